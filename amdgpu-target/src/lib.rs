@@ -1,0 +1,1 @@
+//! Instruction selection for AMD GPUs, in the place of LLVM's own pass.

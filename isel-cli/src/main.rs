@@ -1,0 +1,3 @@
+//! The isel command for pattern authors.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! A target-independent back end from LLVM IR text to MIR.

@@ -1,0 +1,1 @@
+//! Compiles TableGen pattern files to Rust matcher tables.

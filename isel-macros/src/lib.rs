@@ -1,0 +1,1 @@
+//! The macro that compiles TableGen pattern files during a build.

@@ -1,0 +1,1 @@
+//! The DAG, matcher and machine instructions behind generated instruction selectors.
