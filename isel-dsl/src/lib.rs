@@ -1,1 +1,13 @@
 //! Compiles TableGen pattern files to Rust matcher tables.
+
+pub mod diagnostics;
+#[doc(hidden)]
+#[allow(dead_code)]
+pub mod eval;
+#[allow(dead_code)]
+mod prelude;
+#[doc(hidden)]
+#[allow(dead_code)]
+pub mod records;
+#[allow(dead_code)]
+pub mod source;

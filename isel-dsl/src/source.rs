@@ -1,0 +1,176 @@
+//! The files that were read, and places in them.
+//!
+//! The preprocessor splices a file and all that it includes into one text. A [`Span`] is a range of
+//! that text, so it tells both the place in a file and the chain of includes that led there.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// The file to start from.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// A file on disk.
+    Path(PathBuf),
+    /// Text in memory.
+    Text {
+        /// What messages call it.
+        name: String,
+        /// Its TableGen source.
+        text: String,
+    },
+}
+
+/// What `-I` and `-D` say.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The folders in which `include` looks, in order.
+    pub include_dirs: Vec<PathBuf>,
+    /// The preprocessor macros that are defined from the start.
+    pub defines: Vec<String>,
+}
+
+/// A piece of source text. Spans order as the text is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(self, last: Span) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// Whether `inner` lies within this span.
+    pub fn contains(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+/// Where a span starts. Prints as `path:line:column`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location<'a> {
+    /// The file, as the command line or the include path spells it.
+    pub path: &'a Path,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+}
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.path.display(), self.line, self.column)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Disk,
+    Embedded,
+    Memory,
+}
+
+#[derive(Debug)]
+pub(crate) struct File {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+    pub storage: Storage,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl File {
+    /// The line of a byte offset, counted from 1, and the offset at which that line starts.
+    pub fn line_of(&self, offset: usize) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            std::iter::once(0).chain(breaks).collect()
+        });
+        let line = starts.partition_point(|&start| start as usize <= offset);
+        (line, starts[line - 1] as usize)
+    }
+}
+
+/// A run of the spliced text that comes from one file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Segment {
+    pub start: u32,
+    pub file: usize,
+    pub offset: u32,
+    pub included_at: Option<Span>,
+}
+
+/// All the files that a run has read, whether it succeeded or not.
+#[derive(Debug, Default)]
+pub struct Sources {
+    pub(crate) files: Vec<File>,
+    pub(crate) segments: Vec<Segment>,
+}
+
+impl Sources {
+    /// The files read from disk, each once, in the order of reading.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|file| file.storage == Storage::Disk).map(|file| &*file.path)
+    }
+
+    /// Where `span` starts.
+    pub fn location(&self, span: Span) -> Location<'_> {
+        let (file, range) = self.resolve(span);
+        let (line, line_start) = file.line_of(range.start);
+        let column = file.text[line_start..range.start].chars().count() + 1;
+        Location { path: &file.path, line, column }
+    }
+
+    /// The text of `span`, as far as it lies in one file.
+    pub fn text(&self, span: Span) -> &str {
+        let (file, range) = self.resolve(span);
+        &file.text[range]
+    }
+
+    /// Whether `span` is in one of the files that ship inside this crate.
+    pub fn is_embedded(&self, span: Span) -> bool {
+        self.resolve(span).0.storage == Storage::Embedded
+    }
+
+    /// The `include`s that led to `span`, the nearest first.
+    pub fn include_chain(&self, span: Span) -> impl Iterator<Item = Span> {
+        let parent = |span: &Span| self.segment(*span).included_at;
+        std::iter::successors(parent(&span), parent)
+    }
+
+    fn segment(&self, span: Span) -> &Segment {
+        &self.segments[self.segments.partition_point(|segment| segment.start <= span.start) - 1]
+    }
+
+    /// The file of `span` and its bytes there.
+    pub(crate) fn resolve(&self, span: Span) -> (&File, std::ops::Range<usize>) {
+        let segment = self.segment(span);
+        let file = &self.files[segment.file];
+        let offset = |at: u32| {
+            let mut offset = file.text.len().min((at - segment.start + segment.offset) as usize);
+            while !file.text.is_char_boundary(offset) {
+                offset += 1;
+            }
+            offset
+        };
+        (file, offset(span.start)..offset(span.end.max(span.start)))
+    }
+
+    pub(crate) fn add(&mut self, path: PathBuf, text: &str, storage: Storage) -> usize {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").into();
+        self.files.push(File { path, text, storage, line_starts: OnceLock::new() });
+        self.files.len() - 1
+    }
+
+    pub(crate) fn read(&mut self, path: &Path) -> io::Result<usize> {
+        let bytes = std::fs::read(path)?;
+        Ok(self.add(path.to_owned(), &String::from_utf8_lossy(&bytes), Storage::Disk))
+    }
+}
