@@ -4,6 +4,11 @@ pub mod diagnostics;
 #[doc(hidden)]
 #[allow(dead_code)]
 pub mod eval;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+#[allow(dead_code)]
+pub mod patterns;
 #[allow(dead_code)]
 mod prelude;
 #[doc(hidden)]

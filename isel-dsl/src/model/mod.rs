@@ -1,0 +1,95 @@
+//! What a description declares: value types, nodes, registers, instructions, and the code that patterns call.
+//!
+//! Records are found by class and field names, so LLVM's prelude and ours give the same model. Each table is
+//! in the order of its records' names, with runs of digits compared as numbers.
+
+mod code;
+mod instructions;
+mod nodes;
+mod registers;
+mod types;
+
+use index_vec::IndexVec;
+
+pub use code::*;
+pub use instructions::*;
+pub use nodes::*;
+pub use registers::*;
+pub use types::*;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        index_vec::define_index_type! { $(#[$doc])* pub struct $name = u32; }
+    )*};
+}
+pub(crate) use ids;
+
+ids! {
+    /// An index into [`Model::types`].
+    TypeId;
+    /// An index into [`Model::modes`].
+    ModeId;
+    /// An index into [`Model::operators`].
+    OperatorId;
+    /// An index into [`Model::registers`].
+    RegisterId;
+    /// An index into [`Model::classes`].
+    ClassId;
+    /// An index into [`Model::subreg_indices`].
+    SubRegId;
+    /// An index into [`Model::operand_types`].
+    OperandTypeId;
+    /// An index into [`Model::instructions`].
+    InstructionId;
+    /// An index into [`Model::fragments`].
+    FragmentId;
+    /// An index into [`Model::complex_patterns`].
+    ComplexId;
+    /// An index into [`Model::transforms`].
+    TransformId;
+    /// An index into [`Model::predicates`].
+    PredicateId;
+    /// An index into [`Model::cond_codes`].
+    CondCodeId;
+    /// An index into [`Model::phases`].
+    PhaseId;
+}
+
+/// Everything in a description but its patterns.
+#[derive(Debug, Default)]
+pub struct Model {
+    /// Code blocks are Rust expressions. Otherwise they are opaque, and become hooks.
+    pub rust_code_blocks: bool,
+    /// The Rust type of the variable `subtarget`.
+    pub subtarget: Option<Code>,
+    /// In the order of LLVM's numbers where the records have them, and else as declared.
+    pub types: IndexVec<TypeId, ValueType>,
+    /// The first is the default mode.
+    pub modes: IndexVec<ModeId, HwMode>,
+    /// `SDNode`s, then `Intrinsic`s. Several `SDNode`s may share one opcode.
+    pub operators: IndexVec<OperatorId, Operator>,
+    /// Declared registers, then those that `RegisterTuples` make.
+    pub registers: IndexVec<RegisterId, Register>,
+    /// The `RegisterClass`es.
+    pub classes: IndexVec<ClassId, RegisterClass>,
+    /// The `SubRegIndex`es.
+    pub subreg_indices: IndexVec<SubRegId, SubRegIndex>,
+    /// Whatever may stand in an `ins` or `outs` list.
+    pub operand_types: IndexVec<OperandTypeId, OperandType>,
+    /// The `Instruction`s.
+    pub instructions: IndexVec<InstructionId, Instruction>,
+    /// The `PatFrags`.
+    pub fragments: IndexVec<FragmentId, Fragment>,
+    /// The `ComplexPattern`s.
+    pub complex_patterns: IndexVec<ComplexId, ComplexPattern>,
+    /// The `SDNodeXForm`s and `ImmXForm`s.
+    pub transforms: IndexVec<TransformId, Transform>,
+    /// The `Predicate`s.
+    pub predicates: IndexVec<PredicateId, Predicate>,
+    /// The names of the `CondCode`s, such as `SETEQ`.
+    pub cond_codes: IndexVec<CondCodeId, String>,
+    /// The names of the `RewritePhase`s, as declared: the prelude's come first.
+    pub phases: IndexVec<PhaseId, String>,
+    /// The `CustomSelect`s.
+    pub custom_selects: Vec<CustomSelect>,
+}
