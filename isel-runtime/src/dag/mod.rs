@@ -1,0 +1,407 @@
+//! The graph of one basic block.
+//!
+//! Nodes never change and are made after their operands, so index order is a topological order. A
+//! pass replaces a node by forwarding its results to other values (see `uses`). A node is a run of
+//! slots, one for each result, so one index names both a value and its node.
+
+mod build;
+mod cond_code;
+mod memory;
+mod print;
+mod uses;
+
+pub use build::NodeSpec;
+pub use cond_code::CondCode;
+pub use memory::{AtomicOrdering, Extension, MemFlags, MemOperand};
+
+use crate::{BlockId, Description, NodeProperties, Opcode, Register, ValueType};
+use hashbrown::HashTable;
+use smallvec::SmallVec;
+
+/// One result of a node. Where a node is wanted, any of its results will do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+
+impl Value {
+    /// A small number, for side tables.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[doc(hidden)]
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "t{}", self.0)
+    }
+}
+
+/// A value for each result of a node: its data, then its chain, then its glue.
+pub type Results = SmallVec<[Value; 4]>;
+
+bitflags::bitflags! {
+    /// What one node may assume.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct NodeFlags: u16 {
+        /// No operand or result is a NaN.
+        const NO_NANS = 1;
+        /// No operand or result is infinite.
+        const NO_INFS = 1 << 1;
+        /// The sign of a zero does not matter.
+        const NO_SIGNED_ZEROS = 1 << 2;
+        /// A division may multiply by the reciprocal.
+        const RECIPROCAL = 1 << 3;
+        /// It may be fused with its neighbours.
+        const CONTRACT = 1 << 4;
+        /// It may be approximated.
+        const APPROXIMATE = 1 << 5;
+        /// It may be reassociated.
+        const REASSOCIATE = 1 << 6;
+        /// All seven fast-math flags.
+        const FAST = (1 << 7) - 1;
+        /// It does not wrap as an unsigned number.
+        const NO_UNSIGNED_WRAP = 1 << 7;
+        /// It does not wrap as a signed number.
+        const NO_SIGNED_WRAP = 1 << 8;
+        /// It shifts or divides away no set bit.
+        const EXACT = 1 << 9;
+        /// The operands of this `or` share no set bit.
+        const DISJOINT = 1 << 10;
+        /// Floating-point exceptions and the rounding mode are observable.
+        const STRICT = 1 << 11;
+        /// Its result differs between lanes, whatever its operands.
+        const DIVERGENT = 1 << 14;
+        /// Its result is the same in all lanes, whatever its operands.
+        const UNIFORM = 1 << 15;
+    }
+}
+
+bitflags::bitflags! {
+    /// Which optional parts a node has.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    struct Shape: u8 {
+        const CHAIN = 1;
+        const GLUE_IN = 1 << 1;
+        const GLUE_OUT = 1 << 2;
+        const MEMORY = 1 << 3;
+    }
+}
+
+/// A global's address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    /// The front end's number for the global, below 2²⁴.
+    pub id: u32,
+    /// Bytes added to the address.
+    pub offset: i32,
+    /// The target's number for the relocation; 0 for none.
+    pub relocation: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    payload: u64,
+    opcode: Opcode,
+    ty: ValueType,
+    /// Where the operands start in `Dag::inputs`. The chain and the glue follow them.
+    first_input: u32,
+    place: u32,
+    operand_count: u16,
+    flags: NodeFlags,
+    result: u8,
+    result_count: u8,
+    shape: Shape,
+    divergent: bool,
+}
+
+impl Slot {
+    fn input_count(&self) -> usize {
+        usize::from(self.operand_count)
+            + usize::from(self.shape.contains(Shape::CHAIN))
+            + usize::from(self.shape.contains(Shape::GLUE_IN))
+    }
+}
+
+/// The operations of one basic block, with equal nodes shared.
+pub struct Dag {
+    slots: Vec<Slot>,
+    inputs: Vec<Value>,
+    memory: Vec<MemOperand>,
+    /// Each shared node with its hash, so that growing the table reads no node.
+    interned: HashTable<(u32, Value)>,
+    properties: Vec<NodeProperties>,
+    links: Vec<uses::Link>,
+    worklist: Vec<Value>,
+    revived: Vec<Value>,
+    replacements: usize,
+    root: Value,
+    place: u32,
+}
+
+impl Dag {
+    /// The most operands that a node can have.
+    pub const MAX_OPERANDS: usize = u16::MAX as usize;
+
+    /// An empty graph for nodes of this target.
+    pub fn new(description: &Description<'_>) -> Self {
+        let mut dag = Self {
+            slots: Vec::new(),
+            inputs: Vec::new(),
+            memory: Vec::new(),
+            interned: HashTable::new(),
+            properties: description.node_properties().collect(),
+            links: Vec::new(),
+            worklist: Vec::new(),
+            revived: Vec::new(),
+            replacements: 0,
+            root: Value(0),
+            place: 0,
+        };
+        dag.clear();
+        dag
+    }
+
+    /// Empties the graph and keeps its memory for the next block.
+    pub fn clear(&mut self) {
+        // Clearing costs as much as the table is large: after one huge block, start small again.
+        if self.interned.capacity() > 1024.max(8 * self.slots.len()) {
+            self.interned = HashTable::new();
+        }
+        self.interned.clear();
+        self.slots.clear();
+        self.inputs.clear();
+        self.memory.clear();
+        self.links.clear();
+        self.revived.clear();
+        self.root = self.leaf(Opcode::ENTRY_TOKEN, ValueType::CHAIN, 0);
+        self.acquire(self.root, 1);
+    }
+
+    #[inline]
+    fn slot(&self, value: Value) -> &Slot {
+        &self.slots[value.index()]
+    }
+
+    /// One more than the highest [`Value::index`].
+    #[inline]
+    pub fn value_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The chain that comes before everything in the block.
+    #[inline]
+    pub fn entry(&self) -> Value {
+        Value(0)
+    }
+
+    /// What the node computes.
+    #[inline]
+    pub fn opcode(&self, node: Value) -> Opcode {
+        self.slot(node).opcode
+    }
+
+    /// What is true of every node of a generic or target opcode.
+    #[inline]
+    pub fn properties(&self, opcode: Opcode) -> NodeProperties {
+        self.properties.get(opcode.index()).copied().unwrap_or(NodeProperties::NONE)
+    }
+
+    /// The value's type.
+    #[inline]
+    pub fn ty(&self, value: Value) -> ValueType {
+        self.slot(value).ty
+    }
+
+    /// The node's operands, numbered as in patterns: without chain and glue.
+    #[inline]
+    pub fn operands(&self, node: Value) -> &[Value] {
+        let slot = self.slot(node);
+        &self.inputs[slot.first_input as usize..][..usize::from(slot.operand_count)]
+    }
+
+    /// One operand.
+    #[inline]
+    pub fn operand(&self, node: Value, index: usize) -> Value {
+        self.operands(node)[index]
+    }
+
+    /// The operands of a node that has this opcode and `N` of them.
+    #[inline]
+    pub fn as_node<const N: usize>(&self, node: Value, opcode: Opcode) -> Option<[Value; N]> {
+        if self.opcode(node) == opcode { self.operands(node).try_into().ok() } else { None }
+    }
+
+    /// The node's operands, then its chain, then its glue.
+    #[inline]
+    pub fn inputs(&self, node: Value) -> &[Value] {
+        let slot = self.slot(node);
+        &self.inputs[slot.first_input as usize..][..slot.input_count()]
+    }
+
+    /// The chain that the node takes.
+    #[inline]
+    pub fn chain(&self, node: Value) -> Option<Value> {
+        let slot = self.slot(node);
+        slot.shape
+            .contains(Shape::CHAIN)
+            .then(|| self.inputs(node)[usize::from(slot.operand_count)])
+    }
+
+    /// The glue that the node takes.
+    #[inline]
+    pub fn glue(&self, node: Value) -> Option<Value> {
+        self.inputs(node).last().copied().filter(|_| self.slot(node).shape.contains(Shape::GLUE_IN))
+    }
+
+    /// The node's first result, which stands for the node in tables.
+    #[inline]
+    pub fn node_of(&self, value: Value) -> Value {
+        Value(value.0 - u32::from(self.slot(value).result))
+    }
+
+    /// Which of its node's results a value is.
+    #[inline]
+    pub fn result_number(&self, value: Value) -> usize {
+        usize::from(self.slot(value).result)
+    }
+
+    /// One of the node's results.
+    #[inline]
+    pub fn result(&self, node: Value, number: usize) -> Value {
+        assert!(number < usize::from(self.slot(node).result_count));
+        Value(self.node_of(node).0 + number as u32)
+    }
+
+    /// All the node's results: data, then chain, then glue.
+    #[inline]
+    pub fn results(&self, node: Value) -> impl ExactSizeIterator<Item = Value> + use<> {
+        let first = self.node_of(node).0;
+        (first..first + u32::from(self.slot(node).result_count)).map(Value)
+    }
+
+    /// The number of results, less the chain and the glue that go with the node's inputs.
+    #[inline]
+    pub fn data_result_count(&self, node: Value) -> usize {
+        let slot = self.slot(node);
+        usize::from(slot.result_count)
+            - usize::from(slot.shape.contains(Shape::CHAIN))
+            - usize::from(slot.shape.contains(Shape::GLUE_OUT))
+    }
+
+    /// The chain that the node gives, if it takes one.
+    #[inline]
+    pub fn chain_result(&self, node: Value) -> Option<Value> {
+        let has_chain = self.slot(node).shape.contains(Shape::CHAIN);
+        has_chain.then(|| self.result(node, self.data_result_count(node)))
+    }
+
+    /// The glue that the node gives.
+    #[inline]
+    pub fn glue_result(&self, node: Value) -> Option<Value> {
+        self.results(node).last().filter(|_| self.slot(node).shape.contains(Shape::GLUE_OUT))
+    }
+
+    /// What the node may assume.
+    #[inline]
+    pub fn flags(&self, node: Value) -> NodeFlags {
+        self.slot(node).flags
+    }
+
+    /// Whether the lanes of a wave can see different results of the node.
+    #[inline]
+    pub fn is_divergent(&self, node: Value) -> bool {
+        self.slot(node).divergent
+    }
+
+    /// The front end's number for the source of the node. It also orders the schedule.
+    #[inline]
+    pub fn place(&self, node: Value) -> u32 {
+        self.slot(node).place
+    }
+
+    /// Sets the place of the nodes made from now on.
+    #[inline]
+    pub fn set_place(&mut self, place: u32) {
+        self.place = place;
+    }
+
+    /// The number that a leaf holds, uninterpreted.
+    #[inline]
+    pub fn payload(&self, node: Value) -> u64 {
+        self.slot(node).payload
+    }
+
+    /// The memory that the node accesses.
+    #[inline]
+    pub fn memory(&self, node: Value) -> Option<&MemOperand> {
+        let slot = self.slot(node);
+        slot.shape.contains(Shape::MEMORY).then(|| &self.memory[slot.payload as usize])
+    }
+
+    /// An integer constant or target constant, zero-extended.
+    #[inline]
+    pub fn as_unsigned(&self, value: Value) -> Option<u64> {
+        let slot = self.slot(value);
+        matches!(slot.opcode, Opcode::CONSTANT | Opcode::TARGET_CONSTANT).then_some(slot.payload)
+    }
+
+    /// An integer constant or target constant, sign-extended.
+    #[inline]
+    pub fn as_signed(&self, value: Value) -> Option<i64> {
+        self.as_unsigned(value).map(|bits| self.ty(value).sign_extend(bits))
+    }
+
+    /// The bits of an integer or floating-point constant.
+    #[inline]
+    pub fn as_bits(&self, value: Value) -> Option<u64> {
+        match self.opcode(value) {
+            Opcode::CONSTANT_FP | Opcode::TARGET_CONSTANT_FP => Some(self.payload(value)),
+            _ => self.as_unsigned(value),
+        }
+    }
+
+    /// The condition of a `cond` leaf.
+    #[inline]
+    pub fn as_cond_code(&self, value: Value) -> Option<CondCode> {
+        let code = CondCode::from_raw(self.payload(value) as u8);
+        (self.opcode(value) == Opcode::CONDCODE).then_some(code)
+    }
+
+    /// The type that a `vt` leaf names.
+    #[inline]
+    pub fn as_value_type(&self, value: Value) -> Option<ValueType> {
+        let ty = ValueType::from_raw(self.payload(value) as u32);
+        (self.opcode(value) == Opcode::VALUETYPE).then_some(ty)
+    }
+
+    /// The block that a `bb` leaf names.
+    #[inline]
+    pub fn as_block(&self, value: Value) -> Option<BlockId> {
+        (self.opcode(value) == Opcode::BASIC_BLOCK).then(|| BlockId(self.payload(value) as u32))
+    }
+
+    /// The global that a `globaladdr` or `tglobaladdr` leaf names.
+    pub fn as_symbol(&self, value: Value) -> Option<Symbol> {
+        let bits = self.payload(value);
+        matches!(self.opcode(value), Opcode::GLOBAL_ADDRESS | Opcode::TARGET_GLOBAL_ADDRESS).then(
+            || Symbol {
+                id: (bits >> 40) as u32,
+                relocation: (bits >> 32) as u8,
+                offset: bits as i32,
+            },
+        )
+    }
+
+    /// The register that a register leaf or a copy names.
+    pub fn as_register(&self, node: Value) -> Option<Register> {
+        let names_one = matches!(
+            self.opcode(node),
+            Opcode::REGISTER | Opcode::COPY_FROM_REG | Opcode::COPY_TO_REG | Opcode::IN_REG
+        );
+        names_one.then(|| Register::from_raw(self.payload(node)))
+    }
+}

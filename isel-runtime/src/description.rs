@@ -1,0 +1,252 @@
+//! What a pattern file declares: nodes, registers and instructions, as plain data.
+
+use crate::{Opcode, PhysReg, ValueType};
+
+/// A machine instruction's number in its [`Description`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InstId(#[doc(hidden)] pub u32);
+
+impl InstId {
+    /// Copies a register. One operand.
+    pub const COPY: Self = Self(0);
+    /// Copies a register into a class: a value, and the class's number as a target constant.
+    pub const COPY_TO_REGCLASS: Self = Self(1);
+    /// Joins registers: a class's number, then each part with its subregister index.
+    pub const REG_SEQUENCE: Self = Self(2);
+    /// Reads part of a register: a value and a subregister index.
+    pub const EXTRACT_SUBREG: Self = Self(3);
+    /// Replaces part of a register: the whole, the part and a subregister index.
+    pub const INSERT_SUBREG: Self = Self(4);
+    /// Defines a register with no particular contents.
+    pub const IMPLICIT_DEF: Self = Self(5);
+    /// Chooses a register by the block that control came from.
+    pub const PHI: Self = Self(6);
+
+    /// The instructions that every description starts with, in order.
+    #[doc(hidden)]
+    pub const STANDARD: [&'static str; 7] = [
+        "COPY",
+        "COPY_TO_REGCLASS",
+        "REG_SEQUENCE",
+        "EXTRACT_SUBREG",
+        "INSERT_SUBREG",
+        "IMPLICIT_DEF",
+        "PHI",
+    ];
+}
+
+/// A register class's number in its [`Description`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RegClassId(#[doc(hidden)] pub u16);
+
+/// A subregister index's number in its [`Description`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SubRegIndex(#[doc(hidden)] pub u16);
+
+bitflags::bitflags! {
+    /// What is true of every node of an opcode.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct NodeProperties: u16 {
+        /// The first two operands can be swapped.
+        const COMMUTATIVE = 1;
+        /// It takes a chain and gives one.
+        const CHAIN = 1 << 1;
+        /// It has a [`MemOperand`](crate::MemOperand).
+        const MEMORY = 1 << 2;
+        /// It may read memory.
+        const MAY_LOAD = 1 << 3;
+        /// It may write memory.
+        const MAY_STORE = 1 << 4;
+        /// It has an effect that is not a memory access.
+        const SIDE_EFFECT = 1 << 5;
+        /// Its result differs between lanes, whatever its operands.
+        const DIVERGENT = 1 << 6;
+        /// Its result is the same in all lanes, whatever its operands.
+        const UNIFORM = 1 << 7;
+        /// It stands for an intrinsic, whose name it has.
+        const INTRINSIC = 1 << 8;
+    }
+}
+
+impl NodeProperties {
+    pub(crate) const NONE: Self = Self::empty();
+    pub(crate) const MEMORY_ACCESS: Self = Self::CHAIN.union(Self::MEMORY);
+}
+
+/// A target's node or intrinsic.
+#[derive(Clone, Copy, Debug)]
+pub struct NodeDesc<'t> {
+    /// The record's name or, for an intrinsic, its name in IR without type suffixes.
+    pub name: &'t str,
+    /// What is true of every such node.
+    pub properties: NodeProperties,
+    /// The number of results, less chain and glue.
+    pub results: u8,
+    /// The number of operands, less chain and glue; none if it is variadic.
+    pub operands: Option<u8>,
+    /// Bit `n` is set if operand `n` is always a target constant.
+    pub immediate_operands: u64,
+}
+
+bitflags::bitflags! {
+    /// What is true of every use of an instruction.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct InstFlags: u16 {
+        /// It may read memory.
+        const MAY_LOAD = 1;
+        /// It may write memory.
+        const MAY_STORE = 1 << 1;
+        /// It has an effect that its operands do not show.
+        const SIDE_EFFECTS = 1 << 2;
+        /// It comes last in a block, with others of its kind.
+        const TERMINATOR = 1 << 3;
+        /// It jumps.
+        const BRANCH = 1 << 4;
+        /// It calls.
+        const CALL = 1 << 5;
+        /// It returns.
+        const RETURN = 1 << 6;
+        /// It takes more operands than it lists.
+        const VARIADIC = 1 << 7;
+        /// It may raise a floating-point exception.
+        const MAY_RAISE_FP_EXCEPTION = 1 << 8;
+    }
+}
+
+/// One operand of an instruction. An operand with parts counts as one for each.
+#[derive(Clone, Copy, Debug)]
+pub struct OperandDesc<'t> {
+    /// Its name, without the `$`.
+    pub name: &'t str,
+    /// The registers that it accepts, if it accepts any.
+    pub class: Option<RegClassId>,
+    /// The result that must be in the same register as this input.
+    pub tied_to: Option<u8>,
+    /// Whether this result is written before all inputs are read.
+    pub early_clobber: bool,
+}
+
+/// A machine instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct InstDesc<'t> {
+    /// Its opcode in MIR.
+    pub name: &'t str,
+    /// Its results, then its inputs.
+    pub operands: &'t [OperandDesc<'t>],
+    /// How many of the operands are results.
+    pub results: u8,
+    /// The registers that it writes without naming them.
+    pub implicit_defs: &'t [PhysReg],
+    /// The registers that it reads without naming them.
+    pub implicit_uses: &'t [PhysReg],
+    /// What is true of every use of it.
+    pub flags: InstFlags,
+    /// Its `TSFlags`, which mean what the target wants.
+    pub target_flags: u64,
+    /// The number of its post-select hook.
+    #[doc(hidden)]
+    pub post_select: Option<u16>,
+}
+
+impl InstDesc<'_> {
+    /// The position of the operand with this name.
+    pub fn operand_named(&self, name: &str) -> Option<usize> {
+        self.operands.iter().position(|operand| operand.name == name)
+    }
+}
+
+/// A register class.
+#[derive(Clone, Copy, Debug)]
+pub struct RegClassDesc<'t> {
+    /// The record's name.
+    pub name: &'t str,
+    /// The types that it holds.
+    pub types: &'t [ValueType],
+    /// Whether a virtual register may have this class.
+    pub allocatable: bool,
+    /// The other classes of the same width that have all its registers.
+    pub superclasses: &'t [RegClassId],
+}
+
+/// All that a pattern file declares, apart from its patterns.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Description<'t> {
+    /// The nodes numbered by [`Opcode::target`].
+    #[doc(hidden)]
+    pub nodes: &'t [NodeDesc<'t>],
+    /// The intrinsics among the nodes, in the order of their names.
+    #[doc(hidden)]
+    pub intrinsics: &'t [Opcode],
+    #[doc(hidden)]
+    pub instructions: &'t [InstDesc<'t>],
+    #[doc(hidden)]
+    pub classes: &'t [RegClassDesc<'t>],
+    #[doc(hidden)]
+    pub registers: &'t [&'t str],
+    #[doc(hidden)]
+    pub subregister_indices: &'t [&'t str],
+}
+
+impl<'t> Description<'t> {
+    /// A target's node or intrinsic; none for generic and machine opcodes.
+    pub fn node(&self, opcode: Opcode) -> Option<NodeDesc<'t>> {
+        self.nodes.get(opcode.index().checked_sub(Opcode::GENERIC_COUNT)?).copied()
+    }
+
+    /// The properties of every generic and target opcode, by [`Opcode::index`].
+    pub(crate) fn node_properties(&self) -> impl Iterator<Item = NodeProperties> {
+        let generic = Opcode::generic().filter_map(Opcode::generic_properties);
+        generic.chain(self.nodes.iter().map(|node| node.properties))
+    }
+
+    /// The intrinsic with exactly this name.
+    pub fn intrinsic(&self, name: &str) -> Option<Opcode> {
+        let found = self.intrinsics.binary_search_by_key(&name, |&opcode| self.opcode_name(opcode));
+        found.ok().map(|index| self.intrinsics[index])
+    }
+
+    /// The name of any opcode.
+    pub fn opcode_name(&self, opcode: Opcode) -> &'t str {
+        match opcode.instruction() {
+            Some(instruction) => self.instruction(instruction).name,
+            None => {
+                opcode.generic_name().or(self.node(opcode).map(|node| node.name)).unwrap_or("?")
+            }
+        }
+    }
+
+    /// An instruction.
+    pub fn instruction(&self, instruction: InstId) -> InstDesc<'t> {
+        self.instructions[instruction.0 as usize]
+    }
+
+    /// Every instruction's number.
+    pub fn instruction_ids(&self) -> impl Iterator<Item = InstId> + use<> {
+        (0..self.instructions.len() as u32).map(InstId)
+    }
+
+    /// A register class.
+    pub fn class(&self, class: RegClassId) -> RegClassDesc<'t> {
+        self.classes[usize::from(class.0)]
+    }
+
+    /// Every register class's number, in the order of the file.
+    pub fn class_ids(&self) -> impl Iterator<Item = RegClassId> + use<> {
+        (0..self.classes.len() as u16).map(RegClassId)
+    }
+
+    /// Whether `outer` has every register of `inner`.
+    pub fn class_contains(&self, outer: RegClassId, inner: RegClassId) -> bool {
+        outer == inner || self.class(inner).superclasses.contains(&outer)
+    }
+
+    /// The record name of a register, or of the first in a run.
+    pub fn register_name(&self, register: PhysReg) -> &'t str {
+        self.registers[usize::from(register.number())]
+    }
+
+    /// The record name of a subregister index.
+    pub fn subregister_name(&self, index: SubRegIndex) -> &'t str {
+        self.subregister_indices[usize::from(index.0)]
+    }
+}
