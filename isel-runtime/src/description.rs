@@ -1,5 +1,6 @@
 //! What a pattern file declares: nodes, registers and instructions, as plain data.
 
+use crate::table::format::{InstRow, NodeRow};
 use crate::{Opcode, PhysReg, ValueType};
 
 /// A machine instruction's number in its [`Description`].
@@ -171,14 +172,22 @@ pub struct RegClassDesc<'t> {
 /// All that a pattern file declares, apart from its patterns.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Description<'t> {
-    /// The nodes numbered by [`Opcode::target`].
+    /// The names of nodes and instructions. Rows and text compile much faster than structs do.
     #[doc(hidden)]
-    pub nodes: &'t [NodeDesc<'t>],
-    /// The intrinsics among the nodes, in the order of their names.
+    pub text: &'t str,
+    /// A `NodeRow` for each [`Opcode::target`].
     #[doc(hidden)]
-    pub intrinsics: &'t [Opcode],
+    pub nodes: &'t [u8],
+    /// The index of the first intrinsic. They come last among the nodes, in the order of their names.
     #[doc(hidden)]
-    pub instructions: &'t [InstDesc<'t>],
+    pub first_intrinsic: usize,
+    /// `InstRow`s.
+    #[doc(hidden)]
+    pub instructions: &'t [u8],
+    #[doc(hidden)]
+    pub operands: &'t [OperandDesc<'t>],
+    #[doc(hidden)]
+    pub implicit_registers: &'t [PhysReg],
     #[doc(hidden)]
     pub classes: &'t [RegClassDesc<'t>],
     #[doc(hidden)]
@@ -190,19 +199,38 @@ pub struct Description<'t> {
 impl<'t> Description<'t> {
     /// A target's node or intrinsic; none for generic and machine opcodes.
     pub fn node(&self, opcode: Opcode) -> Option<NodeDesc<'t>> {
-        self.nodes.get(opcode.index().checked_sub(Opcode::GENERIC_COUNT)?).copied()
+        let index = opcode.index().checked_sub(Opcode::GENERIC_COUNT)?;
+        let row = (index < NodeRow::count(self.nodes)).then(|| NodeRow::get(self.nodes, index))?;
+        Some(NodeDesc {
+            name: self.name(row.name, row.name_length),
+            properties: NodeProperties::from_bits_retain(row.properties),
+            results: row.results,
+            operands: row.operands.try_into().ok(),
+            immediate_operands: row.immediate_operands,
+        })
+    }
+
+    #[inline]
+    fn name(&self, start: u32, length: u32) -> &'t str {
+        self.text.get(start as usize..(start + length) as usize).unwrap_or_default()
     }
 
     /// The properties of every generic and target opcode, by [`Opcode::index`].
     pub(crate) fn node_properties(&self) -> impl Iterator<Item = NodeProperties> {
         let generic = Opcode::generic().filter_map(Opcode::generic_properties);
-        generic.chain(self.nodes.iter().map(|node| node.properties))
+        generic.chain(
+            NodeRow::all(self.nodes).map(|row| NodeProperties::from_bits_retain(row.properties)),
+        )
     }
 
     /// The intrinsic with exactly this name.
     pub fn intrinsic(&self, name: &str) -> Option<Opcode> {
-        let found = self.intrinsics.binary_search_by_key(&name, |&opcode| self.opcode_name(opcode));
-        found.ok().map(|index| self.intrinsics[index])
+        let (rows, _) = self.nodes.as_chunks::<{ NodeRow::SIZE }>();
+        let found = rows[self.first_intrinsic..].binary_search_by_key(&name, |row| {
+            let row = NodeRow::get(row, 0);
+            self.name(row.name, row.name_length)
+        });
+        found.ok().map(|index| Opcode::target(self.first_intrinsic + index))
     }
 
     /// The name of any opcode.
@@ -216,13 +244,26 @@ impl<'t> Description<'t> {
     }
 
     /// An instruction.
+    #[inline]
     pub fn instruction(&self, instruction: InstId) -> InstDesc<'t> {
-        self.instructions[instruction.0 as usize]
+        let row = InstRow::get(self.instructions, instruction.0 as usize);
+        let implicit = &self.implicit_registers[row.implicit as usize..];
+        let (implicit_defs, rest) = implicit.split_at(row.implicit_defs.into());
+        InstDesc {
+            name: self.name(row.name, row.name_length),
+            operands: &self.operands[row.operands as usize..][..row.operand_count.into()],
+            results: row.results,
+            implicit_defs,
+            implicit_uses: &rest[..row.implicit_uses.into()],
+            flags: InstFlags::from_bits_retain(row.flags),
+            target_flags: row.target_flags,
+            post_select: row.post_select.checked_sub(1),
+        }
     }
 
     /// Every instruction's number.
     pub fn instruction_ids(&self) -> impl Iterator<Item = InstId> + use<> {
-        (0..self.instructions.len() as u32).map(InstId)
+        (0..InstRow::count(self.instructions) as u32).map(InstId)
     }
 
     /// A register class.

@@ -6,9 +6,11 @@
 mod dag;
 mod description;
 mod machine;
+mod matcher;
 mod opcode;
 mod refusal;
 mod rewrite;
+mod table;
 mod value_type;
 
 pub use dag::{
@@ -23,7 +25,11 @@ pub use machine::{
     BlockId, Emitter, MachineBlock, MachineFunction, MachineInst, Operand, PhysReg, RegFlags,
     Register, RegisterModel, VirtReg,
 };
+pub use matcher::{Callbacks, Matcher, Observer, Rejection, Site};
 pub use opcode::Opcode;
 pub use refusal::Refusal;
 pub use rewrite::{RewriteError, Rewriter};
+#[doc(hidden)]
+pub use table::format;
+pub use table::{Origin, PatternId, Phase, Tables};
 pub use value_type::{TypeKind, ValueType};

@@ -134,6 +134,16 @@ impl Dag {
         node
     }
 
+    /// Keeps [`Dag::build`] from giving this node again. For a node that is replaced with nothing
+    /// real in the place of its unused results.
+    pub(crate) fn unshare(&mut self, node: Value) {
+        let types = self.data_types(node);
+        let hash = self.spec_like(node, &types, self.operands(node)).hash();
+        if let Ok(entry) = self.interned.find_entry(spread(hash), |&(_, other)| other == node) {
+            entry.remove();
+        }
+    }
+
     #[inline]
     fn is(&self, node: Value, spec: &NodeSpec<'_>) -> bool {
         let slot = self.slot(node);
@@ -191,7 +201,7 @@ impl Dag {
     }
 
     #[inline]
-    fn diverges(&self, spec: &NodeSpec<'_>) -> bool {
+    pub(crate) fn diverges(&self, spec: &NodeSpec<'_>) -> bool {
         let properties = self.properties(spec.opcode);
         if spec.flags.contains(NodeFlags::UNIFORM) || properties.contains(NodeProperties::UNIFORM) {
             return false;

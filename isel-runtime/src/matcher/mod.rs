@@ -1,0 +1,152 @@
+//! Runs [`Tables`] on a DAG: finds the first pattern that matches a node, and builds its result.
+
+mod callbacks;
+mod fold;
+mod observer;
+mod recipe;
+mod search;
+mod select;
+
+pub use callbacks::{Callbacks, Site};
+pub use observer::{Observer, Rejection};
+
+use crate::table::format::{List, POINTER_TYPE, Root};
+use crate::{Dag, Opcode, PatternId, Phase, Refusal, Tables, Value, ValueType};
+use search::Outcome;
+use std::collections::BinaryHeap;
+
+const NO_TREE: u32 = u32::MAX;
+
+/// Matches the patterns of one file. Keeping one between blocks saves allocations.
+pub struct Matcher<'t> {
+    tables: &'t Tables<'t>,
+    /// Where each opcode's tree starts: for selection, then for each phase.
+    trees: Vec<Vec<u32>>,
+    types: Vec<ValueType>,
+    conditions: Vec<bool>,
+    slots: Vec<Value>,
+    /// Each alternative that is left to try, with the number of slots that it starts from.
+    alternatives: Vec<(u32, u32)>,
+    fold: fold::Fold,
+    values: Vec<Value>,
+    /// The operands of a variadic root that its pattern does not list.
+    rest: Vec<Value>,
+    operands: Vec<Value>,
+    /// Nodes that came to life behind selection's sweep.
+    late: BinaryHeap<Value>,
+}
+
+impl<'t> Matcher<'t> {
+    /// A matcher for these tables. If they have predicates, call [`Self::resolve_predicates`] next.
+    pub fn new(tables: &'t Tables<'t>) -> Self {
+        let mut trees: Vec<Vec<u32>> = Vec::new();
+        for root in Root::all(tables.program.roots) {
+            let (stage, opcode) = (usize::from(root.stage), root.opcode as usize);
+            trees.resize(trees.len().max(stage + 1), Vec::new());
+            let offsets = &mut trees[stage];
+            offsets.resize(offsets.len().max(opcode + 1), NO_TREE);
+            offsets[opcode] = root.offset;
+        }
+        Self {
+            tables,
+            trees,
+            types: List(tables.program.types).iter().map(ValueType::from_raw).collect(),
+            conditions: Vec::new(),
+            slots: Vec::new(),
+            alternatives: Vec::new(),
+            fold: fold::Fold::default(),
+            values: Vec::new(),
+            rest: Vec::new(),
+            operands: Vec::new(),
+            late: BinaryHeap::new(),
+        }
+    }
+
+    /// The tables that it runs.
+    pub fn tables(&self) -> &'t Tables<'t> {
+        self.tables
+    }
+
+    /// Works out which patterns a subtarget has. Call it again when the subtarget changes.
+    pub fn resolve_predicates(&mut self, callbacks: &(impl Callbacks + ?Sized)) {
+        let program = &self.tables.program;
+        let holds: Vec<_> =
+            (0..program.predicates.len() as u32).map(|id| callbacks.predicate(id)).collect();
+        let all = |list: List<'_>| list.iter().all(|predicate| holds[predicate as usize]);
+        let conditions = program.conditions();
+        self.conditions =
+            conditions.map(|(all_of, not)| all(all_of) && !not.into_iter().any(all)).collect();
+        if let Some(pointer) = self.types.get_mut(POINTER_TYPE as usize) {
+            *pointer = callbacks.pointer_type();
+        }
+    }
+
+    /// Whether any rewrite of the phase has this opcode at its root.
+    #[inline]
+    pub fn has_rewrites(&self, phase: Phase, opcode: Opcode) -> bool {
+        self.tree(Some(phase), opcode).is_some()
+    }
+
+    /// Applies the first rewrite of the phase that matches `node`, and names it. This fits the step
+    /// of [`Rewriter::run`](crate::Rewriter::run).
+    ///
+    /// # Errors
+    /// If a `Refuse` matches first.
+    #[inline]
+    pub fn rewrite(
+        &mut self,
+        phase: Phase,
+        dag: &mut Dag,
+        node: Value,
+        callbacks: &mut (impl Callbacks + ?Sized),
+        observer: &mut impl Observer,
+    ) -> Result<Option<PatternId>, Refusal> {
+        let Some(tree) = self.tree(Some(phase), dag.opcode(node)) else { return Ok(None) };
+        // A rewrite pass replaces nodes in any order.
+        self.fold.untouched_below = 0;
+        self.apply(tree, Some(phase), dag, dag.node_of(node), callbacks, observer)
+    }
+
+    /// The pattern that would win at `node`, in a phase or else in selection. Replaces nothing.
+    #[doc(hidden)]
+    pub fn choose(
+        &mut self,
+        phase: Option<Phase>,
+        dag: &mut Dag,
+        node: Value,
+        callbacks: &mut (impl Callbacks + ?Sized),
+        observer: &mut impl Observer,
+    ) -> Option<PatternId> {
+        let tree = self.tree(phase, dag.opcode(node))?;
+        self.fold.untouched_below = 0;
+        self.search(tree, dag, dag.node_of(node), callbacks, observer).map(|(pattern, _)| pattern)
+    }
+
+    #[inline]
+    fn tree(&self, phase: Option<Phase>, opcode: Opcode) -> Option<u32> {
+        let stage = phase.map_or(0, |phase| usize::from(phase.0) + 1);
+        self.trees.get(stage)?.get(opcode.index()).copied().filter(|&tree| tree != NO_TREE)
+    }
+
+    fn apply(
+        &mut self,
+        tree: u32,
+        phase: Option<Phase>,
+        dag: &mut Dag,
+        node: Value,
+        callbacks: &mut (impl Callbacks + ?Sized),
+        observer: &mut impl Observer,
+    ) -> Result<Option<PatternId>, Refusal> {
+        dag.set_place(dag.place(node));
+        observer.attempt(dag, node, phase);
+        let Some((pattern, outcome)) = self.search(tree, dag, node, callbacks, observer) else {
+            return Ok(None);
+        };
+        observer.matched(dag, node, pattern);
+        match outcome {
+            Outcome::Replace(recipe) => self.follow(recipe, dag, node, callbacks)?,
+            Outcome::Refuse(message) => return Err(Refusal::new(String::from_utf8_lossy(message))),
+        }
+        Ok(Some(pattern))
+    }
+}

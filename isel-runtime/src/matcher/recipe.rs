@@ -1,0 +1,201 @@
+//! Builds the result of the pattern that won, and puts it in the place of the matched nodes.
+
+use super::{Callbacks, Matcher};
+use crate::table::format::{Input, Leaf, List, Reader, Role, Step};
+use crate::{
+    Dag, InstId, NodeFlags, NodeSpec, Opcode, PhysReg, Refusal, Results, Value, ValueType,
+};
+use smallvec::SmallVec;
+
+/// The flags that hold for every part of a floating-point computation.
+const FLOAT_FLAGS: NodeFlags = NodeFlags::FAST.union(NodeFlags::STRICT);
+const DIVERGENCE_FLAGS: NodeFlags = NodeFlags::DIVERGENT.union(NodeFlags::UNIFORM);
+
+/// What the next node of a result can take over.
+struct Legacy {
+    root: Value,
+    chain: Option<Value>,
+    glue_in: Option<Value>,
+    glue_out: Option<Value>,
+}
+
+impl Matcher<'_> {
+    pub(super) fn follow(
+        &mut self,
+        mut recipe: Reader<'_>,
+        dag: &mut Dag,
+        root: Value,
+        callbacks: &mut (impl Callbacks + ?Sized),
+    ) -> Result<(), Refusal> {
+        let chain = (!self.fold.chains.is_empty()).then(|| dag.token_factor(&self.fold.chains));
+        let mut legacy = Legacy { root, chain, glue_in: self.fold.glue, glue_out: None };
+        loop {
+            let value = match recipe.read() {
+                Step::Constant { ty, immediate, bits } => {
+                    constant(dag, self.types[ty as usize], immediate, bits as i64)?
+                }
+                Step::Convert { input, immediate } => {
+                    let input = self.input(dag, input);
+                    convert(dag, input, immediate)
+                }
+                Step::Compute { transform, ty, immediate, inputs } => {
+                    self.gather(dag, inputs);
+                    let number = callbacks.compute(transform, dag, &self.operands);
+                    constant(dag, self.types[ty as usize], immediate, number)?
+                }
+                Step::Transform { transform, input } => {
+                    let input = self.input(dag, input);
+                    callbacks.transform(transform, dag, input)
+                }
+                Step::InRegister { register, input } => {
+                    let input = self.input(dag, input);
+                    dag.in_reg(PhysReg::new(register as u16), input)
+                }
+                Step::Node { opcode, role, types, operands } => {
+                    let opcode = Opcode::from_index(opcode as usize);
+                    self.make_node(dag, opcode, role, types, operands, &mut legacy);
+                    continue;
+                }
+                Step::Instruction { instruction, role, types, operands } => {
+                    let opcode = InstId(instruction).into();
+                    self.make_node(dag, opcode, role, types, operands, &mut legacy);
+                    continue;
+                }
+                Step::Finish { results } => return self.finish(dag, results, &legacy),
+            };
+            self.values.push(value);
+        }
+    }
+
+    #[inline]
+    fn input(&self, dag: &mut Dag, input: u32) -> Value {
+        match Input::decode(input) {
+            Input::Value(index) => self.values[index as usize],
+            Input::Leaf(index) => {
+                let leaf = Leaf::get(self.tables.program.leaves, index as usize);
+                let ty = self.types[usize::from(leaf.ty)];
+                dag.leaf(Opcode::from_index(leaf.opcode.into()), ty, leaf.payload)
+            }
+        }
+    }
+
+    #[inline]
+    fn gather(&mut self, dag: &mut Dag, inputs: List<'_>) {
+        self.operands.clear();
+        for input in inputs.iter() {
+            let value = self.input(dag, input);
+            self.operands.push(value);
+        }
+    }
+
+    fn make_node(
+        &mut self,
+        dag: &mut Dag,
+        opcode: Opcode,
+        role: Role,
+        types: List<'_>,
+        operands: List<'_>,
+        legacy: &mut Legacy,
+    ) {
+        self.gather(dag, operands);
+        if role.contains(Role::REST) {
+            self.operands.extend_from_slice(&self.rest);
+        }
+        let types: SmallVec<[ValueType; 4]> =
+            types.iter().map(|ty| self.types[ty as usize]).collect();
+        let is_machine = opcode.instruction().is_some();
+        let mut spec = NodeSpec::new(opcode, &types, &self.operands);
+        spec.chain = legacy.chain.filter(|_| role.contains(Role::CHAIN));
+        let is_on_chain = spec.chain.is_some();
+        if types.is_empty() || role.contains(Role::CHAIN) && !is_machine {
+            spec.chain.get_or_insert(dag.entry());
+        }
+        spec.glue = legacy.glue_in.take_if(|_| role.contains(Role::GLUE_IN));
+        spec.gives_glue = role.contains(Role::GLUE_OUT) && dag.glue_result(legacy.root).is_some();
+        // An instruction with no memory operand may access anything, which covers several accesses.
+        if role.contains(Role::MEMORY) && (self.fold.accesses.len() == 1 || !is_machine) {
+            spec.memory = self.fold.accesses.first().and_then(|&node| dag.memory(node)).copied();
+        }
+        spec.flags = inherited_flags(dag, &spec, role, legacy.root);
+        if role.contains(Role::ROOT) && dag.diverges(&spec) != dag.is_divergent(legacy.root) {
+            let divergent = dag.is_divergent(legacy.root);
+            spec.flags |= if divergent { NodeFlags::DIVERGENT } else { NodeFlags::UNIFORM };
+        }
+
+        let node = dag.build(spec);
+        self.values.extend(dag.results(node).take(types.len()));
+        if is_on_chain {
+            legacy.chain = dag.chain_result(node);
+        }
+        legacy.glue_out = dag.glue_result(node).or(legacy.glue_out);
+    }
+
+    fn finish(&mut self, dag: &mut Dag, results: List<'_>, legacy: &Legacy) -> Result<(), Refusal> {
+        let root = legacy.root;
+        let glue = legacy.glue_out.or(legacy.glue_in);
+        if glue.is_none() && dag.glue_result(root).is_some_and(|glue| dag.use_count(glue) > 0) {
+            return Err(Refusal::new("the pattern's result gives no glue for the node's user"));
+        }
+        self.gather(dag, results);
+        // A result that is the root itself is a loop, which the caller reports.
+        if replace(dag, root, &self.operands, legacy.chain, glue) {
+            for &node in &self.fold.nodes {
+                replace(dag, node, &[], legacy.chain, None);
+                self.fold.untouched_below = self.fold.untouched_below.min(node.index());
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn inherited_flags(dag: &Dag, spec: &NodeSpec<'_>, role: Role, root: Value) -> NodeFlags {
+    let flags = dag.flags(root) - DIVERGENCE_FLAGS;
+    if flags.is_empty() || role.contains(Role::ROOT) && spec.opcode.instruction().is_some() {
+        return flags;
+    }
+    let operand_types = spec.operands.iter().map(|&operand| dag.ty(operand));
+    let computes_on_floats = !spec.operands.is_empty()
+        && operand_types.chain(spec.types.iter().copied()).any(ValueType::is_float);
+    if computes_on_floats { flags & FLOAT_FLAGS } else { NodeFlags::empty() }
+}
+
+/// Replaces a node. The results that nothing is given for are unused.
+fn replace(
+    dag: &mut Dag,
+    node: Value,
+    data: &[Value],
+    chain: Option<Value>,
+    glue: Option<Value>,
+) -> bool {
+    let (count, nothing) = (dag.data_result_count(node), dag.entry());
+    if data.len() == count && dag.results(node).len() == count {
+        return dag.replace(node, data);
+    }
+    if data.len() < count {
+        dag.unshare(node);
+    }
+    let mut results = Results::from_slice(data);
+    results.resize(count, nothing);
+    results.extend(dag.chain_result(node).map(|_| chain.unwrap_or(nothing)));
+    results.extend(dag.glue_result(node).map(|_| glue.unwrap_or(nothing)));
+    dag.replace(node, &results)
+}
+
+fn constant(dag: &mut Dag, ty: ValueType, immediate: u8, number: i64) -> Result<Value, Refusal> {
+    if immediate != 0 {
+        Ok(dag.target_constant(ty, number as u64))
+    } else if number < 0 && ty.element_bits() > 64 {
+        Err(Refusal::new(format!("a constant of type {ty} cannot hold {number}")))
+    } else {
+        Ok(dag.constant(ty, number as u64))
+    }
+}
+
+fn convert(dag: &mut Dag, input: Value, immediate: u8) -> Value {
+    match dag.as_bits(input) {
+        Some(bits) if immediate != 0 => dag.target_constant(dag.ty(input), bits),
+        Some(bits) => dag.constant(dag.ty(input), bits),
+        None => input,
+    }
+}
