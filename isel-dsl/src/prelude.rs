@@ -1,4 +1,12 @@
 //! The files that ship inside this crate, for `include "isel/…"`.
 
+macro_rules! files {
+    ($($name:literal)*) => {
+        &[$((concat!("isel/", $name), include_str!(concat!("../prelude/", $name)))),*]
+    };
+}
+
 /// Each file's name, as an `include` spells it, and its text.
-pub(crate) const FILES: &[(&str, &str)] = &[];
+pub(crate) const FILES: &[(&str, &str)] = files!(
+    "prelude.td" "types.td" "nodes.td" "intrinsics.td" "machine.td" "patterns.td" "fragments.td"
+);

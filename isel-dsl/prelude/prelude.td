@@ -1,0 +1,16 @@
+// All that a pattern file starts from. The classes and defs have the names that LLVM gives them.
+
+#ifndef ISEL_PRELUDE_TD
+#define ISEL_PRELUDE_TD
+
+// Code blocks and predicate strings are Rust expressions.
+def RustCodeBlocks;
+
+include "isel/types.td"
+include "isel/nodes.td"
+include "isel/intrinsics.td"
+include "isel/machine.td"
+include "isel/patterns.td"
+include "isel/fragments.td"
+
+#endif
