@@ -1,0 +1,198 @@
+//! The GPU that a function is selected for.
+
+pub use super::features::Features;
+
+/// A family of GPUs with one instruction encoding, oldest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Generation {
+    Gfx6,
+    Gfx7,
+    Gfx8,
+    Gfx9,
+    Gfx10,
+    Gfx11,
+    Gfx12,
+}
+
+/// The driver that launches the code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Os {
+    #[default]
+    None,
+    Hsa,
+    Pal,
+    Mesa,
+}
+
+/// What the `MODE` register holds while a function runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FloatMode {
+    /// Minimum and maximum quiet a signalling NaN, where otherwise they ignore it.
+    pub ieee: bool,
+    /// Clamping turns a NaN into zero.
+    pub dx10_clamp: bool,
+    /// `f32` denormals may be kept. Off only if both inputs and results are known to be flushed.
+    pub f32_denormals: bool,
+    /// The same for `f64` and `f16`.
+    pub f64_f16_denormals: bool,
+    /// The caller chooses how denormals are treated, so code must restore the mode that it found.
+    pub dynamic_denormals: bool,
+}
+
+impl Default for FloatMode {
+    fn default() -> Self {
+        Self {
+            ieee: true,
+            dx10_clamp: true,
+            f32_denormals: true,
+            f64_f16_denormals: true,
+            dynamic_denormals: false,
+        }
+    }
+}
+
+/// The CPUs that are named `gfx` and their version.
+const NUMBERED: &str = "gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705 gfx801 \
+    gfx802 gfx803 gfx805 gfx810 gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx940 \
+    gfx941 gfx942 gfx1010 gfx1011 gfx1012 gfx1013 gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 \
+    gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1200 gfx1201";
+
+/// The other CPUs, each with a version that has its features. No real GPU is 0x901 or 0.
+#[rustfmt::skip]
+const ALIASES: &[(&str, u16)] = &[
+    ("tahiti", 0x600), ("pitcairn", 0x601), ("verde", 0x601), ("hainan", 0x602), ("oland", 0x602),
+    ("kaveri", 0x700), ("hawaii", 0x701), ("kabini", 0x703), ("mullins", 0x703), ("bonaire", 0x704),
+    ("carrizo", 0x801), ("iceland", 0x802), ("tonga", 0x802), ("fiji", 0x803), ("polaris10", 0x803),
+    ("polaris11", 0x803), ("tongapro", 0x805), ("stoney", 0x810),
+    ("gfx9-generic", 0x901), ("gfx10-1-generic", 0x1010), ("gfx10-3-generic", 0x1030),
+    ("gfx11-generic", 0x1100), ("gfx12-generic", 0x1200), ("generic", 0), ("generic-hsa", 0),
+];
+
+fn cpus() -> impl Iterator<Item = (&'static str, u16)> {
+    let version = |name: &str| u16::from_str_radix(name.strip_prefix("gfx")?, 16).ok();
+    let numbered = NUMBERED.split(' ').filter_map(move |name| Some((name, version(name)?)));
+    numbered.chain(ALIASES.iter().copied())
+}
+
+/// Finds `name`, or says which name is nearest.
+fn look_up<T, I: Iterator<Item = (&'static str, T)>>(
+    kind: &str,
+    name: &str,
+    known: impl Fn() -> I,
+) -> Result<(&'static str, T), String> {
+    known().find(|(known, _)| *known == name).ok_or_else(|| {
+        let names = known().map(|(known, _)| known);
+        let nearest = names.min_by_key(|known| strsim::levenshtein(known, name));
+        format!("unknown {kind} `{name}`; the nearest is `{}`", nearest.unwrap_or_default())
+    })
+}
+
+/// A CPU with its features, and the settings of the function that bear on selection.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Subtarget {
+    cpu: &'static str,
+    features: Features,
+    /// The features that were turned off by name, which no default turns on again.
+    refused: Features,
+    /// The CPU's family.
+    pub generation: Generation,
+    /// The driver.
+    pub os: Os,
+    /// The function's float mode.
+    pub mode: FloatMode,
+}
+
+impl Subtarget {
+    /// The CPU with a list of changes such as `+wavefrontsize64,-xnack`.
+    ///
+    /// # Errors
+    /// A message that names the unknown CPU or feature, and the nearest known one.
+    pub fn new(cpu: &str, changes: &str) -> Result<Self, String> {
+        use Generation::*;
+        let (cpu, version) = look_up("CPU", cpu, cpus)?;
+        let mut features = Features::of_version(version);
+        features.set(Features::FLAT, features.contains(Features::FLAT) || cpu == "generic-hsa");
+        let (mut asked, mut refused) = (Features::empty(), Features::empty());
+        for change in changes.split(',').map(str::trim).filter(|change| !change.is_empty()) {
+            let name = change.strip_prefix(['+', '-']).unwrap_or(change);
+            let (_, feature) = look_up("feature", name, Features::names)?;
+            asked.set(feature, !change.starts_with('-'));
+            refused.set(feature, change.starts_with('-'));
+        }
+        let wave_sizes = Features::WAVE32 | Features::WAVE64;
+        if asked.contains(wave_sizes) {
+            return Err("`wavefrontsize32` and `wavefrontsize64` exclude each other".to_owned());
+        }
+        features = (features | asked) - refused;
+        let generation = match version >> 8 {
+            ..=0x6 => Gfx6,
+            0x7 => Gfx7,
+            0x8 => Gfx8,
+            0x9 => Gfx9,
+            0x10 => Gfx10,
+            0x11 => Gfx11,
+            _ => Gfx12,
+        };
+        if generation < Gfx10 && features & wave_sizes != Features::WAVE64 {
+            return Err(format!("{cpu} only has waves of 64 lanes"));
+        }
+        if features.contains(Features::REAL_TRUE16) {
+            return Err("the feature `real-true16` is not supported".to_owned());
+        }
+        features.set(Features::WAVE32, !features.contains(Features::WAVE64));
+        Ok(Self { cpu, features, refused, generation, os: Os::None, mode: FloatMode::default() })
+    }
+
+    /// The CPU's name, as it was given.
+    pub fn cpu(&self) -> &'static str {
+        self.cpu
+    }
+
+    /// Whether the CPU has all of these features.
+    #[inline]
+    pub fn has(&self, features: Features) -> bool {
+        self.features.contains(features)
+    }
+
+    /// The number of lanes in a wave.
+    #[inline]
+    pub fn wave_size(&self) -> u32 {
+        if self.has(Features::WAVE64) { 64 } else { 32 }
+    }
+
+    /// Like [`Self::has`], for the features that HSA turns on unless told otherwise.
+    fn has_or_hsa_gives(&self, feature: Features) -> bool {
+        self.has(feature) || self.os == Os::Hsa && !self.refused.contains(feature)
+    }
+
+    /// Whether global memory is reached by buffer instructions with 64-bit addresses.
+    pub fn uses_addr64(&self) -> bool {
+        self.generation < Generation::Gfx8
+            && !(self.has(Features::FLAT) && self.has_or_hsa_gives(Features::FLAT_FOR_GLOBAL))
+    }
+
+    /// Whether private memory is reached by scratch instructions, and not through a buffer.
+    pub fn uses_flat_scratch(&self) -> bool {
+        self.has(Features::ARCHITECTED_FLAT_SCRATCH)
+            || self.has(Features::ENABLE_FLAT_SCRATCH | Features::FLAT_SCRATCH)
+    }
+
+    /// Whether the driver lets the kind of access that `feature` names be unaligned.
+    pub fn allows_unaligned(&self, feature: Features) -> bool {
+        self.has(feature) && self.has_or_hsa_gives(Features::UNALIGNED_ACCESS_MODE)
+    }
+
+    /// Whether the driver handles `s_trap`.
+    pub fn has_trap_handler(&self) -> bool {
+        self.os == Os::Hsa && self.has_or_hsa_gives(Features::TRAP_HANDLER)
+    }
+
+    /// Whether a 16-bit load leaves the other half of its register alone. Error correction, which
+    /// may be on unless it is refused, makes it write the whole register.
+    pub fn d16_preserves_other_half(&self) -> bool {
+        self.generation >= Generation::Gfx9
+            && (!self.has(Features::SRAMECC_SUPPORT) || self.refused.contains(Features::SRAMECC))
+    }
+}

@@ -1,0 +1,51 @@
+// What all instructions of one unit have in common, and the fragments that choose a unit.
+
+class GcnInst<dag results, dag inputs> : Instruction {
+  let OutOperandList = results;
+  let InOperandList = inputs;
+  let mayLoad = false;
+  let mayStore = false;
+  let hasSideEffects = false;
+
+  bit IsScalar = false;
+  bit IsVector = false;
+  let TSFlags{0} = IsScalar;
+  let TSFlags{1} = IsVector;
+}
+
+// Runs once for the wave.
+class ScalarInst<dag results, dag inputs> : GcnInst<results, inputs> { let IsScalar = true; }
+
+// Runs in each active lane.
+class VectorInst<dag results, dag inputs> : GcnInst<results, inputs> {
+  let IsVector = true;
+  let Uses = [EXEC];
+}
+
+// An immediate that is 0 unless a pattern says otherwise.
+def OptionalImm : OperandWithDefaultOps<i32, (ops (i32 0))>;
+def OptionalBit : OperandWithDefaultOps<i1, (ops (i1 0))>;
+
+// (Uniform<add> $a, $b) matches an add that is the same in all lanes.
+class WithOperands<SDPatternOperator operator, int count, code predicate> : PatFrag<
+  !dag(ops, !listsplat(node, count), !foreach(index, !range(count), "x" # index)),
+  !dag(operator, !listsplat(node, count), !foreach(index, !range(count), "x" # index)), predicate>;
+
+class Uniform<SDPatternOperator operator, int count = 2>
+    : WithOperands<operator, count, [{ !dag.is_divergent(node) }]>;
+class Divergent<SDPatternOperator operator, int count = 2>
+    : WithOperands<operator, count, [{ dag.is_divergent(node) }]>;
+
+// Folding a node with other users would compute it twice.
+class OneUse<SDPatternOperator operator, int count = 2> : WithOperands<operator, count, [{}]> {
+  let HasOneUse = true;
+}
+
+// Address spaces.
+defvar FlatSpace = 0;
+defvar GlobalSpace = 1;
+defvar RegionSpace = 2;
+defvar LocalSpace = 3;
+defvar ConstantSpace = 4;
+defvar PrivateSpace = 5;
+defvar Constant32Space = 6;

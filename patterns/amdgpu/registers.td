@@ -1,0 +1,114 @@
+// Registers and their classes. MIR uses these names, in lower case.
+
+// The sizes, in dwords, that a value in registers can have.
+defvar TupleSizes = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 32];
+
+foreach index = 0...31 in
+  def sub#index : SubRegIndex<32, !mul(index, 32)>;
+def sub0_sub1 : SubRegIndex<64, 0>;
+def sub2_sub3 : SubRegIndex<64, 64>;
+
+class Sub<int index> { SubRegIndex Index = !cast<SubRegIndex>("sub" # index); }
+
+// Rust finds a register by its distance from the first, so each bank is defined in one go.
+foreach index = 0...105 in
+  def SGPR#index : Register;
+foreach index = 0...255 in
+  def VGPR#index : Register;
+foreach index = 0...15 in
+  def TTMP#index : Register;
+
+foreach name = ["VCC", "EXEC", "FLAT_SCR"] in {
+  def name#_LO : Register;
+  def name#_HI : Register;
+  def name : RegisterWithSubRegs<"", [!cast<Register>(name # "_LO"),
+                                      !cast<Register>(name # "_HI")]> {
+    let SubRegIndices = [sub0, sub1];
+  }
+}
+
+def M0 : Register;
+def SCC : Register;
+def MODE : Register;
+def SGPR_NULL : Register;
+def SRC_SHARED_BASE : Register;
+def SRC_PRIVATE_BASE : Register;
+// llc replaces these once it has laid out the frame.
+def SP_REG : Register;
+def FP_REG : Register;
+def PRIVATE_RSRC_REG : Register;
+
+// The types that fill this many dwords. The first is the one that memory accesses use.
+class DwordTypes<int dwords> {
+  list<ValueType> Types = !if(!eq(dwords, 1), [i32, f32, i16, f16, v2i16, v2f16],
+    [!cast<ValueType>("v" # dwords # "i32"), !cast<ValueType>("v" # dwords # "f32")]
+      # !if(!eq(dwords, 2), [i64, f64], []<ValueType>));
+  ValueType Int = !head(Types);
+}
+
+class GcnClass<int dwords, dag members, list<ValueType> more = []>
+    : RegisterClass<"AMDGPU", DwordTypes<dwords>.Types # more, 32, members> {
+  let Size = !mul(dwords, 32);
+}
+
+// Selection never names a wider register, and only asks which class contains which. So a class of
+// tuples has one or two of its members, to stand for the rest.
+class Tuple<string bank, int first, int dwords> : RegisterTuples<
+  !foreach(index, !range(dwords), Sub<index>.Index),
+  !foreach(index, !range(dwords), (add !cast<Register>(bank # !add(first, index))))>;
+
+// Scalar classes hold i1 as a lane mask: one bit for each lane of the wave.
+def SReg_32 : GcnClass<1, (add (sequence "SGPR%u", 0, 105), (sequence "TTMP%u", 0, 15), VCC_LO,
+                               VCC_HI, FLAT_SCR_LO, FLAT_SCR_HI, SGPR_NULL, SP_REG, FP_REG, EXEC_LO,
+                               EXEC_HI, M0), [i1]>;
+def SReg_32_XM0 : GcnClass<1, (sub SReg_32, M0), [i1]>;
+def SReg_32_XEXEC : GcnClass<1, (sub SReg_32, EXEC_LO, EXEC_HI), [i1]>;
+def SReg_32_XEXEC_HI : GcnClass<1, (sub SReg_32, EXEC_HI), [i1]>;
+def SReg_32_XM0_XEXEC : GcnClass<1, (sub SReg_32_XEXEC, M0), [i1]>;
+def SGPR_32 : GcnClass<1, (sequence "SGPR%u", 0, 105)>;
+def VGPR_32 : GcnClass<1, (sequence "VGPR%u", 0, 255)>;
+
+foreach dwords = TupleSizes in {
+  defvar width = !mul(dwords, 32);
+  def SGPR_#width : GcnClass<dwords, (add Tuple<"SGPR", 4, dwords>)>;
+  def VReg_#width : GcnClass<dwords, (add Tuple<"VGPR", 0, dwords>, Tuple<"VGPR", 1, dwords>)>;
+  // gfx90a starts every tuple at an even register. `actual_class` puts these in place.
+  def VReg_#width#_Align2 : GcnClass<dwords, (add Tuple<"VGPR", 0, dwords>)>;
+}
+
+def SReg_64_XEXEC : GcnClass<2, (add SGPR_64, VCC, FLAT_SCR), [i1]>;
+def SReg_64 : GcnClass<2, (add SReg_64_XEXEC, EXEC, SRC_SHARED_BASE, SRC_PRIVATE_BASE), [i1]>;
+
+let isAllocatable = false in {
+  // Either bank.
+  def VS_32 : GcnClass<1, (add VGPR_32, SReg_32)>;
+  def VS_64 : GcnClass<2, (add VReg_64, SReg_64)>;
+  def SCC_CLASS : RegisterClass<"AMDGPU", [i1], 1, (add SCC)>;
+}
+
+// A lane mask. `actual_class` makes it the scalar class that is as wide as the wave.
+def ANY_LANE_MASK : Register;
+def LaneMask : RegisterClass<"AMDGPU", [i1], 1, (add ANY_LANE_MASK)>;
+
+// A divergent i1 on its way between blocks. llc turns it into lane masks.
+def ANY_DIVERGENT_BOOL : Register;
+def VReg_1 : RegisterClass<"AMDGPU", [i1], 1, (add ANY_DIVERGENT_BOOL)>;
+
+// The usual classes of this many dwords.
+class Regs<int dwords> {
+  RegisterClass Vector = !if(!eq(dwords, 1), VGPR_32,
+                             !cast<RegisterClass>("VReg_" # !mul(dwords, 32)));
+  RegisterClass Scalar = !cast<RegisterClass>(!if(!le(dwords, 2), "SReg_", "SGPR_")
+                                              # !mul(dwords, 32));
+  // What a scalar load may write.
+  RegisterClass Loaded = !cond(!eq(dwords, 1): SReg_32_XM0_XEXEC, !eq(dwords, 2): SReg_64_XEXEC,
+                               true: Scalar);
+}
+
+class RegsFor<ValueType type> : Regs<!div(!add(type.Size, 31), 32)>;
+
+// A register or an immediate.
+def SSrc_32 : RegisterOperand<SReg_32>;
+def SSrc_64 : RegisterOperand<SReg_64>;
+def VSrc_32 : RegisterOperand<VS_32>;
+def VSrc_64 : RegisterOperand<VS_64>;
