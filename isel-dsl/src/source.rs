@@ -120,6 +120,15 @@ impl Sources {
         self.files.iter().filter(|file| file.storage == Storage::Disk).map(|file| &*file.path)
     }
 
+    /// As [`Sources::paths`], without the file that the run started from.
+    pub fn included_paths(&self) -> impl Iterator<Item = &Path> {
+        self.files
+            .iter()
+            .skip(1)
+            .filter(|file| file.storage == Storage::Disk)
+            .map(|file| &*file.path)
+    }
+
     /// Where `span` starts.
     pub fn location(&self, span: Span) -> Location<'_> {
         let (file, range) = self.resolve(span);

@@ -1,8 +1,40 @@
 //! From TableGen text to records.
+//!
+//! Each statement is evaluated once, where it stands, as far as its variables allow: a class, a
+//! multiclass or a loop becomes records whose values still hold variables. Using one copies those
+//! records and runs a [`Pass`](pass::Pass) that replaces the variables. A last pass over a def
+//! replaces references to its own fields. What is computed when is part of the language: it decides
+//! which anonymous records exist and what `!cast` and `!exists` can see.
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
-use crate::records::Records;
-use crate::source::{Input, Options, Sources};
+mod arguments;
+mod convert;
+mod expand;
+mod expression;
+mod fold;
+mod fold_dag;
+mod fold_text;
+mod operator;
+mod pass;
+mod record;
+mod report;
+mod scope;
+mod statement;
+mod unresolved;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::expand::{Entry, Multiclass};
+use self::pass::Memo;
+use self::record::{Let, Merges, Open};
+use self::report::{Budget, Subject};
+use self::scope::{Broken, Frame};
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::records::shape::Shape;
+use crate::records::term::Needs;
+use crate::records::types::Type;
+use crate::records::{RecordId, Records, Symbol, Value};
+use crate::source::{Input, Options, Sources, Span};
+use crate::{limits, syntax};
 
 /// What [`load`] found.
 #[derive(Debug)]
@@ -16,8 +48,114 @@ pub struct Loaded {
 }
 
 /// Reads a file and all that it includes, and evaluates it.
-pub fn load(_input: &Input, _options: &Options) -> Loaded {
-    let mut diagnostics = Diagnostics::default();
-    diagnostics.push(Diagnostic::new(Severity::Error, None, "evaluation is not written yet"));
-    Loaded { records: None, sources: Sources::default(), diagnostics }
+pub fn load(input: &Input, options: &Options) -> Loaded {
+    limits::on_large_stack(|| {
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let text = syntax::preprocess(input, options, &mut sources, &mut diagnostics);
+        let records = text.and_then(|text| {
+            let mut evaluator = Evaluator::run(&text, &sources, Branches::Eager);
+            if evaluator.failed_in_recursion {
+                drop(evaluator);
+                evaluator = Evaluator::run(&text, &sources, Branches::Deferred);
+            }
+            diagnostics.extend(evaluator.diagnostics);
+            (!diagnostics.has_errors()).then_some(evaluator.db)
+        });
+        Loaded { records, sources, diagnostics }
+    })
+}
+
+/// What becomes of the branches of an `!if` or `!cond` whose condition is not known yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Branches {
+    /// They are evaluated, as in llvm-tblgen, and leave their anonymous records behind.
+    #[default]
+    Eager,
+    /// They wait. Only so does a recursion end whose condition depends on a field.
+    Deferred,
+}
+
+/// An error that has been reported, or that follows from one that has.
+#[derive(Debug)]
+struct Failed;
+
+type Eval<T> = Result<T, Failed>;
+
+struct Evaluator<'a> {
+    db: Records,
+    sources: &'a Sources,
+    branches: Branches,
+
+    frames: Vec<Frame>,
+    globals: FxHashMap<Symbol, Value>,
+    aliases: FxHashMap<Symbol, Type>,
+    multiclasses: FxHashMap<Symbol, Multiclass>,
+    /// The kinds of variable that have had each name. A substitution goes by name alone.
+    variable_kinds: FxHashMap<Symbol, Needs>,
+    broken: Broken,
+
+    /// The statements that are open around the current one.
+    open: Open,
+    open_multiclass: Option<Symbol>,
+    loops: Vec<Vec<Entry>>,
+    lets: Vec<Let>,
+    defsets: Vec<(Type, Span, Vec<Value>)>,
+
+    anonymous_count: i32,
+    /// The def that each `Class<…>` has become; `None` if that failed.
+    instances: FxHashMap<Value, Option<RecordId>>,
+    merges: Merges,
+    int_bits: FxHashMap<(i64, Type), Value>,
+    memo: Memo,
+    buffer: String,
+
+    /// The records being worked on, the innermost last.
+    subjects: Vec<Subject>,
+    budget: Budget,
+    diagnostics: Vec<Diagnostic>,
+    reported: FxHashSet<(Span, Span)>,
+    failed_in_recursion: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    fn run(text: &str, sources: &'a Sources, branches: Branches) -> Self {
+        let mut evaluator = Self {
+            db: Records { shapes: vec![Shape::default()], ..Records::default() },
+            sources,
+            branches,
+            frames: vec![],
+            globals: FxHashMap::default(),
+            aliases: FxHashMap::default(),
+            multiclasses: FxHashMap::default(),
+            variable_kinds: FxHashMap::default(),
+            broken: Broken::default(),
+            open: Open::Nothing,
+            open_multiclass: None,
+            loops: vec![],
+            lets: vec![],
+            defsets: vec![],
+            anonymous_count: 0,
+            instances: FxHashMap::default(),
+            merges: Merges::default(),
+            int_bits: FxHashMap::default(),
+            memo: Memo::default(),
+            buffer: String::new(),
+            subjects: vec![],
+            budget: Budget::default(),
+            diagnostics: vec![],
+            reported: FxHashSet::default(),
+            failed_in_recursion: false,
+        };
+        for statement in syntax::Parser::new(text) {
+            evaluator.statement(&statement);
+            if evaluator.budget.is_halted {
+                break;
+            }
+        }
+        evaluator
+    }
+
+    fn intern(&mut self, text: &str) -> Symbol {
+        self.db.terms.intern(text)
+    }
 }

@@ -3,15 +3,24 @@
 //! Names, types and values are interned, so equal ids mean equal contents. Records that have the
 //! same fields and superclasses share one table of them.
 
+mod json;
+pub(crate) mod op;
+pub(crate) mod places;
+pub(crate) mod print;
 pub(crate) mod shape;
 pub(crate) mod term;
+pub(crate) mod types;
 mod value;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use self::places::{Places, Trail};
 use self::shape::{Shape, ShapeId};
 use self::term::Terms;
 pub use self::term::{Symbol, Value};
+use self::types::{Type, Types};
 pub use self::value::{Dag, DagArg, View};
 use crate::source::Span;
 
@@ -26,23 +35,68 @@ impl RecordId {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Record {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    Class,
+    Def,
+    /// Not complete, or not kept.
+    #[default]
+    Draft,
+}
+
+/// A template argument of a class or a multiclass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Param {
     pub name: Symbol,
+    /// The name with its owner's before it, as values refer to it.
+    pub variable: Symbol,
+    pub ty: Type,
+    pub default: Value,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Template {
+    pub params: Vec<Param>,
+    /// The variable behind `NAME`.
+    pub name_variable: Symbol,
+    /// An error has left it without some of its parameters.
+    pub is_broken: bool,
+}
+
+/// An `assert`, or without a condition a `dump`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Check {
+    pub span: Span,
+    pub condition: Option<Value>,
+    pub message: Value,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Record {
+    /// A string, unless this is a draft.
+    pub name: Value,
+    pub role: Role,
+    pub is_anonymous: bool,
     pub shape: ShapeId,
     /// One for each field of the shape.
-    pub values: Box<[Value]>,
+    pub values: Vec<Value>,
+    pub checks: Vec<Check>,
+    pub template: Option<Arc<Template>>,
     pub span: Span,
-    pub is_class: bool,
-    pub is_anonymous: bool,
+    /// The whole statement.
+    pub extent: Span,
+    pub trail: Trail,
 }
 
 /// All classes and defs of a description.
 #[derive(Debug, Default)]
 pub struct Records {
     pub(crate) terms: Terms,
+    pub(crate) types: Types,
     pub(crate) shapes: Vec<Shape>,
     pub(crate) records: Vec<Record>,
+    pub(crate) places: Places,
     pub(crate) classes: FxHashMap<Symbol, RecordId>,
     pub(crate) defs: FxHashMap<Symbol, RecordId>,
 }
@@ -50,7 +104,7 @@ pub struct Records {
 impl Records {
     /// The symbol for `text`, if the description holds that text anywhere.
     pub fn symbol(&self, text: &str) -> Option<Symbol> {
-        self.terms.names.get(text)
+        self.terms.symbol(text)
     }
 
     /// The text of `symbol`.
@@ -75,17 +129,19 @@ impl Records {
 
     /// All classes, in the order of creation.
     pub fn classes(&self) -> impl Iterator<Item = RecordId> {
-        self.ids().filter(|&id| self.record(id).is_class)
+        self.ids().filter(|&id| self.record(id).role == Role::Class)
     }
 
     /// All defs, in the order of creation.
     pub fn defs(&self) -> impl Iterator<Item = RecordId> {
-        self.ids().filter(|&id| !self.record(id).is_class)
+        self.ids().filter(|&id| self.record(id).role == Role::Def)
     }
 
     /// The defs that derive from `class`, in the order of creation.
     pub fn defs_of(&self, class: RecordId) -> Vec<RecordId> {
-        self.defs().filter(|&id| self.is_a(id, class)).collect()
+        let derives: Vec<_> =
+            self.shapes.iter().map(|it| it.superclasses.contains(&class)).collect();
+        self.defs().filter(|&id| derives[self.record(id).shape.index()]).collect()
     }
 
     /// The defs that derive from the class called `name`; none if there is no such class.
@@ -95,7 +151,7 @@ impl Records {
 
     /// The record's name.
     pub fn name(&self, id: RecordId) -> &str {
-        self.text(self.record(id).name)
+        self.as_str(self.record(id).name).unwrap_or_default()
     }
 
     /// Whether the record was made without a name, and so is called `anonymous_N`.
@@ -105,7 +161,7 @@ impl Records {
 
     /// Whether `id` derives from `class`, directly or not.
     pub fn is_a(&self, id: RecordId, class: RecordId) -> bool {
-        self.shape(id).derives_from(class)
+        self.shape(id).superclasses.contains(&class)
     }
 
     /// Whether `id` derives from the class called `name`.
@@ -125,52 +181,17 @@ impl Records {
 
     /// As [`Records::field`], without hashing the name again.
     pub fn field_by_symbol(&self, id: RecordId, name: Symbol) -> Option<Value> {
-        Some(self.record(id).values[self.shape(id).slot(name)?])
+        Some(self.record(id).values[self.shape(id).layout.slot(name)?])
     }
 
     /// The record's fields, in the order of declaration.
     pub fn fields(&self, id: RecordId) -> impl Iterator<Item = (Symbol, Value)> {
         self.shape(id)
+            .layout
             .fields
             .iter()
             .map(|field| field.name)
             .zip(self.record(id).values.iter().copied())
-    }
-
-    /// Where the record is written: its name, or the `def` keyword, or the `Class<…>` expression.
-    pub fn span(&self, id: RecordId) -> Span {
-        self.record(id).span
-    }
-
-    /// The `defm`s that made the record, the nearest first.
-    pub fn defm_chain(&self, _id: RecordId) -> Vec<Span> {
-        Vec::new()
-    }
-
-    /// The `let` or declaration that gave the field its value, or else the record's own place.
-    pub fn field_span(&self, id: RecordId, _name: &str) -> Span {
-        self.span(id)
-    }
-
-    /// Where the operator of `dag`, a value found in record `id`, is written. This searches, so
-    /// call it only for a message.
-    pub fn dag_span(&self, id: RecordId, _dag: Value) -> Span {
-        self.span(id)
-    }
-
-    /// As [`Records::dag_span`], for the argument with that index.
-    pub fn dag_arg_span(&self, id: RecordId, _dag: Value, _index: usize) -> Span {
-        self.span(id)
-    }
-
-    /// Where the text of the code block `code`, a value found in record `id`, starts.
-    pub fn code_span(&self, id: RecordId, _code: Value) -> Span {
-        self.span(id)
-    }
-
-    /// `value` as llvm-tblgen prints it.
-    pub fn display(&self, value: Value) -> impl std::fmt::Display {
-        format!("{:?}", self.view(value))
     }
 
     fn ids(&self) -> impl Iterator<Item = RecordId> + use<> {

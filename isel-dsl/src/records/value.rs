@@ -1,5 +1,6 @@
 //! Reading values.
 
+use super::op::Op;
 use super::{RecordId, Records, Symbol, Value};
 
 /// What a [`Value`] is.
@@ -61,17 +62,40 @@ impl<'a> Dag<'a> {
 
 impl Records {
     /// What `value` is.
-    pub fn view(&self, _value: Value) -> View<'_> {
-        View::Unresolved
+    pub fn view(&self, value: Value) -> View<'_> {
+        if let Some(int) = self.terms.as_int(value) {
+            View::Int(int)
+        } else if let Some(node) = self.terms.node(value) {
+            let operands = self.terms.operands(node);
+            match node.op {
+                Op::Bits => View::Bits(operands),
+                Op::List => View::List(operands),
+                Op::Dag => {
+                    let (values, names) = operands.split_at(operands.len() / 2);
+                    let (operator, name) = (values[0], names[0].as_symbol());
+                    View::Dag(Dag { operator, name, values: &values[1..], names: &names[1..] })
+                }
+                _ => View::Unresolved,
+            }
+        } else if let Some(id) = value.as_def() {
+            View::Def(id)
+        } else if let Some(text) = self.as_str(value) {
+            View::Str(text)
+        } else {
+            value.as_bit().map_or(View::Unset, View::Bit)
+        }
     }
 
     /// The number in an `int`, a `bit`, or a `bits<n>` whose bits are all known.
     pub fn as_int(&self, value: Value) -> Option<i64> {
-        match self.view(value) {
-            View::Int(int) => Some(int),
-            View::Bit(bit) => Some(bit.into()),
-            _ => None,
+        if !value.is_known() {
+            return None;
         }
+        if let Some(int) = self.terms.as_int(value).or(value.as_bit().map(i64::from)) {
+            return Some(int);
+        }
+        let mut bits = self.terms.open(value, Op::Bits)?.iter().rev();
+        bits.try_fold(0, |high, bit| Some(high << 1 | i64::from(bit.as_bit()?)))
     }
 
     /// Whether the number in `value` is not 0.
@@ -86,7 +110,7 @@ impl Records {
 
     /// The elements of a list.
     pub fn as_list(&self, value: Value) -> Option<&[Value]> {
-        if let View::List(elements) = self.view(value) { Some(elements) } else { None }
+        self.terms.open(value, Op::List)
     }
 
     /// The parts of a dag.

@@ -1,0 +1,169 @@
+//! Where records, fields and values were written.
+//!
+//! Equal values are one value, so they cannot carry a place. Evaluation logs what each piece of text
+//! stood for, and a query searches the statements that made the record.
+
+use super::op::Op;
+use super::term::Site;
+use super::{RecordId, Records, Symbol, Value};
+use crate::source::Span;
+
+/// The last of the `defm`s that made a record; 0 for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Trail(u32);
+
+/// One use of a multiclass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Use {
+    /// The multiclass's name.
+    pub span: Span,
+    /// The whole statement.
+    pub extent: Span,
+    /// Whether llvm-tblgen counts it among the record's locations.
+    pub is_listed: bool,
+}
+
+/// A dag, string or code block in the source.
+#[derive(Clone, Copy, Debug)]
+struct Literal {
+    value: Value,
+    end: u32,
+    /// Its first token. A dag's arguments have the sites that follow.
+    site: Site,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Assignment {
+    field: Symbol,
+    span: Span,
+    /// The statement whose records it applies to.
+    extent: Span,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Places {
+    sites: Vec<Span>,
+    trails: Vec<(Use, Trail)>,
+    /// In the order of their ends.
+    literals: Vec<Literal>,
+    assignments: Vec<Assignment>,
+}
+
+impl Places {
+    pub fn site(&mut self, span: Span) -> Site {
+        self.sites.push(span);
+        Site(self.sites.len() as u32)
+    }
+
+    pub fn span(&self, site: Site) -> Option<Span> {
+        site.0.checked_sub(1).map(|index| self.sites[index as usize])
+    }
+
+    pub fn extend_trail(&mut self, inner: Trail, outer: Use) -> Trail {
+        self.trails.push((outer, inner));
+        Trail(self.trails.len() as u32)
+    }
+
+    /// The nearest first.
+    pub fn uses(&self, trail: Trail) -> Vec<Use> {
+        let link = |trail: Trail| trail.0.checked_sub(1).map(|index| self.trails[index as usize]);
+        let links = std::iter::successors(link(trail), |&(_, inner)| link(inner));
+        let mut uses: Vec<_> = links.map(|(outer, _)| outer).collect();
+        uses.reverse();
+        uses
+    }
+
+    pub fn log_literal(&mut self, value: Value, whole: Span, site: Site) {
+        self.literals.push(Literal { value, end: whole.end, site });
+    }
+
+    pub fn log_assignment(&mut self, field: Symbol, span: Span, extent: Span) {
+        self.assignments.push(Assignment { field, span, extent });
+    }
+
+    /// All code blocks so far.
+    pub fn code_blocks(&self) -> impl Iterator<Item = (Value, Span)> {
+        let blocks = self.literals.iter().filter(|literal| literal.value.is_code());
+        blocks.filter_map(|literal| Some((literal.value, self.span(literal.site)?)))
+    }
+
+    fn literals_in(&self, extent: Span) -> impl Iterator<Item = &Literal> {
+        let first = self.literals.partition_point(|literal| literal.end <= extent.start);
+        self.literals[first..].iter().take_while(move |literal| literal.end <= extent.end)
+    }
+}
+
+impl Records {
+    /// Where the record is written: its name, or the `def` keyword, or the `Class<…>` expression.
+    pub fn span(&self, id: RecordId) -> Span {
+        self.record(id).span
+    }
+
+    /// The `defm`s that made the record, the nearest first.
+    pub fn defm_chain(&self, id: RecordId) -> Vec<Span> {
+        self.places.uses(self.record(id).trail).iter().map(|outer| outer.span).collect()
+    }
+
+    /// The `let` or declaration that gave the field its value, or else the record's own place.
+    /// This searches, so call it only for a message.
+    pub fn field_span(&self, id: RecordId, name: &str) -> Span {
+        let name = self.symbol(name);
+        let mut extents = self.extents(id);
+        // The outermost `defm` has the last word.
+        extents[..=self.defm_chain(id).len()].reverse();
+        let found = extents.into_iter().find_map(|extent| {
+            let mut assignments = self.places.assignments.iter().rev();
+            assignments.find(|set| Some(set.field) == name && set.extent.contains(extent))
+        });
+        found.map_or(self.span(id), |assignment| assignment.span)
+    }
+
+    /// Where the operator of `dag`, a value found in record `id`, is written.
+    pub fn dag_span(&self, id: RecordId, dag: Value) -> Span {
+        let site = self.find_literal(id, dag).unwrap_or_default();
+        self.places.span(site).unwrap_or(self.span(id))
+    }
+
+    /// As [`Records::dag_span`], for the argument with that index.
+    pub fn dag_arg_span(&self, id: RecordId, dag: Value, index: usize) -> Span {
+        let has_arg = self.as_dag(dag).is_some_and(|dag| index < dag.values.len());
+        match self.find_literal(id, dag) {
+            Some(site) if has_arg => self.places.sites[site.0 as usize + index],
+            _ => self.dag_span(id, dag),
+        }
+    }
+
+    /// Where the text of `code`, a code block or string found in record `id`, is written.
+    pub fn code_span(&self, id: RecordId, code: Value) -> Span {
+        self.dag_span(id, code)
+    }
+
+    /// The statements that made the record: its own, the `defm`s, then its classes.
+    fn extents(&self, id: RecordId) -> Vec<Span> {
+        let record = self.record(id);
+        let uses = self.places.uses(record.trail).into_iter().map(|outer| outer.extent);
+        let classes = self.superclasses(id).iter().rev().map(|&class| self.record(class).extent);
+        std::iter::once(record.extent).chain(uses).chain(classes).collect()
+    }
+
+    fn find_literal(&self, id: RecordId, value: Value) -> Option<Site> {
+        let extents = self.extents(id);
+        let literals = || extents.iter().flat_map(|&extent| self.places.literals_in(extent));
+        let exact = literals().find(|literal| literal.value == value);
+        let literal =
+            exact.or_else(|| literals().find(|literal| self.became(literal.value, value)));
+        literal.map(|literal| literal.site)
+    }
+
+    /// Whether `written` may have turned into `value` as its variables were replaced.
+    fn became(&self, written: Value, value: Value) -> bool {
+        match (self.terms.open(written, Op::Dag), self.terms.open(value, Op::Dag)) {
+            _ if written.is_known() => written == value,
+            (Some(before), Some(after)) => {
+                before.len() == after.len()
+                    && before.iter().zip(after).all(|(&old, &new)| self.became(old, new))
+            }
+            (before, _) => before.is_none(),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! From files to statements: the preprocessor, then the grammar.
+
+pub(crate) mod ast;
+mod expression;
+mod mistake;
+mod parser;
+mod preprocess;
+mod statement;
+
+pub(crate) use self::mistake::runs_on;
+pub(crate) use self::parser::Parser;
+pub(crate) use self::preprocess::preprocess;

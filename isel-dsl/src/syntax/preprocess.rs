@@ -1,0 +1,389 @@
+//! Splices includes, follows `#ifdef`, and blanks out comments.
+//!
+//! Every byte of a file becomes one byte of the output, so that offsets map back by addition.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
+use crate::source::{Input, Options, Segment, Sources, Span, Storage};
+use crate::{limits, prelude};
+
+/// The text to parse, or `None` after an error.
+pub(crate) fn preprocess(
+    input: &Input,
+    options: &Options,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<String> {
+    let fail = |message| Diagnostic::new(Severity::Error, None, message);
+    if let Some(name) =
+        options.defines.iter().find(|name| name_length(name.as_bytes()) < name.len())
+    {
+        diagnostics.push(fail(format!("'{name}' cannot be the name of a macro")));
+        return None;
+    }
+    let file = match input {
+        Input::Text { name, text } => sources.add(name.into(), text, Storage::Memory),
+        Input::Path(path) => match sources.read(path) {
+            Ok(file) => file,
+            Err(error) => {
+                diagnostics.push(fail(format!("cannot read '{}': {error}", path.display())));
+                return None;
+            }
+        },
+    };
+    let mut preprocessor = Preprocessor {
+        options,
+        by_path: FxHashMap::from_iter([(sources.files[file].path.clone(), file)]),
+        sources,
+        diagnostics,
+        macros: options.defines.iter().cloned().collect(),
+        open_files: vec![],
+        includes: 0,
+        nesting: 0,
+        out: vec![],
+    };
+    if let Err(error) = preprocessor.splice(file, None) {
+        preprocessor.diagnostics.push(*error);
+    }
+    let text = String::from_utf8(preprocessor.out).expect("only whole characters are blanked");
+    (!diagnostics.has_errors()).then_some(text)
+}
+
+/// An error after which the rest cannot be read.
+type Fatal = Box<Diagnostic>;
+
+struct Preprocessor<'a> {
+    options: &'a Options,
+    sources: &'a mut Sources,
+    diagnostics: &'a mut Diagnostics,
+    by_path: FxHashMap<PathBuf, usize>,
+    macros: FxHashSet<String>,
+    /// The files being read, each with the number of macros at its start.
+    open_files: Vec<(usize, usize)>,
+    includes: usize,
+    nesting: usize,
+    out: Vec<u8>,
+}
+
+/// A place in one file. What lies before it has been written to the output.
+struct Cursor<'t> {
+    text: &'t str,
+    at: usize,
+    conditions: Vec<Condition>,
+}
+
+impl<'t> Cursor<'t> {
+    fn rest(&self) -> &'t [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    fn line_length(&self) -> usize {
+        self.text[self.at..].find('\n').unwrap_or(self.text.len() - self.at)
+    }
+
+    fn is_live(&self) -> bool {
+        self.conditions.last().is_none_or(|last| last.outer_is_live && last.holds)
+    }
+}
+
+struct Condition {
+    span: Span,
+    holds: bool,
+    outer_is_live: bool,
+    has_else: bool,
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+fn word_length(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| is_word(byte)).count()
+}
+
+fn name_length(text: &[u8]) -> usize {
+    if text.first().is_some_and(u8::is_ascii_digit) { 0 } else { word_length(text) }
+}
+
+/// Up to and with the closing quote, or else up to the end of the line.
+fn string_length(text: &[u8]) -> usize {
+    let mut at = 1;
+    loop {
+        match text[at..] {
+            [] | [b'\n', ..] => return at,
+            [b'"', ..] => return at + 1,
+            [b'\\', b'"' | b'\\', ..] => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+impl Preprocessor<'_> {
+    /// The span that the next `length` bytes will have.
+    fn ahead(&self, length: usize) -> Span {
+        Span::new(self.out.len(), self.out.len() + length)
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        if self.diagnostics.error_count() < limits::ERRORS {
+            self.diagnostics.push(Diagnostic::error(span, message));
+        }
+    }
+
+    fn copy(&mut self, cursor: &mut Cursor, length: usize) {
+        self.out.extend_from_slice(&cursor.rest()[..length]);
+        cursor.at += length;
+    }
+
+    fn blank(&mut self, cursor: &mut Cursor, length: usize) {
+        let bytes = &cursor.rest()[..length];
+        self.out.extend(bytes.iter().map(|&byte| if byte == b'\n' { byte } else { b' ' }));
+        cursor.at += length;
+    }
+
+    fn splice(&mut self, file: usize, included_at: Option<Span>) -> Result<(), Fatal> {
+        let text = self.sources.files[file].text.clone();
+        let segment = Segment { start: self.out.len() as u32, file, offset: 0, included_at };
+        self.sources.segments.push(segment);
+        if self.out.len() + text.len() > limits::SOURCE_BYTES {
+            let message =
+                format!("the source is over the limit of {} MB", limits::SOURCE_BYTES >> 20);
+            return Err(Diagnostic::error(included_at.unwrap_or_default(), message).into());
+        }
+        self.open_files.push((file, self.macros.len()));
+        let cursor = &mut Cursor { text: &text, at: 0, conditions: vec![] };
+        let mut starts_line = true;
+        while let Some(&byte) = cursor.rest().first() {
+            match *cursor.rest() {
+                [b'\n', ..] => {
+                    self.copy(cursor, 1);
+                    starts_line = true;
+                    continue;
+                }
+                [b' ' | b'\t' | b'\r', ..] => {
+                    let blanks = cursor.rest().iter().take_while(|byte| b" \t\r".contains(byte));
+                    self.blank(cursor, blanks.count());
+                    continue;
+                }
+                [b'/', b'*', ..] => {
+                    self.block_comment(cursor)?;
+                    continue;
+                }
+                [b'#', ..] if starts_line && self.directive(cursor)? => {}
+                _ if !cursor.is_live() => self.blank(cursor, cursor.line_length()),
+                [b'/', b'/', ..] => self.blank(cursor, cursor.line_length()),
+                [b'"', ..] => self.copy(cursor, string_length(cursor.rest())),
+                [b'[', b'{', ..] => self.code_block(cursor)?,
+                [b'$', ref name @ ..] => self.copy(cursor, 1 + word_length(name)),
+                _ if is_word(byte) => match &cursor.rest()[..word_length(cursor.rest())] {
+                    b"include" => self.include(cursor, segment)?,
+                    word => self.copy(cursor, word.len()),
+                },
+                _ => self.punctuation(cursor, byte)?,
+            }
+            starts_line = false;
+        }
+        for condition in &cursor.conditions {
+            let directive = self.sources.text(condition.span);
+            self.error(condition.span, format!("this {directive} has no #endif"));
+        }
+        self.open_files.pop();
+        // No token runs on from one file into the next.
+        self.out.push(b'\n');
+        Ok(())
+    }
+
+    fn punctuation(&mut self, cursor: &mut Cursor, byte: u8) -> Result<(), Fatal> {
+        match byte {
+            b'(' | b'[' | b'{' | b'<' => self.nesting += 1,
+            b')' | b']' | b'}' | b'>' => self.nesting = self.nesting.saturating_sub(1),
+            b';' => self.nesting = 0,
+            0 => self.error(self.ahead(1), "a NUL character cannot stand in the source"),
+            _ => {}
+        }
+        if self.nesting > limits::NESTING {
+            let message = format!("nesting is too deep: the limit is {} levels", limits::NESTING);
+            return Err(Diagnostic::error(self.ahead(1), message).into());
+        }
+        self.copy(cursor, 1);
+        Ok(())
+    }
+
+    fn block_comment(&mut self, cursor: &mut Cursor) -> Result<(), Fatal> {
+        let (mut length, mut depth, mut inner) = (2, 1, None);
+        while depth > 0 {
+            match cursor.rest()[length..] {
+                [b'*', b'/', ..] => (length, depth) = (length + 2, depth - 1),
+                [b'/', b'*', ..] => {
+                    inner.get_or_insert(self.out.len() + length);
+                    (length, depth) = (length + 2, depth + 1);
+                }
+                [_, ..] => length += 1,
+                [] => {
+                    let mut error =
+                        Diagnostic::error(self.ahead(2), "this comment is never closed");
+                    if let Some(at) = inner {
+                        let note = "block comments nest, and this opens another one";
+                        error = error.with_note_at(Span::new(at, at + 2), note);
+                    }
+                    return Err(error.into());
+                }
+            }
+        }
+        self.blank(cursor, length);
+        Ok(())
+    }
+
+    fn code_block(&mut self, cursor: &mut Cursor) -> Result<(), Fatal> {
+        let Some(length) = cursor.text[cursor.at + 2..].find("}]") else {
+            let error = Diagnostic::error(self.ahead(2), "this code block is never closed");
+            return Err(error.with_help("end it with '}]'").into());
+        };
+        self.copy(cursor, length + 4);
+        Ok(())
+    }
+
+    /// Passes over blanks and comments, and over line ends too if `any_line`.
+    fn skip_space(&mut self, cursor: &mut Cursor, any_line: bool) -> Result<(), Fatal> {
+        loop {
+            match cursor.rest() {
+                [b' ' | b'\t' | b'\r', ..] => self.blank(cursor, 1),
+                [b'\n', ..] if any_line => self.blank(cursor, 1),
+                [b'/', b'/', ..] => self.blank(cursor, cursor.line_length()),
+                [b'/', b'*', ..] => self.block_comment(cursor)?,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Acts on the directive at the cursor, if there is one.
+    fn directive(&mut self, cursor: &mut Cursor) -> Result<bool, Fatal> {
+        let length = 1 + word_length(&cursor.rest()[1..]);
+        let word = &cursor.text[cursor.at..][..length];
+        let takes_name = match word {
+            "#ifdef" | "#ifndef" => true,
+            "#define" if cursor.is_live() => true,
+            "#else" | "#endif" => false,
+            _ => return Ok(false),
+        };
+        let after = &cursor.rest()[length..];
+        if !matches!(after, [] | [b' ' | b'\t' | b'\n' | b'\r', ..] | [b'/', b'/' | b'*', ..]) {
+            return Ok(false);
+        }
+        let span = self.ahead(length);
+        self.blank(cursor, length);
+        let mut name = "";
+        if takes_name {
+            let blanks = cursor.rest().iter().take_while(|byte| b" \t".contains(byte)).count();
+            name = &cursor.text[cursor.at + blanks..][..name_length(&cursor.rest()[blanks..])];
+            self.blank(cursor, blanks + name.len());
+        }
+        self.skip_space(cursor, false)?;
+        if takes_name && name.is_empty() {
+            self.error(span, format!("expected the name of a macro after {word}"));
+        } else if cursor.line_length() > 0 {
+            self.error(
+                self.ahead(cursor.line_length()),
+                format!("only a comment may follow {word}"),
+            );
+        }
+        self.blank(cursor, cursor.line_length());
+
+        let outer_is_live = cursor.is_live();
+        match (word, cursor.conditions.last_mut()) {
+            ("#define", _) => drop(self.macros.insert(name.to_owned())),
+            ("#ifdef" | "#ifndef", _) => {
+                let holds = self.macros.contains(name) == (word == "#ifdef");
+                cursor.conditions.push(Condition { span, holds, outer_is_live, has_else: false });
+            }
+            (_, None) => {
+                self.error(span, format!("this {word} has no #ifdef or #ifndef before it"))
+            }
+            ("#else", Some(last)) if last.has_else => self.error(span, "this is a second #else"),
+            ("#else", Some(last)) => (last.holds, last.has_else) = (!last.holds, true),
+            _ => drop(cursor.conditions.pop()),
+        }
+        Ok(true)
+    }
+
+    fn include(&mut self, cursor: &mut Cursor, segment: Segment) -> Result<(), Fatal> {
+        let keyword = self.ahead("include".len());
+        self.blank(cursor, "include".len());
+        self.skip_space(cursor, true)?;
+        let length =
+            if cursor.rest().starts_with(b"\"") { string_length(cursor.rest()) } else { 0 };
+        let (quoted, span) = (&cursor.text[cursor.at..][..length], self.ahead(length));
+        self.blank(cursor, length);
+        if length < 2 || !quoted.ends_with('"') {
+            self.error(keyword, "expected a file name in quotes after 'include'");
+            return Ok(());
+        }
+        let name = super::expression::unescape(quoted, span)?;
+        self.includes += 1;
+        if self.open_files.len() > limits::INCLUDE_DEPTH || self.includes > limits::INCLUDES {
+            let (depth, count) = (limits::INCLUDE_DEPTH, limits::INCLUDES);
+            let message =
+                format!("too many includes: the limits are {depth} deep and {count} in all");
+            return Err(Diagnostic::error(span, message).into());
+        }
+        match self.find(&name, segment.file, span) {
+            // With the same macros the file would take the same course again.
+            Ok(file) if self.open_files.contains(&(file, self.macros.len())) => {
+                let message = format!("include cycle: '{name}' includes itself");
+                return Err(Diagnostic::error(span, message).into());
+            }
+            Ok(file) => {
+                self.splice(file, Some(span))?;
+                let (start, offset) = (self.out.len() as u32, cursor.at as u32);
+                self.sources.segments.push(Segment { start, offset, ..segment });
+            }
+            Err(error) if self.diagnostics.error_count() >= limits::ERRORS => return Err(error),
+            Err(error) => self.diagnostics.push(*error),
+        }
+        Ok(())
+    }
+
+    /// Looks among the embedded files, then as llvm-tblgen does, then beside the including file.
+    fn find(&mut self, name: &str, from: usize, span: Span) -> Result<usize, Box<Diagnostic>> {
+        if let Some((_, text)) = prelude::FILES.iter().find(|(embedded, _)| *embedded == name) {
+            let add = || self.sources.add(name.into(), text, Storage::Embedded);
+            return Ok(*self.by_path.entry(name.into()).or_insert_with(add));
+        }
+        let from = &self.sources.files[from];
+        let beside = from.path.parent().filter(|_| from.storage != Storage::Embedded);
+        let mut folders = vec![PathBuf::new()];
+        for folder in self.options.include_dirs.iter().map(|it| &**it).chain(beside) {
+            if !folders.iter().any(|known| known == folder) {
+                folders.push(folder.to_owned());
+            }
+        }
+        for path in folders.iter().map(|folder| folder.join(name)) {
+            if let Some(&file) = self.by_path.get(&path) {
+                return Ok(file);
+            }
+            match self.sources.read(&path) {
+                Ok(file) => return Ok(*self.by_path.entry(path).or_insert(file)),
+                Err(error) if is_absent(&error) => {}
+                Err(error) => {
+                    let message = format!("cannot read '{}': {error}", path.display());
+                    return Err(Diagnostic::error(span, message).into());
+                }
+            }
+        }
+        folders[0] = ".".into();
+        let folders: Vec<_> = folders.iter().map(|it| Path::to_string_lossy(it)).collect();
+        let error = Diagnostic::error(span, format!("cannot find '{name}'"))
+            .with_note(format!("searched in: {}", folders.join(", ")))
+            .with_suggestion(name, prelude::FILES.iter().map(|(embedded, _)| *embedded));
+        Err(error.into())
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    matches!(error.kind(), NotFound | NotADirectory | IsADirectory)
+}
