@@ -73,18 +73,15 @@ impl Evaluator<'_> {
         if self.is_bound_here(name) {
             return Err(self.error(span, format!("there is already a template argument '{text}'")));
         }
-        self.bind(name, None);
-        let (ty, variable) =
-            (self.type_named(&declaration.ty)?, self.intern(&format!("{prefix}{text}")));
+        // The default does not see its own parameter.
+        let default = self.type_named(&declaration.ty).and_then(|ty| match &declaration.value {
+            Some(value) => Ok((ty, self.value(value, Some(ty))?, value.span)),
+            None => Ok((ty, Value::UNSET, span)),
+        });
+        let (ty, default, at) = default.inspect_err(|_| self.bind(name, None))?;
+        let variable = self.intern(&format!("{prefix}{text}"));
         let reference = self.variable(variable, ty, kind);
         self.bind(name, Some(reference));
-        let (default, at) = match &declaration.value {
-            Some(value) => (self.value(value, Some(ty))?, value.span),
-            None => (Value::UNSET, span),
-        };
-        if default == reference {
-            return Err(self.error(at, format!("'{text}' cannot be its own default")));
-        }
         let site = self.db.places.site(at);
         let stored = self.stored(default, ty, site)?;
         let default = stored.ok_or_else(|| self.mismatch(at, &self.type_text(ty), default))?;

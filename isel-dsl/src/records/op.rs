@@ -15,8 +15,6 @@ macro_rules! ops {
             pub fn from_bang(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$bang),)*
-                    "!getop" => Some(Self::GetDagOp),
-                    "!setop" => Some(Self::SetDagOp),
                     _ => None,
                 }
             }

@@ -149,7 +149,7 @@ pub(crate) struct Node {
     pub op: Op,
     pub depth: u16,
     pub ty: Type,
-    /// The last place that made this node. No part of its identity.
+    /// The last place that made this node, or for an instance the first. No part of its identity.
     pub site: Site,
     /// How many values it would have as a tree.
     pub size: u32,
@@ -265,7 +265,7 @@ impl Terms {
             }
         });
         if let Some(&(value, _)) = found {
-            if site != Site::NONE {
+            if site != Site::NONE && op != Op::Instance {
                 self.nodes[(value.0 & NODE_INDEX) as usize].site = site;
             }
             return value;
