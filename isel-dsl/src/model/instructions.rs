@@ -1,5 +1,7 @@
 //! Machine instructions and their operands.
 
+use std::sync::Arc;
+
 use super::{ClassId, OperandTypeId, PredicateId, RegisterId, TypeByMode, TypeId};
 use crate::records::RecordId;
 
@@ -13,7 +15,7 @@ pub struct Instruction {
     /// Its opcode in MIR, if that is not `name`.
     pub mir_name: Option<String>,
     /// `outs`, then `ins`, without `variable_ops`.
-    pub operands: Vec<Operand>,
+    pub operands: Arc<[Operand]>,
     /// How many of `operands` are `outs`.
     pub defs: usize,
     /// The `Defs` field.
@@ -77,6 +79,11 @@ bitflags::bitflags! {
         /// `isReMaterializable`.
         const REMATERIALIZABLE = 1 << 16;
     }
+}
+
+impl InstructionFlags {
+    /// The flags that patterns can infer.
+    pub const EFFECTS: Self = Self::MAY_LOAD.union(Self::MAY_STORE).union(Self::HAS_SIDE_EFFECTS);
 }
 
 /// One entry of `outs` or `ins`.

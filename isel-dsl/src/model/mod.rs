@@ -5,7 +5,9 @@
 
 mod code;
 mod instructions;
+mod meaning;
 mod nodes;
+mod read;
 mod registers;
 mod types;
 
@@ -13,9 +15,23 @@ use index_vec::IndexVec;
 
 pub use code::*;
 pub use instructions::*;
+pub use meaning::*;
 pub use nodes::*;
+pub use read::build;
+pub(crate) use read::{Reported, defs_by_name};
 pub use registers::*;
 pub use types::*;
+
+/// The most value types.
+pub const MAX_TYPES: usize = 512;
+/// The most hardware modes, the default among them.
+pub const MAX_MODES: usize = 32;
+/// The most registers, tuples among them.
+pub const MAX_REGISTERS: usize = 65_000;
+/// The most operands, and the most results, of a node, an instruction, a fragment or a hook.
+pub const MAX_OPERANDS: usize = 250;
+/// How deep a pattern or a set of registers may nest.
+pub const MAX_NESTING: usize = 200;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
@@ -92,4 +108,17 @@ pub struct Model {
     pub phases: IndexVec<PhaseId, String>,
     /// The `CustomSelect`s.
     pub custom_selects: Vec<CustomSelect>,
+    /// Leads from records to the tables above.
+    pub meanings: Meanings,
+}
+
+impl Model {
+    /// The types that the register's classes hold, each once.
+    pub fn register_types(&self, register: RegisterId) -> Vec<&TypeByMode> {
+        let classes = self.registers[register].classes.iter();
+        let mut types: Vec<_> = classes.flat_map(|&class| &self.classes[class].types).collect();
+        types.sort();
+        types.dedup();
+        types
+    }
 }

@@ -10,6 +10,8 @@ pub struct Register {
     pub name: String,
     /// Its direct parts.
     pub subregs: Vec<(SubRegId, RegisterId)>,
+    /// The classes that it is in. Sorted.
+    pub classes: Vec<ClassId>,
 }
 
 /// A set of registers that hold the same types.

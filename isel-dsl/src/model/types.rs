@@ -78,6 +78,12 @@ impl ModeId {
     pub const DEFAULT: Self = Self::from_raw_unchecked(0);
 }
 
+impl From<TypeId> for TypeByMode {
+    fn from(ty: TypeId) -> Self {
+        Self(smallvec::smallvec![(ModeId::DEFAULT, ty)])
+    }
+}
+
 impl TypeByMode {
     /// The type, if it is the same in all modes.
     pub fn simple(&self) -> Option<TypeId> {
