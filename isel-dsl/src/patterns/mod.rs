@@ -1,15 +1,57 @@
 //! Expands `Pat`s, instructions' patterns, `Rewrite`s and `Refuse`s into typed trees in priority order.
 
+mod bindings;
+pub mod display;
+mod draft;
+mod effects;
+mod finish;
+mod operands;
+mod priority;
+mod recipe;
 mod steps;
+mod store;
 mod tree;
+mod type_sets;
+mod variants;
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 pub use steps::{InstructionStep, Recipe, Step, Use};
 pub use tree::{Mark, Name, Node, NodeId, Op, Trees};
 
-use crate::model::{ModeId, OperatorId, PhaseId, PredicateId, ids};
+use crate::diagnostics::Diagnostics;
+use crate::records::Records;
+use crate::model::{Model, TypeId, ModeId, OperatorId, PhaseId, PredicateId, ids};
 use crate::records::RecordId;
+
+/// The most nodes in a source or a result, once its fragments are inlined.
+pub const MAX_NODES: usize = 2_000;
+/// The most trees that the fragments in one pattern may expand to.
+pub const MAX_ALTERNATIVES: usize = 1_000;
+/// The most commuted and regrouped forms of one of those trees.
+pub const MAX_VARIANTS: usize = 10_000;
+/// The most patterns, with all their alternatives and variants.
+pub const MAX_PATTERNS: usize = 2_000_000;
+
+/// Expands all patterns, and infers the instruction flags that the model leaves unset. The result is
+/// complete only if neither the model nor this added an error.
+pub fn expand(records: &Records, model: &mut Model, diagnostics: &mut Diagnostics) -> Patterns {
+    let special = bindings::Special::new(records, model);
+    let Some((mut drafts, sets)) = draft::collect(records, model, &special, diagnostics) else {
+        return Patterns::default();
+    };
+    variants::add(records, model, &special, &sets, &mut drafts, diagnostics);
+    let flags = effects::infer(records, model, &drafts, diagnostics);
+    let patterns = match diagnostics.has_errors() {
+        true => Patterns::default(),
+        false => finish::finish(records, model, &special, &sets, drafts, &flags),
+    };
+    for (instruction, flags) in model.instructions.iter_mut().zip(flags) {
+        instruction.flags = flags;
+    }
+    patterns
+}
 
 ids! {
     /// An index into [`Patterns::recipes`].
@@ -33,6 +75,8 @@ pub struct Patterns {
     pub recipes: IndexVec<RecipeId, Recipe>,
     /// No two are equal.
     pub conditions: IndexVec<ConditionId, Condition>,
+    /// LLVM leaves the types of some transforms open. These are all that were left, for display.
+    open_types: FxHashMap<NodeId, Vec<TypeId>>,
 }
 
 /// One way to match, and what to do then.

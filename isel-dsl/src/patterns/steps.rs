@@ -81,3 +81,21 @@ pub struct InstructionStep {
     /// The matched root is variadic: its operands from this one on, the chain not counted, are appended.
     pub variadic_from: Option<usize>,
 }
+
+impl InstructionStep {
+    /// A step with no chain, glue or memory operand.
+    pub(super) fn new(instruction: InstructionId, types: SmallVec<[TypeId; 2]>, operands: Vec<Use>) -> Self {
+        Self {
+            instruction,
+            types,
+            implicit_results: Vec::new(),
+            operands,
+            copies: Vec::new(),
+            chain: false,
+            in_glue: false,
+            out_glue: false,
+            memory_operands: false,
+            variadic_from: None,
+        }
+    }
+}

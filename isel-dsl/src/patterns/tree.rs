@@ -4,6 +4,7 @@ use std::ops::Index;
 
 use index_vec::IndexVec;
 
+use super::store::Parts;
 use crate::model::{
     ClassId, ComplexId, CondCodeId, FragmentId, InstructionId, OperatorId, RegisterId, SubRegId,
     TransformId, TypeId, ids,
@@ -98,6 +99,13 @@ impl Run {
         self.start as usize..(self.start + self.len) as usize
     }
 
+    /// Appends a copy of `run`.
+    pub fn repeat<T: Clone>(list: &mut Vec<T>, run: Self) -> Self {
+        let start = list.len() as u32;
+        list.extend_from_within(run.range());
+        Self { start, len: run.len }
+    }
+
     pub fn append<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start = list.len();
         list.extend(items);
@@ -154,5 +162,29 @@ impl<T> Trees<T> {
     /// Its marks. Tests come in the order in which they must run.
     pub fn marks(&self, id: NodeId) -> &[Mark] {
         &self.marks[self[id].marks.range()]
+    }
+
+    /// Visits the nodes of a tree, each parent before its children.
+    pub fn walk(&self, id: NodeId, visit: &mut impl FnMut(NodeId)) {
+        visit(id);
+        self.children(id).iter().for_each(|&child| self.walk(child, visit));
+    }
+
+    pub(super) fn parts(&self, id: NodeId) -> Parts<'_, T> {
+        let Node { op, name, .. } = self[id];
+        Parts { op, name, children: self.children(id), types: self.types(id), marks: self.marks(id) }
+    }
+
+    pub(super) fn push(&mut self, parts: Parts<'_, T>) -> NodeId
+    where
+        T: Copy,
+    {
+        self.nodes.push(Node {
+            op: parts.op,
+            name: parts.name,
+            children: Run::append(&mut self.children, parts.children.iter().copied()),
+            types: Run::append(&mut self.types, parts.types.iter().copied()),
+            marks: Run::append(&mut self.marks, parts.marks.iter().copied()),
+        })
     }
 }

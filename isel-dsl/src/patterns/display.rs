@@ -1,0 +1,175 @@
+//! Shows patterns: as an author would write them, or as the comments in LLVM's matcher tables do.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display, Formatter};
+
+use super::{Mark, NodeId, Op, Outcome, Pattern, Patterns};
+use crate::model::{Model, Properties};
+use crate::records::Records;
+
+/// What is needed to show patterns.
+#[derive(Debug, Clone, Copy)]
+pub struct Printer<'a> {
+    /// The description's records.
+    pub records: &'a Records,
+    /// Its model.
+    pub model: &'a Model,
+    /// Its patterns.
+    pub patterns: &'a Patterns,
+}
+
+struct Show<F>(F);
+
+impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> Display for Show<F> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0(f)
+    }
+}
+
+/// The name that a node is written with.
+pub(super) fn op_name<'a>(records: &'a Records, model: &'a Model, op: Op) -> Cow<'a, str> {
+    Cow::Borrowed(match op {
+        Op::Integer(value) => return value.to_string().into(),
+        Op::Operator(id) => &model.operators[id].name,
+        Op::Any(Some(def)) | Op::Class(_, def) => records.name(def),
+        Op::Any(None) => "?",
+        Op::Type(id) => &model.types[id].name,
+        Op::CondCode(id) => &model.cond_codes[id],
+        Op::Register(id) => &model.registers[id].name,
+        Op::AllOnes => "immAllOnesV",
+        Op::AllZeros => "immAllZerosV",
+        Op::ComplexLeaf(id) | Op::Complex(id) => &model.complex_patterns[id].name,
+        Op::Pick(_) => "result",
+        Op::Instruction(id) => &model.instructions[id].name,
+        Op::Transform(id) => &model.transforms[id].name,
+        Op::SubReg(id) => &model.subreg_indices[id].name,
+        Op::Results => "results",
+        Op::InRegister => "in_reg",
+        Op::Fragment(id) => &model.fragments[id].name,
+        Op::Set => "set",
+        Op::Implicit => "implicit",
+    })
+}
+
+fn has_parentheses(op: Op) -> bool {
+    matches!(op, Op::Operator(_) | Op::Complex(_) | Op::Instruction(_) | Op::Transform(_) | Op::Pick(_) | Op::Results | Op::InRegister)
+}
+
+impl Printer<'_> {
+    /// A tree, such as `(add:i32 i32:$a, (imm:i32 <simm12>):$k)`.
+    pub fn tree(self, node: NodeId) -> impl Display {
+        Show(move |f: &mut Formatter<'_>| self.write_tree(f, node))
+    }
+
+    /// A pattern's source, what replaces it, and what it requires, a line each.
+    pub fn pattern(self, pattern: &Pattern) -> impl Display {
+        Show(move |f: &mut Formatter<'_>| {
+            writeln!(f, "  {}", self.tree(pattern.source))?;
+            match &pattern.outcome {
+                Outcome::Replace { result, .. } => writeln!(f, "  => {}", self.tree(*result))?,
+                Outcome::Refuse(message) => writeln!(f, "  => error {message:?}")?,
+            }
+            let condition = &self.patterns.conditions[pattern.condition];
+            let predicates = condition.predicates.iter().map(|&id| {
+                let predicate = &self.model.predicates[id];
+                if self.records.is_anonymous(predicate.condition.record) { predicate.condition.text.trim() } else { &predicate.name }.to_owned()
+            });
+            let modes = condition.excluded_modes.iter().map(|&id| format!("not {}", self.model.modes[id].name));
+            match &predicates.chain(modes).collect::<Vec<_>>()[..] {
+                [] => Ok(()),
+                all => writeln!(f, "  if {}", all.join(", ")),
+            }
+        })
+    }
+
+    /// The `Src:` and `Dst:` lines that `llvm-tblgen -gen-dag-isel` writes for a selection.
+    pub fn as_llvm(self, pattern: &Pattern) -> impl Display {
+        Show(move |f: &mut Formatter<'_>| {
+            let Outcome::Replace { result, .. } = pattern.outcome else { return Ok(()) };
+            f.write_str("Src: ")?;
+            self.write_as_llvm(f, pattern.source)?;
+            write!(f, " - Complexity = {}\nDst: ", pattern.complexity)?;
+            self.write_as_llvm(f, result)?;
+            f.write_str("\n")
+        })
+    }
+
+    fn write_tree(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
+        let (model, trees) = (self.model, &self.patterns.trees);
+        let op = trees[node].op;
+        let types: Vec<_> = trees.types(node).iter().map(|&ty| &*model.types[ty].name).collect();
+        let (name, types) = (op_name(self.records, model, op), types.join(":"));
+        match op {
+            Op::Any(_) if trees[node].name.is_some() => f.write_str(&types)?,
+            Op::Type(_) | Op::CondCode(_) | Op::Class(..) | Op::SubReg(_) => f.write_str(&name)?,
+            _ => write!(f, "{}{name}{}{types}", if has_parentheses(op) { "(" } else { "" }, if types.is_empty() { "" } else { ":" })?,
+        }
+        for mark in trees.marks(node) {
+            if let Mark::Test { fragment, .. } = *mark {
+                write!(f, "<{}>", model.fragments[fragment].name)?;
+            }
+        }
+        if let Op::Pick(result) = op {
+            write!(f, " {result},")?;
+        }
+        for (index, &child) in trees.children(node).iter().enumerate() {
+            f.write_str(if index == 0 { " " } else { ", " })?;
+            self.write_tree(f, child)?;
+        }
+        if has_parentheses(op) {
+            f.write_str(")")?;
+        }
+        trees[node].name.map_or(Ok(()), |name| write!(f, ":${}", self.patterns.names[name]))
+    }
+
+    fn write_as_llvm(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
+        let (model, trees) = (self.model, &self.patterns.trees);
+        let op = trees[node].op;
+        let intrinsic = if let Op::Operator(id) = op { Some(&model.operators[id]).filter(|it| it.intrinsic.is_some()) } else { None };
+        let name = match intrinsic {
+            Some(it) if it.results == 0 => "intrinsic_void".into(),
+            Some(it) if it.properties.contains(Properties::HAS_CHAIN) => "intrinsic_w_chain".into(),
+            Some(_) => "intrinsic_wo_chain".into(),
+            None => op_name(self.records, model, op),
+        };
+        write!(f, "{}{name}", if has_parentheses(op) { "(" } else { "" })?;
+        match self.patterns.open_types.get(&node) {
+            Some(open) => write!(f, ":{{ *:[{}] }}", open.iter().map(|&ty| &*model.types[ty].name).collect::<Vec<_>>().join(" "))?,
+            None => trees.types(node).iter().try_for_each(|&ty| write!(f, ":{{ *:[{}] }}", model.types[ty].name))?,
+        }
+        let mut separator = " ";
+        if let Some(number) = intrinsic.and_then(|it| it.intrinsic) {
+            write!(f, " {number}:{{ *:[iPTR] }}")?;
+            separator = ", ";
+        }
+        for &child in trees.children(node) {
+            f.write_str(std::mem::replace(&mut separator, ", "))?;
+            self.write_as_llvm(f, child)?;
+        }
+        if has_parentheses(op) {
+            f.write_str(")")?;
+        }
+        let marks = trees.marks(node);
+        for mark in marks {
+            match *mark {
+                Mark::Test { fragment, scope: 0 } => write!(f, "<<P:Predicate_{}>>", model.fragments[fragment].name)?,
+                Mark::Test { fragment, scope } => write!(f, "<<P:{scope}:Predicate_{}>>", model.fragments[fragment].name)?,
+                _ => {}
+            }
+        }
+        for mark in marks {
+            if let Mark::Transform(id) = *mark {
+                write!(f, "<<X:{}>>", model.transforms[id].name)?;
+            }
+        }
+        if let Some(name) = trees[node].name {
+            write!(f, ":${}", self.patterns.names[name])?;
+        }
+        for mark in marks {
+            if let Mark::TestOperand { scope, fragment, index } = *mark {
+                write!(f, ":$pred:{scope}:{}", model.fragments[fragment].operands[index as usize])?;
+            }
+        }
+        Ok(())
+    }
+}

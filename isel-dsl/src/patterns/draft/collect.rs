@@ -1,0 +1,248 @@
+//! Goes through all records that hold patterns, and keeps what is left of each once it is typed.
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::infer::{CommonTypes, Demand};
+use super::solve::Draft;
+use super::{Drafter, Level, Nodes, Place, Side, Spot, Step};
+use crate::diagnostics::Diagnostics;
+use crate::model::{InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name};
+use crate::patterns::bindings::{Bindings, Special};
+use crate::patterns::store::{Parts, Store};
+use crate::patterns::type_sets::{SetId, TypeSets};
+use crate::patterns::{Name, NodeId, Op, Trees};
+use crate::records::{RecordId, Records, Value};
+
+/// The table that a rule is in: a phase's, or with `None` that of selection.
+pub type Target = Option<PhaseId>;
+
+/// One alternative of a pattern. Its types may still depend on the hardware mode.
+#[derive(Debug, Clone, Copy)]
+pub struct Rule {
+    pub record: RecordId,
+    pub target: Target,
+    pub source: NodeId,
+    /// `None` for a refusal.
+    pub result: Option<NodeId>,
+    /// An index into [`Drafts::orders`].
+    pub order: u32,
+    /// An index into [`Drafts::predicate_lists`].
+    pub predicates: u32,
+    pub added_complexity: i32,
+    /// For a variant, the index of the rule as written.
+    pub original: Option<u32>,
+}
+
+#[derive(Debug, Default)]
+pub struct Drafts {
+    /// Instructions' patterns as declared, then the others in the order of their names.
+    pub rules: Vec<Rule>,
+    pub store: Store<SetId>,
+    pub names: IndexVec<Name, String>,
+    /// For each result of a source, which of the result's replaces it. The first is empty: the same order.
+    pub orders: Vec<Vec<usize>>,
+    /// As written. No two are equal.
+    pub predicate_lists: Vec<Vec<PredicateId>>,
+    pub defaults: FxHashMap<OperandTypeId, Nodes>,
+    /// How many of each instruction's operands a result does not give.
+    pub output_counts: IndexVec<InstructionId, u8>,
+}
+
+pub fn collect<'a>(
+    records: &'a Records,
+    model: &'a Model,
+    special: &'a Special,
+    diagnostics: &'a mut Diagnostics,
+) -> Option<(Drafts, TypeSets<'a>)> {
+    let mut drafter = Drafter {
+        records,
+        model,
+        special,
+        diagnostics,
+        reported: FxHashSet::default(),
+        strict: model.rust_code_blocks,
+        sets: TypeSets::new(model),
+        common: CommonTypes { i32: SetId::UNKNOWN, other: SetId::UNKNOWN, address: SetId::UNKNOWN },
+        trees: Trees::default(),
+        places: IndexVec::new(),
+        floor: Level::default(),
+        record: records.defs().next()?,
+        names: IndexVec::new(),
+        name_ids: FxHashMap::default(),
+        fragments: index_vec![Default::default(); model.fragments.len()],
+        output_counts: model.instructions.iter().map(|instruction| instruction.defs as u8).collect(),
+        last_scope: 0,
+        depth: 0,
+        changed: false,
+        reports_clashes: true,
+        bindings: Bindings::default(),
+    };
+    let named = |name| drafter.type_named(name).map_or(SetId::UNKNOWN, |ty| drafter.sets.of_type(ty));
+    let (i32, other) = (named("i32"), named("OtherVT"));
+    drafter.common = CommonTypes { i32, other, address: drafter.sets.simple(drafter.sets.families.addresses()) };
+
+    let mut kept = Kept { drafts: Drafts { orders: vec![Vec::new()], ..Drafts::default() }, lists: FxHashMap::default() };
+    drafter.collect(&mut kept);
+    Some((Drafts { names: drafter.names, output_counts: drafter.output_counts, ..kept.drafts }, drafter.sets))
+}
+
+struct Kept {
+    drafts: Drafts,
+    lists: FxHashMap<Vec<PredicateId>, u32>,
+}
+
+impl Drafter<'_> {
+    /// Errors are reported where they arise, and end the work on one record only.
+    fn collect(&mut self, kept: &mut Kept) {
+        let (records, model) = (self.records, self.model);
+        self.read_fragments();
+        self.prepare_fragments(false);
+        for (id, ty) in model.operand_types.iter_enumerated().filter(|(_, ty)| ty.has_default) {
+            if let Ok(defaults) = self.work_on(ty.record, |this| this.defaults(id, &mut kept.drafts.store)) {
+                kept.drafts.defaults.insert(id, defaults);
+            }
+        }
+        let mut instructions: Vec<_> = model.instructions.iter_enumerated().map(|(id, it)| (it.record, id)).collect();
+        instructions.sort_unstable();
+        for (record, id) in instructions {
+            let list = records.list_field(record, "Pattern").unwrap_or_default();
+            if !list.is_empty() && !list.iter().any(|&dag| self.is_switched_off(dag)) {
+                _ = self.work_on(record, |this| {
+                    let (source, result, order) = this.instruction_pattern(id, list)?;
+                    let draft = this.draft(source, Some(result), order, false)?;
+                    this.finish(draft, None, kept)
+                });
+            }
+        }
+        self.prepare_fragments(true);
+        for class in ["Pattern", "Rewrite", "Refuse"] {
+            for record in defs_by_name(records, class) {
+                _ = self.work_on(record, |this| this.pattern(class, kept));
+            }
+        }
+    }
+
+    fn pattern(&mut self, class: &str, kept: &mut Kept) -> Step {
+        let (records, record) = (self.records, self.record);
+        let field = |name| records.field(record, name).unwrap_or(Value::UNSET);
+        let (result, side) = match (class, records.list_field(record, "ResultInstrs")) {
+            ("Rewrite", _) => (Some(field("Replacement")), Side::Nodes),
+            ("Refuse", _) => (None, Side::Nodes),
+            (_, Some(&[only])) => (Some(only), Side::Instructions),
+            (_, Some([])) => return Ok(()),
+            _ => return Err(self.error(Place::RECORD, "a Pattern has one result")),
+        };
+        let target = match records.def_field(record, "Phase").map(|def| self.model.meanings.of(def)) {
+            _ if side == Side::Instructions => None,
+            Some(Meaning::Phase(phase)) => Some(phase),
+            _ => return Err(self.error(Place::RECORD, "this rewrite has no phase")),
+        };
+        let source = field("PatternToMatch");
+        if self.is_switched_off(source) || self.strict && result.is_some_and(|dag| self.is_switched_off(dag)) {
+            return Ok(());
+        }
+        let source = self.parse_tree(source, Side::Source);
+        let result = result.map(|dag| self.parse_tree(dag, side)).transpose();
+        let draft = self.draft(source?, result?, Vec::new(), target.is_some())?;
+        self.finish(draft, target, kept)
+    }
+
+    fn finish(&mut self, mut draft: Draft, target: Target, kept: &mut Kept) -> Step {
+        if self.strict
+            && let Some(&leaf) = draft.sources.iter().find(|&&root| matches!(self.trees[root].op, Op::Any(_) | Op::Register(_) | Op::CondCode(_) | Op::SubReg(_)))
+        {
+            return Err(self.error_at(leaf, "the root of a source must be a node, or it would match every value"));
+        }
+        if draft.sources.is_empty() {
+            return Ok(());
+        }
+        self.check_shape(&draft)?;
+        self.solve(&mut draft)?;
+        if !self.strict {
+            if let Some(spot) = self.find_open(&draft.sources).or(self.find_open(draft.result.as_slice())) {
+                return Err(self.cannot_infer(spot));
+            }
+            if let Some(root) = &mut draft.result {
+                let before = self.trees.nodes.len();
+                *root = self.promote_transforms(*root)?;
+                if self.trees.nodes.len() > before {
+                    self.infer_alone(std::slice::from_mut(root))?;
+                }
+            }
+        }
+        let added_complexity = self.added_complexity()?;
+        let is_possible = |this: &Self, tree| this.find_spot(tree, &|_, set| !this.sets.is_possible(set)).is_none();
+        if !draft.result.is_none_or(|root| is_possible(self, root)) {
+            return Ok(());
+        }
+
+        let list: Vec<_> = self.records.def_list_field(self.record, "Predicates").filter_map(|def| self.model.meanings.predicate(def)).collect();
+        let Kept { drafts, lists } = kept;
+        let predicates = *lists.entry(list).or_insert_with_key(|list| {
+            drafts.predicate_lists.push(list.clone());
+            drafts.predicate_lists.len() as u32 - 1
+        });
+        let mut order = 0;
+        if !draft.order.iter().copied().eq(0..draft.order.len()) {
+            order = drafts.orders.len() as u32;
+            drafts.orders.push(draft.order.clone());
+        }
+        let result = draft.result.map(|root| self.keep(root, &mut drafts.store));
+        for &source in &draft.sources {
+            // A cast between equal types leaves a bare name, and no DAG has such a cast.
+            let is_void = self.strict && matches!(self.trees[source].op, Op::Any(_));
+            if is_possible(self, source) && !is_void {
+                self.check_typed(source, &draft)?;
+                let source = self.keep(source, &mut drafts.store);
+                drafts.rules.push(Rule { record: self.record, target, source, result, order, predicates, added_complexity, original: None });
+            }
+        }
+        Ok(())
+    }
+
+    fn added_complexity(&mut self) -> Step<i32> {
+        let value = self.records.int_field(self.record, "AddedComplexity").unwrap_or(0);
+        if self.strict && i32::try_from(value).is_err() {
+            let span = self.records.field_span(self.record, "AddedComplexity");
+            return Err(self.report(crate::diagnostics::Diagnostic::error(span, "AddedComplexity must fit in 32 bits")));
+        }
+        Ok(value as i32)
+    }
+
+    fn keep(&self, node: NodeId, store: &mut Store<SetId>) -> NodeId {
+        let children: Nodes = self.trees.children(node).iter().map(|&child| self.keep(child, store)).collect();
+        let types: SmallVec<[SetId; 4]> = self.trees.types(node).iter().map(|slot| slot.set).collect();
+        let Parts { op, name, marks, .. } = self.trees.parts(node);
+        store.intern(Parts { op, name, children: &children, types: &types, marks })
+    }
+
+    /// The trees of an operand's `DefaultOps`.
+    fn defaults(&mut self, id: OperandTypeId, store: &mut Store<SetId>) -> Step<Nodes> {
+        let ty = &self.model.operand_types[id];
+        let value = self.records.field(ty.record, "DefaultOps").ok_or(Reported)?;
+        let dag = self.records.as_dag(value).ok_or(Reported)?;
+        if self.strict && dag.values.len() != ty.parts.len().max(1) {
+            return Err(self.error(Place::of(value), "there must be one default for each part of the operand"));
+        }
+        let mut trees = Nodes::new();
+        for index in 0..dag.values.len().min(crate::model::MAX_OPERANDS) {
+            let tree = self.parse_argument(value, dag, index, Side::Instructions)?;
+            let [mut tree] = self.inline_all(&[tree])?[..] else { return Err(self.error_at(tree, "a default must be exactly one tree")) };
+            self.check_default(tree)?;
+            self.infer_alone(std::slice::from_mut(&mut tree))?;
+            while let Some(spot) = self.find_spot(tree, &|_, set| !self.sets.is_possible(set) || self.sets.is_open(set)) {
+                let own = self.operand_set(ty.parts.get(index).map_or(id, |part| part.ty));
+                let left = self.sets.merge(self.slot(spot).set, own);
+                if self.sets.is_possible(left) && left != self.slot(spot).set {
+                    self.narrow(spot, own, Place::RECORD, Demand::Cast)?;
+                } else if !self.type_named("i32").is_some_and(|i32| self.prefer(spot, i32)) || !self.sets.is_possible(self.slot(spot).set) {
+                    return Err(self.cannot_infer(Spot(tree, 0)));
+                }
+            }
+            trees.push(self.keep(tree, store));
+        }
+        Ok(trees)
+    }
+}
