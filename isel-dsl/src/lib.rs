@@ -8,7 +8,6 @@ pub mod limits;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
-#[allow(dead_code)]
 pub mod patterns;
 mod prelude;
 #[doc(hidden)]

@@ -92,8 +92,10 @@ impl<T> Walk<'_, T> {
         let (model, trees) = (self.model, self.trees);
         let op = trees[node].op;
         if let Some(name) = trees[node].name {
-            let complex = complex.or(if let Op::ComplexLeaf(id) = op { Some((id, 0)) } else { None });
-            let declared = complex.and_then(|(id, index)| model.complex_patterns[id].results.as_ref()?.get(index));
+            let complex =
+                complex.or(if let Op::ComplexLeaf(id) = op { Some((id, 0)) } else { None });
+            let declared = complex
+                .and_then(|(id, index)| model.complex_patterns[id].results.as_ref()?.get(index));
             let kind = match (complex, declared) {
                 (_, Some(result)) if result.is_immediate => Kind::Immediate,
                 (Some(_), _) => Kind::Anything,
@@ -105,7 +107,9 @@ impl<T> Walk<'_, T> {
         let mut first_result = 0;
         for (index, &child) in trees.children(node).iter().enumerate() {
             match op {
-                Op::Operator(id) => self.visit(child, model.operators[id].imm_args.contains(&index), None),
+                Op::Operator(id) => {
+                    self.visit(child, model.operators[id].imm_args.contains(&index), None)
+                }
                 Op::Complex(id) => {
                     self.visit(child, false, Some((id, first_result)));
                     first_result += super::operands::width(model, trees[child].op);
@@ -119,9 +123,16 @@ impl<T> Walk<'_, T> {
         let Some(old) = self.bindings.0.iter_mut().find(|old| old.name == new.name) else {
             return self.bindings.0.push(new);
         };
-        let is_result = |binding: &Binding| binding.complex.is_some() && !matches!(self.trees[binding.node].op, Op::ComplexLeaf(_));
-        let is_ambiguous = old.is_ambiguous || old.complex != new.complex && (is_result(old) || is_result(&new));
-        let best = if (new.complex.is_some(), new.kind) > (old.complex.is_some(), old.kind) { new } else { *old };
+        let is_result = |binding: &Binding| {
+            binding.complex.is_some() && !matches!(self.trees[binding.node].op, Op::ComplexLeaf(_))
+        };
+        let is_ambiguous =
+            old.is_ambiguous || old.complex != new.complex && (is_result(old) || is_result(&new));
+        let best = if (new.complex.is_some(), new.kind) > (old.complex.is_some(), old.kind) {
+            new
+        } else {
+            *old
+        };
         *old = Binding { occurrences: old.occurrences + 1, is_ambiguous, ..best };
     }
 }

@@ -6,6 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use super::{Mark, NodeId, Op, Outcome, Pattern, Patterns};
 use crate::model::{Model, Properties};
 use crate::records::Records;
+use crate::source::Sources;
 
 /// What is needed to show patterns.
 #[derive(Debug, Clone, Copy)]
@@ -52,13 +53,50 @@ pub(super) fn op_name<'a>(records: &'a Records, model: &'a Model, op: Op) -> Cow
 }
 
 fn has_parentheses(op: Op) -> bool {
-    matches!(op, Op::Operator(_) | Op::Complex(_) | Op::Instruction(_) | Op::Transform(_) | Op::Pick(_) | Op::Results | Op::InRegister)
+    matches!(
+        op,
+        Op::Operator(_)
+            | Op::Complex(_)
+            | Op::Instruction(_)
+            | Op::Transform(_)
+            | Op::Pick(_)
+            | Op::Results
+            | Op::InRegister
+    )
 }
 
 impl Printer<'_> {
     /// A tree, such as `(add:i32 i32:$a, (imm:i32 <simm12>):$k)`.
     pub fn tree(self, node: NodeId) -> impl Display {
         Show(move |f: &mut Formatter<'_>| self.write_tree(f, node))
+    }
+
+    /// All patterns, table by table, each under its origin.
+    pub fn listing(self, sources: &Sources) -> impl Display {
+        Show(move |f: &mut Formatter<'_>| {
+            let rewrites =
+                self.model.phases.iter().map(String::as_str).zip(&self.patterns.rewrites);
+            for (table, patterns) in rewrites.chain([("Select", &self.patterns.selections)]) {
+                for pattern in patterns {
+                    write!(
+                        f,
+                        "{table} at {}",
+                        sources.location(self.records.span(pattern.record))
+                    )?;
+                    for defm in self.records.defm_chain(pattern.record) {
+                        write!(f, ", from {}", sources.location(defm))?;
+                    }
+                    let variant = if pattern.is_variant { ", variant" } else { "" };
+                    write!(
+                        f,
+                        ", complexity {}{variant}\n{}",
+                        pattern.complexity,
+                        self.pattern(pattern)
+                    )?;
+                }
+            }
+            Ok(())
+        })
     }
 
     /// A pattern's source, what replaces it, and what it requires, a line each.
@@ -72,9 +110,17 @@ impl Printer<'_> {
             let condition = &self.patterns.conditions[pattern.condition];
             let predicates = condition.predicates.iter().map(|&id| {
                 let predicate = &self.model.predicates[id];
-                if self.records.is_anonymous(predicate.condition.record) { predicate.condition.text.trim() } else { &predicate.name }.to_owned()
+                if self.records.is_anonymous(predicate.condition.record) {
+                    predicate.condition.text.trim()
+                } else {
+                    &predicate.name
+                }
+                .to_owned()
             });
-            let modes = condition.excluded_modes.iter().map(|&id| format!("not {}", self.model.modes[id].name));
+            let modes = condition
+                .excluded_modes
+                .iter()
+                .map(|&id| format!("not {}", self.model.modes[id].name));
             match &predicates.chain(modes).collect::<Vec<_>>()[..] {
                 [] => Ok(()),
                 all => writeln!(f, "  if {}", all.join(", ")),
@@ -102,7 +148,12 @@ impl Printer<'_> {
         match op {
             Op::Any(_) if trees[node].name.is_some() => f.write_str(&types)?,
             Op::Type(_) | Op::CondCode(_) | Op::Class(..) | Op::SubReg(_) => f.write_str(&name)?,
-            _ => write!(f, "{}{name}{}{types}", if has_parentheses(op) { "(" } else { "" }, if types.is_empty() { "" } else { ":" })?,
+            _ => write!(
+                f,
+                "{}{name}{}{types}",
+                if has_parentheses(op) { "(" } else { "" },
+                if types.is_empty() { "" } else { ":" }
+            )?,
         }
         for mark in trees.marks(node) {
             if let Mark::Test { fragment, .. } = *mark {
@@ -125,7 +176,11 @@ impl Printer<'_> {
     fn write_as_llvm(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
         let (model, trees) = (self.model, &self.patterns.trees);
         let op = trees[node].op;
-        let intrinsic = if let Op::Operator(id) = op { Some(&model.operators[id]).filter(|it| it.intrinsic.is_some()) } else { None };
+        let intrinsic = if let Op::Operator(id) = op {
+            Some(&model.operators[id]).filter(|it| it.intrinsic.is_some())
+        } else {
+            None
+        };
         let name = match intrinsic {
             Some(it) if it.results == 0 => "intrinsic_void".into(),
             Some(it) if it.properties.contains(Properties::HAS_CHAIN) => "intrinsic_w_chain".into(),
@@ -134,8 +189,15 @@ impl Printer<'_> {
         };
         write!(f, "{}{name}", if has_parentheses(op) { "(" } else { "" })?;
         match self.patterns.open_types.get(&node) {
-            Some(open) => write!(f, ":{{ *:[{}] }}", open.iter().map(|&ty| &*model.types[ty].name).collect::<Vec<_>>().join(" "))?,
-            None => trees.types(node).iter().try_for_each(|&ty| write!(f, ":{{ *:[{}] }}", model.types[ty].name))?,
+            Some(open) => write!(
+                f,
+                ":{{ *:[{}] }}",
+                open.iter().map(|&ty| &*model.types[ty].name).collect::<Vec<_>>().join(" ")
+            )?,
+            None => trees
+                .types(node)
+                .iter()
+                .try_for_each(|&ty| write!(f, ":{{ *:[{}] }}", model.types[ty].name))?,
         }
         let mut separator = " ";
         if let Some(number) = intrinsic.and_then(|it| it.intrinsic) {
@@ -152,8 +214,12 @@ impl Printer<'_> {
         let marks = trees.marks(node);
         for mark in marks {
             match *mark {
-                Mark::Test { fragment, scope: 0 } => write!(f, "<<P:Predicate_{}>>", model.fragments[fragment].name)?,
-                Mark::Test { fragment, scope } => write!(f, "<<P:{scope}:Predicate_{}>>", model.fragments[fragment].name)?,
+                Mark::Test { fragment, scope: 0 } => {
+                    write!(f, "<<P:Predicate_{}>>", model.fragments[fragment].name)?
+                }
+                Mark::Test { fragment, scope } => {
+                    write!(f, "<<P:{scope}:Predicate_{}>>", model.fragments[fragment].name)?
+                }
                 _ => {}
             }
         }

@@ -21,9 +21,9 @@ pub use steps::{InstructionStep, Recipe, Step, Use};
 pub use tree::{Mark, Name, Node, NodeId, Op, Trees};
 
 use crate::diagnostics::Diagnostics;
-use crate::records::Records;
-use crate::model::{Model, TypeId, ModeId, OperatorId, PhaseId, PredicateId, ids};
+use crate::model::{ModeId, Model, OperatorId, PhaseId, PredicateId, TypeId, ids};
 use crate::records::RecordId;
+use crate::records::Records;
 
 /// The most nodes in a source or a result, once its fragments are inlined.
 pub const MAX_NODES: usize = 2_000;

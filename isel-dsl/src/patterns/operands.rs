@@ -25,9 +25,10 @@ pub enum Mismatch {
 pub fn width(model: &Model, op: Op) -> usize {
     match op {
         Op::Complex(id) | Op::ComplexLeaf(id) => model.complex_patterns[id].result_count,
-        Op::Any(Some(record)) => {
-            model.meanings.operand_type(record).map_or(1, |ty| model.operand_types[ty].parts.len().max(1))
-        }
+        Op::Any(Some(record)) => model
+            .meanings
+            .operand_type(record)
+            .map_or(1, |ty| model.operand_types[ty].parts.len().max(1)),
         _ => 1,
     }
 }
@@ -41,24 +42,41 @@ pub fn assign<T>(
     trees: &Trees<T>,
     node: NodeId,
 ) -> Result<SmallVec<[Fill; 16]>, Mismatch> {
-    let mut children = trees.children(node).iter().copied().filter(|&child| trees[child].op != Op::InRegister).peekable();
+    let mut children = trees
+        .children(node)
+        .iter()
+        .copied()
+        .filter(|&child| trees[child].op != Op::InRegister)
+        .peekable();
     let operands = &instruction.operands;
-    let last_required = operands.iter().rposition(|operand| !model.operand_types[operand.ty].has_default);
+    let last_required =
+        operands.iter().rposition(|operand| !model.operand_types[operand.ty].has_default);
     let mut fills = SmallVec::new();
     for (index, operand) in operands.iter().enumerate().skip(first) {
         let ty = &model.operand_types[operand.ty];
         if ty.has_default && (Some(index) < last_required || children.peek().is_none()) {
             fills.push(Fill::Default(operand.ty));
-        } else if children.peek().is_some_and(|&child| width(model, trees[child].op) < ty.parts.len()) {
+        } else if children
+            .peek()
+            .is_some_and(|&child| width(model, trees[child].op) < ty.parts.len())
+        {
             for part in &ty.parts {
-                fills.push(Fill::Child(children.next().ok_or(Mismatch::TooFew(index))?, Some(part.ty)));
+                fills.push(Fill::Child(
+                    children.next().ok_or(Mismatch::TooFew(index))?,
+                    Some(part.ty),
+                ));
             }
         } else {
-            fills.push(Fill::Child(children.next().ok_or(Mismatch::TooFew(index))?, Some(operand.ty)));
+            fills.push(Fill::Child(
+                children.next().ok_or(Mismatch::TooFew(index))?,
+                Some(operand.ty),
+            ));
         }
     }
     match children.peek() {
-        Some(&extra) if !instruction.flags.contains(InstructionFlags::VARIADIC) => return Err(Mismatch::TooMany(extra)),
+        Some(&extra) if !instruction.flags.contains(InstructionFlags::VARIADIC) => {
+            return Err(Mismatch::TooMany(extra));
+        }
         _ => fills.extend(children.map(|child| Fill::Child(child, None))),
     }
     Ok(fills)

@@ -9,7 +9,8 @@ use super::finish::Resolver;
 use super::operands::{self, Fill};
 use super::{InstructionStep, Name, NodeId, Op, Recipe, Step, Trees, Use, effects};
 use crate::model::{
-    InstructionFlags as Flags, InstructionId, Keyword, Meaning, ModeId, Model, OperandKind, Properties, RegisterId, TypeId,
+    InstructionFlags as Flags, InstructionId, Keyword, Meaning, ModeId, Model, OperandKind,
+    Properties, RegisterId, TypeId,
 };
 use crate::records::Records;
 
@@ -51,20 +52,42 @@ impl<'a> Cook<'a> {
         Self { model, special, drafts, flags, implicit_def, bindings: Bindings::default() }
     }
 
-    pub fn recipe(&mut self, resolver: &mut Resolver<'_>, rule: &Rule, mode: ModeId, source: NodeId, root: NodeId) -> Recipe {
+    pub fn recipe(
+        &mut self,
+        resolver: &mut Resolver<'_>,
+        rule: &Rule,
+        mode: ModeId,
+        source: NodeId,
+        root: NodeId,
+    ) -> Recipe {
         let trees = &resolver.store.trees;
         self.bindings.read(self.model, self.special, trees, source);
         let properties = effects::of_tree(self.model, trees, source);
         let matched: SmallVec<[TypeId; 2]> = trees.types(source).into();
         let order = &self.drafts.orders[rule.order as usize];
         let position = |result| order.get(result).copied().unwrap_or(result);
-        let wanted = matched.iter().enumerate().map(|(result, &ty)| (position(result), ty)).collect();
+        let wanted =
+            matched.iter().enumerate().map(|(result, &ty)| (position(result), ty)).collect();
         let is_rewrite = rule.target.is_some();
         let steps = Vec::with_capacity(8);
-        let mut work = Work { cook: self, resolver, mode, source, root, properties, wanted, steps, named: Vec::new() };
+        let mut work = Work {
+            cook: self,
+            resolver,
+            mode,
+            source,
+            root,
+            properties,
+            wanted,
+            steps,
+            named: Vec::new(),
+        };
         let made = work.build(root, if is_rewrite { Form::Ordinary } else { Form::AsWritten });
         // LLVM lets a result have fewer values than its source.
-        let results = work.wanted.clone().into_iter().map(|(at, ty)| made.get(at).copied().unwrap_or_else(|| work.undefined(ty)));
+        let results = work
+            .wanted
+            .clone()
+            .into_iter()
+            .map(|(at, ty)| made.get(at).copied().unwrap_or_else(|| work.undefined(ty)));
         Recipe { results: results.collect(), steps: work.steps }
     }
 }
@@ -100,7 +123,11 @@ impl Work<'_, '_> {
 
     fn undefined(&mut self, ty: TypeId) -> Use {
         let step = match self.cook.implicit_def {
-            Some(instruction) => Step::Instruction(Box::new(InstructionStep::new(instruction, smallvec![ty], Vec::new()))),
+            Some(instruction) => Step::Instruction(Box::new(InstructionStep::new(
+                instruction,
+                smallvec![ty],
+                Vec::new(),
+            ))),
             None => Step::Register { register: None, ty },
         };
         self.push(step)
@@ -150,7 +177,11 @@ impl Work<'_, '_> {
         let immediate = match (form, binding.kind) {
             (Form::Immediate, Kind::Constant) => Some(true),
             (Form::AsWritten, Kind::Constant) if written >= Kind::Constant => Some(true),
-            (Form::AsWritten, Kind::Anything | Kind::Node) if written == Kind::Constant && binding.complex.is_none() => Some(true),
+            (Form::AsWritten, Kind::Anything | Kind::Node)
+                if written == Kind::Constant && binding.complex.is_none() =>
+            {
+                Some(true)
+            }
             (Form::Ordinary, Kind::Immediate) => Some(false),
             _ => None,
         };
@@ -164,20 +195,38 @@ impl Work<'_, '_> {
         let model = self.cook.model;
         let children: SmallVec<[NodeId; 8]> = self.trees().children(node).into();
         let types: SmallVec<[TypeId; 2]> = self.trees().types(node).into();
-        let (ty, immediate) = (types.first().copied().unwrap_or(TypeId::new(0)), form != Form::Ordinary);
+        let (ty, immediate) =
+            (types.first().copied().unwrap_or(TypeId::new(0)), form != Form::Ordinary);
         let step = match self.trees()[node].op {
             Op::Instruction(id) => return self.instruction(node, id, types),
-            Op::Pick(result) => return self.build(children[0], form).get(result as usize).copied().into_iter().collect(),
-            Op::Results => return children.iter().filter_map(|&child| self.first(child, form)).collect(),
-            Op::Transform(id) if model.transforms[id].body.text.is_empty() => return self.build(children[0], form),
+            Op::Pick(result) => {
+                return self
+                    .build(children[0], form)
+                    .get(result as usize)
+                    .copied()
+                    .into_iter()
+                    .collect();
+            }
+            Op::Results => {
+                return children.iter().filter_map(|&child| self.first(child, form)).collect();
+            }
+            Op::Transform(id) if model.transforms[id].body.text.is_empty() => {
+                return self.build(children[0], form);
+            }
             Op::Transform(transform) => {
-                let inputs = children.iter().filter_map(|&child| self.first(child, Form::Either)).collect();
+                let inputs =
+                    children.iter().filter_map(|&child| self.first(child, Form::Either)).collect();
                 Step::Transform { transform, inputs, ty, immediate }
             }
             Op::Operator(operator) => {
                 let is_immediate = |index| model.operators[operator].imm_args.contains(&index);
-                let form = |index| if is_immediate(index) { Form::Immediate } else { Form::Ordinary };
-                let operands = children.iter().enumerate().filter_map(|(index, &child)| self.first(child, form(index))).collect();
+                let form =
+                    |index| if is_immediate(index) { Form::Immediate } else { Form::Ordinary };
+                let operands = children
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(index, &child)| self.first(child, form(index)))
+                    .collect();
                 let count = types.len();
                 return Self::results(self.push(Step::Node { operator, types, operands }), count);
             }
@@ -189,7 +238,9 @@ impl Work<'_, '_> {
             Op::SubReg(index) => Step::SubReg(index),
             Op::CondCode(code) => Step::CondCode(code),
             Op::Type(ty) => Step::Type(ty),
-            Op::Any(Some(def)) if model.meanings.of(def) == Meaning::Keyword(Keyword::ZeroReg) => Step::Register { register: None, ty },
+            Op::Any(Some(def)) if model.meanings.of(def) == Meaning::Keyword(Keyword::ZeroReg) => {
+                Step::Register { register: None, ty }
+            }
             // The checks leave only `undef_tied_input`.
             _ => return smallvec![self.undefined(ty)],
         };
@@ -198,7 +249,13 @@ impl Work<'_, '_> {
 
     fn operands(&mut self, node: NodeId, id: InstructionId) -> Vec<Use> {
         let Cook { model, drafts, .. } = *self.cook;
-        let fills = operands::assign(model, &model.instructions[id], drafts.output_counts[id].into(), self.trees(), node);
+        let fills = operands::assign(
+            model,
+            &model.instructions[id],
+            drafts.output_counts[id].into(),
+            self.trees(),
+            node,
+        );
         let mut values = Vec::new();
         for fill in fills.unwrap_or_default() {
             match fill {
@@ -209,9 +266,20 @@ impl Work<'_, '_> {
                     }
                 }
                 Fill::Child(child, ty) => {
-                    let is_value = ty.is_some_and(|ty| matches!(model.operand_types[ty].kind, OperandKind::Value(_)));
-                    let made = self.build(child, if is_value && model.rust_code_blocks { Form::Immediate } else { Form::AsWritten });
-                    values.extend(made.into_iter().take(operands::width(model, self.trees()[child].op)));
+                    let is_value = ty.is_some_and(|ty| {
+                        matches!(model.operand_types[ty].kind, OperandKind::Value(_))
+                    });
+                    let made = self.build(
+                        child,
+                        if is_value && model.rust_code_blocks {
+                            Form::Immediate
+                        } else {
+                            Form::AsWritten
+                        },
+                    );
+                    values.extend(
+                        made.into_iter().take(operands::width(model, self.trees()[child].op)),
+                    );
                 }
             }
         }
@@ -223,12 +291,23 @@ impl Work<'_, '_> {
         if node == self.root {
             let mut registers = SmallVec::<[RegisterId; 2]>::new();
             let trees = self.trees();
-            trees.walk(self.source, &mut |leaf| registers.extend(if let Op::Register(id) = trees[leaf].op { Some(id) } else { None }));
-            copies.extend(registers.into_iter().map(|register| (register, self.push(Step::RegisterInput(register)))));
+            trees.walk(self.source, &mut |leaf| {
+                registers.extend(if let Op::Register(id) = trees[leaf].op {
+                    Some(id)
+                } else {
+                    None
+                })
+            });
+            copies.extend(
+                registers
+                    .into_iter()
+                    .map(|register| (register, self.push(Step::RegisterInput(register)))),
+            );
         }
         for index in 0..self.trees().children(node).len() {
             let child = self.trees().children(node)[index];
-            if let (Op::InRegister, &[register, value]) = (self.trees()[child].op, self.trees().children(child))
+            if let (Op::InRegister, &[register, value]) =
+                (self.trees()[child].op, self.trees().children(child))
                 && let Op::Register(register) = self.trees()[register].op
             {
                 // A copy reads a register, so a constant there is selected like any other.
@@ -238,15 +317,27 @@ impl Work<'_, '_> {
         copies
     }
 
-    fn instruction(&mut self, node: NodeId, id: InstructionId, mut types: SmallVec<[TypeId; 2]>) -> Uses {
+    fn instruction(
+        &mut self,
+        node: NodeId,
+        id: InstructionId,
+        mut types: SmallVec<[TypeId; 2]>,
+    ) -> Uses {
         let Cook { model, drafts, flags, .. } = *self.cook;
         let (instruction, flags, is_root) = (&model.instructions[id], flags[id], node == self.root);
         let explicit = usize::from(drafts.output_counts[id]).min(instruction.defs).min(types.len());
         if is_root {
             // The source may read more implicit defs than the one that LLVM counts as a result.
-            let last = self.wanted.iter().map(|entry| entry.0).filter(|&at| at < explicit + instruction.implicit_defs.len()).max();
+            let last = self
+                .wanted
+                .iter()
+                .map(|entry| entry.0)
+                .filter(|&at| at < explicit + instruction.implicit_defs.len())
+                .max();
             for at in types.len()..last.map_or(0, |last| last + 1) {
-                types.push(self.wanted.iter().find(|entry| entry.0 == at).unwrap_or(&self.wanted[0]).1);
+                types.push(
+                    self.wanted.iter().find(|entry| entry.0 == at).unwrap_or(&self.wanted[0]).1,
+                );
             }
         }
         types.truncate(explicit + instruction.implicit_defs.len());
@@ -255,16 +346,29 @@ impl Work<'_, '_> {
         step.implicit_results = instruction.implicit_defs[..step.types.len() - explicit].to_vec();
         step.copies = self.copies(node);
         let is_ordered = flags.intersects(
-            Flags::EFFECTS | Flags::HAS_CTRL_DEP | Flags::CAN_FOLD_AS_LOAD | Flags::TERMINATOR | Flags::BRANCH | Flags::CALL | Flags::RETURN,
+            Flags::EFFECTS
+                | Flags::HAS_CTRL_DEP
+                | Flags::CAN_FOLD_AS_LOAD
+                | Flags::TERMINATOR
+                | Flags::BRANCH
+                | Flags::CALL
+                | Flags::RETURN,
         );
-        let is_taken = || self.steps.iter().any(|step| matches!(step, Step::Instruction(other) if other.chain));
-        step.chain = self.properties.contains(Properties::HAS_CHAIN) && (is_ordered || step.types.is_empty() || is_root && !is_taken());
+        let is_taken = || {
+            self.steps.iter().any(|step| matches!(step, Step::Instruction(other) if other.chain))
+        };
+        step.chain = self.properties.contains(Properties::HAS_CHAIN)
+            && (is_ordered || step.types.is_empty() || is_root && !is_taken());
         let accesses = Properties::MEM_OPERAND | Properties::MAY_LOAD | Properties::MAY_STORE;
-        step.memory_operands = self.properties.intersects(accesses) && flags.intersects(Flags::MAY_LOAD | Flags::MAY_STORE);
+        step.memory_operands = self.properties.intersects(accesses)
+            && flags.intersects(Flags::MAY_LOAD | Flags::MAY_STORE);
         if is_root {
-            step.in_glue = self.properties.intersects(Properties::IN_GLUE | Properties::OPT_IN_GLUE);
+            step.in_glue =
+                self.properties.intersects(Properties::IN_GLUE | Properties::OPT_IN_GLUE);
             step.out_glue = self.properties.contains(Properties::OUT_GLUE);
-            let is_variadic = |id: crate::model::OperatorId| model.operators[id].properties.contains(Properties::VARIADIC);
+            let is_variadic = |id: crate::model::OperatorId| {
+                model.operators[id].properties.contains(Properties::VARIADIC)
+            };
             if matches!(self.trees()[self.source].op, Op::Operator(id) if is_variadic(id)) {
                 step.variadic_from = Some(self.trees().children(self.source).len());
             }

@@ -84,7 +84,11 @@ pub struct InstructionStep {
 
 impl InstructionStep {
     /// A step with no chain, glue or memory operand.
-    pub(super) fn new(instruction: InstructionId, types: SmallVec<[TypeId; 2]>, operands: Vec<Use>) -> Self {
+    pub(super) fn new(
+        instruction: InstructionId,
+        types: SmallVec<[TypeId; 2]>,
+        operands: Vec<Use>,
+    ) -> Self {
         Self {
             instruction,
             types,

@@ -172,7 +172,13 @@ impl<T> Trees<T> {
 
     pub(super) fn parts(&self, id: NodeId) -> Parts<'_, T> {
         let Node { op, name, .. } = self[id];
-        Parts { op, name, children: self.children(id), types: self.types(id), marks: self.marks(id) }
+        Parts {
+            op,
+            name,
+            children: self.children(id),
+            types: self.types(id),
+            marks: self.marks(id),
+        }
     }
 
     pub(super) fn push(&mut self, parts: Parts<'_, T>) -> NodeId

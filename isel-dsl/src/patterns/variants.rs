@@ -31,15 +31,33 @@ pub fn combinations(choices: &[Nodes]) -> impl Iterator<Item = Nodes> {
     })
 }
 
-pub fn add(records: &Records, model: &Model, special: &Special, sets: &TypeSets<'_>, drafts: &mut Drafts, diagnostics: &mut Diagnostics) {
+pub fn add(
+    records: &Records,
+    model: &Model,
+    special: &Special,
+    sets: &TypeSets<'_>,
+    drafts: &mut Drafts,
+    diagnostics: &mut Diagnostics,
+) {
     let Drafts { rules, store, .. } = drafts;
-    let mut variants = Variants { model, special, sets, store, shapes: Vec::new(), repeated: Vec::new(), budget: 0 };
+    let mut variants = Variants {
+        model,
+        special,
+        sets,
+        store,
+        shapes: Vec::new(),
+        repeated: Vec::new(),
+        budget: 0,
+    };
     if !model.rust_code_blocks {
         rules.retain(|rule| variants.is_canonical_tree(rule.source));
     }
     let mut known: FxHashMap<_, SmallVec<[NodeId; 2]>> = FxHashMap::default();
     for rule in rules.iter() {
-        known.entry((rule.target, rule.predicates, variants.shape(rule.source))).or_default().push(rule.source);
+        known
+            .entry((rule.target, rule.predicates, variants.shape(rule.source)))
+            .or_default()
+            .push(rule.source);
     }
     for index in 0..rules.len() {
         let rule = rules[index];
@@ -48,7 +66,9 @@ pub fn add(records: &Records, model: &Model, special: &Special, sets: &TypeSets<
             diagnostics.push(error.with_defm_chain(records.defm_chain(rule.record)));
         };
         let Some(mut forms) = variants.of_source(rule.source) else {
-            refuse(format!("this pattern has more than {MAX_VARIANTS} commuted and regrouped forms"));
+            refuse(format!(
+                "this pattern has more than {MAX_VARIANTS} commuted and regrouped forms"
+            ));
             continue;
         };
         if forms.len() == 1 && !model.rust_code_blocks {
@@ -56,15 +76,21 @@ pub fn add(records: &Records, model: &Model, special: &Special, sets: &TypeSets<
         }
         forms.retain(|&mut form| {
             let shape = variants.shape(form);
-            let others = known.get(&(rule.target, rule.predicates, shape)).map_or(&[][..], |list| list);
+            let others =
+                known.get(&(rule.target, rule.predicates, shape)).map_or(&[][..], |list| list);
             form != rule.source && !others.iter().any(|&other| variants.is_covered(form, other))
         });
         for source in forms {
-            known.entry((rule.target, rule.predicates, variants.shape(source))).or_default().push(source);
+            known
+                .entry((rule.target, rule.predicates, variants.shape(source)))
+                .or_default()
+                .push(source);
             rules.push(Rule { source, original: Some(index as u32), ..rule });
         }
         if rules.len() > MAX_PATTERNS {
-            return refuse(format!("with this pattern's variants there are more than {MAX_PATTERNS} patterns"));
+            return refuse(format!(
+                "with this pattern's variants there are more than {MAX_PATTERNS} patterns"
+            ));
         }
     }
 }
@@ -89,7 +115,8 @@ impl Variants<'_> {
 
     /// LLVM looks only at the names of leaves that are written with a def.
     fn name_that_counts(&self, node: NodeId) -> Option<Name> {
-        let is_leaf = !matches!(self.trees()[node].op, Op::Operator(_) | Op::Complex(_) | Op::Any(None));
+        let is_leaf =
+            !matches!(self.trees()[node].op, Op::Operator(_) | Op::Complex(_) | Op::Any(None));
         self.trees()[node].name.filter(|_| is_leaf || self.model.rust_code_blocks)
     }
 
@@ -97,7 +124,11 @@ impl Variants<'_> {
         let mut names = SmallVec::<[Name; 16]>::new();
         self.trees().walk(source, &mut |node| names.extend(self.name_that_counts(node)));
         names.sort_unstable();
-        names.chunk_by(|a, b| a == b).filter(|group| group.len() > 1).map(|group| group[0]).collect()
+        names
+            .chunk_by(|a, b| a == b)
+            .filter(|group| group.len() > 1)
+            .map(|group| group[0])
+            .collect()
     }
 
     fn repeated_name(&self, node: NodeId) -> Option<Name> {
@@ -105,7 +136,8 @@ impl Variants<'_> {
     }
 
     fn tests(&self, node: NodeId) -> impl Iterator<Item = &Mark> {
-        let counts = |mark: &&Mark| self.model.rust_code_blocks || !matches!(mark, Mark::TestOperand { .. });
+        let counts =
+            |mark: &&Mark| self.model.rust_code_blocks || !matches!(mark, Mark::TestOperand { .. });
         self.trees().marks(node).iter().filter(counts)
     }
 
@@ -120,7 +152,10 @@ impl Variants<'_> {
             self.trees()[id].op.hash(&mut hasher);
             self.types(id).for_each(|set| set.hash(&mut hasher));
             self.tests(id).for_each(|mark| mark.hash(&mut hasher));
-            self.trees().children(id).iter().for_each(|child| self.shapes[child.index()].hash(&mut hasher));
+            self.trees()
+                .children(id)
+                .iter()
+                .for_each(|child| self.shapes[child.index()].hash(&mut hasher));
             self.shapes.push(hasher.finish());
         }
         self.shapes[node.index()]
@@ -128,7 +163,8 @@ impl Variants<'_> {
 
     /// Whether `other` matches just what `form`, a form of the current source, does.
     fn is_covered(&self, form: NodeId, other: NodeId) -> bool {
-        self.is_alike(form, other) && (!self.model.rust_code_blocks || self.repeated_names(other) == self.repeated)
+        self.is_alike(form, other)
+            && (!self.model.rust_code_blocks || self.repeated_names(other) == self.repeated)
     }
 
     fn is_alike(&self, a: NodeId, b: NodeId) -> bool {
@@ -139,11 +175,19 @@ impl Variants<'_> {
                 && self.types(a).eq(self.types(b))
                 && self.tests(a).eq(self.tests(b))
                 && trees.children(a).len() == trees.children(b).len()
-                && trees.children(a).iter().zip(trees.children(b)).all(|(&a, &b)| self.is_alike(a, b))
+                && trees
+                    .children(a)
+                    .iter()
+                    .zip(trees.children(b))
+                    .all(|(&a, &b)| self.is_alike(a, b))
     }
 
     fn properties(&self, op: Op) -> Properties {
-        if let Op::Operator(id) = op { self.model.operators[id].properties } else { Properties::empty() }
+        if let Op::Operator(id) = op {
+            self.model.operators[id].properties
+        } else {
+            Properties::empty()
+        }
     }
 
     /// A DAG keeps the constant operand of a commutative node on the right.
@@ -161,7 +205,8 @@ impl Variants<'_> {
 
     fn is_canonical_tree(&self, node: NodeId) -> bool {
         let children = self.trees().children(node);
-        self.is_canonical(self.trees()[node].op, children) && children.iter().all(|&child| self.is_canonical_tree(child))
+        self.is_canonical(self.trees()[node].op, children)
+            && children.iter().all(|&child| self.is_canonical_tree(child))
     }
 
     /// `None` if there are too many.
@@ -189,11 +234,15 @@ impl Variants<'_> {
                 return self.regroup(node, [a, b, c]);
             }
         }
-        let mut choices: SmallVec<[Nodes; 4]> = children.iter().map(|&child| self.of(child)).collect::<Option<_>>()?;
+        let mut choices: SmallVec<[Nodes; 4]> =
+            children.iter().map(|&child| self.of(child)).collect::<Option<_>>()?;
         let mut forms = Forms::default();
         self.combine(node, &choices, &mut forms)?;
         let is_register = |&child: &NodeId| matches!(self.trees()[child].op, Op::Register(_));
-        if properties.contains(Properties::COMMUTATIVE) && children.len() >= 2 && !children[..2].iter().any(is_register) {
+        if properties.contains(Properties::COMMUTATIVE)
+            && children.len() >= 2
+            && !children[..2].iter().any(is_register)
+        {
             choices.swap(0, 1);
             self.combine(node, &choices, &mut forms)?;
         }
@@ -204,7 +253,10 @@ impl Variants<'_> {
     fn gather_terms(&self, node: NodeId, op: Op, terms: &mut Nodes) {
         let it = self.trees()[node];
         if it.op == op && it.name.is_none() && self.tests(node).next().is_none() {
-            self.trees().children(node).iter().for_each(|&child| self.gather_terms(child, op, terms));
+            self.trees()
+                .children(node)
+                .iter()
+                .for_each(|&child| self.gather_terms(child, op, terms));
         } else {
             terms.push(node);
         }
@@ -214,7 +266,9 @@ impl Variants<'_> {
     fn regroup(&mut self, node: NodeId, terms: [NodeId; 3]) -> Option<Nodes> {
         let terms = [self.of(terms[0])?, self.of(terms[1])?, self.of(terms[2])?];
         let mut pairs = Vec::new();
-        for [first, second, rest] in [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]] {
+        for [first, second, rest] in
+            [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1, 2, 0], [2, 1, 0]]
+        {
             let mut pair = Forms::default();
             self.combine(node, &[terms[first].clone(), terms[second].clone()], &mut pair)?;
             pairs.push([pair.nodes, terms[rest].clone()]);
@@ -232,19 +286,29 @@ impl Variants<'_> {
     /// Adds a node like `node` for each choice of children.
     fn combine(&mut self, node: NodeId, choices: &[Nodes], forms: &mut Forms) -> Option<()> {
         let Parts { op, name, types, marks, .. } = self.trees().parts(node);
-        let (types, marks) = (SmallVec::<[SetId; 4]>::from_slice(types), SmallVec::<[Mark; 4]>::from_slice(marks));
+        let (types, marks) =
+            (SmallVec::<[SetId; 4]>::from_slice(types), SmallVec::<[Mark; 4]>::from_slice(marks));
         for children in combinations(choices) {
-            self.budget = self.budget.checked_sub(1).filter(|_| forms.nodes.len() <= MAX_VARIANTS)?;
+            self.budget =
+                self.budget.checked_sub(1).filter(|_| forms.nodes.len() <= MAX_VARIANTS)?;
             if !self.is_canonical(op, &children) {
                 continue;
             }
-            let form = self.store.intern(Parts { op, name, children: &children, types: &types, marks: &marks });
+            let form = self.store.intern(Parts {
+                op,
+                name,
+                children: &children,
+                types: &types,
+                marks: &marks,
+            });
             let mut hasher = FxHasher::default();
             self.shape(form).hash(&mut hasher);
             if !self.repeated.is_empty() {
                 self.trees().walk(form, &mut |node| self.repeated_name(node).hash(&mut hasher));
             }
-            if forms.hashes.insert(hasher.finish()) || !forms.nodes.iter().any(|&other| self.is_alike(form, other)) {
+            if forms.hashes.insert(hasher.finish())
+                || !forms.nodes.iter().any(|&other| self.is_alike(form, other))
+            {
                 forms.nodes.push(form);
             }
         }

@@ -3,7 +3,9 @@
 use super::report::counted;
 use super::solve::{Draft, Named};
 use super::{Drafter, Spot, Step};
-use crate::model::{InstructionId, Keyword, Meaning, OperandKind, OperatorId, TransformId, TransformInput, TypeKind};
+use crate::model::{
+    InstructionId, Keyword, Meaning, OperandKind, OperatorId, TransformId, TransformInput, TypeKind,
+};
 use crate::patterns::bindings::Kind;
 use crate::patterns::operands::{self, Fill};
 use crate::patterns::{Name, NodeId, Op};
@@ -29,7 +31,12 @@ impl Drafter<'_> {
             self.check_source(source, true)?;
             if let Some(root) = draft.result {
                 let needed = draft.order.iter().map(|position| position + 1).max();
-                self.check_result(root, needed.unwrap_or(self.result_count(source)), draft.is_rewrite, &named)?;
+                self.check_result(
+                    root,
+                    needed.unwrap_or(self.result_count(source)),
+                    draft.is_rewrite,
+                    &named,
+                )?;
                 self.check_definitions(root, &named)?;
             }
         }
@@ -50,34 +57,66 @@ impl Drafter<'_> {
         let it = self.trees[node];
         let binding = it.name.and_then(|name| self.bindings.get(name)).copied();
         if self.strict && binding.is_some_and(|binding| binding.is_ambiguous) {
-            return Err(self.error_at(node, format!("{} names both a complex pattern's result and another value", self.describe(node))));
+            return Err(self.error_at(
+                node,
+                format!(
+                    "{} names both a complex pattern's result and another value",
+                    self.describe(node)
+                ),
+            ));
         }
         let op = || self.describe_op(node);
         let problem = match it.op {
-            Op::Set | Op::Implicit => format!("{} belongs at the top of an instruction's Pattern, and nowhere else", op()),
-            Op::Instruction(_) | Op::Transform(_) | Op::Results | Op::InRegister => format!("{} belongs in a result, and cannot be matched", op()),
-            Op::ComplexLeaf(_) if it.name.is_none() => format!("{} needs a name for its results", op()),
+            Op::Set | Op::Implicit => {
+                format!("{} belongs at the top of an instruction's Pattern, and nowhere else", op())
+            }
+            Op::Instruction(_) | Op::Transform(_) | Op::Results | Op::InRegister => {
+                format!("{} belongs in a result, and cannot be matched", op())
+            }
+            Op::ComplexLeaf(_) if it.name.is_none() => {
+                format!("{} needs a name for its results", op())
+            }
             Op::Complex(id) => return self.check_complex(node, id),
-            Op::Any(Some(def)) => match (self.model.meanings.of(def), self.model.meanings.operand_type(def)) {
-                (Meaning::Class(_) | Meaning::Keyword(Keyword::Node), _) if it.name.is_none() => format!("{} needs a name here", op()),
-                (Meaning::Keyword(Keyword::ZeroReg | Keyword::UndefTiedInput), _) => format!("{} belongs in a result, and cannot be matched", op()),
-                (Meaning::Nothing, Some(ty))
-                    if matches!(self.model.operand_types[ty].kind, OperandKind::Value(_))
-                        && binding.is_none_or(|binding| binding.occurrences == 1) =>
-                {
-                    let message = format!("{} is a plain Operand, which cannot be matched", op());
-                    return Err(self.error_with_help(node, message, "use imm, timm or an ImmLeaf"));
+            Op::Any(Some(def)) => {
+                match (self.model.meanings.of(def), self.model.meanings.operand_type(def)) {
+                    (Meaning::Class(_) | Meaning::Keyword(Keyword::Node), _)
+                        if it.name.is_none() =>
+                    {
+                        format!("{} needs a name here", op())
+                    }
+                    (Meaning::Keyword(Keyword::ZeroReg | Keyword::UndefTiedInput), _) => {
+                        format!("{} belongs in a result, and cannot be matched", op())
+                    }
+                    (Meaning::Nothing, Some(ty))
+                        if matches!(self.model.operand_types[ty].kind, OperandKind::Value(_))
+                            && binding.is_none_or(|binding| binding.occurrences == 1) =>
+                    {
+                        let message =
+                            format!("{} is a plain Operand, which cannot be matched", op());
+                        return Err(self.error_with_help(
+                            node,
+                            message,
+                            "use imm, timm or an ImmLeaf",
+                        ));
+                    }
+                    _ => return Ok(()),
                 }
-                _ => return Ok(()),
-            },
-            Op::Pick(_) if is_root => "a source's root stands for all its results, so 'result' cannot be the root".into(),
+            }
+            Op::Pick(_) if is_root => {
+                "a source's root stands for all its results, so 'result' cannot be the root".into()
+            }
             Op::Pick(result) => match self.trees[self.child(node, 0)].op {
                 Op::Operator(_) if self.result_count(self.child(node, 0)) > result as usize => {
                     return self.check_source(self.child(node, 0), false);
                 }
-                _ => format!("{} is not a node with a result {result}", self.describe(self.child(node, 0))),
+                _ => format!(
+                    "{} is not a node with a result {result}",
+                    self.describe(self.child(node, 0))
+                ),
             },
-            _ if !is_root && self.result_count(node) == 0 => format!("{} has no result, so it cannot be an operand", op()),
+            _ if !is_root && self.result_count(node) == 0 => {
+                format!("{} has no result, so it cannot be an operand", op())
+            }
             Op::Operator(id) => return self.check_source_operands(node, id),
             _ => return Ok(()),
         };
@@ -87,8 +126,14 @@ impl Drafter<'_> {
     fn check_source_operands(&mut self, node: NodeId, id: OperatorId) -> Step {
         for (index, child) in self.children(node).into_iter().enumerate() {
             let is_immediate = self.model.operators[id].imm_args.contains(&index);
-            if self.strict && is_immediate && self.special.kind(self.trees[child].op) == Kind::Constant {
-                let message = format!("this operand of {} is always a target constant, which imm never matches", self.describe_op(node));
+            if self.strict
+                && is_immediate
+                && self.special.kind(self.trees[child].op) == Kind::Constant
+            {
+                let message = format!(
+                    "this operand of {} is always a target constant, which imm never matches",
+                    self.describe_op(node)
+                );
                 return Err(self.error_with_help(child, message, "use timm or a TImmLeaf"));
             }
             self.check_source(child, false)?;
@@ -101,32 +146,64 @@ impl Drafter<'_> {
         if let Some(&child) = children.iter().find(|&&child| self.trees[child].name.is_none()) {
             return Err(self.error_at(child, "each result of a complex pattern needs a name"));
         }
-        let named: usize = children.iter().map(|&child| operands::width(self.model, self.trees[child].op)).sum();
+        let named: usize =
+            children.iter().map(|&child| operands::width(self.model, self.trees[child].op)).sum();
         let count = self.model.complex_patterns[id].result_count;
         if self.strict && named != count {
-            let message = format!("{} yields {}, but the pattern names {named}", self.describe_op(node), counted(count, "operand"));
+            let message = format!(
+                "{} yields {}, but the pattern names {named}",
+                self.describe_op(node),
+                counted(count, "operand")
+            );
             return Err(self.error_at(node, message));
         }
-        match children.iter().find(|&&child| self.trees[child].marks.len + self.trees[child].children.len > 0) {
-            Some(&child) if self.strict => Err(self.error_at(child, "a complex pattern's result is not matched, so it takes only a name and a type")),
+        match children
+            .iter()
+            .find(|&&child| self.trees[child].marks.len + self.trees[child].children.len > 0)
+        {
+            Some(&child) if self.strict => Err(self.error_at(
+                child,
+                "a complex pattern's result is not matched, so it takes only a name and a type",
+            )),
             _ => Ok(()),
         }
     }
 
     /// `needed` is how many of the node's results are read.
-    fn check_result(&mut self, node: NodeId, needed: usize, is_rewrite: bool, named: &Named) -> Step {
+    fn check_result(
+        &mut self,
+        node: NodeId,
+        needed: usize,
+        is_rewrite: bool,
+        named: &Named,
+    ) -> Step {
         let it = self.trees[node];
         if let Some(binding) = it.name.and_then(|name| self.bindings.get(name)).copied() {
             if self.strict && it.children.len > 0 {
-                return Err(self.error_at(node, format!("{} is bound by the source already", self.describe(node))));
+                return Err(self.error_at(
+                    node,
+                    format!("{} is bound by the source already", self.describe(node)),
+                ));
             }
-            if let (true, Op::Any(_), Op::ComplexLeaf(id)) = (self.strict, it.op, self.trees[binding.node].op) {
+            if let (true, Op::Any(_), Op::ComplexLeaf(id)) =
+                (self.strict, it.op, self.trees[binding.node].op)
+            {
                 self.trees.nodes[node].op = Op::ComplexLeaf(id);
             }
             let is_constant = matches!(self.special.kind(it.op), Kind::Constant | Kind::Immediate);
-            if self.strict && is_constant && binding.kind < Kind::Constant && binding.complex.is_none() {
-                let message = format!("{} is used as a constant, but the source matches any value there", self.describe(node));
-                return Err(self.report(self.diagnostic(self.places[node], message).with_note_at(self.span(self.places[binding.node]), "bound here")));
+            if self.strict
+                && is_constant
+                && binding.kind < Kind::Constant
+                && binding.complex.is_none()
+            {
+                let message = format!(
+                    "{} is used as a constant, but the source matches any value there",
+                    self.describe(node)
+                );
+                return Err(self.report(
+                    self.diagnostic(self.places[node], message)
+                        .with_note_at(self.span(self.places[binding.node]), "bound here"),
+                ));
             }
             return self.check_result_count(node, node, needed);
         }
@@ -135,21 +212,44 @@ impl Drafter<'_> {
             (Op::Any(_), Some(_)) if self.definition(node, named) != node => {
                 return self.check_result_count(node, self.definition(node, named), needed);
             }
-            (Op::Any(_) | Op::ComplexLeaf(_) | Op::Register(_), Some(name)) => return Err(self.unbound(node, name)),
-            (Op::Operator(_), Some(name)) if it.children.len == 0 && (!is_rewrite || self.special.kind(it.op) != Kind::Node) => {
+            (Op::Any(_) | Op::ComplexLeaf(_) | Op::Register(_), Some(name)) => {
                 return Err(self.unbound(node, name));
             }
-            (Op::Operator(_), None) if self.special.kind(it.op) != Kind::Node => format!("{} needs the name of a matched constant", op()),
-            (Op::Operator(_), _) if !is_rewrite => format!("{} is a node, but the result of a Pat is made of instructions", op()),
-            (Op::Instruction(_) | Op::InRegister | Op::SubReg(_), _) if is_rewrite => format!("{} cannot be in a rewrite, whose result is made of nodes", op()),
-            (Op::CondCode(_) | Op::AllOnes | Op::AllZeros, _) if !is_rewrite => format!("{} cannot be an instruction's operand", op()),
-            (Op::Set | Op::Implicit | Op::Complex(_) | Op::ComplexLeaf(_), _) => format!("{} cannot be in a result", op()),
-            (Op::InRegister, _) if needed > 0 || !matches!(self.trees[self.child(node, 0)].op, Op::Register(_)) => {
-                "'in_reg' takes a register and a value, and follows an instruction's operands".into()
+            (Op::Operator(_), Some(name))
+                if it.children.len == 0
+                    && (!is_rewrite || self.special.kind(it.op) != Kind::Node) =>
+            {
+                return Err(self.unbound(node, name));
+            }
+            (Op::Operator(_), None) if self.special.kind(it.op) != Kind::Node => {
+                format!("{} needs the name of a matched constant", op())
+            }
+            (Op::Operator(_), _) if !is_rewrite => {
+                format!("{} is a node, but the result of a Pat is made of instructions", op())
+            }
+            (Op::Instruction(_) | Op::InRegister | Op::SubReg(_), _) if is_rewrite => {
+                format!("{} cannot be in a rewrite, whose result is made of nodes", op())
+            }
+            (Op::CondCode(_) | Op::AllOnes | Op::AllZeros, _) if !is_rewrite => {
+                format!("{} cannot be an instruction's operand", op())
+            }
+            (Op::Set | Op::Implicit | Op::Complex(_) | Op::ComplexLeaf(_), _) => {
+                format!("{} cannot be in a result", op())
+            }
+            (Op::InRegister, _)
+                if needed > 0 || !matches!(self.trees[self.child(node, 0)].op, Op::Register(_)) =>
+            {
+                "'in_reg' takes a register and a value, and follows an instruction's operands"
+                    .into()
             }
             (Op::Any(_), None) => match self.meaning(node) {
                 Meaning::Type(_) if is_rewrite => return Ok(()),
-                Meaning::Class(_) | Meaning::Keyword(Keyword::ZeroReg | Keyword::UndefTiedInput) if !is_rewrite => return Ok(()),
+                Meaning::Class(_)
+                | Meaning::Keyword(Keyword::ZeroReg | Keyword::UndefTiedInput)
+                    if !is_rewrite =>
+                {
+                    return Ok(());
+                }
                 _ => format!("{} needs a name here", op()),
             },
             _ => return self.check_result_operands(node, needed, is_rewrite, named),
@@ -157,7 +257,13 @@ impl Drafter<'_> {
         Err(self.error_at(node, problem))
     }
 
-    fn check_result_operands(&mut self, node: NodeId, needed: usize, is_rewrite: bool, named: &Named) -> Step {
+    fn check_result_operands(
+        &mut self,
+        node: NodeId,
+        needed: usize,
+        is_rewrite: bool,
+        named: &Named,
+    ) -> Step {
         let (op, children) = (self.trees[node].op, self.children(node));
         for &child in &children {
             let needed = match (op, self.trees[child].op) {
@@ -169,13 +275,21 @@ impl Drafter<'_> {
             self.check_result(child, needed, is_rewrite, named)?;
         }
         match op {
-            Op::Results => self.grow_results(node, children.iter().filter(|&&child| self.result_count(child) > 0).count()),
+            Op::Results => self.grow_results(
+                node,
+                children.iter().filter(|&&child| self.result_count(child) > 0).count(),
+            ),
             Op::Transform(id) if self.strict => self.check_transform(node, id)?,
             Op::Instruction(id) => self.check_instruction(node, id)?,
             Op::Operator(id) => {
                 for (index, &child) in children.iter().enumerate() {
-                    if self.model.operators[id].imm_args.contains(&index) && !self.is_constant(child, named) {
-                        let message = format!("this operand of {} must be a constant", self.describe_op(node));
+                    if self.model.operators[id].imm_args.contains(&index)
+                        && !self.is_constant(child, named)
+                    {
+                        let message = format!(
+                            "this operand of {} must be a constant",
+                            self.describe_op(node)
+                        );
                         return Err(self.error_at(child, message));
                     }
                 }
@@ -183,7 +297,10 @@ impl Drafter<'_> {
             _ => {}
         }
         if op == Op::Results && self.result_count(node) != needed {
-            let message = format!("'results' gives {}, but the source has {needed}", counted(self.result_count(node), "value"));
+            let message = format!(
+                "'results' gives {}, but the source has {needed}",
+                counted(self.result_count(node), "value")
+            );
             return Err(self.error_at(node, message));
         }
         self.check_result_count(node, node, needed)
@@ -192,12 +309,16 @@ impl Drafter<'_> {
     /// `user` reads `needed` results of `node`.
     fn check_result_count(&mut self, user: NodeId, node: NodeId, needed: usize) -> Step {
         if let (true, Op::Instruction(id)) = (self.strict, self.trees[node].op) {
-            let most = self.instruction_results(id) + self.model.instructions[id].implicit_defs.len();
+            let most =
+                self.instruction_results(id) + self.model.instructions[id].implicit_defs.len();
             self.grow_results(node, needed.min(most));
         }
         if self.strict && self.result_count(node) < needed {
             let has = counted(self.result_count(node), "result");
-            return Err(self.error_at(user, format!("{} has {has}, but the pattern needs {needed}", self.describe(node))));
+            return Err(self.error_at(
+                user,
+                format!("{} has {has}, but the pattern needs {needed}", self.describe(node)),
+            ));
         }
         Ok(())
     }
@@ -205,27 +326,47 @@ impl Drafter<'_> {
     fn is_constant(&self, node: NodeId, named: &Named) -> bool {
         match self.trees[node].name.and_then(|name| self.bindings.get(name)) {
             Some(binding) => binding.kind >= Kind::Constant,
-            None => matches!(self.trees[self.definition(node, named)].op, Op::Integer(_) | Op::Transform(_)),
+            None => matches!(
+                self.trees[self.definition(node, named)].op,
+                Op::Integer(_) | Op::Transform(_)
+            ),
         }
     }
 
     fn check_transform(&mut self, node: NodeId, id: TransformId) -> Step {
         let takes_constants = match self.model.transforms[id].input {
-            TransformInput::Node(declared) => self.special.kind(Op::Operator(declared)) != Kind::Node,
+            TransformInput::Node(declared) => {
+                self.special.kind(Op::Operator(declared)) != Kind::Node
+            }
             TransformInput::Integers(_) => true,
         };
         for child in self.children(node) {
-            let is_register = match self.trees[child].name.and_then(|name| self.bindings.get(name)) {
+            let is_register = match self.trees[child].name.and_then(|name| self.bindings.get(name))
+            {
                 Some(binding) if binding.complex.is_some() => {
-                    binding.kind != Kind::Immediate && binding.complex.is_some_and(|(id, _)| self.model.complex_patterns[id].results.is_some())
+                    binding.kind != Kind::Immediate
+                        && binding.complex.is_some_and(|(id, _)| {
+                            self.model.complex_patterns[id].results.is_some()
+                        })
                 }
                 // The transform may read a condition code, or a node's flags or memory operand.
                 Some(binding) => binding.kind == Kind::Anything && self.may_be_data(binding.node),
-                None => matches!(self.trees[child].op, Op::Instruction(_) | Op::Operator(_) | Op::Pick(_) | Op::Register(_)),
+                None => matches!(
+                    self.trees[child].op,
+                    Op::Instruction(_) | Op::Operator(_) | Op::Pick(_) | Op::Register(_)
+                ),
             };
             if takes_constants && is_register {
-                let message = format!("{} transforms a constant, but {} may be any value", self.describe_op(node), self.describe(child));
-                return Err(self.error_with_help(child, message, "match it with imm, timm or an ImmLeaf"));
+                let message = format!(
+                    "{} transforms a constant, but {} may be any value",
+                    self.describe_op(node),
+                    self.describe(child)
+                );
+                return Err(self.error_with_help(
+                    child,
+                    message,
+                    "match it with imm, timm or an ImmLeaf",
+                ));
             }
         }
         Ok(())
@@ -233,14 +374,20 @@ impl Drafter<'_> {
 
     fn may_be_data(&self, node: NodeId) -> bool {
         let Meaning::Type(index) = self.meaning(node) else { return true };
-        self.model.meanings.type_at(index).simple().is_none_or(|ty| self.model.types[ty].kind != TypeKind::Other)
+        self.model
+            .meanings
+            .type_at(index)
+            .simple()
+            .is_none_or(|ty| self.model.types[ty].kind != TypeKind::Other)
     }
 
     fn check_instruction(&mut self, node: NodeId, id: InstructionId) -> Step {
         let (model, children) = (self.model, self.children(node));
         let instruction = &model.instructions[id];
         if instruction.name == "REG_SEQUENCE" {
-            let is_class = children.first().is_some_and(|&first| matches!(self.meaning(first), Meaning::Class(_)));
+            let is_class = children
+                .first()
+                .is_some_and(|&first| matches!(self.meaning(first), Meaning::Class(_)));
             let has_index = |pair: &[NodeId]| matches!(pair, &[_, index] if matches!(self.trees[index].op, Op::SubReg(_)));
             if !is_class || children.len() < 3 || !children[1..].chunks(2).all(has_index) {
                 return Err(self.error_at(node, "REG_SEQUENCE takes a register class, and then each part with its subregister index"));
@@ -249,11 +396,20 @@ impl Drafter<'_> {
         if !self.strict {
             return Ok(());
         }
-        for fill in operands::assign(model, instruction, self.output_counts[id].into(), &self.trees, node).unwrap_or_default() {
+        for fill in
+            operands::assign(model, instruction, self.output_counts[id].into(), &self.trees, node)
+                .unwrap_or_default()
+        {
             let Fill::Child(child, Some(ty)) = fill else { continue };
-            let (ty, given) = (&model.operand_types[ty], operands::width(model, self.trees[child].op));
+            let (ty, given) =
+                (&model.operand_types[ty], operands::width(model, self.trees[child].op));
             if given != ty.parts.len().max(1) {
-                let message = format!("{} stands for {}, but fills one '{}'", self.describe(child), counted(given, "operand"), ty.name);
+                let message = format!(
+                    "{} stands for {}, but fills one '{}'",
+                    self.describe(child),
+                    counted(given, "operand"),
+                    ty.name
+                );
                 return Err(self.error_at(child, message));
             }
         }
@@ -262,11 +418,21 @@ impl Drafter<'_> {
 
     fn unbound(&mut self, node: NodeId, name: Name) -> crate::model::Reported {
         let name = format!("${}", self.names[name]);
-        let known: Vec<_> = self.bindings.0.iter().map(|binding| format!("${}", self.names[binding.name])).collect();
-        let error = self.diagnostic(self.places[node], format!("{name} is not bound by the source pattern"));
+        let known: Vec<_> = self
+            .bindings
+            .0
+            .iter()
+            .map(|binding| format!("${}", self.names[binding.name]))
+            .collect();
+        let error = self
+            .diagnostic(self.places[node], format!("{name} is not bound by the source pattern"));
         // One letter is no ground for a suggestion.
         let near = known.iter().map(String::as_str).filter(|_| name.len() > 2);
-        let error = if known.is_empty() { error } else { error.with_note(format!("the source binds {}", known.join(", "))) };
+        let error = if known.is_empty() {
+            error
+        } else {
+            error.with_note(format!("the source binds {}", known.join(", ")))
+        };
         self.report(error.with_suggestion(&name, near))
     }
 
@@ -278,12 +444,25 @@ impl Drafter<'_> {
         self.check_finished(root, named, &mut Vec::new(), &mut Vec::new())
     }
 
-    fn check_finished(&mut self, node: NodeId, named: &Named, active: &mut Vec<Name>, done: &mut Vec<Name>) -> Step {
-        let Some(name) = self.trees[node].name.filter(|&name| self.bindings.get(name).is_none()) else {
-            return self.children(node).into_iter().try_for_each(|child| self.check_finished(child, named, active, done));
+    fn check_finished(
+        &mut self,
+        node: NodeId,
+        named: &Named,
+        active: &mut Vec<Name>,
+        done: &mut Vec<Name>,
+    ) -> Step {
+        let Some(name) = self.trees[node].name.filter(|&name| self.bindings.get(name).is_none())
+        else {
+            return self
+                .children(node)
+                .into_iter()
+                .try_for_each(|child| self.check_finished(child, named, active, done));
         };
         let definition = self.definition(node, named);
-        if definition != node && !matches!(self.trees[node].op, Op::Any(_)) && !self.is_same_tree(node, definition) {
+        if definition != node
+            && !matches!(self.trees[node].op, Op::Any(_))
+            && !self.is_same_tree(node, definition)
+        {
             return Err(self.error_at(node, format!("{} names two nodes", self.describe(node))));
         }
         if active.contains(&name) {
@@ -291,14 +470,18 @@ impl Drafter<'_> {
         }
         if !done.contains(&name) {
             active.push(name);
-            self.children(definition).into_iter().try_for_each(|child| self.check_finished(child, named, active, done))?;
+            self.children(definition)
+                .into_iter()
+                .try_for_each(|child| self.check_finished(child, named, active, done))?;
             done.extend(active.pop());
         }
         Ok(())
     }
 
     fn is_same_tree(&self, a: NodeId, b: NodeId) -> bool {
-        let key = |node: NodeId| (self.trees[node].op, self.trees[node].name, self.trees[node].children.len);
+        let key = |node: NodeId| {
+            (self.trees[node].op, self.trees[node].name, self.trees[node].children.len)
+        };
         self.preorder(a).into_iter().map(key).eq(self.preorder(b).into_iter().map(key))
     }
 
@@ -307,7 +490,10 @@ impl Drafter<'_> {
         if let Op::Complex(id) | Op::ComplexLeaf(id) = self.trees[source].op
             && self.model.complex_patterns[id].roots.is_empty()
         {
-            let message = format!("{} is the root of a pattern, so it must list the nodes that it can match", self.describe_op(source));
+            let message = format!(
+                "{} is the root of a pattern, so it must list the nodes that it can match",
+                self.describe_op(source)
+            );
             return Err(self.error_at(source, message));
         }
         for tree in std::iter::once(source).chain(draft.result) {
@@ -322,13 +508,28 @@ impl Drafter<'_> {
         let used = self.named(&[root]);
         let may_go_unused = |binding: &crate::patterns::bindings::Binding| {
             let is_register = matches!(self.trees[binding.node].op, Op::Register(_));
-            binding.occurrences > 1 || self.strict && (is_register || binding.complex.is_some() || self.names[binding.name].starts_with('_'))
+            binding.occurrences > 1
+                || self.strict
+                    && (is_register
+                        || binding.complex.is_some()
+                        || self.names[binding.name].starts_with('_'))
         };
-        match self.bindings.0.iter().find(|binding| !may_go_unused(binding) && !used.iter().any(|entry| entry.0 == binding.name)) {
+        match self.bindings.0.iter().find(|binding| {
+            !may_go_unused(binding) && !used.iter().any(|entry| entry.0 == binding.name)
+        }) {
             Some(&binding) => {
-                let mut error = self.diagnostic(self.places[binding.node], format!("{} is matched, but the result never uses it", self.describe(binding.node)));
+                let mut error = self.diagnostic(
+                    self.places[binding.node],
+                    format!(
+                        "{} is matched, but the result never uses it",
+                        self.describe(binding.node)
+                    ),
+                );
                 if self.strict {
-                    error = error.with_help(format!("if that is meant, call it $_{}", self.names[binding.name]));
+                    error = error.with_help(format!(
+                        "if that is meant, call it $_{}",
+                        self.names[binding.name]
+                    ));
                 }
                 Err(self.report(error))
             }
@@ -341,9 +542,13 @@ impl Drafter<'_> {
         let (types, set) = (&self.model.types, self.slot(Spot(node, 0)).set);
         let checked = 1..if self.strict { 64 } else { 32 };
         for ty in self.sets.in_any_mode(set).iter() {
-            let bits = types[types[ty].vector.filter(|_| self.strict).map_or(ty, |shape| shape.element)].bits;
+            let bits = types
+                [types[ty].vector.filter(|_| self.strict).map_or(ty, |shape| shape.element)]
+            .bits;
             if checked.contains(&bits) && !(-1..=1).contains(&(value >> (bits - 1))) {
-                return Err(self.error_at(node, format!("{value} does not fit in {}", types[ty].name)));
+                return Err(
+                    self.error_at(node, format!("{value} does not fit in {}", types[ty].name))
+                );
             }
         }
         Ok(())

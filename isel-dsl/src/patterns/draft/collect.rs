@@ -8,7 +8,9 @@ use super::infer::{CommonTypes, Demand};
 use super::solve::Draft;
 use super::{Drafter, Level, Nodes, Place, Side, Spot, Step};
 use crate::diagnostics::Diagnostics;
-use crate::model::{InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name};
+use crate::model::{
+    InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name,
+};
 use crate::patterns::bindings::{Bindings, Special};
 use crate::patterns::store::{Parts, Store};
 use crate::patterns::type_sets::{SetId, TypeSets};
@@ -54,13 +56,13 @@ pub fn collect<'a>(
     records: &'a Records,
     model: &'a Model,
     special: &'a Special,
-    diagnostics: &'a mut Diagnostics,
+    diagnostics: &mut Diagnostics,
 ) -> Option<(Drafts, TypeSets<'a>)> {
     let mut drafter = Drafter {
         records,
         model,
         special,
-        diagnostics,
+        errors: Vec::new(),
         reported: FxHashSet::default(),
         strict: model.rust_code_blocks,
         sets: TypeSets::new(model),
@@ -72,20 +74,34 @@ pub fn collect<'a>(
         names: IndexVec::new(),
         name_ids: FxHashMap::default(),
         fragments: index_vec![Default::default(); model.fragments.len()],
-        output_counts: model.instructions.iter().map(|instruction| instruction.defs as u8).collect(),
+        output_counts: model
+            .instructions
+            .iter()
+            .map(|instruction| instruction.defs as u8)
+            .collect(),
         last_scope: 0,
         depth: 0,
         changed: false,
         reports_clashes: true,
         bindings: Bindings::default(),
     };
-    let named = |name| drafter.type_named(name).map_or(SetId::UNKNOWN, |ty| drafter.sets.of_type(ty));
+    let named =
+        |name| drafter.type_named(name).map_or(SetId::UNKNOWN, |ty| drafter.sets.of_type(ty));
     let (i32, other) = (named("i32"), named("OtherVT"));
-    drafter.common = CommonTypes { i32, other, address: drafter.sets.simple(drafter.sets.families.addresses()) };
+    drafter.common =
+        CommonTypes { i32, other, address: drafter.sets.simple(drafter.sets.families.addresses()) };
 
-    let mut kept = Kept { drafts: Drafts { orders: vec![Vec::new()], ..Drafts::default() }, lists: FxHashMap::default() };
+    let mut kept = Kept {
+        drafts: Drafts { orders: vec![Vec::new()], ..Drafts::default() },
+        lists: FxHashMap::default(),
+    };
     drafter.collect(&mut kept);
-    Some((Drafts { names: drafter.names, output_counts: drafter.output_counts, ..kept.drafts }, drafter.sets))
+    drafter.errors.sort_by_key(|error| error.span);
+    diagnostics.extend(drafter.errors);
+    Some((
+        Drafts { names: drafter.names, output_counts: drafter.output_counts, ..kept.drafts },
+        drafter.sets,
+    ))
 }
 
 struct Kept {
@@ -100,11 +116,14 @@ impl Drafter<'_> {
         self.read_fragments();
         self.prepare_fragments(false);
         for (id, ty) in model.operand_types.iter_enumerated().filter(|(_, ty)| ty.has_default) {
-            if let Ok(defaults) = self.work_on(ty.record, |this| this.defaults(id, &mut kept.drafts.store)) {
+            if let Ok(defaults) =
+                self.work_on(ty.record, |this| this.defaults(id, &mut kept.drafts.store))
+            {
                 kept.drafts.defaults.insert(id, defaults);
             }
         }
-        let mut instructions: Vec<_> = model.instructions.iter_enumerated().map(|(id, it)| (it.record, id)).collect();
+        let mut instructions: Vec<_> =
+            model.instructions.iter_enumerated().map(|(id, it)| (it.record, id)).collect();
         instructions.sort_unstable();
         for (record, id) in instructions {
             let list = records.list_field(record, "Pattern").unwrap_or_default();
@@ -134,13 +153,16 @@ impl Drafter<'_> {
             (_, Some([])) => return Ok(()),
             _ => return Err(self.error(Place::RECORD, "a Pattern has one result")),
         };
-        let target = match records.def_field(record, "Phase").map(|def| self.model.meanings.of(def)) {
+        let target = match records.def_field(record, "Phase").map(|def| self.model.meanings.of(def))
+        {
             _ if side == Side::Instructions => None,
             Some(Meaning::Phase(phase)) => Some(phase),
             _ => return Err(self.error(Place::RECORD, "this rewrite has no phase")),
         };
         let source = field("PatternToMatch");
-        if self.is_switched_off(source) || self.strict && result.is_some_and(|dag| self.is_switched_off(dag)) {
+        if self.is_switched_off(source)
+            || self.strict && result.is_some_and(|dag| self.is_switched_off(dag))
+        {
             return Ok(());
         }
         let source = self.parse_tree(source, Side::Source);
@@ -151,9 +173,17 @@ impl Drafter<'_> {
 
     fn finish(&mut self, mut draft: Draft, target: Target, kept: &mut Kept) -> Step {
         if self.strict
-            && let Some(&leaf) = draft.sources.iter().find(|&&root| matches!(self.trees[root].op, Op::Any(_) | Op::Register(_) | Op::CondCode(_) | Op::SubReg(_)))
+            && let Some(&leaf) = draft.sources.iter().find(|&&root| {
+                matches!(
+                    self.trees[root].op,
+                    Op::Any(_) | Op::Register(_) | Op::CondCode(_) | Op::SubReg(_)
+                )
+            })
         {
-            return Err(self.error_at(leaf, "the root of a source must be a node, or it would match every value"));
+            return Err(self.error_at(
+                leaf,
+                "the root of a source must be a node, or it would match every value",
+            ));
         }
         if draft.sources.is_empty() {
             return Ok(());
@@ -161,7 +191,9 @@ impl Drafter<'_> {
         self.check_shape(&draft)?;
         self.solve(&mut draft)?;
         if !self.strict {
-            if let Some(spot) = self.find_open(&draft.sources).or(self.find_open(draft.result.as_slice())) {
+            if let Some(spot) =
+                self.find_open(&draft.sources).or(self.find_open(draft.result.as_slice()))
+            {
                 return Err(self.cannot_infer(spot));
             }
             if let Some(root) = &mut draft.result {
@@ -173,12 +205,18 @@ impl Drafter<'_> {
             }
         }
         let added_complexity = self.added_complexity()?;
-        let is_possible = |this: &Self, tree| this.find_spot(tree, &|_, set| !this.sets.is_possible(set)).is_none();
+        let is_possible = |this: &Self, tree| {
+            this.find_spot(tree, &|_, set| !this.sets.is_possible(set)).is_none()
+        };
         if !draft.result.is_none_or(|root| is_possible(self, root)) {
             return Ok(());
         }
 
-        let list: Vec<_> = self.records.def_list_field(self.record, "Predicates").filter_map(|def| self.model.meanings.predicate(def)).collect();
+        let list: Vec<_> = self
+            .records
+            .def_list_field(self.record, "Predicates")
+            .filter_map(|def| self.model.meanings.predicate(def))
+            .collect();
         let Kept { drafts, lists } = kept;
         let predicates = *lists.entry(list).or_insert_with_key(|list| {
             drafts.predicate_lists.push(list.clone());
@@ -196,7 +234,16 @@ impl Drafter<'_> {
             if is_possible(self, source) && !is_void {
                 self.check_typed(source, &draft)?;
                 let source = self.keep(source, &mut drafts.store);
-                drafts.rules.push(Rule { record: self.record, target, source, result, order, predicates, added_complexity, original: None });
+                drafts.rules.push(Rule {
+                    record: self.record,
+                    target,
+                    source,
+                    result,
+                    order,
+                    predicates,
+                    added_complexity,
+                    original: None,
+                });
             }
         }
         Ok(())
@@ -206,14 +253,19 @@ impl Drafter<'_> {
         let value = self.records.int_field(self.record, "AddedComplexity").unwrap_or(0);
         if self.strict && i32::try_from(value).is_err() {
             let span = self.records.field_span(self.record, "AddedComplexity");
-            return Err(self.report(crate::diagnostics::Diagnostic::error(span, "AddedComplexity must fit in 32 bits")));
+            return Err(self.report(crate::diagnostics::Diagnostic::error(
+                span,
+                "AddedComplexity must fit in 32 bits",
+            )));
         }
         Ok(value as i32)
     }
 
     fn keep(&self, node: NodeId, store: &mut Store<SetId>) -> NodeId {
-        let children: Nodes = self.trees.children(node).iter().map(|&child| self.keep(child, store)).collect();
-        let types: SmallVec<[SetId; 4]> = self.trees.types(node).iter().map(|slot| slot.set).collect();
+        let children: Nodes =
+            self.trees.children(node).iter().map(|&child| self.keep(child, store)).collect();
+        let types: SmallVec<[SetId; 4]> =
+            self.trees.types(node).iter().map(|slot| slot.set).collect();
         let Parts { op, name, marks, .. } = self.trees.parts(node);
         store.intern(Parts { op, name, children: &children, types: &types, marks })
     }
@@ -224,20 +276,29 @@ impl Drafter<'_> {
         let value = self.records.field(ty.record, "DefaultOps").ok_or(Reported)?;
         let dag = self.records.as_dag(value).ok_or(Reported)?;
         if self.strict && dag.values.len() != ty.parts.len().max(1) {
-            return Err(self.error(Place::of(value), "there must be one default for each part of the operand"));
+            return Err(self.error(
+                Place::of(value),
+                "there must be one default for each part of the operand",
+            ));
         }
         let mut trees = Nodes::new();
         for index in 0..dag.values.len().min(crate::model::MAX_OPERANDS) {
             let tree = self.parse_argument(value, dag, index, Side::Instructions)?;
-            let [mut tree] = self.inline_all(&[tree])?[..] else { return Err(self.error_at(tree, "a default must be exactly one tree")) };
+            let [mut tree] = self.inline_all(&[tree])?[..] else {
+                return Err(self.error_at(tree, "a default must be exactly one tree"));
+            };
             self.check_default(tree)?;
             self.infer_alone(std::slice::from_mut(&mut tree))?;
-            while let Some(spot) = self.find_spot(tree, &|_, set| !self.sets.is_possible(set) || self.sets.is_open(set)) {
+            while let Some(spot) = self
+                .find_spot(tree, &|_, set| !self.sets.is_possible(set) || self.sets.is_open(set))
+            {
                 let own = self.operand_set(ty.parts.get(index).map_or(id, |part| part.ty));
                 let left = self.sets.merge(self.slot(spot).set, own);
                 if self.sets.is_possible(left) && left != self.slot(spot).set {
                     self.narrow(spot, own, Place::RECORD, Demand::Cast)?;
-                } else if !self.type_named("i32").is_some_and(|i32| self.prefer(spot, i32)) || !self.sets.is_possible(self.slot(spot).set) {
+                } else if !self.type_named("i32").is_some_and(|i32| self.prefer(spot, i32))
+                    || !self.sets.is_possible(self.slot(spot).set)
+                {
                     return Err(self.cannot_infer(Spot(tree, 0)));
                 }
             }

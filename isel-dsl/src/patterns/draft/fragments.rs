@@ -13,7 +13,10 @@ pub(super) enum State {
     Unread,
     Reading,
     Broken,
-    Ready { trees: Nodes, operands: SmallVec<[Name; 4]> },
+    Ready {
+        trees: Nodes,
+        operands: SmallVec<[Name; 4]>,
+    },
 }
 
 /// One use of a fragment.
@@ -36,12 +39,19 @@ impl Drafter<'_> {
         let class = self.records.class("OutPatFrag");
         for (id, fragment) in self.model.fragments.iter_enumerated() {
             let State::Ready { trees, operands } = self.fragments[id].clone() else { continue };
-            if self.strict || for_results != class.is_some_and(|class| self.records.is_a(fragment.record, class)) {
+            if self.strict
+                || for_results
+                    != class.is_some_and(|class| self.records.is_a(fragment.record, class))
+            {
                 continue;
             }
-            (self.record, self.floor, self.depth, self.reports_clashes) = (fragment.record, self.level(), 0, false);
-            let trees = self.inline_all(&trees).and_then(|mut trees| self.infer_alone(&mut trees).map(|()| trees));
-            self.fragments[id] = trees.map_or(State::Broken, |trees| State::Ready { trees, operands });
+            (self.record, self.floor, self.depth, self.reports_clashes) =
+                (fragment.record, self.level(), 0, false);
+            let trees = self
+                .inline_all(&trees)
+                .and_then(|mut trees| self.infer_alone(&mut trees).map(|()| trees));
+            self.fragments[id] =
+                trees.map_or(State::Broken, |trees| State::Ready { trees, operands });
             self.reports_clashes = true;
         }
     }
@@ -50,9 +60,13 @@ impl Drafter<'_> {
     pub(super) fn fragment_results(&mut self, id: FragmentId, place: Place) -> Step<usize> {
         let fragment = &self.model.fragments[id];
         match &self.fragments[id] {
-            State::Ready { trees, .. } => Ok(trees.iter().map(|&tree| self.result_count(tree)).max().unwrap_or(1)),
+            State::Ready { trees, .. } => {
+                Ok(trees.iter().map(|&tree| self.result_count(tree)).max().unwrap_or(1))
+            }
             State::Broken => Err(Reported),
-            State::Reading => Err(self.error(place, format!("fragment '{}' expands to itself", fragment.name))),
+            State::Reading => {
+                Err(self.error(place, format!("fragment '{}' expands to itself", fragment.name)))
+            }
             State::Unread => {
                 self.fragments[id] = State::Reading;
                 let user = (self.record, self.floor);
@@ -67,8 +81,11 @@ impl Drafter<'_> {
     fn read_fragment(&mut self, id: FragmentId) -> Step<State> {
         let (records, fragment) = (self.records, &self.model.fragments[id]);
         let symbols = fragment.operands.iter().filter_map(|name| records.symbol(name));
-        let operands: SmallVec<[Name; 4]> = symbols.map(|symbol| self.intern_name(symbol)).collect();
-        let transform = records.def_field(fragment.record, "OperandTransform").map(|def| self.model.meanings.of(def));
+        let operands: SmallVec<[Name; 4]> =
+            symbols.map(|symbol| self.intern_name(symbol)).collect();
+        let transform = records
+            .def_field(fragment.record, "OperandTransform")
+            .map(|def| self.model.meanings.of(def));
         let mut trees = Nodes::new();
         for &value in records.list_field(fragment.record, "Fragments").unwrap_or_default() {
             if self.is_switched_off(value) {
@@ -92,17 +109,26 @@ impl Drafter<'_> {
         for &node in &nodes {
             let Some(name) = self.trees[node].name else { continue };
             let is_operand = operands.contains(&name);
-            if self.is_placeholder(node) && !is_operand && !(self.strict && self.is_given_later(tree, name)) {
+            if self.is_placeholder(node)
+                && !is_operand
+                && !(self.strict && self.is_given_later(tree, name))
+            {
                 let name = &self.names[name];
-                let message = format!("${name} is not among the operands of fragment '{}'", fragment.name);
+                let message =
+                    format!("${name} is not among the operands of fragment '{}'", fragment.name);
                 let error = self.diagnostic(self.places[node], message);
-                return Err(self.report(error.with_suggestion(name, fragment.operands.iter().map(String::as_str))));
+                return Err(self.report(
+                    error.with_suggestion(name, fragment.operands.iter().map(String::as_str)),
+                ));
             }
             if !self.is_placeholder(node) && is_operand && self.strict {
                 // `i32:$a` is short for `(i32 node:$a)`.
                 let is_type = |def| matches!(self.model.meanings.of(def), Meaning::Type(_));
                 if !matches!(self.trees[node].op, Op::Any(Some(def)) if is_type(def)) {
-                    let message = format!("{} is an operand of this fragment, so only a type may precede it", self.describe(node));
+                    let message = format!(
+                        "{} is an operand of this fragment, so only a type may precede it",
+                        self.describe(node)
+                    );
                     return Err(self.error_at(node, message));
                 }
                 self.apply(node)?;
@@ -111,17 +137,23 @@ impl Drafter<'_> {
         }
         // A test can see only operands that are matched.
         let sees_operands = self.sees_operands(id);
-        match operands.iter().find(|&&name| !nodes.iter().any(|&node| self.trees[node].name == Some(name))) {
-            Some(&name) if sees_operands => {
-                Err(self.error_at(tree, format!("operand ${} does not occur in this tree", self.names[name])))
-            }
+        match operands
+            .iter()
+            .find(|&&name| !nodes.iter().any(|&node| self.trees[node].name == Some(name)))
+        {
+            Some(&name) if sees_operands => Err(self.error_at(
+                tree,
+                format!("operand ${} does not occur in this tree", self.names[name]),
+            )),
             _ => Ok(()),
         }
     }
 
     /// Whether the tree itself gives the name to a node, as in `(add:$t ...)`.
     fn is_given_later(&self, tree: NodeId, name: Name) -> bool {
-        self.preorder(tree).iter().any(|&node| self.trees[node].name == Some(name) && !self.is_placeholder(node))
+        self.preorder(tree)
+            .iter()
+            .any(|&node| self.trees[node].name == Some(name) && !self.is_placeholder(node))
     }
 
     /// Whether the node is `$a` or `node:$a`.
@@ -172,7 +204,9 @@ impl Drafter<'_> {
         self.depth -= 1;
         result?;
         if out.len() > MAX_ALTERNATIVES {
-            let message = format!("the fragments in this pattern give it more than {MAX_ALTERNATIVES} alternatives");
+            let message = format!(
+                "the fragments in this pattern give it more than {MAX_ALTERNATIVES} alternatives"
+            );
             return Err(self.error(Place::RECORD, message));
         }
         Ok(())
@@ -188,14 +222,17 @@ impl Drafter<'_> {
             }
             choices.push(alternatives);
         }
-        for children in crate::patterns::variants::combinations(&choices).take(MAX_ALTERNATIVES + 1) {
+        for children in crate::patterns::variants::combinations(&choices).take(MAX_ALTERNATIVES + 1)
+        {
             out.push(self.copy(node, &children)?);
         }
         Ok(())
     }
 
     fn inline_call(&mut self, node: NodeId, fragment: FragmentId, out: &mut Nodes) -> Step {
-        let State::Ready { trees, operands } = self.fragments[fragment].clone() else { return Err(Reported) };
+        let State::Ready { trees, operands } = self.fragments[fragment].clone() else {
+            return Err(Reported);
+        };
         let mut arguments = self.children(node);
         let mut scope = 0;
         if self.sees_operands(fragment) {
@@ -203,14 +240,25 @@ impl Drafter<'_> {
             scope = self.last_scope;
             for (index, argument) in arguments.iter_mut().enumerate() {
                 *argument = self.copy_tree(*argument)?;
-                self.add_mark(*argument, Mark::TestOperand { scope, fragment, index: index as u32 });
+                self.add_mark(
+                    *argument,
+                    Mark::TestOperand { scope, fragment, index: index as u32 },
+                );
             }
         }
         let call = Call { names: &operands, arguments: &arguments, place: self.places[node] };
         let mut marks: SmallVec<[Mark; 4]> = smallvec![];
-        marks.extend(self.model.fragments[fragment].test.is_some().then_some(Mark::Test { fragment, scope }));
+        marks.extend(
+            self.model.fragments[fragment].test.is_some().then_some(Mark::Test { fragment, scope }),
+        );
         // LLVM loses the transform of a fragment whose root is another fragment.
-        marks.extend(self.trees.marks(node).iter().copied().filter(|mark| self.strict || !matches!(mark, Mark::Transform(_))));
+        marks.extend(
+            self.trees
+                .marks(node)
+                .iter()
+                .copied()
+                .filter(|mark| self.strict || !matches!(mark, Mark::Transform(_))),
+        );
         for tree in trees {
             let mut root = self.instantiate(tree, &call)?;
             if self.operand_index(tree, &call).is_some() {

@@ -3,7 +3,8 @@
 use super::report::counted;
 use super::{Drafter, Place, Slot, Spot, Step};
 use crate::model::{
-    ComplexId, Constraint, InstructionId, Meaning, OperandKind, OperandTypeId, OperatorId, Reported, Rule, TypeKind,
+    ComplexId, Constraint, InstructionId, Meaning, OperandKind, OperandTypeId, OperatorId,
+    Reported, Rule, TypeKind,
 };
 use crate::patterns::operands::{self, Fill, Mismatch};
 use crate::patterns::type_sets::{Family, Relation, SetId};
@@ -79,7 +80,13 @@ impl Drafter<'_> {
         let (first, second) = (self.slot(a), self.slot(b));
         let left = self.sets.relate(relation, first.set, second.set);
         // Where nothing is left, the message shows both as they were.
-        let why = |left, other: Slot| if self.sets.is_possible(left) { Slot { why: self.places[user], ..other } } else { other };
+        let why = |left, other: Slot| {
+            if self.sets.is_possible(left) {
+                Slot { why: self.places[user], ..other }
+            } else {
+                other
+            }
+        };
         let wanted = (why(left.0, second), why(left.1, first));
         self.update(a, left.0, wanted.0, Demand::Related(user, Some(relation), b, true))?;
         self.update(b, left.1, wanted.1, Demand::Related(user, Some(relation), a, false))
@@ -99,7 +106,11 @@ impl Drafter<'_> {
                     Meaning::Class(class) => self.sets.of_class(class),
                     Meaning::Type(_) if !is_named => self.common.other,
                     Meaning::Type(index) => self.sets.of(self.model.meanings.type_at(index)),
-                    _ => self.model.meanings.operand_type(def).map_or(SetId::UNKNOWN, |ty| self.operand_set(ty)),
+                    _ => self
+                        .model
+                        .meanings
+                        .operand_type(def)
+                        .map_or(SetId::UNKNOWN, |ty| self.operand_set(ty)),
                 }
             }
             Op::Register(register) => self.sets.of_register(register),
@@ -114,7 +125,10 @@ impl Drafter<'_> {
     /// Whether the def is a `RegisterClass`, and not a `RegisterOperand`.
     fn is_class_itself(&self, def: crate::records::RecordId) -> bool {
         let ty = self.model.meanings.operand_type(def);
-        self.strict || ty.is_some_and(|ty| matches!(self.model.operand_types[ty].kind, OperandKind::Class(_)))
+        self.strict
+            || ty.is_some_and(|ty| {
+                matches!(self.model.operand_types[ty].kind, OperandKind::Class(_))
+            })
     }
 
     fn apply_children(&mut self, node: NodeId) -> Step {
@@ -137,12 +151,18 @@ impl Drafter<'_> {
             Op::Pick(result) if !matches!(self.trees[self.child(node, 0)].op, Op::Any(_)) => {
                 self.unify(node, Spot(node, 0), Spot(self.child(node, 0), result as usize))
             }
-            Op::InRegister => self.unify(node, Spot(self.child(node, 0), 0), Spot(self.child(node, 1), 0)),
-            Op::Transform(_) if self.strict => self.restrict(Spot(node, 0), Family::Number, self.places[node], Demand::By(node)),
+            Op::InRegister => {
+                self.unify(node, Spot(self.child(node, 0), 0), Spot(self.child(node, 1), 0))
+            }
+            Op::Transform(_) if self.strict => {
+                self.restrict(Spot(node, 0), Family::Number, self.places[node], Demand::By(node))
+            }
             Op::Results => {
                 let mut children = self.children(node);
                 children.retain(|&mut child| self.result_count(child) > 0);
-                (children.into_iter().enumerate()).try_for_each(|(index, child)| self.unify(node, Spot(child, 0), Spot(node, index)))
+                (children.into_iter().enumerate()).try_for_each(|(index, child)| {
+                    self.unify(node, Spot(child, 0), Spot(node, index))
+                })
             }
             _ => Ok(()),
         }
@@ -151,7 +171,9 @@ impl Drafter<'_> {
     fn apply_complex(&mut self, node: NodeId, id: ComplexId) -> Step {
         let (model, place) = (self.model, self.places[node]);
         let pattern = &model.complex_patterns[id];
-        let is_untyped = |ty: crate::model::TypeId| model.types[ty].kind == TypeKind::Opaque && model.types[ty].name == "Untyped";
+        let is_untyped = |ty: crate::model::TypeId| {
+            model.types[ty].kind == TypeKind::Opaque && model.types[ty].name == "Untyped"
+        };
         if !pattern.ty.simple().is_some_and(is_untyped) {
             let set = self.sets.of(&pattern.ty);
             self.narrow(Spot(node, 0), set, place, Demand::By(node))?;
@@ -168,7 +190,10 @@ impl Drafter<'_> {
     fn apply_operator(&mut self, node: NodeId, id: OperatorId) -> Step {
         self.apply_children(node)?;
         let operator = &self.model.operators[id];
-        operator.constraints.iter().try_for_each(|constraint| self.apply_constraint(node, operator.results, constraint))
+        operator
+            .constraints
+            .iter()
+            .try_for_each(|constraint| self.apply_constraint(node, operator.results, constraint))
     }
 
     fn position(&mut self, node: NodeId, results: usize, position: usize) -> Step<Spot> {
@@ -177,7 +202,10 @@ impl Drafter<'_> {
             Some(&child) => Ok(Spot(child, 0)),
             None => {
                 let has = counted(self.trees.children(node).len(), "operand");
-                let message = format!("{} has {has}, but its type profile constrains operand {index}", self.describe_op(node));
+                let message = format!(
+                    "{} has {has}, but its type profile constrains operand {index}",
+                    self.describe_op(node)
+                );
                 Err(self.error_at(node, message))
             }
         }
@@ -185,7 +213,12 @@ impl Drafter<'_> {
 }
 
 impl<'a> Drafter<'a> {
-    fn apply_constraint(&mut self, node: NodeId, results: usize, constraint: &'a Constraint) -> Step {
+    fn apply_constraint(
+        &mut self,
+        node: NodeId,
+        results: usize,
+        constraint: &'a Constraint,
+    ) -> Step {
         let spot = self.position(node, results, constraint.position)?;
         let (place, demand) = (self.places[node], Demand::By(node));
         let (relation, other) = match constraint.rule {
@@ -207,7 +240,10 @@ impl<'a> Drafter<'a> {
             }
             Rule::NamesSmallerThan(other) => {
                 let other = self.position(node, results, other)?;
-                let (Op::Any(Some(def)), None) = (self.trees[spot.0].op, self.trees[spot.0].name) else { return Ok(()) };
+                let (Op::Any(Some(def)), None) = (self.trees[spot.0].op, self.trees[spot.0].name)
+                else {
+                    return Ok(());
+                };
                 let Some(named) = self.model.meanings.value_type(def) else { return Ok(()) };
                 let named = self.sets.of(named);
                 return self.relate_to_set(node, Relation::Smaller, named, other);
@@ -222,7 +258,13 @@ impl<'a> Drafter<'a> {
         self.relate(node, relation, spot, other)
     }
 
-    fn relate_to_set(&mut self, user: NodeId, relation: Relation, first: SetId, spot: Spot) -> Step {
+    fn relate_to_set(
+        &mut self,
+        user: NodeId,
+        relation: Relation,
+        first: SetId,
+        spot: Spot,
+    ) -> Step {
         let left = self.sets.relate(relation, first, self.slot(spot).set).1;
         let set = self.sets.relate(relation, first, SetId::UNKNOWN).1;
         self.update(spot, left, Slot { set, why: self.places[user] }, Demand::By(user))
@@ -230,7 +272,9 @@ impl<'a> Drafter<'a> {
 
     pub(super) fn operand_set(&mut self, ty: OperandTypeId) -> SetId {
         match &self.model.operand_types[ty].kind {
-            OperandKind::Class(class) | OperandKind::RegisterOperand(class) => self.sets.of_class(*class),
+            OperandKind::Class(class) | OperandKind::RegisterOperand(class) => {
+                self.sets.of_class(*class)
+            }
             OperandKind::Value(ty) => self.sets.of(ty),
             OperandKind::Pointer => self.common.address,
             OperandKind::Unknown => SetId::UNKNOWN,
@@ -238,7 +282,8 @@ impl<'a> Drafter<'a> {
     }
 
     fn apply_instruction(&mut self, node: NodeId, id: InstructionId) -> Step {
-        let (instruction, place, demand) = (&self.model.instructions[id], self.places[node], Demand::By(node));
+        let (instruction, place, demand) =
+            (&self.model.instructions[id], self.places[node], Demand::By(node));
         let outputs = usize::from(self.output_counts[id]);
         let explicit = outputs.min(instruction.defs);
         // Over our prelude a leaf gets its own type first, so that a clash blames the instruction.
@@ -271,23 +316,46 @@ impl<'a> Drafter<'a> {
     }
 
     #[cold]
-    fn wrong_operand_count(&mut self, node: NodeId, id: InstructionId, mismatch: Mismatch) -> Reported {
+    fn wrong_operand_count(
+        &mut self,
+        node: NodeId,
+        id: InstructionId,
+        mismatch: Mismatch,
+    ) -> Reported {
         let (model, instruction) = (self.model, &self.model.instructions[id]);
         let inputs = &instruction.operands[usize::from(self.output_counts[id])..];
         let required = inputs.iter().filter(|operand| !model.operand_types[operand.ty].has_default);
-        let given = self.children(node).iter().filter(|&&child| self.trees[child].op != Op::InRegister).count();
-        let count = format!("'{}' takes {}, but has {given}", instruction.name, counted(required.count(), "operand"));
+        let given = self
+            .children(node)
+            .iter()
+            .filter(|&&child| self.trees[child].op != Op::InRegister)
+            .count();
+        let count = format!(
+            "'{}' takes {}, but has {given}",
+            instruction.name,
+            counted(required.count(), "operand")
+        );
         let error = match mismatch {
-            Mismatch::TooFew(index) => {
-                self.diagnostic(self.places[node], format!("{count}: ${} is missing", instruction.operands[index].name))
-            }
+            Mismatch::TooFew(index) => self.diagnostic(
+                self.places[node],
+                format!("{count}: ${} is missing", instruction.operands[index].name),
+            ),
             Mismatch::TooMany(extra) => self.diagnostic(self.places[extra], count),
         };
         let show = |operand: &crate::model::Operand| {
             let ty = &model.operand_types[operand.ty];
-            format!("{}:${}{}", ty.name, operand.name, if ty.has_default { " (has a default)" } else { "" })
+            format!(
+                "{}:${}{}",
+                ty.name,
+                operand.name,
+                if ty.has_default { " (has a default)" } else { "" }
+            )
         };
         let list: Vec<_> = inputs.iter().map(show).collect();
-        self.report(if list.is_empty() { error } else { error.with_note(format!("its operands are {}", list.join(", "))) })
+        self.report(if list.is_empty() {
+            error
+        } else {
+            error.with_note(format!("its operands are {}", list.join(", ")))
+        })
     }
 }

@@ -19,14 +19,14 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-pub use collect::{Drafts, Rule, Target, collect};
+pub use collect::{Drafts, Rule, collect};
 
 use super::bindings::{Bindings, Special};
 use super::store::Parts;
 use super::tree::Run;
 use super::type_sets::{SetId, TypeSets};
 use super::{MAX_NODES, Mark, Name, NodeId, Op, Trees};
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::Diagnostic;
 use crate::model::{FragmentId, InstructionId, Model, Reported, TypeId};
 use crate::records::{RecordId, Records, Symbol, Value};
 use crate::source::Span;
@@ -88,7 +88,7 @@ struct Drafter<'a> {
     records: &'a Records,
     model: &'a Model,
     special: &'a Special,
-    diagnostics: &'a mut Diagnostics,
+    errors: Vec<Diagnostic>,
     reported: FxHashSet<Span>,
     strict: bool,
     sets: TypeSets<'a>,
@@ -117,7 +117,12 @@ struct Drafter<'a> {
 impl Drafter<'_> {
     fn level(&self) -> Level {
         let Trees { nodes, children, types, marks } = &self.trees;
-        Level { nodes: nodes.len(), children: children.len(), types: types.len(), marks: marks.len() }
+        Level {
+            nodes: nodes.len(),
+            children: children.len(),
+            types: types.len(),
+            marks: marks.len(),
+        }
     }
 
     /// Does the work of one record, and then drops its nodes.
@@ -133,7 +138,14 @@ impl Drafter<'_> {
     }
 
     /// A new node, with results of unknown types.
-    fn add(&mut self, op: Op, name: Option<Name>, children: &[NodeId], results: usize, place: Place) -> Step<NodeId> {
+    fn add(
+        &mut self,
+        op: Op,
+        name: Option<Name>,
+        children: &[NodeId],
+        results: usize,
+        place: Place,
+    ) -> Step<NodeId> {
         if self.trees.nodes.len() - self.floor.nodes > 100 * MAX_NODES {
             return Err(self.too_large());
         }
@@ -174,7 +186,8 @@ impl Drafter<'_> {
     }
 
     fn retain_marks(&mut self, node: NodeId, keep: impl Fn(&Mark) -> bool) {
-        let kept: SmallVec<[Mark; 4]> = self.trees.marks(node).iter().copied().filter(keep).collect();
+        let kept: SmallVec<[Mark; 4]> =
+            self.trees.marks(node).iter().copied().filter(keep).collect();
         self.trees.nodes[node].marks = Run::append(&mut self.trees.marks, kept);
     }
 
@@ -214,6 +227,9 @@ impl Drafter<'_> {
     }
 
     fn intern_name(&mut self, symbol: Symbol) -> Name {
-        *self.name_ids.entry(symbol).or_insert_with(|| self.names.push(self.records.text(symbol).to_owned()))
+        *self
+            .name_ids
+            .entry(symbol)
+            .or_insert_with(|| self.names.push(self.records.text(symbol).to_owned()))
     }
 }

@@ -3,7 +3,9 @@
 use super::infer::Demand;
 use super::report::counted;
 use super::{Drafter, Nodes, Place, Side, Spot, Step};
-use crate::model::{InstructionId, Keyword, MAX_NESTING, MAX_OPERANDS, Meaning, Reported, TransformInput};
+use crate::model::{
+    InstructionId, Keyword, MAX_NESTING, MAX_OPERANDS, Meaning, Reported, TransformInput,
+};
 use crate::patterns::{Name, NodeId, Op};
 use crate::records::{Dag, RecordId, Value, View};
 
@@ -21,7 +23,9 @@ impl Drafter<'_> {
             return self.model.meanings.of(def) == Meaning::Keyword(Keyword::NullFrag);
         }
         let Some(dag) = self.records.as_dag(value).filter(|_| *budget > 0) else { return false };
-        std::iter::once(&dag.operator).chain(dag.values).any(|&part| self.mentions_null_frag(part, budget))
+        std::iter::once(&dag.operator)
+            .chain(dag.values)
+            .any(|&part| self.mentions_null_frag(part, budget))
     }
 
     pub(super) fn parse_tree(&mut self, dag: Value, side: Side) -> Step<NodeId> {
@@ -31,13 +35,25 @@ impl Drafter<'_> {
         self.parse(dag, None, Place::of(dag), side)
     }
 
-    pub(super) fn parse_argument(&mut self, value: Value, dag: Dag<'_>, index: usize, side: Side) -> Step<NodeId> {
+    pub(super) fn parse_argument(
+        &mut self,
+        value: Value,
+        dag: Dag<'_>,
+        index: usize,
+        side: Side,
+    ) -> Step<NodeId> {
         let argument = dag.arg(index);
         let name = argument.name.map(|name| self.intern_name(name));
         self.parse(argument.value, name, Place { dag: value, argument: Some(index as u16) }, side)
     }
 
-    fn parse(&mut self, value: Value, name: Option<Name>, place: Place, side: Side) -> Step<NodeId> {
+    fn parse(
+        &mut self,
+        value: Value,
+        name: Option<Name>,
+        place: Place,
+        side: Side,
+    ) -> Step<NodeId> {
         match self.records.view(value) {
             View::Def(def) => self.leaf(def, name, place, side),
             View::Unset if name.is_some() => self.add(Op::Any(None), name, &[], 1, place),
@@ -52,17 +68,30 @@ impl Drafter<'_> {
                 node
             }
             _ => match self.records.as_int(value) {
-                Some(number) if name.is_none() => self.add(Op::Integer(number), None, &[], 1, place),
+                Some(number) if name.is_none() => {
+                    self.add(Op::Integer(number), None, &[], 1, place)
+                }
                 Some(_) => Err(self.error(place, "a literal cannot have a name")),
-                None => Err(self.error(place, format!("{} cannot be part of a pattern", self.records.brief(value)))),
+                None => Err(self.error(
+                    place,
+                    format!("{} cannot be part of a pattern", self.records.brief(value)),
+                )),
             },
         }
     }
 
-    fn leaf(&mut self, def: RecordId, name: Option<Name>, place: Place, side: Side) -> Step<NodeId> {
+    fn leaf(
+        &mut self,
+        def: RecordId,
+        name: Option<Name>,
+        place: Place,
+        side: Side,
+    ) -> Step<NodeId> {
         let op = match self.model.meanings.of(def) {
             Meaning::Broken => return Err(Reported),
-            Meaning::Operator(_) | Meaning::Fragment(_) => return self.operation(def, name, &[], place, side),
+            Meaning::Operator(_) | Meaning::Fragment(_) => {
+                return self.operation(def, name, &[], place, side);
+            }
             Meaning::Register(id) => Op::Register(id),
             Meaning::SubReg(id) => Op::SubReg(id),
             Meaning::CondCode(id) => Op::CondCode(id),
@@ -72,13 +101,14 @@ impl Drafter<'_> {
             // Whether a type or a class stands for a value depends on a name, which inlining may yet give it.
             Meaning::Type(_)
             | Meaning::Class(_)
-            | Meaning::Keyword(Keyword::Node | Keyword::SrcValue | Keyword::ZeroReg | Keyword::UndefTiedInput) => {
-                Op::Any(Some(def))
-            }
+            | Meaning::Keyword(
+                Keyword::Node | Keyword::SrcValue | Keyword::ZeroReg | Keyword::UndefTiedInput,
+            ) => Op::Any(Some(def)),
             _ if self.model.meanings.operand_type(def).is_some() => Op::Any(Some(def)),
             meaning => {
                 let name = self.records.name(def);
-                let mut error = self.diagnostic(place, format!("'{name}' cannot be an operand in a pattern"));
+                let mut error =
+                    self.diagnostic(place, format!("'{name}' cannot be an operand in a pattern"));
                 if matches!(meaning, Meaning::Instruction(_) | Meaning::Transform(_)) {
                     error = error.with_help(format!("write it in parentheses: ({name} ...)"));
                 }
@@ -91,13 +121,17 @@ impl Drafter<'_> {
     fn dag(&mut self, value: Value, dag: Dag<'_>, name: Option<Name>, side: Side) -> Step<NodeId> {
         let place = Place::of(value);
         let Some(def) = dag.operator.as_def() else {
-            let message = format!("{} cannot be the operator of a pattern", self.records.brief(dag.operator));
+            let message =
+                format!("{} cannot be the operator of a pattern", self.records.brief(dag.operator));
             return Err(self.error(place, message));
         };
         if dag.values.len() > MAX_OPERANDS {
-            return Err(self.error(place, format!("a node may have at most {MAX_OPERANDS} operands")));
+            return Err(
+                self.error(place, format!("a node may have at most {MAX_OPERANDS} operands"))
+            );
         }
-        let children = (0..dag.values.len()).map(|index| self.parse_argument(value, dag, index, side));
+        let children =
+            (0..dag.values.len()).map(|index| self.parse_argument(value, dag, index, side));
         let children: Nodes = children.collect::<Step<_>>()?;
         match self.model.meanings.of(def) {
             Meaning::Type(_) => self.cast(def, name, &children, place),
@@ -105,13 +139,23 @@ impl Drafter<'_> {
         }
     }
 
-    fn cast(&mut self, def: RecordId, name: Option<Name>, children: &[NodeId], place: Place) -> Step<NodeId> {
+    fn cast(
+        &mut self,
+        def: RecordId,
+        name: Option<Name>,
+        children: &[NodeId],
+        place: Place,
+    ) -> Step<NodeId> {
         let type_name = self.records.name(def);
         let &[node] = children else {
-            let message = format!("the cast to {type_name} takes 1 operand, but has {}", children.len());
+            let message =
+                format!("the cast to {type_name} takes 1 operand, but has {}", children.len());
             let mut error = self.diagnostic(place, message);
             if let (Some(name), []) = (name, children) {
-                error = error.with_help(format!("did you mean {type_name}:${}, without parentheses?", self.names[name]));
+                error = error.with_help(format!(
+                    "did you mean {type_name}:${}, without parentheses?",
+                    self.names[name]
+                ));
             }
             return Err(self.report(error));
         };
@@ -127,7 +171,8 @@ impl Drafter<'_> {
             self.grow_results(node, 1);
         }
         if self.result_count(node) == 0 {
-            let message = format!("{} has no result to cast to {type_name}", self.describe_op(node));
+            let message =
+                format!("{} has no result to cast to {type_name}", self.describe_op(node));
             return Err(self.error(place, message));
         }
         let set = self.sets.of(self.model.meanings.value_type(def).ok_or(Reported)?);
@@ -135,16 +180,29 @@ impl Drafter<'_> {
         Ok(node)
     }
 
-    fn operation(&mut self, def: RecordId, name: Option<Name>, children: &[NodeId], place: Place, side: Side) -> Step<NodeId> {
+    fn operation(
+        &mut self,
+        def: RecordId,
+        name: Option<Name>,
+        children: &[NodeId],
+        place: Place,
+        side: Side,
+    ) -> Step<NodeId> {
         let model = self.model;
         // The operator, its number of results, and of operands if that is fixed.
         let (op, results, operands) = match model.meanings.of(def) {
             Meaning::Broken => return Err(Reported),
-            Meaning::Operator(id) if Some(id) == self.special.in_reg && children.len() == 2 => (Op::InRegister, 0, None),
-            Meaning::Operator(id) => (Op::Operator(id), model.operators[id].results, model.operators[id].operands),
-            Meaning::Fragment(id) => {
-                (Op::Fragment(id), self.fragment_results(id, place)?, Some(model.fragments[id].operands.len()))
+            Meaning::Operator(id) if Some(id) == self.special.in_reg && children.len() == 2 => {
+                (Op::InRegister, 0, None)
             }
+            Meaning::Operator(id) => {
+                (Op::Operator(id), model.operators[id].results, model.operators[id].operands)
+            }
+            Meaning::Fragment(id) => (
+                Op::Fragment(id),
+                self.fragment_results(id, place)?,
+                Some(model.fragments[id].operands.len()),
+            ),
             Meaning::Instruction(id) => (Op::Instruction(id), self.instruction_results(id), None),
             Meaning::Transform(id) => match &model.transforms[id].input {
                 TransformInput::Node(_) => (Op::Transform(id), 1, Some(1)),
@@ -156,17 +214,23 @@ impl Drafter<'_> {
             Meaning::Keyword(Keyword::Results) => (Op::Results, 0, None),
             Meaning::Keyword(Keyword::Result) => return self.pick(name, children, place),
             _ => {
-                let message = format!("'{}' cannot be the operator of a pattern", self.records.name(def));
+                let message =
+                    format!("'{}' cannot be the operator of a pattern", self.records.name(def));
                 let note = "an operator is a node, an intrinsic, a fragment, a complex pattern, a type, an instruction or a transform";
                 return Err(self.report(self.diagnostic(place, message).with_note(note)));
             }
         };
         let op_name = self.records.name(def);
         if side == Side::Source && matches!(op, Op::Instruction(_) | Op::Transform(_)) {
-            return Err(self.error(place, format!("'{op_name}' belongs in a result, and cannot be matched")));
+            return Err(self
+                .error(place, format!("'{op_name}' belongs in a result, and cannot be matched")));
         }
         if let Some(expected) = operands.filter(|&expected| expected != children.len()) {
-            let message = format!("'{op_name}' takes {}, but has {}", counted(expected, "operand"), children.len());
+            let message = format!(
+                "'{op_name}' takes {}, but has {}",
+                counted(expected, "operand"),
+                children.len()
+            );
             return Err(self.error(place, message));
         }
         self.add(op, name, children, results, place)
@@ -186,7 +250,8 @@ impl Drafter<'_> {
     pub(super) fn instruction_results(&self, id: InstructionId) -> usize {
         let instruction = &self.model.instructions[id];
         let defs = instruction.operands[..instruction.defs].iter();
-        let explicit = defs.filter(|operand| !self.model.operand_types[operand.ty].has_default).count();
+        let explicit =
+            defs.filter(|operand| !self.model.operand_types[operand.ty].has_default).count();
         explicit + usize::from(!self.strict && instruction.implicit_result.is_some())
     }
 }

@@ -34,7 +34,7 @@ impl Drafter<'_> {
             if span < def {
                 error = error.with_note_at(def, "used by this def");
             }
-            self.diagnostics.push(error.with_defm_chain(self.records.defm_chain(self.record)));
+            self.errors.push(error.with_defm_chain(self.records.defm_chain(self.record)));
         }
         Reported
     }
@@ -47,17 +47,26 @@ impl Drafter<'_> {
         self.error(self.places[node], message)
     }
 
-    pub(super) fn error_with_help(&mut self, node: NodeId, message: impl Into<String>, help: impl Into<String>) -> Reported {
+    pub(super) fn error_with_help(
+        &mut self,
+        node: NodeId,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Reported {
         self.report(self.diagnostic(self.places[node], message).with_help(help))
     }
 
     pub(super) fn too_large(&mut self) -> Reported {
-        let message = format!("this pattern has more than {MAX_NODES} nodes once its fragments are inlined");
+        let message =
+            format!("this pattern has more than {MAX_NODES} nodes once its fragments are inlined");
         self.error(Place::RECORD, message)
     }
 
     pub(super) fn too_deep(&mut self) -> Reported {
-        self.error(Place::RECORD, format!("this pattern nests more than {MAX_NESTING} deep, counting its fragments"))
+        self.error(
+            Place::RECORD,
+            format!("this pattern nests more than {MAX_NESTING} deep, counting its fragments"),
+        )
     }
 
     /// `$name`, or else what the node is.
@@ -69,13 +78,18 @@ impl Drafter<'_> {
     }
 
     pub(super) fn describe_op(&self, node: NodeId) -> String {
-        format!("'{}'", crate::patterns::display::op_name(self.records, self.model, self.trees[node].op))
+        format!(
+            "'{}'",
+            crate::patterns::display::op_name(self.records, self.model, self.trees[node].op)
+        )
     }
 
     fn describe_spot(&self, Spot(node, result): Spot) -> String {
         match self.result_count(node) {
             2.. => format!("result {result} of {}", self.describe(node)),
-            _ if self.trees[node].name.is_some() || self.trees.children(node).is_empty() => self.describe(node),
+            _ if self.trees[node].name.is_some() || self.trees.children(node).is_empty() => {
+                self.describe(node)
+            }
             _ => format!("the result of {}", self.describe(node)),
         }
     }
@@ -84,7 +98,11 @@ impl Drafter<'_> {
     #[cold]
     pub(super) fn clash(&mut self, spot: Spot, wanted: Slot, demand: Demand) -> Reported {
         let known = self.slot(spot);
-        let (subject, is, want) = (self.describe_spot(spot), self.sets.describe(known.set), self.sets.describe(wanted.set));
+        let (subject, is, want) = (
+            self.describe_spot(spot),
+            self.sets.describe(known.set),
+            self.sets.describe(wanted.set),
+        );
         let mut place = self.places[spot.0];
         let but = match demand {
             Demand::Cast => format!("it is cast to {want}"),
@@ -92,7 +110,9 @@ impl Drafter<'_> {
                 Op::Integer(_) => format!("a literal here must be {want}"),
                 _ => format!("{} is {want}", self.describe_op(spot.0)),
             },
-            Demand::By(user) if user == spot.0 => format!("{} yields {want}", self.describe_op(user)),
+            Demand::By(user) if user == spot.0 => {
+                format!("{} yields {want}", self.describe_op(user))
+            }
             Demand::By(user) => format!("{} needs {want} there", self.describe_op(user)),
             Demand::Name => format!("it is {want} where it also occurs"),
             Demand::Replaces => format!("it replaces a value that is {want}"),
@@ -111,7 +131,11 @@ impl Drafter<'_> {
                     (Some(Relation::SameLanes), _) => "of as many lanes as",
                     (Some(Relation::SameSize), _) => "of the same size as",
                 };
-                format!("{} needs it to be {phrase} {}, which is {want}", self.describe_op(user), self.describe_spot(other))
+                format!(
+                    "{} needs it to be {phrase} {}, which is {want}",
+                    self.describe_op(user),
+                    self.describe_spot(other)
+                )
             }
         };
         let mut error = self.diagnostic(place, format!("type clash: {subject} is {is}, but {but}"));

@@ -35,10 +35,22 @@ impl Drafter<'_> {
     }
 
     /// Each with its parent, children first.
-    fn collect_unsettled(&self, node: NodeId, parent: Option<NodeId>, open: &mut Vec<(Spot, Option<NodeId>)>) {
-        self.trees.children(node).iter().for_each(|&child| self.collect_unsettled(child, Some(node), open));
+    fn collect_unsettled(
+        &self,
+        node: NodeId,
+        parent: Option<NodeId>,
+        open: &mut Vec<(Spot, Option<NodeId>)>,
+    ) {
+        self.trees
+            .children(node)
+            .iter()
+            .for_each(|&child| self.collect_unsettled(child, Some(node), open));
         let results = (0..self.result_count(node)).map(|result| Spot(node, result));
-        open.extend(results.filter(|&spot| self.is_unsettled(self.slot(spot).set)).map(|spot| (spot, parent)));
+        open.extend(
+            results
+                .filter(|&spot| self.is_unsettled(self.slot(spot).set))
+                .map(|spot| (spot, parent)),
+        );
     }
 
     fn settle_in_source(&mut self, spot: Spot, parent: Option<NodeId>, is_rewrite: bool) -> bool {
@@ -48,7 +60,11 @@ impl Drafter<'_> {
         }
         // Selection sees only the types that registers hold, but for target constants.
         let (legal, set) = (self.sets.families.legal, self.slot(spot).set);
-        let types = if set == SetId::UNKNOWN { self.sets.families.universe } else { self.sets.in_any_mode(set) };
+        let types = if set == SetId::UNKNOWN {
+            self.sets.families.universe
+        } else {
+            self.sets.in_any_mode(set)
+        };
         let narrows = !is_rewrite && !(types & legal).is_empty() && !(types - legal).is_empty();
         if narrows {
             self.choose(spot, |types| types & legal);
@@ -58,7 +74,9 @@ impl Drafter<'_> {
 
     /// Chooses `ty` where it is possible, and else the first type.
     pub(super) fn prefer(&mut self, spot: Spot, ty: TypeId) -> bool {
-        self.choose(spot, |types| if types.contains(ty) { Bits::one(ty) } else { types.iter().take(1).collect() });
+        self.choose(spot, |types| {
+            if types.contains(ty) { Bits::one(ty) } else { types.iter().take(1).collect() }
+        });
         true
     }
 
@@ -71,14 +89,19 @@ impl Drafter<'_> {
         };
         let parent_op = parent.map(|parent| self.trees[parent].op);
         match (self.trees[node].op, parent_op) {
-            (Op::Instruction(_), _) => self.preferred_for_instruction(node, result).or(types.iter().next()),
+            (Op::Instruction(_), _) => {
+                self.preferred_for_instruction(node, result).or(types.iter().next())
+            }
             (Op::Integer(_) | Op::Transform(_), Some(Op::Transform(_))) => first_of(["i64", "i32"]),
             (Op::Integer(_) | Op::Transform(_), Some(Op::Operator(id))) => {
                 // The type of an ordinary constant decides which patterns match it later.
                 let index = self.trees.children(parent?).iter().position(|&child| child == node)?;
-                first_of(["i32", "i64"]).filter(|_| self.model.operators[id].imm_args.contains(&index))
+                first_of(["i32", "i64"])
+                    .filter(|_| self.model.operators[id].imm_args.contains(&index))
             }
-            (Op::Integer(_) | Op::Transform(_), Some(Op::Instruction(_) | Op::InRegister)) => first_of(["i64", "i32"]),
+            (Op::Integer(_) | Op::Transform(_), Some(Op::Instruction(_) | Op::InRegister)) => {
+                first_of(["i64", "i32"])
+            }
             (Op::Register(_), _) => first_of(["i32", "i64"]),
             (Op::Any(_), _) if self.trees[node].name.is_none() => first_of(["i32", "i64"]),
             _ => None,
@@ -91,7 +114,8 @@ impl Drafter<'_> {
         let Op::Instruction(id) = self.trees[node].op else { return None };
         let instruction = &model.instructions[id];
         let child = |index: usize| self.trees.children(node).get(index).copied();
-        let first_type = |class| Some(model.classes[class as crate::model::ClassId].types[0].0[0].1);
+        let first_type =
+            |class| Some(model.classes[class as crate::model::ClassId].types[0].0[0].1);
         let class_at = |index| match self.trees[child(index)?].op {
             Op::Any(Some(def)) => match model.meanings.of(def) {
                 Meaning::Class(class) => first_type(class),
@@ -113,10 +137,16 @@ impl Drafter<'_> {
                 let fitting = self.sets.families.legal.filter(|ty| model.types[ty].bits == bits);
                 fitting.iter().min_by_key(|&ty| model.types[ty].kind != TypeKind::Integer)
             }
-            _ => match model.operand_types[instruction.operands[..instruction.defs].get(result)?.ty].kind {
-                OperandKind::Class(class) | OperandKind::RegisterOperand(class) => first_type(class),
-                _ => None,
-            },
+            _ => {
+                match model.operand_types[instruction.operands[..instruction.defs].get(result)?.ty]
+                    .kind
+                {
+                    OperandKind::Class(class) | OperandKind::RegisterOperand(class) => {
+                        first_type(class)
+                    }
+                    _ => None,
+                }
+            }
         }
     }
 
@@ -126,14 +156,21 @@ impl Drafter<'_> {
             2.. => format!("result {} of {}", spot.1, self.describe(spot.0)),
             _ => self.describe(spot.0),
         };
-        let message = format!("cannot infer the type of {subject}: it may be {}", self.sets.describe(set));
+        let message =
+            format!("cannot infer the type of {subject}: it may be {}", self.sets.describe(set));
         let types = self.sets.in_any_mode(set);
-        let example = self.type_named("i32").filter(|&ty| types.contains(ty)).or(types.iter().next());
+        let example =
+            self.type_named("i32").filter(|&ty| types.contains(ty)).or(types.iter().next());
         let example = example.map_or("i32", |ty| &self.model.types[ty].name);
         let help = match (self.trees[spot.0].op, self.trees[spot.0].name) {
-            (Op::Any(None), Some(name)) => format!("give it a type, as in {example}:${}", self.names[name]),
+            (Op::Any(None), Some(name)) => {
+                format!("give it a type, as in {example}:${}", self.names[name])
+            }
             (Op::Integer(value), _) => format!("give it a type, as in ({example} {value})"),
-            _ if spot.1 > 0 => format!("give it a type where it is used, as in ({example} (result {}, ...))", spot.1),
+            _ if spot.1 > 0 => format!(
+                "give it a type where it is used, as in ({example} (result {}, ...))",
+                spot.1
+            ),
             _ => format!("give it a type with a cast, as in ({example} ...)"),
         };
         self.error_with_help(spot.0, message, help)

@@ -23,14 +23,19 @@ pub(super) struct Draft {
 }
 
 fn first_named(named: &Named, name: Name) -> Option<NodeId> {
-    named.get(named.partition_point(|entry| entry.0 < name)).filter(|entry| entry.0 == name).map(|entry| entry.1)
+    named
+        .get(named.partition_point(|entry| entry.0 < name))
+        .filter(|entry| entry.0 == name)
+        .map(|entry| entry.1)
 }
 
 impl Drafter<'_> {
     pub(super) fn named(&self, trees: &[NodeId]) -> Named {
         let mut named = Named::new();
         for &tree in trees {
-            self.trees.walk(tree, &mut |node| named.extend(self.trees[node].name.map(|name| (name, node))));
+            self.trees.walk(tree, &mut |node| {
+                named.extend(self.trees[node].name.map(|name| (name, node)))
+            });
         }
         named.sort_by_key(|entry| entry.0);
         named
@@ -43,7 +48,12 @@ impl Drafter<'_> {
     }
 
     /// Whether any type narrowed. `also` runs in each round.
-    fn infer(&mut self, trees: &mut [NodeId], named: &Named, also: impl Fn(&mut Self) -> Step) -> Step<bool> {
+    fn infer(
+        &mut self,
+        trees: &mut [NodeId],
+        named: &Named,
+        also: impl Fn(&mut Self) -> Step,
+    ) -> Step<bool> {
         let mut changed = false;
         loop {
             self.changed = false;
@@ -67,7 +77,10 @@ impl Drafter<'_> {
     /// Drops casts of bits between equal types, which a DAG never has.
     fn simplify(&mut self, node: NodeId) -> NodeId {
         let it = self.trees[node];
-        if matches!(it.op, Op::Operator(id) if Some(id) == self.special.bitconvert) && it.name.is_none() && it.marks.len == 0 {
+        if matches!(it.op, Op::Operator(id) if Some(id) == self.special.bitconvert)
+            && it.name.is_none()
+            && it.marks.len == 0
+        {
             let set = self.slot(Spot(node, 0)).set;
             if let &[child] = self.trees.children(node)
                 && self.is_single(set)
@@ -90,16 +103,20 @@ impl Drafter<'_> {
     fn is_single(&self, set: SetId) -> bool {
         let mask = self.sets.mode_mask(set);
         let mut modes = self.model.modes.indices().filter(|mode| mask >> mode.index() & 1 != 0);
-        self.sets.is_possible(set) && !self.sets.is_open(set) && modes.all(|mode| !self.sets.in_mode(set, mode).is_empty())
+        self.sets.is_possible(set)
+            && !self.sets.is_open(set)
+            && modes.all(|mode| !self.sets.in_mode(set, mode).is_empty())
     }
 
     pub(super) fn solve(&mut self, draft: &mut Draft) -> Step {
         let sources = self.named(&draft.sources);
         let results = self.named(draft.result.as_slice());
         loop {
-            let mut changed = self.infer(&mut draft.sources, &sources, |this| this.follow_first(&sources))?;
+            let mut changed =
+                self.infer(&mut draft.sources, &sources, |this| this.follow_first(&sources))?;
             if let Some(root) = &mut draft.result {
-                let untied = Some(*root).filter(|&root| self.may_change_type(root, draft.is_rewrite));
+                let untied =
+                    Some(*root).filter(|&root| self.may_change_type(root, draft.is_rewrite));
                 let tree = *root;
                 changed |= self.infer(std::slice::from_mut(root), &results, |this| {
                     this.tie_picks(tree, &results)?;
@@ -108,7 +125,9 @@ impl Drafter<'_> {
             }
             self.changed = changed && self.strict;
             self.tie_roots(draft)?;
-            if !self.changed && !(if self.strict { self.settle(draft)? } else { self.choose_as_llvm(draft) }) {
+            if !self.changed
+                && !(if self.strict { self.settle(draft)? } else { self.choose_as_llvm(draft) })
+            {
                 return Ok(());
             }
         }
@@ -126,7 +145,8 @@ impl Drafter<'_> {
     /// A result that is one register gives its bits another type, as a cast between types of one class does.
     fn may_change_type(&self, root: NodeId, is_rewrite: bool) -> bool {
         let is_class = |def| matches!(self.model.meanings.of(def), Meaning::Class(_));
-        !is_rewrite && matches!(self.trees[root].op, Op::Any(def) if self.strict || def.is_some_and(is_class))
+        !is_rewrite
+            && matches!(self.trees[root].op, Op::Any(def) if self.strict || def.is_some_and(is_class))
     }
 
     fn tie_names(&mut self, sources: &Named, results: &Named, untied: Option<NodeId>) -> Step {
@@ -158,14 +178,20 @@ impl Drafter<'_> {
     /// The node of the result that `node` names again, or else `node`.
     pub(super) fn definition(&self, node: NodeId, named: &Named) -> NodeId {
         let same = named.iter().filter(|entry| Some(entry.0) == self.trees[node].name);
-        same.map(|entry| entry.1).find(|&other| !matches!(self.trees[other].op, Op::Any(_))).unwrap_or(node)
+        same.map(|entry| entry.1)
+            .find(|&other| !matches!(self.trees[other].op, Op::Any(_)))
+            .unwrap_or(node)
     }
 
     fn tie_roots(&mut self, draft: &Draft) -> Step {
         let Some(root) = draft.result else { return Ok(()) };
         for &source in &draft.sources {
             for result in 0..self.result_count(source) {
-                let position = draft.order.get(result).filter(|_| self.strict).map_or(result, |&position| position);
+                let position = draft
+                    .order
+                    .get(result)
+                    .filter(|_| self.strict)
+                    .map_or(result, |&position| position);
                 let (matched, made) = (Spot(source, result), Spot(root, position));
                 // Both orders leave the same types, but this one blames the result for a clash.
                 let left = self.sets.merge(self.slot(matched).set, self.slot(made).set);
@@ -179,9 +205,20 @@ impl Drafter<'_> {
     }
 
     /// The first result whose type is open, children before their parents.
-    pub(super) fn find_spot(&self, node: NodeId, wanted: &impl Fn(NodeId, SetId) -> bool) -> Option<Spot> {
-        let below = self.trees.children(node).iter().find_map(|&child| self.find_spot(child, wanted));
-        below.or_else(|| self.trees.types(node).iter().position(|slot| wanted(node, slot.set)).map(|result| Spot(node, result)))
+    pub(super) fn find_spot(
+        &self,
+        node: NodeId,
+        wanted: &impl Fn(NodeId, SetId) -> bool,
+    ) -> Option<Spot> {
+        let below =
+            self.trees.children(node).iter().find_map(|&child| self.find_spot(child, wanted));
+        below.or_else(|| {
+            self.trees
+                .types(node)
+                .iter()
+                .position(|slot| wanted(node, slot.set))
+                .map(|result| Spot(node, result))
+        })
     }
 
     pub(super) fn find_open(&self, trees: &[NodeId]) -> Option<Spot> {
@@ -190,9 +227,12 @@ impl Drafter<'_> {
 
     /// An instruction's result may have any type that its class holds. Gives one such result its first.
     fn choose_as_llvm(&mut self, draft: &Draft) -> bool {
-        let is_choice = |node, set| self.sets.is_open(set) && matches!(self.trees[node].op, Op::Instruction(_));
+        let is_choice =
+            |node, set| self.sets.is_open(set) && matches!(self.trees[node].op, Op::Instruction(_));
         let spot = draft.result.and_then(|root| self.find_spot(root, &is_choice));
-        let Some(spot) = spot.filter(|_| self.find_open(&draft.sources).is_none()) else { return false };
+        let Some(spot) = spot.filter(|_| self.find_open(&draft.sources).is_none()) else {
+            return false;
+        };
         self.choose(spot, |types| types.iter().take(1).collect());
         true
     }
@@ -220,6 +260,12 @@ impl Drafter<'_> {
         let Some(transform) = transform else { return Ok(node) };
         let input = self.copy(node, &self.children(node))?;
         self.retain_marks(input, |mark| !matches!(mark, Mark::Transform(_)));
-        self.add(Op::Transform(transform), None, &[input], self.result_count(node), self.places[node])
+        self.add(
+            Op::Transform(transform),
+            None,
+            &[input],
+            self.result_count(node),
+            self.places[node],
+        )
     }
 }

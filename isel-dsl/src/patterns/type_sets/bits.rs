@@ -26,8 +26,12 @@ impl Bits {
 
     pub fn iter(self) -> impl Iterator<Item = TypeId> + Clone {
         (0..self.0.len()).flat_map(move |index| {
-            let rests = std::iter::successors(Some(self.0[index]), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| TypeId::new(index * 64 + rest.trailing_zeros() as usize))
+            let rests = std::iter::successors(Some(self.0[index]), |rest| {
+                Some(rest & rest.wrapping_sub(1))
+            });
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| TypeId::new(index * 64 + rest.trailing_zeros() as usize))
         })
     }
 

@@ -71,7 +71,8 @@ impl<'a> TypeSets<'a> {
             related: FxHashMap::default(),
         };
         sets.intern(ByMode::new());
-        sets.of_type = model.types.indices().map(|ty| sets.simple(sets.families.expand(ty))).collect();
+        sets.of_type =
+            model.types.indices().map(|ty| sets.simple(sets.families.expand(ty))).collect();
         sets.of_class = model.classes.iter().map(|class| sets.union(&class.types)).collect();
         sets
     }
@@ -179,7 +180,9 @@ impl<'a> TypeSets<'a> {
 
     /// Changes the types of each mode.
     pub fn map(&mut self, set: SetId, change: impl Fn(Bits) -> Bits) -> SetId {
-        self.intern(self.entries[set].modes.iter().map(|&(mode, bits)| (mode, change(bits))).collect())
+        self.intern(
+            self.entries[set].modes.iter().map(|&(mode, bits)| (mode, change(bits))).collect(),
+        )
     }
 
     /// The modes of both sets, each with the types of both.
@@ -208,8 +211,11 @@ impl<'a> TypeSets<'a> {
         if let Some(&known) = self.merged.get(&(set, other)) {
             return known;
         }
-        let covered = self.zip(set, other).filter(|entry| in_mode(&self.entries[set].modes, entry.0).is_some());
-        let result = self.intern(covered.map(|(mode, a, b)| (mode, self.families.intersect(a, b))).collect());
+        let covered = self
+            .zip(set, other)
+            .filter(|entry| in_mode(&self.entries[set].modes, entry.0).is_some());
+        let result = self
+            .intern(covered.map(|(mode, a, b)| (mode, self.families.intersect(a, b))).collect());
         self.merged.insert((set, other), result);
         result
     }
@@ -262,9 +268,15 @@ impl<'a> TypeSets<'a> {
             _ if set == SetId::UNKNOWN => "any type".into(),
             (_, []) => "a type that no register class holds".into(),
             (_, [only]) => (*only).into(),
-            (_, [most @ .., last]) if names.len() <= SHOWN => format!("{} or {last}", most.join(", ")),
+            (_, [most @ .., last]) if names.len() <= SHOWN => {
+                format!("{} or {last}", most.join(", "))
+            }
             (Some(family), _) => family.1.into(),
-            _ => format!("{} or one of {} more", names[..SHOWN - 1].join(", "), names.len() + 1 - SHOWN),
+            _ => format!(
+                "{} or one of {} more",
+                names[..SHOWN - 1].join(", "),
+                names.len() + 1 - SHOWN
+            ),
         }
     }
 }

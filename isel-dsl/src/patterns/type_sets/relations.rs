@@ -51,7 +51,11 @@ impl<'a> Families<'a> {
         let concrete = all.filter(|ty| !matches!(model.types[ty].kind, TypeKind::Overloaded(_)));
         Self {
             model,
-            universe: if model.rust_code_blocks { concrete - of_kind(TypeKind::Pointer) } else { legal },
+            universe: if model.rust_code_blocks {
+                concrete - of_kind(TypeKind::Pointer)
+            } else {
+                legal
+            },
             legal,
             pointer: of_kind(TypeKind::Pointer).iter().next(),
             integers: of_kind(TypeKind::Integer) | of_kind(TypeKind::Pointer),
@@ -91,7 +95,9 @@ impl<'a> Families<'a> {
     /// The types in both sets. `iPTR` in one set stands for the scalar integers of the other: it gives way
     /// to them if there is just one, and takes their place if there are more.
     pub fn intersect(&self, a: Bits, b: Bits) -> Bits {
-        let Some(pointer) = self.pointer.filter(|&ty| a.contains(ty) != b.contains(ty)) else { return a & b };
+        let Some(pointer) = self.pointer.filter(|&ty| a.contains(ty) != b.contains(ty)) else {
+            return a & b;
+        };
         let (with, without) = if a.contains(pointer) { (a, b) } else { (b, a) };
         let candidates = (without - with) & (self.integers - self.vectors);
         (a & b) | if candidates.len() < 2 { candidates } else { Bits::one(pointer) }
@@ -106,7 +112,8 @@ impl<'a> Families<'a> {
         let holds = |x: TypeId, y: TypeId| match relation {
             Relation::ElementOf => element(y) == Some(x),
             Relation::SubVectorOf => {
-                element(x) == element(y) && lanes(x).zip(lanes(y)).is_some_and(|(x, y)| x.0 < y.0 && x.1 == y.1)
+                element(x) == element(y)
+                    && lanes(x).zip(lanes(y)).is_some_and(|(x, y)| x.0 < y.0 && x.1 == y.1)
             }
             Relation::SameLanes => lanes(x) == lanes(y),
             Relation::SameSize | Relation::Smaller => size(x) == size(y),
