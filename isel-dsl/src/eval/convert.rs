@@ -173,6 +173,11 @@ impl Evaluator<'_> {
 
     /// `value` as a field of type `ty` holds it: a `bits<n>` is always spelled out bit by bit.
     pub(super) fn stored(&mut self, value: Value, ty: Type, site: Site) -> Eval<Option<Value>> {
+        if matches!(ty, Type::BIT | Type::INT | Type::STRING | Type::DAG)
+            && self.db.type_of(value) == ty
+        {
+            return Ok(Some(value));
+        }
         let Some(value) = self.cast(value, ty, site)? else { return Ok(None) };
         match self.db.width(ty) {
             Some(width) if self.op_of(value) != Some(Op::Bits) => {

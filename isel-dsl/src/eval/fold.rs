@@ -79,7 +79,7 @@ impl Evaluator<'_> {
                 }),
                 _ => None,
             },
-            (Op::StrConcat, &[left, right]) => self.concatenate(left, right, site)?,
+            (Op::StrConcat, _) => self.concatenate(args, site)?,
             _ => self.fold_rest(is_final, op, ty, args, site)?,
         };
         folded.map_or_else(|| self.node(op, ty, args, site), Ok)
@@ -190,7 +190,8 @@ impl Evaluator<'_> {
         self.db.defs.get(&name).copied().or_else(|| self.completing().filter(is_named))
     }
 
-    fn field_of(&mut self, record: Value, name: Value, site: Site) -> Folded {
+    #[inline]
+    pub(super) fn field_of(&mut self, record: Value, name: Value, site: Site) -> Folded {
         let (Some(id), Some(name)) = (record.as_def(), name.as_symbol()) else { return Ok(None) };
         match self.db.field_by_symbol(id, name) {
             Some(value) if self.completing() != Some(id) => Ok(value.is_known().then_some(value)),

@@ -29,14 +29,21 @@ impl Evaluator<'_> {
         Ok(Some(Value::text(self.intern(text), is_code)))
     }
 
-    pub(super) fn concatenate(&mut self, left: Value, right: Value, site: Site) -> Folded {
-        let (Some(first), Some(second)) = (self.db.as_str(left), self.db.as_str(right)) else {
+    pub(super) fn concatenate(&mut self, pieces: &[Value], site: Site) -> Folded {
+        if let [only] = *pieces {
+            return Ok(Some(only));
+        }
+        if pieces.iter().any(|piece| piece.as_symbol().is_none()) {
             return Ok(None);
-        };
+        }
         let mut buffer = std::mem::take(&mut self.buffer);
         buffer.clear();
-        buffer.extend([first, second]);
-        let joined = self.text(&buffer, left.is_code() || right.is_code(), site);
+        for &piece in pieces {
+            if buffer.len() <= limits::STRING_BYTES {
+                buffer += self.db.as_str(piece).unwrap_or_default();
+            }
+        }
+        let joined = self.text(&buffer, pieces.iter().any(|piece| piece.is_code()), site);
         self.buffer = buffer;
         joined
     }

@@ -146,12 +146,10 @@ impl<'a> Evaluator<'a> {
             reported: FxHashSet::default(),
             failed_in_recursion: false,
         };
-        for statement in syntax::Parser::new(text) {
-            evaluator.statement(&statement);
-            if evaluator.budget.is_halted {
-                break;
-            }
-        }
+        syntax::parse(text, |statement| {
+            evaluator.statement(statement);
+            !evaluator.budget.is_halted
+        });
         evaluator
     }
 

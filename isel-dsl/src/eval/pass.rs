@@ -137,11 +137,17 @@ impl Evaluator<'_> {
     }
 
     fn resolve_node(&mut self, value: Value, pass: &mut Pass) -> Eval<Value> {
-        let node = *self.db.terms.node(value).expect("only nodes hold variables");
-        if node.op == Op::Var {
-            let name = self.db.terms.operands(&node)[0].as_symbol().expect("a variable has a name");
-            return Ok(self.look_up(name, pass)?.unwrap_or(value));
+        let node = self.db.terms.node(value).expect("only nodes hold variables");
+        if node.op != Op::Var {
+            return self.resolve_compound(value, pass);
         }
+        let name = self.db.terms.operands(node)[0].as_symbol().expect("a variable has a name");
+        Ok(self.look_up(name, pass)?.unwrap_or(value))
+    }
+
+    #[inline(never)]
+    fn resolve_compound(&mut self, value: Value, pass: &mut Pass) -> Eval<Value> {
+        let node = *self.db.terms.node(value).expect("only nodes hold variables");
         let stamp = pass.context.stamp;
         let &mut (known_stamp, known, result) = self.memo.entry(value);
         if (known_stamp, known) == (stamp, value) {
@@ -152,6 +158,9 @@ impl Evaluator<'_> {
         self.descend(node.site)?;
         let result = match node.op {
             Op::Bits => self.resolve_bits(value, &node, pass),
+            _ if self.branches == Branches::Deferred => self.resolve_operands(value, &node, pass),
+            Op::StrConcat => self.resolve_pasted(value, &node, pass),
+            Op::FieldOf => self.resolve_field_of(value, &node, pass),
             _ => self.resolve_operands(value, &node, pass),
         };
         self.budget.depth -= 1;
@@ -259,6 +268,43 @@ impl Evaluator<'_> {
         if changed { self.node(Op::Bits, node.ty, &bits, Site::NONE) } else { Ok(value) }
     }
 
+    /// Resolves `a # (b # (c # …))` without making a string of each tail.
+    #[inline(never)]
+    fn resolve_pasted(&mut self, value: Value, node: &Node, pass: &mut Pass) -> Eval<Value> {
+        let (mut pieces, mut tail, mut changed) = (Values::new(), value, false);
+        while pass.changes(tail)
+            && let Some(&[first, rest]) = self.db.terms.open(tail, Op::StrConcat)
+        {
+            let piece = self.resolve(first, pass)?;
+            pieces.push(piece);
+            (tail, changed) = (rest, changed || piece != first);
+        }
+        self.spend(2 * pieces.len())?;
+        let last = self.resolve(tail, pass)?;
+        if !changed && last == tail {
+            return Ok(value);
+        }
+        pieces.push(last);
+        let known = pieces.iter().rposition(|piece| piece.as_symbol().is_none());
+        let (before, tail) = pieces.split_at(known.map_or(0, |it| it + 1).min(pieces.len() - 1));
+        let tail = self.concatenate(tail, node.site)?.unwrap_or(last);
+        let join = |tail, &piece| self.node(Op::StrConcat, node.ty, &[piece, tail], node.site);
+        before.iter().try_rfold(tail, join)
+    }
+
+    #[inline]
+    fn resolve_field_of(&mut self, value: Value, node: &Node, pass: &mut Pass) -> Eval<Value> {
+        let &[old, name] = self.db.terms.operands(node) else {
+            unreachable!("a record and a name")
+        };
+        let record = self.resolve(old, pass)?;
+        if record == old {
+            return Ok(value);
+        }
+        let field = self.field_of(record, name, node.site)?;
+        field.map_or_else(|| self.node(Op::FieldOf, node.ty, &[record, name], node.site), Ok)
+    }
+
     /// Resolves a value whose bits are picked. What a `!cond` gives must fit the type it promised.
     fn resolve_number(&mut self, number: Value, pass: &mut Pass) -> Eval<Value> {
         let resolved = self.resolve(number, pass)?;
@@ -270,6 +316,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn resolve_operands(&mut self, value: Value, node: &Node, pass: &mut Pass) -> Eval<Value> {
         let mut operands = Values::from_slice(self.db.terms.operands(node));
         let context = pass.context;

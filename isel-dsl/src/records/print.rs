@@ -39,6 +39,30 @@ impl Write for Bounded {
     }
 }
 
+/// A buffer that empties itself into `out`. Unlike `write!` on a writer, it can be inlined.
+struct Spilling<'a> {
+    text: &'a mut String,
+    out: &'a mut dyn io::Write,
+    outcome: io::Result<()>,
+}
+
+impl Write for Spilling<'_> {
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if self.text.len() >= 1 << 16 {
+            self.outcome = self.out.write_all(self.text.as_bytes());
+            self.outcome.as_ref().map_err(|_| fmt::Error)?;
+            self.text.clear();
+        }
+        self.text.write_str(text)
+    }
+
+    #[inline]
+    fn write_char(&mut self, char: char) -> fmt::Result {
+        self.text.write_char(char)
+    }
+}
+
 impl Records {
     /// `value` as llvm-tblgen prints it.
     pub fn display(&self, value: Value) -> impl fmt::Display {
@@ -56,15 +80,17 @@ impl Records {
 
     /// Writes all classes and defs as `llvm-tblgen --print-records` does.
     pub fn print(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        let classes = ("Classes", "class", self.sorted(self.classes()));
-        for (title, keyword, ids) in [classes, ("Defs", "def", self.sorted(self.defs()))] {
-            writeln!(out, "------------- {title} -----------------")?;
+        let mut buffer = String::new();
+        let classes = ("Classes", "class ", self.sorted(self.classes()));
+        for (title, keyword, ids) in [classes, ("Defs", "def ", self.sorted(self.defs()))] {
+            buffer += &format!("------------- {title} -----------------\n");
             for id in ids {
-                let record = Shown(|f: &mut fmt::Formatter<'_>| self.write_record(f, id));
-                write!(out, "{keyword} {record}")?;
+                let mut text = Spilling { text: &mut buffer, out, outcome: Ok(()) };
+                let _ = text.write_str(keyword).and_then(|()| self.write_record(&mut text, id));
+                text.outcome?;
             }
         }
-        Ok(())
+        out.write_all(buffer.as_bytes())
     }
 
     pub(super) fn sorted(&self, ids: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
@@ -219,6 +245,7 @@ impl Records {
     }
 }
 
+#[inline]
 fn separated<W: Write, T>(
     out: &mut W,
     [open, close]: [&str; 2],

@@ -203,6 +203,7 @@ impl Terms {
         self.name_bytes + self.nodes.len() * (size_of::<Node>() + 16) + self.operands.len() * 4
     }
 
+    #[inline]
     pub fn node(&self, value: Value) -> Option<&Node> {
         value.node_index().map(|index| &self.nodes[index])
     }
@@ -212,6 +213,7 @@ impl Terms {
     }
 
     /// The operands of `value`, if it is a node of that kind.
+    #[inline]
     pub fn open(&self, value: Value, op: Op) -> Option<&[Value]> {
         self.node(value).filter(|node| node.op == op).map(|node| self.operands(node))
     }
@@ -226,6 +228,7 @@ impl Terms {
     }
 
     /// The number in an `int` literal.
+    #[inline]
     pub fn as_int(&self, value: Value) -> Option<i64> {
         if let Some(int) = value.as_small() {
             return Some(int.into());

@@ -90,6 +90,7 @@ impl Records {
         if let Kind::Record(classes) = self.kind(ty) { Some(classes) } else { None }
     }
 
+    #[inline]
     pub(crate) fn type_of(&self, value: Value) -> Type {
         if let Some(node) = self.terms.node(value) {
             node.ty

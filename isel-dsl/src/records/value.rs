@@ -62,6 +62,7 @@ impl<'a> Dag<'a> {
 
 impl Records {
     /// What `value` is.
+    #[inline]
     pub fn view(&self, value: Value) -> View<'_> {
         if let Some(int) = self.terms.as_int(value) {
             View::Int(int)
@@ -87,6 +88,7 @@ impl Records {
     }
 
     /// The number in an `int`, a `bit`, or a `bits<n>` whose bits are all known.
+    #[inline]
     pub fn as_int(&self, value: Value) -> Option<i64> {
         if !value.is_known() {
             return None;

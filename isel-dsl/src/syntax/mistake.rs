@@ -130,6 +130,9 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, start: usize) -> Diagnost
     }
 
     let mut wanted: Vec<_> = rules.iter().copied().filter_map(describe).collect();
+    if rules.contains(&Rule::want_value) {
+        wanted.retain(|&what| what != "a name");
+    }
     wanted.sort_unstable();
     wanted.dedup();
     let wanted = match &wanted[..] {

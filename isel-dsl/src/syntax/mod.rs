@@ -4,9 +4,10 @@ pub(crate) mod ast;
 mod expression;
 mod mistake;
 mod parser;
+mod pipeline;
 mod preprocess;
 mod statement;
 
 pub(crate) use self::mistake::runs_on;
-pub(crate) use self::parser::Parser;
+pub(crate) use self::pipeline::parse;
 pub(crate) use self::preprocess::preprocess;
