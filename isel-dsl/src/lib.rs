@@ -1,6 +1,8 @@
 //! Compiles TableGen pattern files to Rust matcher tables.
 
 pub mod diagnostics;
+mod driver;
+mod emit;
 #[doc(hidden)]
 pub mod eval;
 #[doc(hidden)]
@@ -14,3 +16,9 @@ mod prelude;
 pub mod records;
 pub mod source;
 mod syntax;
+#[doc(hidden)]
+pub mod table;
+
+#[doc(hidden)]
+pub use driver::{Analysis, analyze, compile};
+pub use driver::{Output, expand, generate};

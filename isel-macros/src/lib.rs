@@ -1,1 +1,56 @@
-//! The macro that compiles TableGen pattern files during a build.
+//! The macro that compiles TableGen pattern files during a build. See `docs/macro.md`.
+
+mod arguments;
+
+use std::path::{Path, PathBuf};
+
+use isel_dsl::source::{Input, Options};
+use proc_macro::TokenStream;
+use quote::quote;
+
+use arguments::Arguments;
+
+/// Compiles a pattern file into items of the calling module.
+///
+/// ```ignore
+/// isel_macros::patterns!("../patterns/toy.td", include = ["../patterns/common"], define = ["WIDE"]);
+/// ```
+///
+/// Paths are relative to the folder of the calling file. The items are `TABLES`, the enums `Inst` and
+/// `RegClass`, the modules `reg`, `subreg`, `node` and `phase`, the trait `Hooks`, and `Bound`, which
+/// makes `isel_runtime::Callbacks` of hooks. The calling crate must depend on `isel-runtime`.
+///
+/// With `contract_hooks = [a, b]`, each `ComplexPattern` that states a `Contract` gets a `#[test]`
+/// that tries it with each of those hooks. Those tests need `isel-runtime`'s feature `oracle`.
+#[proc_macro]
+pub fn patterns(input: TokenStream) -> TokenStream {
+    let arguments = syn::parse_macro_input!(input as Arguments);
+    let folder = calling_folder();
+    let options = Options {
+        include_dirs: arguments.include.iter().map(|dir| folder.join(dir)).collect(),
+        defines: arguments.define,
+    };
+    let hooks = arguments.contract_hooks.map(|hooks| quote!(#hooks));
+    let output = isel_dsl::expand(
+        &Input::Path(folder.join(arguments.path.value())),
+        &options,
+        hooks.as_ref(),
+    );
+
+    let items = output.value.unwrap_or_else(|| {
+        let report = output.diagnostics.render(&output.sources, false);
+        // rustc writes the first `error: ` itself.
+        let report = report.strip_prefix("error: ").unwrap_or(&report).trim_end();
+        syn::Error::new(arguments.path.span(), report).into_compile_error()
+    });
+    // Cargo rebuilds when a file changes that rustc has read.
+    let paths = output.sources.paths().filter_map(|path| std::path::absolute(path).ok());
+    let paths = paths.map(|path| path.to_string_lossy().into_owned());
+    quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)* #items).into()
+}
+
+fn calling_folder() -> PathBuf {
+    let file = proc_macro::Span::call_site().local_file();
+    let folder = file.as_deref().and_then(Path::parent).map(Path::to_owned);
+    folder.or_else(|| std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from)).unwrap_or_default()
+}

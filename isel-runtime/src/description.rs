@@ -283,7 +283,11 @@ impl<'t> Description<'t> {
 
     /// The record name of a register, or of the first in a run.
     pub fn register_name(&self, register: PhysReg) -> &'t str {
-        self.registers[usize::from(register.number())]
+        if register == PhysReg::NONE {
+            "noreg"
+        } else {
+            self.registers[usize::from(register.number())]
+        }
     }
 
     /// The record name of a subregister index.

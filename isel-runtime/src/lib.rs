@@ -8,6 +8,8 @@ mod description;
 mod machine;
 mod matcher;
 mod opcode;
+#[cfg(feature = "oracle")]
+pub mod oracle;
 mod refusal;
 mod rewrite;
 mod table;

@@ -1,19 +1,31 @@
 //! The subcommands, one to a file.
 
+mod check;
+mod generate;
 mod patterns;
 mod records;
+mod table;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Reports what is wrong with a pattern file
+    Check(check::Args),
     /// Prints all records, as llvm-tblgen does
     Records(records::Args),
     /// Prints each pattern, expanded and typed, in the order in which they are tried
     Patterns(patterns::Args),
+    /// Prints the Rust that the macro expands to
+    Generate(generate::Args),
+    /// Prints the matcher table, disassembled
+    Table(table::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Check(args) => check::run(&args),
+            Self::Generate(args) => generate::run(&args),
+            Self::Table(args) => table::run(&args),
             Self::Records(args) => records::run(&args),
             Self::Patterns(args) => patterns::run(&args),
         }

@@ -8,6 +8,9 @@ pub struct PhysReg {
 }
 
 impl PhysReg {
+    /// No register: `zero_reg` in patterns, `$noreg` in MIR.
+    pub const NONE: Self = Self::new(u16::MAX);
+
     /// The register with this number in its description.
     #[doc(hidden)]
     pub const fn new(number: u16) -> Self {

@@ -101,25 +101,24 @@ impl<'t> Matcher<'t> {
         callbacks: &mut (impl Callbacks + ?Sized),
         observer: &mut impl Observer,
     ) -> Result<Option<PatternId>, Refusal> {
-        let Some(tree) = self.tree(Some(phase), dag.opcode(node)) else { return Ok(None) };
-        // A rewrite pass replaces nodes in any order.
-        self.fold.untouched_below = 0;
-        self.apply(tree, Some(phase), dag, dag.node_of(node), callbacks, observer)
+        self.match_node(Some(phase), dag, node, callbacks, observer)
     }
 
-    /// The pattern that would win at `node`, in a phase or else in selection. Replaces nothing.
+    /// Applies the first pattern that matches one node: of a phase, or else of selection.
     #[doc(hidden)]
-    pub fn choose(
+    #[inline]
+    pub fn match_node(
         &mut self,
         phase: Option<Phase>,
         dag: &mut Dag,
         node: Value,
         callbacks: &mut (impl Callbacks + ?Sized),
         observer: &mut impl Observer,
-    ) -> Option<PatternId> {
-        let tree = self.tree(phase, dag.opcode(node))?;
+    ) -> Result<Option<PatternId>, Refusal> {
+        let Some(tree) = self.tree(phase, dag.opcode(node)) else { return Ok(None) };
+        // The caller replaces nodes in any order.
         self.fold.untouched_below = 0;
-        self.search(tree, dag, dag.node_of(node), callbacks, observer).map(|(pattern, _)| pattern)
+        self.apply(tree, phase, dag, dag.node_of(node), callbacks, observer)
     }
 
     #[inline]
@@ -144,7 +143,11 @@ impl<'t> Matcher<'t> {
         };
         observer.matched(dag, node, pattern);
         match outcome {
-            Outcome::Replace(recipe) => self.follow(recipe, dag, node, callbacks)?,
+            Outcome::Replace(recipe) => {
+                self.follow(recipe, dag, node, callbacks).map_err(|why| {
+                    Refusal::new(format!("the pattern at {} {why}", self.tables.origin(pattern)))
+                })?
+            }
             Outcome::Refuse(message) => return Err(Refusal::new(String::from_utf8_lossy(message))),
         }
         Ok(Some(pattern))

@@ -40,27 +40,7 @@ impl<'a> Rejection<'a> {
 
     /// The value that failed the check: the root, if it is about the subtarget or the whole match.
     pub fn value(&self) -> Value {
-        self.matcher.slot(match self.check {
-            Op::Switch { slot, .. }
-            | Op::Is { slot, .. }
-            | Op::Opcode { slot, .. }
-            | Op::Type { slot, .. }
-            | Op::Operands { slot, .. }
-            | Op::LeadingOperands { slot, .. }
-            | Op::Result { slot, .. }
-            | Op::Same { slot, .. }
-            | Op::Constant { slot, .. }
-            | Op::Splat { slot, .. }
-            | Op::Filled { slot, .. }
-            | Op::Uses { slot, .. }
-            | Op::Unshared { slot }
-            | Op::AddressSpace { slot, .. }
-            | Op::Aligned { slot, .. }
-            | Op::Ordering { slot, .. }
-            | Op::Test { slot, .. }
-            | Op::Complex { slot, .. } => slot,
-            Op::Try { .. } | Op::Condition { .. } | Op::Accept { .. } | Op::Refuse { .. } => 0,
-        })
+        self.matcher.slot(self.check.slot())
     }
 
     /// What the patterns wanted of [`Self::value`], such as `has type i32`.
@@ -93,6 +73,34 @@ impl<'a> Rejection<'a> {
 }
 
 impl Op<'_> {
+    /// The slot that it examines: the root's, if none in particular.
+    pub fn slot(self) -> u32 {
+        match self {
+            Self::Switch { slot, .. }
+            | Self::Is { slot, .. }
+            | Self::Opcode { slot, .. }
+            | Self::Type { slot, .. }
+            | Self::Operands { slot, .. }
+            | Self::LeadingOperands { slot, .. }
+            | Self::Result { slot, .. }
+            | Self::Same { slot, .. }
+            | Self::Constant { slot, .. }
+            | Self::Splat { slot, .. }
+            | Self::Filled { slot, .. }
+            | Self::Uses { slot, .. }
+            | Self::Unshared { slot }
+            | Self::AddressSpace { slot, .. }
+            | Self::Aligned { slot, .. }
+            | Self::Ordering { slot, .. }
+            | Self::Test { slot, .. }
+            | Self::Complex { slot, .. } => slot,
+            Self::Try { .. }
+            | Self::Condition { .. }
+            | Self::Accept { .. }
+            | Self::Refuse { .. } => 0,
+        }
+    }
+
     /// What a check wants of its value, as the end of a sentence about that value.
     pub fn demand(self, tables: &Tables<'_>, types: &[ValueType]) -> String {
         let program = &tables.program;

@@ -20,6 +20,7 @@ struct Legacy {
 }
 
 impl Matcher<'_> {
+    /// An error is the end of a sentence about the pattern.
     pub(super) fn follow(
         &mut self,
         mut recipe: Reader<'_>,
@@ -53,12 +54,12 @@ impl Matcher<'_> {
                 }
                 Step::Node { opcode, role, types, operands } => {
                     let opcode = Opcode::from_index(opcode as usize);
-                    self.make_node(dag, opcode, role, types, operands, &mut legacy);
+                    self.make_node(dag, opcode, role, types, operands, &mut legacy)?;
                     continue;
                 }
                 Step::Instruction { instruction, role, types, operands } => {
                     let opcode = InstId(instruction).into();
-                    self.make_node(dag, opcode, role, types, operands, &mut legacy);
+                    self.make_node(dag, opcode, role, types, operands, &mut legacy)?;
                     continue;
                 }
                 Step::Finish { results } => return self.finish(dag, results, &legacy),
@@ -96,8 +97,11 @@ impl Matcher<'_> {
         types: List<'_>,
         operands: List<'_>,
         legacy: &mut Legacy,
-    ) {
+    ) -> Result<(), Refusal> {
         self.gather(dag, operands);
+        if self.operands.contains(&legacy.root) {
+            return Err(Refusal::new("has the node that it replaces as an operand of its result"));
+        }
         if role.contains(Role::REST) {
             self.operands.extend_from_slice(&self.rest);
         }
@@ -128,13 +132,14 @@ impl Matcher<'_> {
             legacy.chain = dag.chain_result(node);
         }
         legacy.glue_out = dag.glue_result(node).or(legacy.glue_out);
+        Ok(())
     }
 
     fn finish(&mut self, dag: &mut Dag, results: List<'_>, legacy: &Legacy) -> Result<(), Refusal> {
         let root = legacy.root;
         let glue = legacy.glue_out.or(legacy.glue_in);
         if glue.is_none() && dag.glue_result(root).is_some_and(|glue| dag.use_count(glue) > 0) {
-            return Err(Refusal::new("the pattern's result gives no glue for the node's user"));
+            return Err(Refusal::new("gives no glue for the node's user"));
         }
         self.gather(dag, results);
         // A result that is the root itself is a loop, which the caller reports.
@@ -186,7 +191,7 @@ fn constant(dag: &mut Dag, ty: ValueType, immediate: u8, number: i64) -> Result<
     if immediate != 0 {
         Ok(dag.target_constant(ty, number as u64))
     } else if number < 0 && ty.element_bits() > 64 {
-        Err(Refusal::new(format!("a constant of type {ty} cannot hold {number}")))
+        Err(Refusal::new(format!("makes {number}, which a constant of type {ty} cannot hold")))
     } else {
         Ok(dag.constant(ty, number as u64))
     }

@@ -330,3 +330,24 @@ impl<'t> Program<'t> {
         })
     }
 }
+
+/// What a transform's code block may yield.
+#[diagnostic::on_unimplemented(
+    message = "a transform must yield an integer or a `bool`, not `{Self}`"
+)]
+pub trait Number {
+    fn to_i64(self) -> i64;
+}
+
+macro_rules! numbers {
+    ($($ty:ty)*) => {$(
+        impl Number for $ty {
+            #[inline]
+            fn to_i64(self) -> i64 {
+                self as i64
+            }
+        }
+    )*};
+}
+
+numbers!(bool i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);

@@ -1,0 +1,19 @@
+//! `isel generate`.
+
+use crate::input::{InputArgs, report};
+use crate::output::OutputArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let output = isel_dsl::generate(&args.input.input()?, &args.input.options());
+    report(&output.diagnostics, &output.sources)?;
+    let rust = output.value.expect("there was no error");
+    args.output.write(&output.sources, |out| out.write_all(rust.as_bytes()))
+}

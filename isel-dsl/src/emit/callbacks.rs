@@ -1,0 +1,313 @@
+//! The trait of hooks, and the `Callbacks` that reach hooks and code blocks by number.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::allow_lints;
+use super::blocks::Blocks;
+use super::hooks::{Hook, Hooks, quoted};
+use super::names::identifier;
+use crate::Analysis;
+use crate::diagnostics::Diagnostics;
+use crate::model::{
+    Code, CodeInput, ComplexPattern, Fragment, Model, Predicate, Properties, Transform,
+    TransformInput,
+};
+use crate::source::Sources;
+use crate::table::Compiled;
+
+pub(super) fn callbacks(
+    Analysis { records, model, .. }: &Analysis,
+    compiled: &Compiled,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> TokenStream {
+    let mut blocks = Blocks { records, sources, diagnostics };
+    let (subtarget, subtarget_method) = subtarget(model, &mut blocks);
+    let mut writer =
+        Writer { model, blocks, hooks: Hooks::new(), subtarget, functions: Vec::new() };
+    let body = writer.methods(compiled);
+    let Writer { hooks: Hooks { methods, .. }, functions, .. } = writer;
+    let allow = allow_lints();
+    quote! {
+        /// What the patterns leave to Rust.
+        #allow
+        pub trait Hooks {
+            /// What predicates and other code blocks see as `subtarget`.
+            #subtarget_method
+            /// The type that `iPTR` stands for, where patterns have it.
+            fn pointer_type(&self) -> ::isel_runtime::ValueType {
+                ::isel_runtime::ValueType::I64
+            }
+            #(#methods)*
+        }
+        /// Binds hooks to the code blocks of the patterns, which makes the matcher's callbacks.
+        #allow
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct Bound<H>(pub H);
+        #allow
+        const _: () = {
+            #(#functions)*
+            impl<H: Hooks> ::isel_runtime::Callbacks for Bound<H> { #body }
+        };
+    }
+}
+
+fn subtarget(model: &Model, blocks: &mut Blocks<'_>) -> (TokenStream, TokenStream) {
+    let Some(code) = &model.subtarget else {
+        return (
+            quote!(()),
+            quote!(
+                fn subtarget(&self) -> &() {
+                    &()
+                }
+            ),
+        );
+    };
+    let ty = blocks.ty(code);
+    (ty.clone(), quote!(fn subtarget(&self) -> &#ty;))
+}
+
+struct Writer<'a> {
+    model: &'a Model,
+    blocks: Blocks<'a>,
+    hooks: Hooks,
+    subtarget: TokenStream,
+    /// One for each code block, so that rustc compiles them apart, and once for all `Hooks`.
+    functions: Vec<TokenStream>,
+}
+
+/// A match on `number` with these arms, each with its number.
+fn dispatch(arms: impl IntoIterator<Item = (usize, TokenStream)>) -> TokenStream {
+    let arms = arms.into_iter().map(|(number, arm)| {
+        let number = Literal::usize_unsuffixed(number);
+        quote!(#number => #arm,)
+    });
+    quote!(match number { #(#arms)* _ => ::core::unreachable!("these callbacks are for other tables") })
+}
+
+impl Writer<'_> {
+    fn methods(&mut self, compiled: &Compiled) -> TokenStream {
+        let (model, calls) = (self.model, &compiled.calls);
+        let predicate = dispatch(
+            calls
+                .predicates
+                .ids
+                .iter()
+                .map(|&id| self.predicate(&model.predicates[id]))
+                .enumerate(),
+        );
+        let test =
+            dispatch(calls.tests.ids.iter().map(|&id| self.test(&model.fragments[id])).enumerate());
+        let transforms = calls.transforms.ids.iter().map(|&id| &model.transforms[id]).enumerate();
+        let (opaque, computed): (Vec<_>, Vec<_>) = transforms.partition(|(_, x)| {
+            !model.rust_code_blocks && matches!(x.input, TransformInput::Node(_))
+        });
+        let transform =
+            dispatch(opaque.into_iter().map(|(number, x)| (number, self.opaque_transform(x))));
+        let compute = dispatch(computed.into_iter().map(|(number, x)| (number, self.compute(x))));
+        let complex = dispatch(model.complex_patterns.iter().map(|x| self.complex(x)).enumerate());
+        let custom_select = self.custom_select(compiled);
+        let post_select = self.post_select(compiled);
+        let rt = quote!(::isel_runtime);
+        quote! {
+            fn predicate(&self, number: u32) -> bool { #predicate }
+            fn pointer_type(&self) -> #rt::ValueType { self.0.pointer_type() }
+            fn test(&self, number: u32, dag: &#rt::Dag, node: #rt::Value, operands: &[#rt::Value]) -> bool { #test }
+            fn compute(&self, number: u32, dag: &#rt::Dag, inputs: &[#rt::Value]) -> i64 { #compute }
+            fn transform(&mut self, number: u32, dag: &mut #rt::Dag, node: #rt::Value) -> #rt::Value { #transform }
+            fn complex(&mut self, number: u32, dag: &mut #rt::Dag, site: #rt::Site, results: &mut [#rt::Value]) -> bool {
+                #complex
+            }
+            fn custom_select(&mut self, dag: &mut #rt::Dag, node: #rt::Value)
+                -> ::core::result::Result<::core::option::Option<#rt::Results>, #rt::Refusal> { #custom_select }
+            fn post_select(&mut self, number: u16, function: &mut #rt::MachineFunction, inst: &mut #rt::MachineInst)
+                -> ::core::result::Result<(), #rt::Refusal> { #post_select }
+        }
+    }
+
+    /// Adds a function whose parameters are `subtarget` and then `parameters`.
+    fn function(
+        &mut self,
+        parameters: TokenStream,
+        result: TokenStream,
+        body: TokenStream,
+    ) -> Ident {
+        let (name, subtarget) =
+            (format_ident!("__isel_block_{}", self.functions.len()), &self.subtarget);
+        self.functions.push(
+            quote!(#[inline] fn #name(subtarget: &#subtarget, #parameters) -> #result { #body }),
+        );
+        name
+    }
+
+    fn condition(&mut self, code: &Code) -> TokenStream {
+        self.blocks.expression(code, |body| quote!((|| -> bool { #body })()))
+    }
+
+    fn foreign(&mut self, kind: &str, name: &str, code: &Code, signature: TokenStream) -> Ident {
+        let (doc, name) =
+            (format!("The {kind} with this code:{}", quoted(&code.text)), format!("{kind}_{name}"));
+        self.hooks.foreign(Hook { name: &name, record: code.record, doc, signature }, &self.blocks)
+    }
+
+    fn hook(&mut self, hook: Hook<'_>) -> Ident {
+        if self.model.rust_code_blocks {
+            self.hooks.named(hook, &mut self.blocks)
+        } else {
+            self.hooks.foreign(hook, &self.blocks)
+        }
+    }
+
+    fn predicate(&mut self, Predicate { name, condition }: &Predicate) -> TokenStream {
+        if !self.model.rust_code_blocks {
+            let method = self.foreign("predicate", name, condition, quote!((&self) -> bool));
+            return quote!(self.0.#method());
+        }
+        let body = self.condition(condition);
+        let function = self.function(quote!(), quote!(bool), body);
+        quote!(#function(self.0.subtarget()))
+    }
+
+    fn test(&mut self, fragment: &Fragment) -> TokenStream {
+        let Some((input, code)) = fragment.test.as_ref().and_then(|test| test.code.as_ref()) else {
+            unreachable!("only fragments with code are numbered")
+        };
+        let node = quote!(dag: &::isel_runtime::Dag, node: ::isel_runtime::Value);
+        let (parameters, arguments) = match input {
+            CodeInput::Node => (node, quote!(dag, node)),
+            CodeInput::NodeAndOperands => {
+                (quote!(#node, operands: &[::isel_runtime::Value]), quote!(dag, node, operands))
+            }
+            CodeInput::Integer => (
+                quote!(imm: i64, bits: u64),
+                quote!(dag.ty(node).sign_extend(dag.payload(node)), dag.payload(node)),
+            ),
+            CodeInput::Float => (quote!(bits: u64), quote!(dag.payload(node))),
+        };
+        if !self.model.rust_code_blocks {
+            let method =
+                self.foreign("test", &fragment.name, code, quote!((&self, #parameters) -> bool));
+            return quote!(self.0.#method(#arguments));
+        }
+        let body = self.condition(code);
+        let function = self.function(parameters, quote!(bool), body);
+        quote!(#function(self.0.subtarget(), #arguments))
+    }
+
+    fn opaque_transform(&mut self, Transform { name, body, .. }: &Transform) -> TokenStream {
+        let rt = quote!(::isel_runtime);
+        let signature = quote!((&mut self, dag: &mut #rt::Dag, node: #rt::Value) -> #rt::Value);
+        let method = self.foreign("transform", name, body, signature);
+        quote!(self.0.#method(dag, node))
+    }
+
+    fn compute(&mut self, Transform { name, input, body }: &Transform) -> TokenStream {
+        let signed =
+            |index: usize| quote!(dag.ty(inputs[#index]).sign_extend(dag.payload(inputs[#index])));
+        let (parameters, arguments) = match input {
+            TransformInput::Node(_) => {
+                let imm = signed(0);
+                (
+                    quote!(imm: i64, bits: u64, dag: &::isel_runtime::Dag, node: ::isel_runtime::Value),
+                    quote!(#imm, dag.payload(inputs[0]), dag, inputs[0]),
+                )
+            }
+            TransformInput::Integers(names) => {
+                let (values, names) =
+                    ((0..names.len()).map(signed), names.iter().map(|name| identifier(name)));
+                (quote!(#(#names: i64),*), quote!(#(#values),*))
+            }
+        };
+        if !self.model.rust_code_blocks {
+            let method = self.foreign("transform", name, body, quote!((&self, #parameters) -> i64));
+            return quote!(self.0.#method(#arguments));
+        }
+        let convert = |body| quote!(::isel_runtime::format::Number::to_i64((|| { #body })()));
+        let body = self.blocks.expression(body, convert);
+        let function = self.function(parameters, quote!(i64), body);
+        quote!(#function(self.0.subtarget(), #arguments))
+    }
+
+    fn complex(&mut self, pattern: &ComplexPattern) -> TokenStream {
+        let rt = quote!(::isel_runtime);
+        let wanted =
+            [(Properties::WANT_ROOT, quote!(root)), (Properties::WANT_PARENT, quote!(parent))];
+        let context: Vec<_> =
+            wanted.into_iter().filter(|x| pattern.properties.contains(x.0)).map(|x| x.1).collect();
+        let mut doc =
+            format!("Matches `value` for the complex pattern `{}`.", identifier(&pattern.name));
+        let count = pattern.result_count;
+        let (ty, values) = match &pattern.results {
+            None => (quote!([#rt::Value; #count]), quote!(found)),
+            Some(results) => {
+                let names: Vec<_> =
+                    results.iter().map(|result| format!("`{}`", result.name)).collect();
+                doc += &format!(" Gives {}.", names.join(", "));
+                let types = results
+                    .iter()
+                    .map(|x| if x.is_immediate { quote!(i64) } else { quote!(#rt::Value) });
+                let values = results.iter().enumerate().map(|(index, result)| {
+                    let index = Literal::usize_unsuffixed(index);
+                    let value = if count == 1 { quote!(found) } else { quote!(found.#index) };
+                    if result.is_immediate {
+                        quote!(dag.target_constant(#rt::ValueType::I32, #value as u64))
+                    } else {
+                        value
+                    }
+                });
+                (
+                    if count == 1 { quote!(#(#types)*) } else { quote!((#(#types),*)) },
+                    quote!([#(#values),*]),
+                )
+            }
+        };
+        let signature = quote! {
+            (&mut self, dag: &mut #rt::Dag, value: #rt::Value #(, #context: #rt::Value)*) -> ::core::option::Option<#ty>
+        };
+        let method =
+            self.hook(Hook { name: &pattern.method, record: pattern.record, doc, signature });
+        quote! {
+            match self.0.#method(dag, site.value #(, site.#context)*) {
+                ::core::option::Option::Some(found) => { results.copy_from_slice(&#values); true }
+                ::core::option::Option::None => false,
+            }
+        }
+    }
+
+    fn custom_select(&mut self, compiled: &Compiled) -> TokenStream {
+        let (rt, model) = (quote!(::isel_runtime), self.model);
+        let attempts = model.custom_selects.iter().map(|custom| {
+            let node = identifier(&model.operators[custom.operator].name);
+            let doc = format!("Selects a `{node}` that no pattern matches. Gives what replaces each result: data, chain, glue.");
+            let signature = quote! {
+                (&mut self, dag: &mut #rt::Dag, node: #rt::Value)
+                    -> ::core::result::Result<::core::option::Option<#rt::Results>, #rt::Refusal>
+            };
+            let method = self.hook(Hook { name: &custom.method, record: custom.record, doc, signature });
+            let opcode = compiled.numbering.opcodes[custom.operator].index();
+            quote! {
+                if dag.opcode(node).index() == #opcode {
+                    if let found @ ::core::option::Option::Some(_) = self.0.#method(dag, node)? {
+                        return ::core::result::Result::Ok(found);
+                    }
+                }
+            }
+        });
+        quote!(#(#attempts)* ::core::result::Result::Ok(::core::option::Option::None))
+    }
+
+    fn post_select(&mut self, compiled: &Compiled) -> TokenStream {
+        let rt = quote!(::isel_runtime);
+        let arms = compiled.calls.post_select.iter().map(|(name, &record)| {
+            let doc = "Adjusts an instruction before it is appended to the function.".to_owned();
+            let signature = quote! {
+                (&mut self, function: &mut #rt::MachineFunction, inst: &mut #rt::MachineInst)
+                    -> ::core::result::Result<(), #rt::Refusal>
+            };
+            let method = self.hook(Hook { name, record, doc, signature });
+            quote!(self.0.#method(function, inst))
+        });
+        dispatch(arms.enumerate())
+    }
+}

@@ -1,0 +1,48 @@
+//! Writes compiled tables, and the code that they call, as Rust.
+//!
+//! rustc takes far longer over a token than over a byte, so whatever grows with the number of
+//! patterns or instructions is a byte string.
+
+mod blocks;
+mod callbacks;
+mod contracts;
+mod hooks;
+mod items;
+mod names;
+mod tables;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::Analysis;
+use crate::diagnostics::Diagnostics;
+use crate::source::Sources;
+use crate::table::Compiled;
+
+/// What the macro expands to. It is usable only if no error is added.
+pub fn emit(
+    analysis: &Analysis,
+    compiled: &Compiled,
+    contract_hooks: Option<&TokenStream>,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> TokenStream {
+    let tables = compiled.with_tables(tables::tables);
+    let items = items::items(&analysis.model, &compiled.numbering);
+    let callbacks = callbacks::callbacks(analysis, compiled, sources, diagnostics);
+    let tests =
+        contract_hooks.map(|hooks| contracts::tests(&analysis.model, &compiled.numbering, hooks));
+    quote!(#items #callbacks #tables #tests)
+}
+
+/// Generated items keep their records' names, and a target need not use them all.
+fn allow_lints() -> TokenStream {
+    quote! {
+        #[allow(
+            dead_code, missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals,
+            private_interfaces, unreachable_code, unreachable_pub, unused_braces, unused_imports,
+            unused_parens, unused_qualifications, unused_variables,
+            clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction
+        )]
+    }
+}

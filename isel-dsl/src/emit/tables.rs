@@ -1,0 +1,112 @@
+//! The `static` that holds the tables.
+
+use isel_runtime::format::Program;
+use isel_runtime::{Description, OperandDesc, RegClassDesc, Tables};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::allow_lints;
+
+pub(super) fn tables(Tables { description, program }: &Tables<'_>) -> TokenStream {
+    let (description, program) = (self::description(description), self::program(program));
+    let allow = allow_lints();
+    quote! {
+        /// The compiled patterns, and the description of nodes, registers and instructions.
+        #allow
+        pub static TABLES: ::isel_runtime::Tables<'static> = {
+            use ::core::option::Option::{None, Some};
+            use ::isel_runtime::{
+                Description, OperandDesc, PhysReg, RegClassDesc, RegClassId, Tables, ValueType,
+                format::Program,
+            };
+            Tables { description: #description, program: #program }
+        };
+    }
+}
+
+fn program(program: &Program<'_>) -> TokenStream {
+    let Program { files, predicates, tests, complex_patterns, transforms, .. } = program;
+    let [roots, code, recipes, leaves, types, conditions, patterns, places] = [
+        program.roots,
+        program.code,
+        program.recipes,
+        program.leaves,
+        program.types,
+        program.conditions,
+        program.patterns,
+        program.places,
+    ]
+    .map(Literal::byte_string);
+    quote! {
+        Program {
+            roots: #roots,
+            code: #code,
+            recipes: #recipes,
+            leaves: #leaves,
+            types: #types,
+            conditions: #conditions,
+            patterns: #patterns,
+            places: #places,
+            files: &[#(#files),*],
+            predicates: &[#(#predicates),*],
+            tests: &[#(#tests),*],
+            complex_patterns: &[#(#complex_patterns),*],
+            transforms: &[#(#transforms),*],
+        }
+    }
+}
+
+fn description(description: &Description<'_>) -> TokenStream {
+    let Description { text, first_intrinsic, registers, subregister_indices, .. } = description;
+    let [nodes, instructions] =
+        [description.nodes, description.instructions].map(Literal::byte_string);
+    // Few operands are distinct: each is spelled out once, and is then one token.
+    let mut distinct = indexmap::IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
+    let mut name_of = |desc: &OperandDesc<'_>| {
+        let next = distinct.len();
+        let key = (desc.name.to_owned(), desc.class, desc.tied_to, desc.early_clobber);
+        distinct.entry(key).or_insert_with(|| (format_ident!("O{next}"), operand(desc))).0.clone()
+    };
+    let operands: Vec<_> = description.operands.iter().map(&mut name_of).collect();
+    let (names, values): (Vec<_>, Vec<_>) = distinct.into_values().unzip();
+    let implicit = description.implicit_registers.iter().map(|register| register.number());
+    let classes = description.classes.iter().map(class);
+    quote! {
+        Description {
+            text: #text,
+            nodes: #nodes,
+            first_intrinsic: #first_intrinsic,
+            instructions: #instructions,
+            operands: {
+                #(const #names: OperandDesc<'static> = #values;)*
+                &[#(#operands),*]
+            },
+            implicit_registers: &[#(PhysReg::new(#implicit)),*],
+            classes: &[#(#classes),*],
+            registers: &[#(#registers),*],
+            subregister_indices: &[#(#subregister_indices),*],
+        }
+    }
+}
+
+fn operand(&OperandDesc { name, class, tied_to, early_clobber }: &OperandDesc<'_>) -> TokenStream {
+    let class =
+        class.map(|class| class.0).map_or(quote!(None), |class| quote!(Some(RegClassId(#class))));
+    let tied_to = tied_to.map_or(quote!(None), |result| quote!(Some(#result)));
+    quote!(OperandDesc { name: #name, class: #class, tied_to: #tied_to, early_clobber: #early_clobber })
+}
+
+fn class(
+    &RegClassDesc { name, types, allocatable, superclasses }: &RegClassDesc<'_>,
+) -> TokenStream {
+    let types = types.iter().map(|ty| ty.to_raw());
+    let superclasses = superclasses.iter().map(|class| class.0);
+    quote! {
+        RegClassDesc {
+            name: #name,
+            types: &[#(ValueType::from_raw(#types)),*],
+            allocatable: #allocatable,
+            superclasses: &[#(RegClassId(#superclasses)),*],
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Nodes, registers and instructions in the runtime's form.
+
+use isel_runtime::format::{InstRow, NodeRow};
+use isel_runtime::{
+    Description, InstFlags, InstId, NodeProperties, OperandDesc, PhysReg, RegClassDesc, RegClassId,
+    ValueType,
+};
+use rustc_hash::FxHashMap;
+
+use super::{Calls, Numbering, borrowed};
+use crate::Analysis;
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::{
+    ClassId, Instruction, InstructionFlags, Model, Operand, OperandKind, Operator, Properties,
+    RegisterId,
+};
+
+/// An owned `OperandDesc`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+struct OperandInfo {
+    name: Box<str>,
+    /// The operand that it is a part of, or else its own name.
+    whole: Box<str>,
+    class: Option<RegClassId>,
+    tied_to: Option<u8>,
+    early_clobber: bool,
+}
+
+#[derive(Debug)]
+struct ClassInfo {
+    name: String,
+    types: Vec<ValueType>,
+    allocatable: bool,
+    superclasses: Vec<RegClassId>,
+}
+
+/// What a `Description` borrows.
+#[derive(Debug, Default)]
+pub struct Declarations {
+    text: String,
+    nodes: Vec<u8>,
+    first_intrinsic: usize,
+    instructions: Vec<u8>,
+    operands: Vec<OperandInfo>,
+    implicit_registers: Vec<PhysReg>,
+    classes: Vec<ClassInfo>,
+    registers: Vec<String>,
+    subregister_indices: Vec<String>,
+}
+
+impl Declarations {
+    pub(super) fn new(
+        analysis: &Analysis,
+        numbering: &Numbering,
+        calls: &mut Calls,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let model = &analysis.model;
+        let subregs = numbering.subreg_order.iter();
+        let mut this = Self {
+            classes: classes(model, numbering),
+            registers: numbering
+                .register_order
+                .iter()
+                .map(|&id| model.registers[id].name.clone())
+                .collect(),
+            subregister_indices: subregs.map(|&id| model.subreg_indices[id].name.clone()).collect(),
+            ..Self::default()
+        };
+        for &id in &numbering.node_order {
+            this.add_node(&model.operators[id]);
+        }
+        this.add_instructions(analysis, numbering, calls, diagnostics);
+        this
+    }
+
+    pub(super) fn with_description<T>(&self, run: impl FnOnce(Description<'_>) -> T) -> T {
+        let operands = self.operands.iter().map(|operand| OperandDesc {
+            name: &operand.name,
+            class: operand.class,
+            tied_to: operand.tied_to,
+            early_clobber: operand.early_clobber,
+        });
+        let classes = self.classes.iter().map(|class| RegClassDesc {
+            name: &class.name,
+            types: &class.types,
+            allocatable: class.allocatable,
+            superclasses: &class.superclasses,
+        });
+        run(Description {
+            text: &self.text,
+            nodes: &self.nodes,
+            first_intrinsic: self.first_intrinsic,
+            instructions: &self.instructions,
+            operands: &operands.collect::<Vec<_>>(),
+            implicit_registers: &self.implicit_registers,
+            classes: &classes.collect::<Vec<_>>(),
+            registers: &borrowed(&self.registers),
+            subregister_indices: &borrowed(&self.subregister_indices),
+        })
+    }
+
+    fn add_text(&mut self, text: &str) -> (u32, u32) {
+        self.text += text;
+        ((self.text.len() - text.len()) as u32, text.len() as u32)
+    }
+
+    fn add_node(&mut self, operator: &Operator) {
+        let is_intrinsic = operator.intrinsic.is_some();
+        self.first_intrinsic += usize::from(!is_intrinsic);
+        let mut properties = NodeProperties::empty();
+        properties.set(NodeProperties::INTRINSIC, is_intrinsic);
+        for (from, to) in [
+            (Properties::COMMUTATIVE, NodeProperties::COMMUTATIVE),
+            (Properties::HAS_CHAIN, NodeProperties::CHAIN),
+            (Properties::MEM_OPERAND, NodeProperties::MEMORY),
+            (Properties::MAY_LOAD, NodeProperties::MAY_LOAD),
+            (Properties::MAY_STORE, NodeProperties::MAY_STORE),
+            (Properties::SIDE_EFFECT, NodeProperties::SIDE_EFFECT),
+            (Properties::DIVERGENT, NodeProperties::DIVERGENT),
+            (Properties::UNIFORM, NodeProperties::UNIFORM),
+        ] {
+            properties.set(to, operator.properties.contains(from));
+        }
+        let (name, name_length) =
+            self.add_text(if is_intrinsic { &operator.opcode } else { &operator.name });
+        let fixed =
+            operator.operands.filter(|_| !operator.properties.contains(Properties::VARIADIC));
+        let immediates = operator.imm_args.iter().filter(|&&index| index < 64);
+        let row = NodeRow {
+            name,
+            name_length,
+            properties: properties.bits(),
+            results: operator.results as u8,
+            operands: fixed.and_then(|count| count.try_into().ok()).unwrap_or(-1),
+            immediate_operands: immediates.fold(0, |mask, index| mask | 1 << index),
+        };
+        row.push(&mut self.nodes);
+    }
+
+    fn add_instructions(
+        &mut self,
+        Analysis { records, model, .. }: &Analysis,
+        numbering: &Numbering,
+        calls: &mut Calls,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let mut operand_lists = FxHashMap::default();
+        let mut register_lists = FxHashMap::<Vec<PhysReg>, u32>::default();
+        for (number, id) in numbering.instruction_order.iter().enumerate() {
+            let Some(instruction) = id.map(|id| &model.instructions[id]) else {
+                let (name, name_length) = self.add_text(InstId::STANDARD[number]);
+                InstRow { name, name_length, ..InstRow::default() }.push(&mut self.instructions);
+                continue;
+            };
+            let signature: Vec<_> = instruction.operands.iter().map(|x| (&x.name, x.ty)).collect();
+            let key = (signature, instruction.defs, &instruction.constraints);
+            let (operands, operand_count, results) =
+                *operand_lists.entry(key).or_insert_with(|| {
+                    let (list, results) =
+                        operands(model, numbering, instruction).unwrap_or_else(|why| {
+                            let error = Diagnostic::error(records.span(instruction.record), why);
+                            diagnostics.push(
+                                error.with_defm_chain(records.defm_chain(instruction.record)),
+                            );
+                            (Vec::new(), 0)
+                        });
+                    let range = (self.operands.len() as u32, list.len() as u16, results);
+                    self.operands.extend(list);
+                    range
+                });
+            let registers = instruction.implicit_defs.iter().chain(&instruction.implicit_uses);
+            let registers = registers.map(|&id: &RegisterId| numbering.registers[id]).collect();
+            let implicit = *register_lists.entry(registers).or_insert_with_key(|registers| {
+                self.implicit_registers.extend(registers);
+                (self.implicit_registers.len() - registers.len()) as u32
+            });
+            let post_select = instruction.post_select_hook.as_ref().map_or(0, |method| {
+                let entry = calls.post_select.entry(method.clone());
+                let number = entry.index();
+                entry.or_insert(instruction.record);
+                number as u16 + 1
+            });
+            let (name, name_length) =
+                self.add_text(instruction.mir_name.as_ref().unwrap_or(&instruction.name));
+            let row = InstRow {
+                name,
+                name_length,
+                operands,
+                operand_count,
+                results,
+                implicit,
+                implicit_defs: instruction.implicit_defs.len() as u16,
+                implicit_uses: instruction.implicit_uses.len() as u16,
+                flags: instruction_flags(instruction.flags).bits(),
+                target_flags: instruction.target_flags,
+                post_select,
+            };
+            row.push(&mut self.instructions);
+        }
+    }
+}
+
+fn instruction_flags(flags: InstructionFlags) -> InstFlags {
+    let pairs = [
+        (InstructionFlags::MAY_LOAD, InstFlags::MAY_LOAD),
+        (InstructionFlags::MAY_STORE, InstFlags::MAY_STORE),
+        (InstructionFlags::HAS_SIDE_EFFECTS, InstFlags::SIDE_EFFECTS),
+        (InstructionFlags::TERMINATOR, InstFlags::TERMINATOR),
+        (InstructionFlags::BRANCH, InstFlags::BRANCH),
+        (InstructionFlags::CALL, InstFlags::CALL),
+        (InstructionFlags::RETURN, InstFlags::RETURN),
+        (InstructionFlags::VARIADIC, InstFlags::VARIADIC),
+        (InstructionFlags::MAY_RAISE_FP_EXCEPTION, InstFlags::MAY_RAISE_FP_EXCEPTION),
+    ];
+    pairs.into_iter().filter(|&(from, _)| flags.contains(from)).map(|(_, to)| to).collect()
+}
+
+/// The machine operands, and how many of them are results.
+fn operands(
+    model: &Model,
+    numbering: &Numbering,
+    instruction: &Instruction,
+) -> Result<(Vec<OperandInfo>, u8), String> {
+    let (mut list, mut results) = (Vec::new(), 0);
+    for (index, operand) in instruction.operands.iter().enumerate() {
+        let parts = &model.operand_types[operand.ty].parts[..];
+        let parts: &[Operand] =
+            if parts.is_empty() { std::slice::from_ref(operand) } else { parts };
+        list.extend(parts.iter().map(|part| OperandInfo {
+            name: if part.name.is_empty() { &operand.name } else { &part.name }.clone(),
+            whole: operand.name.clone(),
+            class: match model.operand_types[part.ty].kind {
+                OperandKind::Class(id) | OperandKind::RegisterOperand(id) => {
+                    Some(numbering.classes[id])
+                }
+                _ => None,
+            },
+            tied_to: None,
+            early_clobber: false,
+        }));
+        if index < instruction.defs {
+            results = list.len();
+        }
+    }
+    if results > 200 || list.len() > usize::from(u16::MAX) {
+        return Err("an instruction can have at most 200 results and 65535 operands".to_owned());
+    }
+    for constraint in instruction.constraints.split(',').map(str::trim).filter(|x| !x.is_empty()) {
+        constrain(&mut list, results, constraint)?;
+    }
+    Ok((list, results as u8))
+}
+
+/// Applies `$dst = $src` or `@earlyclobber $dst`.
+fn constrain(list: &mut [OperandInfo], results: usize, constraint: &str) -> Result<(), String> {
+    let find = |list: &[OperandInfo], text: &str| {
+        let name = text.trim().trim_start_matches('$');
+        let found = match name.split_once('.') {
+            Some((whole, part)) => list.iter().position(|x| *x.whole == *whole && *x.name == *part),
+            None => (list.iter().position(|x| *x.whole == *name))
+                .or_else(|| list.iter().position(|x| *x.name == *name)),
+        };
+        found.ok_or_else(|| {
+            format!("the constraint '{constraint}' names '${name}', which is no operand")
+        })
+    };
+    if let Some(name) = constraint.strip_prefix("@earlyclobber") {
+        list[find(list, name)?].early_clobber = true;
+        return Ok(());
+    }
+    let Some((left, right)) = constraint.split_once('=') else {
+        return Err(format!(
+            "the constraint '{constraint}' is neither '$a = $b' nor '@earlyclobber $a'"
+        ));
+    };
+    let (left, right) = (find(list, left)?, find(list, right)?);
+    let (result, input) = (left.min(right), left.max(right));
+    if result >= results || input < results {
+        return Err(format!("the constraint '{constraint}' must tie an input to a result"));
+    }
+    list[input].tied_to = Some(result as u8);
+    Ok(())
+}
+
+fn classes(model: &Model, numbering: &Numbering) -> Vec<ClassInfo> {
+    let describe = |&id: &ClassId| {
+        let class = &model.classes[id];
+        let types = class.types.iter().flat_map(|by_mode| &by_mode.0);
+        ClassInfo {
+            name: class.name.clone(),
+            types: types.filter_map(|&(_, ty)| numbering.types[ty]).collect(),
+            allocatable: class.allocatable,
+            superclasses: Vec::new(),
+        }
+    };
+    let mut list: Vec<_> = numbering.class_order.iter().map(describe).collect();
+    for &outer in &numbering.class_order {
+        for &inner in &model.classes[outer].subclasses {
+            if inner != outer && model.classes[inner].bits == model.classes[outer].bits {
+                list[usize::from(numbering.classes[inner].0)]
+                    .superclasses
+                    .push(numbering.classes[outer]);
+            }
+        }
+    }
+    list
+}
