@@ -49,3 +49,10 @@ defvar LocalSpace = 3;
 defvar ConstantSpace = 4;
 defvar PrivateSpace = 5;
 defvar Constant32Space = 6;
+
+class ImmArgsAt<list<int> positions> {
+  list<IntrinsicProperty> Properties = !foreach(position, positions, ImmArg<ArgIndex<position>>);
+}
+
+// An immediate without its sign, so that true is 1.
+def as_unsigned : SDNodeXForm<timm, [{ bits }]>;

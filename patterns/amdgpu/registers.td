@@ -7,6 +7,7 @@ foreach index = 0...31 in
   def sub#index : SubRegIndex<32, !mul(index, 32)>;
 def sub0_sub1 : SubRegIndex<64, 0>;
 def sub2_sub3 : SubRegIndex<64, 64>;
+def sub0_sub1_sub2 : SubRegIndex<96, 0>;
 
 class Sub<int index> { SubRegIndex Index = !cast<SubRegIndex>("sub" # index); }
 
@@ -28,6 +29,8 @@ foreach name = ["VCC", "EXEC", "FLAT_SCR"] in {
 }
 
 def M0 : Register;
+// Takes M0's place in classes of several types, so that M0 itself has just one.
+def LIKE_M0 : Register;
 def SCC : Register;
 def MODE : Register;
 def SGPR_NULL : Register;
@@ -60,11 +63,11 @@ class Tuple<string bank, int first, int dwords> : RegisterTuples<
 // Scalar classes hold i1 as a lane mask: one bit for each lane of the wave.
 def SReg_32 : GcnClass<1, (add (sequence "SGPR%u", 0, 105), (sequence "TTMP%u", 0, 15), VCC_LO,
                                VCC_HI, FLAT_SCR_LO, FLAT_SCR_HI, SGPR_NULL, SP_REG, FP_REG, EXEC_LO,
-                               EXEC_HI, M0), [i1]>;
-def SReg_32_XM0 : GcnClass<1, (sub SReg_32, M0), [i1]>;
+                               EXEC_HI, LIKE_M0), [i1]>;
+def SReg_32_XM0 : GcnClass<1, (sub SReg_32, LIKE_M0), [i1]>;
 def SReg_32_XEXEC : GcnClass<1, (sub SReg_32, EXEC_LO, EXEC_HI), [i1]>;
 def SReg_32_XEXEC_HI : GcnClass<1, (sub SReg_32, EXEC_HI), [i1]>;
-def SReg_32_XM0_XEXEC : GcnClass<1, (sub SReg_32_XEXEC, M0), [i1]>;
+def SReg_32_XM0_XEXEC : GcnClass<1, (sub SReg_32_XEXEC, LIKE_M0), [i1]>;
 def SGPR_32 : GcnClass<1, (sequence "SGPR%u", 0, 105)>;
 def VGPR_32 : GcnClass<1, (sequence "VGPR%u", 0, 255)>;
 
@@ -84,6 +87,7 @@ let isAllocatable = false in {
   def VS_32 : GcnClass<1, (add VGPR_32, SReg_32)>;
   def VS_64 : GcnClass<2, (add VReg_64, SReg_64)>;
   def SCC_CLASS : RegisterClass<"AMDGPU", [i1], 1, (add SCC)>;
+  def M0_CLASS : RegisterClass<"AMDGPU", [i32], 32, (add M0)>;
 }
 
 // A lane mask. `actual_class` makes it the scalar class that is as wide as the wave.

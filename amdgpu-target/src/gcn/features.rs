@@ -103,6 +103,7 @@ features! {
     UNPACKED_D16 "unpacked-d16-vmem" [0x801..=0x805];
     SRAMECC_SUPPORT "sramecc-support" [0x906 | 0x908 | 0x90a | 0x940..=0x942];
     SRAMECC "sramecc";
+    XNACK_SUPPORT "xnack-support" [0x801 | 0x810..=0x1013];
     XNACK "xnack";
     // Float atomics.
     ATOMIC_FADD_RTN "atomic-fadd-rtn-insts" [0x90a | 0x940..=0x942 | 0x1100..];
@@ -163,7 +164,7 @@ const IGNORED: &str = "DumpCode agent-scope-fine-grained-remote-memory-atomics a
     sdwa sdwa-mav sdwa-omod sdwa-out-mods-vopc sdwa-scalar sdwa-sdst sea-islands sgpr-init-bug \
     si-scheduler smem-to-vector-write-hazard southern-islands tgsplit valu-trans-use-hazard \
     vcmpx-exec-war-hazard vcmpx-permlane-hazard vgpr-singleuse-hint vmem-to-scalar-write-hazard \
-    vmem-write-vgpr-in-order volcanic-islands vopd vscnt wavefrontsize16 xnack-support";
+    vmem-write-vgpr-in-order volcanic-islands vopd vscnt wavefrontsize16";
 
 impl Features {
     /// Every name that `--mattr` takes, with what it stands for here.

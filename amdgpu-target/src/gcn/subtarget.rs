@@ -37,7 +37,8 @@ pub struct FloatMode {
     pub f32_denormals: bool,
     /// The same for `f64` and `f16`.
     pub f64_f16_denormals: bool,
-    /// The caller chooses how denormals are treated, so code must restore the mode that it found.
+    /// The two fields above do not tell the whole mode: the caller chooses it, or it flushes only
+    /// operands or only results. Code that changes it must restore what it found.
     pub dynamic_denormals: bool,
 }
 
@@ -102,6 +103,11 @@ pub struct Subtarget {
     pub os: Os,
     /// The function's float mode.
     pub mode: FloatMode,
+    /// The upper half of the function's 32-bit constant addresses.
+    pub address_high_bits: u32,
+    /// Whether a flat pointer can reach private memory. It cannot in an entry point that does not
+    /// set up `FLAT_SCRATCH`.
+    pub flat_reaches_private: bool,
 }
 
 impl Subtarget {
@@ -142,7 +148,16 @@ impl Subtarget {
             return Err("the feature `real-true16` is not supported".to_owned());
         }
         features.set(Features::WAVE32, !features.contains(Features::WAVE64));
-        Ok(Self { cpu, features, refused, generation, os: Os::None, mode: FloatMode::default() })
+        Ok(Self {
+            cpu,
+            features,
+            refused,
+            generation,
+            os: Os::None,
+            mode: FloatMode::default(),
+            address_high_bits: 0,
+            flat_reaches_private: true,
+        })
     }
 
     /// The CPU's name, as it was given.
@@ -182,6 +197,11 @@ impl Subtarget {
     /// Whether the driver lets the kind of access that `feature` names be unaligned.
     pub fn allows_unaligned(&self, feature: Features) -> bool {
         self.has(feature) && self.has_or_hsa_gives(Features::UNALIGNED_ACCESS_MODE)
+    }
+
+    /// Whether a load that faults may be run again, and so must not overwrite its own address.
+    pub fn may_replay_loads(&self) -> bool {
+        self.has(Features::XNACK_SUPPORT) && !self.refused.contains(Features::XNACK)
     }
 
     /// Whether the driver handles `s_trap`.

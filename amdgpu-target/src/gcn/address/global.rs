@@ -1,0 +1,95 @@
+//! Global and flat addresses.
+
+use super::{Segment, base_and_dword, parts, vector_constant};
+use crate::gcn::Subtarget;
+use crate::gcn::subtarget::Os;
+use isel_codegen::{Build, known_bits};
+use isel_runtime::{Dag, Opcode, Value, ValueType};
+
+const I32: ValueType = ValueType::I32;
+
+pub fn flat(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> (Value, i64) {
+    Segment::Flat.split(subtarget, dag, address)
+}
+
+pub fn vector(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> (Value, i64) {
+    Segment::Global.split(subtarget, dag, address)
+}
+
+/// A scalar base, a vector offset and an immediate.
+pub fn scalar_base(
+    subtarget: &Subtarget,
+    dag: &mut Dag,
+    address: Value,
+) -> Option<(Value, Value, i64)> {
+    let (base, offset) = parts(dag, address);
+    let immediate = Segment::Global.immediate(subtarget, offset);
+    if immediate == offset
+        && let Some((scalar, vector)) = base_and_dword(dag, base)
+    {
+        return Some((scalar, vector, immediate));
+    }
+    if dag.is_divergent(base) || matches!(dag.opcode(base), Opcode::UNDEF | Opcode::CONSTANT) {
+        return None;
+    }
+    // Filling one vector register is cheaper than copying the address into two.
+    Some(match u32::try_from(offset - immediate) {
+        Ok(rest) => (base, vector_constant(dag, rest), immediate),
+        Err(_) => (address, vector_constant(dag, 0), 0),
+    })
+}
+
+/// An address less its constant part, and that part as a buffer's scalar offset and immediate.
+fn buffer_offsets(dag: &mut Dag, address: Value) -> (Value, Value, i64) {
+    let (base, offset) = parts(dag, address);
+    let none = dag.target_constant(I32, 0);
+    match u32::try_from(offset) {
+        Ok(..4096) => (base, none, offset),
+        Ok(large) => (base, dag.word(large), 0),
+        Err(_) => (address, none, 0),
+    }
+}
+
+/// The descriptor of a buffer of `size` bytes that starts at `base`, or else at 0.
+fn descriptor(subtarget: &Subtarget, dag: &mut Dag, base: Option<Value>, size: u32) -> Value {
+    const VALID_FORMAT: u32 = 0xf000;
+    const TRANSLATED_ADDRESS: u32 = 1 << 24;
+    let [low, high] = [0, 1].map(|half| {
+        let index = dag.word(half);
+        match base {
+            Some(base) => dag.node(Opcode::EXTRACT_ELEMENT, I32, &[base, index]),
+            None => dag.word(0),
+        }
+    });
+    let flags = VALID_FORMAT | if subtarget.os == Os::Hsa { TRANSLATED_ADDRESS } else { 0 };
+    let dwords = [low, high, dag.word(size), dag.word(flags)];
+    dag.node(Opcode::BUILD_VECTOR, ValueType::V4I32, &dwords)
+}
+
+/// For a uniform address: a descriptor, a scalar offset and an immediate.
+pub fn resource(
+    subtarget: &Subtarget,
+    dag: &mut Dag,
+    address: Value,
+) -> Option<(Value, Value, i64)> {
+    if dag.is_divergent(address) {
+        return None;
+    }
+    let (base, scalar, immediate) = buffer_offsets(dag, address);
+    Some((descriptor(subtarget, dag, Some(base), u32::MAX), scalar, immediate))
+}
+
+/// A 64-bit vector offset, a descriptor, a scalar offset and an immediate.
+pub fn addr64(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> (Value, Value, Value, i64) {
+    let (sum, scalar, immediate) = buffer_offsets(dag, address);
+    // A descriptor holds 48 bits: a pointer, which is the first term, but no negative index.
+    let is_small = |term| known_bits(dag, term).max_unsigned(ValueType::I64) >> 48 == 0;
+    let (base, vector) = match dag.as_node(sum, Opcode::ADD) {
+        Some([pointer, index]) if !dag.is_divergent(pointer) => (Some(pointer), index),
+        Some([pointer, index]) if !dag.is_divergent(index) && is_small(index) => {
+            (Some(index), pointer)
+        }
+        _ => (None, sum),
+    };
+    (vector, descriptor(subtarget, dag, base, 0), scalar, immediate)
+}

@@ -1,0 +1,53 @@
+//! The addresses of scalar loads.
+
+use super::{base_and_dword, parts};
+use crate::gcn::{Generation, Subtarget};
+use isel_codegen::Build;
+use isel_runtime::{Dag, Value};
+
+/// An address's constant part, if it is whole dwords: the hardware drops the low bits of each part.
+fn aligned_parts(dag: &Dag, address: Value) -> (Value, i64) {
+    Some(parts(dag, address)).filter(|(_, offset)| offset % 4 == 0).unwrap_or((address, 0))
+}
+
+/// An offset as an instruction holds it: in dwords before gfx8, and in bytes from then on.
+fn encode(subtarget: &Subtarget, offset: i64) -> Option<i64> {
+    let (units, bits) = match subtarget.generation {
+        Generation::Gfx6 | Generation::Gfx7 => (offset / 4, 8),
+        Generation::Gfx8 => (offset, 20),
+        Generation::Gfx12 => (offset, 23),
+        _ => (offset, 19),
+    };
+    (0..1 << bits).contains(&units).then_some(units)
+}
+
+/// A base, and an offset that is too large for an instruction but not for a register.
+fn large_offset(subtarget: &Subtarget, dag: &Dag, address: Value) -> Option<(Value, u32)> {
+    let (base, offset) = aligned_parts(dag, address);
+    Some((base, u32::try_from(offset).ok().filter(|_| encode(subtarget, offset).is_none())?))
+}
+
+pub fn immediate(subtarget: &Subtarget, dag: &Dag, address: Value) -> (Value, i64) {
+    let (base, offset) = aligned_parts(dag, address);
+    encode(subtarget, offset).map_or((address, 0), |units| (base, units))
+}
+
+/// gfx7's 32-bit literal, in dwords.
+pub fn literal(subtarget: &Subtarget, dag: &Dag, address: Value) -> Option<(Value, i64)> {
+    large_offset(subtarget, dag, address).map(|(base, offset)| (base, (offset / 4).into()))
+}
+
+/// A base and an offset in a register.
+pub fn register(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> Option<(Value, Value)> {
+    match large_offset(subtarget, dag, address) {
+        Some((base, offset)) => Some((base, dag.word(offset))),
+        None => base_and_dword(dag, address),
+    }
+}
+
+/// A base, an offset in a register, and an immediate.
+pub fn sum(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> Option<(Value, Value, i64)> {
+    let (rest, units) = immediate(subtarget, dag, address);
+    let (base, offset) = register(subtarget, dag, rest)?;
+    Some((base, offset, units))
+}

@@ -1,0 +1,122 @@
+//! What the float mode means for selection.
+
+use super::{Generation, Inst, Subtarget, node};
+use isel_codegen::Build;
+use isel_runtime::{Dag, InstId, NodeSpec, Opcode, Results, Value, ValueType};
+use smallvec::{SmallVec, smallvec};
+
+/// Whether a value is no signalling NaN, and no denormal that the mode would flush.
+pub(super) fn is_canonical(subtarget: &Subtarget, dag: &Dag, value: Value) -> bool {
+    is_canonical_within(subtarget, dag, value, 4)
+}
+
+fn is_canonical_within(subtarget: &Subtarget, dag: &Dag, value: Value, depth: u32) -> bool {
+    use Opcode as O;
+    let all = |operands: &[Value]| {
+        depth > 0 && operands.iter().all(|&x| is_canonical_within(subtarget, dag, x, depth - 1))
+    };
+    let operands = dag.operands(value);
+    match dag.opcode(value) {
+        O::CONSTANT_FP => is_zero_normal_or_infinite(dag.ty(value), dag.payload(value)),
+        O::FADD | O::FSUB | O::FMUL | O::FMA | O::FMAD | O::FDIV | O::FSQRT | O::FLDEXP => true,
+        O::FCANONICALIZE | O::FP_ROUND | O::FP16_TO_FP | O::SINT_TO_FP | O::UINT_TO_FP => true,
+        node::int_amdgcn_rcp | node::int_amdgcn_rsq | node::int_amdgcn_sqrt => true,
+        node::int_amdgcn_div_fixup | node::int_amdgcn_log | node::int_amdgcn_exp2 => true,
+        // A bf16 is extended by a shift.
+        O::FP_EXTEND => dag.ty(operands[0]).element() != ValueType::BF16,
+        O::FMINNUM | O::FMAXNUM | O::FMINNUM_IEEE | O::FMAXNUM_IEEE => {
+            subtarget.mode.ieee && subtarget.generation >= Generation::Gfx9 || all(operands)
+        }
+        O::FNEG | O::FABS | O::FCOPYSIGN | O::EXTRACT_VECTOR_ELT => all(&operands[..1]),
+        O::SELECT => all(&operands[1..]),
+        O::BUILD_VECTOR => all(operands),
+        _ => false,
+    }
+}
+
+fn is_zero_normal_or_infinite(ty: ValueType, bits: u64) -> bool {
+    let fraction_bits = match ty {
+        ValueType::F16 => 10,
+        ValueType::F32 => 23,
+        ValueType::F64 => 52,
+        _ => return false,
+    };
+    let magnitude = bits & ty.mask() >> 1;
+    let least_normal = 1 << fraction_bits;
+    let infinity = (ty.mask() >> 1) + 1 - least_normal;
+    magnitude == 0 || (least_normal..=infinity).contains(&magnitude)
+}
+
+/// Instructions that stay together, in this order.
+struct Sequence<'a> {
+    dag: &'a mut Dag,
+    glue: Option<Value>,
+}
+
+impl Sequence<'_> {
+    fn push(
+        &mut self,
+        instruction: impl Into<InstId>,
+        types: &[ValueType],
+        operands: &[Value],
+    ) -> Value {
+        let spec = NodeSpec::new(instruction.into(), types, operands).glue(self.glue).giving_glue();
+        let node = self.dag.build(spec);
+        self.glue = self.dag.glue_result(node);
+        node
+    }
+
+    fn immediate(&mut self, bits: u64) -> Value {
+        self.dag.target_constant(ValueType::I32, bits)
+    }
+
+    /// A float instruction, whose first source may be negated.
+    fn compute(&mut self, instruction: Inst, negate: bool, sources: &[Value]) -> Value {
+        let none = self.immediate(0);
+        let mut operands: SmallVec<[Value; 8]> = sources.iter().flat_map(|&x| [none, x]).collect();
+        operands[0] = self.immediate(negate.into());
+        operands.extend([none, none]);
+        self.push(instruction, &[ValueType::F32], &operands)
+    }
+}
+
+/// Selects `refine_quotient`, with `f32` denormals turned on for just its own instructions.
+pub(super) fn refine_with_denormals(
+    subtarget: &Subtarget,
+    dag: &mut Dag,
+    node: Value,
+) -> Option<Results> {
+    /// The two bits of `MODE` that keep `f32` denormals, as `s_setreg` names them.
+    const F32_DENORMALS_FIELD: u64 = 1 | 4 << 6 | 1 << 11;
+    const KEEP: u32 = 3;
+
+    let [numerator, denominator, estimate] = dag.as_node(node, node::refine_quotient)?;
+    let mode = subtarget.mode;
+    let mut steps = Sequence { dag, glue: None };
+    let field = steps.immediate(F32_DENORMALS_FIELD);
+    let saved =
+        mode.dynamic_denormals.then(|| steps.push(Inst::S_GETREG_B32, &[ValueType::I32], &[field]));
+    let set_mode = |steps: &mut Sequence<'_>, bits: u32, saved: Option<Value>| {
+        if subtarget.generation >= Generation::Gfx10 && !mode.dynamic_denormals {
+            let others = if mode.f64_f16_denormals { KEEP << 2 } else { 0 };
+            let both = steps.immediate((bits | others).into());
+            steps.push(Inst::S_DENORM_MODE, &[], &[both]);
+        } else {
+            let value = saved.unwrap_or_else(|| steps.dag.word(bits));
+            steps.push(Inst::S_SETREG_B32, &[], &[value, field]);
+        }
+    };
+
+    set_mode(&mut steps, KEEP, None);
+    let (fma, one) = (Inst::V_FMA_F32, steps.immediate(1f32.to_bits().into()));
+    let error = steps.compute(fma, true, &[denominator, estimate, one]);
+    let reciprocal = steps.compute(fma, false, &[error, estimate, estimate]);
+    let first = steps.compute(Inst::V_MUL_F32, false, &[numerator, reciprocal]);
+    let residual = steps.compute(fma, true, &[denominator, first, numerator]);
+    let quotient = steps.compute(fma, false, &[residual, reciprocal, first]);
+    let residual = steps.compute(fma, true, &[denominator, quotient, numerator]);
+    set_mode(&mut steps, 0, saved);
+    // Nothing else uses the last instruction, so a result passes through it.
+    let residual = steps.push(InstId::COPY, &[ValueType::F32], &[residual]);
+    Some(smallvec![residual, reciprocal, quotient])
+}

@@ -1,0 +1,140 @@
+//! The methods that the pattern files name. Each is one call into a family's module.
+
+use super::address::{global, lds, private, scalar};
+use super::{Gcn, Hooks, Subtarget, buffer, float, modifiers, operands};
+use isel_runtime::{Dag, MachineFunction, MachineInst, Refusal, Results, Value};
+
+/// A register and an immediate.
+type Indexed = Option<(Value, i64)>;
+/// Two registers and an immediate.
+type TwiceIndexed = Option<(Value, Value, i64)>;
+/// A vector offset, a descriptor, a scalar offset and an immediate.
+type InBuffer = Option<(Value, Value, Value, i64)>;
+
+impl Hooks for Gcn {
+    fn subtarget(&self) -> &Subtarget {
+        &self.subtarget
+    }
+
+    fn source_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
+        Some(modifiers::source(dag, value))
+    }
+
+    fn negation_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
+        Some(modifiers::negation(dag, value))
+    }
+
+    fn packed_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
+        Some(modifiers::packed(dag, value))
+    }
+
+    fn mixed_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
+        Some(modifiers::mixed(dag, value))
+    }
+
+    fn no_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<[Value; 1]> {
+        (modifiers::source(dag, value).0 == value).then_some([value])
+    }
+
+    fn flat_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        Some(global::flat(&self.subtarget, dag, address))
+    }
+
+    fn global_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        Some(global::vector(&self.subtarget, dag, address))
+    }
+
+    fn scalar_base_address(&mut self, dag: &mut Dag, address: Value) -> TwiceIndexed {
+        global::scalar_base(&self.subtarget, dag, address)
+    }
+
+    fn resource_address(&mut self, dag: &mut Dag, address: Value) -> TwiceIndexed {
+        global::resource(&self.subtarget, dag, address)
+    }
+
+    fn addr64_address(&mut self, dag: &mut Dag, address: Value) -> InBuffer {
+        Some(global::addr64(&self.subtarget, dag, address))
+    }
+
+    fn lds_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        Some(lds::single(&self.subtarget, dag, address))
+    }
+
+    fn lds_pair_address(
+        &mut self,
+        dag: &mut Dag,
+        address: Value,
+        access: Value,
+    ) -> Option<(Value, i64, i64)> {
+        lds::pair(&self.subtarget, dag, address, access)
+    }
+
+    fn scalar_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        Some(scalar::immediate(&self.subtarget, dag, address))
+    }
+
+    fn scalar_literal_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        scalar::literal(&self.subtarget, dag, address)
+    }
+
+    fn scalar_register_address(&mut self, dag: &mut Dag, address: Value) -> Option<(Value, Value)> {
+        scalar::register(&self.subtarget, dag, address)
+    }
+
+    fn scalar_sum_address(&mut self, dag: &mut Dag, address: Value) -> TwiceIndexed {
+        scalar::sum(&self.subtarget, dag, address)
+    }
+
+    fn stack_object(&mut self, dag: &mut Dag, object: Value) -> Option<[Value; 1]> {
+        Some([private::fold_object(dag, object)])
+    }
+
+    fn private_offset(&mut self, dag: &mut Dag, address: Value) -> TwiceIndexed {
+        private::fixed(dag, self.abi.scratch_descriptor(), address)
+    }
+
+    fn private_address(&mut self, dag: &mut Dag, address: Value) -> InBuffer {
+        Some(private::in_buffer(&self.subtarget, dag, self.abi.scratch_descriptor(), address))
+    }
+
+    fn scratch_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        Some(private::scratch(&self.subtarget, dag, address))
+    }
+
+    fn scratch_scalar_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        private::scratch_scalar(&self.subtarget, dag, address)
+    }
+
+    fn scratch_mixed_address(&mut self, dag: &mut Dag, address: Value) -> TwiceIndexed {
+        private::scratch_mixed(&self.subtarget, dag, address)
+    }
+
+    fn buffer_offset(&mut self, dag: &mut Dag, offset: Value) -> Indexed {
+        Some(buffer::split_offset(&self.subtarget, dag, offset))
+    }
+
+    fn buffer_scalar_offset(&mut self, dag: &mut Dag, offset: Value) -> Option<[Value; 1]> {
+        Some([buffer::scalar_offset(&self.subtarget, dag, offset)])
+    }
+
+    fn scalar_buffer_offset(&mut self, dag: &mut Dag, offset: Value) -> Indexed {
+        buffer::split_scalar_offset(&self.subtarget, dag, offset)
+    }
+
+    fn refine_with_denormals(
+        &mut self,
+        dag: &mut Dag,
+        node: Value,
+    ) -> Result<Option<Results>, Refusal> {
+        Ok(float::refine_with_denormals(&self.subtarget, dag, node))
+    }
+
+    fn limit_scalar_sources(
+        &mut self,
+        function: &mut MachineFunction,
+        instruction: &mut MachineInst,
+    ) -> Result<(), Refusal> {
+        operands::limit_scalar_sources(&self.subtarget, function, instruction);
+        Ok(())
+    }
+}

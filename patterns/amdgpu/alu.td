@@ -1,0 +1,160 @@
+// The shapes of arithmetic instructions, and the pattern that selects one for one node.
+
+//===- Scalar unit ---------------------------------------------------------------------------===//
+
+class SALU<ValueType result, list<ValueType> sources, list<Register> clobbers = [SCC]>
+    : ScalarInst<(outs RegsFor<result>.Scalar:$sdst),
+                 !dag(ins, !foreach(type, sources, !if(!eq(type.Size, 64), SSrc_64, SSrc_32)),
+                      !foreach(index, !range(sources), "src" # index))> {
+  let Defs = clobbers;
+  ValueType Result = result;
+  list<ValueType> Sources = sources;
+  list<string> Names = !foreach(index, !range(sources), "src" # index);
+}
+
+// It outranks any pattern of a vector instruction for the same node.
+class ScalarPat<SDPatternOperator operator, SALU instruction, list<ValueType> sources>
+    : Pat<(instruction.Result !dag(Uniform<operator, !size(sources)>, sources, instruction.Names)),
+          !dag(instruction, sources, instruction.Names)> {
+  let AddedComplexity = !if(instruction.Result.isFP, 20, 0);
+}
+
+multiclass ScalarOp<SDPatternOperator operator, ValueType result, list<ValueType> sources,
+                    list<Register> clobbers = [SCC]> {
+  def NAME : SALU<result, sources, clobbers>;
+  def : ScalarPat<operator, !cast<SALU>(NAME), sources>;
+}
+
+//===- Source modifiers ----------------------------------------------------------------------===//
+
+class Modified<ValueType type, string method> : ComplexPattern<type, 2, method, [], [], 0> {
+  let Results = (ops $value, timm:$modifiers);
+}
+
+// A float with its negation and absolute value folded; for a pair, also the choice of halves.
+class Mods<ValueType type>
+    : Modified<type, !if(type.isVector, "packed_modifiers", "source_modifiers")>;
+foreach type = [f16, f32, f64, v2i16, v2f16] in
+  def Mods_#type : Mods<type>;
+
+// For the instructions that can negate a source, but not take its absolute value.
+def NegMods : Modified<f32, "negation_modifiers">;
+
+// A float that has nothing to fold.
+class NoMods<ValueType type> : ComplexPattern<type, 1, "no_modifiers", [], [], 0>;
+
+def negated : SDNodeXForm<timm, [{ imm ^ 1 }]>;
+
+//===- Vector unit ---------------------------------------------------------------------------===//
+
+// The operands that a vector instruction has besides its sources.
+class Layout<bit modifiers, list<string> controls, bit reads_mode> {
+  bit HasModifiers = modifiers;
+  list<string> Controls = controls;
+  list<Register> Uses = !if(reads_mode, [MODE, EXEC], [EXEC]);
+}
+
+def Bare         : Layout<false, [], false>;
+def Clamped      : Layout<false, ["clamp"], false>;
+def IntHalves    : Layout<true, ["clamp", "op_sel"], false>;
+def Float        : Layout<true, ["clamp", "omod"], true>;
+def FloatHalves  : Layout<true, ["clamp", "omod", "op_sel"], true>;
+def FloatNoMode  : Layout<true, ["clamp", "omod"], false>;
+def FloatClamped : Layout<true, ["clamp"], true>;
+def FromInt      : Layout<false, ["clamp", "omod"], true>;
+defvar PackedControls = ["clamp", "op_sel", "op_sel_hi", "neg_lo", "neg_hi"];
+def PackedInt    : Layout<true, PackedControls, false>;
+def PackedFloat  : Layout<true, PackedControls, true>;
+
+class VectorSource<ValueType type> {
+  DAGOperand Operand = !cond(!eq(type, i1): LaneMask, !eq(type.Size, 64): VSrc_64, true: VSrc_32);
+}
+
+// Always the long encoding, which llc shrinks where it can.
+class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, string name = NAME>
+    : VectorInst<(outs !if(!eq(result, i1), LaneMask, RegsFor<result>.Vector):$vdst), (ins)> {
+  let MirName = name # "_e64";
+  let InOperandList = !con(
+    !foldl((ins), !range(sources), so_far, index, !con(so_far,
+      !if(!and(layout.HasModifiers, !ne(sources[index], i1)),
+          !dag(ins, [i32imm], ["src" # index # "_modifiers"]), (ins)),
+      !dag(ins, [VectorSource<sources[index]>.Operand], ["src" # index]))),
+    !dag(ins, !listsplat(OptionalImm, !size(layout.Controls)), layout.Controls));
+  let Uses = layout.Uses;
+  let mayRaiseFPException = !eq(!size(layout.Uses), 2);
+  let PostSelectHook = !if(!gt(!size(sources), 1), "limit_scalar_sources", "");
+
+  // It reads one scalar register at most, even where others may read two.
+  bit HasNarrowBus = false;
+  let TSFlags{2} = HasNarrowBus;
+
+  ValueType Result = result;
+  list<ValueType> Sources = sources;
+  bit HasModifiers = layout.HasModifiers;
+  // For each source: whether it has modifiers to fold, and the pattern that folds them.
+  list<bit> Folds = !foreach(type, sources, !and(HasModifiers, !or(type.isFP, type.isVector)));
+  list<dag> Folded = !foreach(index, !range(sources),
+      !if(Folds[index], !dag(!cast<Mods>("Mods_" # sources[index]), [sources[index], i32],
+                             ["x" # index, "m" # index]), (ops)));
+}
+
+// It also gives a carry or another flag for each lane.
+class VALUWithFlag<ValueType result, list<ValueType> sources, Layout layout, string name = NAME>
+    : VALU<result, sources, layout, name> {
+  let OutOperandList = (outs RegsFor<result>.Vector:$vdst, LaneMask:$sdst);
+}
+
+// The operands of the node are the sources of the instruction. `controls` are the values of clamp
+// and of what follows it.
+class VectorPat<SDPatternOperator operator, VALU instruction, dag controls = (ops)> : Pat<
+  (instruction.Result !foldl((operator), !range(instruction.Sources), tree, index,
+    !con(tree, !if(instruction.Folds[index], (operator instruction.Folded[index]),
+                   !dag(operator, [instruction.Sources[index]], ["x" # index]))))),
+  !con(!foldl((instruction), !range(instruction.Sources), tree, index,
+         !con(tree, !cond(instruction.Folds[index]: !dag(instruction, [i32], ["m" # index]),
+                          instruction.HasModifiers: (instruction 0),
+                          true: (instruction)),
+              !dag(instruction, [instruction.Sources[index]], ["x" # index]))),
+       !setdagop(controls, instruction))>;
+
+multiclass VectorOp<SDPatternOperator operator, ValueType result, list<ValueType> sources,
+                    Layout layout = Bare> {
+  def NAME : VALU<result, sources, layout>;
+  def : VectorPat<operator, !cast<VALU>(NAME)>;
+}
+
+// gfx11 encodes most 16-bit instructions anew, and MIR gives those another name.
+def HasOld16 : Lacks<"TRUE16">;
+def HasNew16 : Has<"TRUE16">;
+
+multiclass VectorOp16<SDPatternOperator operator, ValueType result, list<ValueType> sources,
+                      Layout layout = Bare, string suffix = "_t16"> {
+  def NAME : VALU<result, sources, layout>;
+  def _new : VALU<result, sources, layout, NAME # suffix>;
+  def : VectorPat<operator, !cast<VALU>(NAME)>, Requires<[HasOld16]>;
+  def : VectorPat<operator, !cast<VALU>(NAME # "_new")>, Requires<[HasNew16]>;
+}
+
+// The same node with its two operands exchanged.
+class Reversed<SDPatternOperator operator> : PatFrag<(ops node:$a, node:$b), (operator $b, $a)>;
+
+//===- Conditions on nodes -------------------------------------------------------------------===//
+
+// Takes the name of a constant of `NodeFlags`.
+class Flagged<SDPatternOperator operator, string flag, int count = 2>
+    : WithOperands<operator, count, "dag.flags(node).contains(NodeFlags::" # flag # ")">;
+
+// Any value of the type for which the Rust expression holds.
+class Such<ValueType type, code condition> : PatLeaf<(type srcvalue), condition>;
+
+// A value below 2^bits, and one that is the sign extension of that many bits.
+class FitsUnsigned<ValueType type, int width>
+    : Such<type, "known_bits(dag, node).max_unsigned(dag.ty(node)) >> " # width # " == 0">;
+class FitsSigned<ValueType type, int width>
+    : Such<type, "sign_bits(dag, node) > " # !sub(type.Size, width)>;
+
+//===- Halves of 64-bit values, for rewrites -------------------------------------------------===//
+
+def lo : PatFrag<(ops node:$a), (i32 (extract_element (i64 $a), (i32 0)))>;
+def hi : PatFrag<(ops node:$a), (i32 (extract_element (i64 $a), (i32 1)))>;
+def pair : PatFrag<(ops node:$lo, node:$hi), (i64 (build_pair (i32 $lo), (i32 $hi)))>;

@@ -1,0 +1,140 @@
+// Comparing and choosing.
+//
+// An i1 is a lane mask. A scalar comparison leaves its answer in SCC instead, and llc turns a copy
+// between SCC and a mask into the right instructions.
+
+// The hardware's name for a comparison, and the conditions that it serves.
+class Test<string name, list<CondCode> conditions> : PatFrags<(ops node:$a, node:$b),
+    !foreach(condition, conditions, (setcc $a, $b, condition))> {
+  string Name = name;
+}
+class IntTest<string name, string sign, CondCode condition> : Test<name, [condition]> {
+  string Sign = sign;
+}
+
+defvar IntTests = [
+  IntTest<"EQ", "U", SETEQ>, IntTest<"NE", "U", SETNE>,
+  IntTest<"LT", "U", SETULT>, IntTest<"LE", "U", SETULE>,
+  IntTest<"GT", "U", SETUGT>, IntTest<"GE", "U", SETUGE>,
+  IntTest<"LT", "I", SETLT>, IntTest<"LE", "I", SETLE>,
+  IntTest<"GT", "I", SETGT>, IntTest<"GE", "I", SETGE>];
+
+defvar FloatTests = [
+  Test<"EQ", [SETOEQ, SETEQ]>, Test<"LG", [SETONE]>, Test<"O", [SETO]>, Test<"U", [SETUO]>,
+  Test<"LT", [SETOLT, SETLT]>, Test<"LE", [SETOLE, SETLE]>,
+  Test<"GT", [SETOGT, SETGT]>, Test<"GE", [SETOGE, SETGE]>,
+  Test<"NLG", [SETUEQ]>, Test<"NEQ", [SETUNE, SETNE]>,
+  Test<"NGE", [SETULT]>, Test<"NGT", [SETULE]>, Test<"NLE", [SETUGT]>, Test<"NLT", [SETUGE]>];
+
+multiclass ScalarCompare<Test test, ValueType type> {
+  defvar source = !if(!eq(type.Size, 64), SSrc_64, SSrc_32);
+  def NAME : ScalarInst<(outs), (ins source:$src0, source:$src1)> {
+    let Defs = [SCC];
+    let Uses = !if(type.isFP, [MODE], []<Register>);
+  }
+  def : Pat<(i1 (Uniform<test> type:$a, type:$b)), (!cast<Instruction>(NAME) $a, $b)> {
+    let AddedComplexity = !if(type.isFP, 20, 0);
+  }
+}
+
+foreach test = IntTests in {
+  defvar name = test.Name # "_" # test.Sign;
+  defvar scalar_name = !subst("NE", "LG", name);
+  defm S_CMP_#scalar_name#32 : ScalarCompare<test, i32>;
+  if !or(!eq(test.Name, "EQ"), !eq(test.Name, "NE")) then
+    let Predicates = [IsGFX8Plus] in
+    defm S_CMP_#scalar_name#64 : ScalarCompare<test, i64>;
+  defm V_CMP_#name#16 : VectorOp16<test, i1, [i16, i16]>;
+  defm V_CMP_#name#32 : VectorOp<test, i1, [i32, i32]>;
+  defm V_CMP_#name#64 : VectorOp<test, i1, [i64, i64]>;
+}
+
+foreach test = FloatTests in {
+  let Predicates = [Has<"SALU_FLOAT">] in
+  defm S_CMP_#test.Name#_F32 : ScalarCompare<test, f32>;
+  defm V_CMP_#test.Name#_F16 : VectorOp16<test, i1, [f16, f16], FloatClamped>;
+  defm V_CMP_#test.Name#_F32 : VectorOp<test, i1, [f32, f32], FloatClamped>;
+  defm V_CMP_#test.Name#_F64 : VectorOp<test, i1, [f64, f64], FloatClamped>;
+}
+
+// As a signed number, true is -1.
+multiclass ComparesBits<list<CondCode> conditions, dag answer> {
+  foreach condition = conditions in
+    def : Rewrite<Legalize, (i1 (setcc i1:$a, i1:$b, condition)), answer>;
+}
+defm : ComparesBits<[SETNE], (xor $a, $b)>;
+defm : ComparesBits<[SETEQ], (not (xor $a, $b))>;
+defm : ComparesBits<[SETUGT, SETLT], (and $a, (not $b))>;
+defm : ComparesBits<[SETULT, SETGT], (and $b, (not $a))>;
+defm : ComparesBits<[SETUGE, SETLE], (or $a, (not $b))>;
+defm : ComparesBits<[SETULE, SETGE], (or $b, (not $a))>;
+
+//===- Classes of floats ---------------------------------------------------------------------===//
+
+// The hardware numbers the classes as llvm.is.fpclass does.
+def int_amdgcn_class : Intrinsic<[llvm_i1_ty], [llvm_anyfloat_ty, llvm_i32_ty], [IntrNoMem]>;
+
+class ClassTest<ValueType type, string name = NAME> : VALU<i1, [type, i32], Bare, name> {
+  let InOperandList = (ins i32imm:$src0_modifiers, VectorSource<type>.Operand:$src0, VSrc_32:$src1);
+}
+def V_CMP_CLASS_F16 : ClassTest<f16>, Requires<[HasOld16]>;
+def V_CMP_CLASS_F16_t16 : ClassTest<f16>, Requires<[HasNew16]>;
+def V_CMP_CLASS_F32 : ClassTest<f32>;
+def V_CMP_CLASS_F64 : ClassTest<f64>;
+
+foreach test = [V_CMP_CLASS_F16, V_CMP_CLASS_F16_t16, V_CMP_CLASS_F32, V_CMP_CLASS_F64] in {
+  defvar type = !head(test.Sources);
+  defvar value = (Mods<type> type:$a, i32:$m);
+  let Predicates = test.Predicates in {
+    def : Pat<(int_amdgcn_class value, i32:$classes), (test $m, $a, $classes)>;
+    def : Pat<(i1 (is_fpclass value, timm:$classes)), (test $m, $a, (Const $classes))>;
+  }
+}
+
+//===- Choosing ------------------------------------------------------------------------------===//
+
+let Uses = [SCC] in {
+  def S_CSELECT_B32 : SALU<i32, [i32, i32], []>;
+  def S_CSELECT_B64 : SALU<i64, [i64, i64], []>;
+}
+// It takes the second source where the mask is set.
+def V_CNDMASK_B32 : VALU<i32, [i32, i32, i1], Layout<true, [], false>>;
+
+// A uniform condition, unless only the vector unit can test it.
+def scalar_condition : Such<i1, [{ condition::suits_scalar_unit(subtarget, dag, node) }]>;
+
+foreach type = [i16, f16, i32, f32, v2i16, v2f16] in {
+  let AddedComplexity = 20 in
+  def : Pat<(Uniform<select, 3> scalar_condition:$c, type:$a, type:$b),
+            (S_CSELECT_B32 $a, $b, (in_reg SCC, $c))>;
+  if !eq(type, f32) then
+    def : Pat<(select i1:$c, (Mods<f32> f32:$a, i32:$ma), (Mods<f32> f32:$b, i32:$mb)),
+              (V_CNDMASK_B32 $mb, $b, $ma, $a, $c)>;
+  else
+    def : Pat<(select i1:$c, type:$a, type:$b), (V_CNDMASK_B32 0, $b, 0, $a, $c)>;
+}
+
+foreach type = [i64, f64] in {
+  def : Pat<(Uniform<select, 3> scalar_condition:$c, type:$a, type:$b),
+            (S_CSELECT_B64 $a, $b, (in_reg SCC, $c))>;
+  def : Pat<(select i1:$c, type:$a, type:$b),
+            (REG_SEQUENCE VReg_64, (i32 (V_CNDMASK_B32 0, (Lo $b), 0, (Lo $a), $c)), sub0,
+                                   (i32 (V_CNDMASK_B32 0, (Hi $b), 0, (Hi $a), $c)), sub1)>;
+}
+// Splitting early lets constant and equal halves fold.
+def : Rewrite<Legalize, (Divergent<select, 3> i1:$c, i64:$a, i64:$b),
+              (pair (select $c, (lo $a), (lo $b)), (select $c, (hi $a), (hi $b)))>;
+def : Rewrite<Legalize, (Divergent<select, 3> i1:$c, f64:$a, f64:$b),
+              (bitconvert (select $c, (i64 (bitconvert $a)), (i64 (bitconvert $b))))>;
+
+def : Rewrite<Legalize, (select i1:$c, i1:$a, i1:$b), (or (and $c, $a), (and (not $c), $b))>;
+
+def scalar_comparison : Such<i1, [{ condition::is_scalar_comparison(subtarget, dag, node) }]>;
+
+foreach type = [i16, i32] in
+  foreach extend = [zext, anyext, sext] in {
+    defvar set = !if(!eq(extend, sext), -1, 1);
+    def : Pat<(type (extend scalar_comparison:$c)),
+              (S_CSELECT_B32 (Const set), (Const 0), (in_reg SCC, $c))>;
+    def : Pat<(type (extend i1:$c)), (V_CNDMASK_B32 0, (i32 0), 0, (i32 set), $c)>;
+  }

@@ -1,0 +1,237 @@
+// Division and square roots, refined from the hardware's approximations.
+
+def int_amdgcn_rcp : FloatIntrinsic<1>;
+def int_amdgcn_rsq : FloatIntrinsic<1>;
+def int_amdgcn_sqrt : FloatIntrinsic<1>;
+defm V_RCP : OpOfAllWidths<int_amdgcn_rcp, 1>;
+defm V_RSQ : OpOfAllWidths<int_amdgcn_rsq, 1>;
+defm V_SQRT : OpOfAllWidths<int_amdgcn_sqrt, 1>;
+
+def int_amdgcn_rcp_legacy : Intrinsic<[llvm_f32_ty], [llvm_f32_ty], [IntrNoMem]>;
+def int_amdgcn_rsq_legacy : Intrinsic<[llvm_f32_ty], [llvm_f32_ty], [IntrNoMem]>;
+def int_amdgcn_rsq_clamp : FloatIntrinsic<1>;
+let Predicates = [IsBeforeGFX8] in {
+  defm V_RCP_LEGACY_F32 : VectorOp<int_amdgcn_rcp_legacy, f32, [f32], Float>;
+  defm V_RSQ_LEGACY_F32 : VectorOp<int_amdgcn_rsq_legacy, f32, [f32], Float>;
+  defm V_RSQ_CLAMP_F32 : VectorOp<int_amdgcn_rsq_clamp, f32, [f32], Float>;
+  defm V_RSQ_CLAMP_F64 : VectorOp<int_amdgcn_rsq_clamp, f64, [f64], Float>;
+}
+foreach type = [f32, f64] in {
+  defvar largest = (type !if(!eq(type, f32), 0x7f7fffff, 0x7fefffffffffffff));
+  def : Rewrite<Legalize, (int_amdgcn_rsq_clamp type:$a),
+                (fmaxnum (fminnum (int_amdgcn_rsq $a), largest), (fneg largest))>,
+        Requires<[IsGFX8Plus]>;
+}
+
+//===- Integers ------------------------------------------------------------------------------===//
+
+// The reciprocal that raises the exception of an integer division by zero.
+def rcp_iflag : SDNode<"GCNISD::RCP_IFLAG", SDTFPUnaryOp>;
+defm V_RCP_IFLAG_F32 : VectorOp<rcp_iflag, f32, [f32], Float>;
+
+// Of a divisor: at most 2^n over it, and near enough that a quotient falls short by 2 at most.
+def int_reciprocal : SDNode<"GCNISD::INT_RECIPROCAL", SDTIntUnaryOp>;
+// Of such an estimate and the divisor: one step of Newton's method.
+def better_reciprocal : SDNode<"GCNISD::BETTER_RECIPROCAL", SDTIntBinOp>;
+// Of a quotient, its remainder and the divisor: the two, moved on by one if the divisor still fits.
+def correct_quotient : SDNode<"GCNISD::CORRECT_QUOTIENT",
+    SDTypeProfile<2, 3, SDTIntTernaryOp.Constraints # [SDTCisSameAs<0, 4>]>>;
+
+// The scales are just below 2^32 and 2^64, so that rounding never makes the estimate too large.
+def : Rewrite<Legalize, (int_reciprocal i32:$d),
+  (better_reciprocal (fp_to_uint (fmul (rcp_iflag (f32 (uint_to_fp $d))), 0x4f7ffffe)), $d)>;
+
+defvar scaled_estimate = (fmul:$estimate
+  (int_amdgcn_rcp (fma (f32 (uint_to_fp (hi $d))), Pow2<f32, 32>.Value, (uint_to_fp (lo $d)))),
+  0x5f7ffffc);
+def : Rewrite<Legalize, (int_reciprocal i64:$d),
+  (better_reciprocal (better_reciprocal
+    (pair (fp_to_uint (fma (ftrunc:$high (fmul scaled_estimate, Pow2<f32, -32>.Value)),
+                           Pow2<f32, 32>.Negated, $estimate)),
+          (fp_to_uint $high)), $d), $d)>;
+
+foreach type = [i32, i64] in {
+  def : Rewrite<Legalize, (better_reciprocal type:$r, type:$d),
+                (add $r, (mulhu $r, (mul (sub 0, $d), $r)))>;
+  def : Rewrite<Legalize, (correct_quotient type:$q, type:$r, type:$d),
+                (results (select (i1 (setuge:$fits $r, $d)), (add $q, 1), $q),
+                         (select $fits, (sub $r, $d), $r))>;
+  def : Rewrite<Expand, (udivrem type:$n, type:$d),
+    (correct_quotient (result 0, (correct_quotient:$once (mulhu:$q $n, (int_reciprocal $d)),
+                                                         (sub $n, (mul $q, $d)), $d)),
+                      (result 1, $once), $d)>;
+  // A constant divisor has a cheaper, generic expansion.
+  defvar variable = Such<type, [{ dag.as_bits(node).is_none_or(|bits| bits == 0) }]>;
+  def : Rewrite<Expand, (udiv type:$n, variable:$d), (result 0, (udivrem $n, $d))>;
+  def : Rewrite<Expand, (urem type:$n, variable:$d), (result 1, (udivrem $n, $d))>;
+}
+
+//===- Quotients of floats -------------------------------------------------------------------===//
+
+// Of a numerator and a denominator: the one that the flag picks, scaled so that no step of the
+// division meets a denormal; and whether div.fmas must scale the quotient back.
+def int_amdgcn_div_scale : Intrinsic<[llvm_anyfloat_ty, llvm_i1_ty],
+  [LLVMMatchType<0>, LLVMMatchType<0>, llvm_i1_ty], [IntrNoMem, ImmArg<ArgIndex<2>>]>;
+def int_amdgcn_div_fmas : Intrinsic<[llvm_anyfloat_ty],
+  !listsplat(LLVMMatchType<0>, 3) # [llvm_i1_ty], [IntrNoMem]>;
+// Of the quotient, the denominator and the numerator: the quotient with all special cases right.
+def int_amdgcn_div_fixup : FloatIntrinsic<3>;
+
+foreach type = [f32, f64] in {
+  defvar sources = !listsplat(type, 3);
+  def V_DIV_SCALE_F#type.Size : VALUWithFlag<type, sources, Float>;
+  defvar scale = !cast<VALU>("V_DIV_SCALE_F" # type.Size);
+  def : Pat<(int_amdgcn_div_scale type:$n, type:$d, -1), (scale 0, $n, 0, $d, 0, $n)>;
+  def : Pat<(int_amdgcn_div_scale type:$n, type:$d, 0), (scale 0, $d, 0, $d, 0, $n)>;
+  // The first source must be the very register of another, and each use of undef gets its own.
+  foreach flag = [0, -1] in {
+    def : Rewrite<Late, (int_amdgcn_div_scale undef, type:$d, flag),
+                  (int_amdgcn_div_scale (type 0), $d, flag)>;
+    def : Rewrite<Late, (int_amdgcn_div_scale type:$n, undef, flag),
+                  (int_amdgcn_div_scale $n, (type 0), flag)>;
+  }
+
+  def V_DIV_FMAS_F#type.Size : VALU<type, sources, Float> { let Uses = [MODE, VCC, EXEC]; }
+  foreach wave = Waves in
+    def : Pat<(int_amdgcn_div_fmas (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb),
+                                   (Mods<type> type:$c, i32:$mc), i1:$scaled),
+              (!cast<VALU>("V_DIV_FMAS_F" # type.Size) $ma, $a, $mb, $b, $mc, $c, 0, 0,
+                 (in_reg !if(!eq(wave, Wave32), VCC_LO, VCC), $scaled))>,
+          Requires<[wave.Condition]>;
+
+  defm V_DIV_FIXUP_F#type.Size : VectorOp<int_amdgcn_div_fixup, type, sources, Float>;
+}
+let Predicates = [IsGFX8] in
+defm V_DIV_FIXUP_F16 : VectorOp<int_amdgcn_div_fixup, f16, [f16, f16, f16], Float>;
+let Predicates = [IsGFX9Plus] in
+defm V_DIV_FIXUP_F16_gfx9 : VectorOp<int_amdgcn_div_fixup, f16, [f16, f16, f16], FloatHalves>;
+
+// Of the scaled numerator, the scaled denominator and its reciprocal: the three operands of div.fmas.
+// Its steps need denormals, so where those are flushed a hook switches the mode around them.
+def refine_quotient : SDNode<"GCNISD::REFINE_QUOTIENT",
+                             SDTypeProfile<3, 3, !foreach(index, !range(6), SDTCisVT<index, f32>)>>;
+def : CustomSelect<refine_quotient, "refine_with_denormals">;
+let Predicates = [KeepsF32Denormals, Predicate<"!subtarget.mode.dynamic_denormals">] in
+def : Rewrite<Legalize, (refine_quotient $n, $d, $estimate),
+  (results (fma (fneg $d),
+                (fma:$q (fma (fneg $d),
+                             (fmul:$first $n, (fma:$r (fma (fneg $d), $estimate, Pow2<f32, 0>.Value),
+                                                      $estimate, $estimate)), $n),
+                        $r, $first), $n),
+           $r, $q)>;
+
+let Defs = [MODE], Uses = [MODE] in {
+  def S_DENORM_MODE : ScalarInst<(outs), (ins i32imm:$mode)>;
+  let hasSideEffects = true in
+  def S_SETREG_B32 : ScalarInst<(outs), (ins SReg_32:$value, i32imm:$field)>;
+}
+let Uses = [MODE], hasSideEffects = true in
+def S_GETREG_B32 : ScalarInst<(outs SReg_32:$sdst), (ins i32imm:$field)>;
+
+defvar scaled_numerator = (result 0, (int_amdgcn_div_scale:$scaled $n, $d, -1));
+defvar scaled_denominator = (result 0, (int_amdgcn_div_scale $n, $d, 0));
+
+def : Rewrite<Expand, (fdiv f32:$n, f32:$d),
+  (int_amdgcn_div_fixup
+    (int_amdgcn_div_fmas
+      (result 0, (refine_quotient:$parts scaled_numerator, scaled_denominator,
+                                         (int_amdgcn_rcp scaled_denominator))),
+      (result 1, $parts), (result 2, $parts), (result 1, $scaled)), $d, $n)>;
+
+class TwiceRefined<dag d> {
+  defvar one = Pow2<f64, 0>.Value;
+  dag Reciprocal = (fma:$r (fma (fneg d), (fma:$once (fma (fneg d), (int_amdgcn_rcp:$estimate d), one),
+                                                     $estimate, $estimate), one), $once, $once);
+}
+
+class DividesF64<dag was_scaled> : Rewrite<Expand, (fdiv f64:$n, f64:$d),
+  (int_amdgcn_div_fixup
+    (int_amdgcn_div_fmas
+      (fma (fneg scaled_denominator),
+           (fmul:$q scaled_numerator, TwiceRefined<scaled_denominator>.Reciprocal),
+           (result 0, $scaled)),
+      $r, $q, was_scaled), $d, $n)>;
+
+def same_high_half : PatFrag<(ops node:$a, node:$b),
+  (i1 (seteq (hi (bitconvert (f64 $a))), (hi (bitconvert (f64 $b)))))>;
+
+def : DividesF64<(result 1, $scaled)>, Requires<[IsGFX7Plus]>;
+// gfx6 gets the flag wrong. It should tell whether just one of the two was scaled.
+def : DividesF64<(xor (same_high_half $n, (result 0, $scaled)),
+                      (same_high_half $d, scaled_denominator))>, Requires<[IsGFX6]>;
+
+def : Rewrite<Expand, (fdiv f16:$n, f16:$d),
+  (int_amdgcn_div_fixup (fpround (fmul (f32 (fpextend $n)), (int_amdgcn_rcp (fpextend $d)))),
+                        $d, $n)>;
+
+// Where the IR allows less. The reciprocal of an f16 is within 0.51 ulp as it is.
+defvar roughly_divide = Flagged<fdiv, "APPROXIMATE">;
+foreach type = [f16, f32] in {
+  def : Rewrite<Expand, (roughly_divide type:$n, type:$d), (fmul $n, (int_amdgcn_rcp $d))>;
+  defvar inverse = !if(!eq(type, f16), fdiv, roughly_divide);
+  def : Rewrite<Expand, (inverse IsFloat<type, Pow2<type, 0>.Bits>, type:$d), (int_amdgcn_rcp $d)>;
+}
+def : Rewrite<Expand, (Flagged<fdiv, "RECIPROCAL"> f16:$n, f16:$d), (fmul $n, (int_amdgcn_rcp $d))>;
+def : Rewrite<Expand, (roughly_divide f64:$n, f64:$d),
+  (fma (fma (fneg $d), (fmul:$q $n, TwiceRefined<(f64 $d)>.Reciprocal), $n), $r, $q)>;
+
+// Within 2.5 ulp, without denormals. A huge denominator is scaled so that its reciprocal is normal.
+def int_amdgcn_fdiv_fast : Intrinsic<[llvm_f32_ty], [llvm_f32_ty, llvm_f32_ty], [IntrNoMem]>;
+def : Rewrite<Legalize, (int_amdgcn_fdiv_fast $n, $d),
+  (fmul (select:$scale (i1 (setogt (fabs $d), Pow2<f32, 96>.Value)),
+                       Pow2<f32, -32>.Value, Pow2<f32, 0>.Value),
+        (fmul $n, (int_amdgcn_rcp (fmul $d, $scale))))>;
+
+foreach type = FloatTypes in {
+  def : Rewrite<Expand, (Flagged<frem, "APPROXIMATE"> type:$n, type:$d),
+                (fma (fneg (ftrunc (fdiv $n, $d))), $d, $n)>;
+  def : Refuse<Expand, (frem type:$n, type:$d),
+               "an exact `frem` needs a loop; with the flag `afn` it is approximated">;
+}
+
+//===- Square roots --------------------------------------------------------------------------===//
+
+def : Rewrite<Expand, (fsqrt f16:$a), (int_amdgcn_sqrt $a)>;
+def : Rewrite<Expand, (Flagged<fsqrt, "APPROXIMATE", 1> f32:$a), (int_amdgcn_sqrt $a)>;
+
+// The correctly rounded root of a number that is far from denormal, and neither 0 nor infinite.
+def normal_sqrt : SDNode<"GCNISD::NORMAL_SQRT", SDTFPUnaryOp>;
+// Of a number, its root and half the root's reciprocal: a better root.
+def better_root : SDNode<"GCNISD::BETTER_ROOT", SDTFPTernaryOp>;
+
+multiclass ScalesRoot<ValueType type, int small, int scale> {
+  defvar zero_or_infinite = 0x260;
+  def : Rewrite<Expand, (fsqrt type:$a),
+    (select (i1 (is_fpclass $a, zero_or_infinite)), $a,
+            (fldexp (normal_sqrt (fldexp $a, (select (i1 (setolt:$tiny $a, Pow2<type, small>.Value)),
+                                                     (i32 !mul(scale, 2)), 0))),
+                    (select $tiny, (i32 !sub(0, scale)), 0)))>;
+  def : Rewrite<Legalize, (better_root type:$a, type:$root, type:$half),
+                (fma (fma (fneg $root), $root, $a), $half, $root)>;
+}
+defm : ScalesRoot<f32, -96, 16>;
+defm : ScalesRoot<f64, -767, 128>;
+
+// One step of Goldschmidt's method, which improves the root and half its reciprocal together.
+class Goldschmidt<ValueType type> {
+  defvar half = Pow2<type, -1>.Value;
+  dag Root = (fma (fmul:$root $a, (int_amdgcn_rsq:$estimate $a)),
+                  (fma:$error (fneg (fmul:$half $estimate, half)), $root, half), $root);
+  dag Half = (fma $half, $error, $half);
+}
+
+def : Rewrite<Legalize, (normal_sqrt f64:$a),
+  (better_root $a, (better_root $a, Goldschmidt<f64>.Root, Goldschmidt<f64>.Half),
+               Goldschmidt<f64>.Half)>;
+def : Rewrite<Legalize, (normal_sqrt f32:$a),
+              (better_root $a, Goldschmidt<f32>.Root, Goldschmidt<f32>.Half)>,
+      Requires<[FlushesF32Denormals]>;
+
+// The hardware's root is within 1 ulp. The signs of exact residuals tell if a neighbour is nearer.
+def : Rewrite<Legalize, (normal_sqrt f32:$a),
+  (select (i1 (setogt (fma (fneg (f32 (bitconvert:$above
+                                  (add (i32 (bitconvert:$bits (int_amdgcn_sqrt:$root $a))), 1)))),
+                           $root, $a), 0)),
+          $above,
+          (select (i1 (setole (fma (fneg (f32 (bitconvert:$below (add $bits, -1)))), $root, $a), 0)),
+                  $below, $root))>, Requires<[KeepsF32Denormals]>;

@@ -1,0 +1,289 @@
+// Floating-point arithmetic that the hardware does in one instruction.
+
+defvar FloatTypes = [f16, f32, f64];
+
+// The bits of some constants.
+class FloatFacts<ValueType type> {
+  int Fraction = !cond(!eq(type, f16): 10, !eq(type, f32): 23, true: 52);
+  int Bias = !cond(!eq(type, f16): 15, !eq(type, f32): 127, true: 1023);
+  int Sign = !shl(1, !sub(type.Size, 1));
+  ValueType Int = !cast<ValueType>("i" # type.Size);
+}
+class Pow2<ValueType type, int exponent> {
+  int Bits = !shl(!add(FloatFacts<type>.Bias, exponent), FloatFacts<type>.Fraction);
+  dag Value = (type Bits);
+  dag Negated = (type !or(Bits, FloatFacts<type>.Sign));
+}
+class IsFloat<ValueType type, int pattern> : FPImmLeaf<type, "bits as i64 == " # pattern>;
+
+class FloatIntrinsic<int count>
+    : Intrinsic<[llvm_anyfloat_ty], !listsplat(LLVMMatchType<0>, count), [IntrNoMem]>;
+
+multiclass Op16And32<SDPatternOperator operator, int count> {
+  defm _F16 : VectorOp16<operator, f16, !listsplat(f16, count), Float, "_fake16">;
+  defm _F32 : VectorOp<operator, f32, !listsplat(f32, count), Float>;
+}
+
+multiclass OpOfAllWidths<SDPatternOperator operator, int count, list<Predicate> for_f64 = []>
+    : Op16And32<operator, count> {
+  let Predicates = for_f64 in
+  defm _F64 : VectorOp<operator, f64, !listsplat(f64, count), Float>;
+}
+
+multiclass ScalarFloatOp<SDPatternOperator operator, ValueType result, list<ValueType> sources> {
+  def NAME : SALU<result, sources, []> { let Uses = [MODE]; }
+  def : ScalarPat<operator, !cast<SALU>(NAME), sources>, Requires<[Has<"SALU_FLOAT">]>;
+}
+
+//===- Signs ---------------------------------------------------------------------------------===//
+
+def fneg_fabs : PatFrag<(ops node:$a), (fneg (fabs $a))>;
+
+// What is left when no user could take the change as a modifier.
+multiclass ChangesSign<SDPatternOperator operator, string logic, bit clears = false> {
+  defvar scalar = !cast<SALU>("S_" # logic # "_B32");
+  defvar vector = !cast<VALU>("V_" # logic # "_B32");
+  foreach type = [f16, v2f16, f32, f64] in {
+    defvar signs = !cond(!eq(type, f16): 0x8000, !eq(type, v2f16): 0x80008000, true: 0x80000000);
+    defvar mask = (Const !if(clears, !xor(signs, !if(!eq(type, f16), 0xffff, 0xffffffff)), signs));
+    def : Pat<(Uniform<operator, 1> type:$a),
+              !if(!eq(type, f64),
+                  (REG_SEQUENCE SReg_64, (Lo $a), sub0, (i32 (scalar (Hi $a), mask)), sub1),
+                  (scalar $a, mask))>;
+    def : Pat<(operator type:$a),
+              !if(!eq(type, f64),
+                  (REG_SEQUENCE VReg_64, (Lo $a), sub0, (i32 (vector mask, (Hi $a))), sub1),
+                  (vector mask, $a))>;
+  }
+}
+defm : ChangesSign<fneg, "XOR">;
+defm : ChangesSign<fabs, "AND", true>;
+defm : ChangesSign<fneg_fabs, "OR">;
+
+foreach from = FloatTypes in {
+  defvar top = !if(!eq(from, f64), (Hi $sign), (i32 (COPY $sign)));
+  defvar at_31 = !if(!eq(from, f16), (i32 (V_LSHLREV_B32 (Const 16), top)), top);
+  defvar at_15 = !if(!eq(from, f16), top, (i32 (V_LSHRREV_B32 (Const 16), top)));
+  def : Pat<(fcopysign f16:$a, from:$sign), (V_BFI_B32 (Const 0x7fff), $a, at_15)>;
+  def : Pat<(fcopysign f32:$a, from:$sign), (V_BFI_B32 (Const 0x7fffffff), $a, at_31)>;
+  def : Pat<(fcopysign f64:$a, from:$sign),
+            (REG_SEQUENCE VReg_64, (Lo $a), sub0,
+                          (i32 (V_BFI_B32 (Const 0x7fffffff), (Hi $a), at_31)), sub1)>;
+}
+
+//===- Adding and multiplying ----------------------------------------------------------------===//
+
+defm V_ADD : OpOfAllWidths<fadd, 2, [IsBeforeGFX12]>;
+defm V_MUL : OpOfAllWidths<fmul, 2, [IsBeforeGFX12]>;
+defm V_SUB : Op16And32<fsub, 2>;
+let Predicates = [IsGFX12] in {
+  defm V_ADD_F64_pseudo : VectorOp<fadd, f64, [f64, f64], Float>;
+  defm V_MUL_F64_pseudo : VectorOp<fmul, f64, [f64, f64], Float>;
+}
+foreach add = [V_ADD_F64, V_ADD_F64_pseudo] in
+  def : Pat<(fsub (Mods<f64> f64:$a, i32:$ma), (Mods<f64> f64:$b, i32:$mb)),
+            (add $ma, $a, (negated $mb), $b)>, Requires<add.Predicates>;
+
+defm S_ADD_F32 : ScalarFloatOp<fadd, f32, [f32, f32]>;
+defm S_SUB_F32 : ScalarFloatOp<fsub, f32, [f32, f32]>;
+defm S_MUL_F32 : ScalarFloatOp<fmul, f32, [f32, f32]>;
+
+defm V_FMA_F32 : VectorOp<fma, f32, [f32, f32, f32], Float>;
+defm V_FMA_F64 : VectorOp<fma, f64, [f64, f64, f64], Float>;
+let Predicates = [IsGFX8] in
+defm V_FMA_F16 : VectorOp<fma, f16, [f16, f16, f16], Float>;
+let Predicates = [IsGFX9Plus] in
+defm V_FMA_F16_gfx9 : VectorOp<fma, f16, [f16, f16, f16], FloatHalves>;
+
+// fmad rounds twice, like the two operations, but always flushes denormals.
+def HasMadF32 : Has<"MAD_MAC_F32">;
+let Predicates = [HasMadF32] in
+defm V_MAD_F32 : VectorOp<fmad, f32, [f32, f32, f32], Float>;
+let Predicates = [IsBeforeGFX10] in
+defm V_MAD_F16 : VectorOp<fmad, f16, [f16, f16, f16], Float>;
+
+// The forms that add to their result have a short encoding, but no modifiers in it.
+multiclass Accumulates<SDNode operator> {
+  def NAME : VALU<f32, [f32, f32, f32], Float> {
+    let InOperandList = (ins i32imm:$src0_modifiers, VSrc_32:$src0, i32imm:$src1_modifiers,
+                             VSrc_32:$src1, i32imm:$src2_modifiers, VGPR_32:$src2,
+                             OptionalImm:$clamp, OptionalImm:$omod);
+    let Constraints = "$vdst = $src2";
+  }
+  def : Pat<(operator (NoMods<f32> f32:$a), (NoMods<f32> f32:$b), (NoMods<f32> f32:$c)),
+            (!cast<VALU>(NAME) 0, $a, 0, $b, 0, $c)> {
+    let AddedComplexity = 1;
+  }
+}
+let Predicates = [HasMadF32] in
+defm V_MAC_F32 : Accumulates<fmad>;
+let Predicates = [Has<"DL_INSTS">] in
+defm V_FMAC_F32 : Accumulates<fma>;
+
+multiclass Fuses<ValueType type, SDNode fused, SDPatternOperator plus, SDPatternOperator minus,
+                 SDPatternOperator times> {
+  defvar product = (OneUse<times> type:$a, type:$b);
+  def : Rewrite<Late, (plus product, type:$c), (fused $a, $b, $c)>;
+  def : Rewrite<Late, (minus product, type:$c), (fused $a, $b, (fneg $c))>;
+  def : Rewrite<Late, (minus type:$c, product), (fused (fneg $a), $b, $c)>;
+}
+multiclass Contracts<ValueType type> : Fuses<type, fma, Flagged<fadd, "CONTRACT">,
+                                             Flagged<fsub, "CONTRACT">, Flagged<fmul, "CONTRACT">>;
+
+// Where it gives the very same result, fmad needs no permission, and is never slower than fma.
+let AddedComplexity = 10 in {
+  let Predicates = [HasMadF32, FlushesF32Denormals] in
+  defm : Fuses<f32, fmad, fadd, fsub, fmul>;
+  let Predicates = [IsBeforeGFX10, FlushesF16Denormals] in
+  defm : Fuses<f16, fmad, fadd, fsub, fmul>;
+}
+let Predicates = [Has<"FAST_FMAF">] in
+defm : Contracts<f32>;
+foreach type = [f16, v2f16, f64] in
+  defm : Contracts<type>;
+
+// With these, 0 times anything is 0.
+def int_amdgcn_fmul_legacy : Intrinsic<[llvm_f32_ty], !listsplat(llvm_f32_ty, 2), [IntrNoMem]>;
+def int_amdgcn_fma_legacy : Intrinsic<[llvm_f32_ty], !listsplat(llvm_f32_ty, 3), [IntrNoMem]>;
+defm V_MUL_LEGACY_F32 : VectorOp<int_amdgcn_fmul_legacy, f32, [f32, f32], Float>;
+let Predicates = [Has<"GFX10_3_INSTS">] in
+defm V_FMA_LEGACY_F32 : VectorOp<int_amdgcn_fma_legacy, f32, [f32, f32, f32], Float>;
+
+def int_amdgcn_fmad_ftz : FloatIntrinsic<3>;
+def : VectorPat<int_amdgcn_fmad_ftz, V_MAD_F32>, Requires<[HasMadF32]>;
+def : VectorPat<int_amdgcn_fmad_ftz, V_MAD_F16>, Requires<[IsBeforeGFX10]>;
+
+//===- Least and greatest --------------------------------------------------------------------===//
+
+// The instructions follow the function's mode. In IEEE mode a signalling NaN gives a NaN, so
+// fminnum and fmaxnum must quiet their operands first.
+def hardware_min : PatFrags<(ops node:$a, node:$b), [(fminnum $a, $b), (fminnum_ieee $a, $b)]>;
+def hardware_max : PatFrags<(ops node:$a, node:$b), [(fmaxnum $a, $b), (fmaxnum_ieee $a, $b)]>;
+
+defm V_MIN : OpOfAllWidths<hardware_min, 2, [IsBeforeGFX12]>;
+defm V_MAX : OpOfAllWidths<hardware_max, 2, [IsBeforeGFX12]>;
+let Predicates = [IsGFX12] in {
+  defm V_MIN_NUM_F64 : VectorOp<hardware_min, f64, [f64, f64], Float>;
+  defm V_MAX_NUM_F64 : VectorOp<hardware_max, f64, [f64, f64], Float>;
+  foreach type = FloatTypes in {
+    defm V_MINIMUM_F#type.Size : VectorOp<fminimum, type, [type, type], FloatNoMode>;
+    defm V_MAXIMUM_F#type.Size : VectorOp<fmaximum, type, [type, type], FloatNoMode>;
+  }
+}
+defm V_MIN3_F32 : VectorOp<Nested<hardware_min, hardware_min>, f32, [f32, f32, f32], Float>;
+defm V_MAX3_F32 : VectorOp<Nested<hardware_max, hardware_max>, f32, [f32, f32, f32], Float>;
+
+def int_amdgcn_fmed3 : FloatIntrinsic<3>;
+defm V_MED3_F32 : VectorOp<int_amdgcn_fmed3, f32, [f32, f32, f32], Float>;
+let Predicates = [IsGFX9Plus] in
+defm V_MED3_F16 : VectorOp<int_amdgcn_fmed3, f16, [f16, f16, f16], FloatHalves>;
+
+class MayBeNaN<SDNode operator>
+    : WithOperands<operator, 2, [{ !dag.flags(node).contains(NodeFlags::NO_NANS) }]>;
+class Canonical<ValueType type> : Such<type, [{ float::is_canonical(subtarget, dag, node) }]>;
+
+foreach type = FloatTypes # [v2f16] in {
+  let Predicates = [IsIEEEMode] in {
+    def : Rewrite<Legalize, (MayBeNaN<fminnum> type:$a, type:$b),
+                  (fminnum_ieee (fcanonicalize $a), (fcanonicalize $b))>;
+    def : Rewrite<Legalize, (MayBeNaN<fmaxnum> type:$a, type:$b),
+                  (fmaxnum_ieee (fcanonicalize $a), (fcanonicalize $b))>;
+  }
+  def : Rewrite<Combine, (fcanonicalize Canonical<type>:$a), (type $a)>;
+}
+
+// Limits a value to [0, 1]. With DX10 clamping a NaN becomes 0, as it does in fmaxnum(NaN, 0).
+def saturate : SDNode<"GCNISD::SATURATE", SDTFPUnaryOp>;
+
+foreach type = FloatTypes in {
+  defvar zero = IsFloat<type, 0>;
+  defvar one = IsFloat<type, Pow2<type, 0>.Bits>;
+  let Predicates = [Predicate<"subtarget.mode.dx10_clamp">] in {
+    def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
+    def : Rewrite<Combine, (int_amdgcn_fmed3 type:$a, zero, one), (saturate $a)>;
+  }
+}
+
+// The maximum of a value and itself. llc folds its clamp bit into the instruction before it.
+foreach max = [V_MAX_F16, V_MAX_F16_new, V_MAX_F32, V_MAX_F64, V_MAX_NUM_F64] in {
+  defvar type = max.Result;
+  defvar value = (Mods<type> type:$a, i32:$m);
+  defvar exists = !cond(!eq(max, V_MAX_F16): [HasOld16], !eq(max, V_MAX_F16_new): [HasNew16],
+                        true: max.Predicates);
+  def : Pat<(saturate value), (max $m, $a, $m, $a, 1)>, Requires<exists>;
+  // It quiets a NaN only in IEEE mode, and flushes a denormal only from gfx9 on.
+  def : Pat<(fcanonicalize value), (max $m, $a, $m, $a)>,
+        Requires<exists # [IsGFX9Plus, IsIEEEMode]> {
+    let AddedComplexity = 1;
+  }
+}
+foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseudo] in {
+  defvar type = times.Result;
+  defvar int_type = !if(!eq(type, f64), i64, i32);
+  defvar one = (int_type Pow2<type, 0>.Bits);
+  def : Pat<(fcanonicalize (Mods<type> type:$a, i32:$m)), (times 0, one, $m, $a)>,
+        Requires<!cond(!eq(times, V_MUL_F16): [HasOld16], !eq(times, V_MUL_F16_new): [HasNew16],
+                       true: times.Predicates)>;
+}
+
+//===- Rounding ------------------------------------------------------------------------------===//
+
+defm V_TRUNC : OpOfAllWidths<ftrunc, 1, [IsGFX7Plus]>;
+defm V_CEIL : OpOfAllWidths<fceil, 1, [IsGFX7Plus]>;
+defm V_FLOOR : OpOfAllWidths<ffloor, 1, [IsGFX7Plus]>;
+defm V_RNDNE : OpOfAllWidths<froundeven, 1, [IsGFX7Plus]>;
+
+foreach type = FloatTypes in {
+  def : Rewrite<Expand, (frint type:$a), (froundeven $a)>;
+  def : Rewrite<Expand, (fnearbyint type:$a), (froundeven $a)>;
+  def : Rewrite<Expand, (fround type:$a),
+    (fadd (ftrunc:$whole $a),
+          (fcopysign (select (i1 (setoge (fabs (fsub $a, $whole)), Pow2<type, -1>.Value)),
+                             Pow2<type, 0>.Value, (type 0)), $a))>;
+}
+
+// gfx6 cannot round an f64. Truncating clears the bits of the fraction that the exponent leaves.
+def : Rewrite<Expand, (ftrunc f64:$a),
+  (bitconvert (select
+    (i1 (setlt (add:$exponent (and (srl (hi (bitconvert:$bits $a)), (i32 20)), 0x7ff), -1023), 0)),
+    (pair 0, (and (hi $bits), 0x80000000)),
+    (select (i1 (setgt $exponent, 51)), $bits,
+            (and $bits, (not (srl (i64 0xfffffffffffff), $exponent))))))>;
+def : Rewrite<Expand, (ffloor f64:$a),
+  (select (i1 (setolt $a, (ftrunc:$whole $a))), (fadd $whole, Pow2<f64, 0>.Negated), $whole)>;
+def : Rewrite<Expand, (fceil f64:$a),
+  (select (i1 (setogt $a, (ftrunc:$whole $a))), (fadd $whole, Pow2<f64, 0>.Value), $whole)>;
+// From 2^52 on there is no fraction, so adding it rounds.
+def : Rewrite<Expand, (froundeven f64:$a),
+  (select (i1 (setolt (fabs $a), Pow2<f64, 52>.Value)),
+          (fcopysign (fsub (fadd (fabs $a), Pow2<f64, 52>.Value), Pow2<f64, 52>.Value), $a), $a)>;
+
+//===- Exponents and fractions ---------------------------------------------------------------===//
+
+def int_amdgcn_fract : FloatIntrinsic<1>;
+def int_amdgcn_frexp_mant : FloatIntrinsic<1>;
+def int_amdgcn_frexp_exp : Intrinsic<[llvm_anyint_ty], [llvm_anyfloat_ty], [IntrNoMem]>;
+
+defm V_FRACT : OpOfAllWidths<int_amdgcn_fract, 1>;
+defm V_FREXP_MANT : OpOfAllWidths<int_amdgcn_frexp_mant, 1>;
+defm V_FREXP_EXP_I16_F16 : VectorOp16<int_amdgcn_frexp_exp, i16, [f16], Float>;
+defm V_FREXP_EXP_I32_F32 : VectorOp<int_amdgcn_frexp_exp, i32, [f32], FloatClamped>;
+defm V_FREXP_EXP_I32_F64 : VectorOp<int_amdgcn_frexp_exp, i32, [f64], Float>;
+defm V_LDEXP_F32 : VectorOp<fldexp, f32, [f32, i32], Float>;
+defm V_LDEXP_F64 : VectorOp<fldexp, f64, [f64, i32], Float>;
+defm V_LDEXP_F16 : VectorOp16<fldexp, f16, [f16, i16], Float>;
+
+def : Rewrite<Legalize, (fldexp f16:$a, i32:$n),
+              (fldexp $a, (i16 (trunc (smin (smax $n, -32768), 32767))))>;
+
+foreach type = [f32, f64] in {
+  def : Rewrite<Legalize, (fldexp type:$a, i16:$n), (fldexp $a, (i32 (sext $n)))>;
+
+  defvar mantissa = (int_amdgcn_frexp_mant $a);
+  defvar exponent = (i32 (int_amdgcn_frexp_exp $a));
+  def : Rewrite<Expand, (ffrexp type:$a), (results mantissa, exponent)>, Requires<[IsGFX7Plus]>;
+  // gfx6 gets infinities and NaNs wrong.
+  def : Rewrite<Expand, (ffrexp type:$a),
+    (results (select (i1 (is_fpclass:$finite $a, 0x1f8)), mantissa, $a),
+             (select $finite, exponent, 0))>, Requires<[IsGFX6]>;
+}

@@ -1,0 +1,60 @@
+// Global, constant and flat memory, through the vector units.
+
+defvar GlobalSpaces = [GlobalSpace, ConstantSpace, Constant32Space];
+
+def FlatAddress : Address<i64, "flat_address", (ops i64:$vaddr, timm:$offset)> {
+  let Contract = (add $vaddr, $offset);
+}
+def GlobalAddress : Address<i64, "global_address", (ops i64:$vaddr, timm:$offset)> {
+  let Contract = (add $vaddr, $offset);
+}
+def ScalarBaseAddress
+    : Address<i64, "scalar_base_address", (ops i64:$saddr, i32:$vaddr, timm:$offset)>;
+def Addr64Address
+    : Address<i64, "addr64_address", (ops i64:$vaddr, v4i32:$srsrc, i32:$soffset, timm:$offset)>;
+def ResourceAddress
+    : Address<i64, "resource_address", (ops v4i32:$srsrc, i32:$soffset, timm:$offset)>;
+
+class FlatMode<list<int> spaces> : Mode<"FLAT", "", FlatAddress, spaces> {
+  let Uses = [EXEC, FLAT_SCR];
+  let BeforeData = (ins VReg_64:$vaddr);
+  let AfterData = (ins i32imm:$offset);
+}
+
+// Flat instructions reach global memory too, which is all that gfx8 has.
+def Flat : FlatMode<[FlatSpace] # GlobalSpaces> { let Predicates = [Has<"FLAT">]; }
+
+let Predicates = [Has<"FLAT_GLOBAL">] in {
+  def Global : Mode<"GLOBAL", "", GlobalAddress, GlobalSpaces> {
+    let Rank = 10;
+    let BeforeData = (ins VReg_64:$vaddr);
+    let AfterData = (ins i32imm:$offset);
+  }
+  // A uniform base, and 32 unsigned bits for each lane.
+  def GlobalSaddr : Mode<"GLOBAL", "_SADDR", ScalarBaseAddress, GlobalSpaces> {
+    let Rank = 20;
+    let OfLoad = (ins SReg_64:$saddr, VGPR_32:$vaddr, i32imm:$offset);
+    let BeforeData = (ins VGPR_32:$vaddr);
+    let AfterData = (ins SReg_64:$saddr, i32imm:$offset);
+  }
+}
+
+class ThroughBuffer<string suffix, Address address, list<int> spaces, dag vector_part>
+    : Mode<"BUFFER", suffix, address, spaces> {
+  let AfterData = !con(vector_part, (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset));
+  let Controls = (ins i32imm:$cpol, OptionalBit:$swz);
+}
+
+// gfx6 and gfx7 go through a buffer without bounds, which starts at the uniform part of the address.
+let Predicates = [UsesAddr64] in {
+  let Rank = 10 in
+  def GlobalAddr64 : ThroughBuffer<"_ADDR64", Addr64Address, GlobalSpaces, (ins VReg_64:$vaddr)>;
+  let Rank = 20 in
+  def GlobalBuffer : ThroughBuffer<"_OFFSET", ResourceAddress, GlobalSpaces, (ins)>;
+}
+
+defm FLAT : LoadsAndStores<Flat>;
+defm GLOBAL : LoadsAndStores<Global>;
+defm GLOBAL_SADDR : LoadsAndStores<GlobalSaddr>;
+defm GLOBAL_ADDR64 : LoadsAndStores<GlobalAddr64>;
+defm GLOBAL_BUFFER : LoadsAndStores<GlobalBuffer>;

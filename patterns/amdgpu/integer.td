@@ -1,0 +1,190 @@
+// Integer arithmetic, and changes of width.
+
+//===- Adding --------------------------------------------------------------------------------===//
+
+multiclass AddOrSubtract<SDNode operator, SDNode overflow, SDNode with_carry, SDNode unsigned_limit,
+                         SDNode signed_limit, string name, string carry_name> {
+  defm S_#name#_I32 : ScalarOp<operator, i32, [i32, i32]>;
+  def : Pat<(Uniform<operator> i16:$a, i16:$b), (!cast<SALU>("S_" # name # "_I32") $a, $b)>;
+
+  // llc splits these once it knows which unit they end up on.
+  def NAME#S_#name#_U64_PSEUDO : SALU<i64, [i64, i64]>;
+  def NAME#V_#name#_U64_PSEUDO : VectorInst<(outs VReg_64:$vdst),
+                                            (ins VSrc_64:$src0, VSrc_64:$src1)> {
+    let Defs = [VCC];
+  }
+  def : ScalarPat<operator, !cast<SALU>("S_" # name # "_U64_PSEUDO"), [i64, i64]>;
+  def : Pat<(operator i64:$a, i64:$b), (!cast<Instruction>("V_" # name # "_U64_PSEUDO") $a, $b)>;
+
+  def NAME#V_#name#_CO_U32 : VALUWithFlag<i32, [i32, i32], Clamped>;
+  def NAME#V_#carry_name#_U32 : VALUWithFlag<i32, [i32, i32, i1], Clamped>;
+  defvar carry_out = !cast<VALU>("V_" # name # "_CO_U32");
+  defvar carry_in = !cast<VALU>("V_" # carry_name # "_U32");
+  def : Pat<(overflow i32:$a, i32:$b), (carry_out $a, $b)>;
+  def : Pat<(with_carry i32:$a, i32:$b, i1:$carry), (carry_in $a, $b, $carry)>;
+  def : Pat<(Divergent<operator> i32:$a, (OneUse<zext, 1> i1:$carry)),
+            (carry_in $a, (Const 0), $carry)>;
+  def : Pat<(operator i32:$a, i32:$b), (carry_out $a, $b)>, Requires<[Lacks<"ADD_NO_CARRY">]>;
+  def : Pat<(unsigned_limit i32:$a, i32:$b), (carry_out $a, $b, 1)>, Requires<[IsGFX8]>;
+
+  let Predicates = [Has<"ADD_NO_CARRY">] in {
+    defm V_#name#_U32 : VectorOp<operator, i32, [i32, i32], Clamped>;
+    def NAME#V_#name#_I32 : VALU<i32, [i32, i32], Clamped>;
+    def NAME#V_#name#_I16 : VALU<i16, [i16, i16], IntHalves>;
+    def : VectorPat<unsigned_limit, !cast<VALU>("V_" # name # "_U32"), (ops 1)>;
+    def : VectorPat<signed_limit, !cast<VALU>("V_" # name # "_I32"), (ops 1)>;
+    def : VectorPat<signed_limit, !cast<VALU>("V_" # name # "_I16"), (ops 1)>;
+  }
+  let Predicates = [IsBeforeGFX10] in {
+    defm V_#name#_U16 : VectorOp<operator, i16, [i16, i16], Clamped>;
+    def : VectorPat<unsigned_limit, !cast<VALU>("V_" # name # "_U16"), (ops 1)>;
+  }
+  let Predicates = [IsGFX10Plus] in {
+    defm V_#name#_NC_U16 : VectorOp<operator, i16, [i16, i16], IntHalves>;
+    def : VectorPat<unsigned_limit, !cast<VALU>("V_" # name # "_NC_U16"), (ops 1)>;
+  }
+
+  def : Rewrite<Legalize, (operator i1:$a, i1:$b), (xor $a, $b)>;
+}
+defm "" : AddOrSubtract<add, uaddo, uaddo_carry, uaddsat, saddsat, "ADD", "ADDC">;
+defm "" : AddOrSubtract<sub, usubo, usubo_carry, usubsat, ssubsat, "SUB", "SUBB">;
+
+// The scalar unit's carry cannot be held in a lane mask cheaply; a comparison can.
+def : Rewrite<Legalize, (Uniform<uaddo> i32:$a, i32:$b),
+              (results (add:$sum $a, $b), (i1 (setult $sum, $a)))>;
+def : Rewrite<Legalize, (Uniform<usubo> i32:$a, i32:$b),
+              (results (sub $a, $b), (i1 (setult $a, $b)))>;
+
+// -17 to -64 need a literal, where their negations are inline constants.
+def negated_inline : ImmLeaf<i32, [{ (-64..-16).contains(&imm) }]>;
+def negative : SDNodeXForm<imm, [{ imm.wrapping_neg() }]>;
+def : Pat<(Divergent<add> i32:$a, negated_inline:$b), (V_SUB_U32 $a, (Const (negative $b)))>,
+      Requires<[Has<"ADD_NO_CARRY">]>;
+
+let Predicates = [IsGFX9Plus] in {
+  defm V_ADD3_U32 : VectorOp<Nested<add, add>, i32, [i32, i32, i32]>;
+  defm V_LSHL_ADD_U32 : VectorOp<Nested<add, shl>, i32, [i32, i32, i32]>;
+  defm V_ADD_LSHL_U32 : VectorOp<Nested<shl, add>, i32, [i32, i32, i32]>;
+  defm V_XAD_U32 : VectorOp<Nested<add, xor>, i32, [i32, i32, i32]>;
+}
+
+//===- Least, greatest and absolute values ---------------------------------------------------===//
+
+multiclass Extreme<SDNode operator, string name, string sign> {
+  defm S_#name#_#sign#32 : ScalarOp<operator, i32, [i32, i32]>;
+  defm V_#name#_#sign#32 : VectorOp<operator, i32, [i32, i32]>;
+  defm V_#name#_#sign#16 : VectorOp16<operator, i16, [i16, i16]>;
+  defm V_#name#"3_"#sign#32 : VectorOp<Nested<operator, operator>, i32, [i32, i32, i32]>;
+}
+defm "" : Extreme<smin, "MIN", "I">;
+defm "" : Extreme<smax, "MAX", "I">;
+defm "" : Extreme<umin, "MIN", "U">;
+defm "" : Extreme<umax, "MAX", "U">;
+
+// Between two constants in the right order, a minimum of a maximum is the median.
+class Bounded<SDNode minimum, SDNode maximum, string read>
+    : PatFrag<(ops node:$a, node:$low, node:$high),
+              (minimum (OneUse<Divergent<maximum>> $a, $low), $high),
+  "matches!([dag.operand(node, 0), node].map(|bound| dag." # read # "(dag.operand(bound, 1))), "
+    # "[Some(low), Some(high)] if low <= high)">;
+defm V_MED3_I32 : VectorOp<Bounded<smin, smax, "as_signed">, i32, [i32, i32, i32]>;
+defm V_MED3_U32 : VectorOp<Bounded<umin, umax, "as_unsigned">, i32, [i32, i32, i32]>;
+
+defm S_ABS_I32 : ScalarOp<abs, i32, [i32]>;
+def : Rewrite<Legalize, (Divergent<abs, 1> i32:$a), (smax $a, (sub 0, $a))>;
+def : Rewrite<Expand, (abs i16:$a), (smax $a, (sub 0, $a))>;
+
+//===- Multiplying ---------------------------------------------------------------------------===//
+
+def : Rewrite<Legalize, (mul i1:$a, i1:$b), (and $a, $b)>;
+
+defm S_MUL_I32 : ScalarOp<mul, i32, [i32, i32], []>;
+defm V_MUL_LO_U32 : VectorOp<mul, i32, [i32, i32]>;
+defm V_MUL_LO_U16 : VectorOp16<mul, i16, [i16, i16]>;
+def : Pat<(Uniform<mul> i16:$a, i16:$b), (S_MUL_I32 $a, $b)>;
+
+def V_MAD_U16 : VALU<i16, [i16, i16, i16], Clamped>;
+def V_MAD_U16_gfx9 : VALU<i16, [i16, i16, i16], IntHalves>;
+def : VectorPat<Nested<add, mul>, V_MAD_U16>, Requires<[IsBeforeGFX10]>;
+def : VectorPat<Nested<add, mul>, V_MAD_U16_gfx9>, Requires<[IsGFX10Plus]>;
+
+// These read the low 24 bits of each operand, and are four times as fast.
+foreach name = ["mul_u24", "mul_i24"] in
+  def int_amdgcn_#name : Intrinsic<[llvm_anyint_ty], [llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;
+foreach name = ["mulhi_u24", "mulhi_i24"] in
+  def int_amdgcn_#name : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;
+
+// The whole product of two dwords, plus 64 bits.
+def SDTWideMad : SDTypeProfile<1, 3, [SDTCisVT<0, i64>, SDTCisVT<1, i32>, SDTCisVT<2, i32>,
+                                      SDTCisVT<3, i64>]>;
+def mad_u64_u32 : SDNode<"GCNISD::MAD_U64_U32", SDTWideMad>;
+def mad_i64_i32 : SDNode<"GCNISD::MAD_I64_I32", SDTWideMad>;
+
+multiclass Products<string sign, SDNode high, SDNode wide_mad, PatLeaf fits_24,
+                    PatLeaf fits_32> {
+  defvar low_24 = !cast<Intrinsic>("int_amdgcn_mul_" # !tolower(sign) # "24");
+  defvar high_24 = !cast<Intrinsic>("int_amdgcn_mulhi_" # !tolower(sign) # "24");
+  defvar narrow = sign # "32_" # sign # "24";
+  defvar wide = "V_MAD_" # sign # "64_" # sign # "32";
+
+  let Predicates = [IsGFX9Plus] in
+  defm S_MUL_HI_#sign#32 : ScalarOp<high, i32, [i32, i32], []>;
+  defm V_MUL_HI_#sign#32 : VectorOp<high, i32, [i32, i32]>;
+
+  defm V_MUL_#narrow : VectorOp<low_24, i32, [i32, i32], Clamped>;
+  defm V_MUL_HI_#narrow : VectorOp<high_24, i32, [i32, i32]>;
+  defm V_MAD_#narrow : VectorOp<Nested<add, low_24>, i32, [i32, i32, i32], Clamped>;
+  def : Rewrite<Legalize, (i64 (low_24 $a, $b)), (pair (low_24 $a, $b), (high_24 $a, $b))>;
+  let AddedComplexity = !eq(sign, "U") in {
+    def : Rewrite<Late, (Divergent<mul> fits_24:$a, fits_24:$b), (low_24 $a, $b)>;
+    def : Rewrite<Late, (Divergent<high> fits_24:$a, fits_24:$b), (high_24 $a, $b)>;
+    def : Rewrite<Expand, (mul fits_32:$a, fits_32:$b),
+                  (pair (mul (lo $a), (lo $b)), (high (lo $a), (lo $b)))>;
+  }
+  let Predicates = [IsGFX7Plus], AddedComplexity = !add(2, !eq(sign, "U")) in
+  def : Rewrite<Expand, (Divergent<mul> fits_32:$a, fits_32:$b), (wide_mad (lo $a), (lo $b), 0)>;
+
+  // On gfx11 the result must not share a register with a source.
+  def NAME#wide : VALUWithFlag<i64, [i32, i32, i64], Clamped>;
+  def NAME#wide#_gfx11 : VALUWithFlag<i64, [i32, i32, i64], Clamped> {
+    let Constraints = "@earlyclobber $vdst";
+  }
+  def : VectorPat<wide_mad, !cast<VALU>(wide)>, Requires<[Lacks<"MAD_INTRA_FWD_BUG">]>;
+  def : VectorPat<wide_mad, !cast<VALU>(wide # "_gfx11")>, Requires<[Has<"MAD_INTRA_FWD_BUG">]>;
+  def : Rewrite<Combine, (add (OneUse<wide_mad, 3> $a, $b, 0), i64:$c), (wide_mad $a, $b, $c)>;
+}
+defm "" : Products<"U", mulhu, mad_u64_u32, FitsUnsigned<i32, 24>, FitsUnsigned<i64, 32>>;
+defm "" : Products<"I", mulhs, mad_i64_i32, FitsSigned<i32, 24>, FitsSigned<i64, 32>>;
+
+defvar cross_products = (add (mul (lo $a), (hi $b)), (mul (hi $a), (lo $b)));
+def : Rewrite<Expand, (mul i64:$a, i64:$b),
+              (pair (mul (lo $a), (lo $b)), (add (mulhu (lo $a), (lo $b)), cross_products))>;
+def : Rewrite<Expand, (Divergent<mul> i64:$a, i64:$b),
+              (pair (lo (mad_u64_u32:$low (lo $a), (lo $b), 0)), (add (hi $low), cross_products))>,
+      Requires<[IsGFX7Plus]>;
+
+//===- Changing width ------------------------------------------------------------------------===//
+
+def : Pat<(i32 (anyext i16:$a)), (i32 (COPY $a))>;
+def : Pat<(i16 (trunc i32:$a)), (i16 (COPY $a))>;
+foreach type = [i16, i32] in
+  def : Pat<(type (trunc i64:$a)), (type (EXTRACT_SUBREG $a, sub0))>;
+
+def : Pat<(i32 (Uniform<zext, 1> i16:$a)), (S_AND_B32 $a, (Const 0xffff))>;
+def : Pat<(i32 (zext i16:$a)), (V_AND_B32 (Const 0xffff), $a)>;
+def : Pat<(i32 (Uniform<sext, 1> i16:$a)), (S_SEXT_I32_I16 $a)>;
+def : Pat<(i32 (sext i16:$a)), (V_BFE_I32 $a, (Const 0), (Const 16))>;
+
+def : Pat<(i64 (Uniform<zext, 1> i32:$a)), (REG_SEQUENCE SReg_64, $a, sub0, (Const 0), sub1)>;
+def : Pat<(i64 (zext i32:$a)),
+          (REG_SEQUENCE VReg_64, $a, sub0, (i32 (V_MOV_B32_e32 (i32 0))), sub1)>;
+
+// The rest become what has a pattern, once nothing more can be learnt from their form.
+def : Rewrite<Late, (i64 (sext i32:$a)), (pair $a, (sra $a, (i32 31)))>;
+def : Rewrite<Late, (i64 (anyext i32:$a)), (pair $a, (undef))>;
+foreach extend = [zext, sext, anyext] in
+  foreach from = [i1, i16] in
+    def : Rewrite<Late, (i64 (extend from:$a)), (extend (i32 (extend $a)))>;
+def : Rewrite<Late, (i1 (trunc i32:$a)), (setne (and $a, 1), 0)>;
+def : Rewrite<Late, (i1 (trunc i16:$a)), (trunc (i32 (anyext $a)))>;
+def : Rewrite<Late, (i1 (trunc i64:$a)), (trunc (lo $a))>;

@@ -1,0 +1,236 @@
+// What one lane learns from the others, and which lanes run.
+//
+// The intrinsics that move a value of any type are cut into dwords before selection.
+
+class OfAnyType<list<LLVMType> parameters, list<IntrinsicProperty> properties>
+    : Intrinsic<[llvm_any_ty], parameters, [IntrNoMem, IntrConvergent] # properties>;
+defvar Same = LLVMMatchType<0>;
+
+//===- Single lanes --------------------------------------------------------------------------===//
+
+def int_amdgcn_readfirstlane : OfAnyType<[Same], [IntrUniform]>;
+def int_amdgcn_readlane : OfAnyType<[Same, llvm_i32_ty], [IntrUniform]>;
+def int_amdgcn_writelane : OfAnyType<[Same, llvm_i32_ty, Same], [IntrDivergent]>;
+
+def V_READFIRSTLANE_B32 : VectorInst<(outs SReg_32:$sdst), (ins VGPR_32:$src0)>;
+let Uses = []<Register> in {
+  def V_READLANE_B32 : VectorInst<(outs SReg_32:$sdst), (ins VGPR_32:$src0, SSrc_32:$lane)>;
+  let Constraints = "$vdst = $old" in
+  def V_WRITELANE_B32
+      : VectorInst<(outs VGPR_32:$vdst), (ins SSrc_32:$src0, SSrc_32:$lane, VGPR_32:$old)>;
+}
+
+def : Pat<(int_amdgcn_readfirstlane i32:$a), (V_READFIRSTLANE_B32 $a)>;
+def : Rewrite<Combine, (int_amdgcn_readfirstlane (i32 imm:$a)), (i32 $a)>;
+def : Pat<(int_amdgcn_readlane i32:$a, i32:$lane), (V_READLANE_B32 $a, $lane)>;
+def : Pat<(int_amdgcn_writelane i32:$a, i32:$lane, i32:$old), (V_WRITELANE_B32 $a, $lane, $old)>;
+
+// The number of set bits below the lane's own, in one half of a mask, plus the second operand.
+foreach half = ["lo", "hi"] in {
+  def int_amdgcn_mbcnt_#half
+      : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty], [IntrNoMem, IntrDivergent]>;
+}
+defm V_MBCNT_LO_U32_B32 : VectorOp<int_amdgcn_mbcnt_lo, i32, [i32, i32]>;
+let Predicates = [IsWave64] in
+defm V_MBCNT_HI_U32_B32 : VectorOp<int_amdgcn_mbcnt_hi, i32, [i32, i32]>;
+def : Rewrite<Combine, (int_amdgcn_mbcnt_hi i32:$mask, i32:$sum), (i32 $sum)>, Requires<[IsWave32]>;
+
+//===- Ballots -------------------------------------------------------------------------------===//
+
+def int_amdgcn_ballot : Intrinsic<[llvm_anyint_ty], [llvm_i1_ty], [IntrNoMem, IntrUniform]>;
+def int_amdgcn_inverse_ballot : Intrinsic<[llvm_i1_ty], [llvm_anyint_ty], [IntrNoMem, IntrDivergent]>;
+def int_amdgcn_wqm_vote : Intrinsic<[llvm_i1_ty], [llvm_i1_ty], [IntrNoMem]>;
+
+foreach wave = Waves in {
+  defvar mask = wave.Mask;
+  defvar class_of_mask = RegsFor<mask>.Scalar;
+  defvar active = (mask !if(!eq(wave, Wave32), EXEC_LO, EXEC));
+  def S_INVERSE_BALLOT_U#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins class_of_mask:$mask)>;
+  def S_WQM_MASK#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins LaneMask:$src0)> {
+    let MirName = "S_WQM_B" # wave.Lanes;
+    let Defs = [SCC];
+  }
+
+  let Predicates = [wave.Condition] in {
+    // A mask's bits mean nothing in the lanes that are off.
+    def : Pat<(mask (int_amdgcn_ballot i1:$c)),
+              (!cast<SALU>("S_AND_B" # wave.Lanes) (i1 (COPY_TO_REGCLASS $c, LaneMask)), active)>;
+    def : Pat<(int_amdgcn_inverse_ballot mask:$mask),
+              (!cast<Instruction>("S_INVERSE_BALLOT_U" # wave.Lanes) $mask)>;
+    def : Pat<(int_amdgcn_wqm_vote i1:$c), (!cast<Instruction>("S_WQM_MASK" # wave.Lanes) $c)>;
+    def : Rewrite<Combine, (mask (int_amdgcn_ballot 0)), (mask 0)>;
+  }
+}
+def : Rewrite<Legalize, (i64 (int_amdgcn_ballot i1:$c)), (zext (i32 (int_amdgcn_ballot $c)))>,
+      Requires<[IsWave32]>;
+def : Rewrite<Legalize, (i32 (int_amdgcn_ballot i1:$c)), (lo (int_amdgcn_ballot $c))>,
+      Requires<[IsWave64]>;
+
+// The ballot of a comparison, which is numbered as in LLVM's bitcode.
+class WaveComparison<LLVMType type> : Intrinsic<[llvm_anyint_ty],
+  [type, LLVMMatchType<1>, llvm_i32_ty], [IntrNoMem, IntrUniform, ImmArg<ArgIndex<2>>]>;
+def int_amdgcn_icmp : WaveComparison<llvm_anyint_ty>;
+def int_amdgcn_fcmp : WaveComparison<llvm_anyfloat_ty>;
+
+multiclass Polls<Intrinsic operator, list<ValueType> types, int first, list<CondCode> conditions> {
+  foreach mask = [i32, i64] in
+    foreach type = types in {
+      foreach index = !range(conditions) in
+        def : Rewrite<Lower, (mask (operator type:$a, type:$b, !add(first, index))),
+                      (int_amdgcn_ballot (setcc $a, $b, conditions[index]))>;
+      def : Rewrite<Lower, (mask (operator type:$a, type:$b, timm)), (undef)>;
+    }
+}
+defm : Polls<int_amdgcn_icmp, [i1, i16, i32, i64], 32,
+             [SETEQ, SETNE, SETUGT, SETUGE, SETULT, SETULE, SETGT, SETGE, SETLT, SETLE]>;
+defm : Polls<int_amdgcn_fcmp, FloatTypes, 0,
+             [SETFALSE, SETOEQ, SETOGT, SETOGE, SETOLT, SETOLE, SETONE, SETO, SETUO, SETUEQ, SETUGT,
+              SETUGE, SETULT, SETULE, SETUNE, SETTRUE]>;
+
+foreach name = ["umin", "umax"] in {
+  defvar record = "WAVE_REDUCE_" # !toupper(name) # "_PSEUDO_U32";
+  def int_amdgcn_wave_reduce_#name : Intrinsic<[llvm_anyint_ty], [Same, llvm_i32_ty],
+                                               [IntrNoMem, ImmArg<ArgIndex<1>>]>;
+  def record : VectorInst<(outs SGPR_32:$sdst), (ins VSrc_32:$src, i32imm:$strategy)>;
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name) i32:$a, timm:$strategy),
+            (!cast<Instruction>(record) $a, $strategy)>;
+}
+
+//===- Permutations --------------------------------------------------------------------------===//
+
+// After the data: the pattern, the rows and the banks to write, and whether a missing lane reads 0.
+defvar DppControls = [llvm_i32_ty, llvm_i32_ty, llvm_i32_ty, llvm_i1_ty];
+def int_amdgcn_update_dpp : OfAnyType<[Same, Same] # DppControls,
+                                      [IntrDivergent] # ImmArgsAt<[2, 3, 4, 5]>.Properties>;
+def int_amdgcn_mov_dpp : OfAnyType<[Same] # DppControls,
+                                   [IntrDivergent] # ImmArgsAt<[1, 2, 3, 4]>.Properties>;
+def int_amdgcn_mov_dpp8 : OfAnyType<[Same, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>]>;
+
+let Constraints = "$vdst = $old" in {
+  def V_MOV_B32_dpp : VectorInst<(outs VGPR_32:$vdst),
+    (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$rows, i32imm:$banks, i1imm:$bound)>;
+  foreach generation = 10...12 in
+    def V_MOV_B32_dpp8_gfx#generation : VectorInst<(outs VGPR_32:$vdst),
+      (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$fetch_inactive)>;
+}
+
+let Predicates = [Has<"DPP">] in {
+  def : Pat<(int_amdgcn_update_dpp i32:$old, i32:$a, timm:$pattern, timm:$rows, timm:$banks,
+                                   timm:$bound),
+            (V_MOV_B32_dpp $old, $a, $pattern, $rows, $banks, $bound)>;
+  def : Pat<(int_amdgcn_mov_dpp i32:$a, timm:$pattern, timm:$rows, timm:$banks, timm:$bound),
+            (V_MOV_B32_dpp $a, $a, $pattern, $rows, $banks, $bound)>;
+}
+defvar ActiveLanesOnly = 0xe9;
+foreach generation = 10...12 in
+  def : Pat<(int_amdgcn_mov_dpp8 i32:$a, timm:$pattern),
+            (!cast<Instruction>("V_MOV_B32_dpp8_gfx" # generation) $a, $a, $pattern, ActiveLanesOnly)>,
+        Requires<[!cast<Predicate>("IsGFX" # generation)]>;
+
+// Their two flags are encoded as the choice of a half.
+def as_op_sel : SDNodeXForm<timm, [{ bits << 2 }]>;
+
+foreach name = ["permlane16", "permlanex16"] in {
+  defvar record = "V_" # !toupper(name);
+  def int_amdgcn_#name : OfAnyType<[Same, Same, llvm_i32_ty, llvm_i32_ty, llvm_i1_ty, llvm_i1_ty],
+                                   [IntrDivergent] # ImmArgsAt<[4, 5]>.Properties>;
+  def int_amdgcn_#name#_var : Intrinsic<[llvm_i32_ty],
+    !listsplat(llvm_i32_ty, 3) # [llvm_i1_ty, llvm_i1_ty],
+    [IntrNoMem, IntrDivergent] # ImmArgsAt<[3, 4]>.Properties>;
+
+  let Constraints = "$vdst = $old" in {
+    def record#_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
+      (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, SSrc_32:$src1,
+           i32imm:$src2_modifiers, SSrc_32:$src2, VGPR_32:$old, OptionalImm:$op_sel)>;
+    def record#_VAR_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
+      (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, VGPR_32:$src1, VGPR_32:$old,
+           OptionalImm:$op_sel)>;
+  }
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name) i32:$old, i32:$a, i32:$low, i32:$high,
+                                                    timm:$inactive, timm:$bound),
+            (!cast<Instruction>(record # "_B32_e64") (as_op_sel $inactive), $a, (as_op_sel $bound),
+                                                     $low, 0, $high, $old)>,
+        Requires<[IsGFX10Plus]>;
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name # "_var") i32:$old, i32:$a, i32:$lane,
+                                                             timm:$inactive, timm:$bound),
+            (!cast<Instruction>(record # "_VAR_B32_e64") (as_op_sel $inactive), $a,
+                                                         (as_op_sel $bound), $lane, $old)>,
+        Requires<[IsGFX12]>;
+}
+
+def int_amdgcn_permlane64 : OfAnyType<[Same], []>;
+def V_PERMLANE64_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>;
+def : Pat<(int_amdgcn_permlane64 i32:$a), (V_PERMLANE64_B32 $a)>, Requires<[IsGFX11Plus]>;
+
+// These use the data share's wiring, but not its memory.
+def int_amdgcn_ds_swizzle : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty],
+                                      [IntrNoMem, IntrDivergent, ImmArg<ArgIndex<1>>]>;
+def DS_SWIZZLE_B32
+    : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$pattern, OptionalBit:$gds)>;
+def low_16_bits : SDNodeXForm<timm, [{ bits & 0xffff }]>;
+def : Pat<(int_amdgcn_ds_swizzle i32:$a, timm:$pattern), (DS_SWIZZLE_B32 $a, (low_16_bits $pattern))>;
+
+foreach name = ["permute", "bpermute"] in {
+  defvar record = "DS_" # !toupper(name) # "_B32";
+  def int_amdgcn_ds_#name : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;
+  def record : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset)>;
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_ds_" # name) (LdsAddress i32:$addr, i32:$offset), i32:$a),
+            (!cast<Instruction>(record) $addr, $a, $offset)>, Requires<[IsGFX8Plus]>;
+}
+
+//===- Whole quads and whole waves -----------------------------------------------------------===//
+
+// A copy that tells llc in which lanes its source must be computed.
+multiclass ComputedIn<list<Intrinsic> operators, bit strict> {
+  defvar constraint = !if(strict, "@earlyclobber $vdst", "");
+  def NAME : VectorInst<(outs unknown:$vdst), (ins unknown:$src0)> { let Constraints = constraint; }
+  foreach operator = operators in
+    def : Pat<(operator i32:$a), (i32 (!cast<Instruction>(NAME) $a))>;
+}
+foreach name = ["wqm", "softwqm", "wwm", "strict_wwm", "strict_wqm"] in
+  def int_amdgcn_#name : OfAnyType<[Same], []> {
+    let LLVMName = "llvm.amdgcn." # !subst("_", ".", name);
+  }
+defm WQM : ComputedIn<[int_amdgcn_wqm], false>;
+defm SOFT_WQM : ComputedIn<[int_amdgcn_softwqm], false>;
+defm STRICT_WWM : ComputedIn<[int_amdgcn_wwm, int_amdgcn_strict_wwm], true>;
+defm STRICT_WQM : ComputedIn<[int_amdgcn_strict_wqm], true>;
+
+def int_amdgcn_set_inactive : OfAnyType<[Same, Same], []>;
+let Defs = [SCC] in
+def V_SET_INACTIVE_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src, VSrc_32:$inactive)>;
+def : Pat<(int_amdgcn_set_inactive i32:$a, i32:$inactive), (V_SET_INACTIVE_B32 $a, $inactive)>;
+
+//===- Turning lanes off ---------------------------------------------------------------------===//
+
+def int_amdgcn_kill : Intrinsic<[], [llvm_i1_ty]>;
+def int_amdgcn_wqm_demote : Intrinsic<[], [llvm_i1_ty]>;
+
+// The lanes go in which the mask is as the second operand says.
+multiclass EndsLanes<Intrinsic operator> {
+  def NAME : VectorInst<(outs), (ins LaneMask:$src, i32imm:$ends_if)> {
+    let Defs = [EXEC, SCC];
+    let hasSideEffects = true;
+  }
+  def : Pat<(operator i1:$stays), (!cast<Instruction>(NAME) $stays, 0)>;
+  def : Pat<(operator (not i1:$goes)), (!cast<Instruction>(NAME) $goes, -1)>;
+}
+defm SI_KILL_I1_PSEUDO : EndsLanes<int_amdgcn_kill>;
+defm SI_DEMOTE_I1 : EndsLanes<int_amdgcn_wqm_demote>;
+
+def int_amdgcn_ps_live : Intrinsic<[llvm_i1_ty], [], [IntrNoMem, IntrDivergent]>;
+def int_amdgcn_live_mask : Intrinsic<[llvm_i1_ty], [], [IntrReadMem, IntrDivergent]>;
+def SI_PS_LIVE : ScalarInst<(outs LaneMask:$sdst), (ins)>;
+def SI_LIVE_MASK : VectorInst<(outs LaneMask:$sdst), (ins)> { let mayLoad = true; }
+def : Pat<(int_amdgcn_ps_live), (SI_PS_LIVE)>;
+def : Pat<(int_amdgcn_live_mask), (SI_LIVE_MASK)>;
+
+def int_amdgcn_init_exec : Intrinsic<[], [llvm_i64_ty], [ImmArg<ArgIndex<0>>]>;
+def int_amdgcn_init_exec_from_input : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<1>>]>;
+let Defs = [EXEC], hasSideEffects = true in {
+  def SI_INIT_EXEC : ScalarInst<(outs), (ins i64imm:$mask)>;
+  def SI_INIT_EXEC_FROM_INPUT : ScalarInst<(outs), (ins SSrc_32:$input, i32imm:$shift)>;
+}
+def : Pat<(int_amdgcn_init_exec timm:$mask), (SI_INIT_EXEC $mask)>;
+def : Pat<(int_amdgcn_init_exec_from_input i32:$input, timm:$shift),
+          (SI_INIT_EXEC_FROM_INPUT $input, $shift)>;

@@ -1,0 +1,65 @@
+// The local data share.
+
+// llc hoists and merges these.
+let Defs = [M0] in
+def SI_INIT_M0 : ScalarInst<(outs), (ins SSrc_32:$src)>;
+
+def LdsAddress : Address<i32, "lds_address", (ops i32:$addr, timm:$offset)> {
+  let Contract = (add $addr, $offset);
+}
+
+class LdsMode<string suffix, dag limit> : Mode<"DS", suffix, LdsAddress, [LocalSpace]> {
+  let BeforeData = (ins VGPR_32:$addr);
+  let AfterData = (ins i32imm:$offset);
+  let Controls = (ins i1imm:$gds);
+  let Plain = !con((ops 0), limit);
+  let Returning = Plain;
+}
+
+// Before gfx9, M0 holds the limit of the addresses. It is set to allow all of them.
+def LdsLimited : LdsMode<"", (ops (in_reg M0, (SI_INIT_M0 (i32 -1))))> {
+  let Predicates = [IsBeforeGFX9];
+  let Uses = [M0, EXEC];
+}
+def Lds : LdsMode<"_gfx9", (ops)> { let Predicates = [IsGFX9Plus]; }
+
+defm DS_LIMITED : LoadsAndStores<LdsLimited>;
+defm DS : LoadsAndStores<Lds>;
+
+// An access that is aligned only to half its size is two adjacent ones in one instruction.
+class HalfAligned<SDPatternOperator operator, int count>
+    : WithOperands<operator, count, [{
+  dag.memory(node).is_some_and(|memory| memory.align() * 2 == memory.ty.bytes())
+}]>;
+
+multiclass Pairs<Mode mode, int dwords, SubRegIndex first, SubRegIndex second> {
+  defvar half = Regs<dwords>.Vector;
+  defvar part = DwordTypes<dwords>.Int;
+  defvar whole = DwordTypes<!mul(dwords, 2)>.Int;
+  defvar width = "_B" # !mul(dwords, 32);
+  defvar offsets = (ins i32imm:$offset0, i32imm:$offset1, i1imm:$gds);
+  defvar address = (Address<i32, "lds_pair_address", (ops i32:$addr, timm:$offset0, timm:$offset1),
+                            [SDNPWantParent]> $addr, $offset0, $offset1);
+
+  let mayLoad = true in
+  def _READ2#width : MemoryInst<mode, "READ2" # width, (outs RegsFor<whole>.Vector:$vdst),
+                                !con((ins VGPR_32:$addr), offsets)>;
+  let mayStore = true in
+  def _WRITE2#width : MemoryInst<mode, "WRITE2" # width, (outs),
+                                 !con((ins VGPR_32:$addr, half:$data0, half:$data1), offsets)>;
+
+  let Predicates = mode.Predicates, AddedComplexity = 10 in {
+    def : Pat<(whole (HalfAligned<InSpaces<load, 1, mode.Spaces, "load">, 1> address)),
+              !setdagop(!con((ops $addr, $offset0, $offset1), mode.Plain),
+                        !cast<Instruction>(NAME # "_READ2" # width))>;
+    def : Pat<(HalfAligned<InSpaces<store, 2, mode.Spaces, "store">, 2> whole:$data, address),
+              !setdagop(!con((ops $addr, (part (EXTRACT_SUBREG $data, first)),
+                                  (part (EXTRACT_SUBREG $data, second)), $offset0, $offset1),
+                             mode.Plain),
+                        !cast<Instruction>(NAME # "_WRITE2" # width))>;
+  }
+}
+defm DS_LIMITED : Pairs<LdsLimited, 1, sub0, sub1>;
+defm DS_LIMITED : Pairs<LdsLimited, 2, sub0_sub1, sub2_sub3>;
+defm DS : Pairs<Lds, 1, sub0, sub1>;
+defm DS : Pairs<Lds, 2, sub0_sub1, sub2_sub3>;

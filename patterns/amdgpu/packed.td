@@ -1,0 +1,157 @@
+// Pairs of 16-bit values in one register, from gfx9 on.
+
+//===- Packing and unpacking -----------------------------------------------------------------===//
+
+def S_PACK_LL_B32_B16 : SALU<i32, [i32, i32], []>;
+def two_halves : ImmXForm<(ops $low, $high), [{ low & 0xffff | high << 16 }]>;
+
+multiclass Pair<ValueType vector, ValueType element> {
+  defvar join = Uniform<build_vector>;
+  defvar high = (element (extractelt vector:$whole, (i32 1)));
+
+  def : Pat<(element (extractelt vector:$whole, (i32 0))), (element (COPY $whole))>;
+  def : Pat<(element (Uniform<extractelt> vector:$whole, (i32 1))),
+            (S_LSHR_B32 $whole, (Const 16))>;
+  def : Pat<high, (V_LSHRREV_B32 (Const 16), $whole)>;
+
+  def : Pat<(vector (join element:$a, element:$b)), (S_PACK_LL_B32_B16 $a, $b)>;
+  def : Pat<(vector (build_vector element:$a, element:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
+  def : Pat<(vector (Divergent<build_vector> element:$a, high)),
+            (V_PERM_B32 $whole, $a, (Const 0x07060100))>;
+  def : Pat<(vector (Divergent<build_vector> high, element:$b)),
+            (V_ALIGNBIT_B32 $b, $whole, (Const 16))>;
+  let AddedComplexity = 20 in {
+    def : Pat<(vector (build_vector element:$a, (element undef))), (vector (COPY $a))>;
+    def : Pat<(vector (join (element undef), element:$b)), (S_LSHL_B32 $b, (Const 16))>;
+    def : Pat<(vector (build_vector (element undef), element:$b)), (V_LSHLREV_B32 (Const 16), $b)>;
+  }
+}
+defm : Pair<v2i16, i16>;
+defm : Pair<v2f16, f16>;
+
+def : Pat<(v2i16 (build_vector (i16 imm:$a), (i16 imm:$b))), (S_MOV_B32 (i32 (two_halves $a, $b)))>;
+def : Pat<(v2f16 (build_vector (f16 fpimm:$a), (f16 fpimm:$b))),
+          (S_MOV_B32 (i32 (two_halves (float_bits $a), (float_bits $b))))>;
+
+//===- Arithmetic ----------------------------------------------------------------------------===//
+
+// These have only one encoding.
+class Packed<ValueType result, list<ValueType> sources, Layout layout>
+    : VALU<result, sources, layout> {
+  let MirName = NAME;
+}
+
+multiclass PackedOp<SDPatternOperator operator, ValueType type, int count = 2,
+                    Layout layout = !if(type.isFP, PackedFloat, PackedInt)> {
+  def NAME : Packed<type, !listsplat(type, count), layout>;
+  def : VectorPat<operator, !cast<VALU>(NAME)>;
+}
+
+defm V_PK_ADD_U16 : PackedOp<add, v2i16>;
+defm V_PK_SUB_I16 : PackedOp<sub, v2i16>;
+defm V_PK_MUL_LO_U16 : PackedOp<mul, v2i16>;
+defm V_PK_MAD_U16 : PackedOp<Nested<add, mul>, v2i16, 3>;
+defm V_PK_MIN_I16 : PackedOp<smin, v2i16>;
+defm V_PK_MAX_I16 : PackedOp<smax, v2i16>;
+defm V_PK_MIN_U16 : PackedOp<umin, v2i16>;
+defm V_PK_MAX_U16 : PackedOp<umax, v2i16>;
+defm V_PK_LSHLREV_B16 : PackedOp<Reversed<shl>, v2i16>;
+defm V_PK_LSHRREV_B16 : PackedOp<Reversed<srl>, v2i16>;
+defm V_PK_ASHRREV_I16 : PackedOp<Reversed<sra>, v2i16>;
+
+def V_PK_ADD_I16 : Packed<v2i16, [v2i16, v2i16], PackedInt>;
+def V_PK_SUB_U16 : Packed<v2i16, [v2i16, v2i16], PackedInt>;
+def : VectorPat<uaddsat, V_PK_ADD_U16, (ops 1)>;
+def : VectorPat<saddsat, V_PK_ADD_I16, (ops 1)>;
+def : VectorPat<usubsat, V_PK_SUB_U16, (ops 1)>;
+def : VectorPat<ssubsat, V_PK_SUB_I16, (ops 1)>;
+
+defm V_PK_ADD_F16 : PackedOp<fadd, v2f16>;
+defm V_PK_MUL_F16 : PackedOp<fmul, v2f16>;
+defm V_PK_FMA_F16 : PackedOp<fma, v2f16, 3>;
+defm V_PK_MIN_F16 : PackedOp<hardware_min, v2f16>;
+defm V_PK_MAX_F16 : PackedOp<hardware_max, v2f16>;
+
+def both_negated : SDNodeXForm<timm, [{ imm ^ 3 }]>;
+def : Pat<(fsub (Mods<v2f16> v2f16:$a, i32:$ma), (Mods<v2f16> v2f16:$b, i32:$mb)),
+          (V_PK_ADD_F16 $ma, $a, (both_negated $mb), $b)>;
+def : Pat<(fcanonicalize (Mods<v2f16> v2f16:$a, i32:$m)), (V_PK_MAX_F16 $m, $a, $m, $a)>,
+      Requires<[IsIEEEMode]>;
+def : Pat<(fcanonicalize (Mods<v2f16> v2f16:$a, i32:$m)),
+          (V_PK_MUL_F16 0, (i32 Pow2<f16, 0>.Bits), $m, $a)>, Requires<[Not<IsIEEEMode>]>;
+
+//===- Mixed precision -----------------------------------------------------------------------===//
+
+// An f32, or either half of a register as an f16 that the instruction extends.
+def MixMods : Modified<f32, "mixed_modifiers">;
+
+class Mixing<SDNode operator> : WithOperands<operator, 3, [{
+  dag.operands(node).iter().any(|&operand| modifiers::extends_f16(dag, operand))
+}]>;
+
+multiclass Mixes<SDNode operator> {
+  def NAME : Packed<f32, [f32, f32, f32], Layout<true, ["clamp", "op_sel", "op_sel_hi"], true>>;
+  def : Pat<(Mixing<operator> (MixMods f32:$a, i32:$ma), (MixMods f32:$b, i32:$mb),
+                              (MixMods f32:$c, i32:$mc)),
+            (!cast<VALU>(NAME) $ma, $a, $mb, $b, $mc, $c)> {
+    let AddedComplexity = 5;
+  }
+}
+let Predicates = [Has<"FMA_MIX">] in
+defm V_FMA_MIX_F32 : Mixes<fma>;
+let Predicates = [Has<"MAD_MIX">] in
+defm V_MAD_MIX_F32 : Mixes<fmad>;
+
+//===- Dot products --------------------------------------------------------------------------===//
+
+// The modifiers that take each half of a source from its own place, and change nothing.
+defvar Unchanged = 8;
+
+// Of two sources and a sum so far, with a flag that clamps the result.
+class DotIntrinsic<LLVMType result, LLVMType source>
+    : Intrinsic<[result], [source, source, result, llvm_i1_ty], [IntrNoMem, ImmArg<ArgIndex<3>>]>;
+def int_amdgcn_fdot2 : DotIntrinsic<llvm_f32_ty, llvm_v2f16_ty>;
+foreach sign = ["s", "u"] in
+  foreach lanes = [2, 4, 8] in
+    def int_amdgcn_#sign#dot#lanes
+        : DotIntrinsic<llvm_i32_ty, !if(!eq(lanes, 2), llvm_v2i16_ty, llvm_i32_ty)>;
+
+multiclass Dot<Intrinsic operator, ValueType result, ValueType source, string feature> {
+  def NAME : Packed<result, [source, source, result], !if(result.isFP, PackedFloat, PackedInt)>;
+  defvar instruction = !cast<VALU>(NAME);
+
+  def : Pat<(operator source:$a, source:$b, result:$sum, timm:$clamp),
+            (instruction Unchanged, $a, Unchanged, $b, Unchanged, $sum, (as_unsigned $clamp))>,
+        Requires<[Has<feature>]>;
+  // gfx940 cannot choose halves here.
+  if source.isVector then
+    def : Pat<(operator (Mods<source> source:$a, i32:$ma), (Mods<source> source:$b, i32:$mb),
+                        result:$sum, timm:$clamp),
+              (instruction $ma, $a, $mb, $b, Unchanged, $sum, (as_unsigned $clamp))>,
+          Requires<[Has<feature>, Not<HasGFX940Insts>]>;
+}
+defm V_DOT2_F32_F16 : Dot<int_amdgcn_fdot2, f32, v2f16, "DOT10">;
+defm V_DOT2_I32_I16 : Dot<int_amdgcn_sdot2, i32, v2i16, "DOT2">;
+defm V_DOT2_U32_U16 : Dot<int_amdgcn_udot2, i32, v2i16, "DOT2">;
+defm V_DOT4_I32_I8 : Dot<int_amdgcn_sdot4, i32, i32, "DOT1">;
+defm V_DOT4_U32_U8 : Dot<int_amdgcn_udot4, i32, i32, "DOT7">;
+defm V_DOT8_I32_I4 : Dot<int_amdgcn_sdot8, i32, i32, "DOT1">;
+defm V_DOT8_U32_U4 : Dot<int_amdgcn_udot8, i32, i32, "DOT7">;
+
+// From gfx11 on, the modifier that negates a float makes an integer source signed.
+def signedness : SDNodeXForm<timm, [{ 8 | bits }]>;
+foreach lanes = [4, 8] in {
+  defvar name = "V_DOT" # lanes # "_I32_IU" # !div(32, lanes);
+  def name : Packed<i32, [i32, i32, i32], PackedInt>;
+  def int_amdgcn_sudot#lanes : Intrinsic<[llvm_i32_ty],
+    [llvm_i1_ty, llvm_i32_ty, llvm_i1_ty, llvm_i32_ty, llvm_i32_ty, llvm_i1_ty],
+    [IntrNoMem] # ImmArgsAt<[0, 2, 5]>.Properties>;
+  let Predicates = [Has<"DOT8">] in {
+    def : Pat<(!cast<Intrinsic>("int_amdgcn_sudot" # lanes) timm:$sa, i32:$a, timm:$sb, i32:$b,
+                                                             i32:$sum, timm:$clamp),
+              (!cast<VALU>(name) (signedness $sa), $a, (signedness $sb), $b, Unchanged, $sum,
+                                 (as_unsigned $clamp))>;
+    def : Pat<(!cast<Intrinsic>("int_amdgcn_sdot" # lanes) i32:$a, i32:$b, i32:$sum, timm:$clamp),
+              (!cast<VALU>(name) 9, $a, 9, $b, Unchanged, $sum, (as_unsigned $clamp))>;
+  }
+}

@@ -1,0 +1,72 @@
+// Loads through the scalar cache, of memory that no lane can have changed.
+
+class Scalar<SDPatternOperator operator>
+    : WithOperands<operator, 1, [{ access::is_scalar_load(dag, node) }]>;
+
+// A load that faults part way is run again, and must still have its address then.
+class MayFaultPartWay<SDPatternOperator operator> : WithOperands<operator, 1, [{
+  dag.memory(node).is_some_and(|memory| memory.align() < memory.ty.bytes())
+}]>;
+
+class ScalarMode<string suffix, Address address, dag operands, list<Predicate> predicates, int rank>
+    : Mode<"S", suffix, address, []> {
+  let AfterData = operands;
+  let Predicates = predicates;
+  let Rank = !add(rank, 100);
+}
+
+def ScalarImmediate : ScalarMode<"_IMM",
+  Address<i64, "scalar_address", (ops i64:$sbase, timm:$offset)>,
+  (ins SReg_64:$sbase, i32imm:$offset), [], 0>;
+def ScalarRegister : ScalarMode<"_SGPR",
+  Address<i64, "scalar_register_address", (ops i64:$sbase, i32:$soffset)>,
+  (ins SReg_64:$sbase, SReg_32:$soffset), [IsBeforeGFX9], 10>;
+def ScalarLiteral : ScalarMode<"_IMM_ci",
+  Address<i64, "scalar_literal_address", (ops i64:$sbase, timm:$offset)>,
+  (ins SReg_64:$sbase, i32imm:$offset), [IsGFX7], 20>;
+def ScalarBoth : ScalarMode<"_SGPR_IMM",
+  Address<i64, "scalar_sum_address", (ops i64:$sbase, i32:$soffset, timm:$offset)>,
+  (ins SReg_64:$sbase, SReg_32:$soffset, i32imm:$offset), [IsGFX9Plus], 10>;
+
+class ScalarLoad<Mode mode, string name, int dwords>
+    : ScalarInst<(outs Regs<dwords>.Loaded:$sdst), !con(mode.OfLoad, (ins OptionalImm:$cpol))> {
+  let MirName = "S_LOAD_" # name # mode.Suffix;
+  let mayLoad = true;
+}
+
+foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
+  defvar arguments = Arguments<mode.OfLoad>.Tree;
+  foreach dwords = [1, 2, 3, 4, 8, 16] in {
+    defvar name = !if(!eq(dwords, 1), "DWORD", "DWORDX" # dwords);
+    defvar record = "S_LOAD_" # name # mode.Suffix;
+    defvar type = DwordTypes<dwords>.Int;
+    defvar exists = mode.Predicates # !if(!eq(dwords, 3), [HasScalarDwordx3], []<Predicate>);
+    if !or(!ne(dwords, 3), !ne(mode, ScalarLiteral)) then {
+      def record : ScalarLoad<mode, name, dwords>;
+      let Predicates = exists, AddedComplexity = mode.Rank in
+      def : Pat<(type (Scalar<load> mode.Matched)),
+                !setdagop(arguments, !cast<Instruction>(record))>;
+    }
+    if !and(!gt(dwords, 1), !ne(mode, ScalarLiteral)) then {
+      def record#_ec : ScalarLoad<mode, name, dwords> {
+        let MirName = record # "_ec";
+        let Constraints = "@earlyclobber $sdst";
+      }
+      let Predicates = exists # [Predicate<"subtarget.may_replay_loads()">],
+          AddedComplexity = !add(mode.Rank, 5) in
+      def : Pat<(type (MayFaultPartWay<Scalar<load>> mode.Matched)),
+                !setdagop(arguments, !cast<Instruction>(record # "_ec"))>;
+    }
+  }
+
+  // A byte or a short at the start of a dword is part of that dword.
+  defvar dword = (i32 !setdagop(arguments, !cast<Instruction>("S_LOAD_DWORD" # mode.Suffix)));
+  foreach type = [i8, i16] in
+    let Predicates = mode.Predicates, AddedComplexity = mode.Rank in {
+      def : Pat<(i32 (Scalar<!cast<PatFrag>("extload" # type)> mode.Matched)), dword>;
+      def : Pat<(i32 (Scalar<!cast<PatFrag>("zextload" # type)> mode.Matched)),
+                (S_AND_B32 dword, (Const !sub(!shl(1, type.Size), 1)))>;
+      def : Pat<(i32 (Scalar<!cast<PatFrag>("sextload" # type)> mode.Matched)),
+                (!cast<SALU>("S_SEXT_I32_I" # type.Size) dword)>;
+    }
+}

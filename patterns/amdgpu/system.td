@@ -1,0 +1,94 @@
+// Barriers, waits, messages, timers and hardware registers.
+
+class Effect<list<LLVMType> results, list<LLVMType> parameters, list<int> immediates>
+    : Intrinsic<results, parameters,
+                [IntrNoMem, IntrHasSideEffects] # ImmArgsAt<immediates>.Properties>;
+
+class SystemInst<dag results, dag inputs> : ScalarInst<results, inputs> {
+  let hasSideEffects = true;
+}
+
+// An intrinsic whose operands are all immediates, and the instruction of the same name.
+class Command<string name, list<ValueType> operands = [], list<Predicate> exists = []> {
+  string Name = name;
+  list<ValueType> Operands = operands;
+  list<Predicate> Exists = exists;
+}
+
+defvar Commands = [
+  Command<"wave_barrier">, Command<"sched_barrier", [i32]>, Command<"iglp_opt", [i32]>,
+  Command<"sched_group_barrier", [i32, i32, i32]>,
+  Command<"s_barrier", [], [IsBeforeGFX12]>, Command<"s_barrier_wait", [i16], [IsGFX12]>,
+  Command<"s_nop", [i16]>, Command<"s_sleep", [i32]>, Command<"s_setprio", [i16]>,
+  Command<"s_sethalt", [i32]>, Command<"s_incperflevel", [i32]>, Command<"s_decperflevel", [i32]>,
+  Command<"s_ttracedata_imm", [i16], [IsGFX10Plus]>, Command<"s_waitcnt", [i32]>,
+  Command<"s_dcache_inv">, Command<"s_dcache_inv_vol", [], [IsGFX7Plus, IsBeforeGFX10]>,
+  Command<"s_dcache_wb", [], [IsGFX8Plus, Lacks<"GFX10_3_INSTS">]>,
+  Command<"s_dcache_wb_vol", [], [IsGFX8Plus, IsBeforeGFX10]>]
+  # !foreach(counter, ["load", "store", "sample", "bvh", "exp", "ds", "km"],
+             Command<"s_wait_" # counter # "cnt", [i16], [IsGFX12]>);
+
+foreach command = Commands in {
+  defvar types = command.Operands;
+  defvar names = !foreach(index, !range(types), "x" # index);
+  defvar record = !toupper(command.Name);
+  def int_amdgcn_#command.Name
+      : Effect<[], !foreach(type, types, !cast<LLVMType>("llvm_" # type # "_ty")), !range(types)>;
+  def record : SystemInst<(outs),
+    !dag(ins, !foreach(type, types, !cast<Operand>(!cast<string>(type) # "imm")), names)>;
+  def : Pat<!dag(!cast<Intrinsic>("int_amdgcn_" # command.Name), !listsplat(timm, !size(types)), names),
+            !dag(!cast<Instruction>(record), types, names)>, Requires<command.Exists>;
+}
+
+// gfx12 signals a barrier and waits for it in two steps.
+def int_amdgcn_s_barrier_signal : Effect<[], [llvm_i32_ty], [0]>;
+def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins i32imm:$barrier)>;
+def : Pat<(int_amdgcn_s_barrier_signal timm:$barrier), (S_BARRIER_SIGNAL_IMM $barrier)>,
+      Requires<[IsGFX12]>;
+
+foreach name = ["s_sendmsg", "s_sendmsghalt"] in {
+  defvar record = !toupper(name);
+  def int_amdgcn_#name : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
+  def record : SystemInst<(outs), (ins i32imm:$message)> { let Uses = [EXEC, M0]; }
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name) timm:$message, i32:$data),
+            (!cast<Instruction>(record) $message, (in_reg M0, $data))>;
+}
+
+def int_amdgcn_s_sendmsg_rtn : Effect<[llvm_anyint_ty], [llvm_i32_ty], [0]>;
+foreach type = [i32, i64] in {
+  defvar record = "S_SENDMSG_RTN_B" # type.Size;
+  def record : SystemInst<(outs RegsFor<type>.Scalar:$sdst), (ins i32imm:$message)>;
+  def : Pat<(type (int_amdgcn_s_sendmsg_rtn timm:$message)), (!cast<Instruction>(record) $message)>,
+        Requires<[IsGFX11Plus]>;
+}
+
+def int_amdgcn_s_ttracedata : Effect<[], [llvm_i32_ty], []>;
+def S_TTRACEDATA : SystemInst<(outs), (ins)> { let Uses = [M0]; }
+def : Pat<(int_amdgcn_s_ttracedata i32:$data), (S_TTRACEDATA (in_reg M0, $data))>;
+
+def int_amdgcn_s_getreg : Effect<[llvm_i32_ty], [llvm_i32_ty], [0]>;
+def int_amdgcn_s_setreg : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
+def : Pat<(int_amdgcn_s_getreg timm:$field), (S_GETREG_B32 $field)>;
+def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value), (S_SETREG_B32 $value, $field)>;
+
+def int_amdgcn_s_memtime : Effect<[llvm_i64_ty], [], []>;
+def int_amdgcn_s_memrealtime : Effect<[llvm_i64_ty], [], []>;
+def S_MEMTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>;
+def S_MEMREALTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>;
+foreach operator = [int_amdgcn_s_memtime, readcyclecounter] in
+  def : Pat<(i64 (operator)), (S_MEMTIME)>, Requires<[Has<"S_MEMTIME">]>;
+foreach operator = [int_amdgcn_s_memrealtime, readsteadycounter] in
+  def : Pat<(i64 (operator)), (S_MEMREALTIME)>, Requires<[Has<"S_MEMREALTIME">]>;
+
+// A field of a hardware register: its number, and its width less one from bit 11 on.
+defvar ShaderCycles = !or(29, !shl(19, 11));
+defvar GetRealTime = 0x83;
+let Predicates = [IsGFX11] in
+def : Pat<(i64 (readcyclecounter)),
+          (REG_SEQUENCE SReg_64, (i32 (S_GETREG_B32 ShaderCycles)), sub0, (Const 0), sub1)>;
+let Predicates = [IsGFX11Plus] in
+def : Pat<(i64 (readsteadycounter)), (S_SENDMSG_RTN_B64 GetRealTime)>;
+
+def int_amdgcn_s_getpc : Intrinsic<[llvm_i64_ty], [], [IntrNoMem]>;
+def S_GETPC_B64_pseudo : ScalarInst<(outs SReg_64:$sdst), (ins)>;
+def : Pat<(int_amdgcn_s_getpc), (S_GETPC_B64_pseudo)>;
