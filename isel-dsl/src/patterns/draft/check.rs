@@ -8,7 +8,7 @@ use crate::model::{
 };
 use crate::patterns::bindings::Kind;
 use crate::patterns::operands::{self, Fill};
-use crate::patterns::{Name, NodeId, Op};
+use crate::patterns::{Mark, Name, NodeId, Op};
 
 impl Drafter<'_> {
     fn bind(&mut self, source: NodeId) {
@@ -31,16 +31,24 @@ impl Drafter<'_> {
             self.check_source(source, true)?;
             if let Some(root) = draft.result {
                 let needed = draft.order.iter().map(|position| position + 1).max();
-                self.check_result(
-                    root,
-                    needed.unwrap_or(self.result_count(source)),
-                    draft.is_rewrite,
-                    &named,
-                )?;
+                let needed = needed.unwrap_or(self.result_count(source));
+                let is_dropped = needed == 1 && !draft.is_rewrite && self.has_no_use(source);
+                let needed = if is_dropped { self.result_count(root).min(1) } else { needed };
+                self.check_result(root, needed, draft.is_rewrite, &named)?;
                 self.check_definitions(root, &named)?;
             }
         }
         Ok(())
+    }
+
+    /// Whether the node only matches where nothing reads it, so that nothing need replace it.
+    fn has_no_use(&self, node: NodeId) -> bool {
+        self.trees.marks(node).iter().any(|mark| match *mark {
+            Mark::Test { fragment, .. } => {
+                self.model.fragments[fragment].test.as_ref().is_some_and(|test| test.no_use)
+            }
+            _ => false,
+        })
     }
 
     /// A default operand is a result that has no source.
