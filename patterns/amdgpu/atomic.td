@@ -158,3 +158,34 @@ foreach name = ["MIN", "MAX"] in {
   foreach type = [f32, f64] in
     defm "" : LdsUpdate<operator, type, name, "F" # type.Size>;
 }
+
+// A pair of bf16 is no legal type, so it travels as an i32.
+def atomic_pk_add_bf16 : SDNode<"GCNISD::ATOMIC_PK_ADD_BF16", SDTAtomic2, SDNPsAtomic>;
+foreach pointer = [i32, i64] in
+  def : Rewrite<Lower, (atomic_load_fadd pointer:$address, v2bf16:$data),
+                (bitconvert (atomic_pk_add_bf16 $address, (i32 (bitconvert $data))))>;
+defm PK_ADD_BF16 : FloatUpdate<GlobalModes, atomic_pk_add_bf16, i32, "GLOBAL_ATOMIC_PK_ADD_BF16">;
+defm PK_ADD_BF16 : FloatUpdate<[Flat], atomic_pk_add_bf16, i32, "FLAT_ATOMIC_PK_ADD_16">;
+defm "" : LdsUpdate<atomic_pk_add_bf16, i32, "PK_ADD", "BF16", [Has<"DS_ATOMIC_PK_ADD_16">]>;
+
+//===- Intrinsics that ask for one instruction -----------------------------------------------===//
+
+class AtomicIntrinsic<string name> : Intrinsic<[llvm_any_ty], [llvm_anyptr_ty, LLVMMatchType<0>],
+    [IntrArgMemOnly, IntrDivergent], "llvm.amdgcn." # name, [SDNPMemOperand]>;
+
+class StandsFor<string name, SDNode operator, ValueType type>
+    : Rewrite<Lower, (AtomicIntrinsic<name> i64:$address, type:$data), (operator $address, $data)>;
+
+def : StandsFor<"global.atomic.csub", atomic_csub, i32>;
+foreach unit = ["flat", "global"] in {
+  foreach type = [f32, f64, v2f16] in
+    def : StandsFor<unit # ".atomic.fadd", atomic_load_fadd, type>;
+  foreach name = ["fmin", "fmax"] in {
+    defvar operator = !cast<SDNode>("atomic_load_" # name);
+    def : StandsFor<unit # ".atomic." # name # ".num", operator, f32>;
+    foreach type = [f32, f64] in
+      def : StandsFor<unit # ".atomic." # name, operator, type>;
+  }
+  def : Rewrite<Lower, (AtomicIntrinsic<unit # ".atomic.fadd.v2bf16"> i64:$address, v2i16:$data),
+                (bitconvert (atomic_pk_add_bf16 $address, (i32 (bitconvert $data))))>;
+}

@@ -173,6 +173,16 @@ let Predicates = [IsGFX12] in {
 defm V_MIN3_F32 : VectorOp<Nested<hardware_min, hardware_min>, f32, [f32, f32, f32], Float>;
 defm V_MAX3_F32 : VectorOp<Nested<hardware_max, hardware_max>, f32, [f32, f32, f32], Float>;
 
+// The instructions put -0 below +0, so only a NaN needs care.
+foreach type = FloatTypes in {
+  defvar quiet_nan = (type !or(Pow2<type, !add(FloatFacts<type>.Bias, 1)>.Bits,
+                               !shl(1, !sub(FloatFacts<type>.Fraction, 1))));
+  def : Rewrite<Expand, (fminimum type:$a, type:$b),
+                (select (i1 (seto $a, $b)), (fminnum_ieee $a, $b), quiet_nan)>;
+  def : Rewrite<Expand, (fmaximum type:$a, type:$b),
+                (select (i1 (seto $a, $b)), (fmaxnum_ieee $a, $b), quiet_nan)>;
+}
+
 def int_amdgcn_fmed3 : FloatIntrinsic<3>;
 defm V_MED3_F32 : VectorOp<int_amdgcn_fmed3, f32, [f32, f32, f32], Float>;
 let Predicates = [IsGFX9Plus] in

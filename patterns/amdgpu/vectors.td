@@ -36,10 +36,11 @@ def Hi : OutPatFrag<(ops node:$whole), (i32 (EXTRACT_SUBREG $whole, sub1))>;
 def : Pat<(lo i64:$whole), (Lo $whole)>;
 def : Pat<(hi i64:$whole), (Hi $whole)>;
 
-// A long vector is indexed through M0, in a loop over the lanes' indices if they differ. llc
-// expands the instruction. For short ones, a chain of selects is cheaper.
+// A long vector takes a uniform index through M0. Otherwise a chain of selects is cheaper.
 def dynamic_extract : SDNode<"GCNISD::DYNAMIC_EXTRACT",
     SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisVT<2, i32>]>>;
+def dynamic_insert : SDNode<"GCNISD::DYNAMIC_INSERT",
+    SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 1>, SDTCisVT<3, i32>]>>;
 def uniform_variable : Such<i32, [{ !dag.is_divergent(node) && dag.as_bits(node).is_none() }]>;
 
 foreach dwords = [9, 10, 11, 12, 16, 32] in {
@@ -48,8 +49,18 @@ foreach dwords = [9, 10, 11, 12, 16, 32] in {
                    (ins Regs<dwords>.Vector:$src, VSrc_32:$index, OptionalImm:$offset)> {
     let Defs = [M0, EXEC, SCC];
   }
+  def SI_INDIRECT_DST_V#dwords
+      : VectorInst<(outs Regs<dwords>.Vector:$vdst),
+                   (ins Regs<dwords>.Vector:$src, VSrc_32:$index, i32imm:$offset, VGPR_32:$new)> {
+    let Defs = [M0, EXEC, SCC];
+    let Constraints = "$vdst = $src";
+  }
   foreach element = [i32, f32] in {
     defvar vector = !cast<ValueType>("v" # dwords # element);
+    def : Rewrite<Legalize, (insertelt vector:$whole, element:$new, uniform_variable:$index),
+                  (dynamic_insert $whole, $new, $index)>;
+    def : Pat<(dynamic_insert vector:$whole, element:$new, i32:$index),
+              (!cast<Instruction>("SI_INDIRECT_DST_V" # dwords) $whole, $index, 0, $new)>;
     def : Rewrite<Legalize, (element (extractelt vector:$whole, uniform_variable:$index)),
                   (dynamic_extract $whole, $index)>;
     def : Pat<(element (dynamic_extract vector:$whole, i32:$index)),

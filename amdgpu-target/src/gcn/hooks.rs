@@ -69,6 +69,10 @@ impl Hooks for Gcn {
         lds::pair(&self.subtarget, dag, address, access)
     }
 
+    fn counter_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
+        Some(lds::counter(&self.subtarget, dag, address))
+    }
+
     fn scalar_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
         Some(scalar::immediate(&self.subtarget, dag, address))
     }

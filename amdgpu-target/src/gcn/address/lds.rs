@@ -28,6 +28,11 @@ pub fn single(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> (Value, i
     split(subtarget, dag, address, |offset| u16::try_from(offset).is_ok())
 }
 
+/// Like [`single`], but the register is M0, which holds a constant as cheaply.
+pub fn counter(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> (Value, i64) {
+    if dag.as_bits(address).is_some() { (address, 0) } else { single(subtarget, dag, address) }
+}
+
 /// A register, and the offsets of the two halves of `access`, counted in halves.
 pub fn pair(
     subtarget: &Subtarget,

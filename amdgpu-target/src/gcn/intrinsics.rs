@@ -1,0 +1,47 @@
+//! What the patterns of the atomic and barrier intrinsics cannot say.
+
+use super::{Generation, Subtarget, TABLES, node};
+use isel_codegen::ir::Instruction;
+use isel_codegen::{Context, Pointer};
+use isel_runtime::{Dag, MemFlags, MemOperand, NodeSpec, Opcode, Results, Value, ValueType};
+use smallvec::smallvec;
+
+/// The access of an intrinsic that updates what its first argument points to.
+pub(super) fn memory(
+    context: &Context<'_>,
+    intrinsic: Opcode,
+    call: &Instruction,
+) -> Option<MemOperand> {
+    let name = TABLES.description.node(intrinsic)?.name.strip_prefix("llvm.amdgcn.")?;
+    let is_counter = matches!(intrinsic, node::int_amdgcn_ds_append | node::int_amdgcn_ds_consume);
+    if !is_counter && !name.starts_with("flat.atomic.") && !name.starts_with("global.atomic.") {
+        return None;
+    }
+    let types = &context.module.types;
+    let pointer = *context.function.body.operands(call).get(1)?;
+    let mut flags = MemFlags::LOAD | MemFlags::STORE | MemFlags::VOLATILE;
+    flags.set(MemFlags::DIVERGENT, !is_counter);
+    let mut ty = ValueType::I32;
+    types.for_each_leaf(call.ty, 0, &mut |leaf, _| ty = leaf);
+    let align = ty.bytes().next_power_of_two();
+    let mut memory = MemOperand::new(ty, flags, types.address_space(pointer.ty)?, align);
+    memory.pointer = Pointer::of(pointer).map(Pointer::number);
+    Some(memory)
+}
+
+/// gfx12 signals the workgroup's barrier and waits for it in two steps.
+pub(super) fn split_barrier(subtarget: &Subtarget, dag: &mut Dag, node: Value) -> Option<Results> {
+    const WORKGROUP_BARRIER: u64 = u64::MAX;
+    if dag.opcode(node) != node::int_amdgcn_s_barrier || subtarget.generation < Generation::Gfx12 {
+        return None;
+    }
+    let steps = [
+        (node::int_amdgcn_s_barrier_signal, ValueType::I32),
+        (node::int_amdgcn_s_barrier_wait, ValueType::I16),
+    ];
+    let chain = steps.into_iter().fold(dag.chain(node)?, |chain, (step, ty)| {
+        let barrier = [dag.target_constant(ty, WORKGROUP_BARRIER)];
+        dag.build(NodeSpec::new(step, &[], &barrier).chain(chain))
+    });
+    Some(smallvec![chain])
+}

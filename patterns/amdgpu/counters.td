@@ -1,0 +1,60 @@
+// The data share's counters, its synchronization between workgroups, and its stack for ray tracing.
+
+class CounterInst<dag results, dag inputs> : VectorInst<results, inputs> {
+  let Uses = [M0, EXEC];
+  let mayLoad = true;
+  let mayStore = true;
+}
+
+// The active lanes move a counter by their number, and all get its old value. M0 has its address.
+def CounterAddress : Address<i32, "counter_address", (ops i32:$base, timm:$offset)> {
+  let Contract = (add $base, $offset);
+}
+foreach name = ["append", "consume"] in {
+  defvar record = "DS_" # !toupper(name);
+  def int_amdgcn_ds_#name : Intrinsic<[llvm_i32_ty], [llvm_anyptr_ty, llvm_i1_ty],
+                                      [IntrArgMemOnly, ImmArg<ArgIndex<1>>], "", [SDNPMemOperand]>;
+  def record : CounterInst<(outs VGPR_32:$vdst), (ins i32imm:$offset, i1imm:$gds)>;
+  foreach space = [LocalSpace, RegionSpace] in
+    def : Pat<(InSpaces<!cast<Intrinsic>("int_amdgcn_ds_" # name), 2, [space], "atomic">
+                 (CounterAddress i32:$base, i32:$offset), timm),
+              (!cast<Instruction>(record) $offset, !eq(space, RegionSpace), (in_reg M0, $base))>;
+}
+
+// The last operand numbers the resource. It is the instruction's offset plus bits 16 to 21 of M0.
+def resource_number : ImmLeaf<i32, [{ (0..0x10000).contains(&imm) }]>;
+
+multiclass WaveSync<string name, bit has_data, list<Predicate> exists = []> {
+  defvar operator = !cast<Intrinsic>("int_amdgcn_ds_gws_" # name);
+  defvar instruction = !cast<Instruction>(NAME);
+  defvar data = !if(has_data, (ops i32:$data), (ops));
+  let hasSideEffects = true in
+  def NAME : CounterInst<(outs), !con(!if(has_data, (ins VGPR_32:$data), (ins)),
+                                      (ins i32imm:$offset))>;
+  let Predicates = [Has<"GWS">] # exists in {
+    def : Pat<!setdagop(!con(data, (ops resource_number:$number)), operator),
+              !setdagop(!con(data, (ops $number, (in_reg M0, (SI_INIT_M0 (i32 0))))), instruction)>;
+    def : Pat<!setdagop(!con(data, (ops i32:$number)), operator),
+              !setdagop(!con(data, (ops 0, (in_reg M0, (i32 (S_LSHL_B32
+                          (i32 (V_READFIRSTLANE_B32 $number)), (Const 16)))))), instruction)>;
+  }
+}
+foreach name = ["init", "barrier", "sema_br"] in
+  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty]>;
+foreach name = ["sema_v", "sema_p", "sema_release_all"] in
+  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty]>;
+defm DS_GWS_INIT : WaveSync<"init", true>;
+defm DS_GWS_BARRIER : WaveSync<"barrier", true>;
+defm DS_GWS_SEMA_BR : WaveSync<"sema_br", true>;
+defm DS_GWS_SEMA_V : WaveSync<"sema_v", false>;
+defm DS_GWS_SEMA_P : WaveSync<"sema_p", false>;
+defm DS_GWS_SEMA_RELEASE_ALL : WaveSync<"sema_release_all", false, [IsGFX7Plus]>;
+
+// Pushes nodes and pops one. Gives that, and the stack's new address.
+def int_amdgcn_ds_bvh_stack_rtn : Intrinsic<[llvm_i32_ty, llvm_i32_ty],
+  [llvm_i32_ty, llvm_i32_ty, llvm_v4i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<3>>]>;
+let Constraints = "$moved = $addr", hasSideEffects = true in
+def DS_BVH_STACK_RTN_B32 : CounterInst<(outs VGPR_32:$vdst, VGPR_32:$moved),
+  (ins VGPR_32:$addr, VGPR_32:$visited, VReg_128:$nodes, i32imm:$offset)>;
+def : Pat<(int_amdgcn_ds_bvh_stack_rtn i32:$addr, i32:$visited, v4i32:$nodes, timm:$offset),
+          (DS_BVH_STACK_RTN_B32 $addr, $visited, $nodes, $offset)>, Requires<[IsGFX11Plus]>;

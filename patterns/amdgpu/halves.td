@@ -1,0 +1,44 @@
+// Loads and stores of the high half of a register, from gfx9 on.
+
+multiclass HighHalves<Mode mode> {
+  defvar is_lds = !eq(mode.Unit, "DS");
+  defvar suffix = "_D16_HI" # !if(is_lds, "", mode.Suffix);
+  defvar operands = !con(mode.BeforeData, (ins VGPR_32:$data), mode.AfterData);
+  defvar controls = !if(!eq(mode.Unit, "BUFFER"), (ins i32imm:$cpol, i1imm:$swz), mode.Controls);
+  defvar zeros = !dag(ops, !listsplat(0, !size(controls)), ?);
+
+  foreach access = Stores[0...1] in {
+    defvar name = !if(is_lds, access.LdsName, access.Name);
+    let MirName = mode.Unit # "_" # name # suffix, mayStore = true in
+    def _#name#_HI : MemoryInst<mode, "", (outs), !con(operands, controls)>;
+    def : Pat<(InSpaces<access.Forms[0].Operator, 2, mode.Spaces, "store">
+                 (srl i32:$data, (i32 16)), mode.Matched),
+              !setdagop(!con(Arguments<operands>.Tree, zeros),
+                        !cast<Instruction>(NAME # "_" # name # "_HI"))>,
+          Requires<mode.Predicates # [IsGFX9Plus]> {
+      let AddedComplexity = mode.Rank;
+    }
+  }
+
+  let MirName = mode.Unit # !if(is_lds, "_READ_U16", "_LOAD_SHORT") # suffix, mayLoad = true,
+      Constraints = "$vdst = $low" in
+  def _LOAD_SHORT_HI : MemoryInst<mode, "", (outs VGPR_32:$vdst),
+                                  !con(mode.OfLoad, controls, (ins VGPR_32:$low))>;
+  defvar short = (i16 (OneUse<trunc, 1>
+                         (i32 (InSpaces<zextloadi16, 1, mode.Spaces, "load"> mode.Matched))));
+  defvar loaded = !setdagop(!con(Arguments<mode.OfLoad>.Tree, zeros, (ops $low)),
+                            !cast<Instruction>(NAME # "_LOAD_SHORT_HI"));
+  let Predicates = mode.Predicates # [Predicate<"subtarget.d16_preserves_other_half()">],
+      AddedComplexity = mode.Rank in {
+    def : Pat<(v2i16 (build_vector i16:$low, short)), loaded>;
+    def : Pat<(v2f16 (build_vector f16:$low, (f16 (OneUse<bitconvert, 1> short)))), loaded>;
+  }
+}
+
+defm FLAT : HighHalves<Flat>;
+defm GLOBAL : HighHalves<Global>;
+defm GLOBAL_SADDR : HighHalves<GlobalSaddr>;
+defm PRIVATE_OFFEN : HighHalves<PrivateOffen>;
+defm SCRATCH : HighHalves<Scratch>;
+defm SCRATCH_SADDR : HighHalves<ScratchSaddr>;
+defm DS : HighHalves<Lds>;
