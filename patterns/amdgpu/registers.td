@@ -16,6 +16,8 @@ foreach index = 0...105 in
   def SGPR#index : Register;
 foreach index = 0...255 in
   def VGPR#index : Register;
+foreach index = 0...31 in
+  def AGPR#index : Register;
 foreach index = 0...15 in
   def TTMP#index : Register;
 
@@ -78,6 +80,10 @@ foreach dwords = TupleSizes in {
   // gfx90a starts every tuple at an even register. `actual_class` puts these in place.
   def VReg_#width#_Align2 : GcnClass<dwords, (add Tuple<"VGPR", 0, dwords>)>;
 }
+
+// The accumulation registers of the matrix cores.
+foreach dwords = [4, 16, 32] in
+  def AReg_#!mul(dwords, 32) : GcnClass<dwords, (add Tuple<"AGPR", 0, dwords>)>;
 
 def SReg_64_XEXEC : GcnClass<2, (add SGPR_64, VCC, FLAT_SCR), [i1]>;
 def SReg_64 : GcnClass<2, (add SReg_64_XEXEC, EXEC, SRC_SHARED_BASE, SRC_PRIVATE_BASE), [i1]>;

@@ -1,8 +1,8 @@
-//! What the patterns of the atomic and barrier intrinsics cannot say.
+//! What the patterns of the atomic, barrier and matrix intrinsics cannot say.
 
 use super::{Generation, Subtarget, TABLES, node};
 use isel_codegen::ir::Instruction;
-use isel_codegen::{Context, Pointer};
+use isel_codegen::{Build, Context, Pointer};
 use isel_runtime::{Dag, MemFlags, MemOperand, NodeSpec, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
@@ -44,4 +44,25 @@ pub(super) fn split_barrier(subtarget: &Subtarget, dag: &mut Dag, node: Value) -
         dag.build(NodeSpec::new(step, &[], &barrier).chain(chain))
     });
     Some(smallvec![chain])
+}
+
+/// Turns the operands and the result of a matrix product into dwords, whatever their elements are.
+pub(super) fn matrices_in_dwords(dag: &mut Dag, node: Value) -> Option<Results> {
+    let name = TABLES.description.node(dag.opcode(node))?.name.strip_prefix("llvm.amdgcn.")?;
+    if !["mfma.", "smfmac.", "wmma.", "swmmac."].iter().any(|family| name.starts_with(family)) {
+        return None;
+    }
+    let in_dwords = |ty: ValueType| ValueType::I32.with_lanes(ty.bits().div_ceil(32));
+    let mut operands = dag.operands(node).to_vec();
+    for operand in &mut operands {
+        if dag.opcode(*operand) != Opcode::TARGET_CONSTANT {
+            *operand = dag.reinterpret(*operand, in_dwords(dag.ty(*operand)));
+        }
+    }
+    let ty = dag.ty(node);
+    if dag.results(node).len() != 1 || ty == in_dwords(ty) && operands == dag.operands(node) {
+        return None;
+    }
+    let product = dag.build(dag.spec_like(node, &[in_dwords(ty)], &operands));
+    Some(smallvec![dag.reinterpret(product, ty)])
 }

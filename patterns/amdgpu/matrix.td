@@ -1,0 +1,215 @@
+// Products of matrices that a whole wave holds. Their operands and results are dwords by now.
+
+// The intrinsic of an instruction. `immediates` are the positions of its constant operands.
+class MatrixIntrinsic<string name, int count, list<int> immediates>
+    : Intrinsic<[llvm_any_ty], !listsplat(llvm_any_ty, count),
+                [IntrNoMem, IntrDivergent] # ImmArgsAt<immediates>.Properties,
+                "llvm.amdgcn." # name>;
+
+class MatrixName<string name> { string Mir = "V_" # !toupper(!subst(".", "_", name)); }
+
+//===- The matrix cores of gfx908 to gfx942 --------------------------------------------------===//
+
+// The dwords of each factor and of the sum, and the subtargets that have the product.
+class Mfma<string name, int factor, int sum, list<Predicate> exists> {
+  string Name = "mfma." # name;
+  // MIR joins the shape and the type of the factors, except for the newest types.
+  string Mir = !subst("_XF32", "XF32", !subst("_I8", "I8", MatrixName<Name>.Mir));
+  int Factor = factor;
+  int Sum = sum;
+  list<Predicate> Exists = exists;
+}
+
+defvar AnyCore = [Has<"MAI">];
+defvar OldCores = [Has<"MAI">, Not<HasGFX940Insts>];
+defvar Fp8Pairs = ["bf8.bf8", "bf8.fp8", "fp8.bf8", "fp8.fp8"];
+
+// A type has up to five shapes, with k terms in the first three, 2k in the next and 4k in the last.
+class Shapes<string result, string type, int k, int factor, list<Predicate> exists,
+             list<Predicate> deep_exist = exists> {
+  list<Mfma> All = [
+    Mfma<result # ".4x4x" # k # type, factor, 4, exists>,
+    Mfma<result # ".16x16x" # k # type, factor, 16, exists>,
+    Mfma<result # ".32x32x" # k # type, factor, 32, exists>,
+    Mfma<result # ".32x32x" # !mul(k, 2) # type, factor, 16, deep_exist>,
+    Mfma<result # ".16x16x" # !mul(k, 4) # type, factor, 4, deep_exist>];
+}
+
+defvar Mfmas = Shapes<"f32", "f32", 1, 1, AnyCore>.All # Shapes<"f32", "f16", 4, 2, AnyCore>.All
+  # Shapes<"i32", "i8", 4, 1, AnyCore, OldCores>.All # Shapes<"f32", "bf16", 2, 1, OldCores>.All
+  # Shapes<"f32", "bf16.1k", 4, 2, [HasGFX90AInsts]>.All
+  # [Mfma<"f64.4x4x4f64", 2, 2, [HasGFX90AInsts]>, Mfma<"f64.16x16x4f64", 2, 8, [HasGFX90AInsts]>]
+  # !foreach(name, ["i32.16x16x32.i8", "f32.16x16x8.xf32"]
+                     # !foreach(types, Fp8Pairs, "f32.16x16x32." # types),
+             Mfma<name, 2, 4, [HasGFX940Insts]>)
+  # !foreach(name, ["i32.32x32x16.i8", "f32.32x32x4.xf32"]
+                     # !foreach(types, Fp8Pairs, "f32.32x32x16." # types),
+             Mfma<name, 2, 16, [HasGFX940Insts]>);
+
+class MfmaInst<Mfma mfma, RegisterClass sums> : VectorInst<(outs sums:$vdst),
+    (ins Regs<mfma.Factor>.Vector:$a, Regs<mfma.Factor>.Vector:$b, sums:$sum, i32imm:$cbsz,
+         i32imm:$abid, i32imm:$blgp)> {
+  let Uses = [MODE, EXEC];
+  let Constraints = !if(!gt(mfma.Sum, 4), "@earlyclobber $vdst", "");
+}
+
+foreach mfma = Mfmas in {
+  defvar factor = DwordTypes<mfma.Factor>.Int;
+  defvar sum = DwordTypes<mfma.Sum>.Int;
+  defvar operator = MatrixIntrinsic<mfma.Name, 6, [3, 4, 5]>;
+  defvar source = (sum (operator factor:$a, factor:$b, sum:$sum, (i32 timm:$cbsz), (i32 timm:$abid),
+                                 (i32 timm:$blgp)));
+  defvar arguments = (ops $a, $b, $sum, $cbsz, $abid, $blgp);
+
+  def mfma.Mir#_vgprcd_e64 : MfmaInst<mfma, Regs<mfma.Sum>.Vector>;
+  def : Pat<source, !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_vgprcd_e64"))>,
+        Requires<mfma.Exists # [HasGFX90AInsts]>;
+
+  // gfx908 keeps sums in its accumulation registers only.
+  if !eq(!head(mfma.Exists), Has<"MAI">) then {
+    def mfma.Mir#_e64 : MfmaInst<mfma, !cast<RegisterClass>("AReg_" # sum.Size)>;
+    def : Pat<source, (COPY_TO_REGCLASS
+                        (sum !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_e64"))),
+                        Regs<mfma.Sum>.Vector)>,
+          Requires<mfma.Exists # [Not<HasGFX90AInsts>]>;
+  }
+}
+
+// The first factor is sparse: an index tells where its elements are.
+foreach side = [16, 32] in {
+  defvar shape = side # "x" # side # "x";
+  defvar dwords = !if(!eq(side, 16), 4, 16);
+  defvar sum = DwordTypes<dwords>.Int;
+  defvar of_shorts = "f32." # shape # !div(512, side) # ".";
+  defvar of_bytes = shape # !div(1024, side) # ".";
+  foreach name = [of_shorts # "f16", of_shorts # "bf16", "i32." # of_bytes # "i8"]
+                   # !foreach(types, Fp8Pairs, "f32." # of_bytes # types) in {
+    defvar record = MatrixName<"smfmac." # name>.Mir # "_e64";
+    def record : VectorInst<(outs Regs<dwords>.Vector:$vdst),
+        (ins VReg_64:$a, VReg_128:$b, VGPR_32:$index, i32imm:$cbsz, i32imm:$abid,
+             Regs<dwords>.Vector:$sum)> {
+      let Uses = [MODE, EXEC];
+      let Constraints = "$vdst = $sum";
+    }
+    def : Pat<(sum (MatrixIntrinsic<"smfmac." # name, 6, [4, 5]> v2i32:$a, v4i32:$b, sum:$sum,
+                      i32:$index, (i32 timm:$cbsz), (i32 timm:$abid))),
+              (!cast<Instruction>(record) $a, $b, $index, $cbsz, $abid, $sum)>,
+          Requires<[HasGFX940Insts]>;
+  }
+}
+
+//===- gfx11 and gfx12 -----------------------------------------------------------------------===//
+
+// Picks the half of each register that holds a 16-bit sum.
+def sum_half : SDNodeXForm<timm, [{ 8 | bits << 2 }]>;
+
+// `source` and `arguments` are the two sides of the pattern; `inputs` the instruction's operands,
+// which `controls` immediates of 0 follow.
+multiclass WaveProduct<Intrinsic operator, int dwords, dag source, dag inputs, dag arguments,
+                       int controls> {
+  def NAME : VectorInst<(outs Regs<dwords>.Vector:$vdst),
+    !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
+                      !foreach(index, !range(controls), "control" # index)))> {
+    let Constraints = "@earlyclobber $vdst, $vdst = $sum";
+  }
+  def : Pat<(DwordTypes<dwords>.Int !setdagop(source, operator)),
+            !setdagop(arguments, !cast<Instruction>(NAME))>;
+}
+
+// The operands that hold matrices, by their dwords, with and without modifiers.
+class Matrices<int a, int b, int sum> {
+  dag A = (ops DwordTypes<a>.Int:$a);
+  dag B = (ops DwordTypes<b>.Int:$b);
+  dag Sum = (ops DwordTypes<sum>.Int:$sum);
+  dag Plain = !con(A, B, Sum);
+  dag Signed = !con((ops (i1 timm:$sa)), A, (ops (i1 timm:$sb)), B, Sum);
+  dag Bare = (ins Regs<a>.Vector:$a, Regs<b>.Vector:$b);
+  dag Factors = (ins i32imm:$ma, Regs<a>.Vector:$a, i32imm:$mb, Regs<b>.Vector:$b);
+  dag BareSum = (ins Regs<sum>.Vector:$sum);
+  dag ModifiedSum = !con((ins i32imm:$msum), BareSum);
+}
+
+defvar plain_factors = (ops Unchanged, $a, Unchanged, $b);
+defvar signed_factors = (ops (signedness $sa), $a, (signedness $sb), $b);
+defvar plain_sum = (ops Unchanged, $sum);
+defvar clamp_flag = (ops (i1 timm:$clamp));
+
+foreach wave = Waves in
+  foreach generation = [IsGFX11, IsGFX12] in
+    let Predicates = [wave.Condition, generation] in {
+  defvar is_new = !eq(generation, IsGFX12);
+  defvar suffix = !if(is_new, "_w" # wave.Lanes # "_twoaddr", "_twoaddr_w" # wave.Lanes);
+  // The dwords of 16 by 16 elements of 32 bits, and of a factor of 16 bits. gfx11 repeats the
+  // factors in each 16 lanes.
+  defvar full = !div(256, wave.Lanes);
+  defvar shorts = !if(is_new, !div(full, 2), 8);
+
+  foreach type = ["f16", "bf16"] in {
+    defvar wide = "wmma.f32.16x16x16." # type;
+    defvar m = Matrices<shorts, shorts, full>;
+    defm MatrixName<wide>.Mir#suffix : WaveProduct<MatrixIntrinsic<wide, 3, []>, full, m.Plain,
+      !con(m.Factors, m.ModifiedSum), !con(plain_factors, plain_sum), 2>;
+
+    defvar dwords = !if(is_new, shorts, full);
+    defvar n = Matrices<shorts, shorts, dwords>;
+    foreach tied = !if(is_new, [""], ["", ".tied"]) in {
+      defvar narrow = "wmma." # type # ".16x16x16." # type # tied;
+      defm MatrixName<narrow>.Mir#suffix : WaveProduct<MatrixIntrinsic<narrow, 4, [3]>, dwords,
+        !con(n.Plain, !if(is_new, (ops (i1 0)), (ops (i1 timm:$half)))),
+        !con(n.Factors, n.ModifiedSum),
+        !con(plain_factors, !if(is_new, plain_sum, (ops (sum_half $half), $sum))),
+        !if(is_new, 2, 4)>;
+    }
+  }
+
+  foreach shape = [[16, 8], [16, 4]] # !if(is_new, [[32, 4]], []<list<int>>) in {
+    defvar name = "wmma.i32.16x16x" # shape[0] # ".iu" # shape[1];
+    defvar dwords = !div(!add(!mul(shorts, shape[0], shape[1]), 255), 256);
+    defvar m = Matrices<dwords, dwords, full>;
+    defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 6, [0, 2, 5]>, full,
+      !con(m.Signed, clamp_flag),
+      !con(m.Factors, !if(is_new, m.BareSum, m.ModifiedSum), (ins i1imm:$clamp)),
+      !con(signed_factors, !if(is_new, (ops $sum), plain_sum), (ops $clamp)), !if(is_new, 1, 2)>;
+  }
+
+  if is_new then {
+    defvar bytes = !div(shorts, 2);
+    defvar index = (ops i32:$index);
+    defvar index_input = (ins VGPR_32:$index);
+
+    foreach types = Fp8Pairs in {
+      defvar dense = "wmma.f32.16x16x16." # types;
+      defvar m = Matrices<bytes, bytes, full>;
+      defm MatrixName<dense>.Mir#suffix : WaveProduct<MatrixIntrinsic<dense, 3, []>, full, m.Plain,
+        !con(m.Bare, m.ModifiedSum), !con((ops $a, $b), plain_sum), 2>;
+
+      defvar sparse = "swmmac.f32.16x16x32." # types;
+      defvar n = Matrices<bytes, shorts, full>;
+      defm MatrixName<sparse>.Mir#suffix : WaveProduct<MatrixIntrinsic<sparse, 4, []>, full,
+        !con(n.Plain, index), !con(n.Bare, n.BareSum, index_input), (ops $a, $b, $sum, $index), 1>;
+    }
+
+    foreach type = ["f16", "bf16"] in
+      foreach result = ["f32", type] in {
+        defvar name = "swmmac." # result # ".16x16x32." # type;
+        defvar dwords = !if(!eq(result, "f32"), full, shorts);
+        defvar m = Matrices<shorts, full, dwords>;
+        defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 4, []>, dwords,
+          !con(m.Plain, index), !con(m.Factors, m.BareSum, index_input),
+          !con(plain_factors, (ops $sum, $index)), 3>;
+      }
+
+    foreach shape = [[32, 8], [32, 4], [64, 4]] in {
+      defvar name = "swmmac.i32.16x16x" # shape[0] # ".iu" # shape[1];
+      defvar dense = !div(!mul(shorts, shape[0], shape[1]), 256);
+      defvar m = Matrices<!div(!add(dense, 1), 2), dense, full>;
+      // An index that fills its register needs no key to say which part of it to read.
+      defvar has_key = !or(!ne(shape[0], 64), !eq(wave, Wave64));
+      defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 7, [0, 2, 6]>, full,
+        !con(m.Signed, index, clamp_flag),
+        !con(m.Factors, m.BareSum, index_input, !if(has_key, (ins i32imm:$key), (ins)),
+             (ins i1imm:$clamp)),
+        !con(signed_factors, (ops $sum, $index), !if(has_key, (ops 0), (ops)), (ops $clamp)), 1>;
+    }
+  }
+}
