@@ -1,8 +1,6 @@
 //! Errors and warnings, and how they are shown.
 
-use std::borrow::Cow;
-
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use rustc_hash::FxHashSet;
 
 use crate::source::{Sources, Span};
@@ -120,14 +118,14 @@ impl Diagnostic {
         }
         let mut main = Group::with_title(title);
         if let Some(span) = self.span {
-            main = main.element(snippet(sources, span, self.label.as_deref()));
+            main = main.elements(snippet(sources, span, self.label.as_deref()));
         }
         let mut places = vec![];
         for note in &self.notes {
             match note.span {
                 None => main = main.element(Level::NOTE.message(&*note.text)),
                 Some(span) => places.push(
-                    Level::NOTE.secondary_title(&*note.text).element(snippet(sources, span, None)),
+                    Level::NOTE.secondary_title(&*note.text).elements(snippet(sources, span, None)),
                 ),
             }
         }
@@ -141,21 +139,26 @@ impl Diagnostic {
     }
 }
 
-/// The first line of `span`, marked. The renderer gets no more, as its time grows with its input.
-fn snippet<'a>(
-    sources: &'a Sources,
-    span: Span,
-    label: Option<&'a str>,
-) -> Snippet<'a, Annotation<'a>> {
+/// The first line of `span`, marked. Of a very long line, only the part around the mark.
+fn snippet<'a>(sources: &'a Sources, span: Span, label: Option<&'a str>) -> Vec<Element<'a>> {
+    const REACH: usize = 400;
     let (file, range) = sources.resolve(span);
-    let (line, start) = file.line_of(range.start);
-    let text = file.text[start..].split('\n').next().unwrap_or_default();
+    let (line, line_start) = file.line_of(range.start);
+    let is_boundary = |&at: &usize| file.text.is_char_boundary(at);
+    let is_cut = range.start - line_start > REACH;
+    let start =
+        if is_cut { (range.start - 40..).find(is_boundary).unwrap_or(0) } else { line_start };
+    let end = (file.text.len().min(range.start + REACH)..).find(is_boundary).unwrap_or(0);
+    let text = file.text[start..end].split('\n').next().unwrap_or_default();
     let marked = range.start - start..text.len().min(range.end - start);
-    let path: Cow<'a, str> = file.path.to_string_lossy();
-    Snippet::source(text)
-        .path(path)
-        .line_start(line)
-        .annotation(AnnotationKind::Primary.span(marked).label(label))
+    let mark = AnnotationKind::Primary.span(marked).label(label);
+    let (path, snippet) =
+        (file.path.to_string_lossy(), Snippet::source(text).line_start(line).annotation(mark));
+    if !is_cut {
+        return vec![snippet.path(path).into()];
+    }
+    let origin = Origin::path(path).line(line).char_column(sources.location(span).column);
+    vec![origin.into(), snippet.into()]
 }
 
 /// Up to three of `known` that are equally near to `name`, if they are near enough to be meant.

@@ -103,7 +103,7 @@ impl Evaluator<'_> {
     fn regex(&mut self, pattern: Value, length: usize, site: Site) -> Eval<Option<Regex>> {
         self.spend(self.db.as_str(pattern).map_or(0, |pattern| pattern.len() * (length + 32)))?;
         let Some(pattern) = self.db.as_str(pattern) else { return Ok(None) };
-        let error = match Regex::new(&format!("(?s){pattern}")) {
+        let error = match Regex::new(&from_posix(pattern)) {
             Ok(_) if pattern.is_empty() => "it is empty".to_owned(),
             Ok(regex) => return Ok(Some(regex)),
             Err(error) => error.to_string(),
@@ -180,8 +180,47 @@ impl Evaluator<'_> {
     }
 }
 
+/// A POSIX extended regular expression in the syntax of the regex crates.
+fn from_posix(pattern: &str) -> String {
+    let literal = |char: char| format!(r"\x{{{:x}}}", u32::from(char));
+    let (mut out, mut chars) = (String::from("(?s)"), pattern.chars());
+    // How many members the open bracket expression has so far.
+    let mut members = None;
+    while let Some(char) = chars.next() {
+        let rest = chars.as_str();
+        match (char, members) {
+            ('[', None) => {
+                out += if rest.starts_with('^') { "[^" } else { "[" };
+                chars = rest.strip_prefix('^').unwrap_or(rest).chars();
+                members = Some(0);
+                continue;
+            }
+            (']', Some(1..)) => {
+                out.push(char);
+                members = None;
+            }
+            ('[', Some(_)) if rest.starts_with(':') && rest.contains(":]") => {
+                let (class, after) = rest.split_once(":]").unwrap_or_default();
+                out.extend(["[", class, ":]"]);
+                chars = after.chars();
+            }
+            ('[' | ']' | '\\' | '&' | '~', Some(_)) => out += &literal(char),
+            ('{', None) if !rest.starts_with(|it: char| it.is_ascii_digit()) => {
+                out += &literal(char)
+            }
+            // A back reference is left for the engine to refuse.
+            ('\\', None) if !rest.starts_with(|it| matches!(it, '1'..='9')) => {
+                out += &chars.next().map_or(char.into(), literal);
+            }
+            _ => out.push(char),
+        }
+        members = members.map(|count| count + 1);
+    }
+    out
+}
+
 /// Orders names as llvm-tblgen does: of two runs of digits at the same place, the longer is greater.
-pub fn natural_order(left: &str, right: &str) -> Ordering {
+fn natural_order(left: &str, right: &str) -> Ordering {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     let digits = |text: &[u8]| text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     while !left.is_empty() && !right.is_empty() {

@@ -157,3 +157,39 @@ impl<'a> Evaluator<'a> {
         self.db.terms.intern(text)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The named defs, with the numbers of anonymous ones left out.
+    fn named_defs(text: &str, branches: Branches) -> Vec<String> {
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let input = Input::Text { name: "test.td".into(), text: text.into() };
+        let text = syntax::preprocess(&input, &Options::default(), &mut sources, &mut diagnostics);
+        let Evaluator { db, diagnostics, .. } = Evaluator::run(&text.unwrap(), &sources, branches);
+        assert_eq!(diagnostics, []);
+        let number = regex_lite::Regex::new(r"anonymous_\d+").unwrap();
+        let print = |id| {
+            let mut text = String::new();
+            db.write_record(&mut text, id).unwrap();
+            number.replace_all(&text, "anonymous").into_owned()
+        };
+        db.defs().filter(|&id| !db.is_anonymous(id)).map(print).collect()
+    }
+
+    /// The deferred way also takes none of the eager way's shortcuts past unchanged values.
+    #[test]
+    fn deferred_and_eager_branches_give_the_same_defs() {
+        for text in [
+            "include \"isel/prelude.td\"",
+            include_str!("../../tests/tablegen/records/anonymous.td"),
+            include_str!("../../tests/tablegen/records/bits.td"),
+            include_str!("../../tests/tablegen/records/classes.td"),
+            include_str!("../../tests/tablegen/records/multiclasses.td"),
+            include_str!("../../tests/tablegen/records/operators.td"),
+        ] {
+            assert_eq!(named_defs(text, Branches::Deferred), named_defs(text, Branches::Eager));
+        }
+    }
+}

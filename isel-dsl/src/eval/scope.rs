@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::record::Open;
 use super::{Eval, Evaluator, Failed};
 use crate::diagnostics::Diagnostic;
 use crate::records::op::Op;
@@ -66,9 +67,15 @@ impl Evaluator<'_> {
 
     /// A variable, a template argument or a field of the open record.
     pub(super) fn local(&mut self, name: Symbol) -> Eval<Option<Value>> {
+        let in_iteration = self.frames.last().is_some_and(|frame| frame.kind == FrameKind::Items);
         for index in (0..self.frames.len()).rev() {
             let frame = &self.frames[index];
-            if let Some(value) = frame.names.get(&name) {
+            // Within an iteration, llvm-tblgen takes a class's argument over a `defvar` that hides it.
+            let yields = in_iteration
+                && frame.kind == FrameKind::Body
+                && matches!(self.open, Open::Class(_))
+                && self.frames[index - 1].names.contains_key(&name);
+            if let Some(value) = frame.names.get(&name).filter(|_| !yields) {
                 return value.map(Some).ok_or(Failed);
             }
             if let (FrameKind::Body, Some((_, field))) = (frame.kind, self.open_field(name)) {
@@ -89,7 +96,7 @@ impl Evaluator<'_> {
             return Ok(value);
         }
         let own_name = Value::string(symbol);
-        if let super::Open::Def(draft) = &self.open
+        if let Open::Def(draft) = &self.open
             && draft.name == own_name
             && self.open_multiclass.is_none()
         {

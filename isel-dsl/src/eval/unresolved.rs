@@ -89,7 +89,7 @@ impl Evaluator<'_> {
             }
             (Op::Element | Op::Slice, &[list, index]) if length(list).is_some() => {
                 format!(
-                    "index {} is outside a list of {} elements",
+                    "index {} is outside a list of length {}",
                     self.db.brief(index),
                     length(list).unwrap_or(0)
                 )

@@ -163,7 +163,11 @@ impl<'s> Pairs<'s> {
             }
             Some(Rule::number) => number(self.token())?,
             Some(Rule::string) => ExprKind::String(unescape(self.token().text, span)?),
-            Some(Rule::code) => ExprKind::Code(self.take().as_str()),
+            Some(Rule::code) => {
+                let code = self.take().as_str();
+                span.end = span.start + code.len() as u32;
+                ExprKind::Code(code)
+            }
             Some(Rule::unset) => {
                 self.take();
                 ExprKind::Unset

@@ -3,6 +3,7 @@
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::parser::Rule;
+use super::preprocess::code_length;
 use crate::diagnostics::Diagnostic;
 use crate::source::Span;
 
@@ -22,10 +23,12 @@ const STATEMENTS: [&str; 13] = [
     "include",
 ];
 
+const TYPES: [&str; 7] = ["bit", "bits", "int", "string", "code", "dag", "list"];
+
 pub(super) fn is_keyword(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b't', ..])
         && (STATEMENTS.contains(&word)
-            || matches!(word, "bit" | "bits" | "int" | "string" | "code" | "dag" | "list")
+            || TYPES.contains(&word)
             || matches!(word, "field" | "in" | "then" | "else" | "true" | "false"))
 }
 
@@ -45,7 +48,7 @@ pub(super) fn token_at(text: &str) -> &str {
     let length = match text.chars().next() {
         None => 0,
         Some('!' | '$') => word_end(1),
-        Some('[') if text.starts_with("[{") => text.find("}]").map_or(2, |at| at + 2),
+        Some('[') if text.starts_with("[{") => code_length(text).unwrap_or(2),
         Some('"') => {
             let mut escaped = false;
             let end = text[1..].find(|char| {
@@ -169,7 +172,9 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, start: usize) -> Diagnost
 }
 
 /// Where the next statement starts, after a mistake at `fault` in the one at `start`.
-pub(super) fn resume_at(text: &str, start: usize, fault: usize) -> usize {
+pub(super) fn resume_at(text: &str, start: usize, fault: usize, in_body: bool) -> usize {
+    let starts =
+        |word| STATEMENTS.contains(&word) || in_body && (word == "field" || TYPES.contains(&word));
     let mut braces = 0_usize;
     let mut starts_line = false;
     let mut previous_end = start;
@@ -188,7 +193,7 @@ pub(super) fn resume_at(text: &str, start: usize, fault: usize) -> usize {
                 }
             }
             ";" if braces == 0 && at >= fault => return previous_end,
-            _ if braces == 0 && starts_line && at >= fault && STATEMENTS.contains(&token) => {
+            _ if braces == 0 && starts_line && at >= fault && at > start && starts(token) => {
                 return at;
             }
             _ => {}

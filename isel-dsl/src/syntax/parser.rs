@@ -74,15 +74,16 @@ impl<'s> Parser<'s> {
             self.run(Rule::statement).and_then(|(rule, pairs)| self.build_statement(rule, pairs))
         };
         self.depth -= 1;
-        let kind = kind.unwrap_or_else(|error| StatementKind::Common(self.recover(start, error)));
+        let kind =
+            kind.unwrap_or_else(|error| StatementKind::Common(self.recover(start, error, false)));
         Statement { span: Span::new(start, self.at), kind }
     }
 
-    fn recover(&mut self, start: usize, error: Box<Diagnostic>) -> Common<'s> {
+    fn recover(&mut self, start: usize, error: Box<Diagnostic>, in_body: bool) -> Common<'s> {
         self.mistakes += 1;
         let fault = error.span.map_or(start, |span| span.start as usize);
         self.at = match self.mistakes {
-            ..limits::ERRORS => mistake::resume_at(self.text, start, fault),
+            ..limits::ERRORS => mistake::resume_at(self.text, start, fault, in_body),
             _ => self.text.len(),
         };
         Common::Mistake { error, names: mistake::names_in(&self.text[start..self.at]) }
@@ -135,7 +136,9 @@ impl<'s> Parser<'s> {
             }
             let start = self.at;
             let member = self.run(Rule::member).and_then(|(rule, pairs)| pairs.member(rule));
-            members.push(member.unwrap_or_else(|error| Member::Common(self.recover(start, error))));
+            members.push(
+                member.unwrap_or_else(|error| Member::Common(self.recover(start, error, true))),
+            );
         }
         members
     }

@@ -122,6 +122,19 @@ fn string_length(text: &[u8]) -> usize {
     }
 }
 
+/// The length of the code block that `text` starts with, as the grammar's `code` has it.
+pub(super) fn code_length(text: &str) -> Option<usize> {
+    let mut at = 2;
+    loop {
+        at += text[at..].find('}')? + 1;
+        let next = text[at..].chars().next()?;
+        at += next.len_utf8();
+        if next == ']' {
+            return Some(at);
+        }
+    }
+}
+
 impl Preprocessor<'_> {
     /// The span that the next `length` bytes will have.
     fn ahead(&self, length: usize) -> Span {
@@ -239,11 +252,13 @@ impl Preprocessor<'_> {
     }
 
     fn code_block(&mut self, cursor: &mut Cursor) -> Result<(), Fatal> {
-        let Some(length) = cursor.text[cursor.at + 2..].find("}]") else {
+        let Some(length) = code_length(&cursor.text[cursor.at..]) else {
             let error = Diagnostic::error(self.ahead(2), "this code block is never closed");
-            return Err(error.with_help("end it with '}]'").into());
+            return Err(error
+                .with_help("end it with '}]', with a space before that if it follows a '}'")
+                .into());
         };
-        self.copy(cursor, length + 4);
+        self.copy(cursor, length);
         Ok(())
     }
 

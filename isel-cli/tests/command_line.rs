@@ -1,0 +1,76 @@
+//! What all subcommands share: options, exit codes and output files.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+fn start(folder: &Path, args: &str, input: &str) -> Child {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_isel"))
+        .current_dir(folder)
+        .args(args.split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child
+}
+
+/// The exit code, standard output and standard error.
+fn finish(child: Child) -> (i32, String, String) {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn options_take_their_value_with_or_without_a_space() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::write(folder.path().join("lib/a.td"), "#ifdef ON\ndef Found;\n#endif\n").unwrap();
+    for args in ["records - -Ilib -DON", "records -I lib -D ON -"] {
+        let (code, out, _) = finish(start(folder.path(), args, "include \"a.td\""));
+        assert_eq!((code, out.ends_with("def Found {\n}\n")), (0, true), "{out}");
+    }
+}
+
+#[test]
+fn files_are_written_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |args, input| finish(start(folder.path(), args, input));
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    fs::write(folder.path().join("a b.td"), "def Good;").unwrap();
+    assert_eq!(run("records - -o out -d deps", "include \"a b.td\"").0, 0);
+    assert_eq!(read("deps"), "out: a\\ b.td\n");
+
+    let (code, _, errors) = run("records - -o out -d deps", "def Bad : Missing;");
+    assert!(code == 1 && errors.contains("<stdin>:1:11"), "{errors}");
+    let (code, _, errors) = run("records - -o no/out -d deps", "def Other;");
+    assert!(code == 1 && errors.starts_with("error: cannot write 'no/out'"), "{errors}");
+    assert!(read("out").contains("def Good"));
+    assert_eq!(read("deps"), "out: a\\ b.td\n");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn wrong_usage_is_told_from_bad_input() {
+    let folder = tempfile::tempdir().unwrap();
+    for (args, wanted, message) in [
+        ("records", 2, "<FILE>"),
+        ("records a.td -d deps", 2, "-o <FILE>"),
+        ("records a.td", 1, "cannot read 'a.td'"),
+        ("records - -D 1st", 1, "'1st' cannot be the name of a macro"),
+    ] {
+        let (code, _, errors) = finish(start(folder.path(), args, ""));
+        assert!(code == wanted && errors.contains(message), "{args}: {code}, {errors}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let mut child = start(Path::new("."), "records -", "foreach i = 0...20000 in def;");
+    drop(child.stdout.take());
+    assert_eq!(finish(child), (0, String::new(), String::new()));
+}

@@ -1,0 +1,2 @@
+/* see notes/*.txt */
+def A;

@@ -1,0 +1,2 @@
+class Up<int n> { int value = Up<!add(n, 1)>.value; }
+def : Up<0>;

@@ -1,0 +1,8 @@
+#endif
+#ifdef
+#else extra
+#else
+#endif
+include "absent.td"
+#ifndef GUARD
+def A;

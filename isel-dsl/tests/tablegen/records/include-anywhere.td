@@ -1,0 +1,3 @@
+def Listed { list<int> Items = [
+include "included.inc"
+]; }
