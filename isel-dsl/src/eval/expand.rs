@@ -96,12 +96,13 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn expand(&mut self, entries: &[Entry], expansion: &mut Expansion) -> Eval<()> {
-        self.spend(4 + expansion.bindings.len())?;
+        self.spend(8 + expansion.bindings.len())?;
         let mut shared = self.expansion_pass(expansion);
         let mut outcome = Ok(());
         for entry in entries {
             // Once a record has been defined, an earlier result of the pass may be out of date.
             if expansion.copies.is_none() {
+                self.spend(2 + expansion.bindings.len() / 4)?;
                 shared = self.expansion_pass(expansion);
             }
             let copy = match entry {
@@ -152,6 +153,7 @@ impl Evaluator<'_> {
     }
 
     fn expand_loop(&mut self, each: &Loop, expansion: &mut Expansion) -> Eval<()> {
+        self.spend(16 + expansion.bindings.len())?;
         let mut pass = self.expansion_pass(expansion);
         let mut list = self.resolve(each.list, &mut pass)?;
         if let (true, Some(choice)) = (expansion.is_final, self.open(list, Op::If)) {
@@ -180,6 +182,7 @@ impl Evaluator<'_> {
             return outcome;
         };
 
+        self.spend(elements.len())?;
         let (kinds, origin) = (expansion.kinds, expansion.origin);
         expansion.origin = origin.map(|origin| Use { is_listed: false, ..origin });
         let outcome = all(elements.into_iter().map(|element| {

@@ -129,11 +129,11 @@ impl Evaluator<'_> {
             (
                 Op::Con
                 | Op::MakeDag
-                | Op::GetDagOp
+                | Op::GetDagOperator
                 | Op::GetDagOpName
                 | Op::GetDagArg
                 | Op::GetDagName
-                | Op::SetDagOp
+                | Op::SetDagOperator
                 | Op::SetDagOpName
                 | Op::SetDagArg
                 | Op::SetDagName,
@@ -231,7 +231,7 @@ impl Evaluator<'_> {
         let error = |message| Diagnostic::new(Severity::Error, self.db.places.span(site), message);
         let error = match found {
             Some(id) => error(format!("cannot cast {} to {wanted}", self.describe(Value::def(id)))),
-            None if self.broken.hides(text) => return Failed,
+            None if self.broken.hides(text) => return self.repeated(),
             None => {
                 let error = error(format!("there is no record '{text}' to cast to {wanted}"));
                 let is_repeated =

@@ -35,21 +35,21 @@ impl Evaluator<'_> {
         self.spend(dag.values.len() / 4)?;
         let operator = dag.values[0];
         match op {
-            Op::GetDagOp if self.db.is_subtype(self.db.type_of(operator), ty) => {
+            Op::GetDagOperator if self.db.is_subtype(self.db.type_of(operator), ty) => {
                 return Ok(Some(operator));
             }
-            Op::GetDagOp => {
+            Op::GetDagOperator => {
                 let (found, wanted) = (self.describe(operator), self.type_text(ty));
                 return Err(
                     self.fault(site, format!("the dag's operator is {found}, not a {wanted}"))
                 );
             }
             Op::GetDagOpName => return Ok(Some(dag.names[0])),
-            Op::SetDagOp if args[1].as_def().is_some() => {
+            Op::SetDagOperator if args[1].as_def().is_some() => {
                 (dag.values[0], dag.names[0]) = (args[1], Value::UNSET);
             }
             Op::SetDagOpName if args[1].as_symbol().is_some() => dag.names[0] = args[1],
-            Op::SetDagOp | Op::SetDagOpName => return Ok(None),
+            Op::SetDagOperator | Op::SetDagOpName => return Ok(None),
             Op::Con => {
                 let Some(other) = self.parts(args[1]) else { return Ok(None) };
                 let operators = [operator, other.values[0]];

@@ -16,7 +16,7 @@ fn operand_counts(op: Op) -> RangeInclusive<usize> {
     use Op::*;
     match op {
         Instances => 0..=1,
-        Cast | Empty | Exists | GetDagOp | GetDagOpName | Head | Initialized | IsA
+        Cast | Empty | Exists | GetDagOperator | GetDagOpName | Head | Initialized | IsA
         | ListFlatten | LogTwo | Not | Repr | Size | Tail | ToLower | ToUpper => 1..=1,
         Range => 1..=3,
         Find | Substr => 2..=3,
@@ -34,7 +34,7 @@ fn checked_result(op: Op) -> Option<Type> {
         Add | And | Div | Find | Mul | Or | Shl | Sra | Srl | Sub | Xor => Type::INT,
         Eq | Ge | Gt | Le | Lt | Match | Ne => Type::BIT,
         GetDagName | Interleave | StrConcat | Substr => Type::STRING,
-        Con | SetDagOp | SetDagOpName => Type::DAG,
+        Con | SetDagOperator | SetDagOpName => Type::DAG,
         _ => return None,
     })
 }
@@ -96,8 +96,8 @@ impl Evaluator<'_> {
             (_, TypeKind::Named("code")) => {
                 "an operator cannot take the type 'code': write 'string'".to_owned()
             }
-            (Op::GetDagOp, _) if self.db.classes_of(ty).is_some() => return Ok(ty),
-            (Op::GetDagOp, _) => "!getdagop takes a class as its type".to_owned(),
+            (Op::GetDagOperator, _) if self.db.classes_of(ty).is_some() => return Ok(ty),
+            (Op::GetDagOperator, _) => "!getdagop takes a class as its type".to_owned(),
             _ if needs_one => return Ok(ty),
             _ => format!("{bang} takes no type"),
         };
@@ -165,26 +165,36 @@ impl Evaluator<'_> {
             let (right, _) = self.alike(&args[1], self.db.type_of(left))?;
             return Ok(Values::from_slice(&[left, right]));
         }
-        let mut operands: Values = all(args.iter().enumerate().map(|(index, arg)| {
-            let ty = match (op, index) {
-                (Op::Substr, 0) | (Op::Find, 0 | 1) => return self.one_of(arg, "a string", TEXT),
-                (Op::Substr | Op::Find, _) => return self.one_of(arg, "an int", NUMBER),
-                (Op::Interleave, 0) => {
-                    let lists = [Type::STRING, Type::INT].map(|ty| self.db.list_type(ty));
-                    return self.like_one_of(arg, "a list of strings or numbers", &lists);
-                }
-                (Op::Interleave, _) => return self.one_of(arg, "a string", &[Type::STRING]),
-                (Op::GetDagArg, 1) => return self.like_one_of(arg, "a number or a name", KEY),
-                (Op::StrConcat | Op::Match, _) | (Op::SetDagOpName, 1) => Type::STRING,
-                (Op::SetDagOp, 1) => Type::ANY_RECORD,
-                (Op::Con, _)
-                | (Op::SetDagOp | Op::SetDagOpName | Op::GetDagArg | Op::GetDagName, 0) => {
-                    Type::DAG
-                }
-                _ => Type::INT,
-            };
-            self.alike(arg, ty).map(|(value, _)| value)
-        }))?;
+        let mut operands: Values =
+            all(
+                args.iter().enumerate().map(|(index, arg)| {
+                    let ty = match (op, index) {
+                        (Op::Substr, 0) | (Op::Find, 0 | 1) => {
+                            return self.one_of(arg, "a string", TEXT);
+                        }
+                        (Op::Substr | Op::Find, _) => return self.one_of(arg, "an int", NUMBER),
+                        (Op::Interleave, 0) => {
+                            let lists = [Type::STRING, Type::INT].map(|ty| self.db.list_type(ty));
+                            return self.like_one_of(arg, "a list of strings or numbers", &lists);
+                        }
+                        (Op::Interleave, _) => {
+                            return self.one_of(arg, "a string", &[Type::STRING]);
+                        }
+                        (Op::GetDagArg, 1) => {
+                            return self.like_one_of(arg, "a number or a name", KEY);
+                        }
+                        (Op::StrConcat | Op::Match, _) | (Op::SetDagOpName, 1) => Type::STRING,
+                        (Op::SetDagOperator, 1) => Type::ANY_RECORD,
+                        (Op::Con, _)
+                        | (
+                            Op::SetDagOperator | Op::SetDagOpName | Op::GetDagArg | Op::GetDagName,
+                            0,
+                        ) => Type::DAG,
+                        _ => Type::INT,
+                    };
+                    self.alike(arg, ty).map(|(value, _)| value)
+                }),
+            )?;
         match (op, args.len()) {
             (Op::Substr, 2) => operands.push(self.int(i64::MAX)),
             (Op::Find, 2) => operands.push(Value::small(0)),
@@ -204,7 +214,7 @@ impl Evaluator<'_> {
         let done = |ty, operands: &[Value]| Ok((ty, Values::from_slice(operands)));
         let tested = Value::small(stated.0 as i32);
         match op {
-            Op::Cast | Op::GetDagOp => done(stated, &[self.value(&args[0], None)?]),
+            Op::Cast | Op::GetDagOperator => done(stated, &[self.value(&args[0], None)?]),
             Op::Not | Op::LogTwo | Op::Initialized => {
                 done(Type::INT, &[self.value(&args[0], None)?])
             }

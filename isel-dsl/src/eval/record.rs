@@ -411,7 +411,7 @@ impl Evaluator<'_> {
             }
             (None, None) => format!("expected a string to dump, found {}", self.describe(message)),
             (None, Some(text)) => {
-                let work = 2000 + text.len();
+                let work = 4000 + text.len();
                 self.budget.bytes += work;
                 self.diagnostics.push(Diagnostic::new(Severity::Note, Some(span), text));
                 return self.spend(work);

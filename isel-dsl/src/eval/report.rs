@@ -39,6 +39,7 @@ pub(super) struct Budget {
     pub depth: usize,
     pub loop_depth: usize,
     errors: usize,
+    repeats: usize,
     /// The statement that is being worked on.
     pub place: Span,
     /// The field or superclass that is being added to a record.
@@ -97,9 +98,16 @@ impl Evaluator<'_> {
             error = error.with_note_at(owner, "while making this record");
         }
         if !self.reported.insert((blamed, owner)) {
-            return Failed;
+            return self.repeated();
         }
         self.report(error.with_defm_chain(uses.into_iter().take(20)))
+    }
+
+    /// Counts an error that is not shown again. One mistake in a long loop ends the run.
+    pub(super) fn repeated(&mut self) -> Failed {
+        self.budget.repeats += 1;
+        self.budget.is_halted |= self.budget.repeats > 100 * limits::ERRORS;
+        Failed
     }
 
     pub(super) fn about<T>(&mut self, subject: Subject, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -131,10 +139,15 @@ impl Evaluator<'_> {
 
     #[cold]
     fn audit(&mut self) -> Eval<()> {
-        if self.budget.steps > limits::STEPS {
+        if self.budget.is_halted {
+            return Err(Failed);
+        }
+        // New memory costs more time than its steps tell.
+        let bytes = self.budget.bytes + self.db.terms.bytes();
+        if self.budget.steps + bytes as u64 / 5 > limits::STEPS {
             return Err(self.exhausted(format!("{} steps", limits::STEPS)));
         }
-        if self.budget.bytes + self.db.terms.bytes() > limits::MEMORY_BYTES {
+        if bytes > limits::MEMORY_BYTES {
             return Err(self.exhausted(format!("{} MB", limits::MEMORY_BYTES >> 20)));
         }
         self.budget.next_audit = self.budget.steps + (1 << 14);

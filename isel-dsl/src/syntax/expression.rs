@@ -211,7 +211,7 @@ impl<'s> Pairs<'s> {
             Some(Rule::unset | Rule::list) => true,
             Some(Rule::operation) => {
                 let name = super::mistake::token_at(whole.text);
-                matches!(Op::from_bang(name), Some(Op::Cast | Op::GetDagOp))
+                matches!(Op::from_bang(name), Some(Op::Cast | Op::GetDagOperator))
             }
             _ => false,
         };
