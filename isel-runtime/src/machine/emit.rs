@@ -52,6 +52,8 @@ pub trait RegisterModel {
 struct Progress {
     emitted: bool,
     register: Option<Register>,
+    /// A virtual register that the value is copied to, and that its instruction may write itself.
+    destination: Option<VirtReg>,
     /// The node that takes this one's glue.
     glued_user: Option<Value>,
     /// How many uses are `in_reg` operands that can recompute the value in place.
@@ -126,6 +128,11 @@ impl<M: RegisterModel> Block<'_, M> {
             if let Some(glue) = dag.glue(node) {
                 self.progress[dag.node_of(dag.resolve(glue)).index()].glued_user = Some(node);
             }
+            if let (Opcode::COPY_TO_REG, Some(Register::Virtual(to))) =
+                (dag.opcode(node), dag.as_register(node))
+            {
+                self.progress[self.operand(node, 0).index()].destination = Some(to);
+            }
             if let Some(source) = self.recomputable_input(node) {
                 self.progress[source.index()].recomputed_uses += 1;
             }
@@ -184,7 +191,9 @@ impl<M: RegisterModel> Block<'_, M> {
             None => match (dag.opcode(node), dag.as_register(node)) {
                 (Opcode::COPY_TO_REG, Some(to)) => {
                     let from = self.register_of(self.operand(node, 0))?;
-                    self.function.push(MachineInst::copy(to, from));
+                    if from != to {
+                        self.function.push(MachineInst::copy(to, from));
+                    }
                     return Ok(());
                 }
                 (Opcode::COPY_FROM_REG, Some(Register::Physical(from))) => {
@@ -355,7 +364,17 @@ impl<M: RegisterModel> Block<'_, M> {
                 _ if number < results => self.class_for(dag.result(node, number))?,
                 _ => return Err(Refusal::new("an unused result has no register class")),
             };
-            instruction.operands.push(Operand::def(self.function.new_register(class)));
+            // A terminator leaves no room for a copy after it.
+            let destination = dag
+                .results(node)
+                .take(results)
+                .nth(number)
+                .and_then(|value| self.progress[value.index()].destination);
+            let destination =
+                destination.filter(|&register| self.function.class_of(register) == class);
+            instruction.operands.push(Operand::def(
+                destination.unwrap_or_else(|| self.function.new_register(class)),
+            ));
         }
         let fixed_inputs = self.add_inputs(node, &desc, &mut instruction)?;
 
