@@ -1,0 +1,60 @@
+// Simplifications. Constants are already on the right of commutative nodes.
+
+class Simplify<dag source, dag result> : Rewrite<Combine, source, result>;
+
+def negated : SDNodeXForm<imm, [{ imm.wrapping_neg() }]>;
+def exponent : SDNodeXForm<imm, [{ bits.trailing_zeros() }]>;
+def less_one : SDNodeXForm<imm, [{ bits.wrapping_sub(1) }]>;
+def sum : ImmXForm<(ops $a, $b), [{ a.wrapping_add(b) }]>;
+def common_bits : ImmXForm<(ops $a, $b), [{ a & b }]>;
+def all_bits : ImmXForm<(ops $a, $b), [{ a | b }]>;
+def differing_bits : ImmXForm<(ops $a, $b), [{ a ^ b }]>;
+def shifted_left : ImmXForm<(ops $a, $b), [{ a.wrapping_shl(b as u32) }]>;
+
+class PowerOfTwo<ValueType t> : ImmLeaf<t, [{ bits.is_power_of_two() }]>;
+def single_use_add : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$b), [{ dag.has_one_use(node) }]>;
+
+foreach t = [i1] # Integers in {
+  def : Simplify<(or t:$x, 0), (t $x)>;
+  def : Simplify<(or t:$x, -1), (t -1)>;
+  def : Simplify<(xor t:$x, 0), (t $x)>;
+  def : Simplify<(and t:$x, t:$x), (t $x)>;
+  def : Simplify<(or t:$x, t:$x), (t $x)>;
+  def : Simplify<(xor t:$x, t:$x), (t 0)>;
+  def : Simplify<(and (and t:$x, imm:$a), imm:$b), (and $x, (common_bits $a, $b))>;
+  def : Simplify<(or (or t:$x, imm:$a), imm:$b), (or $x, (all_bits $a, $b))>;
+  def : Simplify<(xor (xor t:$x, imm:$a), imm:$b), (xor $x, (differing_bits $a, $b))>;
+}
+
+foreach t = Integers in {
+  def : Simplify<(add t:$x, 0), (t $x)>;
+  def : Simplify<(sub t:$x, t:$x), (t 0)>;
+  def : Simplify<(sub t:$x, imm:$c), (add $x, (negated $c))>;
+  def : Simplify<(add t:$x, (sub 0, t:$y)), (sub $x, $y)>;
+  def : Simplify<(add (add t:$x, imm:$a), imm:$b), (add $x, (sum $a, $b))>;
+  def : Simplify<(mul t:$x, 0), (t 0)>;
+  def : Simplify<(mul t:$x, -1), (sub 0, $x)>;
+  def : Simplify<(mulhu t:$x, 0), (t 0)>;
+  def : Simplify<(mul t:$x, PowerOfTwo<t>:$c), (shl $x, (i32 (exponent $c)))>;
+  def : Simplify<(udiv t:$x, PowerOfTwo<t>:$c), (srl $x, (i32 (exponent $c)))>;
+  def : Simplify<(urem t:$x, PowerOfTwo<t>:$c), (and $x, (less_one $c))>;
+
+  // Constants move outward, where an addressing mode can take them.
+  def : Simplify<(shl (single_use_add t:$x, imm:$a), (i32 imm:$n)),
+                 (add (shl $x, $n), (shifted_left $a, $n))>;
+
+  def : Simplify<(select i1:$c, (t 1), 0), (t (zext $c))>;
+  def : Simplify<(select (xor i1:$c, -1), t:$a, t:$b), (select $c, $b, $a)>;
+  foreach extend = [zext, sext] in {
+    def : Simplify<(i1 (setcc (t (extend i1:$c)), 0, SETNE)), (i1 $c)>;
+    def : Simplify<(i1 (setcc (t (extend i1:$c)), 0, SETEQ)), (xor $c, -1)>;
+  }
+}
+
+def : Simplify<(i32 (sext (i16 (trunc i32:$x)))), (sext_inreg $x, i16)>;
+
+foreach t = Floats in {
+  def : Simplify<(fneg (fneg t:$x)), (t $x)>;
+  def : Simplify<(fabs (fneg t:$x)), (fabs $x)>;
+  def : Simplify<(fabs (fabs t:$x)), (fabs $x)>;
+}

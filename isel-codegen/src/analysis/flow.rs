@@ -1,0 +1,180 @@
+//! The control-flow graph: order, dominators and loops. Blocks are numbered as in the text.
+
+use crate::ir::Body;
+use smallvec::SmallVec;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Default)]
+struct Node {
+    /// One entry for each edge, from unreachable blocks too.
+    predecessors: SmallVec<[u32; 4]>,
+    /// The position in `Flow::order`, or `NONE` if unreachable.
+    rank: u32,
+    dominator: u32,
+    /// The block dominates those whose `dominance.start` is in this range.
+    dominance: std::ops::Range<u32>,
+    /// The header of the innermost loop that holds the block. A header holds itself.
+    innermost: u32,
+    /// For a header: the header of the loop around its own.
+    outer: u32,
+}
+
+pub(crate) struct Flow {
+    nodes: Vec<Node>,
+    /// The reachable blocks in reverse postorder.
+    pub order: Vec<u32>,
+    /// Whether some cycle has more than one entry, and so is no loop.
+    pub irreducible: bool,
+}
+
+impl Flow {
+    pub fn new(body: &Body<'_>) -> Self {
+        let blank =
+            Node { rank: NONE, dominator: NONE, innermost: NONE, outer: NONE, ..Node::default() };
+        let nodes = vec![blank; body.blocks.len()];
+        let mut flow = Self { nodes, order: Vec::new(), irreducible: false };
+        for block in 0..body.blocks.len() as u32 {
+            for successor in body.successors(block) {
+                flow.node_mut(successor).predecessors.push(block);
+            }
+        }
+        flow.find_order(body);
+        flow.find_dominators();
+        flow.find_loops();
+        flow
+    }
+
+    fn node(&self, block: u32) -> &Node {
+        &self.nodes[block as usize]
+    }
+
+    fn node_mut(&mut self, block: u32) -> &mut Node {
+        &mut self.nodes[block as usize]
+    }
+
+    fn find_order(&mut self, body: &Body<'_>) {
+        let mut stack = vec![(0, body.successors(0))];
+        self.node_mut(0).rank = 0;
+        while let Some((block, successors)) = stack.last_mut() {
+            match successors.find(|&next| !self.is_reachable(next)) {
+                Some(next) => {
+                    self.node_mut(next).rank = 0;
+                    stack.push((next, body.successors(next)));
+                }
+                None => {
+                    self.order.push(*block);
+                    stack.pop();
+                }
+            }
+        }
+        self.order.reverse();
+        for (rank, &block) in self.order.iter().enumerate() {
+            self.nodes[block as usize].rank = rank as u32;
+        }
+    }
+
+    /// The iteration of Cooper, Harvey and Kennedy.
+    fn find_dominators(&mut self) {
+        self.node_mut(0).dominator = 0;
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for rank in 1..self.order.len() {
+                let block = self.order[rank];
+                let known = self.predecessors(block).iter().rev().copied();
+                let known = known.filter(|&from| self.node(from).dominator != NONE);
+                let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(NONE);
+                changed |=
+                    std::mem::replace(&mut self.node_mut(block).dominator, dominator) != dominator;
+            }
+        }
+        let mut sizes = vec![1; self.nodes.len()];
+        for &block in self.order[1..].iter().rev() {
+            sizes[self.node(block).dominator as usize] += sizes[block as usize];
+        }
+        // Each range grows to its full size as the block's children take their parts of it.
+        self.node_mut(0).dominance = 0..1;
+        for rank in 1..self.order.len() {
+            let block = self.order[rank];
+            let parent = self.node_mut(self.node(block).dominator);
+            let start = parent.dominance.end;
+            parent.dominance.end += sizes[block as usize];
+            self.node_mut(block).dominance = start..start + 1;
+        }
+    }
+
+    fn common_dominator(&self, mut a: u32, mut b: u32) -> u32 {
+        while a != b {
+            let later = if self.rank(a) > self.rank(b) { &mut a } else { &mut b };
+            *later = self.node(*later).dominator;
+        }
+        a
+    }
+
+    /// Inner loops come later in the order, so they are found first.
+    fn find_loops(&mut self) {
+        let mut stack = Vec::new();
+        for rank in (0..self.order.len()).rev() {
+            let header = self.order[rank];
+            let mut irreducible = false;
+            for &from in self.predecessors(header) {
+                if self.is_reachable(from) && self.rank(from) >= self.rank(header) {
+                    if self.dominates(header, from) {
+                        stack.push(from);
+                    } else {
+                        irreducible = true;
+                    }
+                }
+            }
+            self.irreducible |= irreducible;
+            if !stack.is_empty() {
+                self.node_mut(header).innermost = header;
+            }
+            while let Some(block) = stack.pop() {
+                let entered = match self.loops_around(block).last() {
+                    Some(outermost) if outermost == header => continue,
+                    Some(inner) => {
+                        self.node_mut(inner).outer = header;
+                        inner
+                    }
+                    None => {
+                        self.node_mut(block).innermost = header;
+                        block
+                    }
+                };
+                stack.extend(
+                    self.predecessors(entered).iter().filter(|&&from| self.is_reachable(from)),
+                );
+            }
+        }
+    }
+
+    pub fn predecessors(&self, block: u32) -> &[u32] {
+        &self.node(block).predecessors
+    }
+
+    pub fn rank(&self, block: u32) -> u32 {
+        self.node(block).rank
+    }
+
+    pub fn is_reachable(&self, block: u32) -> bool {
+        self.rank(block) != NONE
+    }
+
+    /// Whether every path to the reachable block `inner` goes through `outer`.
+    pub fn dominates(&self, outer: u32, inner: u32) -> bool {
+        self.node(outer).dominance.contains(&self.node(inner).dominance.start)
+    }
+
+    /// The headers of the loops that hold a block, innermost first.
+    pub fn loops_around(&self, block: u32) -> impl Iterator<Item = u32> {
+        let known = |header| (header != NONE).then_some(header);
+        std::iter::successors(known(self.node(block).innermost), move |&inner| {
+            known(self.node(inner).outer)
+        })
+    }
+
+    pub fn is_in_loop(&self, block: u32, header: u32) -> bool {
+        self.loops_around(block).any(|around| around == header)
+    }
+}

@@ -1,0 +1,9 @@
+//! What is worked out about a whole function before its blocks are built.
+
+mod flow;
+mod uniformity;
+mod verify;
+
+pub(crate) use flow::Flow;
+pub(crate) use uniformity::{Lanes, Uniformity};
+pub(crate) use verify::verify;

@@ -1,0 +1,200 @@
+//! Builds instructions and constant expressions that have no effects.
+
+use super::{Builder, Leaves, Result};
+use crate::ir::{Op, Operand, Type, TypeId};
+use crate::nodes::{Values, WORD};
+use crate::{Build, Target};
+use isel_runtime::{NodeFlags, NodeSpec, Opcode, Refusal, Value, ValueType};
+use smallvec::smallvec;
+
+impl<T: Target> Builder<'_, '_, '_, T> {
+    pub(super) fn compute(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        flags: NodeFlags,
+        operands: &[Operand],
+    ) -> Result<Leaves> {
+        match op {
+            Op::ExtractValue | Op::InsertValue => self.aggregate(op, ty, operands),
+            Op::Select => {
+                let condition = self.value(operands[0])?;
+                let (then, otherwise) = (self.leaves(operands[1])?, self.leaves(operands[2])?);
+                let dag = &mut *self.cx.dag;
+                let opcode =
+                    if dag.ty(condition).is_vector() { Opcode::VSELECT } else { Opcode::SELECT };
+                let choose = |(a, b)| {
+                    dag.build(NodeSpec::new(opcode, &[dag.ty(a)], &[condition, a, b]).flags(flags))
+                };
+                Ok(then.into_iter().zip(otherwise).map(choose).collect())
+            }
+            Op::Node(Opcode::FREEZE) => {
+                let leaves = self.leaves(operands[0])?;
+                let dag = &mut *self.cx.dag;
+                Ok(leaves
+                    .into_iter()
+                    .map(|leaf| dag.node(Opcode::FREEZE, dag.ty(leaf), &[leaf]))
+                    .collect())
+            }
+            Op::Element(element) => {
+                Ok(smallvec![self.address(element, self.value_type(ty)?, flags, operands)?])
+            }
+            _ => Ok(smallvec![self.operation(op, ty, flags, operands)?]),
+        }
+    }
+
+    fn operation(
+        &mut self,
+        op: Op,
+        result: TypeId,
+        flags: NodeFlags,
+        operands: &[Operand],
+    ) -> Result<Value> {
+        let ty = self.value_type(result)?;
+        let mut values = Leaves::new();
+        for &operand in operands {
+            values.push(self.value(operand)?);
+        }
+        let (dag, types) = (&mut *self.cx.dag, &self.cx.module.types);
+        let opcode = match op {
+            Op::Node(Opcode::BITCAST) => return Ok(dag.bitcast(values[0], ty)),
+            Op::Resize => return Ok(dag.resize(Opcode::ZERO_EXTEND, values[0], ty)),
+            Op::Shuffle => return Ok(self.shuffle(ty, values[0], values[1], values[2])),
+            Op::Node(opcode @ (Opcode::SHL | Opcode::SRL | Opcode::SRA)) => {
+                if !ty.is_vector() {
+                    values[1] = dag.resize(Opcode::ZERO_EXTEND, values[1], WORD);
+                }
+                opcode
+            }
+            Op::Node(Opcode::ADDRSPACECAST) => {
+                for pointer in [operands[0].ty, result] {
+                    values.push(
+                        dag.target_constant(WORD, types.address_space(pointer).unwrap_or(0).into()),
+                    );
+                }
+                Opcode::ADDRSPACECAST
+            }
+            Op::Node(opcode) => opcode,
+            Op::Compare(code) => {
+                values.push(dag.cond_code(code));
+                Opcode::SETCC
+            }
+            Op::ExtractElement | Op::InsertElement => {
+                let last = values.len() - 1;
+                values[last] = dag.resize(Opcode::ZERO_EXTEND, values[last], WORD);
+                match (op, dag.as_unsigned(values[last])) {
+                    (Op::ExtractElement, _) => Opcode::EXTRACT_VECTOR_ELT,
+                    (_, Some(index)) => {
+                        let lane = |at| {
+                            if u64::from(at) == index { values[1] } else { dag.lane(values[0], at) }
+                        };
+                        values = (0..ty.lanes()).map(lane).collect();
+                        Opcode::BUILD_VECTOR
+                    }
+                    _ => Opcode::INSERT_VECTOR_ELT,
+                }
+            }
+            _ => return Err(Refusal::new("this instruction cannot be a constant")),
+        };
+        Ok(dag.build(NodeSpec::new(opcode, &[ty], &values).flags(flags)))
+    }
+
+    fn shuffle(&mut self, ty: ValueType, left: Value, right: Value, mask: Value) -> Value {
+        let dag = &mut *self.cx.dag;
+        let count = u64::from(dag.ty(left).lanes());
+        let lane = |position| {
+            let index = dag.lane(mask, position);
+            match dag.as_unsigned(index) {
+                Some(index) if index < count => dag.lane(left, index as u32),
+                Some(index) if index < 2 * count => dag.lane(right, (index - count) as u32),
+                _ => dag.undef(ty.element()),
+            }
+        };
+        let lanes: Values = (0..ty.lanes()).map(lane).collect();
+        dag.node(Opcode::BUILD_VECTOR, ty, &lanes)
+    }
+
+    pub(super) fn splat(&mut self, lane: Value, lanes: u32) -> Value {
+        let all: Values = smallvec![lane; lanes as usize];
+        self.cx.dag.node(Opcode::BUILD_VECTOR, self.cx.dag.ty(lane).vector(lanes), &all)
+    }
+
+    fn aggregate(&mut self, op: Op, result: TypeId, operands: &[Operand]) -> Result<Leaves> {
+        let types = &self.cx.module.types;
+        let (mut ty, mut first) = (operands[0].ty, 0);
+        for index in &operands[if op == Op::InsertValue { 2 } else { 1 }..] {
+            if let Some((member, _, before)) =
+                index.bits().and_then(|index| types.member(ty, index))
+            {
+                (ty, first) = (member, first + before as usize);
+            }
+        }
+        let mut leaves = self.leaves(operands[0])?;
+        if op == Op::ExtractValue {
+            return Ok(Leaves::from_slice(&leaves[first..][..types.leaf_count(result) as usize]));
+        }
+        let inserted = self.leaves(operands[1])?;
+        leaves[first..][..inserted.len()].copy_from_slice(&inserted);
+        Ok(leaves)
+    }
+
+    /// An operand of `getelementptr`, with as many lanes as its result.
+    fn broadcast(&mut self, operand: Operand, result: ValueType) -> Result<Value> {
+        let value = self.value(operand)?;
+        let widens = result.is_vector() && !self.cx.dag.ty(value).is_vector();
+        Ok(if widens { self.splat(value, result.lanes()) } else { value })
+    }
+
+    /// A `getelementptr`. Its constant offsets are added last, where addressing modes look for them.
+    fn address(
+        &mut self,
+        mut ty: TypeId,
+        result: ValueType,
+        flags: NodeFlags,
+        operands: &[Operand],
+    ) -> Result<Value> {
+        let (module, types) = (self.cx.module, &self.cx.module.types);
+        if result.element_bits() > 64 {
+            return Err(Refusal::new(
+                "`getelementptr` on a pointer wider than 64 bits is not supported",
+            ));
+        }
+        let mut address = self.broadcast(operands[0], result)?;
+        let (mut offset, mut variable_after_offset) = (0u64, false);
+        for (position, &index) in operands[1..].iter().enumerate() {
+            let constant = module.splat_bits(index);
+            match *types.get(ty) {
+                _ if position == 0 => {}
+                Type::Array(element, _) | Type::Vector(element, _) => ty = element,
+                _ => {
+                    let (member, distance, _) =
+                        constant.and_then(|field| types.member(ty, field)).unwrap_or((ty, 0, 0));
+                    (ty, offset) = (member, offset.wrapping_add(distance));
+                    continue;
+                }
+            }
+            if let Some(bits) = constant {
+                let steps = self.value_type(index.ty)?.sign_extend(bits) as u64;
+                offset = offset.wrapping_add(steps.wrapping_mul(types.size(ty)));
+                continue;
+            }
+            let index = self.broadcast(index, result)?;
+            let index = self.cx.dag.resize(Opcode::SIGN_EXTEND, index, result);
+            let distance = match types.size(ty) {
+                1 => index,
+                size => self.cx.dag.binary_with(Opcode::MUL, index, size),
+            };
+            address = self.cx.dag.binary(Opcode::ADD, address, distance);
+            variable_after_offset |= offset != 0;
+        }
+        let stays_inside =
+            flags.intersects(NodeFlags::NO_SIGNED_WRAP | NodeFlags::NO_UNSIGNED_WRAP);
+        Ok(match result.sign_extend(offset) {
+            0 => address,
+            1.. if stays_inside && !variable_after_offset => {
+                self.cx.dag.offset_address(address, offset)
+            }
+            _ => self.cx.dag.binary_with(Opcode::ADD, address, offset),
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Builds the end of a block.
+
+use super::{Builder, Leaves, Result, leaf_types};
+use crate::ir::{Body, Instruction, LocalId, Op, Operand};
+use crate::{Branch, Target};
+use isel_runtime::{BlockId, NodeSpec, Opcode, Refusal};
+
+/// A call whose first result decides the block's branch, and which the target fuses with it.
+#[derive(Clone, Copy)]
+pub(super) struct BranchingCall<'s> {
+    call: &'s Instruction,
+    result: LocalId,
+    node: Opcode,
+}
+
+impl BranchingCall<'_> {
+    /// Whether an instruction waits for the branch: it is the call, or takes its result apart.
+    pub fn includes(self, body: &Body<'_>, instruction: &Instruction) -> bool {
+        instruction.result == Some(self.result)
+            || instruction.op == Op::ExtractValue
+                && body.operands(instruction)[0].local() == Some(self.result)
+    }
+}
+
+impl<'s, T: Target> Builder<'_, '_, 's, T> {
+    pub(super) fn branching_call(&self) -> Option<BranchingCall<'s>> {
+        let body = self.state.body;
+        let branch = body.terminator(self.block);
+        let (Op::Branch, &[condition, _, _]) = (branch.op, body.operands(branch)) else {
+            return None;
+        };
+        let mut call = body.definition(condition)?;
+        if let (Op::ExtractValue, &[aggregate, index]) = (call.op, body.operands(call)) {
+            call = body.definition(aggregate).filter(|_| index.bits() == Some(0))?;
+        }
+        let node = self.target.branching_node(self.state.intrinsics.target_opcode(body, call)?)?;
+        (call.block == self.block).then_some(BranchingCall { call, result: call.result?, node })
+    }
+
+    fn target_block(&self, operand: Operand) -> BlockId {
+        self.state.block_id(self.state.body.block_of(operand).unwrap_or_default())
+    }
+
+    /// Orders what comes next after all that the block has done.
+    fn after_everything(&mut self) {
+        let chain = self.after_loads();
+        self.state.exports.push(chain);
+        self.cx.chain = self.cx.dag.token_factor(&self.state.exports);
+        self.state.exports.clear();
+    }
+
+    pub(super) fn terminator(&mut self, branching_call: Option<BranchingCall<'_>>) -> Result<()> {
+        let body = self.state.body;
+        let instruction = body.terminator(self.block);
+        self.feed_phis()?;
+        self.after_everything();
+        let last_target = match (instruction.op, body.operands(instruction), branching_call) {
+            (Op::Return, operands, _) => {
+                let values = operands.first().map(|&value| self.leaves(value)).transpose()?;
+                return self.target.lower_return(self.cx, &values.unwrap_or_default());
+            }
+            (Op::Branch, &[_, taken, otherwise], Some(call)) => {
+                self.fused_branch(call, self.target_block(otherwise))?;
+                taken
+            }
+            (Op::Branch, &[test, taken, otherwise], _) if taken != otherwise => {
+                let (condition, taken) = (self.value(test)?, self.target_block(taken));
+                let divergent = test.local().is_some_and(|local| self.state.is_divergent(local));
+                self.target
+                    .lower_branch(self.cx, &Branch { instruction, condition, divergent, taken })?;
+                otherwise
+            }
+            (Op::Branch, &[.., target], _) => target,
+            (Op::Switch, ..) => {
+                return Err(Refusal::new(
+                    "`switch` must first become branches: use `compile`, which has llc do that",
+                ));
+            }
+            _ => return Ok(()),
+        };
+        let target = self.target_block(last_target);
+        let target = self.cx.dag.block(target);
+        self.cx.chain =
+            self.cx.dag.build(NodeSpec::new(Opcode::BR, &[], &[target]).chain(self.cx.chain));
+        Ok(())
+    }
+
+    fn fused_branch(&mut self, fused: BranchingCall<'_>, otherwise: BlockId) -> Result<()> {
+        let body = self.state.body;
+        let mut operands = Leaves::new();
+        for &argument in &body.operands(fused.call)[1..] {
+            operands.push(self.value(argument)?);
+        }
+        operands.push(self.cx.dag.block(otherwise));
+        let types = leaf_types(self.cx, fused.call.ty);
+        let dag = &mut *self.cx.dag;
+        let node =
+            dag.build(NodeSpec::new(fused.node, &types[1..], &operands).chain(self.cx.chain));
+        self.cx.chain = dag.result(node, types.len() - 1);
+        let mut leaves: Leaves = dag.results(node).take(types.len() - 1).collect();
+        leaves.insert(0, dag.undef(types[0]));
+
+        // Nothing can follow a terminator, so only results that it writes itself can leave the block.
+        let escapes = |local: LocalId| self.state.locals[local.index()].escapes;
+        let instructions =
+            &body.instructions[body.blocks[self.block as usize].instructions.clone()];
+        let parts = instructions
+            .iter()
+            .filter(|part| part.op == Op::ExtractValue && fused.includes(body, part));
+        let first_escapes = |part: &Instruction| {
+            body.operands(part)[1].bits() == Some(0) && part.result.is_some_and(escapes)
+        };
+        if escapes(fused.result) || parts.clone().any(first_escapes) {
+            return Err(Refusal::new(
+                "the condition of a branching intrinsic is used outside its block",
+            ));
+        }
+        self.remember(fused.result, &leaves);
+        for part in parts {
+            self.instruction(part)?;
+        }
+        self.after_everything();
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! The command line that every target gets.
+
+mod files;
+mod llc;
+
+pub use llc::Cuts;
+
+use crate::{Error, Options};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// A selector as a command.
+pub trait Tool {
+    /// The command's name.
+    const NAME: &'static str;
+    /// Its version.
+    const VERSION: &'static str;
+
+    /// Turns IR text into MIR text.
+    fn select(&self, source: &str, options: &Options) -> Result<String, Error>;
+
+    /// Where llc stops before this selector and starts after it, or why the options are wrong.
+    fn cuts(&self, options: &Options) -> Result<Cuts, Error>;
+}
+
+/// Selects machine instructions for LLVM 19 IR.
+#[derive(Parser)]
+enum Command {
+    /// Turn prepared IR into MIR. Starts no other program.
+    Select(Job),
+    /// Turn IR into assembly or an object file, with the installed llc-19 around the selector.
+    Compile {
+        #[command(flatten)]
+        job: Job,
+        /// What to write.
+        #[arg(long, value_enum, default_value_t = Emit::Asm)]
+        emit: Emit,
+    },
+}
+
+#[derive(Args)]
+struct Job {
+    /// A file of LLVM IR text, or `-` for standard input.
+    input: PathBuf,
+    /// The CPU to select for.
+    #[arg(long, value_name = "CPU")]
+    mcpu: String,
+    /// Features to add and remove, such as `+this,-that`.
+    #[arg(long, value_name = "FEATURES", allow_hyphen_values = true)]
+    mattr: Vec<String>,
+    /// Where to write, in place of standard output.
+    #[arg(short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Emit {
+    /// Assembly text.
+    Asm,
+    /// An ELF object file.
+    Obj,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main<T: Tool>(tool: &T) -> ExitCode {
+    let matches = Command::command().name(T::NAME).version(T::VERSION).get_matches();
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    match run(tool, command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
+    let (Command::Select(job) | Command::Compile { job, .. }) = &command;
+    let options = Options { features: job.mattr.join(","), ..Options::new(&job.mcpu) };
+    let (name, source) = files::read(&job.input)?;
+    let output = match command {
+        Command::Select(_) => {
+            tool.select(&source, &options).map_err(|error| error.in_file(name))?.into_bytes()
+        }
+        Command::Compile { emit, .. } => llc::compile(tool, &name, &source, options, emit)?,
+    };
+    files::write(job.output.as_deref(), &output)
+}

@@ -1,0 +1,210 @@
+//! The simplifications that hold at every width, which `Rewrite`s with their fixed types cannot
+//! say. The others are in `patterns/combine.td`.
+//!
+//! No rule makes a value of a type that its node and operands do not have, so they are safe to
+//! run after legalization.
+
+mod fold;
+mod known_bits;
+
+pub use known_bits::{KnownBits, known_bits, sign_bits};
+
+use crate::Build;
+use crate::legalize::bits::{constant_bits, extraction, locate};
+use isel_runtime::{Dag, Extension, MemFlags, NodeProperties, Opcode, Results, Value};
+use smallvec::smallvec;
+
+/// The simpler values that can stand for a node's results.
+#[inline]
+pub(crate) fn combine(dag: &mut Dag, node: Value) -> Option<Results> {
+    if dag.operands(node).is_empty() {
+        return None;
+    }
+    if let Some(chain) = dag.chain(node) {
+        return drop_unused_load(dag, node, chain);
+    }
+    if !dag.opcode(node).is_generic() {
+        return None;
+    }
+    if let Some(bits) = fold::fold(dag, node) {
+        return Some(smallvec![dag.constant(dag.ty(node), bits)]);
+    }
+    if let Some(swapped) = constant_to_the_right(dag, node) {
+        return Some(dag.results(swapped).collect());
+    }
+    simplify(dag, node).map(|value| smallvec![value])
+}
+
+fn drop_unused_load(dag: &mut Dag, node: Value, chain: Value) -> Option<Results> {
+    let memory = dag.memory(node)?;
+    let effects = NodeProperties::MAY_STORE | NodeProperties::SIDE_EFFECT;
+    let is_plain_read = memory.is_simple()
+        && !memory.flags.contains(MemFlags::STORE)
+        && !dag.properties(dag.opcode(node)).intersects(effects);
+    (is_plain_read && dag.results(node).len() == 2 && dag.use_count(node) == 0)
+        .then(|| smallvec![dag.undef(dag.ty(node)), chain])
+}
+
+fn is_constant(dag: &Dag, value: Value) -> bool {
+    dag.as_bits(value).is_some()
+        || dag.opcode(value) == Opcode::BUILD_VECTOR
+            && dag.operands(value).iter().all(|&lane| dag.as_bits(lane).is_some())
+}
+
+fn constant_to_the_right(dag: &mut Dag, node: Value) -> Option<Value> {
+    let opcode = dag.opcode(node);
+    let (left, right) = (dag.operand(node, 0), *dag.operands(node).get(1)?);
+    let commutes =
+        opcode == Opcode::SETCC || dag.properties(opcode).contains(NodeProperties::COMMUTATIVE);
+    if !commutes || !is_constant(dag, left) || is_constant(dag, right) {
+        return None;
+    }
+    let mut operands: Results = smallvec![right, left];
+    if opcode == Opcode::SETCC {
+        operands.push(dag.cond_code(dag.as_cond_code(dag.operand(node, 2))?.swapped()));
+    }
+    let types = dag.data_types(node);
+    Some(dag.build(dag.spec_like(node, &types, &operands)))
+}
+
+fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
+    let (opcode, ty, first) = (dag.opcode(node), dag.ty(node), dag.operand(node, 0));
+    if let Some(offset) = extraction(dag, node) {
+        return simplify_extraction(dag, node, offset);
+    }
+    match opcode {
+        Opcode::BUILD_VECTOR | Opcode::BUILD_PAIR => reassembled(dag, node),
+        Opcode::ANY_EXTEND | Opcode::ZERO_EXTEND | Opcode::SIGN_EXTEND => {
+            simplify_extension(dag, node)
+        }
+        Opcode::FREEZE if dag.opcode(first) == Opcode::UNDEF => Some(dag.constant(ty, 0)),
+        Opcode::SELECT => {
+            match (dag.as_unsigned(first), dag.operand(node, 1), dag.operand(node, 2)) {
+                (Some(condition), then, otherwise) => {
+                    Some(if condition == 0 { otherwise } else { then })
+                }
+                (_, then, otherwise) => (then == otherwise).then_some(then),
+            }
+        }
+        Opcode::TOKEN_FACTOR => {
+            dag.operands(node).iter().all(|&chain| chain == first).then_some(first)
+        }
+        Opcode::SIGN_EXTEND_INREG => simplify_sign_extension(dag, node),
+        Opcode::AND if ty.bits() <= 64 => {
+            let (mask, known) = (dag.as_unsigned(dag.operand(node, 1))?, known_bits(dag, first));
+            if known.max_unsigned(ty) & !mask == 0 {
+                Some(first)
+            } else {
+                (mask & !(known.zeros | known.ones) == 0)
+                    .then(|| dag.constant(ty, known.ones & mask))
+            }
+        }
+        Opcode::SHL | Opcode::SRL | Opcode::SRA => match dag.as_unsigned(dag.operand(node, 1))? {
+            0 => Some(first),
+            amount if amount >= ty.bits().into() => Some(dag.undef(ty)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Finds a node's bits where they were put together.
+fn simplify_extraction(dag: &mut Dag, node: Value, offset: u32) -> Option<Value> {
+    let (ty, whole) = (dag.ty(node), dag.operand(node, 0));
+    if offset + ty.bits() > dag.ty(whole).bits() {
+        return Some(dag.undef(ty));
+    }
+    let (source, offset) = locate(dag, whole, offset, ty.bits());
+    let from = dag.ty(source);
+    if dag.opcode(source) == Opcode::UNDEF {
+        return Some(dag.undef(ty));
+    }
+    if let Some(bits) = constant_bits(dag, source, offset).filter(|_| !ty.is_vector()) {
+        return Some(dag.constant(ty, bits));
+    }
+    let is_new = source != whole || dag.opcode(node) != Opcode::BITCAST || from == ty;
+    if offset == 0 && from.bits() == ty.bits() && is_new {
+        return Some(dag.bitcast(source, ty));
+    }
+    let narrows = offset == 0
+        && source != whole
+        && [from, ty].iter().all(|ty| ty.is_int() && !ty.is_vector());
+    narrows.then(|| dag.node(Opcode::TRUNCATE, ty, &[source]))
+}
+
+/// The value whose parts a node puts together again, in their old order.
+fn reassembled(dag: &mut Dag, node: Value) -> Option<Value> {
+    let (ty, mut whole) = (dag.ty(node), None);
+    for (index, &part) in dag.operands(node).iter().enumerate() {
+        let [part] = dag.as_node(part, Opcode::BITCAST).unwrap_or([part]);
+        if dag.opcode(part) == Opcode::UNDEF {
+            continue;
+        }
+        let (offset, source) = (extraction(dag, part)?, dag.operand(part, 0));
+        let fits =
+            offset == index as u32 * dag.ty(part).bits() && dag.ty(source).bits() == ty.bits();
+        if !fits || whole.replace(source).is_some_and(|other| other != source) {
+            return None;
+        }
+    }
+    Some(match whole {
+        Some(whole) => dag.bitcast(whole, ty),
+        None => dag.undef(ty),
+    })
+}
+
+fn simplify_extension(dag: &mut Dag, node: Value) -> Option<Value> {
+    let (opcode, ty, narrow) = (dag.opcode(node), dag.ty(node), dag.operand(node, 0));
+    let inner = dag.opcode(narrow);
+    if inner == Opcode::UNDEF {
+        return Some(if opcode == Opcode::ANY_EXTEND {
+            dag.undef(ty)
+        } else {
+            dag.constant(ty, 0)
+        });
+    }
+    let &[source] = dag.operands(narrow) else { return None };
+    match (opcode, inner) {
+        (_, Opcode::ZERO_EXTEND)
+        | (Opcode::ANY_EXTEND, Opcode::ANY_EXTEND | Opcode::SIGN_EXTEND) => {
+            Some(dag.node(inner, ty, &[source]))
+        }
+        (Opcode::SIGN_EXTEND, Opcode::SIGN_EXTEND) => Some(dag.node(inner, ty, &[source])),
+        (_, Opcode::TRUNCATE) if dag.ty(source) == ty => {
+            let dropped = ty.element_bits() - dag.ty(narrow).element_bits();
+            let restores = match opcode {
+                Opcode::ZERO_EXTEND => {
+                    ty.bits() <= 64
+                        && known_bits(dag, source).max_unsigned(ty) <= dag.ty(narrow).mask()
+                }
+                Opcode::SIGN_EXTEND => sign_bits(dag, source) > dropped,
+                _ => true,
+            };
+            restores.then_some(source)
+        }
+        _ => None,
+    }
+}
+
+fn simplify_sign_extension(dag: &mut Dag, node: Value) -> Option<Value> {
+    let (ty, source, from) =
+        (dag.ty(node), dag.operand(node, 0), dag.as_value_type(dag.operand(node, 1))?);
+    if sign_bits(dag, source) + from.bits() > ty.bits() {
+        return Some(source);
+    }
+    // A load that nothing else reads can extend the sign itself.
+    let memory = *dag
+        .memory(source)
+        .filter(|memory| memory.extension == Extension::Zero && memory.ty == from)?;
+    if !dag.has_one_use(source)
+        || dag.opcode(source) == Opcode::ATOMIC_LOAD
+        || dag.is_replaced(source)
+    {
+        return None;
+    }
+    let (types, operands) = (dag.data_types(source), Results::from_slice(dag.operands(source)));
+    let signed = dag
+        .build(dag.spec_like(source, &types, &operands).memory(memory.extended(Extension::Sign)));
+    dag.replace(source, &dag.results(signed).collect::<Results>());
+    Some(signed)
+}

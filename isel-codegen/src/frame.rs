@@ -1,0 +1,30 @@
+//! A function's stack objects.
+
+/// A piece of a stack frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StackObject {
+    pub size: u64,
+    pub align: u32,
+}
+
+/// The stack objects of a function, and what else its frame depends on.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Frame {
+    pub(crate) objects: Vec<StackObject>,
+    /// Whether the function calls another.
+    pub has_calls: bool,
+}
+
+impl Frame {
+    /// Adds an object, and gives its frame index.
+    pub fn add(&mut self, size: u64, align: u32) -> i32 {
+        self.objects.push(StackObject { size: size.max(1), align });
+        self.objects.len() as i32 - 1
+    }
+
+    /// Whether the frame holds nothing.
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty()
+    }
+}

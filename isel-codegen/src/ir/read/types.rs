@@ -1,0 +1,223 @@
+//! Reads types.
+
+use super::lexer::{Cursor, Token};
+use super::{NESTING_LIMIT, Reader, Result, unquoted};
+use crate::Error;
+use crate::ir::{Type, TypeId};
+use isel_runtime::{TypeKind, ValueType};
+use rustc_hash::FxHashMap;
+
+/// A named type may be used before its definition, which is then read out of turn.
+#[derive(Default)]
+pub(super) struct NamedTypes<'s> {
+    /// Each type read so far with where its body starts. It has no id while it is being read.
+    known: FxHashMap<&'s str, (Option<TypeId>, usize)>,
+    /// The body of every definition in the text, found at the first use that needs one.
+    bodies: Option<FxHashMap<&'s str, Cursor<'s>>>,
+}
+
+fn find_bodies(source: &str) -> FxHashMap<&str, Cursor<'_>> {
+    let (mut bodies, mut at) = (FxHashMap::default(), Cursor::new(source));
+    while at.token != Token::End {
+        let is_name = at.token == Token::Local;
+        let name = at.advance();
+        if is_name && at.eat(Token::Equals) && at.eat_word("type") {
+            bodies.entry(unquoted(&name[1..])).or_insert_with(|| at.clone());
+        }
+    }
+    bodies
+}
+
+impl<'s> Reader<'s> {
+    pub(super) fn type_definition(&mut self) -> Result<()> {
+        let span = self.at.span();
+        let name = unquoted(&self.at.advance()[1..]);
+        self.at.expect(Token::Equals, "`=`")?;
+        self.at.expect_word("type")?;
+        if self.named_types.known.get(name).is_some_and(|known| known.1 != self.at.span().start) {
+            return Err(Error::at(span, format!("`%{name}` is defined twice")));
+        }
+        self.type_body(name).map(drop)
+    }
+
+    fn type_body(&mut self, name: &'s str) -> Result<TypeId> {
+        let start = self.at.span().start;
+        self.named_types.known.insert(name, (None, start));
+        let ty = if self.at.eat_word("opaque") {
+            self.module.types.intern(Type::Opaque(name))
+        } else {
+            let body = self.ty()?;
+            match self.module.types.get(body).clone() {
+                Type::Struct { fields, packed, name: None } => {
+                    self.module.types.intern(Type::Struct { fields, packed, name: Some(name) })
+                }
+                _ => body,
+            }
+        };
+        self.named_types.known.insert(name, (Some(ty), start));
+        Ok(ty)
+    }
+
+    fn named_type(&mut self) -> Result<TypeId> {
+        let span = self.at.span();
+        let name = unquoted(&self.at.advance()[1..]);
+        match self.named_types.known.get(name) {
+            Some(&(Some(ty), _)) => return Ok(ty),
+            // The old spelling of a pointer does not need what it points to.
+            Some(_) if self.at.token == Token::Star || self.at.word() == "addrspace" => {
+                return Ok(TypeId::I8);
+            }
+            Some(_) => return Err(Error::at(span, format!("`%{name}` contains itself"))),
+            None => {}
+        }
+        let bodies = self.named_types.bodies.get_or_insert_with(|| find_bodies(self.source));
+        let body = bodies.get(name).cloned();
+        let body =
+            body.ok_or_else(|| Error::at(span, format!("the type `%{name}` is not defined")))?;
+        let resume = std::mem::replace(&mut self.at, body);
+        let ty = self.nested(|reader| reader.type_body(name));
+        self.at = resume;
+        ty
+    }
+
+    /// Reads any type but a function's.
+    pub(super) fn ty(&mut self) -> Result<TypeId> {
+        let mut ty = match self.at.token {
+            Token::Word => self.word_type()?,
+            Token::Local => self.named_type()?,
+            Token::Less | Token::OpenBracket | Token::OpenBrace => {
+                self.nested(Self::compound_type)?
+            }
+            _ => return Err(self.at.expected("a type")),
+        };
+        while self.at.token == Token::Star || self.at.word() == "addrspace" {
+            let space = self.address_space()?.unwrap_or(0);
+            self.at.expect(Token::Star, "`*`")?;
+            ty = self.module.types.intern(Type::Pointer(space));
+        }
+        Ok(ty)
+    }
+
+    /// Reads a type that values in memory can have.
+    pub(super) fn sized_type(&mut self) -> Result<TypeId> {
+        let span = self.at.span();
+        let ty = self.ty()?;
+        match self.module.types.get(ty) {
+            Type::Void | Type::Label | Type::Metadata | Type::Token => {
+                Err(Error::at(span, format!("{} has no size", self.type_name(ty))))
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    fn word_type(&mut self) -> Result<TypeId> {
+        let word = self.at.text();
+        let ty = match word {
+            "i32" => TypeId::I32,
+            "float" => TypeId::FLOAT,
+            "i64" => TypeId::I64,
+            "i1" => TypeId::I1,
+            "i8" => TypeId::I8,
+            "i16" => TypeId::I16,
+            "void" => TypeId::VOID,
+            "label" => TypeId::LABEL,
+            "half" => TypeId::HALF,
+            "double" => TypeId::DOUBLE,
+            "bfloat" => TypeId::BFLOAT,
+            "metadata" => TypeId::METADATA,
+            "token" => TypeId::TOKEN,
+            "ptr" => {
+                self.at.advance();
+                let space = self.address_space()?.unwrap_or(0);
+                return Ok(self.module.types.intern(Type::Pointer(space)));
+            }
+            "target" => {
+                self.at.advance();
+                let name = self.at.skip_parentheses()?;
+                return Ok(self.module.types.intern(Type::Opaque(name)));
+            }
+            _ => {
+                let scalar = match (word, word.strip_prefix('i').and_then(|bits| bits.parse().ok()))
+                {
+                    ("fp128", _) => ValueType::scalar(TypeKind::Float, 128),
+                    ("x86_fp80", _) => ValueType::scalar(TypeKind::Float, 80),
+                    (_, Some(bits @ 1..=MAX_WIDTH)) => ValueType::int(bits),
+                    (_, Some(_)) => {
+                        return Err(self.at.error(format!("an integer has 1 to {MAX_WIDTH} bits")));
+                    }
+                    _ => return Err(self.at.expected("a type")),
+                };
+                self.module.types.intern(Type::Scalar(scalar))
+            }
+        };
+        self.at.advance();
+        Ok(ty)
+    }
+
+    fn compound_type(&mut self) -> Result<TypeId> {
+        let (open, start) = (self.at.token, self.at.span().start);
+        self.at.advance();
+        let packed = open == Token::Less && self.at.eat(Token::OpenBrace);
+        let ty = if packed || open == Token::OpenBrace {
+            let mut fields = Vec::new();
+            self.list(Token::CloseBrace, |reader| {
+                reader.sized_type().map(|field| fields.push(field))
+            })?;
+            Type::Struct { fields: fields.into(), packed, name: None }
+        } else {
+            let count: u64 = self.at.number()?;
+            self.at.expect_word("x")?;
+            let element = self.sized_type()?;
+            if open == Token::Less {
+                self.vector_type(element, count, start..self.at.span().end)?
+            } else {
+                Type::Array(element, count)
+            }
+        };
+        match open {
+            Token::Less => self.at.expect(Token::Greater, "`>`")?,
+            Token::OpenBracket => self.at.expect(Token::CloseBracket, "`]`")?,
+            _ => "",
+        };
+        let ty = self.module.types.intern(ty);
+        if self.module.types.depth(ty) > NESTING_LIMIT { Err(self.too_deep()) } else { Ok(ty) }
+    }
+
+    fn vector_type(
+        &self,
+        element: TypeId,
+        lanes: u64,
+        span: std::ops::Range<usize>,
+    ) -> Result<Type<'s>> {
+        let lane = self.module.types.value_type(element).filter(|lane| !lane.is_vector());
+        let Some(lane) = lane else {
+            return Err(Error::at(span, "a vector's lanes are integers, floats or pointers"));
+        };
+        if lanes == 0 || lanes.saturating_mul(lane.bits().into()) > MAX_WIDTH.into() {
+            let message = format!("a vector has at least one lane, and at most {MAX_WIDTH} bits");
+            return Err(Error::at(span, message));
+        }
+        Ok(Type::Vector(element, lanes as u32))
+    }
+
+    pub(super) fn address_space(&mut self) -> Result<Option<u32>> {
+        if !self.at.eat_word("addrspace") {
+            return Ok(None);
+        }
+        self.at.expect(Token::Open, "`(`")?;
+        let space = self.at.number()?;
+        self.at.expect(Token::Close, "`)`")?;
+        Ok(Some(space))
+    }
+
+    /// A vector of `element` with as many lanes as `shape`, or `element` if that is a scalar.
+    pub(super) fn shaped_like(&mut self, shape: TypeId, element: TypeId) -> TypeId {
+        match *self.module.types.get(shape) {
+            Type::Vector(_, lanes) => self.module.types.intern(Type::Vector(element, lanes)),
+            _ => element,
+        }
+    }
+}
+
+/// The widest integer or vector. Legalization can round any such width up to a power of two.
+pub(super) const MAX_WIDTH: u32 = 8192;

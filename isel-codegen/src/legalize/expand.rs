@@ -1,0 +1,137 @@
+//! Expansions that depend on a width or a lane count, and so are no `Rewrite`s.
+
+use super::Legalizer;
+use crate::Build;
+use crate::nodes::{Values, WORD};
+use isel_runtime::{CondCode, Opcode, Results, Value, ValueType};
+use smallvec::smallvec;
+
+impl Legalizer<'_> {
+    pub(crate) fn expand(&mut self, node: Value) -> Option<Results> {
+        let (opcode, ty) = (self.dag.opcode(node), self.dag.ty(node));
+        let value = match (opcode, self.dag.operands(node)) {
+            (Opcode::EXTRACT_VECTOR_ELT, &[vector, index])
+                if self.dag.as_unsigned(index).is_none() =>
+            {
+                self.extract_any_lane(vector, index)
+            }
+            (Opcode::INSERT_VECTOR_ELT, &[vector, lane, index]) => {
+                self.insert_any_lane(vector, lane, index)
+            }
+            (Opcode::CONCAT_VECTORS, parts) => {
+                let (parts, count) = (Values::from_slice(parts), self.dag.ty(parts[0]).lanes());
+                let lanes: Values = (0..ty.lanes())
+                    .map(|at| self.dag.lane(parts[(at / count) as usize], at % count))
+                    .collect();
+                self.dag.node(Opcode::BUILD_VECTOR, ty, &lanes)
+            }
+            (Opcode::EXTRACT_SUBVECTOR, _) => self.move_bits(node)?,
+            (Opcode::ASSERT_SEXT | Opcode::ASSERT_ZEXT, &[value, _]) => value,
+            _ if ty.is_vector() && super::is_lanewise(opcode) => return self.in_chunks(node, 1),
+            (Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN, _) if ty.bits() <= 64 => {
+                self.change_sign(node)
+            }
+            (Opcode::SIGN_EXTEND_INREG, &[value, from]) => {
+                let extra = ty.bits() - self.dag.as_value_type(from)?.bits();
+                let top = self.dag.shift(Opcode::SHL, value, extra);
+                self.dag.shift(Opcode::SRA, top, extra)
+            }
+            (Opcode::ROTL, &[value, amount]) => self.funnel(Opcode::FSHL, value, value, amount),
+            (Opcode::ROTR, &[value, amount]) => self.funnel(Opcode::FSHR, value, value, amount),
+            (Opcode::FSHL | Opcode::FSHR, &[high, low, amount]) => {
+                self.funnel(opcode, high, low, amount)
+            }
+            (Opcode::MULHU, _) if ty.bits() > WORD.bits() && ty.bits().is_power_of_two() => {
+                self.high_product(node)
+            }
+            _ => return None,
+        };
+        Some(smallvec![value])
+    }
+
+    fn is_index(&mut self, index: Value, lane: u32) -> Value {
+        let lane = self.dag.word(lane);
+        self.dag.compare(index, lane, CondCode::EQ)
+    }
+
+    fn extract_any_lane(&mut self, vector: Value, index: Value) -> Value {
+        (1..self.dag.ty(vector).lanes()).fold(self.dag.lane(vector, 0), |earlier, at| {
+            let (is_this, lane) = (self.is_index(index, at), self.dag.lane(vector, at));
+            self.dag.select(is_this, lane, earlier)
+        })
+    }
+
+    fn insert_any_lane(&mut self, vector: Value, new: Value, index: Value) -> Value {
+        let ty = self.dag.ty(vector);
+        let lane = |at| {
+            let (is_this, old) = (self.is_index(index, at), self.dag.lane(vector, at));
+            self.dag.select(is_this, new, old)
+        };
+        let lanes: Values = (0..ty.lanes()).map(lane).collect();
+        self.dag.node(Opcode::BUILD_VECTOR, ty, &lanes)
+    }
+
+    fn change_sign(&mut self, node: Value) -> Value {
+        let ty = self.dag.ty(node);
+        let (sign, int) = (1 << (ty.bits() - 1), ty.to_int());
+        let bits = self.dag.bitcast(self.dag.operand(node, 0), int);
+        let changed = match (self.dag.opcode(node), self.dag.operands(node)) {
+            (Opcode::FNEG, _) => self.dag.binary_with(Opcode::XOR, bits, sign),
+            (_, &[_, signed]) => {
+                let magnitude = self.dag.binary_with(Opcode::AND, bits, sign - 1);
+                let (from, word) =
+                    (self.dag.ty(signed).bits(), ValueType::int(self.dag.ty(signed).bits()));
+                let signed = self.dag.bitcast(signed, word);
+                let signed = self.dag.shift(Opcode::SRL, signed, from.saturating_sub(ty.bits()));
+                let signed = self.dag.resize(Opcode::ANY_EXTEND, signed, int);
+                let signed = self.dag.shift(Opcode::SHL, signed, ty.bits().saturating_sub(from));
+                let only_sign = self.dag.binary_with(Opcode::AND, signed, sign);
+                self.dag.binary(Opcode::OR, magnitude, only_sign)
+            }
+            _ => self.dag.binary_with(Opcode::AND, bits, sign - 1),
+        };
+        self.dag.bitcast(changed, ty)
+    }
+
+    fn funnel(&mut self, opcode: Opcode, high: Value, low: Value, amount: Value) -> Value {
+        let dag = &mut *self.dag;
+        let width = dag.ty(high).bits();
+        if width == 1 {
+            return if opcode == Opcode::FSHL { high } else { low };
+        }
+        let (amount, last) =
+            (dag.binary_with(Opcode::UREM, amount, width.into()), dag.word(width - 1));
+        let rest = dag.binary(Opcode::SUB, last, amount);
+        // The side that fills in moves in two steps, since a shift by the whole width is undefined.
+        let (high, low) = if opcode == Opcode::FSHL {
+            let stepped = dag.shift(Opcode::SRL, low, 1);
+            (dag.binary(Opcode::SHL, high, amount), dag.binary(Opcode::SRL, stepped, rest))
+        } else {
+            let stepped = dag.shift(Opcode::SHL, high, 1);
+            (dag.binary(Opcode::SHL, stepped, rest), dag.binary(Opcode::SRL, low, amount))
+        };
+        dag.binary(Opcode::OR, high, low)
+    }
+
+    /// Long multiplication on halves. No sum below can overflow.
+    fn high_product(&mut self, node: Value) -> Value {
+        let (ty, a, b) = (self.dag.ty(node), self.halves(node, 0), self.halves(node, 1));
+        let (dag, half) = (&mut *self.dag, ValueType::int(ty.bits() / 2));
+        let [low, cross, other_cross, high] =
+            [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].map(|(x, y)| {
+                let halves = [Opcode::MUL, Opcode::MULHU].map(|opcode| dag.binary(opcode, x, y));
+                dag.node(Opcode::BUILD_PAIR, ty, &halves)
+            });
+        let mut add_top = |sum, wide| {
+            let top = dag.shift(Opcode::SRL, wide, half.bits());
+            dag.binary(Opcode::ADD, sum, top)
+        };
+        let first = add_top(cross, low);
+        let upper = add_top(high, first);
+        let bottom = dag.node(Opcode::TRUNCATE, half, &[first]);
+        let bottom = dag.node(Opcode::ZERO_EXTEND, ty, &[bottom]);
+        let second = dag.binary(Opcode::ADD, other_cross, bottom);
+        let carried = dag.shift(Opcode::SRL, second, half.bits());
+        dag.binary(Opcode::ADD, upper, carried)
+    }
+}

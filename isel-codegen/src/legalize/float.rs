@@ -1,0 +1,71 @@
+//! Computes an operation on 16-bit floats in a wider type, or on their bits.
+
+use super::Legalizer;
+use crate::Build;
+use crate::nodes::{Values, WORD};
+use isel_runtime::{NodeSpec, Opcode, Results, Value, ValueType};
+use smallvec::smallvec;
+
+impl Legalizer<'_> {
+    /// Replaces an operation on `ty`, which no register holds.
+    pub(super) fn soften(&mut self, node: Value, ty: ValueType) -> Option<Results> {
+        let (widen, narrow) = match ty {
+            ValueType::F16 => (Opcode::FP16_TO_FP, Opcode::FP_TO_FP16),
+            ValueType::BF16 => (Opcode::BF16_TO_FP, Opcode::FP_TO_BF16),
+            _ => return None,
+        };
+        let (source, result) = (self.dag.operand(node, 0), self.dag.ty(node));
+        let value = match self.dag.opcode(node) {
+            Opcode::SELECT | Opcode::FREEZE => return Some(self.on_bits(node, ty, WORD)),
+            Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN => return self.expand(node),
+            Opcode::FP_EXTEND => {
+                let bits = self.slice(source, 0, WORD);
+                let single = self.dag.node(widen, ValueType::F32, &[bits]);
+                if result == ValueType::F32 { single } else { self.like(node, result, &[single]) }
+            }
+            Opcode::FP_ROUND => {
+                let bits = self
+                    .dag
+                    .build(NodeSpec::new(narrow, &[WORD], &[source]).flags(self.dag.flags(node)));
+                self.dag.reinterpret(bits, ty)
+            }
+            _ => return self.promote_float(node, ty, ValueType::F32),
+        };
+        Some(smallvec![value])
+    }
+
+    /// Does in `wide` what `node` does in `ty`, where rounding twice gives the same answer.
+    pub(super) fn promote_float(
+        &mut self,
+        node: Value,
+        ty: ValueType,
+        wide: ValueType,
+    ) -> Option<Results> {
+        let mut operands = Values::from_slice(self.dag.operands(node));
+        match self.dag.opcode(node) {
+            // What is subnormal in `ty` is not in `wide`.
+            Opcode::IS_FPCLASS => return None,
+            // Any integer that `f32` must round is infinite as an `f16`, but not as a `bf16`.
+            Opcode::SINT_TO_FP | Opcode::UINT_TO_FP
+                if ty == ValueType::BF16 && self.dag.ty(operands[0]).bits() > 24 =>
+            {
+                return None;
+            }
+            _ => {}
+        }
+        for operand in &mut operands {
+            if self.dag.ty(*operand) == ty {
+                *operand = self.dag.node(Opcode::FP_EXTEND, wide, &[*operand]);
+            }
+        }
+        let narrow = self.dag.data_types(node);
+        let mut types = narrow.clone();
+        types.iter_mut().filter(|result| **result == ty).for_each(|result| *result = wide);
+        let new = self.dag.build(self.dag.spec_like(node, &types, &operands));
+        let results = self.dag.results(new).zip(narrow);
+        let round = |(result, wanted)| {
+            if wanted == ty { self.dag.node(Opcode::FP_ROUND, ty, &[result]) } else { result }
+        };
+        Some(results.map(round).collect())
+    }
+}

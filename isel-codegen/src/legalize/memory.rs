@@ -1,0 +1,117 @@
+//! Cuts loads and stores into the pieces that the target can access.
+
+use super::Legalizer;
+use crate::nodes::{Values, WORD};
+use crate::{Build, Target};
+use isel_runtime::{AtomicOrdering, Dag, Extension, MemOperand, Opcode, Results, Value, ValueType};
+use smallvec::{SmallVec, smallvec};
+
+/// The type that holds a piece in a register.
+fn register_type(piece: ValueType) -> ValueType {
+    if piece.bits() < WORD.bits() { WORD } else { piece }
+}
+
+/// Gives nothing for an access that is fine as it is, or that cannot be cut.
+pub(super) fn legalize(dag: &mut Dag, target: &impl Target, node: Value) -> Option<Results> {
+    let whole = *dag.memory(node)?;
+    let mut pieces = SmallVec::<[MemOperand; 4]>::new();
+    let (mut offset, size) = (0, whole.ty.bytes());
+    while offset < size {
+        let is_whole_bytes = offset == 0 && whole.ty.bits() == 8 * size;
+        let rest = whole.part(
+            if is_whole_bytes { whole.ty } else { ValueType::int(8 * (size - offset)) },
+            offset,
+        );
+        let piece = target.access_type(dag, node, &rest);
+        pieces.push(whole.part(piece, offset));
+        offset += piece.bytes();
+    }
+    let stored = (dag.data_result_count(node) == 0).then(|| dag.operand(node, 0));
+    let ty = dag.ty(stored.unwrap_or(node));
+    let unchanged = pieces[0].ty == whole.ty && register_type(whole.ty) == ty;
+    if unchanged || pieces.len() > 1 && whole.ordering != AtomicOrdering::NotAtomic {
+        return None;
+    }
+    let mut legalizer = Legalizer { dag, actions: target.actions() };
+    Some(match stored {
+        Some(value) => smallvec![legalizer.store_pieces(node, value, &whole, &pieces)],
+        None => legalizer.load_pieces(node, &whole, &pieces),
+    })
+}
+
+impl Legalizer<'_> {
+    fn load_pieces(&mut self, node: Value, whole: &MemOperand, pieces: &[MemOperand]) -> Results {
+        let (ty, base) = (self.dag.ty(node), self.dag.operand(node, 0));
+        let (mut values, mut chains) = (Values::new(), Values::new());
+        for piece in pieces {
+            let types = [register_type(piece.ty)];
+            let operands = [self.dag.offset_address(base, (piece.offset - whole.offset).into())];
+            // Zeros cost nothing, and spare the users a mask.
+            let extension = if types[0] == piece.ty { Extension::None } else { Extension::Zero };
+            let spec =
+                self.dag.spec_like(node, &types, &operands).memory(piece.extended(extension));
+            let value = self.dag.build(spec);
+            values.push(value);
+            chains.push(self.dag.result(value, 1));
+        }
+        let joined = if let [only] = values[..] {
+            only
+        } else {
+            let unit = 1
+                << pieces
+                    .iter()
+                    .fold(WORD.bits(), |all, piece| all | piece.ty.bits())
+                    .trailing_zeros();
+            let mut units = Values::new();
+            for (&value, piece) in values.iter().zip(pieces) {
+                let starts = (0..piece.ty.bits()).step_by(unit as usize);
+                units.extend(starts.map(|start| self.slice(value, start, ValueType::int(unit))));
+            }
+            self.dag.node(
+                Opcode::BUILD_VECTOR,
+                ValueType::int(unit).vector(units.len() as u32),
+                &units,
+            )
+        };
+        let value = match whole.extension {
+            Extension::None => self.dag.reinterpret(joined, ty),
+            extension => {
+                let narrow = self.dag.reinterpret(joined, whole.ty);
+                let opcode = if extension == Extension::Sign {
+                    Opcode::SIGN_EXTEND
+                } else {
+                    Opcode::ZERO_EXTEND
+                };
+                self.dag.resize(opcode, narrow, ty)
+            }
+        };
+        smallvec![value, self.dag.token_factor(&chains)]
+    }
+
+    fn store_pieces(
+        &mut self,
+        node: Value,
+        mut value: Value,
+        whole: &MemOperand,
+        pieces: &[MemOperand],
+    ) -> Value {
+        let base = self.dag.operand(node, 1);
+        let padded = ValueType::int(8 * whole.ty.bytes());
+        if whole.ty.bits() != padded.bits() {
+            let bits = self.dag.reinterpret(value, ValueType::int(whole.ty.bits()));
+            value = self.dag.node(Opcode::ZERO_EXTEND, padded, &[bits]);
+            let operands = [value, base];
+            return self
+                .dag
+                .build(self.dag.spec_like(node, &[], &operands).memory(whole.part(padded, 0)));
+        }
+        let mut chains = Values::new();
+        for piece in pieces {
+            let offset = piece.offset - whole.offset;
+            let part = self.run(value, 8 * offset, piece.ty.bits(), register_type(piece.ty));
+            let operands = [part, self.dag.offset_address(base, offset.into())];
+            chains.push(self.dag.build(self.dag.spec_like(node, &[], &operands).memory(*piece)));
+        }
+        self.dag.token_factor(&chains)
+    }
+}

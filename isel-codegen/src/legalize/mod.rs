@@ -1,0 +1,144 @@
+//! Rewrites nodes until the target can select them: legal types first, then legal operations.
+//!
+//! A value of an illegal type is never computed. Each rule computes its bits in other types and
+//! wraps them in a *shell*, such as a `trunc`, a `build_pair` or a `build_vector`. The value's users
+//! take the bits that they need out of the shell (see `bits`), and so every shell ends up dead. A
+//! rule only makes one step, and the rewrite engine brings its nodes here again.
+
+mod actions;
+pub(crate) mod bits;
+mod expand;
+mod float;
+mod memory;
+mod promote;
+pub(crate) mod reciprocal;
+mod split;
+mod vector;
+
+pub use actions::{Action, Actions};
+pub(crate) use vector::funnel_amount;
+
+use crate::Target;
+use crate::nodes::WORD;
+use isel_runtime::{Dag, NodeSpec, Opcode, Results, Value, ValueType};
+use smallvec::smallvec;
+
+/// What should become of a node.
+pub(crate) enum Outcome {
+    /// All its types are legal. Its action is still to be looked at.
+    LegalTypes,
+    /// It is a shell, or nothing can be done.
+    Keep,
+    Replace(Results),
+    /// It needs an `Expand` rewrite.
+    Expand,
+}
+
+impl Outcome {
+    fn or_expand(results: Option<Results>) -> Self {
+        results.map_or(Self::Expand, Self::Replace)
+    }
+}
+
+pub(crate) struct Legalizer<'a> {
+    pub dag: &'a mut Dag,
+    pub actions: &'a Actions,
+}
+
+/// The type that selects an operation's action.
+fn key_type(dag: &Dag, node: Value) -> ValueType {
+    match dag.opcode(node) {
+        Opcode::SETCC | Opcode::IS_FPCLASS | Opcode::SINT_TO_FP | Opcode::UINT_TO_FP => {
+            dag.ty(dag.operand(node, 0))
+        }
+        _ => dag.ty(node),
+    }
+}
+
+/// Whether each lane of the result depends on the same lane of the operands alone.
+fn is_lanewise(opcode: Opcode) -> bool {
+    let between = |first, last| (first..=last).contains(&opcode);
+    between(Opcode::ADD, Opcode::VSELECT) && opcode != Opcode::BITCAST || opcode == Opcode::FREEZE
+}
+
+/// Makes the types of a node legal.
+pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -> Outcome {
+    let (actions, opcode) = (target.actions(), dag.opcode(node));
+    if matches!(opcode, Opcode::LOAD | Opcode::STORE | Opcode::ATOMIC_LOAD | Opcode::ATOMIC_STORE) {
+        return memory::legalize(dag, target, node).map_or(Outcome::LegalTypes, Outcome::Replace);
+    }
+    let is_illegal = |&value: &Value| {
+        !actions.is_legal_type(dag.ty(value)) && dag.opcode(value) != Opcode::TARGET_CONSTANT
+    };
+    let Some(culprit) =
+        dag.results(node).chain(dag.operands(node).iter().copied()).find(is_illegal)
+    else {
+        return Outcome::LegalTypes;
+    };
+    let (ty, result) = (dag.ty(culprit), dag.ty(node));
+    if culprit == node && bits::is_shell(dag, node) {
+        return Outcome::Keep;
+    }
+    let mut legalizer = Legalizer { dag, actions };
+    if let Some(value) = legalizer.move_bits(node) {
+        return Outcome::Replace(smallvec![value]);
+    }
+    if !is_lanewise(opcode) {
+        return Outcome::or_expand(legalizer.expand(node));
+    }
+    Outcome::or_expand(if result.is_vector() {
+        legalizer.vector_operation(node)
+    } else if ty.is_float() {
+        legalizer.soften(node, ty)
+    } else if ty.bits() > WORD.bits() && ty.bits().is_power_of_two() {
+        legalizer.split(node, ty)
+    } else {
+        legalizer.promote(node, ty, ValueType::int(ty.bits().next_power_of_two().max(WORD.bits())))
+    })
+}
+
+impl Legalizer<'_> {
+    /// Applies the action of a node whose types are legal.
+    pub fn apply_action(&mut self, node: Value) -> Outcome {
+        let (opcode, ty) = (self.dag.opcode(node), key_type(self.dag, node));
+        let action = match (opcode, self.actions.get(opcode, ty)) {
+            (Opcode::EXTRACT_VECTOR_ELT, _)
+                if self.dag.as_unsigned(self.dag.operand(node, 1)).is_some() =>
+            {
+                Action::Legal
+            }
+            (_, Some(action)) => action,
+            (Opcode::FREEZE, _) => Action::Legal,
+            (Opcode::EXTRACT_VECTOR_ELT | Opcode::INSERT_VECTOR_ELT, _) => Action::Expand,
+            (Opcode::CONCAT_VECTORS | Opcode::EXTRACT_SUBVECTOR, _) => Action::Expand,
+            _ if ty.is_vector() && is_lanewise(opcode) => Action::Scalarize,
+            _ => Action::Legal,
+        };
+        Outcome::or_expand(match action {
+            Action::Legal => return Outcome::Keep,
+            Action::Expand => None,
+            Action::Promote(wide) if ty.is_float() => self.promote_float(node, ty, wide),
+            Action::Promote(wide) => self.promote(node, ty, wide),
+            Action::Bitcast(other) => Some(self.on_bits(node, ty, other)),
+            Action::Split if ty.is_vector() => self.in_chunks(node, ty.lanes().div_ceil(2)),
+            Action::Split => self.split(node, ty),
+            Action::Scalarize => self.in_chunks(node, 1),
+        })
+    }
+
+    /// A node like `node` with one result, and other operands.
+    fn like(&mut self, node: Value, ty: ValueType, operands: &[Value]) -> Value {
+        self.dag.build(self.dag.spec_like(node, &[ty], operands))
+    }
+
+    /// A node with two results.
+    fn two_results(
+        &mut self,
+        opcode: Opcode,
+        types: [ValueType; 2],
+        operands: &[Value],
+    ) -> (Value, Value) {
+        let first = self.dag.build(NodeSpec::new(opcode, &types, operands));
+        (first, self.dag.result(first, 1))
+    }
+}

@@ -1,0 +1,169 @@
+//! Shorthands for making and reading generic nodes.
+
+use crate::known_bits;
+use isel_runtime::{CondCode, Dag, NodeFlags, NodeSpec, Opcode, Value, ValueType};
+use smallvec::SmallVec;
+
+/// The lanes of a vector, or the operands of a node.
+pub(crate) type Values = SmallVec<[Value; 16]>;
+
+/// The type of shift amounts and vector indices, and the unit in which bits are moved.
+pub(crate) const WORD: ValueType = ValueType::I32;
+
+/// Makes generic nodes whose types follow from their operands.
+pub trait Build {
+    /// An `i32` constant.
+    fn word(&mut self, bits: u32) -> Value;
+
+    /// A node whose result has the type of its first operand.
+    fn binary(&mut self, opcode: Opcode, left: Value, right: Value) -> Value;
+
+    /// Like [`Self::binary`], with a constant of the same type on the right.
+    fn binary_with(&mut self, opcode: Opcode, left: Value, bits: u64) -> Value;
+
+    /// A scalar shifted by a constant.
+    fn shift(&mut self, opcode: Opcode, value: Value, amount: u32) -> Value;
+
+    /// A comparison, lane by lane.
+    fn compare(&mut self, left: Value, right: Value, code: CondCode) -> Value;
+
+    /// One of two values.
+    fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value;
+
+    /// The same bits in another type of the same size.
+    fn bitcast(&mut self, value: Value, ty: ValueType) -> Value;
+
+    /// Integer lanes made narrower, or wider by the opcode `extend`.
+    fn resize(&mut self, extend: Opcode, value: Value, ty: ValueType) -> Value;
+
+    /// The low bits of a value in a type of any size. New high bits are undefined.
+    fn reinterpret(&mut self, value: Value, ty: ValueType) -> Value;
+
+    /// One lane of a vector; a scalar is its own only lane.
+    fn lane(&mut self, vector: Value, index: u32) -> Value;
+
+    /// The low bits of a value, cut into `count` values of type `part`.
+    fn split(&mut self, value: Value, part: ValueType, count: u32) -> Vec<Value>;
+
+    /// The inverse of [`Self::split`].
+    fn join(&mut self, parts: &[Value], ty: ValueType) -> Value;
+
+    /// An address plus a distance that stays inside the same object.
+    fn offset_address(&mut self, address: Value, offset: u64) -> Value;
+}
+
+impl Build for Dag {
+    fn word(&mut self, bits: u32) -> Value {
+        self.constant(WORD, bits.into())
+    }
+
+    fn binary(&mut self, opcode: Opcode, left: Value, right: Value) -> Value {
+        self.node(opcode, self.ty(left), &[left, right])
+    }
+
+    fn binary_with(&mut self, opcode: Opcode, left: Value, bits: u64) -> Value {
+        let right = self.constant(self.ty(left), bits);
+        self.binary(opcode, left, right)
+    }
+
+    fn shift(&mut self, opcode: Opcode, value: Value, amount: u32) -> Value {
+        if amount == 0 {
+            return value;
+        }
+        let amount = self.word(amount);
+        self.binary(opcode, value, amount)
+    }
+
+    fn compare(&mut self, left: Value, right: Value, code: CondCode) -> Value {
+        let code = self.cond_code(code);
+        self.node(Opcode::SETCC, self.ty(left).with_element(ValueType::I1), &[left, right, code])
+    }
+
+    fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        let opcode = if self.ty(condition).is_vector() { Opcode::VSELECT } else { Opcode::SELECT };
+        self.node(opcode, self.ty(then), &[condition, then, otherwise])
+    }
+
+    fn bitcast(&mut self, value: Value, ty: ValueType) -> Value {
+        let [value] = self.as_node(value, Opcode::BITCAST).unwrap_or([value]);
+        if self.ty(value) == ty { value } else { self.node(Opcode::BITCAST, ty, &[value]) }
+    }
+
+    fn resize(&mut self, extend: Opcode, value: Value, ty: ValueType) -> Value {
+        match self.ty(value).element_bits().cmp(&ty.element_bits()) {
+            std::cmp::Ordering::Less => self.node(extend, ty, &[value]),
+            std::cmp::Ordering::Equal => value,
+            std::cmp::Ordering::Greater => self.node(Opcode::TRUNCATE, ty, &[value]),
+        }
+    }
+
+    fn reinterpret(&mut self, value: Value, ty: ValueType) -> Value {
+        if self.ty(value).bits() == ty.bits() {
+            return self.bitcast(value, ty);
+        }
+        let bits = self.bitcast(value, ValueType::int(self.ty(value).bits()));
+        let bits = self.resize(Opcode::ANY_EXTEND, bits, ValueType::int(ty.bits()));
+        self.bitcast(bits, ty)
+    }
+
+    fn lane(&mut self, vector: Value, index: u32) -> Value {
+        let ty = self.ty(vector);
+        match self.opcode(vector) {
+            _ if !ty.is_vector() => vector,
+            Opcode::BUILD_VECTOR => self.operand(vector, index as usize),
+            Opcode::UNDEF => self.undef(ty.element()),
+            _ => {
+                let index = self.word(index);
+                self.node(Opcode::EXTRACT_VECTOR_ELT, ty.element(), &[vector, index])
+            }
+        }
+    }
+
+    fn split(&mut self, value: Value, part: ValueType, count: u32) -> Vec<Value> {
+        if count == 1 {
+            return vec![self.reinterpret(value, part)];
+        }
+        let lane = if part.is_vector() { ValueType::int(part.bits()) } else { part };
+        let lanes = self.reinterpret(value, lane.vector(count));
+        let part_at = |index| {
+            let lane = self.lane(lanes, index);
+            self.bitcast(lane, part)
+        };
+        (0..count).map(part_at).collect()
+    }
+
+    fn join(&mut self, parts: &[Value], ty: ValueType) -> Value {
+        let part = self.ty(parts[0]);
+        let whole = part.vector(part.lanes() * parts.len() as u32);
+        let joined = match parts {
+            [only] => *only,
+            _ if part.is_vector() => self.node(Opcode::CONCAT_VECTORS, whole, parts),
+            _ => self.node(Opcode::BUILD_VECTOR, whole, parts),
+        };
+        self.reinterpret(joined, ty)
+    }
+
+    fn offset_address(&mut self, address: Value, offset: u64) -> Value {
+        if offset == 0 {
+            return address;
+        }
+        let ty = self.ty(address);
+        let operands = [address, self.constant(ty, offset)];
+        self.build(NodeSpec::new(Opcode::ADD, &[ty], &operands).flags(NodeFlags::NO_UNSIGNED_WRAP))
+    }
+}
+
+/// A value as another plus a constant: an `add`, or an `or` that carries nothing.
+pub fn base_and_offset(dag: &Dag, value: Value) -> Option<(Value, i64)> {
+    let &[base, constant] = dag.operands(value) else { return None };
+    let offset = dag.as_signed(constant)?;
+    let adds = match dag.opcode(value) {
+        Opcode::ADD => true,
+        Opcode::OR => {
+            dag.flags(value).contains(NodeFlags::DISJOINT)
+                || dag.payload(constant) & !known_bits(dag, base).zeros == 0
+        }
+        _ => false,
+    };
+    adds.then_some((base, offset))
+}

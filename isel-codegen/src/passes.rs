@@ -1,0 +1,190 @@
+//! Takes one block's DAG from what was built to machine nodes.
+
+use crate::legalize::{Legalizer, Outcome, legalize_types};
+use crate::{Context, Target, combine::combine};
+use isel_runtime::{
+    Dag, Matcher, PatternId, Phase, Refusal, Results, RewriteError, Rewriter, Value,
+};
+
+mod generic {
+    use crate::legalize::reciprocal::Reciprocal;
+
+    isel_macros::patterns!("../patterns/generic.td");
+
+    pub struct NoHooks;
+
+    impl Hooks for NoHooks {
+        fn subtarget(&self) -> &() {
+            &()
+        }
+    }
+}
+
+/// A rule that fired, for the message about a loop.
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    Target(PatternId),
+    Generic(PatternId),
+    Code(&'static str),
+}
+
+type Step = Result<Option<Rule>, Refusal>;
+
+/// A node that could not be selected, and why if a rule said so.
+pub(crate) type Failure = (Value, Option<Refusal>);
+
+/// The rules of the target and the generic ones.
+struct Rules {
+    target: Matcher<'static>,
+    generic: Matcher<'static>,
+}
+
+pub(crate) struct Passes {
+    rules: Rules,
+    rewriter: Rewriter,
+}
+
+#[inline]
+fn replace(
+    dag: &mut Dag,
+    node: Value,
+    results: Option<Results>,
+    name: &'static str,
+) -> Option<Rule> {
+    dag.replace(node, &results?).then_some(Rule::Code(name))
+}
+
+impl Rules {
+    #[inline]
+    fn of_target(
+        &mut self,
+        phase: Phase,
+        dag: &mut Dag,
+        target: &mut impl Target,
+        node: Value,
+    ) -> Step {
+        Ok(self.target.rewrite(phase, dag, node, target, &mut ())?.map(Rule::Target))
+    }
+
+    #[inline]
+    fn generic(&mut self, phase: Phase, dag: &mut Dag, node: Value) -> Step {
+        let hooks = &mut generic::Bound(generic::NoHooks);
+        Ok(self.generic.rewrite(phase, dag, node, hooks, &mut ())?.map(Rule::Generic))
+    }
+
+    #[inline]
+    fn combine(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
+        let simpler = combine(dag, node);
+        if let Some(rule) = replace(dag, node, simpler, "a built-in simplification") {
+            return Ok(Some(rule));
+        }
+        match self.generic(Phase::COMBINE, dag, node)? {
+            None => self.of_target(Phase::COMBINE, dag, target, node),
+            applied => Ok(applied),
+        }
+    }
+
+    fn legalize(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
+        let mut outcome = legalize_types(dag, target, node);
+        if matches!(outcome, Outcome::LegalTypes) {
+            if let Some(rule) = self.of_target(Phase::LEGALIZE, dag, target, node)? {
+                return Ok(Some(rule));
+            }
+            outcome = Legalizer { dag, actions: target.actions() }.apply_action(node);
+        }
+        let results = match outcome {
+            Outcome::LegalTypes | Outcome::Keep => return Ok(None),
+            Outcome::Replace(results) => Some(results),
+            Outcome::Expand => {
+                if let Some(rule) = self.of_target(Phase::EXPAND, dag, target, node)? {
+                    return Ok(Some(rule));
+                }
+                if let Some(rule) = self.generic(Phase::EXPAND, dag, node)? {
+                    return Ok(Some(rule));
+                }
+                let results = Legalizer { dag, actions: target.actions() }.expand(node);
+                Some(results.ok_or_else(|| Refusal::new("no rule makes this operation legal"))?)
+            }
+        };
+        Ok(replace(dag, node, results, "the legalizer"))
+    }
+}
+
+impl Passes {
+    pub fn new(target: &impl Target) -> Self {
+        let mut generic = Matcher::new(&generic::TABLES);
+        generic.resolve_predicates(&generic::Bound(generic::NoHooks));
+        Self {
+            rules: Rules { target: Matcher::new(target.tables()), generic },
+            rewriter: Rewriter::default(),
+        }
+    }
+
+    pub fn resolve_predicates(&mut self, target: &impl Target) {
+        self.rules.target.resolve_predicates(target);
+    }
+
+    fn run(
+        &mut self,
+        dag: &mut Dag,
+        mut step: impl FnMut(&mut Rules, &mut Dag, Value) -> Step,
+    ) -> Result<(), Failure> {
+        let rules = &mut self.rules;
+        self.rewriter.run(dag, |dag, node| step(rules, dag, node)).map_err(|error| match error {
+            RewriteError::Refused(node, why) => (node, Some(why)),
+            RewriteError::Loop(node, trail) => {
+                let name = |rule: &Rule| match *rule {
+                    Rule::Target(pattern) => rules.target.tables().origin(pattern).to_string(),
+                    Rule::Generic(pattern) => rules.generic.tables().origin(pattern).to_string(),
+                    Rule::Code(name) => name.to_owned(),
+                };
+                let names: Vec<_> = trail.iter().map(name).collect();
+                (
+                    node,
+                    Some(Refusal::new(format!("these rewrites never end: {}", names.join("; ")))),
+                )
+            }
+        })
+    }
+
+    /// Simplifies, and applies the target's lowering to what is left.
+    pub fn lower(
+        &mut self,
+        context: &mut Context<'_>,
+        target: &mut impl Target,
+    ) -> Result<(), Failure> {
+        let Context { module, global, function, dag, machine, frame, chain } = context;
+        self.run(dag, |rules, dag, node| {
+            if let Some(rule) = rules.combine(dag, target, node)? {
+                return Ok(Some(rule));
+            }
+            let context =
+                &mut Context { module, global, function, dag, machine, frame, chain: *chain };
+            let lowered = target.lower(context, node)?;
+            match replace(dag, node, lowered, "the target's lowering") {
+                None => rules.of_target(Phase::LOWER, dag, target, node),
+                applied => Ok(applied),
+            }
+        })
+    }
+
+    /// Makes a lowered DAG legal, and simplifies it again.
+    pub fn legalize(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
+        let before = dag.value_count();
+        self.run(dag, |rules, dag, node| rules.legalize(dag, target, node))?;
+        if dag.value_count() != before {
+            self.run(dag, |rules, dag, node| rules.combine(dag, target, node))?;
+        }
+        Ok(())
+    }
+
+    pub fn select(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
+        let has_late = |node: Value| {
+            dag.is_live(node) && self.rules.target.has_rewrites(Phase::LATE, dag.opcode(node))
+        };
+        if (0..dag.value_count()).map(Value::from_index).any(has_late) {
+            self.run(dag, |rules, dag, node| rules.of_target(Phase::LATE, dag, target, node))?;
+        }
+        self.rules.target.select(dag, target, &mut ())
+    }
+}

@@ -1,0 +1,25 @@
+//! Orders the selected nodes of a block.
+//!
+//! LLVM schedules again before it allocates registers, and does best from the order of the source.
+
+use isel_runtime::{Dag, Opcode, Value};
+
+/// Fills `order` with the nodes that have a place of their own. The rest, constants above all, are
+/// emitted right before their first user, which keeps their registers short-lived.
+pub(crate) fn schedule(dag: &Dag, order: &mut Vec<Value>) {
+    let has_place = |&node: &Value| {
+        dag.result_number(node) == 0
+            && dag.is_live(node)
+            && dag.opcode(node) != Opcode::IN_REG
+            && (dag.chain(node).is_some()
+                || dag.operands(node).iter().any(|&x| is_computed(dag, x)))
+    };
+    order.clear();
+    order.extend((0..dag.value_count()).map(Value::from_index).filter(has_place));
+    order.sort_by_key(|&node| dag.place(node));
+}
+
+fn is_computed(dag: &Dag, operand: Value) -> bool {
+    let operand = dag.resolve(operand);
+    !dag.inputs(operand).is_empty() || dag.opcode(operand) == Opcode::COPY_FROM_REG
+}
