@@ -1,1 +1,29 @@
-//! Instruction selection for AMD GPUs, in the place of LLVM's own pass.
+//! Instruction selection for AMD GPUs, in the place of LLVM 19's `amdgpu-isel` pass.
+//!
+//! ```
+//! let shader = r#"
+//!     define amdgpu_ps float @main(<4 x i32> inreg %buffer, i32 %offset) {
+//!       %x = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %buffer, i32 %offset, i32 0, i32 0)
+//!       ret float %x
+//!     }"#;
+//! let mir = amdgpu_target::select(shader, &amdgpu_target::Options::new("gfx1030"))?;
+//! assert!(mir.contains("BUFFER_LOAD_DWORD_OFFEN"));
+//! # Ok::<(), amdgpu_target::Error>(())
+//! ```
+
+mod gcn;
+
+use isel_codegen::cli::Cuts;
+pub use isel_codegen::{Error, Options};
+
+/// Turns LLVM 19 IR text, as `llc -stop-before=amdgpu-isel` leaves it, into MIR text.
+///
+/// IR with no divergent branch needs no such preparation.
+pub fn select(source: &str, options: &Options) -> Result<String, Error> {
+    isel_codegen::select(source, &mut gcn::target(options)?, options)
+}
+
+#[doc(hidden)]
+pub fn cuts(options: &Options) -> Result<Cuts, Error> {
+    gcn::target(options).map(|_| gcn::CUTS)
+}

@@ -171,12 +171,6 @@ impl Subtarget {
         self.features.contains(features)
     }
 
-    /// The number of lanes in a wave.
-    #[inline]
-    pub fn wave_size(&self) -> u32 {
-        if self.has(Features::WAVE64) { 64 } else { 32 }
-    }
-
     /// Like [`Self::has`], for the features that HSA turns on unless told otherwise.
     fn has_or_hsa_gives(&self, feature: Features) -> bool {
         self.has(feature) || self.os == Os::Hsa && !self.refused.contains(feature)
@@ -202,11 +196,6 @@ impl Subtarget {
     /// Whether a load that faults may be run again, and so must not overwrite its own address.
     pub fn may_replay_loads(&self) -> bool {
         self.has(Features::XNACK_SUPPORT) && !self.refused.contains(Features::XNACK)
-    }
-
-    /// Whether the driver handles `s_trap`.
-    pub fn has_trap_handler(&self) -> bool {
-        self.os == Os::Hsa && self.has_or_hsa_gives(Features::TRAP_HANDLER)
     }
 
     /// Whether a 16-bit load leaves the other half of its register alone. Error correction, which

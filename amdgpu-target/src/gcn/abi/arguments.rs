@@ -1,0 +1,252 @@
+//! Receives a function's arguments, and returns its results.
+
+use super::inputs::Input;
+use super::words::Layout;
+use super::{Abi, Convention, Stage};
+use crate::gcn::subtarget::Os;
+use crate::gcn::{RegClass, Subtarget, node, reg, settings, space};
+use isel_codegen::ir::Passing;
+use isel_codegen::{Build, Context};
+use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, PhysReg, Refusal, Value, ValueType};
+use std::ops::Range;
+
+/// The registers that a convention hands out, in order.
+pub(super) struct Registers {
+    scalar: Range<u16>,
+    vector: Range<u16>,
+    /// Bit `n` is set if the SGPR holds one of the hardware's inputs.
+    pub reserved: u128,
+}
+
+impl Registers {
+    fn for_arguments(convention: Convention) -> Self {
+        let (scalar, vector) = match convention {
+            Convention::Graphics => (4..30, 0..32),
+            // The last vector register holds the work-item's id.
+            Convention::Function => (0..30, 0..31),
+            _ => (0..44, 0..136),
+        };
+        Self { scalar, vector, reserved: 0 }
+    }
+
+    fn for_results(convention: Convention) -> Self {
+        Self {
+            scalar: 0..44,
+            vector: 0..if convention == Convention::Function { 32 } else { 136 },
+            reserved: 0,
+        }
+    }
+
+    fn take(&mut self, scalar: bool) -> Option<PhysReg> {
+        if scalar {
+            self.scalar
+                .find(|&number| self.reserved >> number & 1 == 0)
+                .map(|number| reg::SGPR0.offset(number))
+        } else {
+            self.vector.next().map(|number| reg::VGPR0.offset(number))
+        }
+    }
+
+    /// The first SGPR that holds neither an input nor an argument.
+    pub fn first_free_scalar(&self) -> u16 {
+        self.scalar.start + (self.reserved >> self.scalar.start).trailing_ones() as u16
+    }
+}
+
+/// One scalar or vector of an argument.
+struct Leaf {
+    ty: ValueType,
+    passing: Passing,
+    used: bool,
+    /// Off for a pixel shader's input that the hardware leaves out.
+    has_registers: bool,
+}
+
+fn leaves(context: &Context<'_>) -> Vec<Leaf> {
+    let (function, mut leaves) = (context.function, Vec::new());
+    for (index, &ty) in function.parameters.iter().enumerate() {
+        let (passing, used) =
+            (function.signature.parameter(index).passing, function.body.locals[index].uses > 0);
+        context.module.types.for_each_leaf(ty, 0, &mut |ty, _| {
+            leaves.push(Leaf { ty, passing, used, has_registers: true })
+        });
+    }
+    leaves
+}
+
+impl Abi {
+    pub fn lower_arguments(
+        &mut self,
+        subtarget: &Subtarget,
+        context: &mut Context<'_>,
+    ) -> Result<Vec<Value>, Refusal> {
+        if subtarget.os == Os::Hsa
+            && (self.convention.is_shader() || self.convention == Convention::Graphics)
+        {
+            return Err(Refusal::new("HSA runs kernels, not graphics shaders"));
+        }
+        let mut registers = Registers::for_arguments(self.convention);
+        self.place_first_inputs(subtarget, context, &mut registers);
+        let values = if self.convention == Convention::Kernel {
+            self.load_kernel_arguments(subtarget, context)?
+        } else {
+            let mut leaves = leaves(context);
+            if self.convention == Convention::Shader(Stage::Pixel) {
+                self.choose_pixel_inputs(subtarget, context, &mut leaves, &mut registers);
+            }
+            leaves
+                .iter()
+                .map(|leaf| receive(subtarget, context, leaf, &mut registers))
+                .collect::<Result<_, _>>()?
+        };
+        self.place_last_inputs(subtarget, context, &registers);
+        Ok(values)
+    }
+
+    /// The first 16 vector arguments of a pixel shader are the hardware's, each with a bit that turns it on.
+    fn choose_pixel_inputs(
+        &mut self,
+        subtarget: &Subtarget,
+        context: &Context<'_>,
+        leaves: &mut [Leaf],
+        registers: &mut Registers,
+    ) {
+        let initial =
+            context.function.signature.attributes.get(context.module, "InitialPSInputAddr");
+        let (mut placed, mut enabled) = (initial.and_then(settings::number).unwrap_or(0), 0u32);
+        let inputs = leaves.iter_mut().filter(|leaf| !leaf.passing.contains(Passing::IN_REG));
+        for (bit, leaf) in inputs.take(16).enumerate() {
+            enabled |= u32::from(leaf.used) << bit;
+            placed |= enabled;
+            leaf.has_registers = placed >> bit & 1 == 1;
+        }
+        // The GPU hangs without an interpolation mode, and the position's W needs a perspective one.
+        let hangs = |bits: u32| bits & 0x7f == 0 || bits & 0xf == 0 && bits >> 11 & 1 == 1;
+        if hangs(placed) {
+            registers.vector.start += 2;
+            (placed, enabled) = (placed | 1, enabled | 1);
+        }
+        // Other drivers complete the enabled set themselves.
+        if subtarget.os == Os::Pal && hangs(enabled) {
+            enabled |= 1 << placed.trailing_zeros();
+        }
+        self.pixel_inputs = (placed, enabled);
+    }
+
+    /// Loads the arguments that llc has not already turned into loads.
+    fn load_kernel_arguments(
+        &mut self,
+        subtarget: &Subtarget,
+        context: &mut Context<'_>,
+    ) -> Result<Vec<Value>, Refusal> {
+        let (function, types) = (context.function, &context.module.types);
+        let (mut values, mut size, mut max_align) = (Vec::new(), 0u32, 1);
+        for (index, &ty) in function.parameters.iter().enumerate() {
+            let attributes = function.signature.parameter(index);
+            let referenced =
+                attributes.pointee.filter(|_| attributes.passing.contains(Passing::BY_REFERENCE));
+            let align =
+                referenced.and(attributes.align).unwrap_or(types.align(referenced.unwrap_or(ty)));
+            let start = u64::from(size).next_multiple_of(align.into());
+            let end = start.saturating_add(types.size(referenced.unwrap_or(ty)));
+            size = i32::try_from(end)
+                .map_err(|_| Refusal::new("the arguments take more than 2 GiB"))?
+                as u32;
+            max_align = max_align.max(align);
+            let (start, used) = (
+                start + u64::from(first_argument_offset(subtarget)),
+                function.body.locals[index].uses > 0,
+            );
+            let segment = if used { self.read(context, Input::Arguments) } else { None };
+            if referenced.is_some() && used && !matches!(types.address_space(ty), Some(0 | 1 | 4)) {
+                return Err(Refusal::new("a `byref` argument must be a 64-bit pointer"));
+            }
+            let dag = &mut *context.dag;
+            types.for_each_leaf(ty, start, &mut |leaf, offset| {
+                let Some(segment) = segment else { return values.push(dag.undef(leaf)) };
+                let address = dag.offset_address(segment, offset);
+                let flags = MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DEREFERENCEABLE;
+                let memory =
+                    MemOperand::new(leaf, flags, space::CONSTANT, 16).part(leaf, offset as u32);
+                values.push(match referenced {
+                    Some(_) => address,
+                    None => dag.build(
+                        NodeSpec::new(Opcode::LOAD, &[leaf], &[address])
+                            .chain(dag.entry())
+                            .memory(memory),
+                    ),
+                });
+            });
+        }
+        self.kernel_arguments = (size, max_align);
+        Ok(values)
+    }
+
+    pub fn lower_return(
+        &mut self,
+        subtarget: &Subtarget,
+        context: &mut Context<'_>,
+        values: &[Value],
+    ) -> Result<(), Refusal> {
+        if self.convention == Convention::Kernel && !values.is_empty() {
+            return Err(Refusal::new("a kernel returns nothing"));
+        }
+        let (dag, passing) = (&mut *context.dag, context.function.signature.result.passing);
+        let (mut registers, mut operands) = (Registers::for_results(self.convention), Vec::new());
+        for &value in values {
+            let layout = Layout::new(subtarget, dag.ty(value));
+            let scalar = self.convention.is_shader() && !layout.counts_as_float();
+            for mut word in layout.split(dag, value, passing) {
+                let register = registers
+                    .take(scalar)
+                    .ok_or_else(|| Refusal::new("the result does not fit into registers"))?;
+                if scalar && dag.is_divergent(word) {
+                    word = dag.node(node::int_amdgcn_readfirstlane, ValueType::I32, &[word]);
+                }
+                operands.push(dag.in_reg(register, word));
+            }
+        }
+        self.returns_values = !operands.is_empty();
+        let exit = match self.convention.is_entry() {
+            true if self.returns_values => node::return_to_epilog,
+            true => node::end_program,
+            false => node::return_to_caller,
+        };
+        context.chain = dag.build(NodeSpec::new(exit, &[], &operands).chain(context.chain));
+        Ok(())
+    }
+}
+
+/// Without a driver, the sizes of the grid come before a kernel's arguments.
+pub(super) fn first_argument_offset(subtarget: &Subtarget) -> u32 {
+    if subtarget.os == Os::None { 36 } else { 0 }
+}
+
+fn receive(
+    subtarget: &Subtarget,
+    context: &mut Context<'_>,
+    leaf: &Leaf,
+    registers: &mut Registers,
+) -> Result<Value, Refusal> {
+    let in_memory = || Refusal::new("arguments on the stack are not supported");
+    if leaf.passing.contains(Passing::BY_VALUE) {
+        return Err(in_memory());
+    }
+    let (layout, scalar) =
+        (Layout::new(subtarget, leaf.ty), leaf.passing.contains(Passing::IN_REG));
+    let mut words = Vec::new();
+    for _ in 0..if leaf.has_registers { layout.word_count() } else { 0 } {
+        let register = registers.take(scalar).ok_or_else(in_memory)?;
+        if leaf.used {
+            let copy = context
+                .machine
+                .live_in(register, if scalar { RegClass::SGPR_32 } else { RegClass::VGPR_32 });
+            words.push(context.dag.copy_from_reg(ValueType::I32, copy, !scalar));
+        }
+    }
+    Ok(if leaf.used {
+        layout.join(context.dag, &words, leaf.passing)
+    } else {
+        context.dag.undef(leaf.ty)
+    })
+}

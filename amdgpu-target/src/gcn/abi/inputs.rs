@@ -1,0 +1,395 @@
+//! The values that the hardware or the caller puts into registers besides the arguments.
+//!
+//! llc decides from a function's attributes which of them the kernel descriptor asks for, so the
+//! same attributes decide here where each one is.
+
+use super::arguments::{Registers, first_argument_offset};
+use super::{Abi, Convention, Stage};
+use crate::gcn::subtarget::Os;
+use crate::gcn::{Features, Generation, RegClass, Subtarget, node, reg, settings, space};
+use isel_codegen::{Build, Context};
+use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, PhysReg, Refusal, Value, ValueType};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Input {
+    ImplicitBuffer,
+    ScratchDescriptor,
+    Dispatch,
+    Queue,
+    Arguments,
+    DispatchId,
+    FlatScratchInit,
+    ImplicitArguments,
+    KernelId,
+    ScratchWaveOffset,
+    /// Along an axis.
+    Workgroup(u8),
+    Workitem(u8),
+}
+
+impl Input {
+    /// Its key in MIR's `argumentInfo`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ImplicitBuffer => "implicitBufferPtr",
+            Self::ScratchDescriptor => "privateSegmentBuffer",
+            Self::Dispatch => "dispatchPtr",
+            Self::Queue => "queuePtr",
+            Self::Arguments => "kernargSegmentPtr",
+            Self::DispatchId => "dispatchID",
+            Self::FlatScratchInit => "flatScratchInit",
+            Self::ImplicitArguments => "implicitArgPtr",
+            Self::KernelId => "LDSKernelId",
+            Self::ScratchWaveOffset => "privateSegmentWaveByteOffset",
+            Self::Workgroup(axis) => {
+                ["workGroupIDX", "workGroupIDY", "workGroupIDZ"][usize::from(axis)]
+            }
+            Self::Workitem(axis) => {
+                ["workItemIDX", "workItemIDY", "workItemIDZ"][usize::from(axis)]
+            }
+        }
+    }
+
+    fn dwords(self) -> u8 {
+        match self {
+            Self::ScratchDescriptor => 4,
+            Self::KernelId | Self::ScratchWaveOffset | Self::Workgroup(_) | Self::Workitem(_) => 1,
+            _ => 2,
+        }
+    }
+
+    /// The attribute which promises that the function does not read it.
+    fn waiver(self) -> &'static str {
+        match self {
+            Self::Dispatch => "amdgpu-no-dispatch-ptr",
+            Self::Queue => "amdgpu-no-queue-ptr",
+            Self::DispatchId => "amdgpu-no-dispatch-id",
+            Self::ImplicitArguments => "amdgpu-no-implicitarg-ptr",
+            Self::KernelId => "amdgpu-no-lds-kernel-id",
+            Self::Workgroup(axis) => {
+                ["amdgpu-no-workgroup-id-x", "amdgpu-no-workgroup-id-y", "amdgpu-no-workgroup-id-z"]
+                    [usize::from(axis)]
+            }
+            Self::Workitem(axis) => {
+                ["amdgpu-no-workitem-id-x", "amdgpu-no-workitem-id-y", "amdgpu-no-workitem-id-z"]
+                    [usize::from(axis)]
+            }
+            _ => "",
+        }
+    }
+}
+
+/// The SGPRs where a called function finds its inputs.
+const CALLEE_INPUTS: [(Input, u16); 9] = [
+    (Input::ScratchDescriptor, 0),
+    (Input::Dispatch, 4),
+    (Input::Queue, 6),
+    (Input::ImplicitArguments, 8),
+    (Input::DispatchId, 10),
+    (Input::Workgroup(0), 12),
+    (Input::Workgroup(1), 13),
+    (Input::Workgroup(2), 14),
+    (Input::KernelId, 15),
+];
+
+/// Where the queue's address is among the implicit arguments, from code object version 5 on.
+const QUEUE_OFFSET: u64 = 200;
+
+/// The bits of a register that hold an input.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub input: Input,
+    pub register: PhysReg,
+    pub mask: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Inputs {
+    pub places: Vec<Place>,
+}
+
+impl Inputs {
+    fn find(&self, input: Input) -> Option<Place> {
+        self.places.iter().copied().find(|place| place.input == input)
+    }
+
+    /// Puts an input into SGPRs from `first` on, and gives the next.
+    fn put(&mut self, input: Input, first: u16) -> u16 {
+        self.places.push(Place {
+            input,
+            register: reg::SGPR0.offset(first).run(input.dwords()),
+            mask: u32::MAX,
+        });
+        first + u16::from(input.dwords())
+    }
+
+    /// Puts a work-item's id into its own VGPR, or into its ten bits of a shared one.
+    fn put_workitem(&mut self, axis: u8, shared: Option<PhysReg>) {
+        let (register, mask) = shared
+            .map_or((reg::VGPR0.offset(axis.into()), u32::MAX), |x| (x, 0x3ff << (10 * axis)));
+        self.places.push(Place { input: Input::Workitem(axis), register, mask });
+    }
+}
+
+fn is_wanted(context: &Context<'_>, input: Input) -> bool {
+    context.function.signature.attributes.get(context.module, input.waiver()).is_none()
+}
+
+fn has_queue_register(context: &Context<'_>) -> bool {
+    context.module.flag("amdhsa_code_object_version").is_some_and(|version| version < 500)
+}
+
+/// The highest id that a work-item can have along an axis.
+fn max_workitem(context: &Context<'_>, axis: u8) -> u64 {
+    let required = context.module.attached(context.global.attachments, "reqd_work_group_size");
+    let flat = || {
+        let sizes = context
+            .function
+            .signature
+            .attributes
+            .get(context.module, "amdgpu-flat-work-group-size")?;
+        let (low, high) = sizes.split_once(',')?;
+        let (low, high) = (low.trim().parse::<u64>().ok()?, high.trim().parse().ok()?);
+        ((1..=high).contains(&low) && high <= 1024).then_some(high)
+    };
+    let size = required
+        .filter(|sizes| sizes.len() == 3)
+        .and_then(|sizes| sizes[usize::from(axis)].as_int());
+    size.or_else(flat).unwrap_or(1024).saturating_sub(1)
+}
+
+impl Abi {
+    /// Places the inputs that come before the arguments.
+    pub(super) fn place_first_inputs(
+        &mut self,
+        subtarget: &Subtarget,
+        context: &Context<'_>,
+        registers: &mut Registers,
+    ) {
+        match self.convention {
+            Convention::Graphics => {}
+            Convention::Function => {
+                for (input, first) in CALLEE_INPUTS {
+                    let end = self.inputs.put(input, first);
+                    let occupied = match input {
+                        Input::ScratchDescriptor => !subtarget.uses_flat_scratch(),
+                        Input::Queue => has_queue_register(context) && is_wanted(context, input),
+                        _ => is_wanted(context, input),
+                    };
+                    registers.reserved |= if occupied { (1 << end) - (1 << first) } else { 0 };
+                }
+                (0..3).for_each(|axis| self.inputs.put_workitem(axis, Some(reg::VGPR31)));
+            }
+            _ => registers.reserved = (1 << self.place_user_registers(subtarget, context)) - 1,
+        }
+    }
+
+    /// Places what the driver sets, and gives the number of SGPRs that it takes.
+    fn place_user_registers(&mut self, subtarget: &Subtarget, context: &Context<'_>) -> u16 {
+        let (is_kernel, flat_scratch) =
+            (self.convention == Convention::Kernel, subtarget.uses_flat_scratch());
+        let has_runtime = subtarget.os == Os::Hsa || subtarget.os == Os::Mesa && is_kernel;
+        let has_stack = settings::has_stack(context.module, context.function);
+        let implicit_bytes = context
+            .function
+            .signature
+            .attributes
+            .get(context.module, "amdgpu-implicitarg-num-bytes");
+        let has_implicit_arguments = is_wanted(context, Input::ImplicitArguments)
+            && (subtarget.os == Os::Mesa || implicit_bytes.and_then(settings::number) != Some(0));
+        let initializes_scratch = subtarget.has(Features::FLAT)
+            && (flat_scratch || has_runtime && has_stack)
+            && !subtarget.has(Features::ARCHITECTED_FLAT_SCRATCH)
+            && subtarget.os != Os::Pal;
+        let asks_for = |input| is_kernel && is_wanted(context, input);
+        let candidates = [
+            (Input::ImplicitBuffer, subtarget.os == Os::Mesa && !is_kernel),
+            (Input::ScratchDescriptor, has_runtime && !flat_scratch),
+            (Input::Dispatch, asks_for(Input::Dispatch)),
+            (Input::Queue, asks_for(Input::Queue) && has_queue_register(context)),
+            (
+                Input::Arguments,
+                is_kernel && (!context.function.parameters.is_empty() || has_implicit_arguments),
+            ),
+            (Input::DispatchId, asks_for(Input::DispatchId)),
+            (Input::FlatScratchInit, initializes_scratch),
+        ];
+        let mut next = candidates
+            .iter()
+            .filter(|(_, present)| *present)
+            .fold(0, |next, &(input, _)| self.inputs.put(input, next));
+        // These CPUs need 16 initialized SGPRs. llc counts them from the list, so all seven are in it.
+        if is_kernel && subtarget.has(Features::USER_SGPR_INIT_16_BUG | Features::WAVE32) {
+            let mut absent: Vec<_> = candidates
+                .iter()
+                .filter(|(_, present)| !present)
+                .map(|&(input, _)| input)
+                .collect();
+            absent.sort_by_key(|input| input.dwords());
+            for input in absent {
+                next = self.inputs.put(input, next);
+                self.inputs.places.last_mut().into_iter().for_each(|padding| padding.mask = 0);
+            }
+        }
+        next
+    }
+
+    /// Places what the hardware sets after the arguments.
+    pub(super) fn place_last_inputs(
+        &mut self,
+        subtarget: &Subtarget,
+        context: &Context<'_>,
+        registers: &Registers,
+    ) {
+        let mut next = registers.first_free_scalar();
+        if self.convention == Convention::Kernel {
+            for input in
+                (0..3).map(Input::Workgroup).filter(|_| !subtarget.has(Features::ARCHITECTED_SGPRS))
+            {
+                if input == Input::Workgroup(0) || is_wanted(context, input) {
+                    next = self.inputs.put(input, next);
+                }
+            }
+            let is_read = |&axis: &u8| {
+                is_wanted(context, Input::Workitem(axis)) && max_workitem(context, axis) > 0
+            };
+            let last = (1..3).rfind(is_read).unwrap_or(0);
+            let shared = (subtarget.has(Features::PACKED_TID) && last > 0).then_some(reg::VGPR0);
+            (0..=last).for_each(|axis| self.inputs.put_workitem(axis, shared));
+        }
+        if self.convention.is_entry() && !subtarget.has(Features::ARCHITECTED_FLAT_SCRATCH) {
+            let is_merged = self.convention == Convention::Shader(Stage::Merged)
+                && subtarget.generation >= Generation::Gfx9;
+            self.inputs.put(Input::ScratchWaveOffset, if is_merged { 5 } else { next });
+        }
+    }
+
+    /// The value of an input, if the function gets it.
+    pub(super) fn read(&self, context: &mut Context<'_>, input: Input) -> Option<Value> {
+        self.inputs
+            .find(input)
+            .filter(|place| place.mask != 0)
+            .map(|place| read_place(context, place))
+    }
+
+    /// Replaces an intrinsic that reads an input.
+    pub fn lower_input(
+        &self,
+        subtarget: &Subtarget,
+        context: &mut Context<'_>,
+        node: Value,
+    ) -> Result<Option<Value>, Refusal> {
+        let input = match context.dag.opcode(node) {
+            node::int_amdgcn_workitem_id_x => Input::Workitem(0),
+            node::int_amdgcn_workitem_id_y => Input::Workitem(1),
+            node::int_amdgcn_workitem_id_z => Input::Workitem(2),
+            node::int_amdgcn_workgroup_id_x => Input::Workgroup(0),
+            node::int_amdgcn_workgroup_id_y => Input::Workgroup(1),
+            node::int_amdgcn_workgroup_id_z => Input::Workgroup(2),
+            node::int_amdgcn_dispatch_ptr => Input::Dispatch,
+            node::int_amdgcn_dispatch_id => Input::DispatchId,
+            node::int_amdgcn_queue_ptr => Input::Queue,
+            node::int_amdgcn_kernarg_segment_ptr => Input::Arguments,
+            node::int_amdgcn_implicitarg_ptr => Input::ImplicitArguments,
+            node::int_amdgcn_implicit_buffer_ptr => Input::ImplicitBuffer,
+            node::int_amdgcn_lds_kernel_id => Input::KernelId,
+            _ => return Ok(None),
+        };
+        let value = self.input(subtarget, context, input);
+        let value = value.ok_or_else(|| {
+            Refusal::new(format!("this function does not get `{}`", input.name()))
+        })?;
+        let fits =
+            context.dag.results(node).len() == 1 && context.dag.ty(value) == context.dag.ty(node);
+        fits.then_some(Some(value))
+            .ok_or_else(|| Refusal::new("the call's types do not fit the intrinsic"))
+    }
+
+    /// An input, wherever this convention and this CPU keep it.
+    pub(super) fn input(
+        &self,
+        subtarget: &Subtarget,
+        context: &mut Context<'_>,
+        input: Input,
+    ) -> Option<Value> {
+        let is_kernel = self.convention == Convention::Kernel;
+        let is_graphics =
+            matches!(self.convention, Convention::Shader(stage) if stage != Stage::Compute);
+        match input {
+            Input::Workitem(axis) => {
+                let highest = max_workitem(context, axis);
+                if highest == 0 {
+                    return Some(context.dag.word(0));
+                }
+                let id = self.read(context, input)?;
+                let width = context.dag.value_type(ValueType::int(highest.min(1023).ilog2() + 1));
+                Some(context.dag.binary(Opcode::ASSERT_ZEXT, id, width))
+            }
+            Input::Workgroup(axis)
+                if subtarget.has(Features::ARCHITECTED_SGPRS) && !is_graphics =>
+            {
+                let (register, mask) =
+                    [(reg::TTMP9, u32::MAX), (reg::TTMP7, 0xffff), (reg::TTMP7, 0xffff << 16)]
+                        [usize::from(axis)];
+                let whole = context.dag.copy_from_reg(ValueType::I32, register, false);
+                Some(extract(context, whole, mask))
+            }
+            Input::ImplicitArguments if is_kernel => {
+                let align = if subtarget.os == Os::Hsa { 8 } else { 4 };
+                let offset = self.kernel_arguments.0.next_multiple_of(align)
+                    + first_argument_offset(subtarget);
+                let segment = self.read(context, Input::Arguments)?;
+                Some(context.dag.offset_address(segment, offset.into()))
+            }
+            Input::Queue if !has_queue_register(context) && subtarget.os == Os::Hsa => {
+                let implicit = self.input(subtarget, context, Input::ImplicitArguments)?;
+                let (dag, flags) = (
+                    &mut *context.dag,
+                    MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DEREFERENCEABLE,
+                );
+                let (address, memory) = (
+                    dag.offset_address(implicit, QUEUE_OFFSET),
+                    MemOperand::new(ValueType::I64, flags, space::CONSTANT, 8),
+                );
+                Some(
+                    dag.build(
+                        NodeSpec::new(Opcode::LOAD, &[ValueType::I64], &[address])
+                            .chain(dag.entry())
+                            .memory(memory),
+                    ),
+                )
+            }
+            Input::Arguments => {
+                self.read(context, input).or_else(|| Some(context.dag.constant(ValueType::I64, 0)))
+            }
+            Input::KernelId if is_kernel => {
+                let id = context
+                    .module
+                    .attached(context.global.attachments, "llvm.amdgcn.lds.kernel.id")?;
+                Some(context.dag.constant(ValueType::I32, id.first()?.as_int()?))
+            }
+            _ => self.read(context, input),
+        }
+    }
+}
+
+fn read_place(context: &mut Context<'_>, place: Place) -> Value {
+    let divergent = matches!(place.input, Input::Workitem(_));
+    let (class, ty) = match place.input.dwords() {
+        1 if divergent => (RegClass::VGPR_32, ValueType::I32),
+        1 => (RegClass::SGPR_32, ValueType::I32),
+        2 => (RegClass::SGPR_64, ValueType::I64),
+        _ => (RegClass::SGPR_128, ValueType::V4I32),
+    };
+    let copy = context.machine.live_in(place.register, class);
+    let whole = context.dag.copy_from_reg(ty, copy, divergent);
+    extract(context, whole, place.mask)
+}
+
+fn extract(context: &mut Context<'_>, whole: Value, mask: u32) -> Value {
+    if mask == u32::MAX {
+        return whole;
+    }
+    let shifted = context.dag.shift(Opcode::SRL, whole, mask.trailing_zeros());
+    context.dag.binary_with(Opcode::AND, shifted, (mask >> mask.trailing_zeros()).into())
+}

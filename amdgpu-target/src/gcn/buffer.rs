@@ -1,0 +1,212 @@
+//! Buffer intrinsics: their memory operands, their data as dwords, and their offsets.
+
+use super::{Features, Generation, Subtarget, TABLES, node, reg, space};
+use isel_codegen::ir::Instruction;
+use isel_codegen::{Build, Context, Pointer, base_and_offset, known_bits};
+use isel_runtime::{
+    Dag, Extension, MemFlags, MemOperand, NodeFlags, Opcode, Refusal, Results, Value, ValueType,
+};
+use smallvec::SmallVec;
+
+const I32: ValueType = ValueType::I32;
+
+/// The policy bit that makes an access volatile. No instruction holds it.
+const VOLATILE: u64 = 1 << 31;
+
+/// What an intrinsic does with its data.
+#[derive(Clone, Copy, PartialEq)]
+enum Data {
+    /// Moves its bytes.
+    Bytes,
+    /// Converts each of its lanes.
+    Format,
+    /// Computes with its bits.
+    Atomic,
+    /// Computes with it as the floats that it is.
+    FloatAtomic,
+}
+
+/// A buffer intrinsic's use of data, and the number of data operands before its descriptor.
+fn classify(intrinsic: Opcode) -> Option<(Data, usize)> {
+    let name = TABLES.description.node(intrinsic)?.name.strip_prefix("llvm.amdgcn.")?;
+    let name = ["raw.", "struct.", "s."].iter().find_map(|flavor| name.strip_prefix(flavor))?;
+    Some(match name.strip_prefix("ptr.").unwrap_or(name) {
+        "buffer.load" | "atomic.buffer.load" => (Data::Bytes, 0),
+        "buffer.store" => (Data::Bytes, 1),
+        "buffer.load.format" | "tbuffer.load" => (Data::Format, 0),
+        "buffer.store.format" | "tbuffer.store" => (Data::Format, 1),
+        other => match other.strip_prefix("buffer.atomic.")? {
+            "fadd" | "fmin" | "fmax" => (Data::FloatAtomic, 1),
+            "cmpswap" => (Data::Atomic, 2),
+            _ => (Data::Atomic, 1),
+        },
+    })
+}
+
+/// The access of a call. Lowering gives it its type.
+pub(super) fn memory(
+    context: &Context<'_>,
+    intrinsic: Opcode,
+    call: &Instruction,
+) -> Option<MemOperand> {
+    let (data, inputs) = classify(intrinsic)?;
+    let known = MemFlags::DEREFERENCEABLE;
+    if intrinsic == node::int_amdgcn_s_buffer_load {
+        return Some(MemOperand::new(
+            ValueType::UNTYPED,
+            known | MemFlags::LOAD | MemFlags::INVARIANT,
+            space::FLAT,
+            4,
+        ));
+    }
+    let mut flags = known
+        | match (data, inputs) {
+            (Data::Atomic | Data::FloatAtomic, _) => {
+                MemFlags::LOAD | MemFlags::STORE | MemFlags::VOLATILE
+            }
+            (_, 0) => MemFlags::LOAD,
+            _ => MemFlags::STORE,
+        };
+    let arguments = &context.function.body.operands(call)[1..];
+    if arguments.last()?.bits()? & VOLATILE != 0 {
+        flags |= MemFlags::VOLATILE;
+    }
+    flags.set(
+        MemFlags::INVARIANT,
+        inputs == 0 && context.module.attached(call.attachments, "invariant.load").is_some(),
+    );
+    let mut memory = MemOperand::new(ValueType::UNTYPED, flags, space::BUFFER, 1);
+    let descriptor = *arguments.get(inputs)?;
+    if context.module.types.address_space(descriptor.ty).is_some() {
+        memory.pointer = Pointer::of(descriptor).map(Pointer::number);
+    }
+    Some(memory)
+}
+
+/// The type in memory of data of type `ty`, as the patterns name it.
+fn memory_type(data: Data, ty: ValueType) -> Option<ValueType> {
+    match (data, ty.bits()) {
+        (Data::Bytes, 8 | 16) | (Data::Atomic, 32 | 64) => Some(ValueType::int(ty.bits())),
+        (Data::Bytes, bits) if bits % 32 == 0 => Some(I32.with_lanes(bits / 32)),
+        (Data::Format, _) if matches!(ty.element_bits(), 16 | 32) && ty.lanes() <= 4 => {
+            Some(ty.to_int().with_lanes(ty.lanes()))
+        }
+        (Data::FloatAtomic, 32 | 64) => Some(ty),
+        _ => None,
+    }
+}
+
+/// Gives a buffer intrinsic the types that the patterns expect.
+pub(super) fn lower(
+    subtarget: &Subtarget,
+    dag: &mut Dag,
+    node: Value,
+) -> Result<Option<Results>, Refusal> {
+    let Some(&(mut memory)) = dag.memory(node).filter(|memory| memory.ty == ValueType::UNTYPED)
+    else {
+        return Ok(None);
+    };
+    let Some((data, inputs)) = classify(dag.opcode(node)) else { return Ok(None) };
+    let returns = dag.data_result_count(node);
+    if returns > 1 {
+        return Err(Refusal::new("a buffer load with a status result (TFE) is not supported"));
+    }
+    let mut operands = SmallVec::<[Value; 8]>::from_slice(dag.operands(node));
+    let ty = dag.ty(if returns == 0 { operands[0] } else { node });
+    if dag.ty(operands[inputs]).bits() != 128
+        || operands[..inputs].iter().any(|&input| dag.ty(input) != ty)
+    {
+        return Err(Refusal::new("the call's types do not fit the intrinsic"));
+    }
+    memory.ty = memory_type(data, ty)
+        .ok_or_else(|| Refusal::new(format!("no buffer instruction accesses {ty}")))?;
+    if data == Data::Bytes && returns == 1 && ty.bits() < 32 {
+        memory.extension = Extension::Zero;
+    }
+    // Some CPUs keep each 16-bit lane in a dword of its own.
+    let spread =
+        data == Data::Format && ty.element_bits() == 16 && subtarget.has(Features::UNPACKED_D16);
+    let mut held = I32.with_lanes(if spread { ty.lanes() } else { ty.bits().div_ceil(32) });
+    // Each dword is checked against the bounds on its own, so a fourth does no harm.
+    let is_vector_load = data == Data::Bytes && returns == 1 && dag.chain(node).is_some();
+    if is_vector_load && held.lanes() == 3 && !subtarget.has(Features::CI_INSTS) {
+        (held, memory.ty) = (ValueType::V4I32, ValueType::V4I32);
+    }
+    for operand in &mut operands[..inputs] {
+        if spread {
+            let halves = dag.bitcast(*operand, memory.ty);
+            *operand = dag.resize(Opcode::ANY_EXTEND, halves, held);
+        }
+        *operand = dag.reinterpret(*operand, held);
+    }
+    operands[inputs] = dag.bitcast(operands[inputs], ValueType::V4I32);
+    let access = dag.build(
+        dag.spec_like(node, &[held][..returns], &operands).flags(NodeFlags::empty()).memory(memory),
+    );
+    let mut results: Results = dag.results(access).collect();
+    if returns == 1 {
+        let bits = if spread { dag.resize(Opcode::ANY_EXTEND, access, memory.ty) } else { access };
+        results[0] = dag.reinterpret(bits, ty);
+    }
+    Ok(Some(results))
+}
+
+/// The largest offset that a vector buffer instruction holds. Its bits are all set.
+pub(super) fn max_immediate(subtarget: &Subtarget) -> u64 {
+    (1 << if subtarget.generation >= Generation::Gfx12 { 23 } else { 12 }) - 1
+}
+
+/// Splits an offset into a register and an immediate.
+pub(super) fn split_offset(subtarget: &Subtarget, dag: &mut Dag, offset: Value) -> (Value, i64) {
+    let (base, constant) = match (dag.as_signed(offset), base_and_offset(dag, offset)) {
+        (Some(constant), _) => (None, constant),
+        (_, Some((base, constant))) => (Some(base), constant),
+        _ => return (offset, 0),
+    };
+    // The hardware's sum does not wrap, so a negative constant stays in the register.
+    if constant < 0 {
+        return (offset, 0);
+    }
+    // What is left is a round number, which neighbouring accesses share.
+    let immediate = constant & max_immediate(subtarget) as i64;
+    let rest = (constant - immediate) as u64;
+    let register = match base {
+        Some(base) if rest == 0 => base,
+        Some(base) => dag.binary_with(Opcode::ADD, base, rest),
+        None => dag.constant(I32, rest),
+    };
+    (register, immediate)
+}
+
+/// The operand for a vector buffer instruction's scalar offset.
+pub(super) fn scalar_offset(subtarget: &Subtarget, dag: &mut Dag, offset: Value) -> Value {
+    match (dag.as_unsigned(offset), subtarget.has(Features::RESTRICTED_SOFFSET)) {
+        (Some(0), true) => dag.register(I32, reg::SGPR_NULL),
+        (Some(inline @ 0..=64), false) => dag.target_constant(I32, inline),
+        _ => offset,
+    }
+}
+
+/// Whether a scalar buffer load holds this offset in bytes.
+pub(super) fn is_scalar_immediate(subtarget: &Subtarget, offset: u64) -> bool {
+    match subtarget.generation {
+        Generation::Gfx6 | Generation::Gfx7 => offset.is_multiple_of(4) && offset / 4 < 1 << 8,
+        Generation::Gfx12 => offset < 1 << 23,
+        _ => offset < 1 << 20,
+    }
+}
+
+/// Splits a scalar buffer load's offset into a register and an immediate, if their sum cannot wrap.
+pub(super) fn split_scalar_offset(
+    subtarget: &Subtarget,
+    dag: &Dag,
+    offset: Value,
+) -> Option<(Value, i64)> {
+    let (base, constant) = base_and_offset(dag, offset)?;
+    let fits = is_scalar_immediate(subtarget, u64::try_from(constant).ok()?);
+    let stays_below = dag.opcode(offset) == Opcode::OR
+        || dag.flags(offset).contains(NodeFlags::NO_UNSIGNED_WRAP)
+        || known_bits(dag, base).is_non_negative(I32);
+    // The hardware drops the low two bits of each part, and not of their sum.
+    (fits && stays_below && constant % 4 == 0).then_some((base, constant))
+}

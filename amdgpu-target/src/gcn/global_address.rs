@@ -1,0 +1,140 @@
+//! The addresses of globals: offsets into shared memory, and relocations for the rest.
+
+use super::subtarget::Os;
+use super::{Gcn, node, space};
+use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Module, Source};
+use isel_codegen::{Build, Context, Pointer};
+use isel_runtime::{
+    Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Symbol, Value, ValueType,
+};
+use std::collections::BTreeMap;
+
+/// Each relocation of a low dword is followed by that of the high one.
+pub(super) const RELOCATIONS: &[&str] = &[
+    "amdgpu-rel32-lo",
+    "amdgpu-rel32-hi",
+    "amdgpu-gotprel32-lo",
+    "amdgpu-gotprel32-hi",
+    "amdgpu-abs32-lo",
+    "amdgpu-abs32-hi",
+];
+const RELATIVE: u8 = 1;
+const IN_OFFSET_TABLE: u8 = 3;
+const ABSOLUTE: u8 = 5;
+
+/// The LDS and GDS of an entry function.
+#[derive(Default)]
+pub(super) struct SharedMemory {
+    pub local_size: u32,
+    pub region_size: u32,
+    offsets: BTreeMap<u32, u32>,
+}
+
+impl SharedMemory {
+    /// Starts after what llc has already laid out.
+    pub fn new(module: &Module<'_>, function: &Function<'_>) -> Self {
+        let size =
+            |name| function.signature.attributes.get(module, name)?.split(',').next()?.parse().ok();
+        let [local_size, region_size] =
+            ["amdgpu-lds-size", "amdgpu-gds-size"].map(|name| size(name).unwrap_or(0));
+        Self { local_size, region_size, offsets: BTreeMap::new() }
+    }
+
+    fn allocate(&mut self, id: u32, space: u32, size: u64, align: u32) -> Option<u32> {
+        if let Some(&offset) = self.offsets.get(&id) {
+            return Some(offset);
+        }
+        let total =
+            if space == space::LOCAL { &mut self.local_size } else { &mut self.region_size };
+        let offset = total.checked_next_multiple_of(align)?;
+        *total = offset.checked_add(size.try_into().ok()?)?;
+        self.offsets.insert(id, offset);
+        Some(offset)
+    }
+}
+
+/// The symbol with the relocations of its low and its high dword.
+fn halves(dag: &mut Dag, symbol: Symbol, low: u8) -> [Value; 2] {
+    [low, low + 1].map(|relocation| {
+        dag.symbol(Opcode::TARGET_GLOBAL_ADDRESS, ValueType::I32, Symbol { relocation, ..symbol })
+    })
+}
+
+impl Gcn {
+    pub(super) fn lower_global_address(
+        &mut self,
+        context: &mut Context<'_>,
+        node: Value,
+    ) -> Result<Value, Refusal> {
+        let symbol = context.dag.as_symbol(node).expect("the node is a global's address");
+        let (global, ty) = (context.module.global(GlobalId(symbol.id)), context.dag.ty(node));
+        let refuse = |why| Refusal::new(format!("`@{}` {why}", global.name));
+        match global.address_space {
+            space::LOCAL | space::REGION => {
+                return self.shared_address(context, global, symbol).map_err(refuse);
+            }
+            space::PRIVATE => return Err(refuse("is in private memory, which has no globals")),
+            _ if ty.bits() > 64 => return Err(refuse("is in a buffer's address space")),
+            _ => {}
+        }
+        let dag = &mut *context.dag;
+        let address = if matches!(self.subtarget.os, Os::Pal | Os::Mesa) {
+            let dwords = halves(dag, symbol, ABSOLUTE)
+                .map(|half| dag.node(node::absolute, ValueType::I32, &[half]));
+            dag.node(Opcode::BUILD_PAIR, ValueType::I64, &dwords)
+        } else if global.is_local {
+            let operands = halves(dag, symbol, RELATIVE);
+            dag.node(node::pc_relative, ValueType::I64, &operands)
+        } else {
+            let operands = halves(dag, symbol, IN_OFFSET_TABLE);
+            let entry = [dag.node(node::pc_relative, ValueType::I64, &operands)];
+            let flags = MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DEREFERENCEABLE;
+            let mut memory = MemOperand::new(ValueType::I64, flags, space::CONSTANT, 8);
+            memory.pointer = Some(Pointer::OffsetTable.number());
+            dag.build(
+                NodeSpec::new(Opcode::LOAD, &[ValueType::I64], &entry)
+                    .chain(dag.entry())
+                    .memory(memory),
+            )
+        };
+        Ok(dag.resize(Opcode::ZERO_EXTEND, address, ty))
+    }
+
+    fn shared_address(
+        &mut self,
+        context: &mut Context<'_>,
+        global: &Global<'_>,
+        symbol: Symbol,
+    ) -> Result<Value, &'static str> {
+        let (module, dag) = (context.module, &mut *context.dag);
+        let GlobalKind::Variable { ty, initializer, .. } = global.kind else {
+            return Err("is in shared memory, but no variable");
+        };
+        if initializer.is_some_and(|value| value.source != Source::Undefined) {
+            return Err("has an initializer, which shared memory cannot have");
+        }
+        if let Some([low, high]) = module.attached(global.attachments, "absolute_symbol")
+            && let Some(offset) =
+                low.as_int().filter(|&offset| high.as_int() == offset.checked_add(1))
+        {
+            return Ok(dag.constant(ValueType::I32, offset));
+        }
+        let is_external = matches!(global.linkage, "" | "external");
+        let size = module.types.size(ty);
+        if global.address_space == space::LOCAL && is_external {
+            if !matches!(self.subtarget.os, Os::Hsa | Os::Pal) {
+                let [low, _] = halves(dag, symbol, ABSOLUTE);
+                return Ok(dag.node(node::absolute, ValueType::I32, &[low]));
+            }
+            if size == 0 {
+                return Err("is dynamic LDS, which is not supported");
+            }
+        }
+        if !self.abi.convention.is_entry() {
+            return Err("has no fixed address, so only a kernel or a shader can use it");
+        }
+        let align = global.align.unwrap_or(module.types.align(ty));
+        let offset = self.shared_memory.allocate(symbol.id, global.address_space, size, align);
+        Ok(dag.word(offset.ok_or("does not fit into shared memory")?))
+    }
+}

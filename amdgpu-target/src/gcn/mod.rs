@@ -1,0 +1,69 @@
+//! The GCN and RDNA target: what `patterns/amdgpu.td` cannot say.
+
+mod abi;
+mod access;
+mod actions;
+mod address;
+mod buffer;
+mod condition;
+mod features;
+mod float;
+mod global_address;
+mod hooks;
+mod intrinsics;
+mod lanes;
+mod modifiers;
+mod operands;
+mod registers;
+mod settings;
+mod subtarget;
+mod target;
+
+use isel_codegen::cli::Cuts;
+use isel_codegen::legalize::Actions;
+use isel_codegen::{Error, Options, Target, known_bits, sign_bits};
+use isel_runtime::NodeFlags;
+use subtarget::{Features, Generation, Subtarget};
+
+isel_macros::patterns!("../../patterns/amdgpu.td");
+
+pub(crate) const CUTS: Cuts = Cuts {
+    stop: "-stop-before=amdgpu-isel",
+    start: "-start-after=amdgpu-isel",
+    default_triple: "amdgcn--",
+};
+
+/// Address spaces.
+mod space {
+    pub const FLAT: u32 = 0;
+    pub const GLOBAL: u32 = 1;
+    pub const REGION: u32 = 2;
+    pub const LOCAL: u32 = 3;
+    pub const CONSTANT: u32 = 4;
+    pub const PRIVATE: u32 = 5;
+    pub const CONSTANT_32: u32 = 6;
+    pub const BUFFER: u32 = 8;
+}
+
+/// The state of selection.
+struct Gcn {
+    options: Options,
+    /// The current function's subtarget, and the attributes that gave it.
+    subtarget: Subtarget,
+    attributes: settings::TargetAttributes,
+    actions: Actions,
+    abi: abi::Abi,
+    shared_memory: global_address::SharedMemory,
+}
+
+pub(crate) fn target(options: &Options) -> Result<impl Target, Error> {
+    let subtarget = Subtarget::new(&options.cpu, &options.features).map_err(Error::new)?;
+    Ok(Bound(Gcn {
+        options: options.clone(),
+        actions: actions::actions(&subtarget),
+        subtarget,
+        attributes: Default::default(),
+        abi: Default::default(),
+        shared_memory: Default::default(),
+    }))
+}

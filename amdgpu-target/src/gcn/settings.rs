@@ -1,0 +1,114 @@
+//! How the triple and a function's attributes change the subtarget.
+
+use super::subtarget::{FloatMode, Os, Subtarget};
+use super::{Gcn, Generation, abi::Convention, actions};
+use isel_codegen::ir::{Function, Module};
+use isel_runtime::Refusal;
+
+/// A function's own `target-cpu` and `target-features`.
+#[derive(Default, PartialEq)]
+pub(super) struct TargetAttributes {
+    cpu: String,
+    features: String,
+}
+
+pub(super) fn os_of(triple: &str) -> Result<Os, Refusal> {
+    let mut parts = triple.split('-');
+    if parts.next() != Some("amdgcn") {
+        return Err(Refusal::new(format!("the triple `{triple}` is not for `amdgcn`")));
+    }
+    let os = parts.find_map(|part| match part {
+        "amdhsa" => Some(Os::Hsa),
+        "amdpal" => Some(Os::Pal),
+        "mesa3d" => Some(Os::Mesa),
+        _ => None,
+    });
+    Ok(os.unwrap_or_default())
+}
+
+/// An attribute's number, in decimal or hexadecimal.
+pub(super) fn number(text: &str) -> Option<u32> {
+    text.strip_prefix("0x")
+        .map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16))
+        .ok()
+}
+
+/// Whether llc has found that an entry function needs a stack.
+pub(super) fn has_stack(module: &Module<'_>, function: &Function<'_>) -> bool {
+    ["amdgpu-calls", "amdgpu-stack-objects"]
+        .iter()
+        .any(|name| function.signature.attributes.get(module, name).is_some())
+}
+
+/// What happens to denormal results and operands, as `denormal-fp-math` spells it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Denormals {
+    pub flushes_results: bool,
+    pub flushes_operands: bool,
+    /// The caller chooses, or results and operands differ.
+    irregular: bool,
+}
+
+impl Denormals {
+    fn new(attribute: &str) -> Self {
+        let (results, operands) = attribute.split_once(',').unwrap_or((attribute, attribute));
+        Self {
+            flushes_results: results == "preserve-sign",
+            flushes_operands: operands == "preserve-sign",
+            irregular: attribute.contains("dynamic") || results != operands,
+        }
+    }
+
+    /// The modes for `f32`, and for the other formats.
+    pub fn of(module: &Module<'_>, function: &Function<'_>) -> [Self; 2] {
+        let attribute =
+            |name| function.signature.attributes.get(module, name).filter(|text| !text.is_empty());
+        let general = attribute("denormal-fp-math");
+        [attribute("denormal-fp-math-f32").or(general), general]
+            .map(|text| text.map(Self::new).unwrap_or_default())
+    }
+}
+
+impl Gcn {
+    /// Makes the subtarget that of a function. Returns whether it changed.
+    pub(super) fn adopt_settings(
+        &mut self,
+        module: &Module<'_>,
+        function: &Function<'_>,
+        convention: Convention,
+    ) -> Result<bool, Refusal> {
+        let attribute = |name| function.signature.attributes.get(module, name).unwrap_or_default();
+        let (cpu, features) = (attribute("target-cpu"), attribute("target-features"));
+        let mut subtarget = self.subtarget.clone();
+        if (cpu, features) != (&self.attributes.cpu, &self.attributes.features) {
+            // As in llc, the function's CPU wins, and the command line's features come last.
+            let chosen = if cpu.is_empty() { &self.options.cpu } else { cpu };
+            subtarget = Subtarget::new(chosen, &format!("{features},{}", self.options.features))
+                .map_err(Refusal::new)?;
+            subtarget.os = self.subtarget.os;
+            self.attributes = TargetAttributes { cpu: cpu.into(), features: features.into() };
+        }
+        let switch = |name, default| match attribute(name) {
+            text if text.is_empty() || subtarget.generation >= Generation::Gfx12 => default,
+            text => text == "true",
+        };
+        let [single, others] = Denormals::of(module, function);
+        subtarget.mode = FloatMode {
+            ieee: switch("amdgpu-ieee", !convention.is_shader()),
+            dx10_clamp: switch("amdgpu-dx10-clamp", true),
+            f32_denormals: !(single.flushes_results && single.flushes_operands),
+            f64_f16_denormals: !(others.flushes_results && others.flushes_operands),
+            dynamic_denormals: single.irregular || others.irregular,
+        };
+        subtarget.address_high_bits =
+            number(attribute("amdgpu-32bit-address-high-bits")).unwrap_or(0);
+        subtarget.flat_reaches_private =
+            !convention.is_entry() || subtarget.uses_flat_scratch() || has_stack(module, function);
+        let changed = subtarget != self.subtarget;
+        if changed {
+            self.actions = actions::actions(&subtarget);
+            self.subtarget = subtarget;
+        }
+        Ok(changed)
+    }
+}

@@ -1,0 +1,200 @@
+//! What the back end asks of the target.
+
+use super::abi::{Abi, Convention};
+use super::global_address::{RELOCATIONS, SharedMemory};
+use super::{
+    Bound, CUTS, Gcn, TABLES, access, actions, buffer, intrinsics, lanes, node, registers,
+    settings, space,
+};
+use isel_codegen::ir::{Function, Instruction, Module, Passing};
+use isel_codegen::legalize::Actions;
+use isel_codegen::{Branch, Context, MirNames, Target};
+use isel_runtime::{
+    Callbacks, Dag, Description, MachineFunction, MachineInst, MemFlags, MemOperand, NodeSpec,
+    Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
+};
+use smallvec::smallvec;
+
+impl RegisterModel for Bound<Gcn> {
+    fn class_for(&self, _: &Description<'_>, ty: ValueType, divergent: bool) -> Option<RegClassId> {
+        registers::class_for(&self.0.subtarget, ty, divergent)
+    }
+
+    fn class_beside(
+        &self,
+        _: &Description<'_>,
+        neighbour: RegClassId,
+        ty: ValueType,
+    ) -> Option<RegClassId> {
+        registers::class_beside(&self.0.subtarget, neighbour, ty)
+    }
+
+    fn actual_class(&self, class: RegClassId) -> RegClassId {
+        registers::actual_class(&self.0.subtarget, class)
+    }
+
+    fn post_select(
+        &mut self,
+        hook: u16,
+        function: &mut MachineFunction,
+        instruction: &mut MachineInst,
+    ) -> Result<(), Refusal> {
+        Callbacks::post_select(self, hook, function, instruction)
+    }
+}
+
+impl Target for Bound<Gcn> {
+    fn tables(&self) -> &'static Tables<'static> {
+        &TABLES
+    }
+
+    fn default_triple(&self) -> &'static str {
+        CUTS.default_triple
+    }
+
+    fn data_layout(&self) -> &'static str {
+        "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64"
+    }
+
+    fn begin_module(&mut self, _: &Module<'_>, triple: &str) -> Result<(), Refusal> {
+        self.0.subtarget.os = settings::os_of(triple)?;
+        self.0.actions = actions::actions(&self.0.subtarget);
+        Ok(())
+    }
+
+    fn begin_function(
+        &mut self,
+        module: &Module<'_>,
+        function: &Function<'_>,
+    ) -> Result<bool, Refusal> {
+        let convention = Convention::of(&function.signature)?;
+        let changed = self.0.adopt_settings(module, function, convention)?;
+        self.0.abi = Abi::new(convention);
+        self.0.shared_memory = SharedMemory::new(module, function);
+        Ok(changed)
+    }
+
+    fn cpu(&self) -> &str {
+        self.0.subtarget.cpu()
+    }
+
+    fn actions(&self) -> &Actions {
+        &self.0.actions
+    }
+
+    fn access_type(&self, dag: &Dag, node: Value, memory: &MemOperand) -> ValueType {
+        access::access_type(&self.0.subtarget, dag, node, memory)
+    }
+
+    fn lower_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal> {
+        self.0.abi.lower_arguments(&self.0.subtarget, context)
+    }
+
+    fn lower_return(&mut self, context: &mut Context<'_>, values: &[Value]) -> Result<(), Refusal> {
+        self.0.abi.lower_return(&self.0.subtarget, context, values)
+    }
+
+    fn lower_branch(
+        &mut self,
+        context: &mut Context<'_>,
+        branch: &Branch<'_>,
+    ) -> Result<(), Refusal> {
+        let marked = |name| context.module.attached(branch.instruction.attachments, name).is_some();
+        if branch.divergent && !marked("amdgpu.uniform") && !marked("structurizecfg.uniform") {
+            return Err(Refusal::new(
+                "lanes can disagree on this branch, and llc has not annotated it: use `amdgpu-isel compile`, \
+                 which has llc prepare the IR",
+            ));
+        }
+        let operands = [branch.condition, context.dag.block(branch.taken)];
+        context.chain =
+            context.dag.build(NodeSpec::new(Opcode::BRCOND, &[], &operands).chain(context.chain));
+        Ok(())
+    }
+
+    fn branching_node(&self, intrinsic: Opcode) -> Option<Opcode> {
+        match intrinsic {
+            node::int_amdgcn_if => Some(node::branch_if),
+            node::int_amdgcn_else => Some(node::branch_else),
+            node::int_amdgcn_loop => Some(node::branch_loop),
+            _ => None,
+        }
+    }
+
+    fn mask_operand(&self, intrinsic: Opcode) -> Option<usize> {
+        match intrinsic {
+            node::int_amdgcn_else | node::int_amdgcn_loop | node::int_amdgcn_end_cf => Some(0),
+            node::int_amdgcn_if_break => Some(1),
+            _ => None,
+        }
+    }
+
+    fn intrinsic_memory(
+        &self,
+        context: &Context<'_>,
+        intrinsic: Opcode,
+        call: &Instruction,
+    ) -> Option<MemOperand> {
+        buffer::memory(context, intrinsic, call)
+            .or_else(|| intrinsics::memory(context, intrinsic, call))
+    }
+
+    fn memory_flags(&self, module: &Module<'_>, access: &Instruction, space: u32) -> MemFlags {
+        let marked = |name| module.attached(access.attachments, name).is_some();
+        let mut flags = MemFlags::empty();
+        // Each lane has private memory of its own, and a flat address may point there.
+        flags.set(MemFlags::DIVERGENT, matches!(space, space::FLAT | space::PRIVATE));
+        flags.set(MemFlags::TARGET_1, marked("amdgpu.noclobber"));
+        flags.set(MemFlags::TARGET_2, marked("amdgpu.last.use"));
+        flags
+    }
+
+    fn has_lanes(&self) -> bool {
+        true
+    }
+
+    fn is_divergent_argument(&self, function: &Function<'_>, index: usize) -> bool {
+        self.0.abi.convention != Convention::Kernel
+            && !function.signature.parameter(index).passing.contains(Passing::IN_REG)
+    }
+
+    fn lower(
+        &mut self,
+        context: &mut Context<'_>,
+        node: Value,
+    ) -> Result<Option<Results>, Refusal> {
+        let (gcn, opcode) = (&mut self.0, context.dag.opcode(node));
+        if opcode == Opcode::GLOBAL_ADDRESS {
+            return gcn.lower_global_address(context, node).map(|address| Some(smallvec![address]));
+        }
+        if opcode.is_generic() {
+            let is_load = matches!(opcode, Opcode::LOAD | Opcode::ATOMIC_LOAD);
+            return Ok(is_load
+                .then(|| access::widen_address(&gcn.subtarget, context.dag, node))
+                .flatten());
+        }
+        let dag = &mut *context.dag;
+        let lowered = lanes::in_dwords(dag, node)
+            .or_else(|| intrinsics::matrices_in_dwords(dag, node))
+            .or_else(|| intrinsics::split_barrier(&gcn.subtarget, dag, node));
+        if let Some(results) = lowered {
+            return Ok(Some(results));
+        }
+        match gcn.abi.lower_input(&gcn.subtarget, context, node)? {
+            Some(input) => Ok(Some(smallvec![input])),
+            None => buffer::lower(&gcn.subtarget, context.dag, node),
+        }
+    }
+
+    fn mir_names(&self) -> MirNames {
+        MirNames {
+            relocations: RELOCATIONS,
+            register_masks: &[],
+            memory_flags: &["amdgpu-noclobber", "amdgpu-last-use"],
+        }
+    }
+
+    fn write_function_info(&self, context: &Context<'_>, out: &mut String) {
+        self.0.write_function_info(context, out);
+    }
+}

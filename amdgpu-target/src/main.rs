@@ -1,0 +1,23 @@
+//! The `amdgpu-isel` command.
+
+use amdgpu_target::{Error, Options};
+use isel_codegen::cli::{self, Cuts, Tool};
+
+struct AmdgpuIsel;
+
+impl Tool for AmdgpuIsel {
+    const NAME: &'static str = "amdgpu-isel";
+    const VERSION: &'static str = env!("CARGO_PKG_VERSION");
+
+    fn select(&self, source: &str, options: &Options) -> Result<String, Error> {
+        amdgpu_target::select(source, options)
+    }
+
+    fn cuts(&self, options: &Options) -> Result<Cuts, Error> {
+        amdgpu_target::cuts(options)
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    cli::main(&AmdgpuIsel)
+}

@@ -1,0 +1,93 @@
+; CPUS: gfx900
+define i32 @f(i32 %a) {
+  %b = add i32 %a,
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = addd i32 %a, 1
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = add i32 %a, %x
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = fadd i32 %a, %a
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = zext i32 %a to i16
+  ret i32 %a
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  ret float %x
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %a = add i32 1, 1
+  ret i32 %a
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = add i32 %c, 1
+  %c = add i32 %a, 1
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+entry:
+  br i1 true, label %then, label %end
+then:
+  %b = add i32 %a, 1
+  br label %end
+end:
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+entry:
+  br label %end
+end:
+  %b = phi i32 [ 0, %entry ], [ 1, %end ]
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %y = fadd float %x, 0.1
+  ret i32 %a
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = load i32, ptr @missing
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+%t = type { i32, %t }
+; -----
+; CPUS: gfx900
+target triple = "x86_64-linux-gnu"
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = add i32 %a, 1
+}

@@ -1,0 +1,66 @@
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+entry:
+  %c = icmp eq i32 %a, 0
+  br i1 %c, label %then, label %end
+then:
+  br label %end
+end:
+  ret i32 %a
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+entry:
+  switch i32 %a, label %end [ i32 0, label %end ]
+end:
+  ret i32 %a
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = call i32 @llvm.amdgcn.made.up(i32 %a)
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = call i32 asm "v_mov_b32 $0, 0", "=v"()
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %y = call float @llvm.amdgcn.raw.buffer.atomic.fadd.f32(float %x, <4 x i32> zeroinitializer, i32 %a, i32 0, i32 0)
+  ret i32 %a
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> zeroinitializer, i32 0, i32 0, i32 %a)
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  %b = call i32 @llvm.amdgcn.raw.buffer.load.i32(<4 x i32> zeroinitializer, i32 0)
+  ret i32 %b
+}
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, float %x) {
+  call void @llvm.amdgcn.raw.buffer.store.i24(i24 0, <4 x i32> zeroinitializer, i32 %a, i32 0, i32 0)
+  ret i32 %a
+}
+; -----
+; CPUS: gfx600
+define i32 @f(i32 %a, float %x) {
+  call void @llvm.amdgcn.raw.buffer.store.v3i32(<3 x i32> zeroinitializer, <4 x i32> zeroinitializer, i32 %a, i32 0, i32 0)
+  ret i32 %a
+}
+; -----
+; CPUS: gfx900
+target triple = "amdgcn-amd-amdhsa"
+define amdgpu_ps void @f() {
+  ret void
+}

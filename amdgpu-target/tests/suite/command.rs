@@ -1,0 +1,144 @@
+//! The command line, and input as users save it.
+
+use crate::process::{output, stdout, with_llvm};
+use libtest_mimic::{Failed, Trial};
+use std::process::Command;
+
+const SHADER: &str = r#"target triple = "amdgcn--"
+define amdgpu_ps float @main(<4 x i32> inreg %buffer, i32 %offset) {
+  %x = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %buffer, i32 %offset, i32 0, i32 1)
+  ret float %x
+}
+"#;
+
+fn isel(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_amdgpu-isel"));
+    command.args(arguments);
+    command
+}
+
+fn select() -> Command {
+    isel(&["select", "-", "--mcpu", "gfx1030"])
+}
+
+fn compile() -> Command {
+    isel(&["compile", "-", "--mcpu", "gfx1030"])
+}
+
+#[track_caller]
+fn assert_fails(
+    command: &mut Command,
+    input: impl AsRef<[u8]>,
+    status: i32,
+    message: &str,
+) -> Result<(), Failed> {
+    let output = output(command, input)?;
+    let stderr = String::from_utf8(output.stderr)?;
+    assert!(stderr.contains(message), "`{message}` is not in:\n{stderr}");
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(status), 0));
+    Ok(())
+}
+
+fn select_needs_no_other_program() -> Result<(), Failed> {
+    assert!(stdout(select().env("PATH", ""), SHADER)?.contains("BUFFER_LOAD_DWORD_OFFEN"));
+    Ok(())
+}
+
+fn saved_forms_give_the_same_code() -> Result<(), Failed> {
+    let code = |source: &str| {
+        stdout(&mut select(), source).map(|mir| mir.split_once("\n...\n").unwrap().1.to_owned())
+    };
+    let forms = [
+        SHADER.replace('\n', "\r\n"),
+        format!("\u{feff}{SHADER}"),
+        SHADER.replace("  ", "\t"),
+        format!("; café\n{}", SHADER.trim_end()),
+    ];
+    for form in forms {
+        assert_eq!(code(&form)?, code(SHADER)?, "for {form:?}");
+    }
+    Ok(())
+}
+
+fn a_failure_leaves_the_output_alone() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("out.mir");
+    stdout(select().arg("-o").arg(&path), SHADER)?;
+    let written = std::fs::read_to_string(&path)?;
+    assert_eq!(written, stdout(&mut select(), SHADER)?);
+    assert_fails(select().arg("-o").arg(&path), &SHADER[..90], 1, "<stdin>:2:")?;
+    assert_eq!((std::fs::read_to_string(&path)?, folder.path().read_dir()?.count()), (written, 1));
+    Ok(())
+}
+
+fn wrong_arguments_are_explained() -> Result<(), Failed> {
+    assert_fails(&mut isel(&["select", "-"]), "", 2, "--mcpu")?;
+    assert_fails(
+        &mut isel(&["select", "-", "--mcpu", "gfx1O30"]),
+        SHADER,
+        1,
+        "the nearest is `gfx1030`",
+    )?;
+    assert_fails(select().args(["--mattr", "-xnak"]), SHADER, 1, "the nearest is `xnack`")?;
+    assert_fails(
+        &mut isel(&["select", "absent.ll", "--mcpu", "gfx900"]),
+        "",
+        1,
+        "cannot read absent.ll",
+    )
+}
+
+fn input_that_is_not_text_is_explained() -> Result<(), Failed> {
+    assert_fails(&mut select(), b"BC\xC0\xDE\x35\x14", 1, "llvm-dis-19")?;
+    assert_fails(&mut select(), b"\n; caf\xe9\n", 1, "<stdin>:2:6")
+}
+
+fn deep_nesting_is_refused() -> Result<(), Failed> {
+    let source = format!("@g = external global {}", "[1 x ".repeat(100_000));
+    assert_fails(&mut select(), source, 1, "deeper than the limit of 200")
+}
+
+fn compile_says_how_to_get_llc() -> Result<(), Failed> {
+    assert_fails(compile().env("PATH", ""), SHADER, 1, "apt-get install llvm-19")
+}
+
+fn compile_writes_assembly_and_objects() -> Result<(), Failed> {
+    assert!(
+        stdout(&mut compile(), SHADER)?.contains("buffer_load_dword v0, v0, s[0:3], 0 offen glc\n")
+    );
+    assert!(output(compile().args(["--emit", "obj"]), SHADER)?.stdout.starts_with(b"\x7fELF"));
+    Ok(())
+}
+
+fn odd_text_stays_text_in_mir() -> Result<(), Failed> {
+    let source = "      ; indented, with a bell: \u{7}\n".to_owned()
+        + &SHADER
+            .replace("@main", r#"@"né: #1 \22'\\""#)
+            .replace("{\n", "{\n...:\n")
+            .replace("%x", r#"%"- x: y""#);
+    let mir = stdout(&mut select(), &source)?;
+    let llc = ["-x=mir", "-mcpu=gfx1030", "-start-after=amdgpu-isel", "-verify-machineinstrs"];
+    assert!(stdout(Command::new("llc-19").args(llc), &mir)?.contains("buffer_load_dword"));
+    Ok(())
+}
+
+pub fn trials() -> Vec<Trial> {
+    macro_rules! trials {
+        ($($test:ident),* $(,)?) => { vec![$(Trial::test(concat!("command::", stringify!($test)), $test)),*] };
+    }
+    let mut trials = trials![
+        select_needs_no_other_program,
+        saved_forms_give_the_same_code,
+        a_failure_leaves_the_output_alone,
+        wrong_arguments_are_explained,
+        input_that_is_not_text_is_explained,
+        deep_nesting_is_refused,
+        compile_says_how_to_get_llc,
+    ];
+    trials.extend(
+        trials![compile_writes_assembly_and_objects, odd_text_stays_text_in_mir]
+            .into_iter()
+            .map(with_llvm),
+    );
+    trials
+}

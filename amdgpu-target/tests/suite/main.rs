@@ -1,0 +1,68 @@
+//! The tests of the `amdgpu-isel` command.
+//!
+//! - `code/**/*.ll`: llc-19 finishes and verifies the selected code, llvm-mc-19 assembles it, and
+//!   the file's FileCheck lines (`CHECK`, and the CPU in capitals) hold.
+//! - `errors/*.ll`: each part between `; -----` lines is refused with the message in the `.stderr`
+//!   file. `SNAPSHOTS=overwrite cargo test` blesses those.
+//!
+//! A file or a part names its CPUs in a `; CPUS:` line, and any features in a `; MATTR:` line.
+
+mod code;
+mod command;
+mod process;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use std::path::{Path, PathBuf};
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let within = |path: PathBuf| if path.is_dir() { files(&path) } else { vec![path] };
+    paths
+        .into_iter()
+        .flat_map(within)
+        .filter(|path| path.extension() == Some("ll".as_ref()))
+        .collect()
+}
+
+/// The rest of the line that starts with `; KEY:`.
+fn header<'a>(source: &'a str, key: &str) -> &'a str {
+    let value = source
+        .lines()
+        .find_map(|line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(':'));
+    value.unwrap_or_default().trim()
+}
+
+fn errors(path: &Path) -> Result<(), Failed> {
+    let mut messages = String::new();
+    for part in std::fs::read_to_string(path)?.split("; -----\n") {
+        for cpu in header(part, "CPUS").split(' ') {
+            let mut options = amdgpu_target::Options::new(cpu);
+            options.features = header(part, "MATTR").to_owned();
+            let error = amdgpu_target::select(part, &options)
+                .err()
+                .ok_or(format!("{cpu} accepts:\n{part}"))?;
+            messages += &format!("{error}\n\n");
+        }
+    }
+    let expected = snapbox::Data::read_from(&path.with_extension("stderr"), None).raw();
+    let assert = snapbox::Assert::new().action_env("SNAPSHOTS");
+    Ok(assert.try_eq(None, messages.into(), expected)?)
+}
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
+    let mut trials = command::trials();
+    for path in files(&root.join("errors")) {
+        trials.push(Trial::test(name(&path), move || errors(&path)));
+    }
+    for path in files(&root.join("code")) {
+        for cpu in header(&std::fs::read_to_string(&path).unwrap(), "CPUS").split(' ') {
+            let (name, path, cpu) =
+                (format!("{}::{cpu}", name(&path)), path.clone(), cpu.to_owned());
+            trials.push(process::with_llvm(Trial::test(name, move || code::check(&path, &cpu))));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}

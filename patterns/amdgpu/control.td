@@ -1,0 +1,95 @@
+// Branches and returns.
+
+def branch_target : Operand<OtherVT>;
+
+let isTerminator = true, isBranch = true in {
+  def S_BRANCH : ScalarInst<(outs), (ins branch_target:$target)>;
+  let Uses = [SCC] in {
+    def S_CBRANCH_SCC0 : ScalarInst<(outs), (ins branch_target:$target)>;
+    def S_CBRANCH_SCC1 : ScalarInst<(outs), (ins branch_target:$target)>;
+  }
+}
+
+// All active lanes agree on these conditions.
+def : Pat<(br bb:$target), (S_BRANCH $target)>;
+def : Pat<(brcond scalar_comparison:$c, bb:$target), (S_CBRANCH_SCC1 $target, (in_reg SCC, $c))>;
+def : Pat<(brcond (not scalar_comparison:$c), bb:$target), (S_CBRANCH_SCC0 $target, (in_reg SCC, $c))>;
+def : Pat<(brcond i1:$c, bb:$target),
+          (S_CBRANCH_SCC1 $target, (in_reg SCC, (i1 (COPY_TO_REGCLASS $c, LaneMask))))>;
+
+//===- Divergent control flow ----------------------------------------------------------------===//
+
+// llc has marked where lanes part and meet. The masks that these pass on are lanes to turn on again.
+// A mask is uniform, so only these intrinsics themselves can say that their branches are not.
+def int_amdgcn_if : Intrinsic<[llvm_i1_ty, llvm_anyint_ty], [llvm_i1_ty], [IntrDivergent]>;
+def int_amdgcn_else : Intrinsic<[llvm_i1_ty, llvm_anyint_ty], [llvm_anyint_ty], [IntrDivergent]>;
+def int_amdgcn_loop : Intrinsic<[llvm_i1_ty], [llvm_anyint_ty], [IntrDivergent]>;
+def int_amdgcn_end_cf : Intrinsic<[], [llvm_anyint_ty]>;
+def int_amdgcn_if_break : Intrinsic<[llvm_anyint_ty], [llvm_i1_ty, LLVMMatchType<0>],
+                                    [IntrNoMem, IntrUniform]>;
+def int_amdgcn_unreachable : Intrinsic<[]>;
+
+// The first three with their branch, which they take when no lane goes the other way.
+class MaskBranch<string name, int results> : SDNode<"GCNISD::" # name,
+  SDTypeProfile<results, 2, [SDTCisVT<!add(results, 1), OtherVT>]>, [SDNPHasChain, SDNPUniform]>;
+def branch_if : MaskBranch<"IF", 1>;
+def branch_else : MaskBranch<"ELSE", 1>;
+def branch_loop : MaskBranch<"LOOP", 0>;
+
+class MaskInst<string name, dag results, dag inputs> : ScalarInst<results, inputs> {
+  let MirName = name;
+  let Uses = [EXEC];
+  let Defs = [EXEC, SCC];
+  let hasSideEffects = true;
+}
+
+foreach wave = Waves in {
+  defvar mask = wave.Mask;
+  defvar masks = RegsFor<mask>.Scalar;
+  let Predicates = [wave.Condition] in {
+    let isTerminator = true in {
+      def SI_IF#wave.Lanes : MaskInst<"SI_IF", (outs masks:$others), (ins LaneMask:$c, branch_target:$target)> {
+        let Pattern = [(set mask:$others, (branch_if i1:$c, bb:$target))];
+      }
+      def SI_ELSE#wave.Lanes : MaskInst<"SI_ELSE", (outs masks:$done), (ins masks:$others, branch_target:$target)> {
+        let Pattern = [(set mask:$done, (branch_else mask:$others, bb:$target))];
+      }
+      def SI_LOOP#wave.Lanes : MaskInst<"SI_LOOP", (outs), (ins masks:$done, branch_target:$target)> {
+        let Pattern = [(branch_loop mask:$done, bb:$target)];
+      }
+    }
+    def SI_END_CF#wave.Lanes : MaskInst<"SI_END_CF", (outs), (ins masks:$waiting)> {
+      let Pattern = [(int_amdgcn_end_cf mask:$waiting)];
+      let mayLoad = true;
+      let mayStore = true;
+    }
+    def SI_IF_BREAK#wave.Lanes : ScalarInst<(outs masks:$now), (ins LaneMask:$c, masks:$done)> {
+      let MirName = "SI_IF_BREAK";
+      let Defs = [SCC];
+      let Pattern = [(set mask:$now, (int_amdgcn_if_break i1:$c, mask:$done))];
+    }
+  }
+}
+
+def SI_MASKED_UNREACHABLE : ScalarInst<(outs), (ins)> {
+  let Pattern = [(int_amdgcn_unreachable)];
+  let hasSideEffects = true;
+}
+
+//===- Returns -------------------------------------------------------------------------------===//
+
+// The operands are the registers that hold the results.
+class Exit<string name> : SDNode<"GCNISD::" # name, SDTNone, [SDNPHasChain, SDNPVariadic]>;
+def end_program : Exit<"END_PROGRAM">;
+def return_to_epilog : Exit<"RETURN_TO_EPILOG">;
+def return_to_caller : Exit<"RETURN_TO_CALLER">;
+
+let isTerminator = true, isReturn = true in {
+  def S_ENDPGM : ScalarInst<(outs), (ins OptionalImm:$code)>;
+  def SI_RETURN_TO_EPILOG : ScalarInst<(outs), (ins variable_ops)>;
+  def SI_RETURN : ScalarInst<(outs), (ins variable_ops)>;
+}
+
+def : Pat<(end_program), (S_ENDPGM)>;
+def : Pat<(return_to_epilog), (SI_RETURN_TO_EPILOG)>;
+def : Pat<(return_to_caller), (SI_RETURN)>;
