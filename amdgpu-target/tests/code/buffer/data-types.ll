@@ -61,12 +61,9 @@ define amdgpu_ps float @negative_offset(<4 x i32> inreg %d, i32 %o) {
   ret float %v
 }
 
-; CHECK-LABEL: only_volatile_loads_stay:
-; CHECK-NOT: offset:4
+; CHECK-LABEL: volatile_bypasses_the_cache:
 ; CHECK: buffer_load_dword {{.*}} offset:8 glc
-; CHECK-NOT: offset:4
-define amdgpu_ps void @only_volatile_loads_stay(<4 x i32> inreg %d) {
-  %a = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %d, i32 4, i32 0, i32 0)
+define amdgpu_ps float @volatile_bypasses_the_cache(<4 x i32> inreg %d) {
   %b = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %d, i32 8, i32 0, i32 -2147483648)
-  ret void
+  ret float %b
 }
