@@ -173,7 +173,8 @@ impl Sources {
     }
 
     pub(crate) fn add(&mut self, path: PathBuf, text: &str, storage: Storage) -> usize {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").into();
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         self.files.push(File { path, text, storage, line_starts: OnceLock::new() });
         self.files.len() - 1
     }

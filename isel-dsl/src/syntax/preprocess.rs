@@ -177,8 +177,8 @@ impl Preprocessor<'_> {
                     starts_line = true;
                     continue;
                 }
-                [b' ' | b'\t' | b'\r', ..] => {
-                    let blanks = cursor.rest().iter().take_while(|byte| b" \t\r".contains(byte));
+                [b' ' | b'\t', ..] => {
+                    let blanks = cursor.rest().iter().take_while(|byte| b" \t".contains(byte));
                     self.blank(cursor, blanks.count());
                     continue;
                 }
@@ -266,7 +266,7 @@ impl Preprocessor<'_> {
     fn skip_space(&mut self, cursor: &mut Cursor, any_line: bool) -> Result<(), Fatal> {
         loop {
             match cursor.rest() {
-                [b' ' | b'\t' | b'\r', ..] => self.blank(cursor, 1),
+                [b' ' | b'\t', ..] => self.blank(cursor, 1),
                 [b'\n', ..] if any_line => self.blank(cursor, 1),
                 [b'/', b'/', ..] => self.blank(cursor, cursor.line_length()),
                 [b'/', b'*', ..] => self.block_comment(cursor)?,
@@ -286,7 +286,7 @@ impl Preprocessor<'_> {
             _ => return Ok(false),
         };
         let after = &cursor.rest()[length..];
-        if !matches!(after, [] | [b' ' | b'\t' | b'\n' | b'\r', ..] | [b'/', b'/' | b'*', ..]) {
+        if !matches!(after, [] | [b' ' | b'\t' | b'\n', ..] | [b'/', b'/' | b'*', ..]) {
             return Ok(false);
         }
         let span = self.ahead(length);

@@ -63,11 +63,11 @@ fn records(path: &Path) {
         assert_data_eq!(printed(&loaded, true), snapshot(path, "json"));
     }
     let text = std::fs::read_to_string(path).unwrap();
-    let from_windows = format!("\u{feff}{}", text.replace('\n', "\r\n").replace("  ", "\t"));
-    assert_eq!(
-        printed(&load_text(path.to_str().unwrap(), from_windows), false),
-        printed(&loaded, false)
-    );
+    for line_end in ["\r\n", "\r"] {
+        let untidy = format!("\u{feff}{}", text.replace('\n', line_end).replace("  ", "\t"));
+        let untidy = load_text(path.to_str().unwrap(), untidy);
+        assert_eq!(printed(&untidy, false), printed(&loaded, false));
+    }
 }
 
 fn errors(path: &Path) {
