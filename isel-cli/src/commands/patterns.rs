@@ -28,9 +28,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let (records, model, patterns) = expanded.as_ref().expect("there was no error");
     let printer = Printer { records, model, patterns };
     args.output.write(&loaded.sources, |out| match args.llvm {
-        true => {
-            patterns.selections.iter().try_for_each(|it| write!(out, "{}", printer.as_llvm(it)))
-        }
+        true => write!(out, "{}", printer.llvm_listing()),
         false => write!(out, "{}", printer.listing(&loaded.sources)),
     })
 }

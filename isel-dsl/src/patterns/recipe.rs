@@ -82,12 +82,7 @@ impl<'a> Cook<'a> {
             named: Vec::new(),
         };
         let made = work.build(root, if is_rewrite { Form::Ordinary } else { Form::AsWritten });
-        // LLVM lets a result have fewer values than its source.
-        let results = work
-            .wanted
-            .clone()
-            .into_iter()
-            .map(|(at, ty)| made.get(at).copied().unwrap_or_else(|| work.undefined(ty)));
+        let results = work.wanted.iter().map_while(|&(at, _)| made.get(at).copied());
         Recipe { results: results.collect(), steps: work.steps }
     }
 }

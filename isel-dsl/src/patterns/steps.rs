@@ -12,7 +12,8 @@ use crate::model::{
 pub struct Recipe {
     /// Each uses only earlier ones.
     pub steps: Vec<Step>,
-    /// What replaces each result of the matched root, chain and glue aside.
+    /// What replaces each result of the matched root, chain and glue aside. If there are fewer, the
+    /// pattern applies only where the rest are unused.
     pub results: SmallVec<[Use; 2]>,
 }
 

@@ -9,7 +9,7 @@ use super::bindings::Special;
 use super::draft::{Drafts, Rule};
 use super::store::{Parts, Store};
 use super::type_sets::{SetId, TypeSets};
-use super::{MAX_PATTERNS, MAX_VARIANTS, Mark, Name, NodeId, Op, Trees};
+use super::{MAX_PATTERNS, MAX_VARIANTS, Mark, Name, Node, NodeId, Op, Trees};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{Model, Properties};
 use crate::records::Records;
@@ -135,6 +135,16 @@ impl Variants<'_> {
         self.name_that_counts(node).filter(|name| self.repeated.contains(name))
     }
 
+    /// How a name is written does not affect what it matches, though LLVM takes it to.
+    fn op(&self, node: NodeId) -> Op {
+        match self.trees()[node] {
+            Node { op: Op::Any(_), name: Some(_), .. } if self.model.rust_code_blocks => {
+                Op::Any(None)
+            }
+            Node { op, .. } => op,
+        }
+    }
+
     fn tests(&self, node: NodeId) -> impl Iterator<Item = &Mark> {
         let counts =
             |mark: &&Mark| self.model.rust_code_blocks || !matches!(mark, Mark::TestOperand { .. });
@@ -149,7 +159,7 @@ impl Variants<'_> {
         // Children are stored before their parents.
         for id in (self.shapes.len()..=node.index()).map(NodeId::new) {
             let mut hasher = FxHasher::default();
-            self.trees()[id].op.hash(&mut hasher);
+            self.op(id).hash(&mut hasher);
             self.types(id).for_each(|set| set.hash(&mut hasher));
             self.tests(id).for_each(|mark| mark.hash(&mut hasher));
             self.trees()
@@ -170,7 +180,7 @@ impl Variants<'_> {
     fn is_alike(&self, a: NodeId, b: NodeId) -> bool {
         let trees = self.trees();
         a == b
-            || trees[a].op == trees[b].op
+            || self.op(a) == self.op(b)
                 && self.repeated_name(a).is_none_or(|name| trees[b].name == Some(name))
                 && self.types(a).eq(self.types(b))
                 && self.tests(a).eq(self.tests(b))

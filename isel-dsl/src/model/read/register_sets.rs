@@ -170,7 +170,9 @@ impl<'r, 'a> RegisterSets<'r, 'a> {
         [from, to, step]: [u32; 3],
     ) -> Read<Set> {
         let records = self.reader.records;
-        let Some((before, after)) = format.split_once("%u").or(format.split_once("%d")) else {
+        let Some((before, after)) =
+            ["%u", "%d", "%i"].iter().find_map(|mark| format.split_once(mark))
+        else {
             let message = "the name in a sequence needs a %u, for the number";
             return Err(self.reader.error(owner, records.dag_arg_span(owner, dag, 0), message));
         };

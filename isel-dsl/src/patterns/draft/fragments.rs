@@ -24,6 +24,8 @@ struct Call<'c> {
     names: &'c [Name],
     arguments: &'c [NodeId],
     place: Place,
+    /// Each name that the fragment gives to a node of its own, and what that is called in this use.
+    locals: SmallVec<[(Name, Name); 2]>,
 }
 
 impl Drafter<'_> {
@@ -246,7 +248,9 @@ impl Drafter<'_> {
                 );
             }
         }
-        let call = Call { names: &operands, arguments: &arguments, place: self.places[node] };
+        let locals = self.fresh_names(&trees);
+        let call =
+            Call { names: &operands, arguments: &arguments, place: self.places[node], locals };
         let mut marks: SmallVec<[Mark; 4]> = smallvec![];
         marks.extend(
             self.model.fragments[fragment].test.is_some().then_some(Mark::Test { fragment, scope }),
@@ -263,7 +267,7 @@ impl Drafter<'_> {
             let mut root = self.instantiate(tree, &call)?;
             if self.operand_index(tree, &call).is_some() {
                 root = self.copy(root, &self.children(root))?;
-            } else {
+            } else if !self.strict || self.trees.children(root).is_empty() {
                 self.trees.nodes[root].name = None;
             }
             if let Some(name) = self.trees[node].name {
@@ -277,6 +281,19 @@ impl Drafter<'_> {
             self.inline(root, out)?;
         }
         Ok(())
+    }
+
+    /// Over our prelude, a name as in `(add:$t ...)` is local to each use of its fragment.
+    fn fresh_names(&mut self, trees: &[NodeId]) -> SmallVec<[(Name, Name); 2]> {
+        let mut fresh = SmallVec::new();
+        for &tree in trees.iter().filter(|_| self.strict) {
+            self.trees.walk(tree, &mut |node| {
+                if let (Some(name), 1..) = (self.trees[node].name, self.trees[node].children.len) {
+                    fresh.push((name, self.names.push(self.names[name].clone())));
+                }
+            });
+        }
+        fresh
     }
 
     fn operand_index(&self, node: NodeId, call: &Call<'_>) -> Option<usize> {
@@ -305,6 +322,11 @@ impl Drafter<'_> {
         }
         let copy = self.copy(node, &children)?;
         self.places[copy] = call.place;
+        if let Some(&(_, fresh)) =
+            call.locals.iter().find(|local| Some(local.0) == self.trees[copy].name)
+        {
+            self.trees.nodes[copy].name = Some(fresh);
+        }
         let types = self.trees[copy].types.range();
         self.trees.types[types].iter_mut().for_each(|slot| slot.why = call.place);
         Ok(copy)

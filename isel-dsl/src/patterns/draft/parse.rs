@@ -62,7 +62,13 @@ impl Drafter<'_> {
                     return Err(self.too_deep());
                 }
                 self.depth += 1;
-                let name = dag.name.map(|name| self.intern_name(name)).or(name);
+                // LLVM ignores the name in `(i32:$name tree)`.
+                let is_cast = |def| matches!(self.model.meanings.of(def), Meaning::Type(_));
+                let is_ignored = !self.strict
+                    && dag.values.len() == 1
+                    && dag.operator.as_def().is_some_and(is_cast);
+                let name =
+                    dag.name.filter(|_| !is_ignored).map(|name| self.intern_name(name)).or(name);
                 let node = self.dag(value, dag, name, side);
                 self.depth -= 1;
                 node

@@ -1,10 +1,13 @@
 //! Shows patterns: as an author would write them, or as the comments in LLVM's matcher tables do.
 
+mod llvm;
+mod repeats;
+
 use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter};
 
 use super::{Mark, NodeId, Op, Outcome, Pattern, Patterns};
-use crate::model::{Model, Properties};
+use crate::model::Model;
 use crate::records::Records;
 use crate::source::Sources;
 
@@ -128,18 +131,6 @@ impl Printer<'_> {
         })
     }
 
-    /// The `Src:` and `Dst:` lines that `llvm-tblgen -gen-dag-isel` writes for a selection.
-    pub fn as_llvm(self, pattern: &Pattern) -> impl Display {
-        Show(move |f: &mut Formatter<'_>| {
-            let Outcome::Replace { result, .. } = pattern.outcome else { return Ok(()) };
-            f.write_str("Src: ")?;
-            self.write_as_llvm(f, pattern.source)?;
-            write!(f, " - Complexity = {}\nDst: ", pattern.complexity)?;
-            self.write_as_llvm(f, result)?;
-            f.write_str("\n")
-        })
-    }
-
     fn write_tree(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
         let (model, trees) = (self.model, &self.patterns.trees);
         let op = trees[node].op;
@@ -171,71 +162,5 @@ impl Printer<'_> {
             f.write_str(")")?;
         }
         trees[node].name.map_or(Ok(()), |name| write!(f, ":${}", self.patterns.names[name]))
-    }
-
-    fn write_as_llvm(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
-        let (model, trees) = (self.model, &self.patterns.trees);
-        let op = trees[node].op;
-        let intrinsic = if let Op::Operator(id) = op {
-            Some(&model.operators[id]).filter(|it| it.intrinsic.is_some())
-        } else {
-            None
-        };
-        let name = match intrinsic {
-            Some(it) if it.results == 0 => "intrinsic_void".into(),
-            Some(it) if it.properties.contains(Properties::HAS_CHAIN) => "intrinsic_w_chain".into(),
-            Some(_) => "intrinsic_wo_chain".into(),
-            None => op_name(self.records, model, op),
-        };
-        write!(f, "{}{name}", if has_parentheses(op) { "(" } else { "" })?;
-        match self.patterns.open_types.get(&node) {
-            Some(open) => write!(
-                f,
-                ":{{ *:[{}] }}",
-                open.iter().map(|&ty| &*model.types[ty].name).collect::<Vec<_>>().join(" ")
-            )?,
-            None => trees
-                .types(node)
-                .iter()
-                .try_for_each(|&ty| write!(f, ":{{ *:[{}] }}", model.types[ty].name))?,
-        }
-        let mut separator = " ";
-        if let Some(number) = intrinsic.and_then(|it| it.intrinsic) {
-            write!(f, " {number}:{{ *:[iPTR] }}")?;
-            separator = ", ";
-        }
-        for &child in trees.children(node) {
-            f.write_str(std::mem::replace(&mut separator, ", "))?;
-            self.write_as_llvm(f, child)?;
-        }
-        if has_parentheses(op) {
-            f.write_str(")")?;
-        }
-        let marks = trees.marks(node);
-        for mark in marks {
-            match *mark {
-                Mark::Test { fragment, scope: 0 } => {
-                    write!(f, "<<P:Predicate_{}>>", model.fragments[fragment].name)?
-                }
-                Mark::Test { fragment, scope } => {
-                    write!(f, "<<P:{scope}:Predicate_{}>>", model.fragments[fragment].name)?
-                }
-                _ => {}
-            }
-        }
-        for mark in marks {
-            if let Mark::Transform(id) = *mark {
-                write!(f, "<<X:{}>>", model.transforms[id].name)?;
-            }
-        }
-        if let Some(name) = trees[node].name {
-            write!(f, ":${}", self.patterns.names[name])?;
-        }
-        for mark in marks {
-            if let Mark::TestOperand { scope, fragment, index } = *mark {
-                write!(f, ":$pred:{scope}:{}", model.fragments[fragment].operands[index as usize])?;
-            }
-        }
-        Ok(())
     }
 }
