@@ -3,8 +3,17 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Printer, Show, has_parentheses, op_name};
-use crate::model::Properties;
+use crate::model::{Operator, Properties};
 use crate::patterns::{Mark, NodeId, Op, Outcome};
+
+/// LLVM has three nodes for all intrinsics, whose first operand says which.
+pub(super) fn intrinsic_node(intrinsic: &Operator) -> &'static str {
+    match (intrinsic.results, intrinsic.properties.contains(Properties::HAS_CHAIN)) {
+        (0, _) => "intrinsic_void",
+        (_, true) => "intrinsic_w_chain",
+        (_, false) => "intrinsic_wo_chain",
+    }
+}
 
 impl Printer<'_> {
     /// The lines for all selections that are in LLVM's table.
@@ -30,12 +39,8 @@ impl Printer<'_> {
         } else {
             None
         };
-        let name = match intrinsic {
-            Some(it) if it.results == 0 => "intrinsic_void".into(),
-            Some(it) if it.properties.contains(Properties::HAS_CHAIN) => "intrinsic_w_chain".into(),
-            Some(_) => "intrinsic_wo_chain".into(),
-            None => op_name(self.records, model, op),
-        };
+        let name = intrinsic
+            .map_or_else(|| op_name(self.records, model, op), |it| intrinsic_node(it).into());
         write!(f, "{}{name}", if has_parentheses(op) { "(" } else { "" })?;
         match self.patterns.open_types.get(&node) {
             Some(open) => write!(

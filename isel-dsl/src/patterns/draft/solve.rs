@@ -57,6 +57,10 @@ impl Drafter<'_> {
         let mut changed = false;
         loop {
             self.changed = false;
+            // With the names typed first, a clash blames the node that cannot take them.
+            if self.strict {
+                also(self)?;
+            }
             for tree in trees.iter_mut() {
                 self.apply(*tree)?;
                 *tree = self.simplify(*tree);
