@@ -60,7 +60,9 @@ fn select_module(
     for (index, global) in module.definitions.iter().map(|&id| module.global(id)).enumerate() {
         let Some(function) = global.as_function() else { continue };
         let began = target.begin_function(&module, function);
-        if began.map_err(|why| refused(global, function, ARGUMENTS, &why))? || index == 0 {
+        if began.map_err(|why| refused(target.cpu(), global, function, ARGUMENTS, &why))?
+            || index == 0
+        {
             selection.passes.resolve_predicates(target);
         }
         selection.function(target, global, function, &mut out)?;
@@ -81,6 +83,7 @@ struct Selection<'a> {
 }
 
 fn refused(
+    cpu: &str,
     global: &Global<'_>,
     function: &Function<'_>,
     place: u32,
@@ -89,7 +92,7 @@ fn refused(
     let instruction =
         place.checked_sub(1).and_then(|number| function.body.instructions.get(number as usize));
     let offset = instruction.map_or(global.offset, |instruction| instruction.offset);
-    Error::at_line(offset, format!("cannot select in `@{}`: {why}", global.name))
+    Error::at_line(offset, format!("cannot select `@{}` for {cpu}: {why}", global.name))
 }
 
 impl Selection<'_> {
@@ -100,7 +103,8 @@ impl Selection<'_> {
         function: &Function<'_>,
         out: &mut String,
     ) -> Result<(), Error> {
-        let refused = |place, why: &Refusal| refused(global, function, place, why);
+        let cpu = target.cpu().to_owned();
+        let refused = |place, why: &Refusal| refused(&cpu, global, function, place, why);
         let Name::Text(name) = global.name else {
             return Err(refused(
                 ARGUMENTS,
@@ -139,7 +143,6 @@ impl Selection<'_> {
             };
             if let Err((node, why)) = finish() {
                 let why = why.unwrap_or_else(|| Refusal::new("no pattern matches"));
-                let why = Refusal::new(format!("{why} on {}", target.cpu()));
                 let note = format!("the node is `{}`", context.dag.describe(node, description));
                 return Err(refused(context.dag.place(node), &why).with_note(note));
             }

@@ -142,6 +142,17 @@ pub trait Target: Callbacks + RegisterModel {
         None
     }
 
+    /// Replaces the node of a target intrinsic's call as soon as it is built. Bit `n` of
+    /// `used_lanes` is clear if nothing reads lane `n` of its first result.
+    fn lower_intrinsic(
+        &mut self,
+        _context: &mut Context<'_>,
+        _node: Value,
+        _used_lanes: u32,
+    ) -> Result<Option<Results>, Refusal> {
+        Ok(None)
+    }
+
     /// More flags for a load or store in this address space.
     fn memory_flags(&self, _module: &Module<'_>, _access: &Instruction, _space: u32) -> MemFlags {
         MemFlags::empty()

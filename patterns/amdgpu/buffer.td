@@ -134,6 +134,9 @@ class BufferLoad<int dwords, bit signed = false> : BufferShape {
   let Signed = signed;
 }
 
+// With TFE, a status dword follows the data. llc zeroes both beforehand.
+class BufferLoadWithStatus<int dwords> : BufferLoad<!add(dwords, 1)>;
+
 // An exact store does not run in the helper lanes of a pixel shader.
 class BufferStore<int dwords> : BufferShape {
   let Suffix = "_exact";
@@ -235,6 +238,8 @@ defm BUFFER_LOAD_UBYTE : MUBUF_Load<BufferLoad<1>, i8>;
 defm BUFFER_LOAD_SBYTE : MUBUF_Load<BufferLoad<1, true>, i8>;
 defm BUFFER_LOAD_USHORT : MUBUF_Load<BufferLoad<1>, i16>;
 defm BUFFER_LOAD_SSHORT : MUBUF_Load<BufferLoad<1, true>, i16>;
+defm BUFFER_LOAD_UBYTE_TFE : MUBUF_Load<BufferLoadWithStatus<1>, i8>;
+defm BUFFER_LOAD_USHORT_TFE : MUBUF_Load<BufferLoadWithStatus<1>, i16>;
 defm BUFFER_STORE_BYTE : MUBUF<"buffer_store", BufferStore<1>, i8>;
 defm BUFFER_STORE_SHORT : MUBUF<"buffer_store", BufferStore<1>, i16>;
 
@@ -242,6 +247,7 @@ foreach dwords = 1...4 in {
   defvar memory = DwordTypes<dwords>.Int;
   defvar conditions = !if(!eq(dwords, 3), [HasDwordx3], []<Predicate>);
   defm BUFFER_LOAD_#DwordName<dwords>.Name : MUBUF_Load<BufferLoad<dwords>, memory, conditions>;
+  defm BUFFER_LOAD_#DwordName<dwords>.Name#_TFE : MUBUF_Load<BufferLoadWithStatus<dwords>, memory, conditions>;
   defm BUFFER_STORE_#DwordName<dwords>.Name : MUBUF<"buffer_store", BufferStore<dwords>, memory, conditions>;
 }
 
@@ -259,6 +265,8 @@ foreach lanes = 1...4 in {
   defvar components = !substr("XYZW", 0, lanes);
   defvar halves = !if(!eq(lanes, 1), i16, !cast<ValueType>("v" # lanes # "i16"));
   defm "" # components : MUBUF_Formats<lanes, DwordTypes<lanes>.Int>;
+  defm BUFFER_LOAD_FORMAT_#components#_TFE
+      : MUBUF<"buffer_load_format", BufferLoadWithStatus<lanes>, DwordTypes<lanes>.Int>;
   defm D16_#components : MUBUF_Formats<!div(!add(lanes, 1), 2), halves, [Has16BitInsts, HasPackedD16]>;
   defm D16_#components#_gfx80 : MUBUF_Formats<lanes, halves, [HasUnpackedD16]>;
 }

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 const I32: ValueType = ValueType::I32;
 
 /// The policy bit that makes an access volatile. No instruction holds it.
-const VOLATILE: u64 = 1 << 31;
+pub(super) const VOLATILE: u64 = 1 << 31;
 
 /// What an intrinsic does with its data.
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +96,25 @@ fn memory_type(data: Data, ty: ValueType) -> Option<ValueType> {
     }
 }
 
+/// Checks a load that also returns a status, which is how IR asks for TFE.
+fn check_status(subtarget: &Subtarget, dag: &Dag, node: Value, data: Data) -> Result<(), Refusal> {
+    let name = TABLES.description.opcode_name(dag.opcode(node));
+    Err(Refusal::new(match dag.data_types(node)[..] {
+        [_, I32] if subtarget.has(Features::GFX90A_INSTS) => "this CPU has no TFE",
+        [_, I32] if name.contains(".tbuffer.") => "a typed buffer load cannot have TFE",
+        [_, I32] if data == Data::Format && name.contains(".raw.") => {
+            "a raw format load cannot have TFE"
+        }
+        [ty, I32] if data == Data::Format && ty.element_bits() == 16 => {
+            "a d16 format load cannot have TFE"
+        }
+        [_, I32] if matches!(data, Data::Bytes | Data::Format) && dag.chain(node).is_some() => {
+            return Ok(());
+        }
+        _ => "the call's types do not fit the intrinsic",
+    }))
+}
+
 /// Gives a buffer intrinsic the types that the patterns expect.
 pub(super) fn lower(
     subtarget: &Subtarget,
@@ -108,9 +127,11 @@ pub(super) fn lower(
     };
     let Some((data, inputs)) = classify(dag.opcode(node)) else { return Ok(None) };
     let returns = dag.data_result_count(node);
-    if returns > 1 {
-        return Err(Refusal::new("a buffer load with a status result (TFE) is not supported"));
+    let has_status = returns > 1;
+    if has_status {
+        check_status(subtarget, dag, node, data)?;
     }
+    let returns = returns.min(1);
     let mut operands = SmallVec::<[Value; 8]>::from_slice(dag.operands(node));
     let ty = dag.ty(if returns == 0 { operands[0] } else { node });
     if dag.ty(operands[inputs]).bits() != 128
@@ -132,6 +153,7 @@ pub(super) fn lower(
     if is_vector_load && held.lanes() == 3 && !subtarget.has(Features::CI_INSTS) {
         (held, memory.ty) = (ValueType::V4I32, ValueType::V4I32);
     }
+    let whole = I32.with_lanes(held.lanes() + u32::from(has_status));
     for operand in &mut operands[..inputs] {
         if spread {
             let halves = dag.bitcast(*operand, memory.ty);
@@ -141,12 +163,17 @@ pub(super) fn lower(
     }
     operands[inputs] = dag.bitcast(operands[inputs], ValueType::V4I32);
     let access = dag.build(
-        dag.spec_like(node, &[held][..returns], &operands).flags(NodeFlags::empty()).memory(memory),
+        dag.spec_like(node, &[whole][..returns], &operands)
+            .flags(NodeFlags::empty())
+            .memory(memory),
     );
     let mut results: Results = dag.results(access).collect();
     if returns == 1 {
         let bits = if spread { dag.resize(Opcode::ANY_EXTEND, access, memory.ty) } else { access };
         results[0] = dag.reinterpret(bits, ty);
+    }
+    if has_status {
+        results.insert(1, dag.lane(access, held.lanes()));
     }
     Ok(Some(results))
 }

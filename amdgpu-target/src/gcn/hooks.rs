@@ -1,7 +1,7 @@
 //! The methods that the pattern files name. Each is one call into a family's module.
 
 use super::address::{global, lds, private, scalar};
-use super::{Gcn, Hooks, Subtarget, buffer, float, modifiers, operands};
+use super::{Gcn, Hooks, Subtarget, buffer, float, image, modifiers, operands};
 use isel_runtime::{Dag, MachineFunction, MachineInst, Refusal, Results, Value};
 
 /// A register and an immediate.
@@ -131,6 +131,27 @@ impl Hooks for Gcn {
         node: Value,
     ) -> Result<Option<Results>, Refusal> {
         Ok(float::refine_with_denormals(&self.subtarget, dag, node))
+    }
+
+    fn refuse_image(&mut self, dag: &mut Dag, node: Value) -> Result<Option<Results>, Refusal> {
+        Err(image::refusal(dag, node))
+    }
+
+    fn check_status_room(
+        &mut self,
+        _: &mut MachineFunction,
+        instruction: &mut MachineInst,
+    ) -> Result<(), Refusal> {
+        image::post_select::check_status_room(&self.subtarget, instruction)
+    }
+
+    fn align_image_address(
+        &mut self,
+        function: &mut MachineFunction,
+        instruction: &mut MachineInst,
+    ) -> Result<(), Refusal> {
+        image::post_select::align_address(&self.subtarget, function, instruction);
+        image::post_select::check_status_room(&self.subtarget, instruction)
     }
 
     fn limit_scalar_sources(

@@ -10,6 +10,7 @@ mod features;
 mod float;
 mod global_address;
 mod hooks;
+mod image;
 mod intrinsics;
 mod lanes;
 mod modifiers;

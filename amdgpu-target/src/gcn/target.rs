@@ -3,7 +3,7 @@
 use super::abi::{Abi, Convention};
 use super::global_address::{RELOCATIONS, SharedMemory};
 use super::{
-    Bound, CUTS, Gcn, TABLES, access, actions, buffer, intrinsics, lanes, node, registers,
+    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, node, registers,
     settings, space,
 };
 use isel_codegen::ir::{Function, Instruction, Module, Passing};
@@ -136,7 +136,17 @@ impl Target for Bound<Gcn> {
         call: &Instruction,
     ) -> Option<MemOperand> {
         buffer::memory(context, intrinsic, call)
+            .or_else(|| image::memory(intrinsic))
             .or_else(|| intrinsics::memory(context, intrinsic, call))
+    }
+
+    fn lower_intrinsic(
+        &mut self,
+        context: &mut Context<'_>,
+        node: Value,
+        used_lanes: u32,
+    ) -> Result<Option<Results>, Refusal> {
+        image::lower(&self.0.subtarget, context.dag, node, used_lanes)
     }
 
     fn memory_flags(&self, module: &Module<'_>, access: &Instruction, space: u32) -> MemFlags {

@@ -2,8 +2,10 @@
 
 mod flow;
 mod uniformity;
+mod used_lanes;
 mod verify;
 
 pub(crate) use flow::Flow;
 pub(crate) use uniformity::{Lanes, Uniformity};
+pub(crate) use used_lanes::used_lanes;
 pub(crate) use verify::verify;

@@ -309,11 +309,14 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let node = dag.build(
             NodeSpec::new(opcode, &types, &operands).flags(call.flags).chain(chain).memory(memory),
         );
-        match dag.chain_result(node) {
+        let used_lanes = call.result.map_or(0, |result| self.state.used_lanes[result.index()]);
+        let lowered = self.target.lower_intrinsic(self.cx, node, used_lanes)?;
+        let mut results = lowered.unwrap_or_else(|| self.cx.dag.results(node).collect());
+        match chain.and_then(|_| results.pop()) {
             Some(chain) if only_reads => self.state.pending_loads.push(chain),
             Some(chain) => self.cx.chain = chain,
             None => {}
         }
-        Ok(dag.results(node).take(types.len()).collect())
+        Ok(results)
     }
 }

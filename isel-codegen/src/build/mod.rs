@@ -12,7 +12,7 @@ mod registers;
 
 pub(crate) use intrinsics::Intrinsics;
 
-use crate::analysis::{Flow, Lanes, Uniformity};
+use crate::analysis::{Flow, Lanes, Uniformity, used_lanes};
 use crate::ir::{Body, Definition, Instruction, LocalId, Op, Operand, Source, TypeId};
 use crate::{Context, Target};
 use isel_runtime::{BlockId, MemFlags, NodeProperties, Refusal, Value, ValueType, VirtReg};
@@ -44,6 +44,7 @@ pub(crate) struct FunctionState<'a> {
     intrinsics: &'a Intrinsics,
     uniformity: Option<Uniformity>,
     locals: Vec<LocalState>,
+    used_lanes: Vec<u32>,
     /// The machine block of each reachable block.
     block_ids: Vec<BlockId>,
     /// For each block: the `phi`s that it feeds, by instruction number, and with what.
@@ -74,6 +75,7 @@ impl<'a> FunctionState<'a> {
             flow,
             intrinsics,
             uniformity: None,
+            used_lanes: used_lanes(context.module, body),
             locals: vec![LocalState::default(); body.locals.len()],
             block_ids: (0..body.blocks.len() as u32).map(number).collect(),
             phi_inputs: vec![Vec::new(); body.blocks.len()],

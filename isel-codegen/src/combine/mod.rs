@@ -140,7 +140,10 @@ fn reassembled(dag: &mut Dag, node: Value) -> Option<Value> {
         if dag.opcode(part) == Opcode::UNDEF {
             continue;
         }
-        let (offset, source) = (extraction(dag, part)?, dag.operand(part, 0));
+        let offset = extraction(dag, part).filter(|&offset| {
+            offset + dag.ty(part).bits() <= dag.ty(dag.operand(part, 0)).bits()
+        })?;
+        let (source, offset) = locate(dag, dag.operand(part, 0), offset, dag.ty(part).bits());
         let fits =
             offset == index as u32 * dag.ty(part).bits() && dag.ty(source).bits() == ty.bits();
         if !fits || whole.replace(source).is_some_and(|other| other != source) {

@@ -1,0 +1,87 @@
+//! The post-select hooks of image instructions.
+
+use super::result::lane_dwords;
+use crate::gcn::{RegClass, Subtarget, TABLES, registers, subreg};
+use isel_runtime::{
+    InstFlags, InstId, MachineFunction, MachineInst, Operand, Refusal, RegClassId, RegFlags,
+    VirtReg,
+};
+
+/// The bit of `TSFlags` for an instruction that returns four lanes whatever its dmask.
+const GATHERS: u64 = 1 << 2;
+
+fn define(
+    function: &mut MachineFunction,
+    class: impl Into<RegClassId>,
+    opcode: InstId,
+    inputs: &[Operand],
+) -> VirtReg {
+    let register = function.new_register(class);
+    let mut instruction = MachineInst::new(opcode, &[Operand::def(register)]);
+    instruction.operands.extend_from_slice(inputs);
+    function.push(instruction);
+    register
+}
+
+/// A read that fails leaves its result alone, and one that succeeds leaves the status alone, so
+/// both must start as zeros. llc's `finalize-isel` zeroes them and ties them to the result of every
+/// instruction with TFE or LWE, and a second tie would not be valid. But it silently does nothing
+/// if the result has no room for the status, so that is refused here.
+pub(in crate::gcn) fn check_status_room(
+    subtarget: &Subtarget,
+    instruction: &MachineInst,
+) -> Result<(), Refusal> {
+    let description = TABLES.description.instruction(instruction.opcode);
+    let field = |name| match description.operand_named(name).map(|at| instruction.operands[at]) {
+        Some(Operand::Immediate(value)) => value,
+        _ => 0,
+    };
+    if field("tfe") == 0 && field("lwe") == 0 || description.flags.contains(InstFlags::MAY_STORE) {
+        return Ok(());
+    }
+    let lanes = if description.target_flags & GATHERS != 0 {
+        4
+    } else {
+        field("dmask").count_ones().max(1)
+    };
+    let needed = lane_dwords(subtarget, lanes, field("d16") != 0) + 1;
+    let class = description.operands[0].class.map(|class| TABLES.description.class(class));
+    if class.is_some_and(|class| class.types[0].bits() >= 32 * needed) {
+        return Ok(());
+    }
+    Err(Refusal::new(format!(
+        "`{}` has no room for {needed} dwords of lanes and status",
+        description.name
+    )))
+}
+
+/// gfx90a wants an address in an even register, even a single dword: it becomes half of a pair.
+pub(in crate::gcn) fn align_address(
+    subtarget: &Subtarget,
+    function: &mut MachineFunction,
+    instruction: &mut MachineInst,
+) {
+    let description = TABLES.description.instruction(instruction.opcode);
+    let Some(position) = description.operand_named("vaddr0") else { return };
+    if description.operands[position].class == Some(RegClass::VGPR_32.into()) {
+        let high = Operand::input(define(function, RegClass::VGPR_32, InstId::IMPLICIT_DEF, &[]));
+        let parts = [
+            instruction.operands[position],
+            Operand::SubRegIndex(subreg::sub0),
+            high,
+            Operand::SubRegIndex(subreg::sub1),
+        ];
+        let pair = define(
+            function,
+            registers::actual_class(subtarget, RegClass::VReg_64.into()),
+            InstId::REG_SEQUENCE,
+            &parts,
+        );
+        instruction.operands[position] = Operand::Register {
+            register: pair.into(),
+            part: Some(subreg::sub0),
+            flags: RegFlags::empty(),
+        };
+        instruction.operands.push(Operand::register(pair, RegFlags::IMPLICIT));
+    }
+}
