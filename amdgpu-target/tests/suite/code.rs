@@ -42,9 +42,8 @@ pub fn check(path: &Path, cpu: &str) -> Result<(), Failed> {
         prepared.lines().find_map(|line| line.strip_prefix("target triple = ")).unwrap_or_default();
     if triple.contains("amdgcn") {
         // It refuses llc's own directive, and does not count the status dword that LWE writes.
-let is_known = |line: &&str| !line.contains(".amd_amdgpu_isa") && !line.contains(" lwe");
-let code: String = assembly.split_inclusive('
-').filter(is_known).collect();
+        let is_known = |line: &&str| !line.contains(".amd_amdgpu_isa") && !line.contains(" lwe");
+        let code: String = assembly.split_inclusive('\n').filter(is_known).collect();
         let triple = format!("-triple={}", triple.trim_matches('"'));
         stdout(Command::new("llvm-mc-19").args(&target).args([&triple, "-filetype=null"]), &code)?;
     }
