@@ -80,6 +80,7 @@ impl<'a> Cook<'a> {
             wanted,
             steps,
             named: Vec::new(),
+            defaults: Vec::new(),
         };
         let made = work.build(root, if is_rewrite { Form::Ordinary } else { Form::AsWritten });
         let results = work.wanted.iter().map_while(|&(at, _)| made.get(at).copied());
@@ -99,7 +100,9 @@ struct Work<'a, 'r> {
     wanted: SmallVec<[(usize, TypeId); 2]>,
     steps: Vec<Step>,
     /// The nodes of the result that have names of their own, once they are built.
-    named: Vec<(Name, Uses)>,
+    named: Vec<((Name, Option<Form>), Uses)>,
+    /// The default operands built so far that are instructions, which may have defaults in turn.
+    defaults: Vec<(NodeId, Option<Use>)>,
 }
 
 impl Work<'_, '_> {
@@ -145,13 +148,13 @@ impl Work<'_, '_> {
                 definition = other;
             }
         });
-        // A transform is made again for each use, as each may take another form.
-        let is_shared = !matches!(trees[definition].op, Op::Transform(_));
-        if let Some((_, known)) = self.named.iter().find(|entry| is_shared && entry.0 == name) {
+        // A transform is made once for each form that its uses take.
+        let key = (name, matches!(trees[definition].op, Op::Transform(_)).then_some(form));
+        if let Some((_, known)) = self.named.iter().find(|entry| entry.0 == key) {
             return known.clone();
         }
         let made = self.build_anew(definition, form);
-        self.named.push((name, made.clone()));
+        self.named.push((key, made.clone()));
         made
     }
 
@@ -256,8 +259,7 @@ impl Work<'_, '_> {
             match fill {
                 Fill::Default(ty) => {
                     for &default in drafts.defaults.get(&ty).into_iter().flatten() {
-                        let tree = self.resolver.resolve(default, self.mode);
-                        values.extend(tree.and_then(|tree| self.first(tree, Form::AsWritten)));
+                        values.extend(self.default(default));
                     }
                 }
                 Fill::Child(child, ty) => {
@@ -279,6 +281,20 @@ impl Work<'_, '_> {
             }
         }
         values
+    }
+
+    fn default(&mut self, tree: NodeId) -> Option<Use> {
+        if let Some(&(_, known)) = self.defaults.iter().find(|entry| entry.0 == tree) {
+            return known;
+        }
+        let value = self
+            .resolver
+            .resolve(tree, self.mode)
+            .and_then(|tree| self.first(tree, Form::AsWritten));
+        if matches!(self.cook.drafts.store.trees[tree].op, Op::Instruction(_)) {
+            self.defaults.push((tree, value));
+        }
+        value
     }
 
     fn copies(&mut self, node: NodeId) -> Vec<(RegisterId, Use)> {

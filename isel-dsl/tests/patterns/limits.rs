@@ -35,5 +35,23 @@ pub fn trials() -> Vec<Trial> {
             assert!(messages.contains(expected), "{messages}");
         })
     };
-    cases.into_iter().map(check).collect()
+    cases
+        .into_iter()
+        .map(check)
+        .chain([trial("nested defaults are built once", nested_defaults)])
+        .collect()
+}
+
+fn nested_defaults() {
+    let level = |n: usize| {
+        format!(
+            "def d{n} : OperandWithDefaultOps<i32, (ops (I{}))>; def I{n} : Inst<(outs GPR:$r), (ins d{n}:$a, d{n}:$b)>;",
+            n - 1
+        )
+    };
+    let levels: String = (1..=40).map(level).collect();
+    let text =
+        format!("def I0 : Inst<(outs GPR:$r), (ins)>; {levels} def : Pat<(i32 (undef)), (I40)>;");
+    let patterns = expand_text(&text).unwrap_or_else(|messages| panic!("{messages}")).patterns;
+    assert_eq!(patterns.recipes[0].steps.len(), 41);
 }
