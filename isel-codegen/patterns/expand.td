@@ -31,7 +31,7 @@ foreach t = Integers # [i128, i256] in {
   def : Expansion<(smulo t:$a, t:$b),
                   (results (mul:$low $a, $b), (i1 (setcc (mulhs $a, $b), (sra $low, (i32 top)), SETNE)))>;
 
-  def : Expansion<(uaddsat t:$a, t:$b), (add (umin $a, (xor $b, -1)), $b)>;
+  def : Expansion<(uaddsat t:$a, t:$b), (or (add:$sum $a, $b), (sext (i1 (setcc $sum, $a, SETULT))))>;
   def : Expansion<(usubsat t:$a, t:$b), (sub (umax $a, $b), $b)>;
   // On overflow the wrapped result has the wrong sign, which tells the limit that was passed.
   foreach pair = [[saddsat, saddo], [ssubsat, ssubo]] in

@@ -6,10 +6,13 @@ use isel_runtime::{
     Dag, Matcher, PatternId, Phase, Refusal, Results, RewriteError, Rewriter, Value,
 };
 
+#[cfg(test)]
+mod tests;
+
 mod generic {
     use crate::legalize::reciprocal::Reciprocal;
 
-    isel_macros::patterns!("../patterns/generic.td");
+    isel_macros::patterns!("../../patterns/generic.td");
 
     pub struct NoHooks;
 
