@@ -1,0 +1,3 @@
+isel_macros::patterns!("hook.td", includes = ["."]);
+
+fn main() {}

@@ -1,0 +1,3 @@
+isel_macros::patterns!("block_syntax.td");
+
+fn main() {}

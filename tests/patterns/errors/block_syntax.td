@@ -1,0 +1,3 @@
+include "machine.td"
+
+def small : ImmLeaf<i32, [{ imm < }]>;

@@ -1,0 +1,3 @@
+isel_macros::patterns!("block_type.td");
+
+fn main() {}

@@ -1,0 +1,7 @@
+isel_macros::patterns!("hook.td");
+
+struct Target;
+
+impl Hooks for Target {}
+
+fn main() {}

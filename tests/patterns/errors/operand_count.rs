@@ -1,0 +1,3 @@
+isel_macros::patterns!("operand_count.td");
+
+fn main() {}

@@ -1,0 +1,3 @@
+isel_macros::patterns!("syntax.td");
+
+fn main() {}

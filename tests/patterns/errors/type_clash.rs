@@ -1,0 +1,3 @@
+isel_macros::patterns!("type_clash.td");
+
+fn main() {}

@@ -1,0 +1,3 @@
+isel_macros::patterns!("unknown_name.td");
+
+fn main() {}

@@ -1,0 +1,3 @@
+include "machine.td"
+
+def : Pat<(add i32:$a, i32:$b), (ADDD $a, $b)>;

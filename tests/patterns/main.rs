@@ -1,0 +1,8 @@
+//! The path from a pattern file to machine instructions.
+
+mod building;
+#[path = "../differential/mod.rs"]
+mod differential;
+mod evaluator;
+mod random;
+mod toy;
