@@ -25,14 +25,15 @@ pub struct Tally {
     pub winners: usize,
 }
 
+/// The matcher takes another path when it reports rejections, so both are tried.
 #[derive(Default)]
-struct Log {
+struct Log<const REJECTIONS: bool> {
     winner: Option<PatternId>,
     rejected: Vec<PatternId>,
 }
 
-impl Observer for Log {
-    const WANTS_REJECTIONS: bool = true;
+impl<const REJECTIONS: bool> Observer for Log<REJECTIONS> {
+    const WANTS_REJECTIONS: bool = REJECTIONS;
 
     fn rejected(&mut self, _: &Dag, rejection: &Rejection<'_>) {
         self.rejected.extend(rejection.patterns().into_iter().map(|(pattern, _)| pattern));
@@ -79,8 +80,14 @@ fn compare_tables(
             );
             let rivals = rivals.get(&(stage, dag.opcode(root))).map_or(&[][..], Vec::as_slice);
             let expected = oracle::plain::choose(rivals, &mut dag, root, &mut hooks);
-            let (mut log, phase) = (Log::default(), stage.checked_sub(1).map(Phase));
-            let outcome = matcher.match_node(phase, &mut dag, root, &mut hooks, &mut log);
+            let (mut log, mut quiet) = (Log::<true>::default(), Log::<false>::default());
+            let (phase, explains) = (stage.checked_sub(1).map(Phase), round % 2 == 1);
+            let outcome = if explains {
+                matcher.match_node(phase, &mut dag, root, &mut hooks, &mut log)
+            } else {
+                matcher.match_node(phase, &mut dag, root, &mut hooks, &mut quiet)
+            };
+            log.winner = log.winner.or(quiet.winner);
 
             let name = |x: Option<PatternId>| {
                 x.map_or("nothing".to_owned(), |x| {
@@ -104,11 +111,12 @@ fn compare_tables(
             }
             log.rejected.retain(|&loser| wanted.is_none_or(|winner| loser <= winner));
             log.rejected.sort();
-            if !log
-                .rejected
-                .iter()
-                .copied()
-                .eq(rivals.iter().map(|x| x.id).take_while(|&x| Some(x) != wanted))
+            if explains
+                && !log
+                    .rejected
+                    .iter()
+                    .copied()
+                    .eq(rivals.iter().map(|x| x.id).take_while(|&x| Some(x) != wanted))
             {
                 return Err(fail("not every better pattern was rejected exactly once"));
             }

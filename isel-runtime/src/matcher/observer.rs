@@ -111,7 +111,7 @@ impl Op<'_> {
             Self::Operands { count, .. } => format!("has {count} operands"),
             Self::LeadingOperands { count, .. } => format!("has at least {count} operands"),
             Self::Result { number, .. } => format!("has a result {number}"),
-            Self::Same { .. } => "is the same value as the other of its name".to_owned(),
+            Self::Same { .. } => "is the value that has the same name".to_owned(),
             Self::Constant { bits, .. } => format!("is the constant {}", bits as i64),
             Self::Splat { bits, .. } => format!("has {} in every lane", bits as i64),
             Self::Filled { bit, .. } => format!("is a vector whose bits are all {bit}"),

@@ -25,9 +25,14 @@ impl<'t> Matcher<'t> {
         self.alternatives.clear();
         self.slots.clear();
         self.slots.push(root);
+        // The tree may put a pattern before better ones that a built-in check rules out. For an
+        // observer, the search goes on after the winner to find those checks.
+        let mut winner = None;
         loop {
             let start = code.at;
             match code.read() {
+                Op::Test { .. } | Op::Complex { .. } | Op::Accept { .. } | Op::Refuse { .. }
+                    if O::WANTS_REJECTIONS && winner.is_some() => {}
                 Op::Try { skip } => {
                     self.alternatives.push((code.at as u32 + skip, self.slots.len() as u32));
                     continue;
@@ -47,13 +52,18 @@ impl<'t> Matcher<'t> {
                     }
                 }
                 Op::Refuse { pattern, message } => {
-                    return Some((PatternId(pattern), Outcome::Refuse(message)));
+                    winner = Some((PatternId(pattern), Outcome::Refuse(message)));
+                    if !O::WANTS_REJECTIONS {
+                        return winner;
+                    }
                 }
                 op @ Op::Accept { pattern, recipe, arguments, folded } => {
                     if let Some(recipe) = self.accept(dag, recipe, arguments, folded) {
-                        return Some((PatternId(pattern), Outcome::Replace(recipe)));
-                    }
-                    if O::WANTS_REJECTIONS {
+                        winner = Some((PatternId(pattern), Outcome::Replace(recipe)));
+                        if !O::WANTS_REJECTIONS {
+                            return winner;
+                        }
+                    } else if O::WANTS_REJECTIONS {
                         observer.rejected(dag, &Rejection::new(self, op, start));
                     }
                 }
@@ -66,7 +76,7 @@ impl<'t> Matcher<'t> {
                     }
                 }
             }
-            let (next, slots) = self.alternatives.pop()?;
+            let Some((next, slots)) = self.alternatives.pop() else { return winner };
             code.at = next as usize;
             self.slots.truncate(slots as usize);
         }

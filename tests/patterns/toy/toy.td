@@ -88,7 +88,7 @@ def : Pat<(store i32:$value, address:$address), (STORE $value, address:$address)
 def : Pat<(add i32:$a, (load i32:$address)), (ADDM $a, $address)>;
 def : Pat<(store (i32 (add (load i32:$address), 1)), i32:$address), (INCM $address)>;
 def : Pat<(atomic_load_add i32:$address, i32:$value), (XADD $address, $value)>;
-// def : Pat<(unused_add i32:$address, i32:$value), (XADD_NORET $address, $value)>;
+def : Pat<(unused_add i32:$address, i32:$value), (XADD_NORET $address, $value)>;
 def : Pat<(toy_send timm:$policy), (SEND (pack (first_bit $policy), (third_bit $policy)))>;
 def : Pat<(toy_arm), (ARM)>;
 def : Pat<(toy_fire), (FIRE)>;
