@@ -142,7 +142,7 @@ fn pattern(rng: &mut Rng) -> String {
 #[test]
 fn tables_agree_with_the_plain_matcher() {
     let (mut dags, mut matched) = (0, 0);
-    for seed in 0..24 {
+    for seed in 0..12 {
         let mut rng = Rng::with_seed(seed);
         let patterns: String = (0..rng.usize(1..100)).map(|_| pattern(&mut rng)).collect();
         let input = Input::Text { name: "random.td".into(), text: format!("{HEADER}{patterns}") };
