@@ -61,7 +61,7 @@ fn compare_tables(
     let patterns: Vec<_> = numbered(analysis, &compiled.numbering).collect();
     let mut rivals = HashMap::<_, Vec<_>>::new();
     for (id, &(stage, pattern)) in tables.patterns().zip(&patterns) {
-        let pattern = plain::pattern(id, pattern, analysis, compiled);
+        let Some(pattern) = plain::pattern(id, pattern, analysis, compiled) else { continue };
         rivals.entry((stage, pattern.opcode)).or_default().push(pattern);
     }
     let maker = dags::Maker::new(analysis, &compiled.numbering);

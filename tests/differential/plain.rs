@@ -3,7 +3,7 @@
 use isel_dsl::Analysis;
 use isel_dsl::model::{CodeInput, FragmentId, PredicateId, Properties, TypeId};
 use isel_dsl::patterns::{Mark, Name, NodeId, Op, Outcome, Pattern, Step};
-use isel_dsl::table::{Compiled, orderings, widening};
+use isel_dsl::table::{Compiled, orderings, root_opcode, widening};
 use isel_runtime::PatternId;
 use isel_runtime::oracle::plain::{self, Shape, Test, Tree};
 
@@ -12,7 +12,7 @@ pub fn pattern(
     pattern: &Pattern,
     analysis: &Analysis,
     compiled: &Compiled,
-) -> plain::Pattern {
+) -> Option<plain::Pattern> {
     let Analysis { model, patterns, .. } = analysis;
     let recipe = match pattern.outcome {
         Outcome::Replace { recipe, .. } => Some(&patterns.recipes[recipe]),
@@ -31,17 +31,13 @@ pub fn pattern(
         &Step::Node { operator, .. } => model.operators[operator].properties.intersects(effects),
         _ => false,
     };
-    let root = match patterns.trees[pattern.source].op {
-        Op::Operator(operator) => operator,
-        _ => pattern.root.expect("it compiled"),
-    };
     let numbers = |ids: &[PredicateId]| {
         ids.iter().filter_map(|&id| compiled.calls.predicates.get(id)).collect()
     };
     let condition = &patterns.conditions[pattern.condition];
-    plain::Pattern {
+    Some(plain::Pattern {
         id,
-        opcode: compiled.numbering.opcodes[root],
+        opcode: root_opcode(pattern, analysis, &compiled.numbering)?,
         required: numbers(&condition.predicates),
         excluded: condition
             .excluded_modes
@@ -54,7 +50,7 @@ pub fn pattern(
             .iter()
             .any(|step| matches!(step, Step::Instruction(x) if x.variadic_from.is_some())),
         folds: steps.iter().any(takes_effects),
-    }
+    })
 }
 
 /// The plain matcher's name for the value that a step takes from the match.

@@ -41,21 +41,15 @@ impl<'a> Linearizer<'a> {
         &self.places
     }
 
-    /// The opcode of the pattern's root, and the rest of what it demands.
+    /// What the pattern demands of a node that has its root's opcode.
     pub fn linearize(
         &mut self,
         id: u32,
         pattern: &'a Pattern,
         recipe: Option<&Encoded>,
         calls: &mut Calls,
-    ) -> Result<(Opcode, Row<'a>), String> {
+    ) -> Result<Row<'a>, String> {
         let Analysis { model, patterns, .. } = self.analysis;
-        let root = match patterns.trees[pattern.source].op {
-            Op::Operator(operator) => operator,
-            _ => {
-                pattern.root.ok_or("the root of a source pattern must be a node with an opcode")?
-            }
-        };
         let mut walk = Walk {
             model,
             trees: &patterns.trees,
@@ -89,7 +83,7 @@ impl<'a> Linearizer<'a> {
                 End::Accept { recipe: recipe.offset, arguments, folded: walk.folded }
             }
         };
-        Ok((self.numbering.opcodes[root], Row { pattern: id, checks: walk.checks, end }))
+        Ok(Row { pattern: id, checks: walk.checks, end })
     }
 }
 

@@ -17,8 +17,8 @@ mod recipes;
 
 use std::collections::BTreeMap;
 
-use isel_runtime::Tables;
 use isel_runtime::format::{Program, Root};
+use isel_runtime::{Opcode, Tables};
 
 pub use calls::Calls;
 pub use description::Declarations;
@@ -29,7 +29,7 @@ pub use origins::portable_name;
 
 use crate::Analysis;
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::patterns::Pattern;
+use crate::patterns::{Op, Pattern};
 use crate::source::Sources;
 
 /// The tables of a pattern file, and what their numbers mean.
@@ -64,9 +64,14 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
     let mut trees: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (id, (stage, pattern)) in numbered(analysis, &numbering).enumerate() {
         origins.push(records, sources, pattern.record);
+        let Some(opcode) = root_opcode(pattern, analysis, &numbering) else {
+            let message = "this pattern is never tried, since its root has no opcode";
+            diagnostics.push(Diagnostic::warning(records.span(pattern.record), message));
+            continue;
+        };
         let recipe = recipes.of(pattern, &mut calls, &mut pools);
         match linearizer.linearize(id as u32, pattern, recipe, &mut calls) {
-            Ok((opcode, row)) => trees.entry((stage, opcode)).or_default().push(row),
+            Ok(row) => trees.entry((stage, opcode)).or_default().push(row),
             Err(why) => diagnostics.push(
                 Diagnostic::error(records.span(pattern.record), why)
                     .with_defm_chain(records.defm_chain(pattern.record)),
@@ -107,6 +112,18 @@ pub fn numbered<'a>(
         patterns.iter().map(move |pattern| (stage, pattern))
     });
     analysis.patterns.selections.iter().map(|pattern| (0, pattern)).chain(rewrites)
+}
+
+/// The opcode of the nodes that a pattern is tried on.
+pub fn root_opcode(
+    pattern: &Pattern,
+    analysis: &Analysis,
+    numbering: &Numbering,
+) -> Option<Opcode> {
+    match analysis.patterns.trees[pattern.source].op {
+        Op::Operator(operator) => Some(numbering.opcodes[operator]),
+        _ => pattern.root.map(|operator| numbering.opcodes[operator]),
+    }
 }
 
 impl Compiled {
