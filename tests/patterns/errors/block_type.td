@@ -3,4 +3,3 @@ include "machine.td"
 def small : ImmLeaf<i32, [{ imm + 1 }]>;
 def half : SDNodeXForm<imm, [{ imm as f64 / 2.0 }]>;
 def Fast : Predicate<"subtarget.is_fast()">;
-def all_ones : SDNodeXForm<imm, [{ 0xffff_ffff }]>;
