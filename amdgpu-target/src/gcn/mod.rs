@@ -26,7 +26,11 @@ use isel_codegen::{Error, Options, Target, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
 use subtarget::{Features, Generation, Subtarget};
 
-isel_macros::patterns!("../../patterns/amdgpu.td");
+isel_macros::patterns!(
+    "../../patterns/amdgpu.td",
+    contract_hooks = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx1010", "gfx1100", "gfx1200"]
+        .map(|cpu| Gcn::new(&Options::new(cpu)).unwrap())
+);
 
 pub(crate) const CUTS: Cuts = Cuts {
     stop: "-stop-before=amdgpu-isel",
@@ -57,14 +61,20 @@ struct Gcn {
     shared_memory: global_address::SharedMemory,
 }
 
+impl Gcn {
+    fn new(options: &Options) -> Result<Self, Error> {
+        let subtarget = Subtarget::new(&options.cpu, &options.features).map_err(Error::new)?;
+        Ok(Self {
+            options: options.clone(),
+            actions: actions::actions(&subtarget),
+            subtarget,
+            attributes: Default::default(),
+            abi: Default::default(),
+            shared_memory: Default::default(),
+        })
+    }
+}
+
 pub(crate) fn target(options: &Options) -> Result<impl Target, Error> {
-    let subtarget = Subtarget::new(&options.cpu, &options.features).map_err(Error::new)?;
-    Ok(Bound(Gcn {
-        options: options.clone(),
-        actions: actions::actions(&subtarget),
-        subtarget,
-        attributes: Default::default(),
-        abi: Default::default(),
-        shared_memory: Default::default(),
-    }))
+    Gcn::new(options).map(Bound)
 }
