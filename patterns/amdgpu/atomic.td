@@ -43,7 +43,7 @@ multiclass LdsUpdate<SDPatternOperator operator, ValueType type, string name, st
   defvar count = !add(!size(matched), 1);
   // The float addition of gfx90a came too late to have a form that reads M0.
   defvar is_late = !eq(name # suffix, "ADDF64");
-  foreach mode = !if(is_late, [Lds], [LdsLimited, Lds]) in {
+  foreach mode = !if(is_late, [Lds], [LdsLimited, Lds, Gds]) in {
     defvar record = NAME # !cast<string>(mode) # "_" # name # "_" # suffix;
     defvar update = InSpaces<operator, count, mode.Spaces, "atomic">;
     defvar source = !con((ops mode.Matched), matched);

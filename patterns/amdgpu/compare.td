@@ -91,6 +91,14 @@ foreach test = [V_CMP_CLASS_F16, V_CMP_CLASS_F16_t16, V_CMP_CLASS_F32, V_CMP_CLA
   }
 }
 
+// Where no register holds the type, an f32 of the same class stands in.
+def : Rewrite<Expand, (i1 (is_fpclass bf16:$a, timm:$classes)),
+  (is_fpclass (f32 (bitconvert (shl (i32 (anyext (i16 (bitconvert $a)))), (i32 16)))), $classes)>;
+def : Rewrite<Expand, (i1 (is_fpclass f16:$a, timm:$classes)),
+  (is_fpclass (f32 (bitconvert
+    (or (and (shl:$moved (i32 (sext (i16 (bitconvert $a)))), (i32 13)), 0x8fffffff),
+        (select (i1 (seteq (and $moved, 0x0f800000), 0x0f800000)), 0x70000000, 0)))), $classes)>;
+
 //===- Choosing ------------------------------------------------------------------------------===//
 
 let Uses = [SCC] in {

@@ -17,6 +17,7 @@ def : Rewrite<Legalize, (round_to_odd $a),
                   (zext (i1 (setone $back, $a)))))>;
 
 def : Rewrite<Legalize, (f16 (fpround f64:$a)), (fpround (round_to_odd $a))>;
+def : Rewrite<Expand, (i32 (fp_to_bf16 f64:$a)), (fp_to_bf16 (round_to_odd $a))>;
 def : Rewrite<Late, (f64 (fpextend f16:$a)), (fpextend (f32 (fpextend $a)))>;
 
 // Before gfx8, an f16 is only the low bits of an integer.
@@ -61,6 +62,15 @@ multiclass Converts<string sign, SDNode to_float, SDNode to_int, SDNode extend> 
                   (select $a, !if(!eq(sign, "I"), one.Negated, one.Value), (type 0))>;
     def : Rewrite<Legalize, (i1 (to_int type:$a)), (setoge (fabs $a), one.Value)>;
   }
+
+  // A bf16 has the range of an f32, so the way to it must not round to nearest. An f64 holds an i64
+  // exactly once its low bits, which are far below those of a bf16 if it is long, are made one.
+  def : Rewrite<Expand, (bf16 (to_float i32:$a)), (fpround (f64 (to_float $a)))>;
+  defvar is_short = !if(!eq(sign, "I"), (setult (add (hi $a), 0x100000), 0x200000),
+                        (setult (hi $a), 0x200000));
+  def : Rewrite<Expand, (bf16 (to_float i64:$a)),
+    (fpround (f64 (to_float (select (i1 is_short), $a,
+                                    (and (or $a, (add (and $a, 0x7ff), 0x7ff)), -2048)))))>;
 
   // Each half converts exactly, so only the sum rounds.
   def : Rewrite<Expand, (f64 (to_float i64:$a)),

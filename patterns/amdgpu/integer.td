@@ -182,9 +182,13 @@ def : Pat<(i64 (zext i32:$a)),
 // The rest become what has a pattern, once nothing more can be learnt from their form.
 def : Rewrite<Late, (i64 (sext i32:$a)), (pair $a, (sra $a, (i32 31)))>;
 def : Rewrite<Late, (i64 (anyext i32:$a)), (pair $a, (undef))>;
-foreach extend = [zext, sext, anyext] in
-  foreach from = [i1, i16] in
+foreach from = [i1, i16] in {
+  def : Rewrite<Legalize, (i64 (zext from:$a)), (pair (zext $a), 0)>;
+  def : Rewrite<Legalize, (i64 (sext from:$a)), (pair (sext:$low $a), (sra $low, (i32 31)))>;
+  // Extensions that follow each other are merged after that, too.
+  foreach extend = [zext, sext, anyext] in
     def : Rewrite<Late, (i64 (extend from:$a)), (extend (i32 (extend $a)))>;
+}
 def : Rewrite<Late, (i1 (trunc i32:$a)), (setne (and $a, 1), 0)>;
 def : Rewrite<Late, (i1 (trunc i16:$a)), (trunc (i32 (anyext $a)))>;
 def : Rewrite<Late, (i1 (trunc i64:$a)), (trunc (lo $a))>;

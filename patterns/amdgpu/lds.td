@@ -23,6 +23,15 @@ def LdsLimited : LdsMode<"", (ops (in_reg M0, (SI_INIT_M0 (i32 -1))))> {
 }
 def Lds : LdsMode<"_gfx9", (ops)> { let Predicates = [IsGFX9Plus]; }
 
+// The global data share has atomics only. On every CPU, M0 holds the size of the function's part.
+def Gds : Mode<"DS", "", Address<i32, "gds_address", (ops i32:$addr, timm:$offset, timm:$size)>,
+               [RegionSpace]> {
+  let Predicates = [Has<"GDS">];
+  let Uses = [M0, EXEC];
+  let Controls = (ins i1imm:$gds);
+  let Plain = (ops 1, (in_reg M0, (SI_INIT_M0 (i32 $size))));
+}
+
 defm DS_LIMITED : LoadsAndStores<LdsLimited>;
 defm DS : LoadsAndStores<Lds>;
 

@@ -29,6 +29,18 @@ multiclass Pair<ValueType vector, ValueType element> {
 defm : Pair<v2i16, i16>;
 defm : Pair<v2f16, f16>;
 
+// A change of sign is free in the instruction that uses a single lane.
+foreach operator = [fneg, fabs] in
+  def : Rewrite<Combine, (f16 (extractelt (operator v2f16:$a), (i32 imm:$lane))),
+                (operator (extractelt $a, $lane))>;
+
+// It takes modifiers and no selector, but is a float instruction, which may change what is not canonical.
+def V_PACK_B32_F16 : VALU<v2f16, [f16, f16], Layout<true, ["clamp", "op_sel"], true>>;
+def canonical_pair : WithOperands<build_vector, 2, [{
+  dag.is_divergent(node) && float::is_canonical(subtarget, dag, node)
+}]>;
+def : VectorPat<canonical_pair, V_PACK_B32_F16>;
+
 def : Pat<(v2i16 (build_vector (i16 imm:$a), (i16 imm:$b))), (S_MOV_B32 (i32 (two_halves $a, $b)))>;
 def : Pat<(v2f16 (build_vector (f16 fpimm:$a), (f16 fpimm:$b))),
           (S_MOV_B32 (i32 (two_halves (float_bits $a), (float_bits $b))))>;

@@ -4,6 +4,7 @@ class Scalar<SDPatternOperator operator>
     : WithOperands<operator, 1, [{ access::is_scalar_load(dag, node) }]>;
 
 // A load that faults part way is run again, and must still have its address then.
+def ReplaysLoads : Predicate<"subtarget.may_replay_loads()">;
 class MayFaultPartWay<SDPatternOperator operator> : WithOperands<operator, 1, [{
   dag.memory(node).is_some_and(|memory| memory.align() < memory.ty.bytes())
 }]>;
@@ -52,11 +53,20 @@ foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
         let MirName = record # "_ec";
         let Constraints = "@earlyclobber $sdst";
       }
-      let Predicates = exists # [Predicate<"subtarget.may_replay_loads()">],
+      let Predicates = exists # [ReplaysLoads],
           AddedComplexity = !add(mode.Rank, 5) in
       def : Pat<(type (MayFaultPartWay<Scalar<load>> mode.Matched)),
                 !setdagop(arguments, !cast<Instruction>(record # "_ec"))>;
     }
+  }
+
+  foreach suffix = !if(!eq(mode, ScalarLiteral), [""], ["", "_ec"]) in {
+    defvar four = !cast<Instruction>("S_LOAD_DWORDX4" # mode.Suffix # suffix);
+    let Predicates = mode.Predicates # [Not<HasScalarDwordx3>]
+                       # !if(!empty(suffix), []<Predicate>, [ReplaysLoads]),
+        AddedComplexity = !add(mode.Rank, !size(suffix)) in
+    def : Pat<(v3i32 (Scalar<load> mode.Matched)),
+              (v3i32 (EXTRACT_SUBREG (v4i32 !setdagop(arguments, four)), sub0_sub1_sub2))>;
   }
 
   // A byte or a short at the start of a dword is part of that dword.
@@ -64,6 +74,8 @@ foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
   foreach type = [i8, i16] in
     let Predicates = mode.Predicates, AddedComplexity = mode.Rank in {
       def : Pat<(i32 (Scalar<!cast<PatFrag>("extload" # type)> mode.Matched)), dword>;
+      if !eq(type, i16) then
+        def : Pat<(i16 (trunc (i32 (Scalar<zextloadi16> mode.Matched)))), (i16 (COPY dword))>;
       def : Pat<(i32 (Scalar<!cast<PatFrag>("zextload" # type)> mode.Matched)),
                 (S_AND_B32 dword, (Const !sub(!shl(1, type.Size), 1)))>;
       def : Pat<(i32 (Scalar<!cast<PatFrag>("sextload" # type)> mode.Matched)),

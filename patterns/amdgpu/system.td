@@ -92,3 +92,31 @@ def : Pat<(i64 (readsteadycounter)), (S_SENDMSG_RTN_B64 GetRealTime)>;
 def int_amdgcn_s_getpc : Intrinsic<[llvm_i64_ty], [], [IntrNoMem]>;
 def S_GETPC_B64_pseudo : ScalarInst<(outs SReg_64:$sdst), (ins)>;
 def : Pat<(int_amdgcn_s_getpc), (S_GETPC_B64_pseudo)>;
+
+//===- Traps ---------------------------------------------------------------------------------===//
+
+def HasTrapHandler : Predicate<"subtarget.has_trap_handler()">;
+def S_TRAP : SystemInst<(outs), (ins i16imm:$reason)>;
+// llc makes a block for each of these.
+def ENDPGM_TRAP : SystemInst<(outs), (ins)>;
+def SIMULATED_TRAP : SystemInst<(outs), (ins)>;
+
+defvar AbortReason = 2;
+defvar BreakpointReason = 3;
+
+let Predicates = [Not<HasTrapHandler>] in {
+  def : Pat<(trap), (ENDPGM_TRAP)>;
+  // With nothing to stop in, a breakpoint assembles to nothing.
+  def : Pat<(debugtrap), (WAVE_BARRIER)>;
+}
+def : Pat<(debugtrap), (S_TRAP BreakpointReason)>, Requires<[HasTrapHandler]>;
+def : Pat<(trap), (S_TRAP AbortReason)>,
+      Requires<[HasTrapHandler, IsGFX9Plus, Lacks<"PRIV_ENABLED_TRAP2_NOP_BUG">]>;
+def : Pat<(trap), (SIMULATED_TRAP)>, Requires<[HasTrapHandler, Has<"PRIV_ENABLED_TRAP2_NOP_BUG">]>;
+
+// Before gfx9, the handler cannot find the queue by itself.
+def SGPR0_SGPR1 : Register;
+def trap_on_queue : SDNode<"GCNISD::TRAP", SDTypeProfile<0, 1, [SDTCisVT<0, i64>]>, SDNPsEffect>;
+def : Rewrite<Lower, (trap), (trap_on_queue (int_amdgcn_queue_ptr))>,
+      Requires<[HasTrapHandler, IsBeforeGFX9]>;
+def : Pat<(trap_on_queue i64:$queue), (S_TRAP AbortReason, (in_reg SGPR0_SGPR1, $queue))>;

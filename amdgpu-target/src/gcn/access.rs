@@ -11,7 +11,8 @@ const NO_CLOBBER: MemFlags = MemFlags::TARGET_1;
 fn suits_scalar_cache(dag: &Dag, node: Value, memory: &MemOperand) -> bool {
     let unchanging = match memory.address_space {
         space::CONSTANT | space::CONSTANT_32 => true,
-        space::GLOBAL => {
+        // A vector load of a byte or a short needs no mask.
+        space::GLOBAL if memory.ty.bytes() >= 4 => {
             memory.is_simple() && memory.flags.intersects(NO_CLOBBER | MemFlags::INVARIANT)
         }
         _ => false,
@@ -34,7 +35,8 @@ pub(super) fn access_type(
     let (size, align) = (memory.ty.bytes(), memory.align());
     let allows = |bytes: u32| match memory.address_space {
         _ if suits_scalar_cache(dag, node, memory) => {
-            bytes != 12 || subtarget.has(Features::SCALAR_DWORDX3_LOADS)
+            // Three dwords are loaded as four if the last shares its aligned eight bytes.
+            bytes != 12 || align >= 8 || subtarget.has(Features::SCALAR_DWORDX3_LOADS)
         }
         _ if bytes > 16 || bytes == 12 && !subtarget.has(Features::CI_INSTS) => false,
         space::LOCAL | space::REGION => lds_allows(subtarget, bytes, align),

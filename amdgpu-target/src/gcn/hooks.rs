@@ -69,6 +69,11 @@ impl Hooks for Gcn {
         lds::pair(&self.subtarget, dag, address, access)
     }
 
+    fn gds_address(&mut self, dag: &mut Dag, address: Value) -> Option<(Value, i64, i64)> {
+        let (base, offset) = lds::single(&self.subtarget, dag, address);
+        Some((base, offset, self.shared_memory.region_size.into()))
+    }
+
     fn counter_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
         Some(lds::counter(&self.subtarget, dag, address))
     }

@@ -198,6 +198,11 @@ impl Subtarget {
         self.has(Features::XNACK_SUPPORT) && !self.refused.contains(Features::XNACK)
     }
 
+    /// Whether the driver handles `s_trap`.
+    pub fn has_trap_handler(&self) -> bool {
+        self.os == Os::Hsa && self.has_or_hsa_gives(Features::TRAP_HANDLER)
+    }
+
     /// Whether a 16-bit load leaves the other half of its register alone. Error correction, which
     /// may be on unless it is refused, makes it write the whole register.
     pub fn d16_preserves_other_half(&self) -> bool {

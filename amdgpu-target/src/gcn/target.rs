@@ -190,6 +190,9 @@ impl Target for Bound<Gcn> {
         if let Some(results) = lowered {
             return Ok(Some(results));
         }
+        if let Some(aperture) = gcn.abi.lower_aperture(&gcn.subtarget, context, node)? {
+            return Ok(Some(smallvec![aperture]));
+        }
         match gcn.abi.lower_input(&gcn.subtarget, context, node)? {
             Some(input) => Ok(Some(smallvec![input])),
             None => buffer::lower(&gcn.subtarget, context.dag, node),

@@ -135,7 +135,7 @@ fn is_wanted(context: &Context<'_>, input: Input) -> bool {
     context.function.signature.attributes.get(context.module, input.waiver()).is_none()
 }
 
-fn has_queue_register(context: &Context<'_>) -> bool {
+pub(super) fn has_queue_register(context: &Context<'_>) -> bool {
     context.module.flag("amdhsa_code_object_version").is_some_and(|version| version < 500)
 }
 

@@ -1,5 +1,6 @@
 //! Calling conventions: where arguments, results and the hardware's inputs are.
 
+mod apertures;
 mod arguments;
 mod function_info;
 mod inputs;

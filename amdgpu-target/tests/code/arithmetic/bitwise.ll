@@ -1,0 +1,69 @@
+; CPUS: gfx600 gfx803 gfx900 gfx1030 gfx1100 gfx1200
+target triple = "amdgcn--"
+
+; CHECK-LABEL: field:
+; CHECK: v_bfe_u32 v0, v0, 5, 7
+define i32 @field(i32 %a) {
+  %moved = lshr i32 %a, 5
+  %r = and i32 %moved, 127
+  ret i32 %r
+}
+
+; CHECK-LABEL: scalar_field:
+; CHECK: s_bfe_i32 s0, s0, 0xc0011
+define amdgpu_ps i32 @scalar_field(i32 inreg %a) {
+  %top = shl i32 %a, 3
+  %r = ashr i32 %top, 20
+  ret i32 %r
+}
+
+; CHECK-LABEL: no_field:
+; CHECK-NOT: v_bfe
+define i32 @no_field(i32 %a) {
+  %top = shl i32 %a, 20
+  %r = ashr i32 %top, 3
+  ret i32 %r
+}
+
+; CHECK-LABEL: needless_mask:
+; CHECK-NOT: v_and
+; CHECK: v_lsh{{l|lrev}}_b64
+define i64 @needless_mask(i64 %a, i64 %n) {
+  %amount = and i64 %n, 63
+  %r = shl i64 %a, %amount
+  ret i64 %r
+}
+
+; CHECK-LABEL: needed_mask:
+; CHECK: v_and_b32_e32 v1, 15, v1
+define i32 @needed_mask(i32 %a, i32 %n) {
+  %amount = and i32 %n, 15
+  %r = shl i32 %a, %amount
+  ret i32 %r
+}
+
+; CHECK-LABEL: long_shift:
+; CHECK: v_lshrrev_b32{{.*}} v0, 8, v1
+define i64 @long_shift(i64 %a) {
+  %r = lshr i64 %a, 40
+  ret i64 %r
+}
+
+; CHECK-LABEL: leading_zeros:
+; CHECK: v_{{ffbh_u32|clz_i32_u32}}
+; CHECK: v_min_u32_e32 v0, 32, v0
+define i32 @leading_zeros(i32 %a) {
+  %r = call i32 @llvm.ctlz.i32(i32 %a, i1 false)
+  ret i32 %r
+}
+
+; CHECK-LABEL: lane_masks:
+; GFX900: s_and_b64 {{vcc|s\[}}
+; GFX1030: s_and_b32 {{vcc_lo|s}}
+define i32 @lane_masks(i32 %a, i32 %b) {
+  %first = icmp ult i32 %a, 7
+  %second = icmp sgt i32 %b, 3
+  %both = and i1 %first, %second
+  %r = select i1 %both, i32 %a, i32 %b
+  ret i32 %r
+}
