@@ -14,6 +14,16 @@ def shifted_left : ImmXForm<(ops $a, $b), [{ a.wrapping_shl(b as u32) }]>;
 class PowerOfTwo<ValueType t> : ImmLeaf<t, [{ bits.is_power_of_two() }]>;
 def single_use_add : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$b), [{ dag.has_one_use(node) }]>;
 
+class Variable<ValueType t> : PatLeaf<(t srcvalue), [{ dag.as_bits(node).is_none() }]>;
+// A shift of a shift, which together leave some bits in.
+class Within<SDNode shift> : PatFrag<(ops node:$a, node:$n), (shift node:$a, node:$n), [{
+  let amount = |shift| dag.payload(dag.operand(shift, 1));
+  amount(node).saturating_add(amount(dag.operand(node, 0))) < dag.ty(node).bits().into()
+}]>;
+class SingleUse<SDNode operator> : PatFrag<(ops node:$a, node:$b), (operator node:$a, node:$b)> {
+  let HasOneUse = true;
+}
+
 foreach t = [i1] # Integers in {
   def : Simplify<(or t:$x, 0), (t $x)>;
   def : Simplify<(or t:$x, -1), (t -1)>;
@@ -42,6 +52,11 @@ foreach t = Integers in {
   // Constants move outward, where an addressing mode can take them.
   def : Simplify<(shl (single_use_add t:$x, imm:$a), (i32 imm:$n)),
                  (add (shl $x, $n), (shifted_left $a, $n))>;
+  def : Simplify<(add (single_use_add t:$x, imm:$c), Variable<t>:$y), (add (add $x, $y), $c)>;
+
+  defvar amount = ImmLeaf<i32, "bits < " # t.Size>;
+  foreach shift = [shl, srl] in
+    def : Simplify<(Within<shift> (shift t:$x, amount:$a), amount:$b), (shift $x, (i32 (sum $a, $b)))>;
 
   def : Simplify<(select i1:$c, (t 1), 0), (t (zext $c))>;
   def : Simplify<(select (xor i1:$c, -1), t:$a, t:$b), (select $c, $b, $a)>;
@@ -52,6 +67,13 @@ foreach t = Integers in {
 }
 
 def : Simplify<(i32 (sext (i16 (trunc i32:$x)))), (sext_inreg $x, i16)>;
+
+// The low half of these depends on the low halves alone.
+foreach operator = [add, sub, mul, and, or, xor] in
+  def : Simplify<(i32 (trunc (SingleUse<operator> i64:$a, i64:$b))),
+                 (operator (trunc $a), (trunc $b))>;
+def : Simplify<(i32 (trunc (SingleUse<shl> i64:$a, ImmLeaf<i32, [{ bits < 32 }]>:$n))),
+               (shl (trunc $a), $n)>;
 
 foreach t = Floats in {
   def : Simplify<(fneg (fneg t:$x)), (t $x)>;

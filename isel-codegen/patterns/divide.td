@@ -44,6 +44,6 @@ foreach t = [i32, i64] in {
 
   def : Expansion<(sdiv t:$n, t:$d),
                   (sub (xor (udiv (abs $n), (abs $d)), (sra:$sign (xor $n, $d), top)), $sign)>;
-  def : Expansion<(srem t:$n, PatLeaf<(t srcvalue), [{ dag.as_bits(node).is_none() }]>:$d),
+  def : Expansion<(srem t:$n, Variable<t>:$d),
                   (sub (xor (urem (abs $n), (abs $d)), (sra:$sign $n, top)), $sign)>;
 }

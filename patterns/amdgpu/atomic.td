@@ -173,18 +173,28 @@ defm "" : LdsUpdate<atomic_pk_add_bf16, i32, "PK_ADD", "BF16", [Has<"DS_ATOMIC_P
 class AtomicIntrinsic<string name> : Intrinsic<[llvm_any_ty], [llvm_anyptr_ty, LLVMMatchType<0>],
     [IntrArgMemOnly, IntrDivergent], "llvm.amdgcn." # name, [SDNPMemOperand]>;
 
-class StandsFor<string name, SDNode operator, ValueType type>
-    : Rewrite<Lower, (AtomicIntrinsic<name> i64:$address, type:$data), (operator $address, $data)>;
+multiclass StandsFor<string name, SDNode operator, ValueType type> {
+  foreach pointer = [i32, i64] in
+    def : Rewrite<Lower, (AtomicIntrinsic<name> pointer:$address, type:$data),
+                  (operator $address, $data)>;
+}
 
-def : StandsFor<"global.atomic.csub", atomic_csub, i32>;
+// Subtracts only if the result is not negative.
+def atomic_cond_sub : SDNode<"GCNISD::ATOMIC_COND_SUB", SDTAtomic2, SDNPsAtomic>;
+defm : StandsFor<"atomic.cond.sub.u32", atomic_cond_sub, i32>;
+foreach mode = FlatModes in
+  defm mode#_COND_SUB_U32 : VectorUpdate<mode, atomic_cond_sub, i32, i32, [IsGFX12],
+                                         [IsGFX12, Has<"ATOMIC_CSUB_NO_RTN">]>;
+
+defm : StandsFor<"global.atomic.csub", atomic_csub, i32>;
 foreach unit = ["flat", "global"] in {
   foreach type = [f32, f64, v2f16] in
-    def : StandsFor<unit # ".atomic.fadd", atomic_load_fadd, type>;
+    defm : StandsFor<unit # ".atomic.fadd", atomic_load_fadd, type>;
   foreach name = ["fmin", "fmax"] in {
     defvar operator = !cast<SDNode>("atomic_load_" # name);
-    def : StandsFor<unit # ".atomic." # name # ".num", operator, f32>;
+    defm : StandsFor<unit # ".atomic." # name # ".num", operator, f32>;
     foreach type = [f32, f64] in
-      def : StandsFor<unit # ".atomic." # name, operator, type>;
+      defm : StandsFor<unit # ".atomic." # name, operator, type>;
   }
   def : Rewrite<Lower, (AtomicIntrinsic<unit # ".atomic.fadd.v2bf16"> i64:$address, v2i16:$data),
                 (bitconvert (atomic_pk_add_bf16 $address, (i32 (bitconvert $data))))>;

@@ -128,6 +128,15 @@ def : Rewrite<Expand, (fshl i32:$a, i32:$b, i32:$n),
 def within_dword : ImmLeaf<i32, [{ (1..32).contains(&imm) }]>;
 def from_32 : SDNodeXForm<imm, [{ 32 - imm }]>;
 def : Rewrite<Expand, (fshl i32:$a, i32:$b, within_dword:$n), (fshr $a, $b, (i32 (from_32 $n)))>;
+// Rotations and funnel shifts, written out.
+def complementary : PatFrag<(ops node:$a, node:$b), (or $a, $b), [{
+  let amount = |index| dag.payload(dag.operand(dag.operand(node, index), 1));
+  dag.is_divergent(node) && amount(0) + amount(1) == 32
+}]>;
+def : Pat<(complementary (shl i32:$a, within_dword), (srl i32:$b, within_dword:$n)),
+          (V_ALIGNBIT_B32 $a, $b, (Const (as_signed $n)))> {
+  let AddedComplexity = 10;
+}
 def : Pat<(i32 (trunc (Divergent<OneUse<srl>> i64:$a, within_dword:$n))),
           (V_ALIGNBIT_B32 (Hi $a), (Lo $a), (Const (as_signed $n)))>;
 
@@ -165,6 +174,9 @@ defm : Field<"U32", Undoing<srl>, (ops (shl i32:$value, within_dword:$left), wit
              (difference $n, $left), (from_32 $n)>;
 defm : Field<"I32", Undoing<sra>, (ops (shl i32:$value, within_dword:$left), within_dword:$n),
              (difference $n, $left), (from_32 $n)>;
+
+def : Pat<(Divergent<and> i32:$a, (add (shl 1, i32:$width), -1)), (V_BFE_U32 $a, (Const 0), $width)>;
+def : Pat<(Divergent<and> i32:$a, (not (shl -1, i32:$width))), (V_BFE_U32 $a, (Const 0), $width)>;
 
 foreach from = [i1, i8, i16] in {
   defvar scalar = !cond(!eq(from, i8): (S_SEXT_I32_I8 $a), !eq(from, i16): (S_SEXT_I32_I16 $a),

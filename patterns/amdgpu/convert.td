@@ -35,6 +35,13 @@ foreach type = [f32, f64] in {
   def : Rewrite<Legalize, (i32 (fp_to_f16 type:$a)), (zext (i16 (fp_to_f16 $a)))>;
 }
 
+def int_convert_from_fp16 : Intrinsic<[llvm_anyfloat_ty], [llvm_i16_ty], [IntrNoMem]>;
+def int_convert_to_fp16 : Intrinsic<[llvm_i16_ty], [llvm_anyfloat_ty], [IntrNoMem]>;
+foreach type = [f32, f64] in {
+  def : Rewrite<Lower, (type (int_convert_from_fp16 $a)), (fpextend (f16 (bitconvert $a)))>;
+  def : Rewrite<Lower, (int_convert_to_fp16 type:$a), (bitconvert (f16 (fpround $a)))>;
+}
+
 //===- Between integers and floats -----------------------------------------------------------===//
 
 defvar scale_down = Pow2<f32, -32>.Value;

@@ -63,6 +63,18 @@ defvar parameter_load = (int_amdgcn_lds_param_load timm:$channel, timm:$attr, i3
 def : Pat<parameter_load, (LDS_PARAM_LOAD $attr, $channel, 0, FromM0)>, Requires<[IsGFX11]>;
 def : Pat<parameter_load, (DS_PARAM_LOAD $attr, $channel, 0, 1, FromM0)>, Requires<[IsGFX12]>;
 
+// Reads the data share at the address in M0.
+def int_amdgcn_lds_direct_load : Intrinsic<[llvm_any_ty], [Dword], [IntrReadMem, IntrDivergent]>;
+let Uses = [M0, EXEC], mayLoad = true in {
+  def LDS_DIRECT_LOAD : VectorInst<(outs VGPR_32:$vdst), (ins i32imm:$wait_vdst)>;
+  def DS_DIRECT_LOAD : VectorInst<(outs VGPR_32:$vdst), (ins i32imm:$wait_vdst, i32imm:$wait_vsrc)>;
+}
+foreach type = [i32, f32] in {
+  defvar direct_load = (type (int_amdgcn_lds_direct_load i32:$m0));
+  def : Pat<direct_load, (LDS_DIRECT_LOAD 0, FromM0)>, Requires<[IsGFX11]>;
+  def : Pat<direct_load, (DS_DIRECT_LOAD 0, 1, FromM0)>, Requires<[IsGFX12]>;
+}
+
 foreach step = ["10", "2"] in {
   defvar record = "V_INTERP_P" # step # "_F32_inreg";
   def int_amdgcn_interp_inreg_p#step

@@ -1,5 +1,11 @@
 // Loads and stores of the high half of a register, from gfx9 on.
 
+// A stored lane is looked for in the high half of an i32.
+def : Rewrite<Late, (i32 (anyext (i16 (extractelt v2i16:$pair, (i32 1))))),
+              (srl (i32 (bitconvert $pair)), (i32 16))>;
+def : Rewrite<Late, (i32 (anyext (i16 (bitconvert (f16 (extractelt v2f16:$pair, (i32 1))))))),
+              (srl (i32 (bitconvert $pair)), (i32 16))>;
+
 multiclass HighHalves<Mode mode> {
   defvar is_lds = !eq(mode.Unit, "DS");
   defvar suffix = "_D16_HI" # !if(is_lds, "", mode.Suffix);

@@ -66,6 +66,25 @@ def : Rewrite<Legalize, (i64 (int_amdgcn_ballot i1:$c)), (zext (i32 (int_amdgcn_
 def : Rewrite<Legalize, (i32 (int_amdgcn_ballot i1:$c)), (lo (int_amdgcn_ballot $c))>,
       Requires<[IsWave64]>;
 
+def int_amdgcn_wavefrontsize : Intrinsic<[llvm_i32_ty], [], [IntrNoMem]>;
+foreach wave = Waves in
+  def : Rewrite<Lower, (int_amdgcn_wavefrontsize), (i32 wave.Lanes)>, Requires<[wave.Condition]>;
+
+// Operations on a mask that only the scalar unit has. The mask is the first lane's.
+foreach name = ["wqm", "quadmask"] in {
+  def int_amdgcn_s_#name : Intrinsic<[llvm_anyint_ty], [llvm_anyint_ty], [IntrNoMem]>;
+  foreach type = [i32, i64] in {
+    defvar record = "S_" # !toupper(name) # "_B" # type.Size;
+    def record : SALU<type, [type], !if(!eq(name, "wqm"), [SCC], []<Register>)>;
+    def : Pat<(type (!cast<Intrinsic>("int_amdgcn_s_" # name) type:$mask)),
+              (!cast<SALU>(record) $mask)>;
+  }
+}
+def int_amdgcn_s_bitreplicate : Intrinsic<[llvm_i64_ty], [llvm_i32_ty], [IntrNoMem]>;
+def S_BITREPLICATE_B64_B32 : SALU<i64, [i32], []>;
+def : Pat<(int_amdgcn_s_bitreplicate i32:$mask), (S_BITREPLICATE_B64_B32 $mask)>,
+      Requires<[IsGFX9Plus]>;
+
 // The ballot of a comparison, which is numbered as in LLVM's bitcode.
 class WaveComparison<LLVMType type> : Intrinsic<[llvm_anyint_ty],
   [type, LLVMMatchType<1>, llvm_i32_ty], [IntrNoMem, IntrUniform, ImmArg<ArgIndex<2>>]>;

@@ -29,6 +29,16 @@ multiclass Pair<ValueType vector, ValueType element> {
 defm : Pair<v2i16, i16>;
 defm : Pair<v2f16, f16>;
 
+// The same on integers, as types that no register holds are packed.
+def joined_halves : PatFrag<(ops node:$a, node:$b), (or (and $a, 0xffff), (shl $b, (i32 16)))>;
+def : Pat<(i32 (Uniform<joined_halves> i32:$a, i32:$b)), (S_PACK_LL_B32_B16 $a, $b)>,
+      Requires<[IsGFX9Plus]>;
+let Predicates = [IsGFX9Plus], AddedComplexity = 5 in {
+  def : Pat<(i32 (Divergent<joined_halves> i32:$a, i32:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
+  def : Pat<(i32 (Divergent<joined_halves> i32:$a, (srl i32:$b, (i32 16)))),
+            (V_PERM_B32 $b, $a, (Const 0x07060100))>;
+}
+
 // A change of sign is free in the instruction that uses a single lane.
 foreach operator = [fneg, fabs] in
   def : Rewrite<Combine, (f16 (extractelt (operator v2f16:$a), (i32 imm:$lane))),
@@ -84,6 +94,11 @@ defm V_PK_FMA_F16 : PackedOp<fma, v2f16, 3>;
 defm V_PK_MIN_F16 : PackedOp<hardware_min, v2f16>;
 defm V_PK_MAX_F16 : PackedOp<hardware_max, v2f16>;
 
+let Predicates = [IsGFX12] in {
+  defm V_PK_MINIMUM_F16 : PackedOp<fminimum, v2f16, 2, PackedInt>;
+  defm V_PK_MAXIMUM_F16 : PackedOp<fmaximum, v2f16, 2, PackedInt>;
+}
+
 def both_negated : SDNodeXForm<timm, [{ imm ^ 3 }]>;
 def : Pat<(fsub (Mods<v2f16> v2f16:$a, i32:$ma), (Mods<v2f16> v2f16:$b, i32:$mb)),
           (V_PK_ADD_F16 $ma, $a, (both_negated $mb), $b)>;
@@ -128,7 +143,7 @@ foreach sign = ["s", "u"] in
     def int_amdgcn_#sign#dot#lanes
         : DotIntrinsic<llvm_i32_ty, !if(!eq(lanes, 2), llvm_v2i16_ty, llvm_i32_ty)>;
 
-multiclass Dot<Intrinsic operator, ValueType result, ValueType source, string feature> {
+multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, string feature> {
   def NAME : Packed<result, [source, source, result], !if(result.isFP, PackedFloat, PackedInt)>;
   defvar instruction = !cast<VALU>(NAME);
 
@@ -149,6 +164,30 @@ defm V_DOT4_I32_I8 : Dot<int_amdgcn_sdot4, i32, i32, "DOT1">;
 defm V_DOT4_U32_U8 : Dot<int_amdgcn_udot4, i32, i32, "DOT7">;
 defm V_DOT8_I32_I4 : Dot<int_amdgcn_sdot8, i32, i32, "DOT1">;
 defm V_DOT8_U32_U4 : Dot<int_amdgcn_udot8, i32, i32, "DOT7">;
+
+// These sum in 16 bits. No register holds a bf16, so those travel as integers.
+def int_amdgcn_fdot2_f16_f16 : Intrinsic<[llvm_f16_ty], [llvm_v2f16_ty, llvm_v2f16_ty, llvm_f16_ty],
+                                         [IntrNoMem]>;
+def int_amdgcn_fdot2_bf16_bf16
+    : Intrinsic<[llvm_bf16_ty], [llvm_v2bf16_ty, llvm_v2bf16_ty, llvm_bf16_ty], [IntrNoMem]>;
+def int_amdgcn_fdot2_f32_bf16 : DotIntrinsic<llvm_f32_ty, llvm_v2bf16_ty>;
+def dot2_bf16 : SDNode<"GCNISD::DOT2_BF16", SDTypeProfile<1, 3, [SDTCisVT<0, i16>, SDTCisVT<1, i32>,
+                                                                 SDTCisVT<2, i32>, SDTCisVT<3, i16>]>>;
+let ImmArgs = [3] in
+def dot2_f32_bf16 : SDNode<"GCNISD::DOT2_F32_BF16", SDTypeProfile<1, 4,
+  [SDTCisVT<0, f32>, SDTCisVT<1, i32>, SDTCisVT<2, i32>, SDTCisVT<3, f32>, SDTCisVT<4, i1>]>>;
+def : Rewrite<Lower, (int_amdgcn_fdot2_bf16_bf16 $a, $b, $sum),
+              (bitconvert (dot2_bf16 (bitconvert $a), (bitconvert $b), (bitconvert $sum)))>;
+def : Rewrite<Lower, (int_amdgcn_fdot2_f32_bf16 $a, $b, $sum, timm:$clamp),
+              (dot2_f32_bf16 (bitconvert $a), (bitconvert $b), $sum, $clamp)>;
+
+defvar HalfSum = Layout<true, ["op_sel"], true>;
+def V_DOT2_F16_F16 : VALU<f16, [v2f16, v2f16, f16], HalfSum>;
+defm V_DOT2_F32_BF16 : Dot<dot2_f32_bf16, f32, i32, "DOT9">;
+let Predicates = [Has<"DOT9">] in {
+  def : Pat<(int_amdgcn_fdot2_f16_f16 $a, $b, $sum), (V_DOT2_F16_F16 0, $a, 0, $b, 0, $sum)>;
+  defm V_DOT2_BF16_BF16 : VectorOp<dot2_bf16, i16, [i32, i32, i16], HalfSum>;
+}
 
 // From gfx11 on, the modifier that negates a float makes an integer source signed.
 def signedness : SDNodeXForm<timm, [{ 8 | bits }]>;

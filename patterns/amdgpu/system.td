@@ -101,6 +101,9 @@ def S_TRAP : SystemInst<(outs), (ins i16imm:$reason)>;
 def ENDPGM_TRAP : SystemInst<(outs), (ins)>;
 def SIMULATED_TRAP : SystemInst<(outs), (ins)>;
 
+def int_amdgcn_endpgm : Effect<[], [], []>;
+def : Pat<(int_amdgcn_endpgm), (ENDPGM_TRAP)>;
+
 defvar AbortReason = 2;
 defvar BreakpointReason = 3;
 

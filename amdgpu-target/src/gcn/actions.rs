@@ -33,7 +33,7 @@ pub(super) fn actions(subtarget: &Subtarget) -> Actions {
     integers(subtarget, &mut actions);
     floats(subtarget, &mut actions);
     if subtarget.has(Features::VOP3P) {
-        pairs(&mut actions);
+        pairs(subtarget, &mut actions);
     }
     actions
 }
@@ -89,7 +89,7 @@ fn floats(subtarget: &Subtarget, actions: &mut Actions) {
     }
 }
 
-fn pairs(actions: &mut Actions) {
+fn pairs(subtarget: &Subtarget, actions: &mut Actions) {
     let (ints, floats) = (ValueType::V2I16, ValueType::V2F16);
     actions.add_types(&[ints, floats]);
     for opcodes in [&[O::ADD, O::SUB, O::MUL], SHIFTS, EXTREMES, UNSIGNED_LIMITS, SIGNED_LIMITS] {
@@ -99,6 +99,9 @@ fn pairs(actions: &mut Actions) {
     let extremes = &[O::FMINNUM, O::FMAXNUM, O::FMINNUM_IEEE, O::FMAXNUM_IEEE];
     actions.set(arithmetic, &[floats], Action::Legal);
     actions.set(extremes, &[floats], Action::Legal);
+    if subtarget.generation >= Generation::Gfx12 {
+        actions.set(&[O::FMINIMUM, O::FMAXIMUM], &[floats], Action::Legal);
+    }
     actions.set(&[O::SELECT], &[ints, floats], Action::Legal);
     actions.set(&[O::AND, O::OR, O::XOR], &[ints], Action::Bitcast(I32));
 }

@@ -14,7 +14,9 @@ pub(super) fn memory(
 ) -> Option<MemOperand> {
     let name = TABLES.description.node(intrinsic)?.name.strip_prefix("llvm.amdgcn.")?;
     let is_counter = matches!(intrinsic, node::int_amdgcn_ds_append | node::int_amdgcn_ds_consume);
-    if !is_counter && !name.starts_with("flat.atomic.") && !name.starts_with("global.atomic.") {
+    if !is_counter
+        && !["flat.atomic.", "global.atomic.", "atomic."].iter().any(|unit| name.starts_with(unit))
+    {
         return None;
     }
     let types = &context.module.types;

@@ -4,6 +4,7 @@
 //! No rule makes a value of a type that its node and operands do not have, so they are safe to
 //! run after legalization.
 
+mod demanded;
 mod fold;
 mod known_bits;
 
@@ -21,7 +22,8 @@ pub(crate) fn combine(dag: &mut Dag, node: Value) -> Option<Results> {
         return None;
     }
     if let Some(chain) = dag.chain(node) {
-        return drop_unused_load(dag, node, chain);
+        return drop_unused_load(dag, node, chain)
+            .or_else(|| demanded::simplify_operand(dag, node));
     }
     if !dag.opcode(node).is_generic() {
         return None;
@@ -32,7 +34,8 @@ pub(crate) fn combine(dag: &mut Dag, node: Value) -> Option<Results> {
     if let Some(swapped) = constant_to_the_right(dag, node) {
         return Some(dag.results(swapped).collect());
     }
-    simplify(dag, node).map(|value| smallvec![value])
+    let simpler = simplify(dag, node).map(|value| smallvec![value]);
+    simpler.or_else(|| demanded::simplify_operand(dag, node))
 }
 
 fn drop_unused_load(dag: &mut Dag, node: Value, chain: Value) -> Option<Results> {

@@ -34,7 +34,51 @@ pub(crate) fn extraction(dag: &Dag, node: Value) -> Option<u32> {
 }
 
 /// The innermost value that holds `length` bits of `value` from `offset` on, and where it has them.
-pub(crate) fn locate(dag: &Dag, mut value: Value, mut offset: u32, length: u32) -> (Value, u32) {
+pub(crate) fn locate(dag: &Dag, value: Value, offset: u32, length: u32) -> (Value, u32) {
+    let (value, offset) = descend(dag, value, offset, length);
+    match adjoining(dag, value, offset, length) {
+        Some((source, start, found)) if found == length => (source, start),
+        _ => (value, offset),
+    }
+}
+
+/// For bits that span the operands of a composite: the value that the first of them were cut from,
+/// where it has them, and how many follow each other there as they do here.
+fn adjoining(dag: &Dag, value: Value, offset: u32, length: u32) -> Option<(Value, u32, u32)> {
+    let first = *dag.operands(value).first().filter(|_| is_composite(dag.opcode(value)))?;
+    let width = dag.ty(first).bits();
+    let piece = |done: u32| {
+        let (index, skipped) = ((offset + done) / width, (offset + done) % width);
+        let count = (width - skipped).min(length - done);
+        Some((origin(dag, *dag.operands(value).get(index as usize)?, skipped, count), count))
+    };
+    let ((source, start), mut done) = piece(0)?;
+    while done < length
+        && let Some((_, count)) = piece(done).filter(|(next, _)| *next == (source, start + done))
+    {
+        done += count;
+    }
+    Some((source, start, done))
+}
+
+/// Like [`descend`], but it also looks through the nodes that take bits out of a wider value.
+fn origin(dag: &Dag, mut value: Value, mut offset: u32, length: u32) -> (Value, u32) {
+    loop {
+        (value, offset) = descend(dag, value, offset, length);
+        let skipped = match dag.as_node(value, Opcode::SRL) {
+            Some([_, amount]) => dag.as_unsigned(amount).and_then(|amount| amount.try_into().ok()),
+            None => extraction(dag, value),
+        };
+        let end = skipped.and_then(|skipped: u32| skipped.checked_add(offset + length));
+        match end.filter(|&end| end <= dag.ty(dag.operand(value, 0)).bits()) {
+            Some(end) => (value, offset) = (dag.operand(value, 0), end - length),
+            None => return (value, offset),
+        }
+    }
+}
+
+/// Follows some bits into the one operand that holds them all, as far as that goes.
+fn descend(dag: &Dag, mut value: Value, mut offset: u32, length: u32) -> (Value, u32) {
     loop {
         let opcode = dag.opcode(value);
         let Some(&first) = dag.operands(value).first() else { return (value, offset) };
@@ -132,7 +176,9 @@ impl Legalizer<'_> {
         let (mut word, mut done) = (None, 0);
         while done < length {
             let (index, skipped) = ((offset + done) / width, (offset + done) % width);
-            let count = (width - skipped).min(length - done);
+            let count = adjoining(self.dag, value, offset + done, length - done)
+                .filter(|_| spans_operands)
+                .map_or((width - skipped).min(length - done), |(_, _, count)| count);
             let mut piece = if spans_operands {
                 self.run(value, offset + done, count, WORD)
             } else {

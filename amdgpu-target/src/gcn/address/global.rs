@@ -1,6 +1,6 @@
 //! Global and flat addresses.
 
-use super::{Segment, base_and_dword, parts, vector_constant};
+use super::{Segment, base_and_dword, parts, plus, vector_constant};
 use crate::gcn::Subtarget;
 use crate::gcn::subtarget::Os;
 use isel_codegen::{Build, known_bits};
@@ -24,10 +24,14 @@ pub fn scalar_base(
 ) -> Option<(Value, Value, i64)> {
     let (base, offset) = parts(dag, address);
     let immediate = Segment::Global.immediate(subtarget, offset);
-    if immediate == offset
-        && let Some((scalar, vector)) = base_and_dword(dag, base)
-    {
-        return Some((scalar, vector, immediate));
+    if let Some((scalar, vector)) = base_and_dword(dag, base) {
+        // What is left of the constant takes one addition in 32 bits, if it cannot carry.
+        let (rest, largest) = (offset - immediate, known_bits(dag, vector).max_unsigned(I32));
+        return Some(if (0..=i64::from(u32::MAX) - largest as i64).contains(&rest) {
+            (scalar, plus(dag, vector, rest), immediate)
+        } else {
+            (plus(dag, scalar, rest), vector, immediate)
+        });
     }
     if dag.is_divergent(base) || matches!(dag.opcode(base), Opcode::UNDEF | Opcode::CONSTANT) {
         return None;

@@ -1,6 +1,6 @@
 //! Addresses in the data share.
 
-use super::{is_non_negative, parts, vector_constant};
+use super::{has_non_negative_base, parts, vector_constant};
 use crate::gcn::{Features, Generation, Subtarget};
 use isel_runtime::{Dag, Value};
 
@@ -19,7 +19,7 @@ fn split(
     let is_safe = || {
         subtarget.generation > Generation::Gfx6
             || subtarget.has(Features::UNSAFE_DS_OFFSET_FOLDING)
-            || is_non_negative(dag, base)
+            || has_non_negative_base(dag, address, base)
     };
     if fits(offset) && is_safe() { (base, offset) } else { (address, 0) }
 }

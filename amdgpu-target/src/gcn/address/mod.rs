@@ -10,7 +10,7 @@ pub(super) mod scalar;
 
 use super::{Features, Generation, Inst, Subtarget};
 use isel_codegen::{Build, base_and_offset, known_bits};
-use isel_runtime::{Dag, InstId, Opcode, Value, ValueType};
+use isel_runtime::{Dag, InstId, NodeFlags, Opcode, Value, ValueType};
 
 /// An address as a value and a constant, which may be 0.
 fn parts(dag: &Dag, address: Value) -> (Value, i64) {
@@ -24,6 +24,13 @@ fn plus(dag: &mut Dag, base: Value, offset: i64) -> Value {
 fn is_non_negative(dag: &Dag, value: Value) -> bool {
     dag.opcode(value) == Opcode::FRAME_INDEX
         || known_bits(dag, value).is_non_negative(dag.ty(value))
+}
+
+/// Whether the base of a valid address is not negative. It is no more than a sum that does not wrap.
+fn has_non_negative_base(dag: &Dag, address: Value, base: Value) -> bool {
+    dag.opcode(address) == Opcode::OR
+        || dag.flags(address).contains(NodeFlags::NO_UNSIGNED_WRAP)
+        || is_non_negative(dag, base)
 }
 
 /// A constant in a vector register, which all the accesses of a block share.

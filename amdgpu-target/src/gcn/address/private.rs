@@ -1,6 +1,6 @@
 //! Addresses in private memory.
 
-use super::{Segment, is_non_negative, parts, vector_constant};
+use super::{Segment, has_non_negative_base, is_non_negative, parts, vector_constant};
 use crate::gcn::{Generation, Subtarget};
 use isel_codegen::known_bits;
 use isel_runtime::{Dag, NodeFlags, Opcode, PhysReg, Value, ValueType};
@@ -38,7 +38,8 @@ pub fn in_buffer(
 ) -> (Value, Value, Value, i64) {
     let (base, offset) = parts(dag, address);
     // Before gfx9 the vector offset alone is checked against the bounds.
-    let is_safe = || subtarget.generation >= Generation::Gfx9 || is_non_negative(dag, base);
+    let is_safe =
+        || subtarget.generation >= Generation::Gfx9 || has_non_negative_base(dag, address, base);
     let (base, immediate) = match dag.as_signed(address) {
         Some(constant @ 0..) => {
             let immediate = constant % BUFFER_IMMEDIATES.end;
