@@ -38,7 +38,7 @@ defm DS : LoadsAndStores<Lds>;
 // An access that is aligned only to half its size is two adjacent ones in one instruction.
 class HalfAligned<SDPatternOperator operator, int count>
     : WithOperands<operator, count, [{
-  dag.memory(node).is_some_and(|memory| memory.align() * 2 == memory.ty.bytes())
+  dag.memory(node).is_some_and(|memory| memory.align() == memory.ty.bytes() / 2)
 }]>;
 
 multiclass Pairs<Mode mode, int dwords, SubRegIndex first, SubRegIndex second> {

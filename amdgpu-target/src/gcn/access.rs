@@ -67,7 +67,7 @@ fn lds_allows(subtarget: &Subtarget, bytes: u32, align: u32) -> bool {
         return false;
     }
     // gfx6 checks the base against the bounds, not the sum, so the second half could be lost.
-    let in_halves = matches!(bytes, 8 | 16) && align * 2 == bytes;
+    let in_halves = matches!(bytes, 8 | 16) && align == bytes / 2;
     // An access that is aligned to a dword is faster in aligned pieces than whole.
     in_halves && subtarget.generation > Generation::Gfx6
         || align < 4 && subtarget.allows_unaligned(Features::UNALIGNED_DS_ACCESS)

@@ -200,7 +200,8 @@ impl Abi {
                 let register = registers
                     .take(scalar)
                     .ok_or_else(|| Refusal::new("the result does not fit into registers"))?;
-                if scalar && dag.is_divergent(word) {
+                // A uniform value too may be in a vector register. llc drops the read if it is not.
+                if scalar {
                     word = dag.node(node::int_amdgcn_readfirstlane, ValueType::I32, &[word]);
                 }
                 operands.push(dag.in_reg(register, word));

@@ -42,3 +42,10 @@ define amdgpu_ps float @append(ptr addrspace(3) inreg %p) {
   %r = bitcast i32 %old to float
   ret float %r
 }
+
+; CHECK-LABEL: greatest_alignment:
+; CHECK: ds_{{read|load}}_b64
+define amdgpu_ps <2 x float> @greatest_alignment(ptr addrspace(3) %p) {
+  %r = load <2 x float>, ptr addrspace(3) %p, align 2147483648
+  ret <2 x float> %r
+}
