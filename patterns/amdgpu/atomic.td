@@ -60,6 +60,7 @@ multiclass LdsUpdate<SDPatternOperator operator, ValueType type, string name, st
     if !ne(name, "WRXCHG") then {
       let MirName = "DS_" # name # ending in
       def record : AtomicInst<mode, "", (outs), !con(operands, mode.Controls)>;
+      let AddedComplexity = 1 in
       def : Pat<(type !setdagop(source, Unread<update, count>)),
                 !setdagop(arguments, !cast<Instruction>(record))>,
             Requires<mode.Predicates # exists>;

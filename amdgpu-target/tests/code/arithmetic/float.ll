@@ -39,9 +39,10 @@ define float @rounds_twice_while_flushing(float %a, float %b, float %c) "denorma
 
 ; An argument may be a signalling NaN. A sum is not.
 ; CHECK-LABEL: least:
-; GFX600: v_mul_f32_e32 v2, 1.0, v2
-; GFX900: v_max_f32_e32 v2, v2, v2
-; CHECK-NOT: v_max_f32
+; GFX600: v_mul_f32_e32 v{{[0-9]}}, 1.0, v2
+; GFX900-NOT: v_max_f32
+; GFX900: v_max_f32_e32 v{{[0-9]}}, v2, v2
+; GFX900-NOT: v_max_f32
 ; CHECK: v_min{{(_num)?}}_f32
 define float @least(float %a, float %b, float %c) {
   %sum = fadd float %a, %b

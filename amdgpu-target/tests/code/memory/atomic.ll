@@ -5,7 +5,7 @@ target triple = "amdgcn--"
 ; GFX700: buffer_atomic_umax {{.*}} addr64 glc
 ; GFX900: global_atomic_umax v0, v[0:1], v2, off glc
 define i32 @read(ptr addrspace(1) %p, i32 %x) {
-  %r = atomicrmw umax ptr addrspace(1) %p, i32 %x monotonic
+  %r = atomicrmw umax ptr addrspace(1) %p, i32 %x syncscope("agent") monotonic
   ret i32 %r
 }
 
@@ -36,7 +36,7 @@ define i32 @local_exchange(ptr addrspace(3) %p, i32 %expected, i32 %new) {
 
 ; CHECK-LABEL: region:
 ; CHECK: s_mov_b32 m0, 64
-; CHECK: ds_add_u32 v0, v1 gds
+; CHECK: ds_add_u32 v{{[0-9]}}, v1 gds
 define amdgpu_cs void @region(ptr addrspace(2) %p, i32 %x) "amdgpu-gds-size"="64" {
   %old = atomicrmw add ptr addrspace(2) %p, i32 %x monotonic
   ret void
