@@ -142,6 +142,7 @@ def : Pat<(i32 (trunc (Divergent<OneUse<srl>> i64:$a, within_dword:$n))),
 
 //===- Bit fields ----------------------------------------------------------------------------===//
 
+// The field must be an immediate: llc reads it as one if it moves these to the vector unit.
 def S_BFE_U32 : SALU<i32, [i32, i32]>;
 def S_BFE_I32 : SALU<i32, [i32, i32]>;
 def V_BFE_U32 : VALU<i32, [i32, i32, i32]>;
@@ -158,7 +159,7 @@ def type_width : SDNodeXForm<vt, [{ dag.as_value_type(node).map_or(0, |ty| ty.bi
 // `source` is (operator, its two operands); `offset` and `width` compute the field from them.
 multiclass Field<string sign, SDPatternOperator operator, dag operands, dag offset, dag width> {
   def : Pat<(i32 !setdagop(operands, Uniform<operator>)),
-            (!cast<SALU>("S_BFE_" # sign) $value, (Const (field_of offset, width)))>;
+            (!cast<SALU>("S_BFE_" # sign) $value, (i32 (field_of offset, width)))>;
   def : Pat<(i32 !setdagop(operands, operator)),
             (!cast<VALU>("V_BFE_" # sign) $value, (Const offset), (Const width))>;
 }
@@ -180,7 +181,7 @@ def : Pat<(Divergent<and> i32:$a, (not (shl -1, i32:$width))), (V_BFE_U32 $a, (C
 
 foreach from = [i1, i8, i16] in {
   defvar scalar = !cond(!eq(from, i8): (S_SEXT_I32_I8 $a), !eq(from, i16): (S_SEXT_I32_I16 $a),
-                        true: (S_BFE_I32 $a, (Const 0x10000)));
+                        true: (S_BFE_I32 $a, (i32 0x10000)));
   foreach type = !if(!eq(from, i16), [i32], [i16, i32]) in {
     def : Pat<(Uniform<sext_inreg> type:$a, from), scalar>;
     def : Pat<(sext_inreg type:$a, from), (V_BFE_I32 $a, (Const 0), (Const from.Size))>;
@@ -191,7 +192,7 @@ foreach from = [i1, i8, i16] in {
   defvar inside = ImmLeaf<i32, "(1..=" # !sub(32, from.Size) # ").contains(&imm)">;
   foreach shift = [srl, sra] in {
     def : Pat<(Uniform<sext_inreg> (shift i32:$a, inside:$n), from),
-              (S_BFE_I32 $a, (Const (field_of $n, from.Size)))>;
+              (S_BFE_I32 $a, (i32 (field_of $n, from.Size)))>;
     def : Pat<(sext_inreg (shift i32:$a, inside:$n), from),
               (V_BFE_I32 $a, (Const (as_signed $n)), (Const from.Size))>;
   }

@@ -67,3 +67,15 @@ define i32 @lane_masks(i32 %a, i32 %b) {
   %r = select i1 %both, i32 %a, i32 %b
   ret i32 %r
 }
+
+; The source is uniform, but in a vector register, so llc moves the extraction there.
+; CHECK-LABEL: field_of_a_float:
+; CHECK: v_bfe_i32 v0, v0, 17, 12
+define amdgpu_ps float @field_of_a_float(double inreg %a) {
+  %narrow = fptrunc double %a to float
+  %bits = bitcast float %narrow to i32
+  %top = shl i32 %bits, 3
+  %field = ashr i32 %top, 20
+  %r = bitcast i32 %field to float
+  ret float %r
+}
