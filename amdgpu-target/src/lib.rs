@@ -12,18 +12,45 @@
 //! ```
 
 mod gcn;
+mod names;
+mod r600;
 
 use isel_codegen::cli::Cuts;
 pub use isel_codegen::{Error, Options};
 
 /// Turns LLVM 19 IR text, as `llc -stop-before=amdgpu-isel` leaves it, into MIR text.
 ///
-/// IR with no divergent branch needs no such preparation.
+/// IR with no divergent branch needs no such preparation. For the CPUs from `r600` to `cayman`, llc's
+/// flag is `-stop-after=structurizecfg`.
 pub fn select(source: &str, options: &Options) -> Result<String, Error> {
-    isel_codegen::select(source, &mut gcn::target(options)?, options)
+    match Family::of(&options.cpu)? {
+        Family::Gcn => isel_codegen::select(source, &mut gcn::target(options)?, options),
+        Family::R600 => isel_codegen::select(source, &mut r600::target(options)?, options),
+    }
 }
 
 #[doc(hidden)]
 pub fn cuts(options: &Options) -> Result<Cuts, Error> {
-    gcn::target(options).map(|_| gcn::CUTS)
+    match Family::of(&options.cpu)? {
+        Family::Gcn => gcn::target(options).map(|_| gcn::CUTS),
+        Family::R600 => r600::target(options).map(|_| r600::CUTS),
+    }
+}
+
+/// The two targets.
+enum Family {
+    Gcn,
+    R600,
+}
+
+impl Family {
+    fn of(cpu: &str) -> Result<Self, Error> {
+        if gcn::cpu_names().any(|name| name == cpu) {
+            Ok(Self::Gcn)
+        } else if r600::cpu_names().any(|name| name == cpu) {
+            Ok(Self::R600)
+        } else {
+            Err(Error::new(names::unknown("CPU", cpu, gcn::cpu_names().chain(r600::cpu_names()))))
+        }
+    }
 }

@@ -45,7 +45,9 @@ fn select_module(
         .begin_module(&module, triple)
         .map_err(|why| Error::at_line(module.triple_offset, why.to_string()))?;
     let mut out = String::with_capacity(5 * source.len());
-    mir::write_module(&mut out, source, module.triple.is_none().then_some(triple));
+    let missing_triple = module.triple.is_none().then_some(triple);
+    mir::write_module(&mut out, source, missing_triple);
+    let (module_length, mut additions) = (out.len(), Vec::new());
     let description = &target.tables().description;
     let mut selection = Selection {
         module: &module,
@@ -66,8 +68,28 @@ fn select_module(
             selection.passes.resolve_predicates(target);
         }
         selection.function(target, global, function, &mut out)?;
+        additions.extend(target.added_attributes().map(|text| (function.attributes_end, text)));
+    }
+    if !additions.is_empty() {
+        let mut document = String::new();
+        let source = with_attributes(source, &module, &additions);
+        mir::write_module(&mut document, &source, missing_triple);
+        out.replace_range(..module_length, &document);
     }
     Ok(out)
+}
+
+/// The source with more attributes at some offsets, which rise. Each addition is a group, since in
+/// LLVM the last group wins over all else.
+fn with_attributes(source: &str, module: &Module<'_>, additions: &[(u32, String)]) -> String {
+    let (mut text, mut groups, mut copied) = (String::new(), String::new(), 0);
+    for (number, (offset, attributes)) in (module.unused_attribute_group()..).zip(additions) {
+        text += &source[copied..*offset as usize];
+        text += &format!(" #{number} ");
+        groups += &format!("\nattributes #{number} = {{ {attributes} }}");
+        copied = *offset as usize;
+    }
+    text + &source[copied..] + &groups
 }
 
 /// What all functions of a module share.

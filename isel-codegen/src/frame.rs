@@ -23,6 +23,11 @@ impl Frame {
         self.objects.len() as i32 - 1
     }
 
+    /// The size and the alignment of each object, by frame index.
+    pub fn objects(&self) -> impl Iterator<Item = (u64, u32)> {
+        self.objects.iter().map(|object| (object.size, object.align))
+    }
+
     /// Whether the frame holds nothing.
     pub fn is_empty(&self) -> bool {
         self.objects.is_empty()

@@ -182,6 +182,12 @@ pub trait Target: Callbacks + RegisterModel {
         Ok(None)
     }
 
+    /// Attributes for the finished function's IR, as text. They carry what MIR has no place for, and
+    /// override those of the same name.
+    fn added_attributes(&self) -> Option<String> {
+        None
+    }
+
     /// The names for MIR.
     fn mir_names(&self) -> MirNames {
         MirNames::default()

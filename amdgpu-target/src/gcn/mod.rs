@@ -24,6 +24,7 @@ use isel_codegen::cli::Cuts;
 use isel_codegen::legalize::Actions;
 use isel_codegen::{Error, Options, Target, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
+pub(crate) use subtarget::cpu_names;
 use subtarget::{Features, Generation, Subtarget};
 
 isel_macros::patterns!(

@@ -77,6 +77,10 @@ fn cpus() -> impl Iterator<Item = (&'static str, u16)> {
     numbered.chain(ALIASES.iter().copied())
 }
 
+pub(crate) fn cpu_names() -> impl Iterator<Item = &'static str> {
+    cpus().map(|(name, _)| name)
+}
+
 /// Finds `name`, or says which name is nearest.
 fn look_up<T, I: Iterator<Item = (&'static str, T)>>(
     kind: &str,

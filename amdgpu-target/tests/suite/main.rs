@@ -10,6 +10,8 @@
 mod code;
 mod command;
 mod process;
+mod r600_machine;
+mod r600_values;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::{Path, PathBuf};
@@ -54,6 +56,7 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
     let mut trials = command::trials();
+    trials.extend(r600_values::trials());
     for path in files(&root.join("errors")) {
         trials.push(Trial::test(name(&path), move || errors(&path)));
     }

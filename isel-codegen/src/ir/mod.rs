@@ -304,6 +304,8 @@ pub struct Function<'s> {
     pub signature: Signature<'s>,
     /// Its code. A declaration has no blocks.
     pub body: Body<'s>,
+    /// Where in the text one more attribute can go.
+    pub(crate) attributes_end: u32,
 }
 
 /// What kind of thing a global is.
@@ -394,6 +396,22 @@ impl<'s> Module<'s> {
 }
 
 impl Module<'_> {
+    /// The global that a constant address is in: itself, or what a `getelementptr` starts from.
+    pub fn base_global(&self, mut address: Operand) -> Option<GlobalId> {
+        while let Source::Constant(index) = address.source
+            && let Constant::Expression(Op::Element(_), _, operands) =
+                &self.constants[index as usize]
+        {
+            address = operands[0];
+        }
+        if let Source::Global(id) = address.source { Some(id) } else { None }
+    }
+
+    /// A number above those of all the module's attribute groups.
+    pub(crate) fn unused_attribute_group(&self) -> u64 {
+        self.attribute_groups.keys().max().map_or(0, |&last| u64::from(last) + 1)
+    }
+
     /// The bits of a scalar constant, or of a vector that has them in every lane.
     pub fn splat_bits(&self, operand: Operand) -> Option<u64> {
         let Source::Constant(index) = operand.source else { return operand.bits() };

@@ -105,13 +105,15 @@ impl Legalizer<'_> {
                 .dag
                 .build(self.dag.spec_like(node, &[], &operands).memory(whole.part(padded, 0)));
         }
-        let mut chains = Values::new();
+        // One after another, since a target may store a piece by rewriting the word around it.
+        let mut chain = self.dag.chain(node).unwrap_or(self.dag.entry());
         for piece in pieces {
             let offset = piece.offset - whole.offset;
             let part = self.run(value, 8 * offset, piece.ty.bits(), register_type(piece.ty));
             let operands = [part, self.dag.offset_address(base, offset.into())];
-            chains.push(self.dag.build(self.dag.spec_like(node, &[], &operands).memory(*piece)));
+            let spec = self.dag.spec_like(node, &[], &operands);
+            chain = self.dag.build(spec.memory(*piece).chain(chain));
         }
-        self.dag.token_factor(&chains)
+        chain
     }
 }

@@ -197,12 +197,14 @@ impl<'s> Reader<'s> {
             parameters.push(ty);
             Ok(())
         })?;
-        self.properties(&mut properties)?;
+        let _ = self.at.eat_word("unnamed_addr") || self.at.eat_word("local_unnamed_addr");
+        properties.address_space = self.address_space()?.unwrap_or(properties.address_space);
         self.function_attributes(&mut signature.attributes)?;
+        let attributes_end = self.at.span().start as u32;
         self.properties(&mut properties)?;
         self.function_attributes(&mut signature.attributes)?;
         let body = if has_body { self.body(result)? } else { Body::default() };
-        let function = Function { result, parameters, signature, body };
+        let function = Function { result, parameters, signature, body, attributes_end };
         self.define_global(id, GlobalKind::Function(Box::new(function)), properties);
         if has_body {
             self.module.definitions.push(id);

@@ -138,8 +138,13 @@ impl<'s> Reader<'s> {
         for global in module.globals.iter_mut().filter(|x| matches!(x.kind, GlobalKind::Pending)) {
             if matches!(global.name, Name::Text(name) if name.starts_with("llvm.")) {
                 let (signature, body) = Default::default();
-                let function =
-                    Function { result: TypeId::VOID, parameters: Vec::new(), signature, body };
+                let function = Function {
+                    result: TypeId::VOID,
+                    parameters: Vec::new(),
+                    signature,
+                    body,
+                    attributes_end: 0,
+                };
                 global.kind = GlobalKind::Function(Box::new(function));
             }
         }
