@@ -74,3 +74,19 @@ fn a_closed_pipe_is_no_error() {
     drop(child.stdout.take());
     assert_eq!(finish(child), (0, String::new(), String::new()));
 }
+
+#[test]
+fn an_operand_with_parts_takes_several_results_of_a_complex_pattern() {
+    let source = r#"include "isel/prelude.td"
+        def R0 : Register;
+        def GPR : RegisterClass<"", [i32], 32, (add R0)>;
+        def pair : Operand<i32> { let MIOperandInfo = (ops i32imm, i32imm); }
+        def Address : ComplexPattern<i32, 3, "address">;
+        def LOAD : Instruction {
+          let OutOperandList = (outs GPR:$d);
+          let InOperandList = (ins GPR:$base, pair:$both);
+        }
+        def : Pat<(i32 (load (Address pair:$both, GPR:$base))), (LOAD $base, pair:$both)>;"#;
+    let (code, out, errors) = finish(start(Path::new("."), "table -", source));
+    assert!(code == 0 && out.contains("LOAD"), "{out}{errors}");
+}

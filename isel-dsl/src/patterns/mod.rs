@@ -5,7 +5,7 @@ pub mod display;
 mod draft;
 mod effects;
 mod finish;
-mod operands;
+pub(crate) mod operands;
 mod priority;
 mod recipe;
 mod steps;

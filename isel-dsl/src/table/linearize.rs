@@ -14,7 +14,7 @@ use crate::model::{
     CodeInput, ComplexId, Constraint, Extension, FragmentId, MemoryTest, Model, OperatorId,
     Orderings, Properties, Rule, TypeId,
 };
-use crate::patterns::{Mark, Name, NodeId, Op, Outcome, Pattern, Trees};
+use crate::patterns::{Mark, Name, NodeId, Op, Outcome, Pattern, Trees, operands};
 
 /// The properties of a node that cannot be repeated, and so is folded only if nothing else uses it.
 const TIES: Properties = Properties::HAS_CHAIN
@@ -396,16 +396,20 @@ impl Walk<'_> {
                 if pattern.properties.contains(Properties::WANT_PARENT) { at.parent } else { ROOT };
             let count = pattern.result_count as u32;
             self.demand(at.path, Demand::Complex { complex: complex.raw(), parent, count });
-            for index in 0..pattern.result_count {
-                let path = self.places.path(Path::Yielded(at.path, complex.raw(), index as u32));
-                let named = match self.trees[id].op {
-                    Op::ComplexLeaf(_) => Some(id),
-                    _ => self.trees.children(id).get(index).copied(),
-                };
-                let Some(name) = named.and_then(|node| self.trees[node].name) else { continue };
-                self.bindings.push((Argument::Yielded(name, index), path));
-                if named != Some(id) {
-                    self.bind(name, path);
+            let trees = self.trees;
+            let is_leaf = matches!(trees[id].op, Op::ComplexLeaf(_));
+            let mut indices = 0..pattern.result_count;
+            // An operand with parts names a result for each.
+            for &named in if is_leaf { std::slice::from_ref(&id) } else { trees.children(id) } {
+                let width = operands::width(self.model, trees[named].op);
+                for (part, index) in indices.by_ref().take(width).enumerate() {
+                    let Some(name) = trees[named].name else { continue };
+                    let path =
+                        self.places.path(Path::Yielded(at.path, complex.raw(), index as u32));
+                    self.bindings.push((Argument::Yielded(name, index), path));
+                    if !is_leaf && part == 0 {
+                        self.bind(name, path);
+                    }
                 }
             }
         }
