@@ -76,7 +76,7 @@ fn a_closed_pipe_is_no_error() {
 }
 
 #[test]
-fn an_operand_with_parts_takes_several_results_of_a_complex_pattern() {
+fn the_parts_of_an_operand_can_be_named_tied_and_filled_by_a_complex_pattern() {
     let source = r#"include "isel/prelude.td"
         def R0 : Register;
         def GPR : RegisterClass<"", [i32], 32, (add R0)>;
@@ -84,7 +84,8 @@ fn an_operand_with_parts_takes_several_results_of_a_complex_pattern() {
         def Address : ComplexPattern<i32, 3, "address">;
         def LOAD : Instruction {
           let OutOperandList = (outs GPR:$d);
-          let InOperandList = (ins GPR:$base, pair:$both);
+          let InOperandList = (ins GPR:$base, (pair $first, $second):$both);
+          let Constraints = "$d = $second";
         }
         def : Pat<(i32 (load (Address pair:$both, GPR:$base))), (LOAD $base, pair:$both)>;"#;
     let (code, out, errors) = finish(start(Path::new("."), "table -", source));

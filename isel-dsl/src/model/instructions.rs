@@ -93,6 +93,8 @@ pub struct Operand {
     pub name: Box<str>,
     /// What it holds.
     pub ty: OperandTypeId,
+    /// The names that it gives its type's parts, as in `(memory $base, $offset):$address`.
+    pub part_names: Box<[Box<str>]>,
 }
 
 /// A record that may stand in `outs` or `ins`.

@@ -227,17 +227,22 @@ fn operands(
         let parts = &model.operand_types[operand.ty].parts[..];
         let parts: &[Operand] =
             if parts.is_empty() { std::slice::from_ref(operand) } else { parts };
-        list.extend(parts.iter().map(|part| OperandInfo {
-            name: if part.name.is_empty() { &operand.name } else { &part.name }.clone(),
-            whole: operand.name.clone(),
-            class: match model.operand_types[part.ty].kind {
-                OperandKind::Class(id) | OperandKind::RegisterOperand(id) => {
-                    Some(numbering.classes[id])
-                }
-                _ => None,
-            },
-            tied_to: None,
-            early_clobber: false,
+        list.extend(parts.iter().enumerate().map(|(position, part)| {
+            OperandInfo {
+                name: (operand.part_names.get(position).into_iter().chain([&part.name]))
+                    .find(|name| !name.is_empty())
+                    .unwrap_or(&operand.name)
+                    .clone(),
+                whole: operand.name.clone(),
+                class: match model.operand_types[part.ty].kind {
+                    OperandKind::Class(id) | OperandKind::RegisterOperand(id) => {
+                        Some(numbering.classes[id])
+                    }
+                    _ => None,
+                },
+                tied_to: None,
+                early_clobber: false,
+            }
         }));
         if index < instruction.defs {
             results = list.len();

@@ -48,7 +48,7 @@ impl<'a> Linearizer<'a> {
         pattern: &'a Pattern,
         recipe: Option<&Encoded>,
         calls: &mut Calls,
-    ) -> Result<Row<'a>, String> {
+    ) -> Result<Option<Row<'a>>, String> {
         let Analysis { model, patterns, .. } = self.analysis;
         let mut walk = Walk {
             model,
@@ -63,6 +63,7 @@ impl<'a> Linearizer<'a> {
             bindings: Vec::new(),
             test_operands: Vec::new(),
             folded: SmallVec::new(),
+            is_hopeless: false,
         };
         let folds = recipe.is_some_and(|recipe| recipe.takes_effects);
         walk.node(pattern.source, At { path: ROOT, parent: ROOT, result: 0, typed: false, folds })?;
@@ -83,7 +84,7 @@ impl<'a> Linearizer<'a> {
                 End::Accept { recipe: recipe.offset, arguments, folded: walk.folded }
             }
         };
-        Ok(Row { pattern: id, checks: walk.checks, end })
+        Ok((!walk.is_hopeless).then_some(Row { pattern: id, checks: walk.checks, end }))
     }
 }
 
@@ -130,6 +131,8 @@ struct Walk<'a> {
     /// By scope and index.
     test_operands: Vec<((u32, u32), PathId)>,
     folded: SmallVec<[PathId; 2]>,
+    /// It demands a constant that the DAG cannot hold.
+    is_hopeless: bool,
 }
 
 impl Walk<'_> {
@@ -277,6 +280,11 @@ impl Walk<'_> {
     fn literal(&mut self, path: PathId, number: i64, ty: Option<TypeId>) -> Result<(), String> {
         let ty = ty.and_then(|ty| self.numbering.types[ty]);
         if let Some(ty) = ty.filter(|ty| ty.is_data() && ty.element_bits() > 64 && number < 0) {
+            // LLVM's own targets must load, so there the pattern only draws a warning.
+            self.is_hopeless = !self.model.rust_code_blocks;
+            if self.is_hopeless {
+                return Ok(());
+            }
             return Err(format!(
                 "a constant of type {ty} is never negative: it holds 64 bits, zero-extended"
             ));

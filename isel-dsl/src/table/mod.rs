@@ -71,7 +71,11 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
         };
         let recipe = recipes.of(pattern, &mut calls, &mut pools);
         match linearizer.linearize(id as u32, pattern, recipe, &mut calls) {
-            Ok(row) => trees.entry((stage, opcode)).or_default().push(row),
+            Ok(Some(row)) => trees.entry((stage, opcode)).or_default().push(row),
+            Ok(None) => diagnostics.push(Diagnostic::warning(
+                records.span(pattern.record),
+                "this pattern is never tried: no constant wider than 64 bits is negative",
+            )),
             Err(why) => diagnostics.push(
                 Diagnostic::error(records.span(pattern.record), why)
                     .with_defm_chain(records.defm_chain(pattern.record)),

@@ -110,6 +110,7 @@ impl Reader<'_> {
         let part = |arg: crate::records::DagArg| {
             let ty = arg.value.as_def().and_then(|def| self.model.meanings.operand_type(def));
             Some(Operand {
+                part_names: Box::default(),
                 name: arg.name.map_or("", |name| records.text(name)).into(),
                 ty: ty.or(unknown)?,
             })
@@ -209,7 +210,11 @@ impl Reader<'_> {
                         format!("two operands are called ${name}"),
                     ));
                 }
-                operands.push(Operand { name: name.into(), ty });
+                let parts = records.as_dag(arg.value).into_iter().flat_map(|parts| parts.args());
+                let part_names = parts
+                    .map(|part| part.name.map_or("", |name| records.text(name)).into())
+                    .collect();
+                operands.push(Operand { name: name.into(), ty, part_names });
             }
         }
         if operands.len() > MAX_OPERANDS {
