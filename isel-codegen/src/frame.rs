@@ -12,6 +12,8 @@ pub(crate) struct StackObject {
 #[non_exhaustive]
 pub struct Frame {
     pub(crate) objects: Vec<StackObject>,
+    /// The offset and the size of each argument in the caller's frame.
+    pub(crate) arguments: Vec<(u32, u64)>,
     /// Whether the function calls another.
     pub has_calls: bool,
 }
@@ -28,8 +30,15 @@ impl Frame {
         self.objects.iter().map(|object| (object.size, object.align))
     }
 
-    /// Whether the frame holds nothing.
+    /// Whether the frame holds nothing of its own.
     pub fn is_empty(&self) -> bool {
         self.objects.is_empty()
+    }
+
+    /// Adds an argument that lies `offset` bytes above the caller's stack pointer, and gives its
+    /// frame index.
+    pub fn add_argument(&mut self, offset: u32, size: u64) -> i32 {
+        self.arguments.push((offset, size.max(1)));
+        -(self.arguments.len() as i32)
     }
 }

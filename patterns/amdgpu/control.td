@@ -1,4 +1,4 @@
-// Branches and returns.
+// Branches, calls and returns.
 
 def branch_target : Operand<OtherVT>;
 
@@ -75,6 +75,30 @@ def SI_MASKED_UNREACHABLE : ScalarInst<(outs), (ins)> {
   let Pattern = [(int_amdgcn_unreachable)];
   let hasSideEffects = true;
 }
+
+//===- Calls ---------------------------------------------------------------------------------===//
+
+// A call takes the address, the function or 0, the registers preserved, then those with arguments.
+// Glue keeps the copies of its results right after it.
+def call_start : SDNode<"GCNISD::CALL_START", SDTNone, [SDNPHasChain]>;
+def call : SDNode<"GCNISD::CALL", SDTypeProfile<0, 2, [SDTCisVT<0, i64>, SDTCisVT<1, i32>]>,
+                  [SDNPHasChain, SDNPOutGlue, SDNPVariadic]>;
+// It takes the bytes of the arguments on the stack.
+let ImmArgs = [0] in
+def call_end : SDNode<"GCNISD::CALL_END", SDTypeProfile<0, 1, [SDTCisVT<0, i32>]>,
+                      [SDNPHasChain, SDNPInGlue, SDNPOutGlue]>;
+
+let hasSideEffects = true, Defs = [SCC] in {
+  def ADJCALLSTACKUP : ScalarInst<(outs), (ins i32imm:$first, i32imm:$second)>;
+  def ADJCALLSTACKDOWN : ScalarInst<(outs), (ins i32imm:$first, i32imm:$second)>;
+}
+let isCall = true in
+def SI_CALL_ISEL : ScalarInst<(outs), (ins SSrc_64:$address, i32imm:$callee, variable_ops)>;
+
+def : Pat<(call_start), (ADJCALLSTACKUP 0, 0)>;
+def : Pat<(call i64:$address, tglobaladdr:$callee), (SI_CALL_ISEL $address, $callee)>;
+def : Pat<(call i64:$address, 0), (SI_CALL_ISEL $address, 0)>;
+def : Pat<(call_end timm:$bytes), (ADJCALLSTACKDOWN 0, $bytes)>;
 
 //===- Returns -------------------------------------------------------------------------------===//
 

@@ -137,7 +137,7 @@ multiclass LoadsPerLane<string mnemonic, int dwords, ValueType memory, bit signe
     foreach mode = [MubufOffsetMode, MubufOffenMode] in {
       defvar no_offset = !if(!empty(encoding.Name), (ops (i32 0)), (ops SGPR_NULL));
       def : Pat<(DwordTypes<dwords>.Int
-                  !setdagop(!con((ops v4i32:$descriptor), mode.Source, (ops timm:$policy)), load)),
+                  !setdagop(!con(mode.Source, (ops timm:$policy)), load)),
                 !setdagop(!con(mode.Address, (ops $descriptor), no_offset,
                                (ops $offset, (VectorPolicy $policy), (extract_swz $policy))),
                           !cast<Instruction>(mnemonic # encoding.Name # mode.Name))> {

@@ -1,5 +1,6 @@
 //! Buffer intrinsics: their memory operands, their data as dwords, and their offsets.
 
+use super::abi::Convention;
 use super::{Features, Generation, Subtarget, TABLES, node, reg, space};
 use isel_codegen::ir::Instruction;
 use isel_codegen::{Build, Context, Pointer, base_and_offset, known_bits};
@@ -115,9 +116,29 @@ fn check_status(subtarget: &Subtarget, dag: &Dag, node: Value, data: Data) -> Re
     }))
 }
 
+/// In graphics code llc does not repair a scalar offset that ends up in a VGPR, as even a uniform
+/// value may. It drops the `readfirstlane` again where the value is in an SGPR after all.
+fn pin_scalar_offset(dag: &mut Dag, operands: &mut [Value]) -> Result<(), Refusal> {
+    let offset =
+        operands.iter_mut().rfind(|operand| dag.opcode(**operand) != Opcode::TARGET_CONSTANT);
+    match offset {
+        Some(offset) if dag.is_divergent(*offset) => {
+            return Err(Refusal::new(
+                "in a shader, a buffer's scalar offset must be the same in all lanes",
+            ));
+        }
+        Some(offset) if dag.as_bits(*offset).is_none() => {
+            *offset = dag.node(node::int_amdgcn_readfirstlane, I32, &[*offset]);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
 /// Gives a buffer intrinsic the types that the patterns expect.
 pub(super) fn lower(
     subtarget: &Subtarget,
+    convention: Convention,
     dag: &mut Dag,
     node: Value,
 ) -> Result<Option<Results>, Refusal> {
@@ -162,6 +183,9 @@ pub(super) fn lower(
         *operand = dag.reinterpret(*operand, held);
     }
     operands[inputs] = dag.bitcast(operands[inputs], ValueType::V4I32);
+    if convention.is_graphics() && dag.chain(node).is_some() {
+        pin_scalar_offset(dag, &mut operands)?;
+    }
     let access = dag.build(
         dag.spec_like(node, &[whole][..returns], &operands)
             .flags(NodeFlags::empty())

@@ -1,6 +1,6 @@
 //! What the back end asks of the target.
 
-use super::abi::{Abi, Convention};
+use super::abi::{Abi, Convention, REGISTER_MASKS};
 use super::global_address::{RELOCATIONS, SharedMemory};
 use super::{
     Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, node, registers,
@@ -8,7 +8,7 @@ use super::{
 };
 use isel_codegen::ir::{Function, Instruction, Module, Passing};
 use isel_codegen::legalize::Actions;
-use isel_codegen::{Branch, Context, MirNames, Target};
+use isel_codegen::{Branch, Call, Context, MirNames, Target};
 use isel_runtime::{
     Callbacks, Dag, Description, MachineFunction, MachineInst, MemFlags, MemOperand, NodeSpec,
     Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
@@ -92,6 +92,14 @@ impl Target for Bound<Gcn> {
 
     fn lower_return(&mut self, context: &mut Context<'_>, values: &[Value]) -> Result<(), Refusal> {
         self.0.abi.lower_return(&self.0.subtarget, context, values)
+    }
+
+    fn lower_call(
+        &mut self,
+        context: &mut Context<'_>,
+        call: &Call<'_>,
+    ) -> Result<Vec<Value>, Refusal> {
+        self.0.abi.lower_call(&self.0.subtarget, context, call)
     }
 
     fn lower_branch(
@@ -195,14 +203,14 @@ impl Target for Bound<Gcn> {
         }
         match gcn.abi.lower_input(&gcn.subtarget, context, node)? {
             Some(input) => Ok(Some(smallvec![input])),
-            None => buffer::lower(&gcn.subtarget, context.dag, node),
+            None => buffer::lower(&gcn.subtarget, gcn.abi.convention, context.dag, node),
         }
     }
 
     fn mir_names(&self) -> MirNames {
         MirNames {
             relocations: RELOCATIONS,
-            register_masks: &[],
+            register_masks: REGISTER_MASKS,
             memory_flags: &["amdgpu-noclobber", "amdgpu-last-use"],
         }
     }

@@ -91,3 +91,9 @@ target triple = "x86_64-linux-gnu"
 define i32 @f(i32 %a, float %x) {
   %b = add i32 %a, 1
 }
+; -----
+; CPUS: gfx900
+define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
+  %v = shufflevector <4 x i32> %s, <4 x i32> %s, <2 x i32> <i32 0, i32 8>
+  ret void
+}

@@ -102,3 +102,21 @@ define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %
   store i32 %v, ptr addrspace(3) null
   ret void
 }
+; -----
+; CPUS: gfx900
+define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
+  call void @llvm.amdgcn.image.store.1d(float %x, i32 15, i32 %i, <8 x i32> %r, i32 0, i32 0)
+  ret void
+}
+; -----
+; CPUS: gfx900
+define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
+  call void @llvm.amdgcn.image.store.1d(float %x, i32 1, i32 %i, <8 x i32> %r, i32 1, i32 0)
+  ret void
+}
+; -----
+; CPUS: gfx900
+define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
+  %v = call <4 x float> @llvm.amdgcn.image.gather4.2d(i32 3, float %x, float %x, <8 x i32> %r, <4 x i32> %s, i1 0, i32 0, i32 0)
+  ret void
+}

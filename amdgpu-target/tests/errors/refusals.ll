@@ -64,3 +64,27 @@ target triple = "amdgcn-amd-amdhsa"
 define amdgpu_ps void @f() {
   ret void
 }
+; -----
+; CPUS: gfx900
+define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
+  call void @llvm.amdgcn.raw.buffer.store.f32(float %x, <4 x i32> %s, i32 0, i32 %i, i32 0)
+  ret void
+}
+; -----
+; CPUS: gfx900
+define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
+  call void @llvm.amdgcn.raw.tbuffer.store.f32(float %x, <4 x i32> %s, i32 0, i32 0, i32 300, i32 0)
+  ret void
+}
+; -----
+; CPUS: gfx900
+define amdgpu_gfx void @f(i1 %c) {
+  ; LLVM passes this on the stack.
+  ret void
+}
+; -----
+; CPUS: gfx900
+define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
+  call void @f()
+  ret void
+}

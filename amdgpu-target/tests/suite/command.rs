@@ -90,6 +90,7 @@ fn wrong_arguments_are_explained() -> Result<(), Failed> {
 
 fn input_that_is_not_text_is_explained() -> Result<(), Failed> {
     assert_fails(&mut select(), b"BC\xC0\xDE\x35\x14", 1, "llvm-dis-19")?;
+    assert_fails(&mut select(), format!("; old\r{SHADER}"), 1, "lone carriage return")?;
     assert_fails(&mut select(), b"\n; caf\xe9\n", 1, "<stdin>:2:6")
 }
 

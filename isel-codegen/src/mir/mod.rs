@@ -68,6 +68,13 @@ impl Writer<'_> {
         } else {
             "\n  hasCalls: false\n"
         });
+        for (id, (offset, size)) in frame.arguments.iter().enumerate() {
+            let heading = if id == 0 { "fixedStack:\n" } else { "" };
+            let _ = writeln!(
+                self.out,
+                "{heading}  - {{ id: {id}, offset: {offset}, size: {size}, alignment: 4 }}"
+            );
+        }
         for (id, object) in frame.objects.iter().enumerate() {
             let heading = if id == 0 { "stack:\n" } else { "" };
             let _ = writeln!(

@@ -1,62 +1,20 @@
 //! Receives a function's arguments, and returns its results.
 
 use super::inputs::Input;
+use super::registers::{Registers, Slot};
 use super::words::Layout;
 use super::{Abi, Convention, Stage};
 use crate::gcn::subtarget::Os;
-use crate::gcn::{RegClass, Subtarget, node, reg, settings, space};
-use isel_codegen::ir::Passing;
+use crate::gcn::{RegClass, Subtarget, node, settings, space};
+use isel_codegen::ir::{Module, Passing, ValueAttributes};
 use isel_codegen::{Build, Context};
-use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, PhysReg, Refusal, Value, ValueType};
-use std::ops::Range;
-
-/// The registers that a convention hands out, in order.
-pub(super) struct Registers {
-    scalar: Range<u16>,
-    vector: Range<u16>,
-    /// Bit `n` is set if the SGPR holds one of the hardware's inputs.
-    pub reserved: u128,
-}
-
-impl Registers {
-    fn for_arguments(convention: Convention) -> Self {
-        let (scalar, vector) = match convention {
-            Convention::Graphics => (4..30, 0..32),
-            // The last vector register holds the work-item's id.
-            Convention::Function => (0..30, 0..31),
-            _ => (0..44, 0..136),
-        };
-        Self { scalar, vector, reserved: 0 }
-    }
-
-    fn for_results(convention: Convention) -> Self {
-        Self {
-            scalar: 0..44,
-            vector: 0..if convention == Convention::Function { 32 } else { 136 },
-            reserved: 0,
-        }
-    }
-
-    fn take(&mut self, scalar: bool) -> Option<PhysReg> {
-        if scalar {
-            self.scalar
-                .find(|&number| self.reserved >> number & 1 == 0)
-                .map(|number| reg::SGPR0.offset(number))
-        } else {
-            self.vector.next().map(|number| reg::VGPR0.offset(number))
-        }
-    }
-
-    /// The first SGPR that holds neither an input nor an argument.
-    pub fn first_free_scalar(&self) -> u16 {
-        self.scalar.start + (self.reserved >> self.scalar.start).trailing_ones() as u16
-    }
-}
+use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
 
 /// One scalar or vector of an argument.
 struct Leaf {
     ty: ValueType,
     passing: Passing,
+    by_value: Option<(u64, u32)>,
     used: bool,
     /// Off for a pixel shader's input that the hardware leaves out.
     has_registers: bool,
@@ -67,8 +25,9 @@ fn leaves(context: &Context<'_>) -> Vec<Leaf> {
     for (index, &ty) in function.parameters.iter().enumerate() {
         let (passing, used) =
             (function.signature.parameter(index).passing, function.body.locals[index].uses > 0);
+        let by_value = by_value(context.module, function.signature.parameter(index));
         context.module.types.for_each_leaf(ty, 0, &mut |ty, _| {
-            leaves.push(Leaf { ty, passing, used, has_registers: true })
+            leaves.push(Leaf { ty, passing, by_value, used, has_registers: true })
         });
     }
     leaves
@@ -80,9 +39,7 @@ impl Abi {
         subtarget: &Subtarget,
         context: &mut Context<'_>,
     ) -> Result<Vec<Value>, Refusal> {
-        if subtarget.os == Os::Hsa
-            && (self.convention.is_shader() || self.convention == Convention::Graphics)
-        {
+        if subtarget.os == Os::Hsa && self.convention.is_graphics() {
             return Err(Refusal::new("HSA runs kernels, not graphics shaders"));
         }
         let mut registers = Registers::for_arguments(self.convention);
@@ -91,6 +48,8 @@ impl Abi {
             self.load_kernel_arguments(subtarget, context)?
         } else {
             let mut leaves = leaves(context);
+            self.convention
+                .check_signature(&context.function.signature, leaves.iter().map(|leaf| leaf.ty))?;
             if self.convention == Convention::Shader(Stage::Pixel) {
                 self.choose_pixel_inputs(subtarget, context, &mut leaves, &mut registers);
             }
@@ -99,6 +58,7 @@ impl Abi {
                 .map(|leaf| receive(subtarget, context, leaf, &mut registers))
                 .collect::<Result<_, _>>()?
         };
+        self.stack_arguments = registers.stack_size;
         self.place_last_inputs(subtarget, context, &registers);
         Ok(values)
     }
@@ -123,7 +83,7 @@ impl Abi {
         // The GPU hangs without an interpolation mode, and the position's W needs a perspective one.
         let hangs = |bits: u32| bits & 0x7f == 0 || bits & 0xf == 0 && bits >> 11 & 1 == 1;
         if hangs(placed) {
-            registers.vector.start += 2;
+            registers.skip_vectors(2);
             (placed, enabled) = (placed | 1, enabled | 1);
         }
         // Other drivers complete the enabled set themselves.
@@ -197,9 +157,7 @@ impl Abi {
             let layout = Layout::new(subtarget, dag.ty(value));
             let scalar = self.convention.is_shader() && !layout.counts_as_float();
             for mut word in layout.split(dag, value, passing) {
-                let register = registers
-                    .take(scalar)
-                    .ok_or_else(|| Refusal::new("the result does not fit into registers"))?;
+                let register = registers.for_result(scalar)?;
                 // A uniform value too may be in a vector register. llc drops the read if it is not.
                 if scalar {
                     word = dag.node(node::int_amdgcn_readfirstlane, ValueType::I32, &[word]);
@@ -223,31 +181,51 @@ pub(super) fn first_argument_offset(subtarget: &Subtarget) -> u32 {
     if subtarget.os == Os::None { 36 } else { 0 }
 }
 
+/// The size and the alignment of what a `byval` argument points to.
+pub(super) fn by_value(module: &Module<'_>, attributes: ValueAttributes) -> Option<(u64, u32)> {
+    let pointee = attributes.pointee.filter(|_| attributes.passing.contains(Passing::BY_VALUE))?;
+    Some((module.types.size(pointee), attributes.align.unwrap_or(module.types.align(pointee))))
+}
+
 fn receive(
     subtarget: &Subtarget,
     context: &mut Context<'_>,
     leaf: &Leaf,
     registers: &mut Registers,
 ) -> Result<Value, Refusal> {
-    let in_memory = || Refusal::new("arguments on the stack are not supported");
-    if leaf.passing.contains(Passing::BY_VALUE) {
-        return Err(in_memory());
+    const I32: ValueType = ValueType::I32;
+    let dag = &mut *context.dag;
+    if let Some((size, align)) = leaf.by_value {
+        let object = context.frame.add_argument(registers.reserve(size, align)?, size);
+        return Ok(dag.leaf(Opcode::FRAME_INDEX, leaf.ty, object as u64));
     }
-    let (layout, scalar) =
-        (Layout::new(subtarget, leaf.ty), leaf.passing.contains(Passing::IN_REG));
-    let mut words = Vec::new();
+    let (layout, mut words) = (Layout::new(subtarget, leaf.ty), Vec::new());
     for _ in 0..if leaf.has_registers { layout.word_count() } else { 0 } {
-        let register = registers.take(scalar).ok_or_else(in_memory)?;
-        if leaf.used {
-            let copy = context
-                .machine
-                .live_in(register, if scalar { RegClass::SGPR_32 } else { RegClass::VGPR_32 });
-            words.push(context.dag.copy_from_reg(ValueType::I32, copy, !scalar));
-        }
+        words.push(match registers.slot(leaf.passing.contains(Passing::IN_REG))? {
+            _ if !leaf.used => continue,
+            Slot::Scalar(register) => {
+                dag.copy_from_reg(I32, context.machine.live_in(register, RegClass::SGPR_32), false)
+            }
+            Slot::Vector(register) => {
+                dag.copy_from_reg(I32, context.machine.live_in(register, RegClass::VGPR_32), true)
+            }
+            Slot::Stack(offset) => {
+                let address = [dag.leaf(
+                    Opcode::FRAME_INDEX,
+                    I32,
+                    context.frame.add_argument(offset, 4) as u64,
+                )];
+                let memory = MemOperand::new(
+                    I32,
+                    MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DIVERGENT,
+                    space::PRIVATE,
+                    4,
+                );
+                dag.build(
+                    NodeSpec::new(Opcode::LOAD, &[I32], &address).chain(dag.entry()).memory(memory),
+                )
+            }
+        });
     }
-    Ok(if leaf.used {
-        layout.join(context.dag, &words, leaf.passing)
-    } else {
-        context.dag.undef(leaf.ty)
-    })
+    Ok(if leaf.used { layout.join(dag, &words, leaf.passing) } else { dag.undef(leaf.ty) })
 }

@@ -46,6 +46,7 @@ impl Gcn {
             if !subtarget.uses_flat_scratch() {
                 field("scratchRSrcReg", &Quoted(abi.scratch_descriptor()));
             }
+            field("bytesInStackArgArea", &abi.stack_arguments);
             field("stackPtrOffsetReg", &Quoted(reg::SGPR32));
             field("frameOffsetReg", &Quoted(reg::SGPR33));
         }

@@ -3,7 +3,8 @@
 //! llc decides from a function's attributes which of them the kernel descriptor asks for, so the
 //! same attributes decide here where each one is.
 
-use super::arguments::{Registers, first_argument_offset};
+use super::arguments::first_argument_offset;
+use super::registers::Registers;
 use super::{Abi, Convention, Stage};
 use crate::gcn::subtarget::Os;
 use crate::gcn::{Features, Generation, RegClass, Subtarget, node, reg, settings, space};
@@ -158,7 +159,61 @@ fn max_workitem(context: &Context<'_>, axis: u8) -> u64 {
     size.or_else(flat).unwrap_or(1024).saturating_sub(1)
 }
 
+/// The inputs that a called function gets in SGPRs, by the attributes that it has.
+fn passed_inputs(
+    subtarget: &Subtarget,
+    context: &Context<'_>,
+    waives: &impl Fn(&str) -> bool,
+) -> std::vec::IntoIter<(Input, u16)> {
+    let is_passed = |&(input, _): &(Input, u16)| match input {
+        Input::ScratchDescriptor => !subtarget.uses_flat_scratch(),
+        Input::Queue if !has_queue_register(context) => false,
+        _ => !waives(input.waiver()),
+    };
+    CALLEE_INPUTS.into_iter().filter(is_passed).collect::<Vec<_>>().into_iter()
+}
+
+/// A bit for each SGPR of an input.
+fn sgprs((input, first): (Input, u16)) -> u128 {
+    ((1 << input.dwords()) - 1) << first
+}
+
 impl Abi {
+    /// Adds to a call's operands the inputs that its callee may read.
+    pub(super) fn pass_inputs(
+        &self,
+        subtarget: &Subtarget,
+        context: &mut Context<'_>,
+        waives: &impl Fn(&str) -> bool,
+        registers: &mut Registers,
+        operands: &mut Vec<Value>,
+    ) {
+        for (input, first) in passed_inputs(subtarget, context, waives) {
+            registers.reserved |= sgprs((input, first));
+            // Every call passes the scratch descriptor.
+            if input != Input::ScratchDescriptor
+                && is_wanted(context, input)
+                && let Some(value) = self.input(subtarget, context, input)
+            {
+                operands
+                    .push(context.dag.in_reg(reg::SGPR0.offset(first).run(input.dwords()), value));
+            }
+        }
+        let axes = (0..3).filter(|&axis| !waives(Input::Workitem(axis).waiver()));
+        let mut ids = None;
+        for place in axes.filter_map(|axis| self.inputs.find(Input::Workitem(axis))) {
+            let whole = read_place(context, Place { mask: u32::MAX, ..place });
+            ids = Some(match place.input {
+                Input::Workitem(axis) if place.mask == u32::MAX => {
+                    let shifted = context.dag.shift(Opcode::SHL, whole, 10 * u32::from(axis));
+                    ids.map_or(shifted, |ids| context.dag.binary(Opcode::OR, ids, shifted))
+                }
+                _ => whole,
+            });
+        }
+        operands.extend(ids.map(|ids| context.dag.in_reg(reg::VGPR31, ids)));
+    }
+
     /// Places the inputs that come before the arguments.
     pub(super) fn place_first_inputs(
         &mut self,
@@ -170,14 +225,12 @@ impl Abi {
             Convention::Graphics => {}
             Convention::Function => {
                 for (input, first) in CALLEE_INPUTS {
-                    let end = self.inputs.put(input, first);
-                    let occupied = match input {
-                        Input::ScratchDescriptor => !subtarget.uses_flat_scratch(),
-                        Input::Queue => has_queue_register(context) && is_wanted(context, input),
-                        _ => is_wanted(context, input),
-                    };
-                    registers.reserved |= if occupied { (1 << end) - (1 << first) } else { 0 };
+                    self.inputs.put(input, first);
                 }
+                let waives = |name: &str| {
+                    context.function.signature.attributes.get(context.module, name).is_some()
+                };
+                registers.reserved = passed_inputs(subtarget, context, &waives).map(sgprs).sum();
                 (0..3).for_each(|axis| self.inputs.put_workitem(axis, Some(reg::VGPR31)));
             }
             _ => registers.reserved = (1 << self.place_user_registers(subtarget, context)) - 1,

@@ -2,14 +2,17 @@
 
 mod apertures;
 mod arguments;
+mod calls;
 mod function_info;
 mod inputs;
+mod registers;
 mod words;
 
 use super::reg;
+pub(super) use calls::REGISTER_MASKS;
 use inputs::Inputs;
-use isel_codegen::ir::Signature;
-use isel_runtime::{PhysReg, Refusal};
+use isel_codegen::ir::{Passing, Signature};
+use isel_runtime::{PhysReg, Refusal, ValueType};
 
 /// The stages whose conventions differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,26 @@ impl Convention {
         matches!(self, Self::Shader(_))
     }
 
+    /// Whether llc treats the function as graphics code.
+    pub fn is_graphics(self) -> bool {
+        self.is_shader() || self == Self::Graphics
+    }
+
+    /// Refuses what LLVM passes through memory in `amdgpu_gfx` alone.
+    fn check_signature(
+        self,
+        signature: &Signature<'_>,
+        mut leaves: impl Iterator<Item = ValueType>,
+    ) -> Result<(), Refusal> {
+        let has_scalar_result = signature.result.passing.contains(Passing::IN_REG);
+        if self == Self::Graphics && (has_scalar_result || leaves.any(|ty| ty == ValueType::I1)) {
+            return Err(Refusal::new(
+                "an `i1` argument or an `inreg` result is not supported in `amdgpu_gfx`",
+            ));
+        }
+        Ok(())
+    }
+
     /// Whether the hardware starts the function.
     pub fn is_entry(self) -> bool {
         self.is_shader() || self == Self::Kernel
@@ -76,6 +99,8 @@ pub(super) struct Abi {
     /// Which of a pixel shader's inputs have registers, and which the hardware fills.
     pixel_inputs: (u32, u32),
     returns_values: bool,
+    /// The bytes of the arguments that arrive on the stack.
+    stack_arguments: u32,
 }
 
 impl Abi {

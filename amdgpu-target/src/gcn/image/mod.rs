@@ -117,8 +117,14 @@ struct Data {
     d16: bool,
 }
 
-fn stored_data(subtarget: &Subtarget, dag: &mut Dag, value: Value) -> Result<Data, Refusal> {
-    let ty = dag.ty(value);
+fn stored_data(subtarget: &Subtarget, dag: &mut Dag, call: &Call) -> Result<Data, Refusal> {
+    let (value, ty) = (call.data[0], dag.ty(call.data[0]));
+    if call.dmask.count_ones() > ty.lanes() {
+        return Err(Refusal::new(format!(
+            "the dmask {:#x} stores more lanes than `{ty}` has",
+            call.dmask
+        )));
+    }
     let d16 = is_d16(subtarget, ty)?;
     let operand = if d16 && subtarget.has(Features::UNPACKED_D16) {
         let halves = dag.bitcast(value, ty.to_int().with_lanes(ty.lanes()));
@@ -172,9 +178,12 @@ pub(super) fn lower(
     };
     let mut call = Call::new(dag, node, &operation).ok_or_else(mistyped)?;
     call.check(subtarget)?;
+    if call.tfe && matches!(operation.family, Family::Store | Family::Prefetch) {
+        return Err(Refusal::new("TFE writes a status, so it needs an operation with a result"));
+    }
     let mut texel = None;
     let data = match operation.family {
-        Family::Store => stored_data(subtarget, dag, call.data[0])?,
+        Family::Store => stored_data(subtarget, dag, &call)?,
         Family::Atomic => atomic_data(dag, node, &mut call)?,
         Family::Prefetch => Data { operand: None, result: None, in_memory: I32, d16: false },
         _ => texel

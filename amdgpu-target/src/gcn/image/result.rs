@@ -41,6 +41,9 @@ impl Texel {
             _ => return Err(mistyped()),
         }
         let d16 = is_d16(subtarget, ty)?;
+        if operation.has("gather4") && call.dmask.count_ones() != 1 {
+            return Err(Refusal::new("a gather's dmask names exactly one channel"));
+        }
         // The hardware reads at least one channel.
         call.dmask = call.dmask.max((!gathers).into());
         let count = if gathers { 4 } else { call.dmask.count_ones() };

@@ -2,7 +2,7 @@
 
 use super::{Reader, Result};
 use crate::Error;
-use crate::ir::{Operand, Type, TypeId};
+use crate::ir::{Constant, Operand, Source, Type, TypeId};
 use isel_runtime::ValueType;
 use std::ops::Range;
 
@@ -102,6 +102,26 @@ impl Reader<'_> {
         }
         let (from, to) = (self.type_name(from), self.type_name(to));
         Err(Error::at(span, format!("`{keyword}` cannot turn {from} into {to}")))
+    }
+
+    /// Checks the operand read last, as the mask of a shuffle of two `vector`s.
+    pub(super) fn check_mask(&self, vector: TypeId, span: &Range<usize>) -> Result<()> {
+        let limit = 2 * u64::from(self.module.types.value_type(vector).map_or(0, ValueType::lanes));
+        let fits = |index: &Operand| {
+            index.source == Source::Undefined || index.bits().is_some_and(|lane| lane < limit)
+        };
+        let is_valid = |mask: &Operand| match mask.source {
+            Source::Constant(id) => match &self.module.constants[id as usize] {
+                Constant::Members(indices) => indices.iter().all(fits),
+                Constant::Splat(index) => fits(index),
+                _ => false,
+            },
+            _ => fits(mask),
+        };
+        if self.scope.body.operands.last().is_some_and(is_valid) {
+            return Ok(());
+        }
+        Err(Error::at(span.clone(), format!("a mask holds constants below {limit}")))
     }
 
     /// The type of a `getelementptr` over `ty`.

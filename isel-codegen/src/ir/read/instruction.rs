@@ -279,6 +279,7 @@ impl Reader<'_> {
             if self.require_vector(index, span)? != TypeId::I32 {
                 return Err(self.misfit(span, "a mask of `i32`", index));
             }
+            self.check_mask(vector, span)?;
             return Ok((Op::Shuffle, self.shaped_like(index, element)));
         }
         self.require_scalar(index, Lanes::Int, span)?;

@@ -44,6 +44,15 @@ pub(crate) fn read(source: &str, layout: DataLayout) -> Result<Module<'_>> {
     if source.len() > SIZE_LIMIT {
         return Err(Error::new("the module is larger than the limit of 2 GiB"));
     }
+    // Such a file would be read as one line, and everything after a comment lost.
+    if let Some((at, _)) =
+        source.match_indices('\r').find(|&(at, _)| !source[at + 1..].starts_with('\n'))
+    {
+        return Err(Error::at(
+            at..at,
+            "a line ends in a lone carriage return: save it with LF or CRLF",
+        ));
+    }
     let module = Module {
         triple: None,
         types: Types::new(layout),
