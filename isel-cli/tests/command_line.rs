@@ -80,12 +80,12 @@ fn the_parts_of_an_operand_can_be_named_tied_and_filled_by_a_complex_pattern() {
     let source = r#"include "isel/prelude.td"
         def R0 : Register;
         def GPR : RegisterClass<"", [i32], 32, (add R0)>;
-        def pair : Operand<i32> { let MIOperandInfo = (ops i32imm, i32imm); }
+        def pair : Operand<i32> { let MIOperandInfo = (ops i32imm:$low, i32imm:$high); }
         def Address : ComplexPattern<i32, 3, "address">;
         def LOAD : Instruction {
           let OutOperandList = (outs GPR:$d);
           let InOperandList = (ins GPR:$base, (pair $first, $second):$both);
-          let Constraints = "$d = $second";
+          let Constraints = "$d = $second, $d = $both.low";
         }
         def : Pat<(i32 (load (Address pair:$both, GPR:$base))), (LOAD $base, pair:$both)>;"#;
     let (code, out, errors) = finish(start(Path::new("."), "table -", source));

@@ -21,6 +21,8 @@ struct OperandInfo {
     name: Box<str>,
     /// The operand that it is a part of, or else its own name.
     whole: Box<str>,
+    /// What the operand's type calls this part, as in `$address.base`.
+    part: Box<str>,
     class: Option<RegClassId>,
     tied_to: Option<u8>,
     early_clobber: bool,
@@ -153,7 +155,8 @@ impl Declarations {
                 InstRow { name, name_length, ..InstRow::default() }.push(&mut self.instructions);
                 continue;
             };
-            let signature: Vec<_> = instruction.operands.iter().map(|x| (&x.name, x.ty)).collect();
+            let signature: Vec<_> =
+                instruction.operands.iter().map(|x| (&x.name, x.ty, &x.part_names)).collect();
             let key = (signature, instruction.defs, &instruction.constraints);
             let (operands, operand_count, results) =
                 *operand_lists.entry(key).or_insert_with(|| {
@@ -234,6 +237,7 @@ fn operands(
                     .unwrap_or(&operand.name)
                     .clone(),
                 whole: operand.name.clone(),
+                part: part.name.clone(),
                 class: match model.operand_types[part.ty].kind {
                     OperandKind::Class(id) | OperandKind::RegisterOperand(id) => {
                         Some(numbering.classes[id])
@@ -262,7 +266,7 @@ fn constrain(list: &mut [OperandInfo], results: usize, constraint: &str) -> Resu
     let find = |list: &[OperandInfo], text: &str| {
         let name = text.trim().trim_start_matches('$');
         let found = match name.split_once('.') {
-            Some((whole, part)) => list.iter().position(|x| *x.whole == *whole && *x.name == *part),
+            Some((whole, part)) => list.iter().position(|x| *x.whole == *whole && *x.part == *part),
             None => (list.iter().position(|x| *x.whole == *name))
                 .or_else(|| list.iter().position(|x| *x.name == *name)),
         };
