@@ -2,7 +2,7 @@
 //!
 //! Each statement is evaluated once, where it stands, as far as its variables allow: a class, a
 //! multiclass or a loop becomes records whose values still hold variables. Using one copies those
-//! records and runs a [`Pass`](pass::Pass) that replaces the variables. A last pass over a def
+//! records and runs a `Pass` that replaces the variables. A last pass over a def
 //! replaces references to its own fields. What is computed when is part of the language: it decides
 //! which anonymous records exist and what `!cast` and `!exists` can see.
 
