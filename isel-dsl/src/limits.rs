@@ -22,7 +22,7 @@ pub(crate) const VALUE_SIZE: usize = 1 << 24;
 /// The superclasses of one record, with shared ones counted each time.
 pub(crate) const SUPERCLASSES: usize = 10_000;
 pub(crate) const MEMORY_BYTES: usize = 800 << 20;
-pub(crate) const STEPS: u64 = 200_000_000;
+pub(crate) const STEPS: u64 = 140_000_000;
 pub(crate) const ERRORS: usize = 100;
 
 /// Runs `work` on a stack that is deep enough for any input within the limits.
