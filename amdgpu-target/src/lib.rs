@@ -24,8 +24,8 @@ pub use isel_codegen::{Error, Options};
 /// flag is `-stop-after=structurizecfg`.
 pub fn select(source: &str, options: &Options) -> Result<String, Error> {
     match Family::of(&options.cpu)? {
-        Family::Gcn => isel_codegen::select(source, &mut gcn::target(options)?, options),
-        Family::R600 => isel_codegen::select(source, &mut r600::target(options)?, options),
+        Family::Gcn => isel_codegen::select(source, || gcn::target(options), options),
+        Family::R600 => isel_codegen::select(source, || r600::target(options), options),
     }
 }
 

@@ -20,7 +20,7 @@ mod schedule;
 mod target;
 
 pub use combine::{KnownBits, known_bits, sign_bits};
-pub use driver::{Options, select};
+pub use driver::{Monitor, Options, select};
 pub use error::Error;
 pub use frame::Frame;
 pub use nodes::{Build, base_and_offset};

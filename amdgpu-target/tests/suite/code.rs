@@ -24,6 +24,8 @@ pub fn check(path: &Path, cpu: &str) -> Result<(), Failed> {
     let lines = prepared.lines().skip(1).take_while(|&line| line != "...");
     let prepared: String = lines.flat_map(|line| [line.trim_start(), "\n"]).collect();
     let selected = amdgpu_target::select(&prepared, &options)?;
+    options.jobs = 3;
+    assert!(selected == amdgpu_target::select(&prepared, &options)?, "threads change the code");
     // Selected code is only valid once finalized. MIR then names `$vcc_lo` where its reader wants `$vcc`.
     let finalized = llc(&["-x=mir", cuts.start, "-stop-after=finalize-isel"], &selected)?;
     let finalized = finalized

@@ -99,6 +99,39 @@ fn deep_nesting_is_refused() -> Result<(), Failed> {
     assert_fails(&mut select(), source, 1, "deeper than the limit of 200")
 }
 
+/// Shaders numbered from 0, of which those in `bad` have a call that is refused.
+fn shaders(count: usize, bad: &[usize]) -> String {
+    let (_, shader) = SHADER.split_once('\n').unwrap();
+    let numbered = |number| {
+        let callee = if bad.contains(&number) { "absent" } else { "raw.buffer.load" };
+        shader.replace("@main", &format!("@f{number}")).replace("raw.buffer.load", callee)
+    };
+    (0..count).map(numbered).collect()
+}
+
+fn threads_give_the_same_bytes() -> Result<(), Failed> {
+    let source = shaders(300, &[]);
+    let alone = stdout(&mut select(), &source)?;
+    assert_eq!(alone.matches("BUFFER_LOAD_DWORD_OFFEN").count(), 300);
+    assert!(stdout(select().args(["--jobs", "4"]), &source)? == alone);
+    assert_fails(select().args(["--jobs", "0"]), &source, 2, "--jobs")
+}
+
+fn threads_report_the_first_error() -> Result<(), Failed> {
+    let bad: Vec<_> = (150..300).collect();
+    assert_fails(select().args(["--jobs", "4"]), shaders(300, &bad), 1, "cannot select `@f150`")
+}
+
+fn times_are_printed_beside_the_same_code() -> Result<(), Failed> {
+    let timed = output(select().arg("--time-passes"), SHADER)?;
+    assert_eq!(String::from_utf8(timed.stdout)?, stdout(&mut select(), SHADER)?);
+    let table = String::from_utf8(timed.stderr)?;
+    let steps: Vec<_> = table.lines().filter_map(|line| Some(line.split_once("%  ")?.1)).collect();
+    assert_eq!((steps.len(), steps[0], steps[9]), (10, "read IR", "total"), "in:\n{table}");
+    assert!(output(&mut select(), SHADER)?.stderr.is_empty());
+    Ok(())
+}
+
 fn compile_says_how_to_get_llc() -> Result<(), Failed> {
     assert_fails(compile().env("PATH", ""), SHADER, 1, "apt-get install llvm-19")
 }
@@ -134,6 +167,9 @@ pub fn trials() -> Vec<Trial> {
         wrong_arguments_are_explained,
         input_that_is_not_text_is_explained,
         deep_nesting_is_refused,
+        threads_give_the_same_bytes,
+        threads_report_the_first_error,
+        times_are_printed_beside_the_same_code,
         compile_says_how_to_get_llc,
     ];
     trials.extend(

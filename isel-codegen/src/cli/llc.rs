@@ -1,6 +1,7 @@
 //! Runs llc before and after the selector.
 
 use super::{Emit, Tool};
+use crate::driver::{Clock, Step};
 use crate::ir::{self, DataLayout};
 use crate::{Error, Options, mir};
 use std::io::{ErrorKind, Write};
@@ -26,15 +27,18 @@ pub(super) fn compile(
     mut options: Options,
     emit: Emit,
 ) -> Result<Vec<u8>, Error> {
+    options.skip_first_verification = true;
     let cuts = tool.cuts(&options)?;
+    let mut clock = Clock::start(&options);
     let source = source.strip_prefix('\u{feff}').unwrap_or(source);
     let module = ir::read(source, DataLayout::default())
         .map_err(|error| error.quoting(source).in_file(name))?;
+    clock.lap(Step::Read);
     let triple = format!("-mtriple={}", module.triple.unwrap_or(cuts.default_triple));
     let prepared = run(&options, &[&triple, cuts.stop], source, &format!("prepare {name}"))?;
     let prepared = mir::embedded_module(&String::from_utf8_lossy(&prepared));
+    clock.lap(Step::Prepare);
 
-    options.skip_first_verification = true;
     let selected = tool.select(&prepared, &options).map_err(|error| {
         error
             .in_file(name.to_owned() + " (prepared)")
@@ -44,7 +48,9 @@ pub(super) fn compile(
         Emit::Asm => "-filetype=asm",
         Emit::Obj => "-filetype=obj",
     };
-    run(&options, &["-x=mir", cuts.start, file_type], &selected, &format!("finish {name}"))
+    let mut clock = Clock::start(&options);
+    let flags = ["-x=mir", cuts.start, file_type];
+    run(&options, &flags, &selected, &format!("finish {name}")).inspect(|_| clock.lap(Step::Finish))
 }
 
 fn run(options: &Options, flags: &[&str], input: &str, purpose: &str) -> Result<Vec<u8>, Error> {

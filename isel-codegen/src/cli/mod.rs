@@ -2,13 +2,16 @@
 
 mod files;
 mod llc;
+mod report;
 
 pub use llc::Cuts;
 
 use crate::{Error, Options};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 /// A selector as a command.
 pub trait Tool {
@@ -52,6 +55,12 @@ struct Job {
     /// Where to write, in place of standard output.
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// How many functions to select at once. The output is the same for any number.
+    #[arg(short, long, value_name = "N", default_value = "1")]
+    jobs: NonZeroUsize,
+    /// Print the time of each step on standard error.
+    #[arg(long)]
+    time_passes: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -77,13 +86,23 @@ pub fn main<T: Tool>(tool: &T) -> ExitCode {
 
 fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
     let (Command::Select(job) | Command::Compile { job, .. }) = &command;
-    let options = Options { features: job.mattr.join(","), ..Options::new(&job.mcpu) };
-    let (name, source) = files::read(&job.input)?;
-    let output = match command {
-        Command::Select(_) => {
-            tool.select(&source, &options).map_err(|error| error.in_file(name))?.into_bytes()
-        }
-        Command::Compile { emit, .. } => llc::compile(tool, &name, &source, options, emit)?,
+    let monitor = (job.time_passes || report::shows_progress()).then(Arc::default);
+    let options = Options {
+        features: job.mattr.join(","),
+        jobs: job.jobs.get(),
+        monitor: monitor.clone(),
+        ..Options::new(&job.mcpu)
     };
-    files::write(job.output.as_deref(), &output)
+    let (name, source) = files::read(&job.input)?;
+    let output = report::with_progress(monitor.as_deref(), || match command {
+        Command::Select(_) => {
+            tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(name))
+        }
+        Command::Compile { emit, .. } => llc::compile(tool, &name, &source, options, emit),
+    })?;
+    files::write(job.output.as_deref(), &output)?;
+    if let Some(monitor) = monitor.filter(|_| job.time_passes) {
+        report::print_times(&monitor);
+    }
+    Ok(())
 }
