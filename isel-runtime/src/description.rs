@@ -198,6 +198,7 @@ pub struct Description<'t> {
 
 impl<'t> Description<'t> {
     /// A target's node or intrinsic; none for generic and machine opcodes.
+    #[inline]
     pub fn node(&self, opcode: Opcode) -> Option<NodeDesc<'t>> {
         let index = opcode.index().checked_sub(Opcode::GENERIC_COUNT)?;
         let row = (index < NodeRow::count(self.nodes)).then(|| NodeRow::get(self.nodes, index))?;
@@ -244,7 +245,7 @@ impl<'t> Description<'t> {
     }
 
     /// An instruction.
-    #[inline]
+    #[inline(always)]
     pub fn instruction(&self, instruction: InstId) -> InstDesc<'t> {
         let row = InstRow::get(self.instructions, instruction.0 as usize);
         let implicit = &self.implicit_registers[row.implicit as usize..];
@@ -267,6 +268,7 @@ impl<'t> Description<'t> {
     }
 
     /// A register class.
+    #[inline]
     pub fn class(&self, class: RegClassId) -> RegClassDesc<'t> {
         self.classes[usize::from(class.0)]
     }
@@ -277,6 +279,7 @@ impl<'t> Description<'t> {
     }
 
     /// Whether `outer` has every register of `inner`.
+    #[inline]
     pub fn class_contains(&self, outer: RegClassId, inner: RegClassId) -> bool {
         outer == inner || self.class(inner).superclasses.contains(&outer)
     }

@@ -93,8 +93,7 @@ impl Rewriter {
 
             dag.set_place(dag.place(node));
             if changed {
-                let new = dag.with_resolved_inputs(node);
-                if !dag.replace(node, &dag.results(new).collect::<crate::Results>()) {
+                if !dag.rebuild(node) {
                     return Err(looping(node, &trail));
                 }
                 continue;

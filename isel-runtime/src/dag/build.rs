@@ -1,9 +1,11 @@
 //! Making nodes. A node equal to an existing one is that one.
 
-use super::{CondCode, Dag, MemOperand, NodeFlags, Shape, Slot, Symbol, Value, uses::Link};
+use super::shared::mix;
+use super::{
+    CondCode, Dag, MemOperand, NodeFlags, Results, Shape, Slot, Symbol, Value, uses::Link,
+};
 use crate::{BlockId, MemFlags, NodeProperties, Opcode, PhysReg, Register, ValueType};
 use smallvec::SmallVec;
-use std::hash::{Hash, Hasher};
 
 /// Everything about a node to be made.
 #[derive(Clone, Copy)]
@@ -82,7 +84,7 @@ impl<'a> NodeSpec<'a> {
         Self { payload, ..self }
     }
 
-    #[inline]
+    #[inline(always)]
     fn shape(&self) -> Shape {
         let mut shape = Shape::empty();
         shape.set(Shape::CHAIN, self.chain.is_some());
@@ -92,21 +94,35 @@ impl<'a> NodeSpec<'a> {
         shape
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self) -> u32 {
-        let mut hasher = rustc_hash::FxHasher::default();
-        (self.opcode, self.payload).hash(&mut hasher);
-        self.types.iter().for_each(|ty| ty.hash(&mut hasher));
-        self.operands.iter().for_each(|operand| operand.hash(&mut hasher));
-        self.chain.inspect(|chain| chain.hash(&mut hasher));
-        hasher.finish() as u32
+        let ty = self.types.first().copied().unwrap_or(ValueType::CHAIN);
+        let payload = if self.memory.is_some() { 0 } else { self.payload };
+        hash(self.opcode, ty, payload, self.operands, self.chain)
     }
 }
 
-/// The table takes its bucket from the low bits and its tag from the high ones.
-#[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+/// `ty` is that of the first result.
+#[inline(always)]
+fn hash(
+    opcode: Opcode,
+    ty: ValueType,
+    payload: u64,
+    operands: &[Value],
+    chain: Option<Value>,
+) -> u32 {
+    let start = mix(mix(0, opcode.index() as u64 | u64::from(ty.to_raw()) << 32), payload);
+    let add = |hash, input: &Value| mix(hash, input.0.into());
+    (chain.iter().fold(operands.iter().fold(start, add), add) >> 32) as u32
+}
+
+/// Two effects on the same chain are still two effects; two plain loads are one.
+#[inline(always)]
+fn is_shared(shape: Shape, memory: Option<&MemOperand>) -> bool {
+    let is_plain_load =
+        |memory: &MemOperand| memory.is_simple() && !memory.flags.contains(MemFlags::STORE);
+    !shape.intersects(Shape::GLUE_IN | Shape::GLUE_OUT)
+        && (!shape.contains(Shape::CHAIN) || memory.is_some_and(is_plain_load))
 }
 
 impl Dag {
@@ -115,23 +131,22 @@ impl Dag {
     /// # Panics
     /// If it has no result, more than 250, or more than [`Dag::MAX_OPERANDS`] operands.
     pub fn build(&mut self, spec: NodeSpec<'_>) -> Value {
-        // Two effects on the same chain are still two effects; two plain loads are one.
-        let is_plain_load =
-            |memory: &MemOperand| memory.is_simple() && !memory.flags.contains(MemFlags::STORE);
-        let shared = !spec.gives_glue
-            && spec.glue.is_none()
-            && (spec.chain.is_none() || spec.memory.as_ref().is_some_and(is_plain_load));
-        if !shared {
-            return self.append(&spec);
+        self.find_or_append(&spec)
+    }
+
+    /// Inlined, so that leaves and plain nodes get copies without the parts that they lack.
+    #[inline(always)]
+    fn find_or_append(&mut self, spec: &NodeSpec<'_>) -> Value {
+        if is_shared(spec.shape(), spec.memory.as_ref()) {
+            let hash = spec.hash();
+            match self.shared.find(hash, |node| self.is(node, spec)) {
+                Ok(node) => return node,
+                Err(position) => {
+                    self.shared.insert(position, hash, Value::from_index(self.slots.len()))
+                }
+            }
         }
-        let hash = spec.hash();
-        let is_it = |&(other, node): &(u32, Value)| other == hash && self.is(node, &spec);
-        if let Some(&(_, node)) = self.interned.find(spread(hash), is_it) {
-            return node;
-        }
-        let node = self.append(&spec);
-        self.interned.insert_unique(spread(hash), (hash, node), |&(hash, _)| spread(hash));
-        node
+        self.append(spec)
     }
 
     /// Keeps [`Dag::build`] from giving this node again. For a node that is replaced with nothing
@@ -139,12 +154,10 @@ impl Dag {
     pub(crate) fn unshare(&mut self, node: Value) {
         let types = self.data_types(node);
         let hash = self.spec_like(node, &types, self.operands(node)).hash();
-        if let Ok(entry) = self.interned.find_entry(spread(hash), |&(_, other)| other == node) {
-            entry.remove();
-        }
+        self.shared.hide(hash, node);
     }
 
-    #[inline]
+    #[inline(always)]
     fn is(&self, node: Value, spec: &NodeSpec<'_>) -> bool {
         let slot = self.slot(node);
         slot.opcode == spec.opcode
@@ -154,13 +167,15 @@ impl Dag {
                 Some(memory) => self.memory(node) == Some(memory),
                 None => slot.payload == spec.payload,
             }
-            && self.operands(node) == spec.operands
-            && self.chain(node) == spec.chain
+            && usize::from(slot.operand_count) == spec.operands.len()
+            && (spec.operands.is_empty() || self.operands(node) == spec.operands)
+            && (spec.chain.is_none() || self.chain(node) == spec.chain)
             && self.data_result_count(node) == spec.types.len()
-            && self.results(node).zip(spec.types).all(|(result, &ty)| self.ty(result) == ty)
+            && spec.types.iter().zip(&self.slots[node.index()..]).all(|(&ty, slot)| slot.ty == ty)
     }
 
-    fn append(&mut self, spec: &NodeSpec<'_>) -> Value {
+    #[inline(always)]
+    pub(super) fn append(&mut self, spec: &NodeSpec<'_>) -> Value {
         let result_count =
             spec.types.len() + usize::from(spec.chain.is_some()) + usize::from(spec.gives_glue);
         assert!((1..=250).contains(&result_count) && spec.operands.len() <= Self::MAX_OPERANDS);
@@ -181,12 +196,13 @@ impl Dag {
             slot.payload = self.memory.len() as u64;
             self.memory.push(memory);
         }
-        self.inputs.extend_from_slice(spec.operands);
-        self.inputs.extend(spec.chain);
-        self.inputs.extend(spec.glue);
+        // A call to memcpy costs more than these few words do.
+        spec.operands.iter().for_each(|&operand| self.inputs.push(operand));
+        spec.chain.inspect(|&chain| self.inputs.push(chain));
+        spec.glue.inspect(|&glue| self.inputs.push(glue));
         let node = Value::from_index(self.slots.len());
         let mut push = |ty| {
-            self.links.push(Link::new(Value::from_index(self.slots.len())));
+            self.links.push(Link::new(Value::from_index(self.slots.len()), node));
             self.slots.push(Slot { ty, ..slot });
             slot.result += 1;
         };
@@ -200,7 +216,7 @@ impl Dag {
         node
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn diverges(&self, spec: &NodeSpec<'_>) -> bool {
         let properties = self.properties(spec.opcode);
         if spec.flags.contains(NodeFlags::UNIFORM) || properties.contains(NodeProperties::UNIFORM) {
@@ -238,31 +254,72 @@ impl Dag {
     }
 
     /// The types of the node's results, less chain and glue.
+    #[inline]
     pub fn data_types(&self, node: Value) -> SmallVec<[ValueType; 4]> {
-        self.results(node).take(self.data_result_count(node)).map(|value| self.ty(value)).collect()
+        let mut types = SmallVec::new();
+        self.results(node).take(self.data_result_count(node)).for_each(|x| types.push(self.ty(x)));
+        types
     }
 
-    /// The node that `node` becomes when its inputs are replaced by what they are forwarded to.
-    pub(crate) fn with_resolved_inputs(&mut self, node: Value) -> Value {
-        let operands: SmallVec<[Value; 16]> =
-            self.operands(node).iter().map(|&operand| self.resolve(operand)).collect();
-        let types = self.data_types(node);
-        let mut spec = self.spec_like(node, &types, &operands);
-        spec.chain = spec.chain.map(|chain| self.resolve(chain));
-        spec.glue = spec.glue.map(|glue| self.resolve(glue));
-        self.build(spec)
+    /// Replaces a node by one that reads what its inputs are forwarded to. Returns like
+    /// [`Dag::replace`].
+    pub(crate) fn rebuild(&mut self, node: Value) -> bool {
+        let (old, first_input) = (*self.slot(node), self.inputs.len());
+        for position in old.inputs() {
+            self.inputs.push(self.resolve(self.inputs[position]));
+        }
+        let (operands, rest) = self.inputs[first_input..].split_at(old.operand_count.into());
+        let (memory, new) = (self.memory(node), Value::from_index(self.slots.len()));
+        let divergent = self.diverges(
+            &NodeSpec::new(old.opcode, &[], operands).flags(old.flags).memory(memory.copied()),
+        );
+        if is_shared(old.shape, memory) {
+            let payload = if memory.is_some() { 0 } else { old.payload };
+            let hash = hash(old.opcode, old.ty, payload, operands, rest.first().copied());
+            let is_equal = |other| {
+                let types = self.data_types(node);
+                self.is(other, &self.spec_like(node, &types, operands).chain(rest.first().copied()))
+            };
+            match self.shared.find(hash, is_equal) {
+                Ok(equal) => {
+                    self.inputs.truncate(first_input);
+                    return self.replace(node, &self.results(equal).collect::<Results>());
+                }
+                Err(position) => self.shared.insert(position, hash, new),
+            }
+        }
+        for result in self.results(node) {
+            self.slots.push(Slot {
+                first_input: first_input as u32,
+                divergent,
+                ..*self.slot(result)
+            });
+        }
+        self.move_uses(node, new);
+        true
     }
 
     /// A node with one result and no effects.
     #[inline]
     pub fn node(&mut self, opcode: impl Into<Opcode>, ty: ValueType, operands: &[Value]) -> Value {
-        self.build(NodeSpec::new(opcode, &[ty], operands))
+        self.plain(opcode.into(), ty, operands, NodeFlags::empty())
+    }
+
+    #[inline(never)]
+    pub(crate) fn plain(
+        &mut self,
+        opcode: Opcode,
+        ty: ValueType,
+        operands: &[Value],
+        flags: NodeFlags,
+    ) -> Value {
+        self.find_or_append(&NodeSpec::new(opcode, &[ty], operands).flags(flags))
     }
 
     /// A node with no operands.
-    #[inline]
+    #[inline(never)]
     pub fn leaf(&mut self, opcode: Opcode, ty: ValueType, payload: u64) -> Value {
-        self.build(NodeSpec::new(opcode, &[ty], &[]).payload(payload))
+        self.find_or_append(&NodeSpec::new(opcode, &[ty], &[]).payload(payload))
     }
 
     /// A constant with these bits: an integer or a float, or a vector with them in every lane. An

@@ -8,6 +8,7 @@ mod build;
 mod cond_code;
 mod memory;
 mod print;
+mod shared;
 mod uses;
 
 pub use build::NodeSpec;
@@ -15,7 +16,6 @@ pub use cond_code::CondCode;
 pub use memory::{AtomicOrdering, Extension, MemFlags, MemOperand};
 
 use crate::{BlockId, Description, NodeProperties, Opcode, Register, ValueType};
-use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 /// One result of a node. Where a node is wanted, any of its results will do.
@@ -119,10 +119,13 @@ struct Slot {
 }
 
 impl Slot {
-    fn input_count(&self) -> usize {
-        usize::from(self.operand_count)
+    /// Where the node's inputs are in `Dag::inputs`.
+    #[inline]
+    fn inputs(&self) -> std::ops::Range<usize> {
+        let count = usize::from(self.operand_count)
             + usize::from(self.shape.contains(Shape::CHAIN))
-            + usize::from(self.shape.contains(Shape::GLUE_IN))
+            + usize::from(self.shape.contains(Shape::GLUE_IN));
+        self.first_input as usize..self.first_input as usize + count
     }
 }
 
@@ -131,8 +134,7 @@ pub struct Dag {
     slots: Vec<Slot>,
     inputs: Vec<Value>,
     memory: Vec<MemOperand>,
-    /// Each shared node with its hash, so that growing the table reads no node.
-    interned: HashTable<(u32, Value)>,
+    shared: shared::Shared,
     properties: Vec<NodeProperties>,
     links: Vec<uses::Link>,
     worklist: Vec<Value>,
@@ -152,7 +154,7 @@ impl Dag {
             slots: Vec::new(),
             inputs: Vec::new(),
             memory: Vec::new(),
-            interned: HashTable::new(),
+            shared: shared::Shared::new(),
             properties: description.node_properties().collect(),
             links: Vec::new(),
             worklist: Vec::new(),
@@ -167,17 +169,13 @@ impl Dag {
 
     /// Empties the graph and keeps its memory for the next block.
     pub fn clear(&mut self) {
-        // Clearing costs as much as the table is large: after one huge block, start small again.
-        if self.interned.capacity() > 1024.max(8 * self.slots.len()) {
-            self.interned = HashTable::new();
-        }
-        self.interned.clear();
+        self.shared.clear();
         self.slots.clear();
         self.inputs.clear();
         self.memory.clear();
         self.links.clear();
         self.revived.clear();
-        self.root = self.leaf(Opcode::ENTRY_TOKEN, ValueType::CHAIN, 0);
+        self.root = self.append(&NodeSpec::new(Opcode::ENTRY_TOKEN, &[ValueType::CHAIN], &[]));
         self.acquire(self.root, 1);
     }
 
@@ -220,7 +218,8 @@ impl Dag {
     #[inline]
     pub fn operands(&self, node: Value) -> &[Value] {
         let slot = self.slot(node);
-        &self.inputs[slot.first_input as usize..][..usize::from(slot.operand_count)]
+        let first = slot.first_input as usize;
+        &self.inputs[first..first + usize::from(slot.operand_count)]
     }
 
     /// One operand.
@@ -238,8 +237,7 @@ impl Dag {
     /// The node's operands, then its chain, then its glue.
     #[inline]
     pub fn inputs(&self, node: Value) -> &[Value] {
-        let slot = self.slot(node);
-        &self.inputs[slot.first_input as usize..][..slot.input_count()]
+        &self.inputs[self.slot(node).inputs()]
     }
 
     /// The chain that the node takes.
@@ -248,13 +246,20 @@ impl Dag {
         let slot = self.slot(node);
         slot.shape
             .contains(Shape::CHAIN)
-            .then(|| self.inputs(node)[usize::from(slot.operand_count)])
+            .then(|| self.inputs[slot.first_input as usize + usize::from(slot.operand_count)])
     }
 
     /// The glue that the node takes.
     #[inline]
     pub fn glue(&self, node: Value) -> Option<Value> {
-        self.inputs(node).last().copied().filter(|_| self.slot(node).shape.contains(Shape::GLUE_IN))
+        let slot = self.slot(node);
+        slot.shape.contains(Shape::GLUE_IN).then(|| self.inputs[slot.inputs().end - 1])
+    }
+
+    /// Whether the node takes or gives glue.
+    #[inline]
+    pub(crate) fn is_glued(&self, node: Value) -> bool {
+        self.slot(node).shape.intersects(Shape::GLUE_IN | Shape::GLUE_OUT)
     }
 
     /// The node's first result, which stands for the node in tables.
@@ -302,7 +307,9 @@ impl Dag {
     /// The glue that the node gives.
     #[inline]
     pub fn glue_result(&self, node: Value) -> Option<Value> {
-        self.results(node).last().filter(|_| self.slot(node).shape.contains(Shape::GLUE_OUT))
+        let slot = self.slot(node);
+        let last = || Value(self.node_of(node).0 + u32::from(slot.result_count) - 1);
+        slot.shape.contains(Shape::GLUE_OUT).then(last)
     }
 
     /// What the node may assume.
@@ -397,6 +404,7 @@ impl Dag {
     }
 
     /// The register that a register leaf or a copy names.
+    #[inline]
     pub fn as_register(&self, node: Value) -> Option<Register> {
         let names_one = matches!(
             self.opcode(node),

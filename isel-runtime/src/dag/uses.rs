@@ -5,19 +5,23 @@
 //! users see the new values through [`Dag::resolve`] until the pass has rebuilt them.
 
 use super::{Dag, Value};
+use crate::Opcode;
 
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     /// The value that stands for this one: itself, unless it was replaced.
     forward: Value,
+    /// The first result of its node.
+    node: Value,
     uses: u32,
     /// The uses of all results together. Kept in the first result's link.
     node_uses: u32,
 }
 
 impl Link {
-    pub(super) fn new(value: Value) -> Self {
-        Self { forward: value, uses: 0, node_uses: 0 }
+    #[inline]
+    pub(super) fn new(forward: Value, node: Value) -> Self {
+        Self { forward, node, uses: 0, node_uses: 0 }
     }
 }
 
@@ -31,7 +35,8 @@ impl Dag {
     pub fn set_root(&mut self, root: Value) {
         let old = std::mem::replace(&mut self.root, root);
         self.acquire(root, 1);
-        self.release(old);
+        self.drop_use(old);
+        self.release_inputs();
     }
 
     /// How many operands of live nodes are this value.
@@ -49,7 +54,19 @@ impl Dag {
     /// Whether the root depends on any result of the node.
     #[inline]
     pub fn is_live(&self, node: Value) -> bool {
-        self.links[self.node_of(node).index()].node_uses != 0
+        self.links[self.links[node.index()].node.index()].node_uses != 0
+    }
+
+    /// Whether the value is the first result of a live node.
+    #[inline]
+    pub(crate) fn starts_live_node(&self, value: Value) -> bool {
+        self.links[value.index()].node_uses != 0
+    }
+
+    /// The first result of each live node, in the order that they were made.
+    #[inline]
+    pub fn live_nodes(&self) -> impl DoubleEndedIterator<Item = Value> {
+        self.links.iter().filter(|link| link.node_uses != 0).map(|link| link.node)
     }
 
     /// Whether the node was replaced in the current pass.
@@ -75,27 +92,39 @@ impl Dag {
     pub fn replace(&mut self, node: Value, results: &[Value]) -> bool {
         let node = self.node_of(node);
         assert_eq!(results.len(), self.results(node).len(), "one value replaces each result");
-        if results.iter().any(|&result| self.node_of(self.resolve(result)) == node) {
+        if results.iter().any(|&result| self.links[self.resolve(result).index()].node == node) {
             return false;
         }
-        let was_live = self.is_live(node);
+        let was_live = self.starts_live_node(node);
         for (old, &new) in self.results(node).zip(results) {
             self.acquire(new, self.use_count(old));
         }
         for (old, &new) in self.results(node).zip(results) {
-            self.links[old.index()] = Link { forward: self.resolve(new), uses: 0, node_uses: 0 };
+            self.links[old.index()] = Link::new(self.resolve(new), node);
         }
         if was_live {
-            for index in 0..self.inputs(node).len() {
-                self.release(self.inputs(node)[index]);
-            }
+            self.worklist.push(node);
+            self.release_inputs();
         }
         self.replacements += 1;
         true
     }
 
-    /// Takes the newest of the nodes that have become live since the last call.
+    /// Replaces a node by its copy, which has no links yet. The inputs keep their counts.
+    #[inline]
+    pub(super) fn move_uses(&mut self, node: Value, copy: Value) {
+        for old in self.results(node) {
+            let forward = Value::from_index(self.links.len());
+            let link = std::mem::replace(&mut self.links[old.index()], Link::new(forward, node));
+            self.links.push(Link { forward, node: copy, ..link });
+        }
+        self.replacements += 1;
+    }
+
+    /// Takes the newest of the nodes that have become live since the last call. Machine nodes and
+    /// target constants are left out.
     #[doc(hidden)]
+    #[inline]
     pub fn pop_revived(&mut self) -> Option<Value> {
         self.revived.pop()
     }
@@ -106,6 +135,7 @@ impl Dag {
     }
 
     /// How many nodes have been replaced so far.
+    #[inline]
     pub(crate) fn replacements(&self) -> usize {
         self.replacements
     }
@@ -119,50 +149,59 @@ impl Dag {
         }
     }
 
+    #[inline]
     pub(super) fn acquire(&mut self, value: Value, count: u32) {
         if count == 0 {
             return;
         }
         self.add_uses(value, count);
         while let Some(node) = self.worklist.pop() {
-            self.revived.push(node);
-            for index in 0..self.inputs(node).len() {
-                self.add_uses(self.inputs(node)[index], 1);
+            for position in self.slot(node).inputs() {
+                self.add_uses(self.inputs[position], 1);
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_uses(&mut self, value: Value, count: u32) {
         let value = self.resolve(value);
-        let node = self.node_of(value);
-        self.links[value.index()].uses += count;
+        let link = &mut self.links[value.index()];
+        link.uses += count;
+        let node = link.node;
         let node_uses = &mut self.links[node.index()].node_uses;
         *node_uses += count;
-        if *node_uses == count {
-            self.worklist.push(node);
+        if *node_uses != count {
+            return;
         }
-    }
-
-    #[inline]
-    fn release(&mut self, value: Value) {
-        self.drop_use(value);
-        while let Some(node) = self.worklist.pop() {
-            for index in 0..self.inputs(node).len() {
-                self.drop_use(self.inputs(node)[index]);
+        let opcode = self.opcode(node);
+        if opcode != Opcode::TARGET_CONSTANT {
+            self.worklist.push(node);
+            if opcode.instruction().is_none() {
+                self.revived.push(node);
             }
         }
     }
 
+    /// Takes away the uses by the nodes in the worklist, and by all that die of it.
     #[inline]
+    fn release_inputs(&mut self) {
+        while let Some(node) = self.worklist.pop() {
+            for position in self.slot(node).inputs() {
+                self.drop_use(self.inputs[position]);
+            }
+        }
+    }
+
+    #[inline(always)]
     fn drop_use(&mut self, value: Value) {
         let value = self.resolve(value);
-        let node = self.node_of(value);
+        let link = &mut self.links[value.index()];
         // A replacement that uses what it replaces has lost that count. The pass reports the cycle.
-        if self.links[value.index()].uses == 0 {
+        if link.uses == 0 {
             return;
         }
-        self.links[value.index()].uses -= 1;
+        link.uses -= 1;
+        let node = link.node;
         let node_uses = &mut self.links[node.index()].node_uses;
         *node_uses -= 1;
         if *node_uses == 0 {

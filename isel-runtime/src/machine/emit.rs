@@ -114,6 +114,7 @@ struct Block<'a, M> {
 }
 
 impl<M: RegisterModel> Block<'_, M> {
+    #[inline]
     fn operand(&self, node: Value, index: usize) -> Value {
         self.dag.resolve(self.dag.operand(node, index))
     }
@@ -121,10 +122,9 @@ impl<M: RegisterModel> Block<'_, M> {
     /// Finds what the graph only records from the user's side.
     fn survey(&mut self) {
         let dag = self.dag;
-        for node in (0..dag.value_count()).map(Value::from_index) {
-            if dag.result_number(node) != 0 || !dag.is_live(node) {
-                continue;
-            }
+        for node in dag.live_nodes() {
+            // An immediate operand is no instruction.
+            self.progress[node.index()].emitted = dag.opcode(node) == Opcode::TARGET_CONSTANT;
             if let Some(glue) = dag.glue(node) {
                 self.progress[dag.node_of(dag.resolve(glue)).index()].glued_user = Some(node);
             }
@@ -141,6 +141,7 @@ impl<M: RegisterModel> Block<'_, M> {
 
     /// For an `in_reg` node: its value, if an instruction with no other effect or result leaves it
     /// in that very register. Repeating a comparison is cheaper than saving and restoring flags.
+    #[inline(always)]
     fn recomputable_input(&self, node: Value) -> Option<Value> {
         if self.dag.opcode(node) != Opcode::IN_REG {
             return None;
@@ -163,22 +164,32 @@ impl<M: RegisterModel> Block<'_, M> {
         std::iter::successors(Some(node), |node| self.progress[node.index()].glued_user).collect()
     }
 
+    #[inline]
     fn push_missing_inputs(&self, node: Value, stack: &mut Vec<Value>) {
-        let group = self.group(node);
-        for &member in group.iter().rev() {
-            // The chain is pushed last and so emitted first: operands are then computed late.
-            let operands = self.dag.operands(member).iter().rev().copied();
-            for input in operands.chain(self.dag.chain(member)) {
-                let input = self.dag.node_of(self.dag.resolve(input));
-                if !self.progress[input.index()].emitted && !group.contains(&input) {
-                    stack.push(input);
-                }
-            }
+        if !self.dag.is_glued(node) {
+            return self.push_inputs(node, &[], stack);
         }
+        let group = self.group(node);
+        group.iter().rev().for_each(|&member| self.push_inputs(member, &group, stack));
     }
 
+    #[inline(always)]
+    fn push_inputs(&self, node: Value, group: &[Value], stack: &mut Vec<Value>) {
+        let mut push = |input| {
+            let input = self.dag.node_of(self.dag.resolve(input));
+            if !self.progress[input.index()].emitted && !group.contains(&input) {
+                stack.push(input);
+            }
+        };
+        self.dag.operands(node).iter().rev().copied().for_each(&mut push);
+        // The chain is pushed last and so emitted first: operands are then computed late.
+        self.dag.chain(node).into_iter().for_each(push);
+    }
+
+    #[inline]
     fn emit_group(&mut self, node: Value) -> Result<(), (Value, Refusal)> {
-        for member in self.group(node) {
+        let group = self.dag.is_glued(node).then(|| self.group(node));
+        for &member in group.as_deref().unwrap_or(&[node]) {
             self.progress[member.index()].emitted = true;
             self.emit_node(member).map_err(|why| (member, why))?;
         }
@@ -251,23 +262,29 @@ impl<M: RegisterModel> Block<'_, M> {
         self.dag.opcode(value) == InstId::IMPLICIT_DEF.into()
     }
 
+    #[inline(never)]
     fn undefined(&mut self, class: RegClassId) -> Register {
         let register = self.function.new_register(class);
         self.function.push(MachineInst::new(InstId::IMPLICIT_DEF, &[Operand::def(register)]));
         register.into()
     }
 
+    #[inline]
     fn register_of(&mut self, value: Value) -> Result<Register, Refusal> {
         if self.is_undefined(value) {
             return Ok(self.undefined(self.class_for(value)?));
         }
-        self.progress[value.index()].register.ok_or_else(|| {
-            let operand = self.dag.describe(value, self.description);
-            Refusal::new(format!("the operand `{operand}` is not in a register"))
-        })
+        self.progress[value.index()].register.ok_or_else(|| self.not_in_register(value))
+    }
+
+    #[cold]
+    fn not_in_register(&self, value: Value) -> Refusal {
+        let operand = self.dag.describe(value, self.description);
+        Refusal::new(format!("the operand `{operand}` is not in a register"))
     }
 
     /// Like `register_of`, but an undefined value starts in the class that it is wanted in.
+    #[inline]
     fn register_in(&mut self, value: Value, class: RegClassId) -> Result<Register, Refusal> {
         if self.is_undefined(value) && self.description.class(class).allocatable {
             return Ok(self.undefined(class));
@@ -365,23 +382,22 @@ impl<M: RegisterModel> Block<'_, M> {
                 _ => return Err(Refusal::new("an unused result has no register class")),
             };
             // A terminator leaves no room for a copy after it.
-            let destination = dag
-                .results(node)
-                .take(results)
-                .nth(number)
-                .and_then(|value| self.progress[value.index()].destination);
+            let destination = (number < results)
+                .then(|| self.progress[dag.result(node, number).index()].destination)
+                .flatten();
             let destination =
                 destination.filter(|&register| self.function.class_of(register) == class);
             instruction.operands.push(Operand::def(
                 destination.unwrap_or_else(|| self.function.new_register(class)),
             ));
         }
-        let fixed_inputs = self.add_inputs(node, &desc, &mut instruction)?;
+        let mut fixed_inputs = Vec::new();
+        self.add_inputs(node, &desc, &mut instruction, &mut fixed_inputs)?;
 
-        let implicit_results = dag.results(node).take(results).skip(explicit_results);
-        let mut implicit_results: SmallVec<[(Value, PhysReg); 2]> =
-            implicit_results.zip(desc.implicit_defs.iter().copied()).collect();
-        for (bit, &(value, _)) in implicit_results.iter().enumerate().take(8) {
+        let implicit_results = (explicit_results..results).map(|number| dag.result(node, number));
+        for (bit, value) in
+            implicit_results.clone().enumerate().take(desc.implicit_defs.len().min(8))
+        {
             instruction.live_implicit_defs |= u8::from(dag.use_count(value) > 0) << bit;
         }
         self.define_glued_copies(node, &desc, &mut instruction);
@@ -402,22 +418,24 @@ impl<M: RegisterModel> Block<'_, M> {
             self.progress[value.index()].register = operand.as_virtual().map(Register::from);
         }
         self.function.push(instruction);
-        implicit_results.retain(|(value, _)| keep_results && dag.use_count(*value) > 0);
-        for (value, register) in implicit_results {
-            self.progress[value.index()].register = Some(self.copy_out(register, value)?.into());
+        for (value, &register) in implicit_results.zip(desc.implicit_defs) {
+            if keep_results && dag.use_count(value) > 0 {
+                self.progress[value.index()].register =
+                    Some(self.copy_out(register, value)?.into());
+            }
         }
         Ok(())
     }
 
-    /// Adds the node's operands, and returns those that must first be put into fixed registers.
+    /// Adds the node's operands, and lists those that must first be put into fixed registers.
     fn add_inputs(
         &mut self,
         node: Value,
         desc: &InstDesc<'_>,
         instruction: &mut MachineInst,
-    ) -> Result<SmallVec<[(PhysReg, FixedInput); 2]>, Refusal> {
+        fixed_inputs: &mut Vec<(PhysReg, FixedInput)>,
+    ) -> Result<(), Refusal> {
         let dag = self.dag;
-        let mut fixed_inputs = SmallVec::new();
         for &value in dag.operands(node) {
             let value = dag.resolve(value);
             if let (Opcode::IN_REG, Some(Register::Physical(register))) =
@@ -450,12 +468,12 @@ impl<M: RegisterModel> Block<'_, M> {
                 };
             instruction.operands.push(operand);
         }
-        for &(register, _) in &fixed_inputs {
+        for &(register, _) in &*fixed_inputs {
             if !desc.implicit_uses.contains(&register) {
                 instruction.operands.push(Operand::register(register, RegFlags::IMPLICIT));
             }
         }
-        Ok(fixed_inputs)
+        Ok(())
     }
 
     /// Marks as written the registers that what is glued to the instruction reads.
@@ -498,6 +516,7 @@ fn no_class(ty: ValueType) -> Refusal {
 }
 
 /// The operand for a leaf that is written into the instruction.
+#[inline]
 fn leaf_operand(dag: &Dag, value: Value) -> Option<Operand> {
     let (ty, payload) = (dag.ty(value), dag.payload(value));
     match dag.opcode(value) {

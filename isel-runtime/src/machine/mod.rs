@@ -89,7 +89,7 @@ pub struct MachineInst {
     /// What it does.
     pub opcode: InstId,
     /// Its results, its inputs, then any implicit operands beyond those of its description.
-    pub operands: SmallVec<[Operand; 8]>,
+    pub operands: SmallVec<[Operand; 12]>,
     /// What it may assume.
     pub flags: NodeFlags,
     /// Bit `n` is set if something reads the description's implicit def `n`.
@@ -100,6 +100,7 @@ pub struct MachineInst {
 
 impl MachineInst {
     /// An instruction with no flags and no memory access.
+    #[inline(always)]
     pub fn new(opcode: impl Into<InstId>, operands: &[Operand]) -> Self {
         Self {
             opcode: opcode.into(),
@@ -111,6 +112,7 @@ impl MachineInst {
     }
 
     /// A copy from one register to another.
+    #[inline]
     pub fn copy(to: impl Into<Register>, from: impl Into<Register>) -> Self {
         Self::new(InstId::COPY, &[Operand::def(to), Operand::input(from)])
     }
@@ -170,6 +172,7 @@ impl MachineFunction {
     }
 
     /// Appends an instruction. In a post-select hook, it comes before the hook's own.
+    #[inline]
     pub fn push(&mut self, instruction: MachineInst) {
         self.instructions.push(instruction);
     }

@@ -20,8 +20,9 @@ const NO_TREE: u32 = u32::MAX;
 /// Matches the patterns of one file. Keeping one between blocks saves allocations.
 pub struct Matcher<'t> {
     tables: &'t Tables<'t>,
-    /// Where each opcode's tree starts: for selection, then for each phase.
-    trees: Vec<Vec<u32>>,
+    /// For each opcode, where its trees start: that of selection, then one for each phase.
+    trees: Vec<u32>,
+    stages: usize,
     types: Vec<ValueType>,
     conditions: Vec<bool>,
     slots: Vec<Value>,
@@ -39,17 +40,17 @@ pub struct Matcher<'t> {
 impl<'t> Matcher<'t> {
     /// A matcher for these tables. If they have predicates, call [`Self::resolve_predicates`] next.
     pub fn new(tables: &'t Tables<'t>) -> Self {
-        let mut trees: Vec<Vec<u32>> = Vec::new();
-        for root in Root::all(tables.program.roots) {
-            let (stage, opcode) = (usize::from(root.stage), root.opcode as usize);
-            trees.resize(trees.len().max(stage + 1), Vec::new());
-            let offsets = &mut trees[stage];
-            offsets.resize(offsets.len().max(opcode + 1), NO_TREE);
-            offsets[opcode] = root.offset;
+        let roots = || Root::all(tables.program.roots);
+        let stages = roots().map(|root| usize::from(root.stage) + 1).max().unwrap_or(0);
+        let opcodes = roots().map(|root| root.opcode as usize + 1).max().unwrap_or(0);
+        let mut trees = vec![NO_TREE; opcodes * stages];
+        for root in roots() {
+            trees[root.opcode as usize * stages + usize::from(root.stage)] = root.offset;
         }
         Self {
             tables,
             trees,
+            stages,
             types: List(tables.program.types).iter().map(ValueType::from_raw).collect(),
             conditions: Vec::new(),
             slots: Vec::new(),
@@ -92,7 +93,7 @@ impl<'t> Matcher<'t> {
     ///
     /// # Errors
     /// If a `Refuse` matches first.
-    #[inline]
+    #[inline(always)]
     pub fn rewrite(
         &mut self,
         phase: Phase,
@@ -106,7 +107,7 @@ impl<'t> Matcher<'t> {
 
     /// Applies the first pattern that matches one node: of a phase, or else of selection.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn match_node(
         &mut self,
         phase: Option<Phase>,
@@ -124,9 +125,11 @@ impl<'t> Matcher<'t> {
     #[inline]
     fn tree(&self, phase: Option<Phase>, opcode: Opcode) -> Option<u32> {
         let stage = phase.map_or(0, |phase| usize::from(phase.0) + 1);
-        self.trees.get(stage)?.get(opcode.index()).copied().filter(|&tree| tree != NO_TREE)
+        let tree = *self.trees.get(opcode.index().checked_mul(self.stages)? + stage)?;
+        (tree != NO_TREE && stage < self.stages).then_some(tree)
     }
 
+    #[inline(never)]
     fn apply(
         &mut self,
         tree: u32,

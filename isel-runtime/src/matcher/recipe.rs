@@ -80,7 +80,7 @@ impl Matcher<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn gather(&mut self, dag: &mut Dag, inputs: List<'_>) {
         self.operands.clear();
         for input in inputs.iter() {
@@ -105,8 +105,8 @@ impl Matcher<'_> {
         if role.contains(Role::REST) {
             self.operands.extend_from_slice(&self.rest);
         }
-        let types: SmallVec<[ValueType; 4]> =
-            types.iter().map(|ty| self.types[ty as usize]).collect();
+        let (numbers, mut types) = (types, SmallVec::<[ValueType; 4]>::new());
+        numbers.iter().for_each(|number| types.push(self.types[number as usize]));
         let is_machine = opcode.instruction().is_some();
         let mut spec = NodeSpec::new(opcode, &types, &self.operands);
         spec.chain = legacy.chain.filter(|_| role.contains(Role::CHAIN));
@@ -126,6 +126,12 @@ impl Matcher<'_> {
             spec.flags |= if divergent { NodeFlags::DIVERGENT } else { NodeFlags::UNIFORM };
         }
 
+        if let (&[ty], None, None, false, None) =
+            (spec.types, spec.chain, spec.glue, spec.gives_glue, &spec.memory)
+        {
+            self.values.push(dag.plain(opcode, ty, spec.operands, spec.flags));
+            return Ok(());
+        }
         let node = dag.build(spec);
         self.values.extend(dag.results(node).take(types.len()));
         if is_on_chain {

@@ -13,6 +13,7 @@ pub(super) enum Outcome<'t> {
 }
 
 impl<'t> Matcher<'t> {
+    #[inline(always)]
     pub(super) fn search<O: Observer>(
         &mut self,
         tree: u32,
@@ -136,6 +137,9 @@ impl<'t> Matcher<'t> {
             Op::Condition { condition } => {
                 *self.conditions.get(condition as usize).expect("call resolve_predicates first")
             }
+            Op::Test { slot, test, operands: List([]) } => {
+                callbacks.test(test, dag, self.slot(slot), &[])
+            }
             Op::Test { slot, test, operands } => {
                 let operands: SmallVec<[Value; 8]> =
                     operands.iter().map(|x| self.slot(x)).collect();
@@ -171,13 +175,13 @@ impl<'t> Matcher<'t> {
         let root = self.slot(0);
         let mut recipe = Reader::new(self.tables.program.recipes, recipe as usize);
         let replaced = recipe.read::<u32>() as usize;
-        let mut surplus = dag.results(root).take(dag.data_result_count(root)).skip(replaced);
-        if surplus.any(|result| dag.use_count(result) != 0) {
+        let mut surplus = replaced..dag.data_result_count(root);
+        if surplus.any(|number| dag.use_count(dag.result(root, number)) != 0) {
             return None;
         }
         let slot = |slot| self.slots[slot as usize];
         self.values.clear();
-        self.values.extend(arguments.iter().map(slot));
+        arguments.iter().for_each(|argument| self.values.push(slot(argument)));
         self.rest.clear();
         if let Some(listed) = recipe.read::<u32>().checked_sub(1) {
             self.rest.extend_from_slice(&dag.operands(root)[listed as usize..]);

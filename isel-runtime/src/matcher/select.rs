@@ -117,5 +117,5 @@ fn is_pending(dag: &Dag, node: Value) -> bool {
             | Opcode::ASSERT_ZEXT
             | Opcode::FREEZE
     );
-    !is_final && opcode.instruction().is_none() && dag.result_number(node) == 0 && dag.is_live(node)
+    dag.starts_live_node(node) & !is_final & opcode.instruction().is_none()
 }
