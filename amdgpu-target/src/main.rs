@@ -3,6 +3,11 @@
 use amdgpu_target::{Error, Options};
 use isel_codegen::cli::{self, Cuts, Tool};
 
+// It maps memory in huge pages. Faulting in small ones takes a fifth of a typical run.
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 struct AmdgpuIsel;
 
 impl Tool for AmdgpuIsel {

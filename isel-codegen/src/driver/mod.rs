@@ -13,6 +13,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+/// The most room to make for MIR ahead of need. It saves copies, and costs nothing until written.
+const RESERVED_BYTES: usize = 64 << 20;
+
 /// How a module is selected, whatever the target.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -61,7 +64,7 @@ fn select_module<T: Target>(
         monitor.expect(&module);
     }
     let missing_triple = module.triple.is_none().then_some(target.default_triple());
-    let mut out = String::with_capacity(5 * source.len());
+    let mut out = String::with_capacity(source.len().saturating_mul(16).min(RESERVED_BYTES));
     mir::write_module(&mut out, source, missing_triple);
     let module_length = out.len();
     clock.lap(Step::Write);

@@ -21,6 +21,7 @@ pub(super) struct Selection<'a> {
     machine: MachineFunction,
     emitter: Emitter,
     order: Vec<Value>,
+    phrases: mir::Phrases,
 }
 
 fn refused(
@@ -50,6 +51,7 @@ impl<'a> Selection<'a> {
             machine: MachineFunction::default(),
             emitter: Emitter::default(),
             order: Vec::new(),
+            phrases: mir::Phrases::default(),
         }
     }
 
@@ -113,8 +115,8 @@ impl<'a> Selection<'a> {
             self.clock.lap(Step::Emit);
         }
 
-        let mut writer =
-            mir::Writer { out, context, flow: &flow, description, names: target.mir_names() };
+        let (names, phrases) = (target.mir_names(), &mut self.phrases);
+        let mut writer = mir::Writer { out, context, flow: &flow, description, names, phrases };
         writer.function(
             target,
             name,

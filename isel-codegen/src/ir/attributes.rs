@@ -44,9 +44,9 @@ pub struct FunctionAttributes<'s> {
 impl<'s> FunctionAttributes<'s> {
     /// An attribute's value, which is empty for one that has none.
     pub fn get(&self, module: &Module<'s>, name: &str) -> Option<&'s str> {
-        let groups = self.groups.iter().filter_map(|group| module.attribute_groups.get(group));
-        let mut all = self.own.iter().chain(groups.flatten());
-        all.find(|(key, _)| *key == name).map(|&(_, value)| value)
+        let own = self.own.iter().find(|(key, _)| *key == name).map(|(_, value)| value);
+        let mut groups = self.groups.iter().filter_map(|group| module.attribute_groups.get(group));
+        own.or_else(|| groups.find_map(|group| group.get(name))).copied()
     }
 }
 

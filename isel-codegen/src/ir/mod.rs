@@ -380,7 +380,7 @@ pub struct Module<'s> {
     pub scopes: Vec<&'s str>,
     pub(crate) constants: Vec<Constant>,
     pub(crate) triple_offset: u32,
-    attribute_groups: FxHashMap<u32, Vec<(&'s str, &'s str)>>,
+    attribute_groups: FxHashMap<u32, FxHashMap<&'s str, &'s str>>,
     pub(crate) metadata: Vec<Metadata<'s>>,
     nodes: FxHashMap<u32, Metadata<'s>>,
     attachments: Vec<(&'s str, Metadata<'s>)>,

@@ -2,6 +2,7 @@
 
 use crate::nodes::WORD;
 use isel_runtime::{Opcode, ValueType};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// What to do with an operation on legal types.
@@ -29,8 +30,7 @@ pub enum Action {
 /// lane index is expanded, and all else is legal.
 #[derive(Clone, Debug, Default)]
 pub struct Actions {
-    /// Sorted.
-    types: Vec<ValueType>,
+    types: FxHashSet<ValueType>,
     by_opcode: Vec<SmallVec<[(ValueType, Action); 4]>>,
 }
 
@@ -38,7 +38,6 @@ impl Actions {
     /// Makes types legal: registers hold them.
     pub fn add_types(&mut self, types: &[ValueType]) {
         self.types.extend(types);
-        self.types.sort_unstable();
     }
 
     /// Sets the action of each opcode on each type, in place of any earlier one.
@@ -54,7 +53,7 @@ impl Actions {
     /// Whether values of the type can stay as they are.
     #[inline]
     pub fn is_legal_type(&self, ty: ValueType) -> bool {
-        ty == WORD || !ty.is_data() || self.types.binary_search(&ty).is_ok()
+        ty == WORD || !ty.is_data() || self.types.contains(&ty)
     }
 
     /// The action that was set, if any.

@@ -4,8 +4,8 @@ use super::{Writer, yaml};
 use crate::Pointer;
 use crate::ir::GlobalId;
 use isel_runtime::{
-    AtomicOrdering, InstFlags, MachineInst, MemFlags, MemOperand, NodeFlags, Operand, RegFlags,
-    Register, ValueType,
+    AtomicOrdering, Description, InstDesc, InstFlags, MachineInst, MemFlags, MemOperand, NodeFlags,
+    Operand, PhysReg, RegFlags, Register, SubRegIndex, ValueType,
 };
 use std::fmt::Write;
 
@@ -45,6 +45,26 @@ fn has_flags(operand: &Operand, wanted: RegFlags) -> bool {
     matches!(operand, Operand::Register { flags, .. } if flags.contains(wanted))
 }
 
+#[inline(always)]
+fn push_flags<F: Copy>(out: &mut String, names: &[(F, &str)], is_set: impl Fn(F) -> bool) {
+    for &(flag, name) in names {
+        if is_set(flag) {
+            out.push_str(name);
+        }
+    }
+}
+
+fn push_lowercase(out: &mut String, name: &str) {
+    out.extend(name.chars().map(|letter| letter.to_ascii_lowercase()));
+}
+
+fn push_physical(out: &mut String, description: &Description<'_>, first: PhysReg) {
+    for distance in 0..first.count().into() {
+        out.push(if distance == 0 { '$' } else { '_' });
+        push_lowercase(out, description.register_name(first.offset(distance)));
+    }
+}
+
 impl Writer<'_> {
     pub(super) fn instruction(&mut self, instruction: &MachineInst) {
         let description = self.description.instruction(instruction.opcode);
@@ -56,15 +76,14 @@ impl Writer<'_> {
         self.out.push_str("    ");
         for (index, result) in results.iter().enumerate() {
             self.operand(result);
-            self.out.push_str(if index + 1 < results.len() { ", " } else { " = " });
+            if index + 1 < results.len() {
+                self.out.push_str(", ")
+            } else {
+                self.out.push_str(" = ")
+            }
         }
         if !instruction.flags.is_empty() {
-            self.out.extend(
-                FLAG_NAMES
-                    .iter()
-                    .filter(|(flag, _)| instruction.flags.contains(*flag))
-                    .map(|(_, name)| *name),
-            );
+            push_flags(self.out, &FLAG_NAMES, |flag| instruction.flags.contains(flag));
         }
         if description.flags.contains(InstFlags::MAY_RAISE_FP_EXCEPTION)
             && !instruction.flags.contains(NodeFlags::STRICT)
@@ -73,57 +92,84 @@ impl Writer<'_> {
         }
         self.out.push_str(description.name);
 
-        let mut separator = " ";
-        let mut next = |out: &mut String, prefix| {
-            out.extend([std::mem::replace(&mut separator, ", "), prefix])
-        };
+        // Each operand is followed by a comma, and the last comma is taken back.
         let (explicit, extra) = inputs
             .split_at(inputs.iter().take_while(|x| !has_flags(x, RegFlags::IMPLICIT)).count());
+        let bare = self.out.len();
         for operand in explicit {
-            next(self.out, "");
+            self.out.push(' ');
             self.operand(operand);
+            self.out.push(',');
         }
-        for (index, &register) in description.implicit_defs.iter().enumerate() {
-            let live = index >= 8 || instruction.live_implicit_defs >> index & 1 == 1;
-            next(self.out, if live { "implicit-def " } else { "implicit-def dead " });
-            self.register(register.into());
-        }
-        for &register in description.implicit_uses {
-            next(self.out, "implicit ");
-            self.register(register.into());
-        }
+        self.implicit_operands(instruction, &description);
         for operand in extra {
-            next(
-                self.out,
-                if has_flags(operand, RegFlags::DEF) { "implicit-def " } else { "implicit " },
-            );
+            let is_def = has_flags(operand, RegFlags::DEF);
+            self.out.push_str(if is_def { " implicit-def " } else { " implicit " });
             self.operand(operand);
+            self.out.push(',');
         }
+        self.out.truncate(bare.max(self.out.len() - 1));
         if let Some(memory) = &instruction.memory {
             self.memory(memory);
         }
         self.out.push('\n');
     }
 
-    fn lowercase(&mut self, name: &str) {
-        let start = self.out.len();
-        self.out.push_str(name);
-        self.out[start..].make_ascii_lowercase();
+    /// The registers that every instruction of this opcode reads and writes.
+    #[inline]
+    fn implicit_operands(&mut self, instruction: &MachineInst, listed: &InstDesc<'_>) {
+        let (defs, uses, description) =
+            (listed.implicit_defs, listed.implicit_uses, self.description);
+        let format = move |out: &mut String| {
+            let defs = defs.iter().enumerate().map(|(index, register)| {
+                let live = index >= 8 || instruction.live_implicit_defs >> index & 1 == 1;
+                (if live { " implicit-def " } else { " implicit-def dead " }, register)
+            });
+            for (role, &register) in
+                defs.chain(uses.iter().map(|register| (" implicit ", register)))
+            {
+                out.push_str(role);
+                push_physical(out, description, register);
+                out.push(',');
+            }
+        };
+        match instruction.live_implicit_defs {
+            _ if defs.is_empty() && uses.is_empty() => {}
+            0 => self.phrases.implicit_operands.write(
+                self.out,
+                instruction.opcode.0 as usize,
+                format,
+            ),
+            _ => format(self.out),
+        }
     }
 
+    #[inline]
     pub(super) fn register(&mut self, register: Register) {
         match register {
             Register::Virtual(register) => {
                 self.out.push('%');
                 self.number(register.index());
             }
-            Register::Physical(first) => {
-                for distance in 0..first.count().into() {
-                    self.out.push(if distance == 0 { '$' } else { '_' });
-                    self.lowercase(self.description.register_name(first.offset(distance)));
-                }
-            }
+            Register::Physical(first) => self.physical_register(first),
         }
+    }
+
+    fn physical_register(&mut self, first: PhysReg) {
+        let description = self.description;
+        for distance in 0..first.count().into() {
+            let register = first.offset(distance);
+            self.out.push(if distance == 0 { '$' } else { '_' });
+            self.phrases.physical_registers.write(self.out, register.number().into(), move |out| {
+                push_lowercase(out, description.register_name(register))
+            });
+        }
+    }
+
+    fn subregister_index(&mut self, index: SubRegIndex) {
+        let description = self.description;
+        let format = move |out: &mut String| out.push_str(description.subregister_name(index));
+        self.phrases.subregister_indices.write(self.out, index.0.into(), format);
     }
 
     fn operand(&mut self, operand: &Operand) {
@@ -134,15 +180,18 @@ impl Writer<'_> {
                 }
                 self.register(register);
                 if let Some(part) = part {
-                    self.out.extend([".", self.description.subregister_name(part)]);
+                    self.out.push('.');
+                    self.subregister_index(part);
                 }
                 if let (Register::Virtual(register), true) =
                     (register, flags.intersects(RegFlags::DEF | RegFlags::UNDEF))
                 {
-                    self.out.push(':');
-                    self.lowercase(
-                        self.description.class(self.context.machine.class_of(register)).name,
-                    );
+                    let (class, description) =
+                        (self.context.machine.class_of(register), self.description);
+                    self.phrases.classes.write(self.out, class.0.into(), move |out| {
+                        out.push(':');
+                        push_lowercase(out, description.class(class).name);
+                    });
                 }
                 if flags.contains(RegFlags::TIED) {
                     self.out.push_str("(tied-def 0)");
@@ -170,7 +219,8 @@ impl Writer<'_> {
                 self.offset(symbol.offset.into());
             }
             Operand::SubRegIndex(index) => {
-                self.out.extend(["%subreg.", self.description.subregister_name(index)])
+                self.out.push_str("%subreg.");
+                self.subregister_index(index);
             }
             Operand::RegisterMask(mask) => {
                 self.out.push_str(self.names.register_masks[mask as usize])
@@ -207,12 +257,7 @@ impl Writer<'_> {
     fn memory(&mut self, memory: &MemOperand) {
         let flags = memory.flags;
         self.out.push_str(" :: (");
-        self.out.extend(
-            MEMORY_FLAG_NAMES
-                .iter()
-                .filter(|(flag, _)| flags.contains(*flag))
-                .map(|(_, name)| *name),
-        );
+        push_flags(self.out, &MEMORY_FLAG_NAMES, |flag| flags.contains(flag));
         for (flag, name) in
             [MemFlags::TARGET_1, MemFlags::TARGET_2].into_iter().zip(self.names.memory_flags)
         {
@@ -232,11 +277,10 @@ impl Writer<'_> {
             yaml::write_printable(self.out, self.context.module.scopes[usize::from(memory.scope)]);
             self.out.push_str("\") ");
         }
-        self.out.extend([
-            ordering_name(memory.ordering),
-            ordering_name(memory.failure_ordering),
-            "(s",
-        ]);
+        if memory.ordering != AtomicOrdering::NotAtomic {
+            self.out.extend([memory.ordering, memory.failure_ordering].map(ordering_name));
+        }
+        self.out.push_str("(s");
         self.number(memory.ty.bytes() * 8);
         self.out.push(')');
         if let Some(pointer) = memory.pointer {

@@ -1,8 +1,10 @@
 //! Writes MIR as LLVM 19 reads it: a YAML document with the IR, then one for each function.
 
 mod instruction;
+mod phrases;
 mod yaml;
 
+pub(crate) use phrases::Phrases;
 pub(crate) use yaml::{embedded_module, write_module};
 
 use crate::analysis::Flow;
@@ -22,6 +24,7 @@ pub(crate) struct Writer<'a> {
     pub flow: &'a Flow,
     pub description: &'a Description<'a>,
     pub names: MirNames,
+    pub phrases: &'a mut Phrases,
 }
 
 impl Writer<'_> {
@@ -143,8 +146,9 @@ impl Writer<'_> {
     }
 
     #[inline]
-    fn number(&mut self, number: impl itoa::Integer) {
-        self.out.push_str(itoa::Buffer::new().format(number));
+    fn number(&mut self, number: impl itoa::Integer + TryInto<usize>) {
+        let format = move |out: &mut String| out.push_str(itoa::Buffer::new().format(number));
+        self.phrases.numbers.write(self.out, number.try_into().unwrap_or(usize::MAX), format);
     }
 
     fn name(&mut self, name: Name<'_>) {

@@ -32,7 +32,17 @@ pub(crate) fn write_module(out: &mut String, source: &str, triple: Option<&str>)
     if let Some(triple) = triple {
         let _ = writeln!(out, "  target triple = \"{triple}\"");
     }
-    for line in source.lines() {
+    // Without an early exit, the compiler checks many bytes at a time.
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) | (byte == b'\n');
+    let mut copied = 0;
+    if source.bytes().fold(true, |plain, byte| plain & is_plain(byte)) {
+        for end in memchr::memchr_iter(b'\n', source.as_bytes()) {
+            out.push_str("  ");
+            out.push_str(&source[copied..=end]);
+            copied = end + 1;
+        }
+    }
+    for line in source[copied..].lines() {
         out.push_str("  ");
         write_printable(out, line);
         out.push('\n');

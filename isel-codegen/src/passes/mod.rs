@@ -58,7 +58,7 @@ fn replace(
 }
 
 impl Rules {
-    #[inline]
+    #[inline(always)]
     fn of_target(
         &mut self,
         phase: Phase,
@@ -69,7 +69,7 @@ impl Rules {
         Ok(self.target.rewrite(phase, dag, node, target, &mut ())?.map(Rule::Target))
     }
 
-    #[inline]
+    #[inline(always)]
     fn generic(&mut self, phase: Phase, dag: &mut Dag, node: Value) -> Step {
         let hooks = &mut generic::Bound(generic::NoHooks);
         Ok(self.generic.rewrite(phase, dag, node, hooks, &mut ())?.map(Rule::Generic))
@@ -182,10 +182,8 @@ impl Passes {
     }
 
     pub fn select(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
-        let has_late = |node: Value| {
-            dag.is_live(node) && self.rules.target.has_rewrites(Phase::LATE, dag.opcode(node))
-        };
-        if (0..dag.value_count()).map(Value::from_index).any(has_late) {
+        let has_late = |node| self.rules.target.has_rewrites(Phase::LATE, dag.opcode(node));
+        if dag.live_nodes().any(has_late) {
             self.run(dag, |rules, dag, node| rules.of_target(Phase::LATE, dag, target, node))?;
         }
         self.rules.target.select(dag, target, &mut ())

@@ -6,27 +6,51 @@ use crate::gcn::subtarget::Os;
 use crate::gcn::{Gcn, TABLES, reg};
 use isel_codegen::Context;
 use isel_runtime::PhysReg;
-use std::fmt::{Display, Write};
 
-struct Quoted(PhysReg);
+/// A value in YAML. `std::fmt` is slow enough to show beside the selection of a small function.
+trait Scalar {
+    fn write(&self, out: &mut String);
+}
 
-impl Display for Quoted {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        for distance in 0..self.0.count().into() {
-            f.write_str(if distance == 0 { "'$" } else { "_" })?;
-            let name = TABLES.description.register_name(self.0.offset(distance));
-            name.chars().try_for_each(|letter| f.write_char(letter.to_ascii_lowercase()))?;
-        }
-        f.write_char('\'')
+impl Scalar for bool {
+    fn write(&self, out: &mut String) {
+        if *self { out.push_str("true") } else { out.push_str("false") }
     }
+}
+
+impl Scalar for u32 {
+    fn write(&self, out: &mut String) {
+        out.push_str(itoa::Buffer::new().format(*self));
+    }
+}
+
+impl Scalar for PhysReg {
+    fn write(&self, out: &mut String) {
+        out.push('\'');
+        let start = out.len();
+        for distance in 0..self.count().into() {
+            out.push(if distance == 0 { '$' } else { '_' });
+            out.push_str(TABLES.description.register_name(self.offset(distance)));
+        }
+        out[start..].make_ascii_lowercase();
+        out.push('\'');
+    }
+}
+
+#[inline(always)]
+fn entry(out: &mut String, before: &str, name: &str, value: &dyn Scalar) {
+    out.push_str(before);
+    out.push_str(name);
+    out.push_str(": ");
+    value.write(out);
 }
 
 impl Gcn {
     pub(in crate::gcn) fn write_function_info(&self, context: &Context<'_>, out: &mut String) {
         let (abi, subtarget) = (&self.abi, &self.subtarget);
         let attribute = |name| context.function.signature.attributes.get(context.module, name);
-        out.push_str("machineFunctionInfo:\n");
-        let mut field = |name: &str, value: &dyn Display| _ = writeln!(out, "  {name}: {value}");
+        out.push_str("machineFunctionInfo:");
+        let mut field = |name: &str, value: &dyn Scalar| entry(out, "\n  ", name, value);
         field("ldsSize", &self.shared_memory.local_size);
         if self.shared_memory.region_size != 0 {
             field("gdsSize", &self.shared_memory.region_size);
@@ -44,11 +68,11 @@ impl Gcn {
             field("psInputEnable", &abi.pixel_inputs.1);
         } else {
             if !subtarget.uses_flat_scratch() {
-                field("scratchRSrcReg", &Quoted(abi.scratch_descriptor()));
+                field("scratchRSrcReg", &abi.scratch_descriptor());
             }
             field("bytesInStackArgArea", &abi.stack_arguments);
-            field("stackPtrOffsetReg", &Quoted(reg::SGPR32));
-            field("frameOffsetReg", &Quoted(reg::SGPR33));
+            field("stackPtrOffsetReg", &reg::SGPR32);
+            field("frameOffsetReg", &reg::SGPR33);
         }
         field("returnsVoid", &!abi.returns_values);
         let switches = [
@@ -63,27 +87,22 @@ impl Gcn {
             field("highBitsOf32BitAddress", &subtarget.address_high_bits);
         }
         let [single, others] = Denormals::of(context.module, context.function);
-        let _ = writeln!(
-            out,
-            "  mode: {{ ieee: {}, dx10-clamp: {}, fp32-input-denormals: {}, fp32-output-denormals: {}, \
-             fp64-fp16-input-denormals: {}, fp64-fp16-output-denormals: {} }}",
-            subtarget.mode.ieee,
-            subtarget.mode.dx10_clamp,
-            !single.flushes_operands,
-            !single.flushes_results,
-            !others.flushes_operands,
-            !others.flushes_results,
-        );
-        for (index, place) in abi.inputs.places.iter().enumerate() {
-            let heading = if index == 0 { "  argumentInfo:\n" } else { "" };
-            let _ = write!(
-                out,
-                "{heading}    {}: {{ reg: {}",
-                place.input.name(),
-                Quoted(place.register)
-            );
+        entry(out, "\n  mode: { ", "ieee", &subtarget.mode.ieee);
+        entry(out, ", ", "dx10-clamp", &subtarget.mode.dx10_clamp);
+        entry(out, ", ", "fp32-input-denormals", &!single.flushes_operands);
+        entry(out, ", ", "fp32-output-denormals", &!single.flushes_results);
+        entry(out, ", ", "fp64-fp16-input-denormals", &!others.flushes_operands);
+        entry(out, ", ", "fp64-fp16-output-denormals", &!others.flushes_results);
+        out.push_str(" }\n");
+        if !abi.inputs.places.is_empty() {
+            out.push_str("  argumentInfo:\n");
+        }
+        for place in &abi.inputs.places {
+            out.push_str("    ");
+            out.push_str(place.input.name());
+            entry(out, ": { ", "reg", &place.register);
             if !matches!(place.mask, 0 | u32::MAX) {
-                let _ = write!(out, ", mask: {}", place.mask);
+                entry(out, ", ", "mask", &place.mask);
             }
             out.push_str(" }\n");
         }

@@ -202,7 +202,10 @@ impl<'s> Reader<'s> {
         let mut attributes = FunctionAttributes::default();
         self.function_attributes(&mut attributes)?;
         self.at.expect(Token::CloseBrace, "an attribute or `}`")?;
-        self.module.attribute_groups.entry(number).or_default().append(&mut attributes.own);
+        let group = self.module.attribute_groups.entry(number).or_default();
+        for (key, value) in attributes.own {
+            group.entry(key).or_insert(value);
+        }
         Ok(())
     }
 

@@ -39,12 +39,24 @@ impl Scope<'_> {
     }
 }
 
+/// Moves a short list into one of its exact size, so that its room serves the next function.
+fn take_items<T>(list: &mut Vec<T>) -> Vec<T> {
+    if list.len() > 1024 {
+        return std::mem::take(list);
+    }
+    let mut items = Vec::with_capacity(list.len());
+    items.append(list);
+    items
+}
+
+#[inline]
 fn key(name: &str) -> Key<'_> {
     let number = if is_number(name) { name.parse().ok() } else { None };
     number.map_or_else(|| Key::Text(unquoted(name)), Key::Number)
 }
 
 impl<'s> Reader<'s> {
+    #[inline]
     fn local(
         &mut self,
         key: Key<'s>,
@@ -122,7 +134,14 @@ impl<'s> Reader<'s> {
         while !self.at.eat(Token::CloseBrace) {
             self.block(result)?;
         }
-        let body = std::mem::take(&mut self.scope.body);
+        let Body { locals, blocks, instructions, calls, operands } = &mut self.scope.body;
+        let body = Body {
+            locals: take_items(locals),
+            blocks: take_items(blocks),
+            instructions: take_items(instructions),
+            calls: take_items(calls),
+            operands: take_items(operands),
+        };
         match body.locals.iter().position(|local| local.definition == Definition::Pending) {
             Some(index) => {
                 let message = format!("`%{}` is not defined", body.locals[index].name);

@@ -90,8 +90,28 @@ impl<'s> Cursor<'s> {
     #[inline]
     pub fn advance(&mut self) -> &'s str {
         let text = self.text();
-        self.token = self.lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
+        self.read_token();
         text
+    }
+
+    #[inline(never)]
+    fn read_token(&mut self) {
+        // Most tokens follow one space, and this is quicker than a turn of the lexer for it.
+        self.lexer.bump(self.lexer.remainder().starts_with(' ').into());
+        self.token = self.lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
+    }
+
+    /// The text from the current token on.
+    #[inline]
+    pub fn rest(&self) -> &'s str {
+        &self.lexer.source()[self.span().start..]
+    }
+
+    /// Moves past `text`, which [`Self::rest`] starts with and which ends with a token.
+    #[inline]
+    pub fn skip(&mut self, text: &str) {
+        self.lexer.bump(text.len() - self.text().len());
+        self.read_token();
     }
 
     /// The token after this one.

@@ -33,6 +33,8 @@ struct Reader<'s> {
     global_ids: FxHashMap<&'s str, GlobalId>,
     unnamed_globals: u32,
     named_types: types::NamedTypes<'s>,
+    /// Vector and pointer types by their text, which is several tokens and often recurs.
+    spelled_types: FxHashMap<&'s str, TypeId>,
     scope: body::Scope<'s>,
     /// The first use of each metadata node that was not defined by then.
     wanted_nodes: FxHashMap<u32, Range<usize>>,
@@ -45,9 +47,8 @@ pub(crate) fn read(source: &str, layout: DataLayout) -> Result<Module<'_>> {
         return Err(Error::new("the module is larger than the limit of 2 GiB"));
     }
     // Such a file would be read as one line, and everything after a comment lost.
-    if let Some((at, _)) =
-        source.match_indices('\r').find(|&(at, _)| !source[at + 1..].starts_with('\n'))
-    {
+    let mut returns = memchr::memchr_iter(b'\r', source.as_bytes());
+    if let Some(at) = returns.find(|&at| !source[at + 1..].starts_with('\n')) {
         return Err(Error::at(
             at..at,
             "a line ends in a lone carriage return: save it with LF or CRLF",
@@ -74,6 +75,7 @@ pub(crate) fn read(source: &str, layout: DataLayout) -> Result<Module<'_>> {
         global_ids: FxHashMap::default(),
         unnamed_globals: 0,
         named_types: types::NamedTypes::default(),
+        spelled_types: FxHashMap::default(),
         scope: body::Scope::default(),
         wanted_nodes: FxHashMap::default(),
         depth: 0,

@@ -85,9 +85,8 @@ impl<'s> Reader<'s> {
         let mut ty = match self.at.token {
             Token::Word => self.word_type()?,
             Token::Local => self.named_type()?,
-            Token::Less | Token::OpenBracket | Token::OpenBrace => {
-                self.nested(Self::compound_type)?
-            }
+            Token::Less => self.spelled_type(b'>', |reader| reader.nested(Self::compound_type))?,
+            Token::OpenBracket | Token::OpenBrace => self.nested(Self::compound_type)?,
             _ => return Err(self.at.expected("a type")),
         };
         while self.at.token == Token::Star || self.at.word() == "addrspace" {
@@ -126,11 +125,10 @@ impl<'s> Reader<'s> {
             "bfloat" => TypeId::BFLOAT,
             "metadata" => TypeId::METADATA,
             "token" => TypeId::TOKEN,
-            "ptr" => {
-                self.at.advance();
-                let space = self.address_space()?.unwrap_or(0);
-                return Ok(self.module.types.intern(Type::Pointer(space)));
+            "ptr" if self.at.rest().starts_with("ptr addrspace(") => {
+                return self.spelled_type(b')', Self::pointer_type);
             }
+            "ptr" => return self.pointer_type(),
             "target" => {
                 self.at.advance();
                 let name = self.at.skip_parentheses()?;
@@ -151,6 +149,31 @@ impl<'s> Reader<'s> {
             }
         };
         self.at.advance();
+        Ok(ty)
+    }
+
+    fn pointer_type(&mut self) -> Result<TypeId> {
+        self.at.advance();
+        let space = self.address_space()?.unwrap_or(0);
+        Ok(self.module.types.intern(Type::Pointer(space)))
+    }
+
+    /// Reads a type that may end at the next `close`. A spelling is only read once.
+    #[inline]
+    fn spelled_type(&mut self, close: u8, read: fn(&mut Self) -> Result<TypeId>) -> Result<TypeId> {
+        let rest = self.at.rest();
+        let Some(last) = rest.bytes().take(SPELLING_LIMIT).position(|byte| byte == close) else {
+            return read(self);
+        };
+        let spelling = &rest[..=last];
+        if let Some(&ty) = self.spelled_types.get(spelling) {
+            self.at.skip(spelling);
+            return Ok(ty);
+        }
+        let ty = read(self)?;
+        if rest[..rest.len() - self.at.rest().len()].trim_end() == spelling {
+            self.spelled_types.insert(spelling, ty);
+        }
         Ok(ty)
     }
 
@@ -218,6 +241,9 @@ impl<'s> Reader<'s> {
         }
     }
 }
+
+/// The longest text of a type that is remembered.
+const SPELLING_LIMIT: usize = 32;
 
 /// The widest integer or vector. Legalization can round any such width up to a power of two.
 pub(super) const MAX_WIDTH: u32 = 8192;
