@@ -44,13 +44,12 @@ let Predicates = Interpolates in {
             (V_INTERP_P2_F16 $mj, $j, $attr, $channel, $mp, $p1, $high, 0, FromM0)>;
 }
 defvar first_step = (int_amdgcn_interp_p1 f32:$i, timm:$channel, timm:$attr, i32:$m0);
-let Predicates = Interpolates # [Lacks<"LDS_16_BANKS">] in {
-  def : Pat<first_step, (V_INTERP_P1_F32 $i, $attr, $channel, FromM0)>;
-  def : Pat<(int_amdgcn_interp_p1_f16 (Mods<f32> f32:$i, i32:$mi), timm:$channel, timm:$attr,
-                                      timm:$high, i32:$m0),
-            (V_INTERP_P1LL_F16 $mi, $i, $attr, $channel, $high, 0, 0, FromM0)>,
-        Requires<Interpolates # [Lacks<"LDS_16_BANKS">, Has16BitInsts]>;
-}
+def : Pat<first_step, (V_INTERP_P1_F32 $i, $attr, $channel, FromM0)>,
+      Requires<Interpolates # [Lacks<"LDS_16_BANKS">]>;
+def : Pat<(int_amdgcn_interp_p1_f16 (Mods<f32> f32:$i, i32:$mi), timm:$channel, timm:$attr,
+                                    timm:$high, i32:$m0),
+          (V_INTERP_P1LL_F16 $mi, $i, $attr, $channel, $high, 0, 0, FromM0)>,
+      Requires<Interpolates # [Lacks<"LDS_16_BANKS">, Has16BitInsts]>;
 def : Pat<first_step, (V_INTERP_P1_F32_16bank $i, $attr, $channel, FromM0)>,
       Requires<Interpolates # [Has<"LDS_16_BANKS">]>;
 

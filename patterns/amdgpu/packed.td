@@ -15,9 +15,11 @@ multiclass Pair<ValueType vector, ValueType element> {
   def : Pat<high, (V_LSHRREV_B32 (Const 16), $whole)>;
 
   def : Pat<(vector (join element:$a, element:$b)), (S_PACK_LL_B32_B16 $a, $b)>;
-  def : Pat<(vector (build_vector element:$a, element:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
-  def : Pat<(vector (Divergent<build_vector> element:$a, high)),
-            (V_PERM_B32 $whole, $a, (Const 0x07060100))>;
+  let Predicates = [IsGFX8Plus] in {
+    def : Pat<(vector (build_vector element:$a, element:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
+    def : Pat<(vector (Divergent<build_vector> element:$a, high)),
+              (V_PERM_B32 $whole, $a, (Const 0x07060100))>;
+  }
   def : Pat<(vector (Divergent<build_vector> high, element:$b)),
             (V_ALIGNBIT_B32 $b, $whole, (Const 16))>;
   let AddedComplexity = 20 in {
