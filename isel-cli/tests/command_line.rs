@@ -91,3 +91,49 @@ fn the_parts_of_an_operand_can_be_named_tied_and_filled_by_a_complex_pattern() {
     let (code, out, errors) = finish(start(Path::new("."), "table -", source));
     assert!(code == 0 && out.contains("LOAD"), "{out}{errors}");
 }
+
+/// Over LLVM's rules, where a transform of a register is a lint that denies.
+const DENIED: &str = r#"include "isel/types.td"
+include "isel/nodes.td"
+include "isel/machine.td"
+include "isel/patterns.td"
+def R0 : Register;
+def GPR : RegisterClass<"", [i32], 32, (add R0)>;
+def LI : Instruction { let OutOperandList = (outs GPR:$d); let InOperandList = (ins i32imm:$k); }
+def Negate : SDNodeXForm<imm, [{ return -Imm; }]>;
+def : Pat<(ctpop i32:$a), (LI (Negate $a))>;
+"#;
+
+#[test]
+fn a_lint_that_denies_stops_only_check() {
+    let run = |args| finish(start(Path::new("."), args, DENIED));
+    let (code, _, errors) = run("check -");
+    assert!(code == 1 && errors.starts_with("error[transform_on_register]"), "{errors}");
+    for args in ["records -", "patterns -", "generate -"] {
+        let (code, _, errors) = run(args);
+        assert_eq!((code, &*errors), (0, ""), "{args}");
+    }
+}
+
+#[test]
+fn warnings_fail_only_when_denied() {
+    let input = "include \"isel/prelude.td\"\ndef spare : PatFrag<(ops node:$a), (add $a, $a)>;";
+    for (args, wanted) in [("check -", 0), ("check - --deny-warnings", 1)] {
+        let (code, _, errors) = finish(start(Path::new("."), args, input));
+        assert!(code == wanted && errors.starts_with("warning[unused_fragment]"), "{errors}");
+    }
+}
+
+#[test]
+fn json_messages_give_a_fix_at_its_bytes_in_the_file() {
+    let input = "\u{feff}class Base;\r\n/* é */ def A : Bsae;\r\n";
+    let (code, _, errors) = finish(start(Path::new("."), "check - --message-format json", input));
+    let message: serde_json::Value = serde_json::from_str(&errors).unwrap();
+    assert_eq!((code, &message["level"]), (1, &"error".into()));
+    assert!(message["rendered"].as_str().unwrap().starts_with("error: unknown class 'Bsae'"));
+    let place = &message["spans"][0];
+    assert_eq!([&place["line_start"], &place["column_start"], &place["column_end"]], [2, 17, 21]);
+    let fix = &message["children"][0]["spans"][0];
+    let [start, end] = ["byte_start", "byte_end"].map(|key| fix[key].as_u64().unwrap() as usize);
+    assert_eq!((&input[start..end], &fix["suggested_replacement"]), ("Bsae", &"Base".into()));
+}

@@ -6,6 +6,7 @@
 // Code blocks and predicate strings are Rust expressions.
 def RustCodeBlocks;
 
+include "isel/lints.td"
 include "isel/types.td"
 include "isel/nodes.td"
 include "isel/intrinsics.td"

@@ -49,7 +49,11 @@ def vAny : ValueType<0>;
 def iPTRAny : ValueType<0>;
 
 // A condition on the subtarget: a Rust expression that sees `subtarget`.
-class Predicate<string condition> { string CondString = condition; }
+class Predicate<string condition> {
+  string CondString = condition;
+  // The predicates that hold wherever this one does. Only lints read it.
+  list<Predicate> Implies = [];
+}
 
 class Requires<list<Predicate> predicates> { list<Predicate> Predicates = predicates; }
 

@@ -1,4 +1,4 @@
-//! Chains the phases. Each reports all the errors that it finds, and the first with any is the last.
+//! Chains the phases. Each reports all the errors that it finds.
 
 use proc_macro2::TokenStream;
 
@@ -6,7 +6,7 @@ use crate::diagnostics::Diagnostics;
 use crate::limits::on_large_stack;
 use crate::source::{Input, Options, Sources};
 use crate::table::Compiled;
-use crate::{emit, eval, model, patterns, records, table};
+use crate::{emit, eval, lint, model, patterns, records, table};
 
 /// What a run made, read and has to say.
 #[derive(Debug)]
@@ -26,7 +26,12 @@ impl<T> Output<T> {
     pub fn then<U>(self, phase: impl FnOnce(T, &Sources, &mut Diagnostics) -> U) -> Output<U> {
         let Self { value, sources, mut diagnostics } = self;
         let value = value.map(|value| on_large_stack(|| phase(value, &sources, &mut diagnostics)));
-        Output { value: value.filter(|_| !diagnostics.has_errors()), sources, diagnostics }
+        Output { value, sources, diagnostics }.unless_failed()
+    }
+
+    fn unless_failed(mut self) -> Self {
+        self.value.take_if(|_| self.diagnostics.has_errors());
+        self
     }
 }
 
@@ -39,17 +44,28 @@ pub struct Analysis {
     pub patterns: patterns::Patterns,
 }
 
+/// As far as errors allow, so that one run reports those of all three phases.
+fn understand(input: &Input, options: &Options) -> Output<Analysis> {
+    let eval::Loaded { records, sources, mut diagnostics } =
+        eval::load_what_is_sound(input, options);
+    let value = on_large_stack(|| {
+        let (records, mut found) = (records?, Diagnostics::default());
+        let mut model = model::build(&records, &mut found);
+        // A declaration may be wrong only because a def that it needs was not made.
+        if found.has_errors() && diagnostics.has_errors() {
+            return None;
+        }
+        diagnostics.extend(found.iter().cloned());
+        let patterns = patterns::expand(&records, &mut model, &mut diagnostics);
+        Some(Analysis { records, model, patterns })
+    });
+    Output { value, sources, diagnostics }
+}
+
 /// From text to typed patterns.
 #[doc(hidden)]
 pub fn analyze(input: &Input, options: &Options) -> Output<Analysis> {
-    let eval::Loaded { records, sources, diagnostics } =
-        on_large_stack(|| eval::load(input, options));
-    Output { value: records, sources, diagnostics }
-        .then(|records, _, diagnostics| (model::build(&records, diagnostics), records))
-        .then(|(mut model, records), _, diagnostics| {
-            let patterns = patterns::expand(&records, &mut model, diagnostics);
-            Analysis { records, model, patterns }
-        })
+    understand(input, options).unless_failed()
 }
 
 /// From text to tables that can be loaded at run time.
@@ -60,25 +76,86 @@ pub fn compile(input: &Input, options: &Options) -> Output<(Compiled, Analysis)>
     })
 }
 
-/// The items that `isel_macros::patterns!` expands to. With `contract_hooks`, an expression for
-/// some sets of hooks, they include a test of each complex pattern's contract.
+/// All phases with the lints, of which `last` is the last.
+fn linted<T>(
+    input: &Input,
+    options: &Options,
+    last: impl FnOnce(&Analysis, &Compiled, &Sources, &mut Diagnostics) -> T,
+) -> Output<T> {
+    let Output { value, sources, mut diagnostics } = understand(input, options);
+    let value = on_large_stack(|| {
+        let (analysis, diagnostics) = (&value?, &mut diagnostics);
+        let compiled =
+            (!diagnostics.has_errors()).then(|| table::compile(analysis, &sources, diagnostics));
+        let compiled = compiled.filter(|_| !diagnostics.has_errors());
+        lint::run(analysis, compiled.as_ref(), &sources, diagnostics);
+        if compiled.is_none() {
+            emit::check_blocks(analysis, &sources, diagnostics);
+        }
+        Some(last(analysis, &compiled?, &sources, diagnostics))
+    });
+    diagnostics.sort();
+    Output { value, sources, diagnostics }.unless_failed()
+}
+
+/// Finds all that [`expand`] would say, lints included, and makes nothing.
+///
+/// ```
+/// use isel_dsl::source::{Input, Options};
+///
+/// let text = r#"
+///     include "isel/prelude.td"
+///     def twice : PatFrag<(ops node:$a), (add $a, $a)>;
+/// "#;
+/// let input = Input::Text { name: "toy.td".into(), text: text.into() };
+/// let output = isel_dsl::check(&input, &Options::default());
+///
+/// let warning = output.diagnostics.iter().next().unwrap();
+/// assert_eq!(warning.code, Some("unused_fragment"));
+/// assert_eq!(output.sources.location(warning.span.unwrap()).to_string(), "toy.td:3:9");
+/// ```
+pub fn check(input: &Input, options: &Options) -> Output<()> {
+    linted(input, options, emit::check)
+}
+
+/// The items that `isel_macros::patterns!` expands to, and what the lints find. With
+/// `contract_hooks`, an expression for some sets of hooks, the items include a test of each complex
+/// pattern's contract.
 pub fn expand(
     input: &Input,
     options: &Options,
     contract_hooks: Option<&TokenStream>,
 ) -> Output<TokenStream> {
-    compile(input, options).then(|(compiled, analysis), sources, diagnostics| {
-        emit::emit(&analysis, &compiled, contract_hooks, sources, diagnostics)
+    linted(input, options, |analysis, compiled, sources, diagnostics| {
+        emit::emit(analysis, compiled, contract_hooks, sources, diagnostics)
     })
 }
 
-/// The same items as Rust source, for `include!`.
+/// The same items as Rust source, for `include!`. No lint runs.
+///
+/// ```
+/// use isel_dsl::source::{Input, Options};
+///
+/// let text = r#"
+///     include "isel/prelude.td"
+///     def NOP : Instruction;
+/// "#;
+/// let input = Input::Text { name: "toy.td".into(), text: text.into() };
+/// let rust = isel_dsl::generate(&input, &Options::default()).value.unwrap();
+/// assert!(rust.contains("pub enum Inst") && rust.contains("NOP"));
+/// ```
 pub fn generate(input: &Input, options: &Options) -> Output<String> {
-    expand(input, options, None).then(|tokens, _, _| {
-        let file = syn::parse2(tokens).expect("each code block was parsed, and the rest is ours");
-        format!(
-            "// @generated by isel. Edit the pattern files instead.\n\n{}",
-            prettyplease::unparse(&file)
-        )
-    })
+    compile(input, options)
+        .then(|(compiled, analysis), sources, diagnostics| {
+            emit::emit(&analysis, &compiled, None, sources, diagnostics)
+        })
+        .then(|tokens, _, _| to_source(tokens))
+}
+
+pub(crate) fn to_source(tokens: TokenStream) -> String {
+    let file = syn::parse2(tokens).expect("each code block was parsed, and the rest is ours");
+    format!(
+        "// @generated by isel. Edit the pattern files instead.\n\n{}",
+        prettyplease::unparse(&file)
+    )
 }

@@ -1,5 +1,9 @@
 //! Compiles TableGen pattern files to Rust matcher tables.
+//!
+//! Most users call this through `isel_macros::patterns!` or the `isel` command. A `build.rs` calls
+//! [`build_script()`], an editor or a test calls [`check`], and [`generate`] gives the Rust as text.
 
+mod build_script;
 pub mod diagnostics;
 mod driver;
 mod emit;
@@ -7,6 +11,7 @@ mod emit;
 pub mod eval;
 #[doc(hidden)]
 pub mod limits;
+mod lint;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
@@ -19,6 +24,7 @@ mod syntax;
 #[doc(hidden)]
 pub mod table;
 
+pub use build_script::{BuildError, build_script};
 #[doc(hidden)]
 pub use driver::{Analysis, analyze, compile};
-pub use driver::{Output, expand, generate};
+pub use driver::{Output, check, expand, generate};

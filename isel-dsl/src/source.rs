@@ -84,9 +84,16 @@ pub(crate) struct File {
     pub text: Arc<str>,
     pub storage: Storage,
     line_starts: OnceLock<Vec<u32>>,
+    /// For each byte of the file that `text` lacks, the first offset in `text` that lies after it.
+    dropped: Vec<usize>,
 }
 
 impl File {
+    /// Where an offset of `text` is in the file, which may have a byte-order mark and CRLFs.
+    pub fn offset_on_disk(&self, offset: usize) -> usize {
+        offset + self.dropped.partition_point(|&after| after <= offset)
+    }
+
     /// The line of a byte offset, counted from 1, and the offset at which that line starts.
     pub fn line_of(&self, offset: usize) -> (usize, usize) {
         let starts = self.line_starts.get_or_init(|| {
@@ -143,6 +150,12 @@ impl Sources {
         &file.text[range]
     }
 
+    /// Where `word` last stands in `span`.
+    pub(crate) fn find_word(&self, span: Span, word: &str) -> Option<Span> {
+        let start = span.start as usize + self.text(span).rfind(word)?;
+        Some(Span::new(start, start + word.len()))
+    }
+
     /// Whether `span` is in one of the files that ship inside this crate.
     pub fn is_embedded(&self, span: Span) -> bool {
         self.resolve(span).0.storage == Storage::Embedded
@@ -173,9 +186,12 @@ impl Sources {
     }
 
     pub(crate) fn add(&mut self, path: PathBuf, text: &str, storage: Storage) -> usize {
+        let length = text.len();
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let mut dropped = vec![0; length - text.len()];
+        dropped.extend(text.match_indices("\r\n").enumerate().map(|(n, (at, _))| at - n + 1));
         let text = text.replace("\r\n", "\n").replace('\r', "\n").into();
-        self.files.push(File { path, text, storage, line_starts: OnceLock::new() });
+        self.files.push(File { path, text, storage, line_starts: OnceLock::new(), dropped });
         self.files.len() - 1
     }
 

@@ -4,9 +4,10 @@ mod arguments;
 
 use std::path::{Path, PathBuf};
 
+use isel_dsl::diagnostics::Severity;
 use isel_dsl::source::{Input, Options};
 use proc_macro::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use arguments::Arguments;
 
@@ -37,16 +38,28 @@ pub fn patterns(input: TokenStream) -> TokenStream {
         hooks.as_ref(),
     );
 
-    let items = output.value.unwrap_or_else(|| {
-        let report = output.diagnostics.render(&output.sources, false);
-        // rustc writes the first `error: ` itself.
-        let report = report.strip_prefix("error: ").unwrap_or(&report).trim_end();
-        syn::Error::new(arguments.path.span(), report).into_compile_error()
+    let (items, span) = (output.value, arguments.path.span());
+    let messages = output.diagnostics.iter().map(|message| {
+        let text = message.render(&output.sources, false);
+        if message.severity == Severity::Error {
+            // rustc writes the word itself.
+            let text = text.trim_start_matches("error").trim_start_matches(": ");
+            return syn::Error::new(span, text).into_compile_error();
+        }
+        // This is the one warning with its own text that a macro can cause on stable Rust.
+        let text = format!("\n{text}");
+        quote_spanned! {span=>
+            const _: () = {
+                #[deprecated(note = #text)]
+                const PATTERNS: () = ();
+                PATTERNS
+            };
+        }
     });
     // Cargo rebuilds when a file changes that rustc has read.
     let paths = output.sources.paths().filter_map(|path| std::path::absolute(path).ok());
     let paths = paths.map(|path| path.to_string_lossy().into_owned());
-    quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)* #items).into()
+    quote!(#(const _: &[u8] = ::core::include_bytes!(#paths);)* #(#messages)* #items).into()
 }
 
 fn calling_folder() -> PathBuf {

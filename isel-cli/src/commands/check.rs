@@ -1,7 +1,10 @@
 //! `isel check`.
 
-use isel_dsl::diagnostics::Severity;
+use std::io::{self, Write};
 
+use isel_dsl::diagnostics::{Diagnostic, Severity};
+
+use crate::Reported;
 use crate::input::{InputArgs, report};
 
 #[derive(clap::Args)]
@@ -11,15 +14,34 @@ pub struct Args {
     /// Fail if there is a warning
     #[arg(long)]
     deny_warnings: bool,
+    /// How to print the messages, which go to standard error
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t = Format::Human)]
+    message_format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// With their source lines
+    Human,
+    /// One object a line, in the shape of rustc's
+    Json,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let output = isel_dsl::expand(&args.input.input()?, &args.input.options(), None);
-    report(&output.diagnostics, &output.sources)?;
-    let warned = output.diagnostics.iter().any(|message| message.severity == Severity::Warning);
-    anyhow::ensure!(
-        !(warned && args.deny_warnings),
-        "there were warnings, and --deny-warnings is set"
-    );
-    Ok(())
+    let mut output = isel_dsl::check(&args.input.input()?, &args.input.options());
+    let (diagnostics, sources) = (&mut output.diagnostics, &output.sources);
+    let warned = diagnostics.iter().any(|message| message.severity == Severity::Warning);
+    if warned && args.deny_warnings {
+        let message = "there were warnings, and --deny-warnings is set";
+        diagnostics.push(Diagnostic::new(Severity::Error, None, message));
+    }
+    match args.message_format {
+        Format::Human => report(diagnostics, sources),
+        Format::Json => {
+            let lines: String = diagnostics.iter().map(|it| it.to_json(sources) + "\n").collect();
+            // There is nowhere to report a failure of this.
+            let _ = io::stderr().write_all(lines.as_bytes());
+            if diagnostics.has_errors() { Err(anyhow::Error::msg(Reported)) } else { Ok(()) }
+        }
+    }
 }

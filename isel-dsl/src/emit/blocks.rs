@@ -38,6 +38,11 @@ impl Blocks<'_> {
         self.parse(code, |input: ParseStream<'_>| input.parse::<syn::Type>().map(drop))
     }
 
+    /// A block's statements, as tokens.
+    pub fn statements(&mut self, code: &Code) -> TokenStream {
+        self.parse(code, |input: ParseStream<'_>| syn::Block::parse_within(input).map(drop))
+    }
+
     /// An expression that runs the block, whose statements `finish` wraps.
     ///
     /// A span cannot point into a pattern file, but rustc names the macro that an error comes from.
@@ -46,9 +51,7 @@ impl Blocks<'_> {
         code: &Code,
         finish: impl FnOnce(TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let body =
-            self.parse(code, |input: ParseStream<'_>| syn::Block::parse_within(input).map(drop));
-        let (name, body) = (self.macro_name(code), finish(body));
+        let (name, body) = (self.macro_name(code), finish(self.statements(code)));
         quote!({ macro_rules! #name { () => { #body } } #name!() })
     }
 

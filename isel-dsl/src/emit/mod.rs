@@ -35,6 +35,28 @@ pub fn emit(
     quote!(#items #callbacks #tables #tests)
 }
 
+/// Adds the errors that [`emit`] would.
+pub fn check(
+    analysis: &Analysis,
+    compiled: &Compiled,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) {
+    callbacks::callbacks(analysis, compiled, sources, diagnostics);
+}
+
+/// Adds the syntax errors in code blocks, where other errors leave nothing to emit.
+pub fn check_blocks(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnostics) {
+    let Analysis { records, model, .. } = analysis;
+    let mut blocks = blocks::Blocks { records, sources, diagnostics };
+    let tests = model.fragments.iter().filter_map(|it| Some(&it.test.as_ref()?.code.as_ref()?.1));
+    let conditions = model.predicates.iter().map(|it| &it.condition);
+    let all = conditions.chain(tests).chain(model.transforms.iter().map(|it| &it.body));
+    for code in all.filter(|_| model.rust_code_blocks) {
+        blocks.statements(code);
+    }
+}
+
 /// Generated items keep their records' names, and a target need not use them all.
 fn allow_lints() -> TokenStream {
     quote! {

@@ -49,6 +49,13 @@ pub struct Loaded {
 
 /// Reads a file and all that it includes, and evaluates it.
 pub fn load(input: &Input, options: &Options) -> Loaded {
+    let mut loaded = load_what_is_sound(input, options);
+    loaded.records.take_if(|_| loaded.diagnostics.has_errors());
+    loaded
+}
+
+/// As [`load`], but keeps the records after an error, if those that were made are as their text says.
+pub(crate) fn load_what_is_sound(input: &Input, options: &Options) -> Loaded {
     limits::on_large_stack(|| {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let text = syntax::preprocess(input, options, &mut sources, &mut diagnostics);
@@ -58,8 +65,11 @@ pub fn load(input: &Input, options: &Options) -> Loaded {
                 drop(evaluator);
                 evaluator = Evaluator::run(&text, &sources, Branches::Deferred);
             }
+            let is_sound = !diagnostics.has_errors()
+                && !evaluator.has_misleading_defs
+                && !evaluator.budget.is_halted;
             diagnostics.extend(evaluator.diagnostics);
-            (!diagnostics.has_errors()).then_some(evaluator.db)
+            is_sound.then_some(evaluator.db)
         });
         Loaded { records, sources, diagnostics }
     })
@@ -115,6 +125,8 @@ struct Evaluator<'a> {
     diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(Span, Span)>,
     failed_in_recursion: bool,
+    /// Some defs were made without a `let` that had a mistake.
+    has_misleading_defs: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -145,6 +157,7 @@ impl<'a> Evaluator<'a> {
             diagnostics: vec![],
             reported: FxHashSet::default(),
             failed_in_recursion: false,
+            has_misleading_defs: false,
         };
         syntax::parse(text, |statement| {
             evaluator.statement(statement);

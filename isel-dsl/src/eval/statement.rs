@@ -221,8 +221,16 @@ impl Evaluator<'_> {
                 format!("class '{}' cannot derive from itself", self.db.name(own)),
             ));
         }
-        let args = self.arguments(&self.template_of(class), parent)?;
+        let args = self.parent_arguments(class, parent)?;
         self.edit_open(|this, record| this.inherit(record, class, &args, parent.name.span))
+    }
+
+    fn parent_arguments(&mut self, class: RecordId, parent: &ClassRef) -> Eval<Arguments> {
+        let args = self.arguments(&self.template_of(class), parent)?;
+        if let ("Requires", Some(list)) = (parent.name.text, args.first()) {
+            self.db.places.log_requires(parent.name.span, list.value);
+        }
+        Ok(args)
     }
 
     fn member(&mut self, member: &Member) -> Eval<()> {
@@ -383,6 +391,7 @@ impl Evaluator<'_> {
             self.db.places.log_assignment(name, span, extent);
             Ok(())
         }));
+        self.has_misleading_defs |= outcome.is_err();
         if body.has_braces {
             self.scoped(FrameKind::Plain, |this| this.statements(&body.statements));
         } else {
@@ -558,7 +567,7 @@ impl Evaluator<'_> {
         }));
         let derived: Eval<()> = all(classes.iter().map(|parent| {
             let class = self.class_named(parent.name)?;
-            let args = self.arguments(&self.template_of(class), parent)?;
+            let args = self.parent_arguments(class, parent)?;
             self.for_each_def(&mut entries, &mut |this, record| {
                 this.inherit(record, class, &args, parent.name.span)
             })

@@ -26,6 +26,20 @@ pub struct Operator {
     pub constraints: Vec<Constraint>,
 }
 
+impl Operator {
+    /// Whether that operand, counted from 0, is sure never to be a target constant.
+    pub fn takes_value_at(&self, index: usize) -> bool {
+        const ARITHMETIC: [&str; 20] = [
+            "ADD", "SUB", "MUL", "MULHS", "MULHU", "SDIV", "UDIV", "SREM", "UREM", "AND", "OR",
+            "XOR", "SHL", "SRL", "SRA", "ROTL", "ROTR", "SETCC", "SELECT", "STORE",
+        ];
+        let is_arithmetic = |name| ARITHMETIC.contains(&name);
+        !self.imm_args.contains(&index)
+            && (self.intrinsic.is_some()
+                || self.opcode.strip_prefix("ISD::").is_some_and(is_arithmetic))
+    }
+}
+
 bitflags::bitflags! {
     /// The `SDNodeProperty`s.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -198,6 +198,7 @@ pub fn finish(
         recipes,
         conditions,
         open_types,
+        findings: Default::default(),
     }
 }
 

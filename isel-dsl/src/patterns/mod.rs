@@ -21,6 +21,7 @@ pub use steps::{InstructionStep, Recipe, Step, Use};
 pub use tree::{Mark, Name, Node, NodeId, Op, Trees};
 
 use crate::diagnostics::Diagnostics;
+use crate::lint::Findings;
 use crate::model::{ModeId, Model, OperatorId, PhaseId, PredicateId, TypeId, ids};
 use crate::records::RecordId;
 use crate::records::Records;
@@ -43,6 +44,7 @@ pub fn expand(records: &Records, model: &mut Model, diagnostics: &mut Diagnostic
     };
     variants::add(records, model, &special, &sets, &mut drafts, diagnostics);
     let flags = effects::infer(records, model, &drafts, diagnostics);
+    let findings = std::mem::take(&mut drafts.findings);
     let patterns = match diagnostics.has_errors() {
         true => Patterns::default(),
         false => finish::finish(records, model, &special, &sets, drafts, &flags),
@@ -50,7 +52,7 @@ pub fn expand(records: &Records, model: &mut Model, diagnostics: &mut Diagnostic
     for (instruction, flags) in model.instructions.iter_mut().zip(flags) {
         instruction.flags = flags;
     }
-    patterns
+    Patterns { findings, ..patterns }
 }
 
 ids! {
@@ -77,6 +79,15 @@ pub struct Patterns {
     pub conditions: IndexVec<ConditionId, Condition>,
     /// LLVM leaves the types of some transforms open. These are all that were left, for display.
     open_types: FxHashMap<NodeId, Vec<TypeId>>,
+    /// What lints found while the patterns were drafted.
+    pub(crate) findings: Findings,
+}
+
+impl Patterns {
+    /// The selections, then the rewrites of each phase.
+    pub fn all(&self) -> impl Iterator<Item = &Pattern> {
+        self.selections.iter().chain(self.rewrites.iter().flatten())
+    }
 }
 
 /// One way to match, and what to do then.

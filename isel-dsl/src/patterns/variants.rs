@@ -11,6 +11,7 @@ use super::store::{Parts, Store};
 use super::type_sets::{SetId, TypeSets};
 use super::{MAX_PATTERNS, MAX_VARIANTS, Mark, Name, Node, NodeId, Op, Trees};
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::lint::Lint;
 use crate::model::{Model, Properties};
 use crate::records::Records;
 
@@ -39,7 +40,7 @@ pub fn add(
     drafts: &mut Drafts,
     diagnostics: &mut Diagnostics,
 ) {
-    let Drafts { rules, store, .. } = drafts;
+    let Drafts { rules, store, findings, .. } = drafts;
     let mut variants = Variants {
         model,
         special,
@@ -50,7 +51,16 @@ pub fn add(
         budget: 0,
     };
     if !model.rust_code_blocks {
-        rules.retain(|rule| variants.is_canonical_tree(rule.source));
+        let dropped: Vec<_> =
+            rules.extract_if(.., |rule| !variants.is_canonical_tree(rule.source)).collect();
+        let kept: FxHashSet<_> = rules.iter().map(|rule| rule.record).collect();
+        for Rule { record, .. } in dropped.into_iter().filter(|it| !kept.contains(&it.record)) {
+            let message =
+                "this pattern is never tried: it has a constant on the left of a commutative node";
+            let warning = Diagnostic::warning(records.span(record), message)
+                .with_help("put the constant on the right, where LLVM's DAG has it");
+            findings.add(records, Lint::ImpossiblePattern, record, warning);
+        }
     }
     let mut known: FxHashMap<_, SmallVec<[NodeId; 2]>> = FxHashMap::default();
     for rule in rules.iter() {

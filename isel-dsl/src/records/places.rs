@@ -47,6 +47,8 @@ pub(crate) struct Places {
     /// In the order of their ends.
     literals: Vec<Literal>,
     assignments: Vec<Assignment>,
+    /// Each `Requires<list>` among the parents of a record, in the order of the text.
+    requires: Vec<(Span, Value)>,
 }
 
 impl Places {
@@ -79,6 +81,10 @@ impl Places {
 
     pub fn log_assignment(&mut self, field: Symbol, span: Span, extent: Span) {
         self.assignments.push(Assignment { field, span, extent });
+    }
+
+    pub fn log_requires(&mut self, span: Span, list: Value) {
+        self.requires.push((span, list));
     }
 
     /// All code blocks so far.
@@ -136,6 +142,25 @@ impl Records {
     /// Where the text of `code`, a code block or string found in record `id`, is written.
     pub fn code_span(&self, id: RecordId, code: Value) -> Span {
         self.dag_span(id, code)
+    }
+
+    /// Where a dag of record `id` has `def` as its operator, or else the record's own place.
+    pub(crate) fn mention_span(&self, id: RecordId, def: RecordId) -> Span {
+        let mut literals = self.places.literals_in(self.record(id).extent);
+        let is_it = |it: &&Literal| {
+            self.as_dag(it.value).is_some_and(|dag| dag.operator == Value::def(def))
+        };
+        literals.find(is_it).and_then(|it| self.places.span(it.site)).unwrap_or(self.span(id))
+    }
+
+    /// The list of the `Requires` that the record's own def, or one of its `defm`s, names as a parent.
+    pub(crate) fn written_requires(&self, id: RecordId) -> Option<(Span, &[Value])> {
+        let (record, requires) = (self.record(id), &self.places.requires);
+        let defms = self.places.uses(record.trail).into_iter().filter(|outer| outer.is_listed);
+        std::iter::once(record.extent).chain(defms.map(|outer| outer.extent)).find_map(|extent| {
+            let &(span, list) = requires.get(requires.partition_point(|it| it.0 < extent))?;
+            Some((span, self.as_list(list).filter(|_| extent.contains(span))?))
+        })
     }
 
     /// The statements that made the record: its own, the `defm`s, then its classes.

@@ -212,6 +212,12 @@ impl Terms {
         &self.operands[node.operands()]
     }
 
+    /// The operands of all nodes of that kind.
+    pub fn operands_of_all(&self, op: Op) -> impl Iterator<Item = Value> {
+        let nodes = self.nodes.iter().filter(move |node| node.op == op);
+        nodes.flat_map(|node| self.operands(node)).copied()
+    }
+
     /// The operands of `value`, if it is a node of that kind.
     #[inline]
     pub fn open(&self, value: Value, op: Op) -> Option<&[Value]> {

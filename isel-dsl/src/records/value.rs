@@ -120,6 +120,15 @@ impl Records {
         if let View::Dag(dag) = self.view(value) { Some(dag) } else { None }
     }
 
+    /// For each [`RecordId::index`], whether any dag has that def as its operator or an argument.
+    pub(crate) fn mentioned_in_dags(&self) -> Vec<bool> {
+        let mut is_mentioned = vec![false; self.id_count()];
+        for def in self.terms.operands_of_all(Op::Dag).filter_map(Value::as_def) {
+            is_mentioned[def.index()] = true;
+        }
+        is_mentioned
+    }
+
     /// A field's number; `None` if the field is missing, unset or of another type. So for the rest.
     pub fn int_field(&self, id: RecordId, name: &str) -> Option<i64> {
         self.as_int(self.field(id, name)?)

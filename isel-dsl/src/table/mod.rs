@@ -29,6 +29,7 @@ pub use origins::portable_name;
 
 use crate::Analysis;
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::lint::{Findings, Lint};
 use crate::patterns::{Op, Pattern};
 use crate::source::Sources;
 
@@ -48,6 +49,7 @@ pub struct Compiled {
     types: Vec<u8>,
     conditions: Vec<u8>,
     origins: origins::Origins,
+    pub(crate) findings: Findings,
 }
 
 /// Compiles the patterns. The result is usable only if no error is added.
@@ -61,21 +63,27 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
     let mut linearizer = linearize::Linearizer::new(analysis, &numbering);
     let mut origins = origins::Origins::default();
 
+    let mut findings = Findings::default();
+    let mut never_tried = |&Pattern { record, .. }: &Pattern, message: &str| {
+        let warning = Diagnostic::warning(records.span(record), message);
+        findings.add(records, Lint::ImpossiblePattern, record, warning);
+    };
+
     let mut trees: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (id, (stage, pattern)) in numbered(analysis, &numbering).enumerate() {
         origins.push(records, sources, pattern.record);
         let Some(opcode) = root_opcode(pattern, analysis, &numbering) else {
             let message = "this pattern is never tried, since its root has no opcode";
-            diagnostics.push(Diagnostic::warning(records.span(pattern.record), message));
+            never_tried(pattern, message);
             continue;
         };
         let recipe = recipes.of(pattern, &mut calls, &mut pools);
         match linearizer.linearize(id as u32, pattern, recipe, &mut calls) {
             Ok(Some(row)) => trees.entry((stage, opcode)).or_default().push(row),
-            Ok(None) => diagnostics.push(Diagnostic::warning(
-                records.span(pattern.record),
+            Ok(None) => never_tried(
+                pattern,
                 "this pattern is never tried: no constant wider than 64 bits is negative",
-            )),
+            ),
             Err(why) => diagnostics.push(
                 Diagnostic::error(records.span(pattern.record), why)
                     .with_defm_chain(records.defm_chain(pattern.record)),
@@ -103,6 +111,7 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
         types,
         conditions,
         origins,
+        findings,
     }
 }
 

@@ -1,7 +1,8 @@
 //! The model and the patterns, on the files beside this one and on generated ones.
 //!
 //! `NAME.txt` holds, for `expand/NAME.td`, the patterns and the steps of their results; for
-//! `llvm/NAME.td`, the listing in LLVM's form; and for `errors/NAME.td`, the messages.
+//! `llvm/NAME.td`, the listing in LLVM's form; for `errors/NAME.td`, the messages; and for
+//! `check/NAME.td`, the messages of all phases and lints together.
 
 mod declarations;
 mod limits;
@@ -23,7 +24,7 @@ fn main() {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/patterns")).unwrap();
     let mut trials = limits::trials();
     trials.extend(declarations::trials());
-    for folder in ["expand", "llvm", "errors"] {
+    for folder in ["expand", "llvm", "errors", "check"] {
         let mut paths: Vec<PathBuf> =
             std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
         paths.retain(|path| path.extension().is_some_and(|it| it == "td"));
@@ -75,7 +76,22 @@ fn expand_text(text: &str) -> Result<Expanded, String> {
 }
 
 fn check_file(folder: &str, path: &Path) {
-    let actual = match (expand(&Input::Path(path.into())), folder) {
+    let input = Input::Path(path.into());
+    let actual = if folder == "check" { messages(&input) } else { listing(folder, &input) };
+    assert_data_eq!(
+        actual,
+        Data::read_from(&path.with_extension("txt"), Some(DataFormat::Text)).raw()
+    );
+}
+
+fn messages(input: &Input) -> String {
+    let options = Options { include_dirs: vec![".".into()], ..Options::default() };
+    let output = isel_dsl::check(input, &options);
+    output.diagnostics.render(&output.sources, false)
+}
+
+fn listing(folder: &str, input: &Input) -> String {
+    match (expand(input), folder) {
         (Err(messages), "errors") => messages,
         (Err(messages), _) => panic!("{messages}"),
         (Ok(_), "errors") => panic!("there is no error"),
@@ -88,9 +104,5 @@ fn check_file(folder: &str, path: &Path) {
                 }
             }
         }
-    };
-    assert_data_eq!(
-        actual,
-        Data::read_from(&path.with_extension("txt"), Some(DataFormat::Text)).raw()
-    );
+    }
 }

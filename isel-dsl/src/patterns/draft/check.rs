@@ -3,6 +3,7 @@
 use super::report::counted;
 use super::solve::{Draft, Named};
 use super::{Drafter, Spot, Step};
+use crate::lint::Lint;
 use crate::model::{
     InstructionId, Keyword, Meaning, OperandKind, OperatorId, TransformId, TransformInput, TypeKind,
 };
@@ -133,17 +134,7 @@ impl Drafter<'_> {
 
     fn check_source_operands(&mut self, node: NodeId, id: OperatorId) -> Step {
         for (index, child) in self.children(node).into_iter().enumerate() {
-            let is_immediate = self.model.operators[id].imm_args.contains(&index);
-            if self.strict
-                && is_immediate
-                && self.special.kind(self.trees[child].op) == Kind::Constant
-            {
-                let message = format!(
-                    "this operand of {} is always a target constant, which imm never matches",
-                    self.describe_op(node)
-                );
-                return Err(self.error_with_help(child, message, "use timm or a TImmLeaf"));
-            }
+            self.check_constant_form(node, id, index)?;
             self.check_source(child, false)?;
         }
         Ok(())
@@ -157,13 +148,13 @@ impl Drafter<'_> {
         let named: usize =
             children.iter().map(|&child| operands::width(self.model, self.trees[child].op)).sum();
         let count = self.model.complex_patterns[id].result_count;
-        if self.strict && named != count {
-            let message = format!(
-                "{} yields {}, but the pattern names {named}",
-                self.describe_op(node),
-                counted(count, "operand")
-            );
-            return Err(self.error_at(node, message));
+        if named != count {
+            self.object(Lint::ComplexArity, |this| {
+                let (name, count) = (this.describe_op(node), counted(count, "operand"));
+                let message = format!("{name} yields {count}, but the pattern names {named}");
+                let def = this.records.span(this.model.complex_patterns[id].record);
+                this.diagnostic(this.places[node], message).with_note_at(def, "it is declared here")
+            })?;
         }
         match children
             .iter()
@@ -198,6 +189,7 @@ impl Drafter<'_> {
             {
                 self.trees.nodes[node].op = Op::ComplexLeaf(id);
             }
+            self.check_constant_use(node, binding);
             let is_constant = matches!(self.special.kind(it.op), Kind::Constant | Kind::Immediate);
             if self.strict
                 && is_constant
@@ -273,6 +265,7 @@ impl Drafter<'_> {
         named: &Named,
     ) -> Step {
         let (op, children) = (self.trees[node].op, self.children(node));
+        let mut outcome = Ok(());
         for &child in &children {
             let needed = match (op, self.trees[child].op) {
                 (Op::Pick(result), _) => result as usize + 1,
@@ -280,14 +273,15 @@ impl Drafter<'_> {
                 (Op::Results, _) => self.result_count(child).min(1),
                 _ => 1,
             };
-            self.check_result(child, needed, is_rewrite, named)?;
+            outcome = outcome.and(self.check_result(child, needed, is_rewrite, named));
         }
+        outcome?;
         match op {
             Op::Results => self.grow_results(
                 node,
                 children.iter().filter(|&&child| self.result_count(child) > 0).count(),
             ),
-            Op::Transform(id) if self.strict => self.check_transform(node, id)?,
+            Op::Transform(id) => self.check_transform(node, id)?,
             Op::Instruction(id) => self.check_instruction(node, id)?,
             Op::Operator(id) => {
                 for (index, &child) in children.iter().enumerate() {
@@ -365,16 +359,13 @@ impl Drafter<'_> {
                 ),
             };
             if takes_constants && is_register {
-                let message = format!(
-                    "{} transforms a constant, but {} may be any value",
-                    self.describe_op(node),
-                    self.describe(child)
-                );
-                return Err(self.error_with_help(
-                    child,
-                    message,
-                    "match it with imm, timm or an ImmLeaf",
-                ));
+                self.object(Lint::TransformOnRegister, |this| {
+                    let (transform, input) = (this.describe_op(node), this.describe(child));
+                    let message =
+                        format!("{transform} transforms a constant, but {input} may be a register");
+                    this.diagnostic(this.places[child], message)
+                        .with_help("match it with imm, timm or an ImmLeaf")
+                })?;
             }
         }
         Ok(())

@@ -8,6 +8,7 @@ use super::infer::{CommonTypes, Demand};
 use super::solve::Draft;
 use super::{Drafter, Level, Nodes, Place, Side, Spot, Step};
 use crate::diagnostics::Diagnostics;
+use crate::lint::Findings;
 use crate::model::{
     InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name,
 };
@@ -50,6 +51,7 @@ pub struct Drafts {
     pub defaults: FxHashMap<OperandTypeId, Nodes>,
     /// How many of each instruction's operands a result does not give.
     pub output_counts: IndexVec<InstructionId, u8>,
+    pub findings: Findings,
 }
 
 pub fn collect<'a>(
@@ -63,6 +65,7 @@ pub fn collect<'a>(
         model,
         special,
         errors: Vec::new(),
+        findings: Findings::default(),
         reported: FxHashSet::default(),
         strict: model.rust_code_blocks,
         sets: TypeSets::new(model),
@@ -99,7 +102,12 @@ pub fn collect<'a>(
     drafter.errors.sort_by_key(|error| error.span);
     diagnostics.extend(drafter.errors);
     Some((
-        Drafts { names: drafter.names, output_counts: drafter.output_counts, ..kept.drafts },
+        Drafts {
+            names: drafter.names,
+            output_counts: drafter.output_counts,
+            findings: drafter.findings,
+            ..kept.drafts
+        },
         drafter.sets,
     ))
 }
@@ -208,7 +216,10 @@ impl Drafter<'_> {
         let is_possible = |this: &Self, tree| {
             this.find_spot(tree, &|_, set| !this.sets.is_possible(set)).is_none()
         };
-        if !draft.result.is_none_or(|root| is_possible(self, root)) {
+        if !draft.result.is_none_or(|root| is_possible(self, root))
+            || !draft.sources.iter().any(|&source| is_possible(self, source))
+        {
+            self.suspect_dropped(&draft);
             return Ok(());
         }
 
@@ -247,18 +258,6 @@ impl Drafter<'_> {
             }
         }
         Ok(())
-    }
-
-    fn added_complexity(&mut self) -> Step<i32> {
-        let value = self.records.int_field(self.record, "AddedComplexity").unwrap_or(0);
-        if self.strict && i32::try_from(value).is_err() {
-            let span = self.records.field_span(self.record, "AddedComplexity");
-            return Err(self.report(crate::diagnostics::Diagnostic::error(
-                span,
-                "AddedComplexity must fit in 32 bits",
-            )));
-        }
-        Ok(value as i32)
     }
 
     fn keep(&self, node: NodeId, store: &mut Store<SetId>) -> NodeId {

@@ -118,10 +118,20 @@ impl Drafter<'_> {
                 let name = &self.names[name];
                 let message =
                     format!("${name} is not among the operands of fragment '{}'", fragment.name);
-                let error = self.diagnostic(self.places[node], message);
-                return Err(self.report(
-                    error.with_suggestion(name, fragment.operands.iter().map(String::as_str)),
-                ));
+                // An operand that the tree has already is not the one that is meant.
+                let is_free = |operand: &&Name| {
+                    nodes.iter().all(|&it| self.trees[it].name != Some(**operand))
+                };
+                let free: Vec<_> = operands
+                    .iter()
+                    .filter(is_free)
+                    .map(|&it| format!("${}", self.names[it]))
+                    .collect();
+                let error = self
+                    .diagnostic(self.places[node], message)
+                    .with_suggestion(&format!("${name}"), free.iter().map(String::as_str))
+                    .with_help(format!("add node:${name} to its (ops ...)"));
+                return Err(self.report(error));
             }
             if !self.is_placeholder(node) && is_operand && self.strict {
                 // `i32:$a` is short for `(i32 node:$a)`.

@@ -14,6 +14,7 @@ mod parse;
 mod report;
 mod settle;
 mod solve;
+mod suspect;
 
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +28,7 @@ use super::tree::Run;
 use super::type_sets::{SetId, TypeSets};
 use super::{MAX_NODES, Mark, Name, NodeId, Op, Trees};
 use crate::diagnostics::Diagnostic;
+use crate::lint::Findings;
 use crate::model::{FragmentId, InstructionId, Model, Reported, TypeId};
 use crate::records::{RecordId, Records, Symbol, Value};
 use crate::source::Span;
@@ -89,6 +91,7 @@ struct Drafter<'a> {
     model: &'a Model,
     special: &'a Special,
     errors: Vec<Diagnostic>,
+    findings: Findings,
     reported: FxHashSet<Span>,
     strict: bool,
     sets: TypeSets<'a>,

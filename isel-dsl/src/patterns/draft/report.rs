@@ -3,7 +3,7 @@
 use super::infer::Demand;
 use super::{Drafter, Place, Slot, Spot};
 use crate::diagnostics::Diagnostic;
-use crate::model::{MAX_NESTING, Reported};
+use crate::model::{MAX_NESTING, Meaning, Reported};
 use crate::patterns::type_sets::Relation;
 use crate::patterns::{MAX_NODES, NodeId, Op};
 use crate::source::Span;
@@ -94,10 +94,36 @@ impl Drafter<'_> {
         }
     }
 
+    /// The fragment that is the operator at `place`, where all of its nodes are blamed.
+    pub(super) fn fragment_at(&self, place: Place) -> Option<&str> {
+        let dag = self.records.as_dag(place.dag).filter(|_| place.argument.is_none())?;
+        let def = dag.operator.as_def().filter(|&def| !self.records.is_anonymous(def))?;
+        matches!(self.model.meanings.of(def), Meaning::Fragment(_)).then(|| self.records.name(def))
+    }
+
+    /// What to say at the place that a type comes from.
+    fn origin_of_type(&self, place: Place, types: &str) -> String {
+        let argument = self.records.as_dag(place.dag).zip(place.argument);
+        let def = argument.and_then(|(dag, index)| dag.values.get(usize::from(index))?.as_def());
+        match def.filter(|&def| matches!(self.model.meanings.of(def), Meaning::Class(_))) {
+            Some(class) => {
+                format!("{types} comes from register class '{}'", self.records.name(class))
+            }
+            None => format!("{types} comes from here"),
+        }
+    }
+
     /// No type of `spot` meets the demand, which `wanted` sums up.
     #[cold]
     pub(super) fn clash(&mut self, spot: Spot, wanted: Slot, demand: Demand) -> Reported {
         let known = self.slot(spot);
+        // An operand is a better subject than the node that it does not suit.
+        if let Demand::Related(user, None, other, _) = demand
+            && spot.0 == user
+            && other.0 != user
+        {
+            return self.clash(other, known, Demand::Related(user, None, spot, true));
+        }
         let (subject, is, want) = (
             self.describe_spot(spot),
             self.sets.describe(known.set),
@@ -114,7 +140,7 @@ impl Drafter<'_> {
                 format!("{} yields {want}", self.describe_op(user))
             }
             Demand::By(user) => format!("{} needs {want} there", self.describe_op(user)),
-            Demand::Name => format!("it is {want} where it also occurs"),
+            Demand::Name => format!("it is {want} elsewhere in the pattern"),
             Demand::Replaces => format!("it replaces a value that is {want}"),
             Demand::Related(user, relation, other, is_first) => {
                 if spot.0 == user {
@@ -131,16 +157,19 @@ impl Drafter<'_> {
                     (Some(Relation::SameLanes), _) => "of as many lanes as",
                     (Some(Relation::SameSize), _) => "of the same size as",
                 };
+                let other = match self.result_count(user) {
+                    1 if other.0 == user => "its result".to_owned(),
+                    _ => self.describe_spot(other),
+                };
                 format!(
-                    "{} needs it to be {phrase} {}, which is {want}",
-                    self.describe_op(user),
-                    self.describe_spot(other)
+                    "{} needs it to be {phrase} {other}, which is {want}",
+                    self.describe_op(user)
                 )
             }
         };
         let mut error = self.diagnostic(place, format!("type clash: {subject} is {is}, but {but}"));
         for (why, what) in [(known.why, is), (wanted.why, want)] {
-            let (span, text) = (self.span(why), format!("{what} comes from here"));
+            let (span, text) = (self.span(why), self.origin_of_type(why, &what));
             if Some(span) == error.span && error.label.is_none() {
                 error = error.with_label(text);
             } else if why != Place::RECORD {

@@ -2,6 +2,7 @@
 
 use super::solve::Draft;
 use super::{Drafter, Spot, Step};
+use crate::diagnostics::Diagnostic;
 use crate::model::{Meaning, OperandKind, Reported, TypeId, TypeKind};
 use crate::patterns::type_sets::{Bits, SetId};
 use crate::patterns::{NodeId, Op};
@@ -11,7 +12,8 @@ impl Drafter<'_> {
         set == SetId::UNKNOWN || self.sets.is_open(set)
     }
 
-    /// Narrows one open type, if there is one. It is an error if there is no ground to.
+    /// Narrows open types until one may narrow others, and says whether one did. It is an error if
+    /// there is no ground to.
     pub(super) fn settle(&mut self, draft: &Draft) -> Step<bool> {
         let mut open = Vec::new();
         for &source in &draft.sources {
@@ -24,14 +26,32 @@ impl Drafter<'_> {
         }
         if open.is_empty() {
             draft.result.into_iter().for_each(|root| self.collect_unsettled(root, None, &mut open));
+            let mut unsettled = None;
             for &(spot, parent) in &open {
-                if let Some(ty) = self.preferred(spot, parent) {
-                    self.prefer(spot, ty);
+                let Some(ty) = self.preferred(spot, parent) else {
+                    unsettled.get_or_insert(spot);
+                    continue;
+                };
+                self.prefer(spot, ty);
+                let is_shared = open.iter().filter(|other| other.0.0 == spot.0).count() > 1;
+                if is_shared || !self.is_isolated(spot.0, parent) {
                     return Ok(true);
                 }
             }
+            return unsettled.map_or(Ok(false), |spot| Err(self.cannot_infer(spot)));
         }
         open.first().map_or(Ok(false), |&(spot, _)| Err(self.cannot_infer(spot)))
+    }
+
+    /// Whether no other type depends on that of this node of a result, so that inference need not
+    /// run again once it is chosen.
+    fn is_isolated(&self, node: NodeId, parent: Option<NodeId>) -> bool {
+        let is_constant = matches!(self.trees[node].op, Op::Integer(_) | Op::Transform(_));
+        let is_free = match parent.map(|parent| self.trees[parent].op) {
+            Some(Op::Instruction(id)) => self.model.instructions[id].name != "INSERT_SUBREG",
+            op => matches!(op, Some(Op::Transform(_))),
+        };
+        is_constant && is_free && self.trees[node].name.is_none()
     }
 
     /// Each with its parent, children first.
@@ -151,9 +171,14 @@ impl Drafter<'_> {
     }
 
     pub(super) fn cannot_infer(&mut self, spot: Spot) -> Reported {
-        let set = self.slot(spot).set;
-        let subject = match self.result_count(spot.0) {
-            2.. => format!("result {} of {}", spot.1, self.describe(spot.0)),
+        self.report(self.open_type(spot, self.slot(spot).set))
+    }
+
+    /// `set` is what the type may be.
+    pub(super) fn open_type(&self, spot: Spot, set: SetId) -> Diagnostic {
+        let subject = match (self.result_count(spot.0), self.fragment_at(self.places[spot.0])) {
+            (2.., _) => format!("result {} of {}", spot.1, self.describe(spot.0)),
+            (_, Some(fragment)) => format!("{} in fragment '{fragment}'", self.describe(spot.0)),
             _ => self.describe(spot.0),
         };
         let message =
@@ -173,6 +198,6 @@ impl Drafter<'_> {
             ),
             _ => format!("give it a type with a cast, as in ({example} ...)"),
         };
-        self.error_with_help(spot.0, message, help)
+        self.diagnostic(self.places[spot.0], message).with_help(help)
     }
 }

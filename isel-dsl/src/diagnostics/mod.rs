@@ -1,5 +1,9 @@
 //! Errors and warnings, and how they are shown.
 
+mod json;
+
+use std::fmt;
+
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use rustc_hash::FxHashSet;
 
@@ -43,13 +47,27 @@ pub struct Diagnostic {
     pub notes: Vec<Remark>,
     /// What to do about it.
     pub help: Vec<String>,
+    suggestion: Option<Suggestion>,
+}
+
+/// A name that is not known, and those that are spelled nearly like it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Suggestion {
+    written: String,
+    meant: Vec<String>,
+}
+
+impl fmt::Display for Suggestion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "did you mean '{}'?", self.meant.join("' or '"))
+    }
 }
 
 impl Diagnostic {
     /// A message of any severity.
     pub fn new(severity: Severity, span: Option<Span>, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { severity, code: None, message, span, label: None, notes: vec![], help: vec![] }
+        let (message, notes, help) = (message.into(), vec![], vec![]);
+        Self { severity, code: None, message, span, label: None, notes, help, suggestion: None }
     }
 
     /// An error at `span`.
@@ -99,10 +117,10 @@ impl Diagnostic {
 
     /// Adds "did you mean" if some of `known` are spelled nearly like `name`.
     pub fn with_suggestion<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match nearest(name, known).as_slice() {
-            [] => self,
-            names => self.with_help(format!("did you mean '{}'?", names.join("' or '"))),
-        }
+        let meant: Vec<_> = nearest(name, known).into_iter().map(str::to_owned).collect();
+        let suggestion =
+            (!meant.is_empty()).then(|| Suggestion { written: name.to_owned(), meant });
+        Self { suggestion, ..self }
     }
 
     /// The message with its source lines, as rustc would show it, without a last newline.
@@ -133,6 +151,7 @@ impl Diagnostic {
             let text = format!("included from {}", sources.location(include));
             main = main.element(Level::NOTE.message(text));
         }
+        main = main.elements(self.suggestion.iter().map(|it| Level::HELP.message(it.to_string())));
         main = main.elements(self.help.iter().map(|text| Level::HELP.message(&**text)));
         places.insert(0, main);
         if color { Renderer::styled() } else { Renderer::plain() }.render(&places)
@@ -189,7 +208,7 @@ fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a 
     best
 }
 
-/// The messages of a run, in the order they were raised.
+/// The messages of a run.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
@@ -207,6 +226,16 @@ impl Diagnostics {
             self.errors += usize::from(diagnostic.severity == Severity::Error);
             self.list.push(diagnostic);
         }
+    }
+
+    /// What was dumped, then the errors and then the warnings, each in the order of the text.
+    pub(crate) fn sort(&mut self) {
+        self.list.sort_by_key(|it| match (it.severity, it.span) {
+            (Severity::Note, Some(_)) => (0, None),
+            (Severity::Error, span) => (1, span),
+            (Severity::Warning, span) => (2, span),
+            (Severity::Note, None) => (3, None),
+        });
     }
 
     /// How many messages are errors.

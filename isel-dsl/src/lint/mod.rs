@@ -1,0 +1,207 @@
+//! Finds what is valid TableGen and yet a mistake. `docs/lints.md` describes each lint.
+//!
+//! A lint speaks only where it is sure, and once for each def as written. Those that point at one
+//! token run while patterns are drafted, which is when places are known; the others run here.
+
+mod formula;
+mod hidden;
+mod logic;
+mod predicates;
+mod unused;
+
+use rustc_hash::FxHashSet;
+
+use crate::Analysis;
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
+use crate::records::{RecordId, Records};
+use crate::source::{Sources, Span};
+use crate::table::Compiled;
+
+macro_rules! lints {
+    ($($variant:ident $name:literal $severity:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum Lint { $($variant),* }
+
+        impl Lint {
+            const NAMES: &[&str] = &[$($name),*];
+
+            pub fn severity(self) -> Severity {
+                [$(Severity::$severity),*][self as usize]
+            }
+        }
+    };
+}
+
+lints! {
+    ComplexArity "complex_arity" Error,
+    ComplexityOverflow "complexity_overflow" Error,
+    OpenType "open_type" Error,
+    TransformOnRegister "transform_on_register" Error,
+    ContradictoryPredicates "contradictory_predicates" Warning,
+    DuplicateSource "duplicate_source" Warning,
+    HiddenPattern "hidden_pattern" Warning,
+    ImmForTimm "imm_for_timm" Warning,
+    ImpossiblePattern "impossible_pattern" Warning,
+    MissingPredicate "missing_predicate" Warning,
+    OverriddenRequires "overridden_requires" Warning,
+    TimmForImm "timm_for_imm" Warning,
+    UnknownName "unknown_lint" Warning,
+    UnusedFragment "unused_fragment" Warning,
+}
+
+impl Lint {
+    fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+const ALLOWED: &str = "AllowedLints";
+
+fn allowed(records: &Records, record: RecordId) -> impl Iterator<Item = &str> {
+    let list = records.list_field(record, ALLOWED).unwrap_or_default();
+    list.iter().filter_map(|&name| records.as_str(name))
+}
+
+fn is_allowed(records: &Records, lint: Lint, record: RecordId) -> bool {
+    allowed(records, record).any(|name| name == lint.name())
+}
+
+/// What lints have found, less what the defs allow.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    list: Vec<Diagnostic>,
+    seen: FxHashSet<(Lint, Span)>,
+}
+
+impl Findings {
+    /// Whether a finding about `record` would be new and wanted. Wording one can take a search.
+    pub fn wants(&self, records: &Records, lint: Lint, record: RecordId) -> bool {
+        !self.has(lint, records.span(record)) && !is_allowed(records, lint, record)
+    }
+
+    fn has(&self, lint: Lint, statement: Span) -> bool {
+        self.seen.contains(&(lint, statement))
+    }
+
+    fn push(&mut self, lint: Lint, statement: Span, mut message: Diagnostic) {
+        self.seen.insert((lint, statement));
+        message.severity = lint.severity();
+        self.list.push(message.with_code(lint.name()));
+    }
+
+    pub fn add(&mut self, records: &Records, lint: Lint, record: RecordId, message: Diagnostic) {
+        if self.wants(records, lint, record) {
+            let message = message.with_defm_chain(records.defm_chain(record));
+            self.push(lint, records.span(record), message);
+        }
+    }
+}
+
+/// What the lints share.
+struct Linter<'a> {
+    analysis: &'a Analysis,
+    sources: &'a Sources,
+    logic: logic::Logic<'a>,
+    findings: Findings,
+}
+
+impl Linter<'_> {
+    fn wants(&self, lint: Lint, record: RecordId) -> bool {
+        self.findings.wants(&self.analysis.records, lint, record)
+    }
+
+    fn add(&mut self, lint: Lint, record: RecordId, message: Diagnostic) {
+        self.findings.add(&self.analysis.records, lint, record, message);
+    }
+
+    /// Reports a pattern that never applies. If others from the same def do, its outermost `defm` is
+    /// to blame. `word` takes the place.
+    fn add_dead(
+        &mut self,
+        lint: Lint,
+        record: RecordId,
+        live_defs: &FxHashSet<Span>,
+        word: impl FnOnce(&mut Self, Span) -> Diagnostic,
+    ) {
+        let records = &self.analysis.records;
+        let (def, mut chain) = (records.span(record), records.defm_chain(record));
+        let defm = chain.pop_if(|_| live_defs.contains(&def));
+        let place = defm.unwrap_or(def);
+        if self.findings.has(lint, place) || is_allowed(records, lint, record) {
+            return;
+        }
+        let mut message = word(self, place);
+        if defm.is_some() {
+            message = message.with_note_at(def, "this def makes the pattern");
+        }
+        self.findings.push(lint, place, message.with_defm_chain(chain));
+    }
+
+    fn unknown_lints(&mut self) {
+        let records = &self.analysis.records;
+        for record in records.symbol(ALLOWED).into_iter().flat_map(|_| records.defs()) {
+            for name in records.list_field(record, ALLOWED).unwrap_or_default() {
+                let Some(text) = records.as_str(*name).filter(|it| !Lint::NAMES.contains(it))
+                else {
+                    continue;
+                };
+                let message = format!("there is no lint '{text}'");
+                let warning = Diagnostic::warning(records.code_span(record, *name), message);
+                let warning = warning.with_suggestion(text, Lint::NAMES.iter().copied());
+                self.add(Lint::UnknownName, record, warning);
+            }
+        }
+    }
+}
+
+/// Adds all findings, in the order of the text. After an error, when nothing is `compiled`, only those of
+/// drafting count: a pattern that is missing would make others look wrong.
+pub(crate) fn run(
+    analysis: &Analysis,
+    compiled: Option<&Compiled>,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) {
+    let records = &analysis.records;
+    let logic = logic::Logic::new(analysis);
+    let mut linter = Linter { analysis, sources, logic, findings: Findings::default() };
+    if compiled.is_some() {
+        linter.unknown_lints();
+        linter.hidden_patterns();
+        linter.contradictory_predicates();
+        linter.missing_predicates();
+        linter.overridden_requires();
+        linter.unused_fragments();
+    }
+    let everywhere = records.defs_of_named("AllowEverywhere");
+    let off: Vec<_> = everywhere.iter().flat_map(|&def| allowed(records, def)).collect();
+    let all = [&analysis.patterns.findings, &linter.findings].into_iter();
+    let all = all.chain(compiled.map(|it| &it.findings)).flat_map(|it| &it.list);
+    let mut kept: Vec<_> =
+        all.filter(|it| it.code.is_none_or(|name| !off.contains(&name))).cloned().collect();
+    kept.sort_by_key(|message| message.span);
+    let mut introduced = FxHashSet::default();
+    for mut message in kept {
+        if let Some(name) = message.code.filter(|&name| introduced.insert(name)) {
+            let include = match records.class("Allow") {
+                Some(_) => "",
+                None => "include \"isel/lints.td\" and ",
+            };
+            let help = format!("if this is meant, {include}add Allow<[\"{name}\"]> to the def");
+            message = message.with_help(help);
+        }
+        diagnostics.push(message);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_lint_is_documented() {
+        let docs = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/lints.md");
+        let docs = std::fs::read_to_string(docs).unwrap();
+        for name in super::Lint::NAMES {
+            assert!(docs.contains(&format!("### `{name}`")), "{name}");
+        }
+    }
+}
