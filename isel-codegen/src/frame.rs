@@ -16,6 +16,10 @@ pub struct Frame {
     pub(crate) arguments: Vec<(u32, u64)>,
     /// Whether the function calls another.
     pub has_calls: bool,
+    /// Whether it leaves by a jump to another.
+    pub has_tail_call: bool,
+    /// Whether it allocates stack as it runs. This is known before any block is built.
+    pub is_dynamic: bool,
 }
 
 impl Frame {

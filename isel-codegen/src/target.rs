@@ -38,6 +38,8 @@ pub struct Call<'a> {
     pub callee: Value,
     /// The type of each argument, and its scalars and vectors.
     pub arguments: &'a [(TypeId, Vec<Value>)],
+    /// Whether the function returns next, and with this call's result if with any.
+    pub is_last: bool,
 }
 
 /// A conditional branch.
@@ -185,6 +187,11 @@ pub trait Target: Callbacks + RegisterModel {
     /// Attributes for the finished function's IR, as text. They carry what MIR has no place for, and
     /// override those of the same name.
     fn added_attributes(&self) -> Option<String> {
+        None
+    }
+
+    /// A line for the module's IR, such as a declaration, that the finished function needs.
+    fn added_declaration(&self, _function: &Global<'_>) -> Option<String> {
         None
     }
 

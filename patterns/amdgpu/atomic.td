@@ -187,6 +187,21 @@ foreach mode = FlatModes in
   defm mode#_COND_SUB_U32 : VectorUpdate<mode, atomic_cond_sub, i32, i32, [IsGFX12],
                                          [IsGFX12, Has<"ATOMIC_CSUB_NO_RTN">]>;
 
+def DS_COND_SUB_RTN_U32 : AtomicInst<Lds, "COND_SUB_RTN_U32", (outs VGPR_32:$vdst),
+    (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset, OptionalBit:$gds)> {
+  let MirName = "DS_COND_SUB_RTN_U32";
+  let Uses = [M0, EXEC];
+}
+def : Pat<(InSpaces<atomic_cond_sub, 2, [LocalSpace], "atomic"> Lds.Matched, i32:$data),
+          (DS_COND_SUB_RTN_U32 $addr, $data, $offset)>, Requires<[IsGFX12]>;
+
+// Adds only if the counter's low half is the data's. It always returns the old value.
+def atomic_ordered_add : SDNode<"GCNISD::ATOMIC_ORDERED_ADD", SDTAtomic2, SDNPsAtomic>;
+defm : StandsFor<"global.atomic.ordered.add.b64", atomic_ordered_add, i64>;
+foreach mode = GlobalModes in
+  defm mode#_ORDERED_ADD_B64 : VectorUpdate<mode, atomic_ordered_add, i64, i64, [IsGFX12],
+                                            [IsGFX12, Has<"ATOMIC_CSUB_NO_RTN">]>;
+
 defm : StandsFor<"global.atomic.csub", atomic_csub, i32>;
 foreach unit = ["flat", "global"] in {
   foreach type = [f32, f64, v2f16] in

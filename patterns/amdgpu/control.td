@@ -100,6 +100,19 @@ def : Pat<(call i64:$address, tglobaladdr:$callee), (SI_CALL_ISEL $address, $cal
 def : Pat<(call i64:$address, 0), (SI_CALL_ISEL $address, 0)>;
 def : Pat<(call_end timm:$bytes), (ADJCALLSTACKDOWN 0, $bytes)>;
 
+// A call in the place of a return. It has a call's operands.
+multiclass TailCall<string instruction, RegisterClass addresses> {
+  def NAME : SDNode<"GCNISD::" # NAME, call.TypeProfile, [SDNPHasChain, SDNPVariadic]>;
+  let isCall = true, isTerminator = true, isReturn = true, MirName = instruction in
+  def _jump : ScalarInst<(outs), (ins addresses:$address, i32imm:$callee, i32imm:$distance,
+                                      variable_ops)>;
+  defvar jump = !cast<Instruction>(NAME # "_jump");
+  def : Pat<(!cast<SDNode>(NAME) i64:$address, tglobaladdr:$callee), (jump $address, $callee, 0)>;
+  def : Pat<(!cast<SDNode>(NAME) i64:$address, 0), (jump $address, 0, 0)>;
+}
+defm tail_call : TailCall<"SI_TCRETURN", CCR_SGPR_64>;
+defm graphics_tail_call : TailCall<"SI_TCRETURN_GFX", Gfx_CCR_SGPR_64>;
+
 //===- Returns -------------------------------------------------------------------------------===//
 
 // The operands are the registers that hold the results.

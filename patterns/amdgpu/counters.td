@@ -58,3 +58,29 @@ def DS_BVH_STACK_RTN_B32 : CounterInst<(outs VGPR_32:$vdst, VGPR_32:$moved),
   (ins VGPR_32:$addr, VGPR_32:$visited, VReg_128:$nodes, i32imm:$offset)>;
 def : Pat<(int_amdgcn_ds_bvh_stack_rtn i32:$addr, i32:$visited, v4i32:$nodes, timm:$offset),
           (DS_BVH_STACK_RTN_B32 $addr, $visited, $nodes, $offset)>, Requires<[IsGFX11Plus]>;
+
+// Waves update a counter in the order in which they were launched. Lowering packs the immediates.
+foreach name = ["add", "swap"] in
+  def int_amdgcn_ds_ordered_#name : Intrinsic<[llvm_i32_ty],
+    !listsplat(llvm_i32_ty, 4) # [llvm_i1_ty, llvm_i32_ty, llvm_i1_ty, llvm_i1_ty],
+    [IntrDivergent] # ImmArgsAt<!range(2, 8)>.Properties, "", [SDNPMemOperand]>;
+let ImmArgs = [2] in
+def ordered_count : SDNode<"GCNISD::ORDERED_COUNT",
+  SDTypeProfile<1, 3, !foreach(index, !range(4), SDTCisVT<index, i32>)>, SDNPsAtomic>;
+def DS_ORDERED_COUNT : CounterInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$offset)>;
+def : Pat<(ordered_count i32:$address, i32:$data, timm:$offset),
+          (DS_ORDERED_COUNT $data, $offset, (in_reg M0, (i32 (V_READFIRSTLANE_B32 $address))))>,
+      Requires<[Has<"GDS">]>;
+
+// The counters of gfx11's geometry engine.
+foreach name = ["add", "sub"] in {
+  defvar record = "DS_" # !toupper(name) # "_GS_REG_RTN";
+  def int_amdgcn_ds_#name#_gs_reg_rtn
+      : Intrinsic<[llvm_anyint_ty], [llvm_i32_ty, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>]>;
+  let hasSideEffects = true in
+  def record : CounterInst<(outs VReg_64:$vdst), (ins VGPR_32:$data, i32imm:$offset)>;
+  defvar update = (!cast<Intrinsic>("int_amdgcn_ds_" # name # "_gs_reg_rtn") i32:$data, timm:$offset);
+  defvar old = (i64 (!cast<Instruction>(record) $data, $offset));
+  def : Pat<(i64 update), old>, Requires<[IsGFX11]>;
+  def : Pat<(i32 update), (Lo old)>, Requires<[IsGFX11]>;
+}

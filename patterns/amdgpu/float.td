@@ -286,8 +286,13 @@ defm V_LDEXP_F16 : VectorOp16<fldexp, f16, [f16, i16], Float>;
 def : Rewrite<Legalize, (fldexp f16:$a, i32:$n),
               (fldexp $a, (i16 (trunc (smin (smax $n, -32768), 32767))))>;
 
+def WithShortExponent : WithOperands<ffrexp, 1, [{ dag.ty(dag.result(node, 1)).bits() == 16 }]>;
+
 foreach type = [f32, f64] in {
   def : Rewrite<Legalize, (fldexp type:$a, i16:$n), (fldexp $a, (i32 (sext $n)))>;
+
+  def : Rewrite<Legalize, (WithShortExponent type:$a),
+                (results (result 0, (ffrexp:$parts $a)), (i16 (trunc (i32 (result 1, $parts)))))>;
 
   defvar mantissa = (int_amdgcn_frexp_mant $a);
   defvar exponent = (i32 (int_amdgcn_frexp_exp $a));

@@ -53,6 +53,17 @@ def : Pat<(int_amdgcn_interp_p1_f16 (Mods<f32> f32:$i, i32:$mi), timm:$channel, 
 def : Pat<first_step, (V_INTERP_P1_F32_16bank $i, $attr, $channel, FromM0)>,
       Requires<Interpolates # [Has<"LDS_16_BANKS">]>;
 
+// With 16 banks, the instruction cannot fetch the first vertex's value itself.
+defvar FirstVertex = 2;
+def V_INTERP_P1LV_F16 : InterpInst<(ins i32imm:$i_modifiers, VGPR_32:$i),
+    (ins i32imm:$p0_modifiers, VGPR_32:$p0, i1imm:$high, i1imm:$clamp, i32imm:$omod)>;
+def : Pat<(int_amdgcn_interp_p1_f16 (Mods<f32> f32:$i, i32:$mi), timm:$channel, timm:$attr,
+                                    timm:$high, i32:$m0),
+          (V_INTERP_P1LV_F16 $mi, $i, $attr, $channel, 0,
+                             (f32 (V_INTERP_MOV_F32 FirstVertex, $attr, $channel, FromM0)),
+                             $high, 0, 0, FromM0)>,
+      Requires<Interpolates # [Has<"LDS_16_BANKS">, Has16BitInsts]>;
+
 // From gfx11 on, an attribute is loaded first and interpolated in registers. llc sets the waits.
 let Uses = [M0, EXEC] in {
   def LDS_PARAM_LOAD : InterpInst<(ins), (ins i32imm:$wait_vdst)>;
@@ -87,6 +98,28 @@ foreach step = ["10", "2"] in {
                 (NegMods f32:$b, i32:$mb), (NegMods f32:$c, i32:$mc)),
             (!cast<Instruction>(record) $ma, $a, $mb, $b, $mc, $c, 0, 7)>, Requires<[IsGFX11Plus]>;
 }
+
+// The same on f16 attributes, in the half that the last operand picks.
+def in_half : ImmXForm<(ops $modifiers, $high), [{ modifiers | (high & 1) << 2 }]>;
+foreach step = ["10", "2"] in
+  foreach to_zero = [false, true] in {
+    defvar record = "V_INTERP_P" # step # !if(to_zero, "_RTZ", "") # "_F16_F32_inreg";
+    defvar name = "int_amdgcn_interp_" # !if(to_zero, "p" # step # "_rtz", "inreg_p" # step) # "_f16";
+    defvar is_first = !eq(step, "10");
+    def name : Intrinsic<[!if(is_first, llvm_f32_ty, llvm_f16_ty)],
+                         !listsplat(llvm_f32_ty, 3) # [llvm_i1_ty], [IntrNoMem, ImmArg<ArgIndex<3>>]>;
+    def record : VectorInst<(outs VGPR_32:$vdst),
+        (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1,
+             i32imm:$src2_modifiers, VGPR_32:$src2, i1imm:$clamp, i32imm:$op_sel,
+             i32imm:$wait_exports)> {
+      let Uses = !if(to_zero, [M0, EXEC], [M0, EXEC, MODE]);
+    }
+    def : Pat<(!cast<Intrinsic>(name) (NegMods f32:$a, i32:$ma), (NegMods f32:$b, i32:$mb),
+                                      (NegMods f32:$c, i32:$mc), timm:$high),
+              !con((!cast<Instruction>(record) (in_half $ma, $high), $a, $mb, $b),
+                   !setdagop(!if(is_first, (ops (in_half $mc, $high)), (ops $mc)), !cast<Instruction>(record)),
+                   (!cast<Instruction>(record) $c, 0, 0, 7))>, Requires<[IsGFX11Plus]>;
+  }
 
 //===- One instruction each ------------------------------------------------------------------===//
 

@@ -85,8 +85,10 @@ defm "" : Extreme<umax, "MAX", "U">;
 class Bounded<SDNode minimum, SDNode maximum, string read>
     : PatFrag<(ops node:$a, node:$low, node:$high),
               (minimum (OneUse<Divergent<maximum>> $a, $low), $high),
-  "matches!([dag.operand(node, 0), node].map(|bound| dag." # read # "(dag.operand(bound, 1))), "
-    # "[Some(low), Some(high)] if low <= high)">;
+  "matches!([1, 2].map(|bound| dag." # read # "(operands[bound])), "
+    # "[Some(low), Some(high)] if low <= high)"> {
+  let PredicateCodeUsesOperands = true;
+}
 defm V_MED3_I32 : VectorOp<Bounded<smin, smax, "as_signed">, i32, [i32, i32, i32]>;
 defm V_MED3_U32 : VectorOp<Bounded<umin, umax, "as_unsigned">, i32, [i32, i32, i32]>;
 

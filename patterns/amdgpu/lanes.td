@@ -109,7 +109,7 @@ defm : Polls<int_amdgcn_fcmp, FloatTypes, 0,
 foreach name = ["umin", "umax"] in {
   defvar record = "WAVE_REDUCE_" # !toupper(name) # "_PSEUDO_U32";
   def int_amdgcn_wave_reduce_#name : Intrinsic<[llvm_anyint_ty], [Same, llvm_i32_ty],
-                                               [IntrNoMem, ImmArg<ArgIndex<1>>]>;
+                                               [IntrNoMem, IntrUniform, ImmArg<ArgIndex<1>>]>;
   def record : VectorInst<(outs SGPR_32:$sdst), (ins VSrc_32:$src, i32imm:$strategy)>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name) i32:$a, timm:$strategy),
             (!cast<Instruction>(record) $a, $strategy)>;

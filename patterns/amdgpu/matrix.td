@@ -116,6 +116,23 @@ multiclass WaveProduct<Intrinsic operator, int dwords, dag source, dag inputs, d
             !setdagop(arguments, !cast<Instruction>(NAME))>;
 }
 
+class ConstantMatrix<ValueType type> : ComplexPattern<type, 1, "matrix_constant", [], [], 0> {
+  let Results = (ops timm:$value);
+}
+
+// A product with a sum that is one constant throughout, which needs no registers.
+multiclass FreshProduct<Intrinsic operator, int dwords, dag factors, dag more, dag inputs,
+                        dag arguments, int controls> {
+  defvar sum = DwordTypes<dwords>.Int;
+  let Constraints = "@earlyclobber $vdst" in
+  def NAME : VectorInst<(outs Regs<dwords>.Vector:$vdst),
+    !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
+                      !foreach(index, !range(controls), "control" # index)))>;
+  let AddedComplexity = 10 in
+  def : Pat<(sum !setdagop(!con(factors, (ops (ConstantMatrix<sum> i32:$sum)), more), operator)),
+            !setdagop(arguments, !cast<Instruction>(NAME))>;
+}
+
 // The operands that hold matrices, by their dwords, with and without modifiers.
 class Matrices<int a, int b, int sum> {
   dag A = (ops DwordTypes<a>.Int:$a);
@@ -123,6 +140,13 @@ class Matrices<int a, int b, int sum> {
   dag Sum = (ops DwordTypes<sum>.Int:$sum);
   dag Plain = !con(A, B, Sum);
   dag Signed = !con((ops (i1 timm:$sa)), A, (ops (i1 timm:$sb)), B, Sum);
+  // gfx12 folds changes of sign.
+  dag Negated = (ops (Modified<DwordTypes<a>.Int, "matrix_factor"> DwordTypes<a>.Int:$a, i32:$ma),
+                     (Modified<DwordTypes<b>.Int, "matrix_factor"> DwordTypes<b>.Int:$b, i32:$mb));
+  dag HalfSum = (ops (Modified<DwordTypes<sum>.Int, "matrix_half_sum">
+                        DwordTypes<sum>.Int:$sum, i32:$msum));
+  dag FloatSum = (ops (Modified<DwordTypes<sum>.Int, "matrix_float_sum">
+                         DwordTypes<sum>.Int:$sum, i32:$msum));
   dag Bare = (ins Regs<a>.Vector:$a, Regs<b>.Vector:$b);
   dag Factors = (ins i32imm:$ma, Regs<a>.Vector:$a, i32imm:$mb, Regs<b>.Vector:$b);
   dag BareSum = (ins Regs<sum>.Vector:$sum);
@@ -132,6 +156,8 @@ class Matrices<int a, int b, int sum> {
 defvar plain_factors = (ops Unchanged, $a, Unchanged, $b);
 defvar signed_factors = (ops (signedness $sa), $a, (signedness $sb), $b);
 defvar plain_sum = (ops Unchanged, $sum);
+defvar folded_sum = (ops $msum, $sum);
+defvar constant_sum = (ins i32imm:$msum, i32imm:$sum);
 defvar clamp_flag = (ops (i1 timm:$clamp));
 
 foreach wave = Waves in
@@ -139,6 +165,7 @@ foreach wave = Waves in
     let Predicates = [wave.Condition, generation] in {
   defvar is_new = !eq(generation, IsGFX12);
   defvar suffix = !if(is_new, "_w" # wave.Lanes # "_twoaddr", "_twoaddr_w" # wave.Lanes);
+  defvar fresh = "_w" # wave.Lanes # "_threeaddr";
   // The dwords of 16 by 16 elements of 32 bits, and of a factor of 16 bits. gfx11 repeats the
   // factors in each 16 lanes.
   defvar full = !div(256, wave.Lanes);
@@ -147,17 +174,25 @@ foreach wave = Waves in
   foreach type = ["f16", "bf16"] in {
     defvar wide = "wmma.f32.16x16x16." # type;
     defvar m = Matrices<shorts, shorts, full>;
-    defm MatrixName<wide>.Mir#suffix : WaveProduct<MatrixIntrinsic<wide, 3, []>, full, m.Plain,
-      !con(m.Factors, m.ModifiedSum), !con(plain_factors, plain_sum), 2>;
+    defvar folds = !and(is_new, !eq(type, "f16"));
+    defvar sources = !if(folds, m.Negated, !con(m.A, m.B));
+    defvar factors = !if(folds, (ops $ma, $a, $mb, $b), plain_factors);
+    defm MatrixName<wide>.Mir#suffix : WaveProduct<MatrixIntrinsic<wide, 3, []>, full,
+      !con(sources, !if(is_new, m.FloatSum, m.Sum)), !con(m.Factors, m.ModifiedSum),
+      !con(factors, !if(is_new, folded_sum, plain_sum)), 2>;
+    if is_new then
+      defm MatrixName<wide>.Mir#fresh : FreshProduct<MatrixIntrinsic<wide, 3, []>, full, sources,
+        (ops), !con(m.Factors, constant_sum), !con(factors, plain_sum), 2>;
 
     defvar dwords = !if(is_new, shorts, full);
     defvar n = Matrices<shorts, shorts, dwords>;
     foreach tied = !if(is_new, [""], ["", ".tied"]) in {
       defvar narrow = "wmma." # type # ".16x16x16." # type # tied;
       defm MatrixName<narrow>.Mir#suffix : WaveProduct<MatrixIntrinsic<narrow, 4, [3]>, dwords,
-        !con(n.Plain, !if(is_new, (ops (i1 0)), (ops (i1 timm:$half)))),
+        !con(sources, !if(folds, n.HalfSum, n.Sum), !if(is_new, (ops (i1 0)), (ops (i1 timm:$half)))),
         !con(n.Factors, n.ModifiedSum),
-        !con(plain_factors, !if(is_new, plain_sum, (ops (sum_half $half), $sum))),
+        !con(factors, !cond(folds: folded_sum, is_new: plain_sum,
+                            true: (ops (sum_half $half), $sum))),
         !if(is_new, 2, 4)>;
     }
   }
@@ -170,23 +205,33 @@ foreach wave = Waves in
       !con(m.Signed, clamp_flag),
       !con(m.Factors, !if(is_new, m.BareSum, m.ModifiedSum), (ins i1imm:$clamp)),
       !con(signed_factors, !if(is_new, (ops $sum), plain_sum), (ops $clamp)), !if(is_new, 1, 2)>;
+    if is_new then
+      defm MatrixName<name>.Mir#fresh : FreshProduct<MatrixIntrinsic<name, 6, [0, 2, 5]>, full,
+        !con((ops (i1 timm:$sa)), m.A, (ops (i1 timm:$sb)), m.B), clamp_flag,
+        !con(m.Factors, (ins i32imm:$sum, i1imm:$clamp)), !con(signed_factors, (ops $sum, $clamp)), 1>;
   }
 
   if is_new then {
     defvar bytes = !div(shorts, 2);
-    defvar index = (ops i32:$index);
-    defvar index_input = (ins VGPR_32:$index);
+    // A key says which part of its register an index is.
+    defvar short_index = (ops (Modified<i32, "matrix_short_index"> i32:$index, i32:$key));
+    defvar index = !if(!eq(wave, Wave32), short_index,
+                       (ops (Modified<i32, "matrix_byte_index"> i32:$index, i32:$key)));
+    defvar index_input = (ins VGPR_32:$index, i32imm:$key);
 
     foreach types = Fp8Pairs in {
       defvar dense = "wmma.f32.16x16x16." # types;
       defvar m = Matrices<bytes, bytes, full>;
-      defm MatrixName<dense>.Mir#suffix : WaveProduct<MatrixIntrinsic<dense, 3, []>, full, m.Plain,
-        !con(m.Bare, m.ModifiedSum), !con((ops $a, $b), plain_sum), 2>;
+      defm MatrixName<dense>.Mir#suffix : WaveProduct<MatrixIntrinsic<dense, 3, []>, full,
+        !con(m.A, m.B, m.FloatSum), !con(m.Bare, m.ModifiedSum), !con((ops $a, $b), folded_sum), 2>;
+      defm MatrixName<dense>.Mir#fresh : FreshProduct<MatrixIntrinsic<dense, 3, []>, full,
+        !con(m.A, m.B), (ops), !con(m.Bare, constant_sum), !con((ops $a, $b), plain_sum), 2>;
 
       defvar sparse = "swmmac.f32.16x16x32." # types;
       defvar n = Matrices<bytes, shorts, full>;
       defm MatrixName<sparse>.Mir#suffix : WaveProduct<MatrixIntrinsic<sparse, 4, []>, full,
-        !con(n.Plain, index), !con(n.Bare, n.BareSum, index_input), (ops $a, $b, $sum, $index), 1>;
+        !con(n.Plain, index), !con(n.Bare, n.BareSum, index_input),
+        (ops $a, $b, $sum, $index, $key), 0>;
     }
 
     foreach type = ["f16", "bf16"] in
@@ -195,8 +240,10 @@ foreach wave = Waves in
         defvar dwords = !if(!eq(result, "f32"), full, shorts);
         defvar m = Matrices<shorts, full, dwords>;
         defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 4, []>, dwords,
-          !con(m.Plain, index), !con(m.Factors, m.BareSum, index_input),
-          !con(plain_factors, (ops $sum, $index)), 3>;
+          !con(!if(!eq(type, "f16"), !con(m.Negated, m.Sum), m.Plain), index),
+          !con(m.Factors, m.BareSum, index_input),
+          !con(!if(!eq(type, "f16"), (ops $ma, $a, $mb, $b), plain_factors),
+               (ops $sum, $index, $key)), 2>;
       }
 
     foreach shape = [[32, 8], [32, 4], [64, 4]] in {
@@ -206,10 +253,11 @@ foreach wave = Waves in
       // An index that fills its register needs no key to say which part of it to read.
       defvar has_key = !or(!ne(shape[0], 64), !eq(wave, Wave64));
       defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 7, [0, 2, 6]>, full,
-        !con(m.Signed, index, clamp_flag),
-        !con(m.Factors, m.BareSum, index_input, !if(has_key, (ins i32imm:$key), (ins)),
+        !con(m.Signed, !cond(!not(has_key): (ops i32:$index), !eq(shape[1], 4): short_index,
+                             true: index), clamp_flag),
+        !con(m.Factors, m.BareSum, !if(has_key, index_input, (ins VGPR_32:$index)),
              (ins i1imm:$clamp)),
-        !con(signed_factors, (ops $sum, $index), !if(has_key, (ops 0), (ops)), (ops $clamp)), 1>;
+        !con(signed_factors, (ops $sum, $index), !if(has_key, (ops $key), (ops)), (ops $clamp)), 1>;
     }
   }
 }

@@ -38,6 +38,7 @@ def MODE : Register;
 def SGPR_NULL : Register;
 def SRC_SHARED_BASE : Register;
 def SRC_PRIVATE_BASE : Register;
+def SRC_POPS_EXITING_WAVE_ID : Register;
 // llc replaces these once it has laid out the frame.
 def SP_REG : Register;
 def FP_REG : Register;
@@ -87,6 +88,10 @@ foreach dwords = [4, 16, 32] in
 
 def SReg_64_XEXEC : GcnClass<2, (add SGPR_64, VCC, FLAT_SCR), [i1]>;
 def SReg_64 : GcnClass<2, (add SReg_64_XEXEC, EXEC, SRC_SHARED_BASE, SRC_PRIVATE_BASE), [i1]>;
+
+// The registers that no epilogue restores, and so can hold the address of a tail call.
+def CCR_SGPR_64 : GcnClass<2, (add Tuple<"SGPR", 16, 2>)>;
+def Gfx_CCR_SGPR_64 : GcnClass<2, (add Tuple<"SGPR", 36, 2>)>;
 
 let isAllocatable = false in {
   // Either bank.

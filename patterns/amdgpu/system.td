@@ -46,6 +46,96 @@ def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins i32imm:$barrier)>;
 def : Pat<(int_amdgcn_s_barrier_signal timm:$barrier), (S_BARRIER_SIGNAL_IMM $barrier)>,
       Requires<[IsGFX12]>;
 
+// A barrier's number is an inline constant, or else in M0.
+def barrier_number : ImmLeaf<i32, [{ (-16..=64).contains(&imm) }]>;
+multiclass OnBarrier<Intrinsic operator, dag results = (outs), list<Register> flags = []> {
+  let Defs = flags, Predicates = [IsGFX12] in {
+    def _IMM : SystemInst<results, (ins i32imm:$barrier)>;
+    def _M0 : SystemInst<results, (ins)> { let Uses = [M0]; }
+  }
+  let Predicates = [IsGFX12] in {
+    def : Pat<(operator barrier_number:$barrier), (!cast<Instruction>(NAME # "_IMM") $barrier)>;
+    def : Pat<(operator i32:$barrier), (!cast<Instruction>(NAME # "_M0") (in_reg M0, $barrier))>;
+  }
+}
+foreach name = ["barrier_join", "wakeup_barrier", "barrier_signal_var"] in
+  def int_amdgcn_s_#name : Effect<[], [llvm_i32_ty], []>;
+def int_amdgcn_s_get_barrier_state : Effect<[llvm_i32_ty], [llvm_i32_ty], []>;
+def int_amdgcn_s_barrier_signal_isfirst : Effect<[llvm_i1_ty], [llvm_i32_ty], [0]>;
+def int_amdgcn_s_barrier_signal_isfirst_var : Effect<[llvm_i1_ty], [llvm_i32_ty], []>;
+def int_amdgcn_s_barrier_leave : Effect<[llvm_i1_ty], [], []>;
+def int_amdgcn_s_barrier_init : Effect<[], [llvm_i32_ty, llvm_i32_ty], []>;
+defm S_BARRIER_JOIN : OnBarrier<int_amdgcn_s_barrier_join>;
+defm S_WAKEUP_BARRIER : OnBarrier<int_amdgcn_s_wakeup_barrier>;
+defm S_GET_BARRIER_STATE : OnBarrier<int_amdgcn_s_get_barrier_state, (outs SReg_32:$state)>;
+defm S_BARRIER_SIGNAL_ISFIRST : OnBarrier<int_amdgcn_s_barrier_signal_isfirst_var, (outs), [SCC]>;
+def S_BARRIER_LEAVE : SystemInst<(outs), (ins)> { let Defs = [SCC]; }
+let Uses = [M0] in {
+  def S_BARRIER_SIGNAL_M0 : SystemInst<(outs), (ins)>;
+  def S_BARRIER_INIT_IMM : SystemInst<(outs), (ins i32imm:$barrier)>;
+  def S_BARRIER_INIT_M0 : SystemInst<(outs), (ins)>;
+}
+let Predicates = [IsGFX12] in {
+  def : Pat<(int_amdgcn_s_barrier_signal_isfirst timm:$barrier),
+            (S_BARRIER_SIGNAL_ISFIRST_IMM $barrier)>;
+  def : Pat<(int_amdgcn_s_barrier_signal_var i32:$barrier),
+            (S_BARRIER_SIGNAL_M0 (in_reg M0, $barrier))>;
+  def : Pat<(int_amdgcn_s_barrier_leave), (S_BARRIER_LEAVE)>;
+  // The number of members is in the upper half of M0.
+  defvar members = (i32 (S_LSHL_B32 $count, (Const 16)));
+  def : Pat<(int_amdgcn_s_barrier_init barrier_number:$barrier, i32:$count),
+            (S_BARRIER_INIT_IMM $barrier, (in_reg M0, members))>;
+  def : Pat<(int_amdgcn_s_barrier_init i32:$barrier, i32:$count),
+            (S_BARRIER_INIT_M0 (in_reg M0, (i32 (S_OR_B32 $barrier, members))))>;
+}
+
+def int_amdgcn_s_sleep_var : Effect<[], [llvm_i32_ty], []>;
+def S_SLEEP_VAR : SystemInst<(outs), (ins SSrc_32:$duration)>;
+def : Pat<(int_amdgcn_s_sleep_var i32:$duration), (S_SLEEP_VAR $duration)>, Requires<[IsGFX12]>;
+
+def int_amdgcn_s_wait_event_export_ready : Effect<[], [], []>;
+def S_WAIT_EVENT : SystemInst<(outs), (ins i16imm:$events)>;
+def : Pat<(int_amdgcn_s_wait_event_export_ready), (S_WAIT_EVENT 0)>, Requires<[IsGFX11]>;
+def : Pat<(int_amdgcn_s_wait_event_export_ready), (S_WAIT_EVENT 2)>, Requires<[IsGFX12]>;
+
+def int_amdgcn_s_get_waveid_in_workgroup : Effect<[llvm_i32_ty], [], []>;
+def S_GET_WAVEID_IN_WORKGROUP : SystemInst<(outs SReg_32_XM0_XEXEC:$sdst), (ins)>;
+def : Pat<(int_amdgcn_s_get_waveid_in_workgroup), (S_GET_WAVEID_IN_WORKGROUP)>,
+      Requires<[IsGFX10, Lacks<"GFX10_3_INSTS">]>;
+
+def int_amdgcn_pops_exiting_wave_id : Effect<[llvm_i32_ty], [], []>;
+def S_MOV_B32_sideeffects : SystemInst<(outs SReg_32:$sdst), (ins unknown:$source)>;
+def : Pat<(int_amdgcn_pops_exiting_wave_id), (S_MOV_B32_sideeffects (i32 SRC_POPS_EXITING_WAVE_ID))>,
+      Requires<[IsGFX9Plus, IsBeforeGFX11]>;
+
+// These invalidate the vector unit's first cache.
+foreach command = [Command<"buffer_wbinvl1", [], [IsBeforeGFX10, Not<HasGFX940Insts>]>,
+                   Command<"buffer_wbinvl1_sc", [], [IsGFX6]>,
+                   Command<"buffer_wbinvl1_vol", [], [IsGFX7Plus, IsBeforeGFX10, Not<HasGFX940Insts>]>] in {
+  defvar record = !toupper(command.Name);
+  def int_amdgcn_#command.Name : Intrinsic<[]>;
+  def record : VectorInst<(outs), (ins)> { let hasSideEffects = true; }
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_" # command.Name)), (!cast<Instruction>(record))>,
+        Requires<command.Exists>;
+}
+
+// The registers that llvm.read_register can name. The read stays among the effects.
+def S_MOV_B32_read : SystemInst<(outs SReg_32:$sdst), (ins unknown:$source)> { let MirName = "COPY"; }
+def S_MOV_B64_read : SystemInst<(outs SReg_64:$sdst), (ins unknown:$source)> { let MirName = "COPY"; }
+multiclass Readable<Register source, ValueType type, list<Predicate> exists = []> {
+  def : Pat<(Intrinsic<[!cast<LLVMType>("llvm_" # type # "_ty")], [], [IntrNoMem, IntrHasSideEffects],
+                       "llvm.read_register." # NAME>),
+            (!cast<Instruction>("S_MOV_B" # type.Size # "_read") (type source))>, Requires<exists>;
+}
+defm m0 : Readable<M0, i32>;
+defm exec : Readable<EXEC, i64>;
+defm exec_lo : Readable<EXEC_LO, i32>;
+defm exec_hi : Readable<EXEC_HI, i32>;
+defvar HasFlatScratchRegister = [Has<"FLAT">, IsBeforeGFX10];
+defm flat_scratch : Readable<FLAT_SCR, i64, HasFlatScratchRegister>;
+defm flat_scratch_lo : Readable<FLAT_SCR_LO, i32, HasFlatScratchRegister>;
+defm flat_scratch_hi : Readable<FLAT_SCR_HI, i32, HasFlatScratchRegister>;
+
 foreach name = ["s_sendmsg", "s_sendmsghalt"] in {
   defvar record = !toupper(name);
   def int_amdgcn_#name : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
@@ -66,10 +156,11 @@ def int_amdgcn_s_ttracedata : Effect<[], [llvm_i32_ty], []>;
 def S_TTRACEDATA : SystemInst<(outs), (ins)> { let Uses = [M0]; }
 def : Pat<(int_amdgcn_s_ttracedata i32:$data), (S_TTRACEDATA (in_reg M0, $data))>;
 
+def as_short : SDNodeXForm<timm, [{ imm as i16 }]>;
 def int_amdgcn_s_getreg : Effect<[llvm_i32_ty], [llvm_i32_ty], [0]>;
 def int_amdgcn_s_setreg : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
 def : Pat<(int_amdgcn_s_getreg timm:$field), (S_GETREG_B32 $field)>;
-def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value), (S_SETREG_B32 $value, $field)>;
+def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value), (S_SETREG_B32 $value, (as_short $field))>;
 
 def int_amdgcn_s_memtime : Effect<[llvm_i64_ty], [], []>;
 def int_amdgcn_s_memrealtime : Effect<[llvm_i64_ty], [], []>;

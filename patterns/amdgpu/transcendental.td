@@ -5,6 +5,10 @@ def int_amdgcn_exp2 : FloatIntrinsic<1>;
 defm V_LOG : Op16And32<int_amdgcn_log, 1>;
 defm V_EXP : Op16And32<int_amdgcn_exp2, 1>;
 
+def int_amdgcn_log_clamp : FloatIntrinsic<1>;
+let Predicates = [IsBeforeGFX8] in
+defm V_LOG_CLAMP_F32 : VectorOp<int_amdgcn_log_clamp, f32, [f32], Float>;
+
 def : Rewrite<Expand, (flog2 f16:$a), (int_amdgcn_log $a)>;
 def : Rewrite<Expand, (fexp2 f16:$a), (int_amdgcn_exp2 $a)>;
 let Predicates = [FlushesF32Denormals] in {
@@ -79,6 +83,11 @@ def : Rewrite<Expand, (Flagged<fexp, "APPROXIMATE", 1> f32:$a), (fexp2 (fmul $a,
 // As in shading languages, and in llc: a negative base gives a NaN.
 def : Rewrite<Expand, (fpow f32:$a, f32:$b),
               (int_amdgcn_exp2 (int_amdgcn_fmul_legacy $b, (int_amdgcn_log $a)))>;
+
+// A constant exponent is multiplied out instead.
+def : Rewrite<Expand, (fpowi f32:$a, Such<i32, [{ dag.as_bits(node).is_none() }]>:$n),
+  (fcopysign (fpow (fabs $a), (sint_to_fp $n)),
+             (f32 (bitconvert (and (shl $n, (i32 31)), (bitconvert $a)))))>;
 
 // These take turns, not radians. Before gfx9 they take no more than 256 of them.
 def int_amdgcn_sin : FloatIntrinsic<1>;

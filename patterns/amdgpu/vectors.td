@@ -46,7 +46,7 @@ def uniform_variable : Such<i32, [{ !dag.is_divergent(node) && dag.as_bits(node)
 foreach dwords = [9, 10, 11, 12, 16, 32] in {
   def SI_INDIRECT_SRC_V#dwords
       : VectorInst<(outs VGPR_32:$vdst),
-                   (ins Regs<dwords>.Vector:$src, VSrc_32:$index, OptionalImm:$offset)> {
+                   (ins Regs<dwords>.Vector:$src, VSrc_32:$index, i32imm:$offset)> {
     let Defs = [M0, EXEC, SCC];
   }
   def SI_INDIRECT_DST_V#dwords
@@ -64,6 +64,13 @@ foreach dwords = [9, 10, 11, 12, 16, 32] in {
     def : Rewrite<Legalize, (element (extractelt vector:$whole, uniform_variable:$index)),
                   (dynamic_extract $whole, $index)>;
     def : Pat<(element (dynamic_extract vector:$whole, i32:$index)),
-              (!cast<Instruction>("SI_INDIRECT_SRC_V" # dwords) $whole, $index)>;
+              (!cast<Instruction>("SI_INDIRECT_SRC_V" # dwords) $whole, $index, 0)>;
+    // A constant part picks the register that M0 counts from, so the rest must not be negative.
+    defvar sum = (Flagged<add, "NO_UNSIGNED_WRAP"> i32:$index,
+                                                   ImmLeaf<i32, "bits < " # dwords>:$first);
+    def : Pat<(element (dynamic_extract vector:$whole, sum)),
+              (!cast<Instruction>("SI_INDIRECT_SRC_V" # dwords) $whole, $index, $first)>;
+    def : Pat<(dynamic_insert vector:$whole, element:$new, sum),
+              (!cast<Instruction>("SI_INDIRECT_DST_V" # dwords) $whole, $index, $first, $new)>;
   }
 }

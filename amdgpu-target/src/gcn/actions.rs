@@ -77,7 +77,7 @@ fn floats(subtarget: &Subtarget, actions: &mut Actions) {
     );
     actions.set(&[O::FLOG, O::FLOG2, O::FLOG10, O::FEXP, O::FEXP2, O::FEXP10], all, Action::Expand);
     actions.set(&[O::FSIN, O::FCOS, O::FPOW, O::FFREXP], all, Action::Expand);
-    actions.set(&[O::FPOW, O::FFREXP], &[F16], Action::Promote(F32));
+    actions.set(&[O::FPOW, O::FPOWI, O::FFREXP], &[F16], Action::Promote(F32));
     let conversions = &[O::SINT_TO_FP, O::UINT_TO_FP, O::FP_TO_SINT, O::FP_TO_UINT];
     actions.set(conversions, &[I64], Action::Expand);
     actions.set(&[O::BF16_TO_FP, O::FP_TO_BF16], &[I32, F32], Action::Expand);

@@ -1,11 +1,12 @@
 //! The addresses of globals: offsets into shared memory, and relocations for the rest.
 
+use super::abi::Convention;
 use super::subtarget::Os;
 use super::{Gcn, node, space};
-use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Module, Source};
+use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Module, Name, Source};
 use isel_codegen::{Build, Context, Pointer};
 use isel_runtime::{
-    Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Symbol, Value, ValueType,
+    Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Results, Symbol, Value, ValueType,
 };
 use std::collections::BTreeMap;
 
@@ -27,6 +28,10 @@ const ABSOLUTE: u8 = 5;
 pub(super) struct SharedMemory {
     pub local_size: u32,
     pub region_size: u32,
+    /// The alignment of the LDS that a launch adds after the rest, if the function uses any.
+    pub dynamic_align: Option<u32>,
+    /// Whether the module lacks the variable from which llc learns that.
+    needs_marker: bool,
     offsets: BTreeMap<u32, u32>,
 }
 
@@ -37,7 +42,12 @@ impl SharedMemory {
             |name| function.signature.attributes.get(module, name)?.split(',').next()?.parse().ok();
         let [local_size, region_size] =
             ["amdgpu-lds-size", "amdgpu-gds-size"].map(|name| size(name).unwrap_or(0));
-        Self { local_size, region_size, offsets: BTreeMap::new() }
+        Self { local_size, region_size, ..Self::default() }
+    }
+
+    pub fn declaration(&self, function: &Global<'_>) -> Option<String> {
+        let marker = self.needs_marker.then(|| dynamic_marker(function))?;
+        Some(format!("@\"{marker}\" = external addrspace(3) global [0 x i8]"))
     }
 
     fn allocate(&mut self, id: u32, space: u32, size: u64, align: u32) -> Option<u32> {
@@ -51,6 +61,14 @@ impl SharedMemory {
         self.offsets.insert(id, offset);
         Some(offset)
     }
+}
+
+fn dynamic_marker(kernel: &Global<'_>) -> String {
+    format!("llvm.amdgcn.{}.dynlds", kernel.name)
+}
+
+fn find_global(module: &Module<'_>, name: &str) -> Option<u32> {
+    module.globals.iter().position(|global| global.name == Name::Text(name)).map(|id| id as u32)
 }
 
 /// The symbol with the relocations of its low and its high dword.
@@ -100,6 +118,17 @@ impl Gcn {
         Ok(dag.resize(Opcode::ZERO_EXTEND, address, ty))
     }
 
+    /// The LDS that the function has before any that a launch adds. Without HSA or PAL, a linker knows it.
+    pub(super) fn lower_static_size(&self, context: &mut Context<'_>) -> Option<Results> {
+        let dag = &mut *context.dag;
+        if matches!(self.subtarget.os, Os::Hsa | Os::Pal) {
+            return Some([dag.node(node::static_lds_size, ValueType::I32, &[])][..].into());
+        }
+        let id = find_global(context.module, "llvm.amdgcn.groupstaticsize")?;
+        let [low, _] = halves(dag, Symbol { id, offset: 0, relocation: 0 }, ABSOLUTE);
+        Some([dag.node(node::absolute, ValueType::I32, &[low])][..].into())
+    }
+
     fn shared_address(
         &mut self,
         context: &mut Context<'_>,
@@ -113,27 +142,32 @@ impl Gcn {
         if initializer.is_some_and(|value| value.source != Source::Undefined) {
             return Err("has an initializer, which shared memory cannot have");
         }
+        let is_external =
+            global.address_space == space::LOCAL && matches!(global.linkage, "" | "external");
+        let has_loader = matches!(self.subtarget.os, Os::Hsa | Os::Pal);
+        let (size, align) = (module.types.size(ty), global.align.unwrap_or(module.types.align(ty)));
+        if is_external && has_loader && size == 0 && self.abi.convention.is_entry() {
+            let memory = &mut self.shared_memory;
+            if memory.dynamic_align.is_none() {
+                memory.needs_marker =
+                    find_global(module, &dynamic_marker(context.global)).is_none();
+            }
+            memory.dynamic_align = memory.dynamic_align.max(Some(align));
+            return Ok(dag.node(node::static_lds_size, ValueType::I32, &[]));
+        }
         if let Some([low, high]) = module.attached(global.attachments, "absolute_symbol")
             && let Some(offset) =
                 low.as_int().filter(|&offset| high.as_int() == offset.checked_add(1))
         {
             return Ok(dag.constant(ValueType::I32, offset));
         }
-        let is_external = matches!(global.linkage, "" | "external");
-        let size = module.types.size(ty);
-        if global.address_space == space::LOCAL && is_external {
-            if !matches!(self.subtarget.os, Os::Hsa | Os::Pal) {
-                let [low, _] = halves(dag, symbol, ABSOLUTE);
-                return Ok(dag.node(node::absolute, ValueType::I32, &[low]));
-            }
-            if size == 0 {
-                return Err("is dynamic LDS, which is not supported");
-            }
+        if is_external && !has_loader {
+            let [low, _] = halves(dag, symbol, ABSOLUTE);
+            return Ok(dag.node(node::absolute, ValueType::I32, &[low]));
         }
-        if !self.abi.convention.is_entry() {
-            return Err("has no fixed address, so only a kernel or a shader can use it");
+        if self.abi.convention == Convention::Function {
+            return Err("has no fixed address, so only a kernel or graphics code can use it");
         }
-        let align = global.align.unwrap_or(module.types.align(ty));
         let offset = self.shared_memory.allocate(symbol.id, global.address_space, size, align);
         Ok(dag.word(offset.ok_or("does not fit into shared memory")?))
     }

@@ -1,8 +1,8 @@
 //! The methods that the pattern files name. Each is one call into a family's module.
 
 use super::address::{global, lds, private, scalar};
-use super::{Gcn, Hooks, Subtarget, buffer, float, image, modifiers, operands};
-use isel_runtime::{Dag, MachineFunction, MachineInst, Refusal, Results, Value};
+use super::{Gcn, Hooks, Subtarget, buffer, float, image, matrix, modifiers, operands};
+use isel_runtime::{Dag, MachineFunction, MachineInst, Refusal, Results, Value, ValueType};
 
 /// A register and an immediate.
 type Indexed = Option<(Value, i64)>;
@@ -34,6 +34,30 @@ impl Hooks for Gcn {
 
     fn no_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<[Value; 1]> {
         (modifiers::source(dag, value).0 == value).then_some([value])
+    }
+
+    fn matrix_factor(&mut self, dag: &mut Dag, value: Value) -> Indexed {
+        Some(matrix::factor(dag, value))
+    }
+
+    fn matrix_half_sum(&mut self, dag: &mut Dag, value: Value) -> Indexed {
+        Some(matrix::signs(dag, value, ValueType::V2F16))
+    }
+
+    fn matrix_float_sum(&mut self, dag: &mut Dag, value: Value) -> Indexed {
+        Some(matrix::signs(dag, value, ValueType::F32))
+    }
+
+    fn matrix_constant(&mut self, dag: &mut Dag, value: Value) -> Option<i64> {
+        matrix::constant(dag, value)
+    }
+
+    fn matrix_byte_index(&mut self, dag: &mut Dag, value: Value) -> Indexed {
+        Some(matrix::index(dag, value, 8))
+    }
+
+    fn matrix_short_index(&mut self, dag: &mut Dag, value: Value) -> Indexed {
+        Some(matrix::index(dag, value, 16))
     }
 
     fn flat_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {

@@ -13,6 +13,7 @@ mod hooks;
 mod image;
 mod intrinsics;
 mod lanes;
+mod matrix;
 mod modifiers;
 mod operands;
 mod registers;
@@ -25,7 +26,7 @@ use isel_codegen::legalize::Actions;
 use isel_codegen::{Error, Options, Target, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
 pub(crate) use subtarget::cpu_names;
-use subtarget::{Features, Generation, Subtarget};
+use subtarget::{Features, Generation, Os, Subtarget};
 
 isel_macros::patterns!(
     "../../patterns/amdgpu.td",

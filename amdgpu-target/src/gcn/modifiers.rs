@@ -2,14 +2,14 @@
 
 use isel_runtime::{Dag, Opcode, Value, ValueType};
 
-const NEG: i64 = 1;
-const ABS: i64 = 1 << 1;
+pub(super) const NEG: i64 = 1;
+pub(super) const ABS: i64 = 1 << 1;
 /// In a packed source, the bit of `ABS` negates the high lane.
 const NEG_HIGH_LANE: i64 = ABS;
 /// The low lane, or the only one, reads the register's high half.
 const OP_SEL: i64 = 1 << 2;
 /// The high lane reads the register's high half. In a mixed source: it is an `f16`.
-const OP_SEL_HIGH: i64 = 1 << 3;
+pub(super) const OP_SEL_HIGH: i64 = 1 << 3;
 
 /// A value less its negations, and whether there was an odd number of them.
 fn without_negation(dag: &Dag, mut value: Value) -> (Value, bool) {
@@ -34,7 +34,7 @@ pub(super) fn source(dag: &Dag, value: Value) -> (Value, i64) {
     }
 }
 
-fn without_bitcasts(dag: &Dag, mut value: Value) -> Value {
+pub(super) fn without_bitcasts(dag: &Dag, mut value: Value) -> Value {
     while let Some([inner]) = dag.as_node(value, Opcode::BITCAST) {
         value = inner;
     }

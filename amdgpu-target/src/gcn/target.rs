@@ -3,10 +3,10 @@
 use super::abi::{Abi, Convention, REGISTER_MASKS};
 use super::global_address::{RELOCATIONS, SharedMemory};
 use super::{
-    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, node, registers,
-    settings, space,
+    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, matrix, node,
+    registers, settings, space,
 };
-use isel_codegen::ir::{Function, Instruction, Module, Passing};
+use isel_codegen::ir::{Function, Global, Instruction, Module, Passing};
 use isel_codegen::legalize::Actions;
 use isel_codegen::{Branch, Call, Context, MirNames, Target};
 use isel_runtime::{
@@ -185,15 +185,28 @@ impl Target for Bound<Gcn> {
         if opcode == Opcode::GLOBAL_ADDRESS {
             return gcn.lower_global_address(context, node).map(|address| Some(smallvec![address]));
         }
-        if opcode.is_generic() {
-            let is_load = matches!(opcode, Opcode::LOAD | Opcode::ATOMIC_LOAD);
-            return Ok(is_load
-                .then(|| access::widen_address(&gcn.subtarget, context.dag, node))
-                .flatten());
+        match opcode {
+            Opcode::LOAD | Opcode::ATOMIC_LOAD => {
+                return Ok(access::widen_address(&gcn.subtarget, context.dag, node));
+            }
+            Opcode::STACKSAVE | Opcode::STACKRESTORE | Opcode::DYNAMIC_STACKALLOC => {
+                return Ok(gcn.abi.lower_stack_change(&gcn.subtarget, context.dag, node));
+            }
+            node::int_amdgcn_global_load_tr_b128 => {
+                return Ok(intrinsics::transposed_in_dwords(context.dag, node));
+            }
+            node::int_set_fpenv => return Ok(intrinsics::set_environment(context.dag, node)),
+            node::int_amdgcn_groupstaticsize => return Ok(gcn.lower_static_size(context)),
+            node::int_amdgcn_ds_ordered_add | node::int_amdgcn_ds_ordered_swap => {
+                let convention = gcn.abi.convention;
+                return intrinsics::ordered_count(&gcn.subtarget, convention, context.dag, node);
+            }
+            _ if opcode.is_generic() => return Ok(None),
+            _ => {}
         }
         let dag = &mut *context.dag;
         let lowered = lanes::in_dwords(dag, node)
-            .or_else(|| intrinsics::matrices_in_dwords(dag, node))
+            .or_else(|| matrix::in_dwords(dag, node))
             .or_else(|| intrinsics::split_barrier(&gcn.subtarget, dag, node));
         if let Some(results) = lowered {
             return Ok(Some(results));
@@ -205,6 +218,10 @@ impl Target for Bound<Gcn> {
             Some(input) => Ok(Some(smallvec![input])),
             None => buffer::lower(&gcn.subtarget, gcn.abi.convention, context.dag, node),
         }
+    }
+
+    fn added_declaration(&self, function: &Global<'_>) -> Option<String> {
+        self.0.shared_memory.declaration(function)
     }
 
     fn mir_names(&self) -> MirNames {

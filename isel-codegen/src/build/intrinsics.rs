@@ -1,178 +1,67 @@
 //! Builds calls. LLVM's generic intrinsics become generic nodes, and a target's become its own.
 
+use super::intrinsic_names::{Intrinsic, constrained, named_by};
 use super::{Builder, Leaves, Result, leaf_types};
-use crate::ir::{Body, Instruction, Module, Op, Operand, Signature, Source};
+use crate::ir::{Instruction, Metadata, Op, Operand, Signature, Source};
 use crate::legalize::funnel_amount;
-use crate::nodes::WORD;
-use crate::{Call, Target};
+use crate::nodes::{Values, WORD};
+use crate::{Build, Call, Target};
 use isel_runtime::{
-    Description, MemFlags, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, ValueType,
+    Dag, MemFlags, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, Value, ValueType,
 };
 use smallvec::smallvec;
+use std::ops::Range;
 
-/// What a call of an intrinsic becomes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Intrinsic {
-    /// A generic node of this many operands, all of the result's type.
-    Plain(Opcode, usize),
-    /// A generic node of one operand, or another if the flag after it is set.
-    Flagged(Opcode, Opcode),
-    /// A generic node of two operands that also tells whether it overflowed.
-    Overflowing(Opcode),
-    /// A generic node with no operands, and a chain.
-    Effect(Opcode),
-    /// A node that takes a float and an integer.
-    Scaling(Opcode),
-    MultiplyAdd,
-    Frexp,
-    IsClass,
-    /// Its first operand.
-    Identity,
-    /// Nothing: it only informs the optimizer or the debugger.
-    Hint,
-    Target(Opcode),
-    Unknown,
-}
-
-fn generic(name: &str) -> Option<Intrinsic> {
-    use Intrinsic::{Effect, Flagged, Overflowing, Plain, Scaling};
-    Some(match name.strip_prefix("llvm.")? {
-        "fabs" => Plain(Opcode::FABS, 1),
-        "sqrt" => Plain(Opcode::FSQRT, 1),
-        "sin" => Plain(Opcode::FSIN, 1),
-        "cos" => Plain(Opcode::FCOS, 1),
-        "exp" => Plain(Opcode::FEXP, 1),
-        "exp2" => Plain(Opcode::FEXP2, 1),
-        "exp10" => Plain(Opcode::FEXP10, 1),
-        "log" => Plain(Opcode::FLOG, 1),
-        "log2" => Plain(Opcode::FLOG2, 1),
-        "log10" => Plain(Opcode::FLOG10, 1),
-        "ceil" => Plain(Opcode::FCEIL, 1),
-        "floor" => Plain(Opcode::FFLOOR, 1),
-        "trunc" => Plain(Opcode::FTRUNC, 1),
-        "rint" => Plain(Opcode::FRINT, 1),
-        "nearbyint" => Plain(Opcode::FNEARBYINT, 1),
-        "round" => Plain(Opcode::FROUND, 1),
-        "roundeven" => Plain(Opcode::FROUNDEVEN, 1),
-        "canonicalize" => Plain(Opcode::FCANONICALIZE, 1),
-        "bswap" => Plain(Opcode::BSWAP, 1),
-        "bitreverse" => Plain(Opcode::BITREVERSE, 1),
-        "ctpop" => Plain(Opcode::CTPOP, 1),
-        "pow" => Plain(Opcode::FPOW, 2),
-        "copysign" => Plain(Opcode::FCOPYSIGN, 2),
-        "minnum" => Plain(Opcode::FMINNUM, 2),
-        "maxnum" => Plain(Opcode::FMAXNUM, 2),
-        "minimum" => Plain(Opcode::FMINIMUM, 2),
-        "maximum" => Plain(Opcode::FMAXIMUM, 2),
-        "smin" => Plain(Opcode::SMIN, 2),
-        "smax" => Plain(Opcode::SMAX, 2),
-        "umin" => Plain(Opcode::UMIN, 2),
-        "umax" => Plain(Opcode::UMAX, 2),
-        "sadd.sat" => Plain(Opcode::SADDSAT, 2),
-        "uadd.sat" => Plain(Opcode::UADDSAT, 2),
-        "ssub.sat" => Plain(Opcode::SSUBSAT, 2),
-        "usub.sat" => Plain(Opcode::USUBSAT, 2),
-        "ptrmask" => Plain(Opcode::AND, 2),
-        "fma" => Plain(Opcode::FMA, 3),
-        "fshl" => Plain(Opcode::FSHL, 3),
-        "fshr" => Plain(Opcode::FSHR, 3),
-        "abs" => Flagged(Opcode::ABS, Opcode::ABS),
-        "ctlz" => Flagged(Opcode::CTLZ, Opcode::CTLZ_ZERO_UNDEF),
-        "cttz" => Flagged(Opcode::CTTZ, Opcode::CTTZ_ZERO_UNDEF),
-        "sadd.with.overflow" => Overflowing(Opcode::SADDO),
-        "uadd.with.overflow" => Overflowing(Opcode::UADDO),
-        "ssub.with.overflow" => Overflowing(Opcode::SSUBO),
-        "usub.with.overflow" => Overflowing(Opcode::USUBO),
-        "smul.with.overflow" => Overflowing(Opcode::SMULO),
-        "umul.with.overflow" => Overflowing(Opcode::UMULO),
-        "ldexp" => Scaling(Opcode::FLDEXP),
-        "powi" => Scaling(Opcode::FPOWI),
-        "trap" => Effect(Opcode::TRAP),
-        "debugtrap" => Effect(Opcode::DEBUGTRAP),
-        "readcyclecounter" => Effect(Opcode::READCYCLECOUNTER),
-        "readsteadycounter" => Effect(Opcode::READSTEADYCOUNTER),
-        "fmuladd" => Intrinsic::MultiplyAdd,
-        "frexp" => Intrinsic::Frexp,
-        "is.fpclass" => Intrinsic::IsClass,
-        "expect"
-        | "expect.with.probability"
-        | "launder.invariant.group"
-        | "strip.invariant.group"
-        | "ssa.copy"
-        | "annotation"
-        | "ptr.annotation" => Intrinsic::Identity,
-        "assume"
-        | "donothing"
-        | "sideeffect"
-        | "lifetime.start"
-        | "lifetime.end"
-        | "invariant.start"
-        | "invariant.end"
-        | "dbg.value"
-        | "dbg.declare"
-        | "dbg.label"
-        | "dbg.assign"
-        | "var.annotation"
-        | "experimental.noalias.scope.decl"
-        | "prefetch" => Intrinsic::Hint,
-        _ => return None,
-    })
-}
-
-/// Whether a part of an intrinsic's name spells a type that it is overloaded on.
-fn is_type_suffix(part: &str) -> bool {
-    let digits_after = |prefix| {
-        part.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    ["i", "f", "bf", "v", "p", "a"].into_iter().any(digits_after)
-        || part.starts_with("sl_")
-        || part.starts_with("s_")
-}
-
-/// What each global of a module is as an intrinsic.
-pub(crate) struct Intrinsics(Vec<Option<Intrinsic>>);
-
-impl Intrinsics {
-    pub fn new(module: &Module<'_>, description: &Description<'_>) -> Self {
-        let resolve = |mut name: &str| loop {
-            if let Some(found) =
-                description.intrinsic(name).map(Intrinsic::Target).or_else(|| generic(name))
-            {
-                return found;
-            }
-            match name.rsplit_once('.') {
-                Some((stem, suffix)) if is_type_suffix(suffix) => name = stem,
-                _ => return Intrinsic::Unknown,
-            }
-        };
-        Self(module.globals.iter().map(|global| global.as_intrinsic().map(resolve)).collect())
-    }
-
-    pub(super) fn called(&self, body: &Body<'_>, instruction: &Instruction) -> Option<Intrinsic> {
-        match (instruction.op, body.operands(instruction).first()?.source) {
-            (Op::Call(_), Source::Global(callee)) => self.0[callee.0 as usize],
-            _ => None,
-        }
-    }
-
-    pub(super) fn target_opcode(
-        &self,
-        body: &Body<'_>,
-        instruction: &Instruction,
-    ) -> Option<Opcode> {
-        if let Intrinsic::Target(opcode) = self.called(body, instruction)? {
-            Some(opcode)
-        } else {
-            None
-        }
-    }
-}
-
-fn mistyped() -> Refusal {
+pub(super) fn mistyped() -> Refusal {
     Refusal::new("the call's types do not fit the intrinsic")
 }
 
-impl<T: Target> Builder<'_, '_, '_, T> {
+fn lanes_agree(a: ValueType, b: ValueType) -> bool {
+    a.with_element(b.element()) == b
+}
+
+fn converts(opcode: Opcode, from: ValueType, to: ValueType) -> bool {
+    let floats = from.is_float() && to.is_float();
+    lanes_agree(from, to)
+        && match opcode {
+            Opcode::FP_EXTEND => floats && from.bits() < to.bits(),
+            Opcode::FP_ROUND => floats && from.bits() > to.bits(),
+            Opcode::SINT_TO_FP | Opcode::UINT_TO_FP => from.is_int() && to.is_float(),
+            _ => from.is_float() && to.is_int(),
+        }
+}
+
+/// The lanes of `whole` that a `part` takes up from `first` on.
+fn lane_range(dag: &Dag, first: Value, whole: ValueType, part: ValueType) -> Result<Range<u32>> {
+    let last_start = whole.lanes().checked_sub(part.lanes());
+    let fits = |&first: &u64| last_start.is_some_and(|last| first <= last.into());
+    let first = dag.as_unsigned(first).filter(fits).filter(|_| whole.element() == part.element());
+    first.map(|first| first as u32..first as u32 + part.lanes()).ok_or_else(mistyped)
+}
+
+fn unsupported() -> Refusal {
+    Refusal::new("this intrinsic is not supported")
+}
+
+/// A value that no rule looks into. Equal values are one node only within the same `era`.
+fn hidden(dag: &mut Dag, value: Value, era: Value) -> Value {
+    let ty = dag.ty(value);
+    match *dag.operands(value) {
+        // A change of sign is exact, and free in the instruction that takes it.
+        [inner] if matches!(dag.opcode(value), Opcode::FNEG | Opcode::FABS) => {
+            let operands = [opaque(dag, inner, era)];
+            dag.node(dag.opcode(value), ty, &operands)
+        }
+        _ => opaque(dag, value, era),
+    }
+}
+
+fn opaque(dag: &mut Dag, value: Value, era: Value) -> Value {
+    let era = era.index() as u64 + 1;
+    dag.build(NodeSpec::new(Opcode::FREEZE, &[dag.ty(value)], &[value]).payload(era))
+}
+
+impl<'c, T: Target> Builder<'_, 'c, '_, T> {
     pub(super) fn call(
         &mut self,
         instruction: &Instruction,
@@ -184,7 +73,14 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             Some(Intrinsic::Target(opcode)) => {
                 self.target_intrinsic(opcode, instruction, arguments)
             }
-            Some(Intrinsic::Unknown) => Err(Refusal::new("this intrinsic is not supported")),
+            Some(Intrinsic::Unknown) => {
+                let (text, values) = self.last_string(arguments).ok_or_else(unsupported)?;
+                let opcode = named_by(&self.target.tables().description, self.name(callee), text);
+                self.target_intrinsic(opcode.ok_or_else(unsupported)?, instruction, values)
+            }
+            Some(Intrinsic::Constrained) => self.constrained(callee, instruction, arguments),
+            Some(Intrinsic::Copy { overlaps }) => self.copy(instruction, signature, overlaps),
+            Some(Intrinsic::Fill) => self.fill(instruction, signature),
             Some(Intrinsic::Hint) => {
                 self.constant(Operand { ty: instruction.ty, source: Source::Undefined })
             }
@@ -194,28 +90,87 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                     .filter(|first| first.ty == instruction.ty)
                     .ok_or_else(mistyped)?,
             ),
-            Some(intrinsic) => self.generic_intrinsic(intrinsic, instruction, arguments),
+            Some(intrinsic) => {
+                let values = self.values(arguments)?;
+                self.generic_intrinsic(intrinsic, instruction, values, self.flags(instruction))
+            }
             None => {
                 let callee = self.value(callee)?;
                 let argument =
                     |&argument: &Operand| Ok((argument.ty, self.leaves(argument)?.into_vec()));
                 let arguments = arguments.iter().map(argument).collect::<Result<Vec<_>>>()?;
                 self.after_loads();
-                let call = Call { instruction, signature, callee, arguments: &arguments };
+                let is_last = self.is_returned(instruction);
+                let call = Call { instruction, signature, callee, arguments: &arguments, is_last };
                 self.target.lower_call(self.cx, &call).map(Leaves::from_vec)
             }
         }
+    }
+
+    /// Whether the function returns right after the current call, with its result if any.
+    fn is_returned(&self, call: &Instruction) -> bool {
+        let (body, next) = (self.state.body, &self.state.body.instructions[self.place as usize]);
+        next.op == Op::Return
+            && body.operands(next).iter().all(|x| x.local().is_some() && x.local() == call.result)
+    }
+
+    fn values(&mut self, arguments: &[Operand]) -> Result<Leaves> {
+        arguments.iter().map(|&argument| self.value(argument)).collect()
+    }
+
+    fn name(&self, callee: Operand) -> &'c str {
+        let Source::Global(id) = callee.source else { return "" };
+        self.cx.module.global(id).as_intrinsic().unwrap_or_default()
+    }
+
+    /// The metadata string, alone or in a tuple, that ends some arguments; and those before it.
+    fn last_string<'a>(&self, arguments: &'a [Operand]) -> Option<(&'c str, &'a [Operand])> {
+        let (module, (last, others)) = (self.cx.module, arguments.split_last()?);
+        let Source::Metadata(index) = last.source else { return None };
+        let metadata = &module.metadata[index as usize];
+        match (metadata, module.items(metadata)) {
+            (Metadata::String(text), _) | (_, [Metadata::String(text)]) => Some((text, others)),
+            _ => None,
+        }
+    }
+
+    /// The operation stays between the effects around it, since code keeps the source's order, and
+    /// is not shared with one on the other side of an effect that may change the mode.
+    fn constrained(
+        &mut self,
+        callee: Operand,
+        call: &Instruction,
+        arguments: &[Operand],
+    ) -> Result<Leaves> {
+        let (operation, rounds_right) = constrained(self.name(callee)).ok_or_else(unsupported)?;
+        let (exceptions, arguments) = self.last_string(arguments).ok_or_else(mistyped)?;
+        let (rounding, arguments) =
+            self.last_string(arguments).unwrap_or(("round.tonearest", arguments));
+        let result = self.value_type(call.ty)?;
+        if rounding != "round.tonearest" && (!rounds_right || result.element() == ValueType::BF16) {
+            return Err(Refusal::new("this operation can only round to the nearest"));
+        }
+        let mut values = self.values(arguments)?;
+        let (first, dag) = (values.first_mut().ok_or_else(mistyped)?, &mut *self.cx.dag);
+        *first = hidden(dag, *first, self.cx.chain);
+        let mut flags = call.flags;
+        flags.set(NodeFlags::STRICT, exceptions != "fpexcept.ignore");
+        let leaves = self.generic_intrinsic(operation, call, values, flags)?;
+        let unread = call.result.filter(|local| self.state.body.locals[local.index()].uses == 0);
+        if let Some(local) = unread.filter(|_| exceptions == "fpexcept.strict") {
+            self.export(local, &leaves)?;
+        }
+        Ok(leaves)
     }
 
     fn generic_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
         call: &Instruction,
-        arguments: &[Operand],
+        mut values: Leaves,
+        flags: NodeFlags,
     ) -> Result<Leaves> {
         let types = leaf_types(self.cx, call.ty);
-        let mut values =
-            arguments.iter().map(|&argument| self.value(argument)).collect::<Result<Leaves>>()?;
         let chain = matches!(intrinsic, Intrinsic::Effect(_)).then(|| self.after_loads());
         let dag = &mut *self.cx.dag;
         let given: smallvec::SmallVec<[ValueType; 4]> =
@@ -238,7 +193,49 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             {
                 opcode
             }
+            (Intrinsic::Effect(Opcode::STACKSAVE), [_], []) => Opcode::STACKSAVE,
+            (Intrinsic::Effect(Opcode::STACKRESTORE), [], [_]) => Opcode::STACKRESTORE,
+            (Intrinsic::Effect(Opcode::STACKSAVE | Opcode::STACKRESTORE), ..) => {
+                return Err(mistyped());
+            }
             (Intrinsic::Effect(opcode), [] | [ValueType::I64], []) => opcode,
+            (Intrinsic::Conversion(opcode), &[ty], &[from]) if converts(opcode, from, ty) => opcode,
+            (Intrinsic::Saturating(opcode), &[ty], &[from])
+                if converts(Opcode::FP_TO_SINT, from, ty) =>
+            {
+                values.push(dag.value_type(ty.element()));
+                opcode
+            }
+            (Intrinsic::Rounding(round), &[ty], &[from])
+                if converts(Opcode::FP_TO_SINT, from, ty) =>
+            {
+                values[0] = dag.node(round, from, &values);
+                Opcode::FP_TO_SINT
+            }
+            (Intrinsic::Order(less), &[ty], &[from, _])
+                if all_like(from, 2) && ty.is_int() && from.is_int() && lanes_agree(from, ty) =>
+            {
+                let tests = [less.swapped(), less].map(|x| dag.compare(values[0], values[1], x));
+                values = tests.iter().map(|&x| dag.resize(Opcode::ZERO_EXTEND, x, ty)).collect();
+                Opcode::SUB
+            }
+            (Intrinsic::Opaque, &[ty], _) if all_like(ty, 1) => {
+                return Ok(smallvec![opaque(dag, values[0], dag.entry())]);
+            }
+            (Intrinsic::InsertLanes, &[ty], &[whole, part, _]) if whole == ty => {
+                let replaced = lane_range(dag, values[2], whole, part)?;
+                let lane = |at| match replaced.contains(&at) {
+                    true => dag.lane(values[1], at - replaced.start),
+                    false => dag.lane(values[0], at),
+                };
+                let lanes: Values = (0..ty.lanes()).map(lane).collect();
+                return Ok(smallvec![dag.join(&lanes, ty)]);
+            }
+            (Intrinsic::ExtractLanes, &[ty], &[whole, _]) => {
+                let taken = lane_range(dag, values[1], whole, ty)?;
+                let lanes: Values = taken.map(|at| dag.lane(values[0], at)).collect();
+                return Ok(smallvec![dag.join(&lanes, ty)]);
+            }
             (Intrinsic::Scaling(opcode), &[ty], &[float, int]) if float == ty && int.is_int() => {
                 opcode
             }
@@ -251,7 +248,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                 Opcode::IS_FPCLASS
             }
             (Intrinsic::MultiplyAdd, &[ty], _) if all_like(ty, 3) => {
-                let flags = call.flags | NodeFlags::CONTRACT;
+                let flags = flags | NodeFlags::CONTRACT;
                 let product =
                     dag.build(NodeSpec::new(Opcode::FMUL, &[ty], &values[..2]).flags(flags));
                 return Ok(smallvec![dag.build(
@@ -263,7 +260,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         if matches!(opcode, Opcode::FSHL | Opcode::FSHR) && !types[0].is_vector() {
             values[2] = funnel_amount(dag, values[2]);
         }
-        let node = dag.build(NodeSpec::new(opcode, &types, &values).flags(call.flags).chain(chain));
+        let node = dag.build(NodeSpec::new(opcode, &types, &values).flags(flags).chain(chain));
         self.cx.chain = dag.chain_result(node).unwrap_or(self.cx.chain);
         Ok(dag.results(node).take(types.len()).collect())
     }
@@ -300,14 +297,15 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         if types.is_empty() && !has_chain {
             return Ok(Leaves::new());
         }
-        let memory = self.target.intrinsic_memory(self.cx, opcode, call);
+        let (memory, flags) =
+            (self.target.intrinsic_memory(self.cx, opcode, call), self.flags(call));
         let only_reads = properties.contains(NodeProperties::MAY_LOAD)
             && !properties.intersects(NodeProperties::MAY_STORE | NodeProperties::SIDE_EFFECT)
             && !memory.is_some_and(|memory| memory.flags.contains(MemFlags::VOLATILE));
         let chain = has_chain.then(|| if only_reads { self.cx.chain } else { self.after_loads() });
         let dag = &mut *self.cx.dag;
         let node = dag.build(
-            NodeSpec::new(opcode, &types, &operands).flags(call.flags).chain(chain).memory(memory),
+            NodeSpec::new(opcode, &types, &operands).flags(flags).chain(chain).memory(memory),
         );
         let used_lanes = call.result.map_or(0, |result| self.state.used_lanes[result.index()]);
         let lowered = self.target.lower_intrinsic(self.cx, node, used_lanes)?;

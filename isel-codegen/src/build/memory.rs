@@ -32,10 +32,26 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         &self,
         instruction: &Instruction,
         access: Access,
-        mut flags: MemFlags,
+        flags: MemFlags,
         pointer: Operand,
         ty: TypeId,
     ) -> SmallVec<[MemOperand; 2]> {
+        let whole = self.whole_access(instruction, access, flags, pointer, ty);
+        let mut parts = SmallVec::new();
+        let mut add = |leaf, offset| parts.push(whole.part(leaf, offset as u32));
+        self.cx.module.types.for_each_leaf(ty, 0, &mut add);
+        parts
+    }
+
+    /// The access to a value of type `ty`, with no type of its own yet.
+    pub(super) fn whole_access(
+        &self,
+        instruction: &Instruction,
+        access: Access,
+        mut flags: MemFlags,
+        pointer: Operand,
+        ty: TypeId,
+    ) -> MemOperand {
         let (module, types) = (self.cx.module, &self.cx.module.types);
         let space = types.address_space(pointer.ty).unwrap_or(0);
         let marked = |name| module.attached(instruction.attachments, name).is_some();
@@ -52,9 +68,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         whole.pointer = Pointer::of(pointer).map(Pointer::number);
         (whole.ordering, whole.failure_ordering) = (access.ordering, access.failure_ordering);
         whole.scope = access.scope;
-        let mut parts = SmallVec::new();
-        types.for_each_leaf(ty, 0, &mut |leaf, offset| parts.push(whole.part(leaf, offset as u32)));
-        parts
+        whole
     }
 
     fn load(
@@ -64,30 +78,30 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         pointer: Operand,
     ) -> Result<Leaves> {
         let base = self.value(pointer)?;
-        let atomic = access.ordering != AtomicOrdering::NotAtomic;
+        let accesses =
+            self.leaf_accesses(instruction, access, MemFlags::LOAD, pointer, instruction.ty);
+        Ok(accesses.into_iter().map(|memory| self.load_leaf(base, memory)).collect())
+    }
+
+    pub(super) fn load_leaf(&mut self, base: Value, memory: MemOperand) -> Value {
+        let atomic = memory.ordering != AtomicOrdering::NotAtomic;
         let opcode = if atomic { Opcode::ATOMIC_LOAD } else { Opcode::LOAD };
-        let mut leaves = Leaves::new();
-        for memory in
-            self.leaf_accesses(instruction, access, MemFlags::LOAD, pointer, instruction.ty)
-        {
-            let invariant = memory.flags.contains(MemFlags::INVARIANT);
-            let chain = match memory.is_simple() {
-                true if invariant => self.cx.dag.entry(),
-                true => self.cx.chain,
-                false => self.after_loads(),
-            };
-            let dag = &mut *self.cx.dag;
-            let address = dag.offset_address(base, memory.offset.into());
-            let value = dag
-                .build(NodeSpec::new(opcode, &[memory.ty], &[address]).chain(chain).memory(memory));
-            match memory.is_simple() {
-                true if invariant => {}
-                true => self.state.pending_loads.push(dag.result(value, 1)),
-                false => self.cx.chain = dag.result(value, 1),
-            }
-            leaves.push(value);
+        let invariant = memory.flags.contains(MemFlags::INVARIANT);
+        let chain = match memory.is_simple() {
+            true if invariant => self.cx.dag.entry(),
+            true => self.cx.chain,
+            false => self.after_loads(),
+        };
+        let dag = &mut *self.cx.dag;
+        let address = dag.offset_address(base, memory.offset.into());
+        let value =
+            dag.build(NodeSpec::new(opcode, &[memory.ty], &[address]).chain(chain).memory(memory));
+        match memory.is_simple() {
+            true if invariant => {}
+            true => self.state.pending_loads.push(dag.result(value, 1)),
+            false => self.cx.chain = dag.result(value, 1),
         }
-        Ok(leaves)
+        value
     }
 
     fn store(
@@ -98,18 +112,41 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         pointer: Operand,
     ) -> Result<Leaves> {
         let (leaves, base) = (self.leaves(value)?, self.value(pointer)?);
-        let atomic = access.ordering != AtomicOrdering::NotAtomic;
-        let opcode = if atomic { Opcode::ATOMIC_STORE } else { Opcode::STORE };
         let accesses = self.leaf_accesses(instruction, access, MemFlags::STORE, pointer, value.ty);
         for (leaf, memory) in leaves.into_iter().zip(accesses) {
-            let chain = self.after_loads();
-            let address = self.cx.dag.offset_address(base, memory.offset.into());
-            self.cx.chain = self
-                .cx
-                .dag
-                .build(NodeSpec::new(opcode, &[], &[leaf, address]).chain(chain).memory(memory));
+            self.store_leaf(leaf, base, memory);
         }
         Ok(Leaves::new())
+    }
+
+    pub(super) fn store_leaf(&mut self, value: Value, base: Value, memory: MemOperand) {
+        let atomic = memory.ordering != AtomicOrdering::NotAtomic;
+        let opcode = if atomic { Opcode::ATOMIC_STORE } else { Opcode::STORE };
+        let chain = self.after_loads();
+        let operands = [value, self.cx.dag.offset_address(base, memory.offset.into())];
+        self.cx.chain =
+            self.cx.dag.build(NodeSpec::new(opcode, &[], &operands).chain(chain).memory(memory));
+    }
+
+    /// An `alloca` that is not in the entry block, or whose size is not a constant.
+    pub(super) fn allocate(
+        &mut self,
+        instruction: &Instruction,
+        element: TypeId,
+        align: Option<u32>,
+    ) -> Result<Leaves> {
+        let (types, ty) = (&self.cx.module.types, self.value_type(instruction.ty)?);
+        let count = self.value(self.state.body.operands(instruction)[0])?;
+        let chain = self.after_loads();
+        let dag = &mut *self.cx.dag;
+        let count = dag.resize(Opcode::ZERO_EXTEND, count, ty);
+        let size = dag.binary_with(Opcode::MUL, count, types.size(element));
+        let operands =
+            [size, dag.target_constant(ty, align.unwrap_or(types.align(element)).into())];
+        let address =
+            dag.build(NodeSpec::new(Opcode::DYNAMIC_STACKALLOC, &[ty], &operands).chain(chain));
+        self.cx.chain = dag.result(address, 1);
+        Ok(smallvec![address])
     }
 
     fn atomic(

@@ -4,18 +4,22 @@
 //! reads is copied into virtual registers of legal types.
 
 mod arithmetic;
+mod bulk_memory;
 mod constants;
 mod control;
+mod intrinsic_names;
 mod intrinsics;
 mod memory;
 mod registers;
 
-pub(crate) use intrinsics::Intrinsics;
+pub(crate) use intrinsic_names::Intrinsics;
 
 use crate::analysis::{Flow, Lanes, Uniformity, used_lanes};
 use crate::ir::{Body, Definition, Instruction, LocalId, Op, Operand, Source, TypeId};
 use crate::{Context, Target};
-use isel_runtime::{BlockId, MemFlags, NodeProperties, Refusal, Value, ValueType, VirtReg};
+use isel_runtime::{
+    BlockId, MemFlags, NodeFlags, NodeProperties, Refusal, Value, ValueType, VirtReg,
+};
 use smallvec::SmallVec;
 
 /// The most scalars and vectors in one aggregate value.
@@ -43,6 +47,8 @@ pub(crate) struct FunctionState<'a> {
     flow: &'a Flow,
     intrinsics: &'a Intrinsics,
     uniformity: Option<Uniformity>,
+    /// The fast-math flags that the function's attributes stand for.
+    assumed: NodeFlags,
     locals: Vec<LocalState>,
     used_lanes: Vec<u32>,
     /// The machine block of each reachable block.
@@ -75,6 +81,7 @@ impl<'a> FunctionState<'a> {
             flow,
             intrinsics,
             uniformity: None,
+            assumed: assumed_flags(context),
             used_lanes: used_lanes(context.module, body),
             locals: vec![LocalState::default(); body.locals.len()],
             block_ids: (0..body.blocks.len() as u32).map(number).collect(),
@@ -160,8 +167,10 @@ impl<'a> FunctionState<'a> {
         check_size(context, instruction.ty)?;
         match (instruction.op, instruction.result) {
             (Op::Phi, Some(result)) => self.declare_phi(context, target, number, result)?,
-            (Op::Alloca(ty, align), Some(result)) if instruction.block == 0 => {
-                if let Some(count) = operands[0].bits() {
+            (Op::Alloca(ty, align), Some(result)) => {
+                let fixed = operands[0].bits().filter(|_| instruction.block == 0);
+                context.frame.is_dynamic |= fixed.is_none();
+                if let Some(count) = fixed {
                     let size = types.size(ty).saturating_mul(count);
                     if size > u32::MAX.into() {
                         return Err(Refusal::new(
@@ -195,6 +204,19 @@ impl<'a> FunctionState<'a> {
 
 /// The place of a function's arguments. Instruction `n` has place `n + 1`.
 pub(crate) const ARGUMENTS: u32 = 0;
+
+fn assumed_flags(context: &Context<'_>) -> NodeFlags {
+    let attributes = [
+        ("unsafe-fp-math", NodeFlags::FAST - NodeFlags::NO_NANS - NodeFlags::NO_INFS),
+        ("no-nans-fp-math", NodeFlags::NO_NANS),
+        ("no-infs-fp-math", NodeFlags::NO_INFS),
+        ("no-signed-zeros-fp-math", NodeFlags::NO_SIGNED_ZEROS),
+        ("approx-func-fp-math", NodeFlags::APPROXIMATE),
+    ];
+    let holds =
+        |name| context.function.signature.attributes.get(context.module, name) == Some("true");
+    attributes.into_iter().filter(|&(name, _)| holds(name)).map(|(_, flags)| flags).collect()
+}
 
 fn check_size(context: &Context<'_>, ty: TypeId) -> Result<()> {
     if context.module.types.leaf_count(ty) > LEAF_LIMIT {
@@ -266,17 +288,32 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             | Op::ReadModifyWrite(..)
             | Op::CompareExchange(_)
             | Op::Fence(_) => self.access(instruction)?,
-            Op::Alloca(..) => {
-                let fixed = instruction
-                    .result
-                    .and_then(|result| self.state.locals[result.index()].frame_index);
-                return fixed
-                    .map(drop)
-                    .ok_or_else(|| Refusal::new("a dynamic `alloca` is not supported"));
+            Op::Alloca(element, align) => {
+                let is_fixed =
+                    |local: LocalId| self.state.locals[local.index()].frame_index.is_some();
+                if instruction.result.is_none_or(is_fixed) {
+                    return Ok(());
+                }
+                self.allocate(instruction, element, align)?
             }
-            op => self.compute(op, instruction.ty, instruction.flags, operands)?,
+            op => self.compute(op, instruction.ty, self.flags(instruction), operands)?,
         };
         instruction.result.map_or(Ok(()), |result| self.define(result, &leaves))
+    }
+
+    /// An instruction's flags, with those that the function's attributes give all that work on floats.
+    fn flags(&self, instruction: &Instruction) -> NodeFlags {
+        let is_float = |ty| self.cx.module.types.value_type(ty).is_some_and(ValueType::is_float);
+        let compares = || {
+            matches!(instruction.op, Op::Compare(_))
+                && is_float(self.state.body.operands(instruction)[0].ty)
+        };
+        match self.state.assumed {
+            assumed if !assumed.is_empty() && (is_float(instruction.ty) || compares()) => {
+                instruction.flags | assumed
+            }
+            _ => instruction.flags,
+        }
     }
 
     fn define(&mut self, local: LocalId, leaves: &[Value]) -> Result<()> {

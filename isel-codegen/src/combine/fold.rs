@@ -8,7 +8,9 @@ use rustc_apfloat::{Float, FloatConvert};
 pub(super) fn fold(dag: &Dag, node: Value) -> Option<u64> {
     let (opcode, ty, operands) = (dag.opcode(node), dag.ty(node), dag.operands(node));
     let (a, from) = (dag.as_bits(*operands.first()?)?, dag.ty(operands[0]));
-    if ty.is_vector() || ty.bits() > 64 || from.bits() > 64 || dag.results(node).len() != 1 {
+    // A `freeze` with a payload is there to hide its operand.
+    let is_plain = dag.results(node).len() == 1 && dag.payload(node) == 0;
+    if ty.is_vector() || ty.bits() > 64 || from.bits() > 64 || !is_plain {
         return None;
     }
     match *operands {

@@ -95,8 +95,8 @@ fn select_module<T: Target>(
     Ok(out)
 }
 
-/// Attributes for a function's IR, with the offset where they go.
-type Addition = (u32, String);
+/// For a function's IR: the offset where its attributes end, more attributes, and a declaration.
+type Addition = (u32, Option<String>, Option<String>);
 
 /// The functions that no thread has taken yet.
 struct Queue<'a> {
@@ -135,7 +135,10 @@ impl Queue<'_> {
                 return Ok(Share { failure: Some((index, error)), ..share });
             }
             share.functions.push((index, start..share.text.len()));
-            share.additions.extend(target.added_attributes().map(|x| (function.attributes_end, x)));
+            let (attributes, line) = (target.added_attributes(), target.added_declaration(global));
+            if attributes.is_some() || line.is_some() {
+                share.additions.push((function.attributes_end, attributes, line));
+            }
         }
     }
 }
@@ -166,7 +169,9 @@ fn join(mut shares: Vec<Share>, heading: usize) -> Result<(String, Vec<Addition>
 /// LLVM the last group wins over all else.
 fn with_attributes(source: &str, module: &Module<'_>, additions: &[Addition]) -> String {
     let (mut text, mut groups, mut copied) = (String::new(), String::new(), 0);
-    for (number, (offset, attributes)) in (module.unused_attribute_group()..).zip(additions) {
+    for (number, (offset, attributes, line)) in (module.unused_attribute_group()..).zip(additions) {
+        groups.extend(line.iter().flat_map(|line| ["\n", line]));
+        let Some(attributes) = attributes else { continue };
         text += &source[copied..*offset as usize];
         text += &format!(" #{number} ");
         groups += &format!("\nattributes #{number} = {{ {attributes} }}");

@@ -27,7 +27,7 @@ pub enum Action {
 ///
 /// An operation is keyed by its result's type. Comparisons and conversions from integers to floats
 /// are keyed by their operand's. Without an entry, arithmetic on vectors is scalarized, a variable
-/// lane index is expanded, and all else is legal.
+/// lane index, a saturating shift or conversion and `fpowi` are expanded, and all else is legal.
 #[derive(Clone, Debug, Default)]
 pub struct Actions {
     types: FxHashSet<ValueType>,

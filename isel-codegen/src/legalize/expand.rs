@@ -6,6 +6,18 @@ use crate::nodes::{Values, WORD};
 use isel_runtime::{CondCode, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
+/// The bits of a float that is 2 to the `exponent`, or infinite if it has no such value.
+fn power_of_two(ty: ValueType, exponent: u32) -> Option<u64> {
+    let (fraction, bias) = match ty {
+        ValueType::F16 => (10, 15),
+        ValueType::BF16 => (7, 127),
+        ValueType::F32 => (23, 127),
+        ValueType::F64 => (52, 1023),
+        _ => return None,
+    };
+    Some(u64::from(bias + exponent.min(bias + 1)) << fraction)
+}
+
 impl Legalizer<'_> {
     pub(crate) fn expand(&mut self, node: Value) -> Option<Results> {
         let (opcode, ty) = (self.dag.opcode(node), self.dag.ty(node));
@@ -44,9 +56,77 @@ impl Legalizer<'_> {
             (Opcode::MULHU, _) if ty.bits() > WORD.bits() && ty.bits().is_power_of_two() => {
                 self.high_product(node)
             }
+            (Opcode::SSHLSAT | Opcode::USHLSAT, &[value, amount]) => {
+                self.saturating_shift(value, amount, opcode == Opcode::SSHLSAT)
+            }
+            (Opcode::FP_TO_SINT_SAT | Opcode::FP_TO_UINT_SAT, &[float, _]) => {
+                self.saturating_conversion(float, ty, opcode == Opcode::FP_TO_SINT_SAT)?
+            }
+            (Opcode::FPOWI, &[base, exponent]) => {
+                self.power(base, self.dag.as_signed(exponent)?)?
+            }
             _ => return None,
         };
         Some(smallvec![value])
+    }
+
+    /// The least and the greatest value of an integer type.
+    fn limits(&mut self, ty: ValueType, signed: bool) -> (Value, Value) {
+        let [zero, one] = [0, 1].map(|bits| self.dag.constant(ty, bits));
+        let least = if signed { self.dag.shift(Opcode::SHL, one, ty.bits() - 1) } else { zero };
+        (least, self.dag.binary(Opcode::SUB, least, one))
+    }
+
+    fn saturating_shift(&mut self, value: Value, amount: Value, signed: bool) -> Value {
+        let ty = self.dag.ty(value);
+        let (least, greatest) = self.limits(ty, signed);
+        let dag = &mut *self.dag;
+        let (amount, zero) = (dag.resize(Opcode::ZERO_EXTEND, amount, WORD), dag.constant(ty, 0));
+        let shifted = dag.binary(Opcode::SHL, value, amount);
+        let back = dag.binary(if signed { Opcode::SRA } else { Opcode::SRL }, shifted, amount);
+        let is_negative = dag.compare(value, zero, CondCode::LT);
+        let limit = if signed { dag.select(is_negative, least, greatest) } else { greatest };
+        let is_exact = dag.compare(back, value, CondCode::EQ);
+        dag.select(is_exact, shifted, limit)
+    }
+
+    fn saturating_conversion(
+        &mut self,
+        float: Value,
+        ty: ValueType,
+        signed: bool,
+    ) -> Option<Value> {
+        let (least, greatest) = self.limits(ty, signed);
+        let dag = &mut *self.dag;
+        let from = dag.ty(float);
+        let bound = dag.constant(from, power_of_two(from, ty.bits() - u32::from(signed))?);
+        let lower =
+            if signed { dag.node(Opcode::FNEG, from, &[bound]) } else { dag.constant(from, 0) };
+        let within =
+            dag.node(if signed { Opcode::FP_TO_SINT } else { Opcode::FP_TO_UINT }, ty, &[float]);
+        let cases = [
+            (lower, CondCode::OLE, least),
+            (bound, CondCode::OGE, greatest),
+            (float, CondCode::UO, dag.constant(ty, 0)),
+        ];
+        Some(cases.into_iter().fold(within, |otherwise, (other, code, then)| {
+            let holds = dag.compare(float, other, code);
+            dag.select(holds, then, otherwise)
+        }))
+    }
+
+    /// By repeated squaring.
+    fn power(&mut self, mut square: Value, exponent: i64) -> Option<Value> {
+        let (dag, mut product, mut rest) = (&mut *self.dag, None, exponent.unsigned_abs());
+        let one = dag.constant(dag.ty(square), power_of_two(dag.ty(square), 0)?);
+        while rest != 0 {
+            if rest & 1 == 1 {
+                product = Some(product.map_or(square, |x| dag.binary(Opcode::FMUL, x, square)));
+            }
+            (square, rest) = (dag.binary(Opcode::FMUL, square, square), rest >> 1);
+        }
+        let product = product.unwrap_or(one);
+        Some(if exponent < 0 { dag.binary(Opcode::FDIV, one, product) } else { product })
     }
 
     fn is_index(&mut self, index: Value, lane: u32) -> Value {

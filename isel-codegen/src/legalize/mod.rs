@@ -111,6 +111,8 @@ impl Legalizer<'_> {
             (Opcode::FREEZE, _) => Action::Legal,
             (Opcode::EXTRACT_VECTOR_ELT | Opcode::INSERT_VECTOR_ELT, _) => Action::Expand,
             (Opcode::CONCAT_VECTORS | Opcode::EXTRACT_SUBVECTOR, _) => Action::Expand,
+            (Opcode::FP_TO_SINT_SAT | Opcode::FP_TO_UINT_SAT, _) => Action::Expand,
+            (Opcode::SSHLSAT | Opcode::USHLSAT | Opcode::FPOWI, _) => Action::Expand,
             _ if ty.is_vector() && is_lanewise(opcode) => Action::Scalarize,
             _ => Action::Legal,
         };

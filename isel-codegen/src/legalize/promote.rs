@@ -176,7 +176,7 @@ impl Legalizer<'_> {
                 *operand = self.dag.reinterpret(*operand, other);
             }
         }
-        let result = self.dag.node(self.dag.opcode(node), other, &operands);
+        let result = self.like(node, other, &operands);
         smallvec![self.dag.reinterpret(result, ty)]
     }
 }

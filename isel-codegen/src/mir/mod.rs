@@ -71,6 +71,9 @@ impl Writer<'_> {
         } else {
             "\n  hasCalls: false\n"
         });
+        if frame.has_tail_call {
+            self.out.push_str("  hasTailCall: true\n");
+        }
         for (id, (offset, size)) in frame.arguments.iter().enumerate() {
             let heading = if id == 0 { "fixedStack:\n" } else { "" };
             let _ = writeln!(
@@ -84,6 +87,14 @@ impl Writer<'_> {
                 self.out,
                 "{heading}  - {{ id: {id}, size: {}, alignment: {} }}",
                 object.size, object.align
+            );
+        }
+        if frame.is_dynamic {
+            let (heading, id) =
+                (if frame.is_empty() { "stack:\n" } else { "" }, frame.objects.len());
+            let _ = writeln!(
+                self.out,
+                "{heading}  - {{ id: {id}, type: variable-sized, alignment: 1 }}"
             );
         }
     }

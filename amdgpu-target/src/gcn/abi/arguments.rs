@@ -1,11 +1,11 @@
-//! Receives a function's arguments, and returns its results.
+//! Receives a function's arguments.
 
 use super::inputs::Input;
 use super::registers::{Registers, Slot};
 use super::words::Layout;
 use super::{Abi, Convention, Stage};
 use crate::gcn::subtarget::Os;
-use crate::gcn::{RegClass, Subtarget, node, settings, space};
+use crate::gcn::{RegClass, Subtarget, settings, space};
 use isel_codegen::ir::{Module, Passing, ValueAttributes};
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
@@ -48,18 +48,27 @@ impl Abi {
             self.load_kernel_arguments(subtarget, context)?
         } else {
             let mut leaves = leaves(context);
-            self.convention
-                .check_signature(&context.function.signature, leaves.iter().map(|leaf| leaf.ty))?;
+            let (function, module) = (context.function, context.module);
+            if self.convention.returns_in_memory(
+                subtarget,
+                module,
+                &function.signature,
+                function.result,
+            ) && let Slot::Vector(register) = registers.slot(false)?
+            {
+                self.result_address = Some(context.machine.live_in(register, RegClass::VGPR_32));
+            }
             if self.convention == Convention::Shader(Stage::Pixel) {
                 self.choose_pixel_inputs(subtarget, context, &mut leaves, &mut registers);
             }
             leaves
                 .iter()
-                .map(|leaf| receive(subtarget, context, leaf, &mut registers))
+                .map(|leaf| receive(subtarget, context, leaf, self.convention, &mut registers))
                 .collect::<Result<_, _>>()?
         };
         self.stack_arguments = registers.stack_size;
         self.place_last_inputs(subtarget, context, &registers);
+        self.note_stack_pointer(context);
         Ok(values)
     }
 
@@ -141,39 +150,6 @@ impl Abi {
         self.kernel_arguments = (size, max_align);
         Ok(values)
     }
-
-    pub fn lower_return(
-        &mut self,
-        subtarget: &Subtarget,
-        context: &mut Context<'_>,
-        values: &[Value],
-    ) -> Result<(), Refusal> {
-        if self.convention == Convention::Kernel && !values.is_empty() {
-            return Err(Refusal::new("a kernel returns nothing"));
-        }
-        let (dag, passing) = (&mut *context.dag, context.function.signature.result.passing);
-        let (mut registers, mut operands) = (Registers::for_results(self.convention), Vec::new());
-        for &value in values {
-            let layout = Layout::new(subtarget, dag.ty(value));
-            let scalar = self.convention.is_shader() && !layout.counts_as_float();
-            for mut word in layout.split(dag, value, passing) {
-                let register = registers.for_result(scalar)?;
-                // A uniform value too may be in a vector register. llc drops the read if it is not.
-                if scalar {
-                    word = dag.node(node::int_amdgcn_readfirstlane, ValueType::I32, &[word]);
-                }
-                operands.push(dag.in_reg(register, word));
-            }
-        }
-        self.returns_values = !operands.is_empty();
-        let exit = match self.convention.is_entry() {
-            true if self.returns_values => node::return_to_epilog,
-            true => node::end_program,
-            false => node::return_to_caller,
-        };
-        context.chain = dag.build(NodeSpec::new(exit, &[], &operands).chain(context.chain));
-        Ok(())
-    }
 }
 
 /// Without a driver, the sizes of the grid come before a kernel's arguments.
@@ -191,16 +167,20 @@ fn receive(
     subtarget: &Subtarget,
     context: &mut Context<'_>,
     leaf: &Leaf,
+    convention: Convention,
     registers: &mut Registers,
 ) -> Result<Value, Refusal> {
     const I32: ValueType = ValueType::I32;
-    let dag = &mut *context.dag;
     if let Some((size, align)) = leaf.by_value {
         let object = context.frame.add_argument(registers.reserve(size, align)?, size);
-        return Ok(dag.leaf(Opcode::FRAME_INDEX, leaf.ty, object as u64));
+        return Ok(context.dag.leaf(Opcode::FRAME_INDEX, leaf.ty, object as u64));
+    }
+    if convention.passes_as_byte(leaf.ty) {
+        return Ok(stack_argument(context, leaf.ty, registers.reserve(4, 4)?));
     }
     let (layout, mut words) = (Layout::new(subtarget, leaf.ty), Vec::new());
     for _ in 0..if leaf.has_registers { layout.word_count() } else { 0 } {
+        let dag = &mut *context.dag;
         words.push(match registers.slot(leaf.passing.contains(Passing::IN_REG))? {
             _ if !leaf.used => continue,
             Slot::Scalar(register) => {
@@ -209,23 +189,17 @@ fn receive(
             Slot::Vector(register) => {
                 dag.copy_from_reg(I32, context.machine.live_in(register, RegClass::VGPR_32), true)
             }
-            Slot::Stack(offset) => {
-                let address = [dag.leaf(
-                    Opcode::FRAME_INDEX,
-                    I32,
-                    context.frame.add_argument(offset, 4) as u64,
-                )];
-                let memory = MemOperand::new(
-                    I32,
-                    MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DIVERGENT,
-                    space::PRIVATE,
-                    4,
-                );
-                dag.build(
-                    NodeSpec::new(Opcode::LOAD, &[I32], &address).chain(dag.entry()).memory(memory),
-                )
-            }
+            Slot::Stack(offset) => stack_argument(context, I32, offset),
         });
     }
+    let dag = &mut *context.dag;
     Ok(if leaf.used { layout.join(dag, &words, leaf.passing) } else { dag.undef(leaf.ty) })
+}
+
+fn stack_argument(context: &mut Context<'_>, ty: ValueType, offset: u32) -> Value {
+    let (dag, object) = (&mut *context.dag, context.frame.add_argument(offset, 4));
+    let (types, address) = ([ty], [dag.leaf(Opcode::FRAME_INDEX, ValueType::I32, object as u64)]);
+    let flags = MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DIVERGENT;
+    let memory = MemOperand::new(ty, flags, space::PRIVATE, 4);
+    dag.build(NodeSpec::new(Opcode::LOAD, &types, &address).chain(dag.entry()).memory(memory))
 }

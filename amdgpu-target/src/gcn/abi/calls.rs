@@ -1,11 +1,11 @@
-//! Calls other functions. A `tail` call is an ordinary one.
+//! Calls other functions.
 
 use super::arguments::by_value;
 use super::registers::{Registers, Slot};
 use super::words::Layout;
-use super::{Abi, Convention};
+use super::{Abi, Convention, results};
 use crate::gcn::{Features, Subtarget, node, reg, space};
-use isel_codegen::ir::{GlobalId, Passing};
+use isel_codegen::ir::{GlobalId, Passing, Signature};
 use isel_codegen::{Build, Call, Context};
 use isel_runtime::{
     Dag, MemFlags, MemOperand, NodeFlags, NodeSpec, Opcode, Refusal, Register, Value, ValueType,
@@ -80,51 +80,42 @@ impl Outgoing {
 }
 
 impl Abi {
-    fn callee_convention(&self, call: &Call<'_>) -> Result<Convention, Refusal> {
-        let convention = Convention::of(call.signature)?;
-        Err(Refusal::new(if convention.is_entry() {
-            "a kernel or a shader cannot be called"
-        } else if self.convention.is_shader() && convention != Convention::Graphics {
-            "a shader can only call `amdgpu_gfx` functions"
-        } else if call.signature.tail == "musttail" {
-            "`musttail` calls are not supported"
-        } else {
-            return Ok(convention);
-        }))
-    }
-
-    /// The top of the stack, as a private address.
-    fn stack_top(&self, subtarget: &Subtarget, dag: &mut Dag) -> Value {
-        let pointer = dag.copy_from_reg(
-            I32,
-            if self.convention.is_entry() { reg::SP_REG } else { reg::SGPR32 },
-            false,
-        );
-        // Through a buffer, the stack pointer counts the bytes of all lanes.
-        let lanes = if subtarget.uses_flat_scratch() {
-            0
-        } else if subtarget.has(Features::WAVE64) {
-            6
-        } else {
-            5
+    /// Whether a call can be a jump, provided that its arguments fit into registers.
+    fn may_jump(&self, context: &Context<'_>, call: &Call<'_>, convention: Convention) -> bool {
+        let own = &context.function.signature;
+        let passes = |signature: &Signature<'_>, count, passing| {
+            (0..count).any(|index| signature.parameter(index).passing.intersects(passing))
         };
-        dag.shift(Opcode::SRL, pointer, lanes)
+        let returns_nothing = context.module.types.leaf_count(context.function.result) == 0;
+        call.is_last
+            && matches!(call.signature.tail, "tail" | "musttail")
+            && convention == self.convention
+            && !context.frame.is_dynamic
+            && self.result_address.is_none()
+            // Lanes that disagree on the callee take turns, in a loop around the call.
+            && !context.dag.is_divergent(call.callee)
+            && (returns_nothing || own.result.passing == call.signature.result.passing)
+            && !passes(own, context.function.parameters.len(), Passing::BY_VALUE)
+            // An `amdgpu_gfx` function must restore the registers of scalar arguments.
+            && (convention != Convention::Graphics
+                || !passes(call.signature, call.arguments.len(), Passing::IN_REG))
+            && own.attributes.get(context.module, "disable-tail-calls") != Some("true")
     }
 
-    pub fn lower_call(
+    /// Puts the inputs and the arguments in their places. `result` is the address for a result in memory.
+    fn pass_all(
         &self,
         subtarget: &Subtarget,
         context: &mut Context<'_>,
         call: &Call<'_>,
-    ) -> Result<Vec<Value>, Refusal> {
-        let (convention, module) = (self.callee_convention(call)?, context.module);
-        let leaves = call.arguments.iter().flat_map(|(_, leaves)| leaves);
-        convention.check_signature(call.signature, leaves.map(|&leaf| context.dag.ty(leaf)))?;
-        context.frame.has_calls = true;
-        let dag = &mut *context.dag;
+        convention: Convention,
+        result: Option<Value>,
+    ) -> Result<Outgoing, Refusal> {
+        let (module, dag) = (context.module, &mut *context.dag);
         let (zero, symbol) = (dag.target_constant(I32, 0), dag.as_symbol(call.callee));
         let mask = 2 * u64::from(convention == Convention::Graphics)
             + u64::from(subtarget.has(Features::GFX90A_INSTS));
+        let start = dag.build(NodeSpec::new(node::call_start, &[], &[]).chain(context.chain));
         let mut outgoing = Outgoing {
             registers: Registers::for_arguments(convention),
             operands: vec![
@@ -133,8 +124,8 @@ impl Abi {
                     .map_or(zero, |symbol| dag.symbol(Opcode::TARGET_GLOBAL_ADDRESS, I32, symbol)),
                 dag.leaf(Opcode::REGISTER_MASK, ValueType::CHAIN, mask),
             ],
-            stack: self.stack_top(subtarget, dag),
-            chain: dag.build(NodeSpec::new(node::call_start, &[], &[]).chain(context.chain)),
+            stack: self.stack_top(subtarget, dag, start).0,
+            chain: start,
         };
         if !subtarget.uses_flat_scratch() {
             let descriptor = dag.copy_from_reg(ValueType::V4I32, self.scratch_descriptor(), false);
@@ -157,6 +148,7 @@ impl Abi {
         }
 
         let dag = &mut *context.dag;
+        result.map_or(Ok(()), |address| outgoing.pass(dag, address, false))?;
         for (index, (ty, leaves)) in call.arguments.iter().enumerate() {
             let attributes = call.signature.parameter(index);
             if let (Some((size, align)), Some(space)) =
@@ -166,6 +158,11 @@ impl Abi {
                 continue;
             }
             for &leaf in leaves {
+                if convention.passes_as_byte(dag.ty(leaf)) {
+                    let offset = outgoing.registers.reserve(4, 4)?;
+                    outgoing.store(dag, leaf, offset);
+                    continue;
+                }
                 for word in
                     Layout::new(subtarget, dag.ty(leaf)).split(dag, leaf, attributes.passing)
                 {
@@ -173,17 +170,66 @@ impl Abi {
                 }
             }
         }
-        if dag.ty(call.callee) != ValueType::I64 {
+        Ok(outgoing)
+    }
+
+    pub fn lower_call(
+        &mut self,
+        subtarget: &Subtarget,
+        context: &mut Context<'_>,
+        call: &Call<'_>,
+    ) -> Result<Vec<Value>, Refusal> {
+        let (convention, module, ty) =
+            (Convention::of(call.signature)?, context.module, call.instruction.ty);
+        if convention.is_entry() {
+            return Err(Refusal::new("a kernel or a shader cannot be called"));
+        }
+        if context.dag.ty(call.callee) != ValueType::I64 {
             return Err(Refusal::new("a function's address has 64 bits"));
         }
+        let room = convention.returns_in_memory(subtarget, module, call.signature, ty).then(|| {
+            let object = context.frame.add(module.types.size(ty), module.types.align(ty));
+            context.dag.leaf(Opcode::FRAME_INDEX, I32, object as u64)
+        });
+        let outgoing = self.pass_all(subtarget, context, call, convention, room)?;
+        let stack_size = outgoing.registers.stack_size;
+        let jumps = room.is_none() && stack_size == 0 && self.may_jump(context, call, convention);
+        let (dag, mut types) = (&mut *context.dag, Vec::new());
+        module.types.for_each_leaf(ty, 0, &mut |leaf, _| types.push(leaf));
+        if jumps {
+            let jump = if convention == Convention::Graphics {
+                node::graphics_tail_call
+            } else {
+                node::tail_call
+            };
+            context.chain =
+                dag.build(NodeSpec::new(jump, &[], &outgoing.operands).chain(context.chain));
+            (context.frame.has_tail_call, self.has_left) = (true, true);
+            return Ok(types.into_iter().map(|ty| dag.undef(ty)).collect());
+        }
+        if call.signature.tail == "musttail" {
+            return Err(Refusal::new(
+                "a `musttail` call needs a uniform callee, and its arguments and result in registers",
+            ));
+        }
+
+        context.frame.has_calls = true;
         let mut last = dag.build(
             NodeSpec::new(node::call, &[], &outgoing.operands).chain(outgoing.chain).giving_glue(),
         );
-        let size = [dag.target_constant(I32, outgoing.registers.stack_size.into())];
+        let size = [dag.target_constant(I32, stack_size.into())];
         last = dag.build(after(dag, last, NodeSpec::new(node::call_end, &[], &size)));
-
-        let (mut types, mut results) = (Vec::new(), Vec::new());
-        module.types.for_each_leaf(call.instruction.ty, 0, &mut |leaf, _| types.push(leaf));
+        let mut results = Vec::new();
+        if let Some(room) = room {
+            for memory in results::accesses(module, ty, MemFlags::LOAD | MemFlags::DIVERGENT) {
+                let (types, address) =
+                    ([memory.ty], [dag.offset_address(room, memory.offset.into())]);
+                let load = NodeSpec::new(Opcode::LOAD, &types, &address).memory(memory);
+                last = dag.build(load.chain(dag.chain_result(last)));
+                results.push(last);
+            }
+            types.clear();
+        }
         let mut registers = Registers::for_results(convention);
         for layout in types.into_iter().map(|ty| Layout::new(subtarget, ty)) {
             let mut words = Vec::new();

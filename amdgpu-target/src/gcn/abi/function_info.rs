@@ -51,7 +51,12 @@ impl Gcn {
         let attribute = |name| context.function.signature.attributes.get(context.module, name);
         out.push_str("machineFunctionInfo:");
         let mut field = |name: &str, value: &dyn Scalar| entry(out, "\n  ", name, value);
-        field("ldsSize", &self.shared_memory.local_size);
+        let dynamic_align = self.shared_memory.dynamic_align.unwrap_or(1);
+        let size = self.shared_memory.local_size.checked_next_multiple_of(dynamic_align);
+        field("ldsSize", &size.unwrap_or(u32::MAX));
+        if dynamic_align > 1 {
+            field("dynLDSAlign", &dynamic_align);
+        }
         if self.shared_memory.region_size != 0 {
             field("gdsSize", &self.shared_memory.region_size);
         }

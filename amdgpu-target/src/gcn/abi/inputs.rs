@@ -311,8 +311,10 @@ impl Abi {
             (0..=last).for_each(|axis| self.inputs.put_workitem(axis, shared));
         }
         if self.convention.is_entry() && !subtarget.has(Features::ARCHITECTED_FLAT_SCRATCH) {
-            let is_merged = self.convention == Convention::Shader(Stage::Merged)
-                && subtarget.generation >= Generation::Gfx9;
+            // From gfx9 on, these run as one with the stage before them.
+            let is_merged =
+                matches!(self.convention, Convention::Shader(Stage::Hull | Stage::Geometry))
+                    && subtarget.generation >= Generation::Gfx9;
             self.inputs.put(Input::ScratchWaveOffset, if is_merged { 5 } else { next });
         }
     }
@@ -346,9 +348,13 @@ impl Abi {
             node::int_amdgcn_implicitarg_ptr => Input::ImplicitArguments,
             node::int_amdgcn_implicit_buffer_ptr => Input::ImplicitBuffer,
             node::int_amdgcn_lds_kernel_id => Input::KernelId,
+            node::int_returnaddress => return Ok(self.return_address(context, node)),
             _ => return Ok(None),
         };
-        let value = self.input(subtarget, context, input);
+        // Reading an input after promising not to has no defined result.
+        let (waived, ty) = (!is_wanted(context, input), context.dag.ty(node));
+        let value =
+            self.input(subtarget, context, input).or_else(|| waived.then(|| context.dag.undef(ty)));
         let value = value.ok_or_else(|| {
             Refusal::new(format!("this function does not get `{}`", input.name()))
         })?;
@@ -356,6 +362,17 @@ impl Abi {
             context.dag.results(node).len() == 1 && context.dag.ty(value) == context.dag.ty(node);
         fits.then_some(Some(value))
             .ok_or_else(|| Refusal::new("the call's types do not fit the intrinsic"))
+    }
+
+    /// Null for an entry function, and for the callers' frames, which cannot be found.
+    fn return_address(&self, context: &mut Context<'_>, node: Value) -> Option<Value> {
+        let depth = context.dag.as_unsigned(context.dag.operand(node, 0))?;
+        if depth != 0 || self.convention.is_entry() {
+            return Some(context.dag.constant(context.dag.ty(node), 0));
+        }
+        let copy = context.machine.live_in(reg::SGPR30.run(2), RegClass::SGPR_64);
+        (context.dag.ty(node) == ValueType::I64)
+            .then(|| context.dag.copy_from_reg(ValueType::I64, copy, false))
     }
 
     /// An input, wherever this convention and this CPU keep it.
@@ -391,7 +408,7 @@ impl Abi {
                 let align = if subtarget.os == Os::Hsa { 8 } else { 4 };
                 let offset = self.kernel_arguments.0.next_multiple_of(align)
                     + first_argument_offset(subtarget);
-                let segment = self.read(context, Input::Arguments)?;
+                let segment = self.input(subtarget, context, Input::Arguments)?;
                 Some(context.dag.offset_address(segment, offset.into()))
             }
             Input::Queue if !has_queue_register(context) && subtarget.os == Os::Hsa => {

@@ -6,21 +6,24 @@ mod calls;
 mod function_info;
 mod inputs;
 mod registers;
+mod results;
+mod stack;
 mod words;
 
 use super::reg;
 pub(super) use calls::REGISTER_MASKS;
 use inputs::Inputs;
-use isel_codegen::ir::{Passing, Signature};
-use isel_runtime::{PhysReg, Refusal, ValueType};
+use isel_codegen::ir::Signature;
+use isel_runtime::{PhysReg, Refusal, ValueType, VirtReg};
 
 /// The stages whose conventions differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
     Pixel,
     Compute,
-    /// A hull or geometry shader, which from gfx9 on is merged with the stage before it.
-    Merged,
+    Vertex,
+    Hull,
+    Geometry,
     Other,
 }
 
@@ -46,10 +49,10 @@ impl Convention {
             "amdgpu_kernel" | "spir_kernel" | "91" => Self::Kernel,
             "amdgpu_ps" | "89" => Self::Shader(Stage::Pixel),
             "amdgpu_cs" | "90" => Self::Shader(Stage::Compute),
-            "amdgpu_hs" | "amdgpu_gs" | "93" | "88" => Self::Shader(Stage::Merged),
-            "amdgpu_vs" | "amdgpu_es" | "amdgpu_ls" | "87" | "96" | "95" => {
-                Self::Shader(Stage::Other)
-            }
+            "amdgpu_hs" | "93" => Self::Shader(Stage::Hull),
+            "amdgpu_gs" | "88" => Self::Shader(Stage::Geometry),
+            "amdgpu_vs" | "87" => Self::Shader(Stage::Vertex),
+            "amdgpu_es" | "amdgpu_ls" | "96" | "95" => Self::Shader(Stage::Other),
             "amdgpu_gfx" | "100" => Self::Graphics,
             other => {
                 return Err(Refusal::new(format!(
@@ -68,19 +71,9 @@ impl Convention {
         self.is_shader() || self == Self::Graphics
     }
 
-    /// Refuses what LLVM passes through memory in `amdgpu_gfx` alone.
-    fn check_signature(
-        self,
-        signature: &Signature<'_>,
-        mut leaves: impl Iterator<Item = ValueType>,
-    ) -> Result<(), Refusal> {
-        let has_scalar_result = signature.result.passing.contains(Passing::IN_REG);
-        if self == Self::Graphics && (has_scalar_result || leaves.any(|ty| ty == ValueType::I1)) {
-            return Err(Refusal::new(
-                "an `i1` argument or an `inreg` result is not supported in `amdgpu_gfx`",
-            ));
-        }
-        Ok(())
+    /// Whether a scalar or vector goes onto the stack as a byte, even if registers are left.
+    fn passes_as_byte(self, ty: ValueType) -> bool {
+        self == Self::Graphics && ty == ValueType::I1
     }
 
     /// Whether the hardware starts the function.
@@ -101,6 +94,11 @@ pub(super) struct Abi {
     returns_values: bool,
     /// The bytes of the arguments that arrive on the stack.
     stack_arguments: u32,
+    /// The address for a result that does not fit into registers.
+    result_address: Option<VirtReg>,
+    first_stack_pointer: Option<VirtReg>,
+    /// Whether a tail call has taken the place of the return that comes next.
+    has_left: bool,
 }
 
 impl Abi {

@@ -34,8 +34,13 @@ impl Registers {
         Self { convention, scalar, vector, reserved: 0, stack_size: 0 }
     }
 
+    /// How many vector registers can hold results.
+    pub fn result_vectors(convention: Convention) -> u16 {
+        if convention == Convention::Function { 32 } else { 136 }
+    }
+
     pub fn for_results(convention: Convention) -> Self {
-        let vector = 0..if convention == Convention::Function { 32 } else { 136 };
+        let vector = 0..Self::result_vectors(convention);
         Self { convention, scalar: 0..44, vector, reserved: 0, stack_size: 0 }
     }
 

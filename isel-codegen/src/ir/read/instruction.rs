@@ -391,6 +391,7 @@ impl Reader<'_> {
             return Err(self.at.error("inline assembly is not supported"));
         }
         let pointer = self.module.types.intern(Type::Pointer(space));
+        let callee = self.at.text();
         self.value(pointer).map(|callee| self.push(callee))?;
         self.at.expect(Token::Open, "`(`")?;
         let mut count = 0;
@@ -405,7 +406,15 @@ impl Reader<'_> {
         })?;
         self.function_attributes(&mut signature.attributes)?;
         if self.at.token == Token::OpenBracket {
-            return Err(self.at.error("operand bundles are not supported"));
+            // These two only inform the optimizer, whatever their bundles say.
+            if !matches!(callee, "@llvm.donothing" | "@llvm.assume") {
+                return Err(self.at.error("operand bundles are not supported on this call"));
+            }
+            self.at.advance();
+            self.list(Token::CloseBracket, |reader| {
+                reader.at.advance();
+                reader.at.skip_parentheses().map(drop)
+            })?;
         }
         self.scope.body.calls.push(signature);
         Ok(result)

@@ -1,0 +1,237 @@
+//! Tells what an intrinsic is by its name.
+
+use crate::ir::{Body, Instruction, Module, Op, Source};
+use isel_runtime::{CondCode, Description, Opcode};
+
+/// What a call of an intrinsic becomes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Intrinsic {
+    /// A generic node of this many operands, all of the result's type.
+    Plain(Opcode, usize),
+    /// A generic node of one operand, or another if the flag after it is set.
+    Flagged(Opcode, Opcode),
+    /// A generic node of two operands that also tells whether it overflowed.
+    Overflowing(Opcode),
+    /// A generic node with a chain.
+    Effect(Opcode),
+    /// A node that takes a float and an integer.
+    Scaling(Opcode),
+    /// A conversion to an integer that stops at the limits.
+    Saturating(Opcode),
+    /// A conversion to an integer, after this rounding.
+    Rounding(Opcode),
+    /// A node from one kind of number to another.
+    Conversion(Opcode),
+    /// -1, 0 or 1, by whether the first operand is less.
+    Order(CondCode),
+    MultiplyAdd,
+    Frexp,
+    IsClass,
+    InsertLanes,
+    ExtractLanes,
+    /// `memcpy`, or `memmove` if the two may overlap.
+    Copy {
+        overlaps: bool,
+    },
+    Fill,
+    /// Another generic intrinsic, under the function's floating-point environment.
+    Constrained,
+    /// Its operand, hidden from all simplifications.
+    Opaque,
+    /// Its first operand.
+    Identity,
+    /// Nothing: it only informs the optimizer or the debugger.
+    Hint,
+    Target(Opcode),
+    Unknown,
+}
+
+fn generic(name: &str) -> Option<Intrinsic> {
+    use Intrinsic::{Effect, Flagged, Overflowing, Plain, Rounding, Saturating, Scaling};
+    Some(match name {
+        "fabs" => Plain(Opcode::FABS, 1),
+        "sqrt" => Plain(Opcode::FSQRT, 1),
+        "sin" => Plain(Opcode::FSIN, 1),
+        "cos" => Plain(Opcode::FCOS, 1),
+        "exp" => Plain(Opcode::FEXP, 1),
+        "exp2" => Plain(Opcode::FEXP2, 1),
+        "exp10" => Plain(Opcode::FEXP10, 1),
+        "log" => Plain(Opcode::FLOG, 1),
+        "log2" => Plain(Opcode::FLOG2, 1),
+        "log10" => Plain(Opcode::FLOG10, 1),
+        "ceil" => Plain(Opcode::FCEIL, 1),
+        "floor" => Plain(Opcode::FFLOOR, 1),
+        "trunc" => Plain(Opcode::FTRUNC, 1),
+        "rint" => Plain(Opcode::FRINT, 1),
+        "nearbyint" => Plain(Opcode::FNEARBYINT, 1),
+        "round" => Plain(Opcode::FROUND, 1),
+        "roundeven" => Plain(Opcode::FROUNDEVEN, 1),
+        "canonicalize" => Plain(Opcode::FCANONICALIZE, 1),
+        "bswap" => Plain(Opcode::BSWAP, 1),
+        "bitreverse" => Plain(Opcode::BITREVERSE, 1),
+        "ctpop" => Plain(Opcode::CTPOP, 1),
+        "pow" => Plain(Opcode::FPOW, 2),
+        "copysign" => Plain(Opcode::FCOPYSIGN, 2),
+        "minnum" => Plain(Opcode::FMINNUM, 2),
+        "maxnum" => Plain(Opcode::FMAXNUM, 2),
+        "minimum" => Plain(Opcode::FMINIMUM, 2),
+        "maximum" => Plain(Opcode::FMAXIMUM, 2),
+        "smin" => Plain(Opcode::SMIN, 2),
+        "smax" => Plain(Opcode::SMAX, 2),
+        "umin" => Plain(Opcode::UMIN, 2),
+        "umax" => Plain(Opcode::UMAX, 2),
+        "sadd.sat" => Plain(Opcode::SADDSAT, 2),
+        "uadd.sat" => Plain(Opcode::UADDSAT, 2),
+        "ssub.sat" => Plain(Opcode::SSUBSAT, 2),
+        "usub.sat" => Plain(Opcode::USUBSAT, 2),
+        "sshl.sat" => Plain(Opcode::SSHLSAT, 2),
+        "ushl.sat" => Plain(Opcode::USHLSAT, 2),
+        "ptrmask" => Plain(Opcode::AND, 2),
+        "fma" => Plain(Opcode::FMA, 3),
+        "fshl" => Plain(Opcode::FSHL, 3),
+        "fshr" => Plain(Opcode::FSHR, 3),
+        "abs" => Flagged(Opcode::ABS, Opcode::ABS),
+        "ctlz" => Flagged(Opcode::CTLZ, Opcode::CTLZ_ZERO_UNDEF),
+        "cttz" => Flagged(Opcode::CTTZ, Opcode::CTTZ_ZERO_UNDEF),
+        "sadd.with.overflow" => Overflowing(Opcode::SADDO),
+        "uadd.with.overflow" => Overflowing(Opcode::UADDO),
+        "ssub.with.overflow" => Overflowing(Opcode::SSUBO),
+        "usub.with.overflow" => Overflowing(Opcode::USUBO),
+        "smul.with.overflow" => Overflowing(Opcode::SMULO),
+        "umul.with.overflow" => Overflowing(Opcode::UMULO),
+        "ldexp" => Scaling(Opcode::FLDEXP),
+        "powi" => Scaling(Opcode::FPOWI),
+        "trap" => Effect(Opcode::TRAP),
+        "debugtrap" => Effect(Opcode::DEBUGTRAP),
+        "readcyclecounter" => Effect(Opcode::READCYCLECOUNTER),
+        "readsteadycounter" => Effect(Opcode::READSTEADYCOUNTER),
+        "stacksave" => Effect(Opcode::STACKSAVE),
+        "stackrestore" => Effect(Opcode::STACKRESTORE),
+        "fptosi.sat" => Saturating(Opcode::FP_TO_SINT_SAT),
+        "fptoui.sat" => Saturating(Opcode::FP_TO_UINT_SAT),
+        "lround" | "llround" => Rounding(Opcode::FROUND),
+        "lrint" | "llrint" => Rounding(Opcode::FRINT),
+        "scmp" => Intrinsic::Order(CondCode::LT),
+        "ucmp" => Intrinsic::Order(CondCode::ULT),
+        "vector.insert" => Intrinsic::InsertLanes,
+        "vector.extract" => Intrinsic::ExtractLanes,
+        "memcpy" | "memcpy.inline" => Intrinsic::Copy { overlaps: false },
+        "memmove" => Intrinsic::Copy { overlaps: true },
+        "memset" | "memset.inline" => Intrinsic::Fill,
+        "arithmetic.fence" => Intrinsic::Opaque,
+        "fmuladd" => Intrinsic::MultiplyAdd,
+        "frexp" => Intrinsic::Frexp,
+        "is.fpclass" => Intrinsic::IsClass,
+        "expect"
+        | "expect.with.probability"
+        | "launder.invariant.group"
+        | "strip.invariant.group"
+        | "ssa.copy"
+        | "annotation"
+        | "ptr.annotation" => Intrinsic::Identity,
+        "assume"
+        | "donothing"
+        | "sideeffect"
+        | "lifetime.start"
+        | "lifetime.end"
+        | "invariant.start"
+        | "invariant.end"
+        | "dbg.value"
+        | "dbg.declare"
+        | "dbg.label"
+        | "dbg.assign"
+        | "var.annotation"
+        | "experimental.noalias.scope.decl"
+        | "prefetch" => Intrinsic::Hint,
+        _ if name.starts_with(CONSTRAINED) => Intrinsic::Constrained,
+        _ => return None,
+    })
+}
+
+const CONSTRAINED: &str = "experimental.constrained.";
+
+/// The operation of a constrained intrinsic, and whether it is right in every rounding mode. The
+/// others are made of steps that count on rounding to the nearest.
+pub(super) fn constrained(name: &str) -> Option<(Intrinsic, bool)> {
+    use Intrinsic::{Conversion, Plain};
+    let name = name.strip_prefix("llvm.")?.strip_prefix(CONSTRAINED)?.split('.').next()?;
+    let operation = match name {
+        "fadd" => Plain(Opcode::FADD, 2),
+        "fsub" => Plain(Opcode::FSUB, 2),
+        "fmul" => Plain(Opcode::FMUL, 2),
+        "fdiv" => return Some((Plain(Opcode::FDIV, 2), false)),
+        "fpext" => Conversion(Opcode::FP_EXTEND),
+        "fptrunc" => Conversion(Opcode::FP_ROUND),
+        "sitofp" => Conversion(Opcode::SINT_TO_FP),
+        "uitofp" => Conversion(Opcode::UINT_TO_FP),
+        "fptosi" => Conversion(Opcode::FP_TO_SINT),
+        "fptoui" => Conversion(Opcode::FP_TO_UINT),
+        "fma" | "fmuladd" | "ldexp" => generic(name)?,
+        _ => return Some((generic(name)?, false)),
+    };
+    Some((operation, true))
+}
+
+/// The target's intrinsic for a name with one metadata string. The string ends the name, in place
+/// of the types: `llvm.read_register.i32` of `!"sp"` is `llvm.read_register.sp`.
+pub(super) fn named_by(
+    description: &Description<'_>,
+    mut name: &str,
+    text: &str,
+) -> Option<Opcode> {
+    while let Some((stem, _)) = name.rsplit_once('.').filter(|(_, last)| is_type_suffix(last)) {
+        name = stem;
+    }
+    description.intrinsic(&format!("{name}.{text}"))
+}
+
+/// Whether a part of an intrinsic's name spells a type that it is overloaded on.
+fn is_type_suffix(part: &str) -> bool {
+    let digits_after = |prefix| {
+        part.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    ["i", "f", "bf", "v", "p", "a"].into_iter().any(digits_after)
+        || part.starts_with("sl_")
+        || part.starts_with("s_")
+}
+
+/// What each global of a module is as an intrinsic.
+pub(crate) struct Intrinsics(Vec<Option<Intrinsic>>);
+
+impl Intrinsics {
+    pub fn new(module: &Module<'_>, description: &Description<'_>) -> Self {
+        let resolve = |mut name: &str| loop {
+            if let Some(found) = description
+                .intrinsic(name)
+                .map(Intrinsic::Target)
+                .or_else(|| generic(name.strip_prefix("llvm.")?))
+            {
+                return found;
+            }
+            match name.rsplit_once('.') {
+                Some((stem, suffix)) if is_type_suffix(suffix) => name = stem,
+                _ => return Intrinsic::Unknown,
+            }
+        };
+        Self(module.globals.iter().map(|global| global.as_intrinsic().map(resolve)).collect())
+    }
+
+    pub(super) fn called(&self, body: &Body<'_>, instruction: &Instruction) -> Option<Intrinsic> {
+        match (instruction.op, body.operands(instruction).first()?.source) {
+            (Op::Call(_), Source::Global(callee)) => self.0[callee.0 as usize],
+            _ => None,
+        }
+    }
+
+    pub(super) fn target_opcode(
+        &self,
+        body: &Body<'_>,
+        instruction: &Instruction,
+    ) -> Option<Opcode> {
+        if let Intrinsic::Target(opcode) = self.called(body, instruction)? {
+            Some(opcode)
+        } else {
+            None
+        }
+    }
+}

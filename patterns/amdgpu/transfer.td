@@ -1,0 +1,81 @@
+// Loads that do not go straight into their own lane's registers: into the data share, or transposed.
+
+//===- Into the data share -------------------------------------------------------------------===//
+
+// Each lane's data goes to the address in M0, plus the offset, plus four times the lane's number.
+// With no memory operand, llc takes these to read and write anything.
+class ToLds<dag inputs, list<Register> uses> : VectorInst<(outs), inputs> {
+  let Uses = uses;
+  let mayLoad = true;
+  let mayStore = true;
+  let hasSideEffects = true;
+}
+defvar LdsBase = (in_reg M0, (i32 (V_READFIRSTLANE_B32 $lds)));
+def transfer_offset : TImmLeaf<i32, [{ bits < 2048 }]>;
+def buffer_transfer_offset : TImmLeaf<i32, [{ bits < 4096 }]>;
+
+// The operands are the descriptor, the address in LDS, the size, any index, the offset, the scalar
+// offset, a constant offset and the cache policy.
+class BufferToLds<string flavor, LLVMType descriptor, int offsets> : Intrinsic<[],
+  [descriptor] # !listsplat(llvm_i32_ty, !add(offsets, 4)),
+  ImmArgsAt<[2, !add(offsets, 3), !add(offsets, 4)]>.Properties,
+  "llvm.amdgcn." # flavor # ".buffer.load.lds">;
+defvar raw_to_lds = BufferToLds<"raw", llvm_v4i32_ty, 2>;
+defvar struct_to_lds = BufferToLds<"struct", llvm_v4i32_ty, 3>;
+def : Rewrite<Lower, (BufferToLds<"raw.ptr", llvm_i128_ty, 2> $descriptor, $lds, timm:$size, $voffset,
+                        $soffset, timm:$offset, timm:$policy),
+              (raw_to_lds (bitconvert $descriptor), $lds, $size, $voffset, $soffset, $offset, $policy)>;
+def : Rewrite<Lower, (BufferToLds<"struct.ptr", llvm_i128_ty, 3> $descriptor, $lds, timm:$size, $index,
+                        $voffset, $soffset, timm:$offset, timm:$policy),
+              (struct_to_lds (bitconvert $descriptor), $lds, $size, $index, $voffset, $soffset,
+                             $offset, $policy)>;
+
+def int_amdgcn_global_load_lds : Intrinsic<[], [llvm_i64_ty] # !listsplat(llvm_i32_ty, 4),
+                                           ImmArgsAt<[2, 3, 4]>.Properties>;
+
+foreach size = [1, 2, 4] in {
+  defvar name = !cond(!eq(size, 1): "UBYTE", !eq(size, 2): "USHORT", true: "DWORD");
+  foreach mode = MubufModes in {
+    defvar record = "BUFFER_LOAD_" # name # "_LDS" # mode.Name;
+    defvar indexed = !eq(mode.Flavors[0], "struct");
+    def record : ToLds<!con(mode.Operand, (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset,
+                                               i32imm:$cpol, i32imm:$swz)), [EXEC, M0]>;
+    def : Pat<!setdagop(!con((ops descriptor_for_offset:$descriptor, i32:$lds, size),
+                             !if(indexed, (ops i32:$index), (ops)),
+                             !if(mode.Complexity, (ops 0), (ops i32:$voffset)),
+                             (ops Such<i32, [{ !dag.is_divergent(node) }]>:$soffset,
+                                  buffer_transfer_offset:$offset, timm:$policy)),
+                        !if(indexed, struct_to_lds, raw_to_lds)),
+              !setdagop(!con(mode.Address, (ops $descriptor, (i32 (V_READFIRSTLANE_B32 $soffset)), $offset,
+                                                (VectorPolicy $policy), (extract_swz $policy), LdsBase)),
+                        !cast<Instruction>(record))>, Requires<[IsBeforeGFX11]>;
+  }
+
+  def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC]>;
+  def : Pat<(int_amdgcn_global_load_lds i64:$address, i32:$lds, size, transfer_offset:$offset,
+                                        timm:$policy),
+            (!cast<Instruction>("GLOBAL_LOAD_LDS_" # name) $address, $offset, (VectorPolicy $policy),
+                                                           LdsBase)>,
+        Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>;
+}
+
+//===- Transposed ----------------------------------------------------------------------------===//
+
+foreach width = [64, 128] in {
+  def int_amdgcn_global_load_tr_b#width : Intrinsic<[llvm_any_ty], [llvm_i64_ty],
+    [IntrReadMem, IntrDivergent], "", [SDNPMemOperand]>;
+  foreach wave = Waves in
+    foreach mode = GlobalModes in {
+      defvar dwords = !div(width, wave.Lanes);
+      defvar name = "LOAD_TR_B" # width # "_w" # wave.Lanes;
+      defvar record = "GLOBAL_" # name # mode.Suffix;
+      let mayLoad = true in
+      def record : MemoryInst<mode, name, (outs Regs<dwords>.Vector:$vdst),
+                              !con(mode.OfLoad, mode.Controls)>;
+      let AddedComplexity = mode.Rank in
+      def : Pat<(DwordTypes<dwords>.Int
+                  (!cast<Intrinsic>("int_amdgcn_global_load_tr_b" # width) mode.Matched)),
+                !setdagop(!con(Arguments<mode.OfLoad>.Tree, mode.Plain), !cast<Instruction>(record))>,
+            Requires<[IsGFX12, wave.Condition]>;
+    }
+}
