@@ -48,6 +48,9 @@ impl Rewriter {
     }
 
     /// Returns whether a rule also replaced a node that was final, whose users are then stale.
+    ///
+    /// The nodes that exist at the start come in index order, where most find their inputs final.
+    /// Only what rules make or bring back to life goes through the stack.
     fn sweep<Rule: Copy + PartialEq>(
         &mut self,
         dag: &mut Dag,
@@ -57,52 +60,39 @@ impl Rewriter {
         let mut stale = false;
         self.states.clear();
         self.stack.clear();
-        self.stack.push((dag.node_of(dag.root()), 0));
-        while let Some(&(node, depth)) = self.stack.last() {
-            self.states.resize(dag.value_count(), State::Unseen);
+        self.make_room(dag);
+        let mut first_nodes = (0..dag.value_count()).map(Value::from_index);
+        loop {
+            let (node, depth) = match self.stack.pop() {
+                Some(entry) => entry,
+                None => match first_nodes.find(|&node| dag.starts_live_node(node)) {
+                    Some(node) => (node, 0),
+                    None => return Ok(stale),
+                },
+            };
             if dag.is_replaced(node) {
-                self.stack.pop();
-                for result in dag.results(node) {
-                    let new = dag.node_of(dag.resolve(result));
-                    if dag.is_live(new) && self.states[new.index()] != State::Done {
-                        self.stack.push((new, depth));
-                    }
-                }
+                self.push_replacements(dag, node, depth);
                 continue;
             }
             if self.states[node.index()] == State::Done {
-                self.stack.pop();
                 continue;
             }
-
-            self.states[node.index()] = State::Open;
-            let (waiting, mut changed) = (self.stack.len(), false);
-            for &input in dag.inputs(node).iter().rev() {
-                let resolved = dag.resolve(input);
-                let source = dag.node_of(resolved);
-                changed |= resolved != input;
-                match self.states[source.index()] {
-                    State::Unseen => self.stack.push((source, depth)),
-                    State::Open => return Err(looping(node, &trail)),
-                    State::Done => {}
-                }
-            }
-            if self.stack.len() > waiting {
-                continue;
-            }
-
-            dag.set_place(dag.place(node));
-            if changed {
-                if !dag.rebuild(node) {
+            let is_final = |&input: &Value| {
+                dag.standing_node(input).is_some_and(|x| self.states[x.index()] == State::Done)
+            };
+            if !dag.inputs(node).iter().all(is_final) {
+                if !self.settle_inputs(dag, node, depth) {
                     return Err(looping(node, &trail));
                 }
                 continue;
             }
+
+            dag.set_place(dag.place(node));
             let before = dag.replacements();
             let Some(rule) = step(dag, node).map_err(|why| RewriteError::Refused(node, why))?
             else {
                 self.states[node.index()] = State::Done;
-                self.stack.pop();
+                self.make_room(dag);
                 continue;
             };
             trail.truncate(depth);
@@ -111,9 +101,51 @@ impl Rewriter {
                 return Err(looping(node, &trail));
             }
             stale |= dag.replacements() > before + 1;
-            self.stack[waiting - 1].1 += 1;
+            self.push_replacements(dag, node, depth + 1);
         }
-        Ok(stale)
+    }
+
+    /// Gives new nodes a state. It grows by more than they need, so that it seldom has to.
+    #[inline]
+    fn make_room(&mut self, dag: &Dag) {
+        if self.states.len() < dag.value_count() {
+            self.states.resize(2 * dag.value_count(), State::Unseen);
+        }
+    }
+
+    #[inline]
+    fn push_replacements(&mut self, dag: &Dag, node: Value, depth: usize) {
+        self.make_room(dag);
+        for result in dag.results(node) {
+            let new = dag.node_of(dag.resolve(result));
+            if dag.starts_live_node(new) && self.states[new.index()] != State::Done {
+                self.stack.push((new, depth));
+            }
+        }
+    }
+
+    /// Has a node wait for its inputs or, if they are final, rebuilds it on them. Returns false if
+    /// it depends on itself.
+    fn settle_inputs(&mut self, dag: &mut Dag, node: Value, depth: usize) -> bool {
+        self.states[node.index()] = State::Open;
+        self.stack.push((node, depth));
+        let waiting = self.stack.len();
+        for &input in dag.inputs(node).iter().rev() {
+            let source = dag.node_of(dag.resolve(input));
+            match self.states[source.index()] {
+                State::Unseen => self.stack.push((source, depth)),
+                State::Open => return false,
+                State::Done => {}
+            }
+        }
+        if self.stack.len() == waiting {
+            self.stack.pop();
+            if !dag.rebuild(node) {
+                return false;
+            }
+            self.push_replacements(dag, node, depth);
+        }
+        true
     }
 }
 

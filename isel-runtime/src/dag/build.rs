@@ -139,7 +139,11 @@ impl Dag {
     fn find_or_append(&mut self, spec: &NodeSpec<'_>) -> Value {
         if is_shared(spec.shape(), spec.memory.as_ref()) {
             let hash = spec.hash();
-            match self.shared.find(hash, |node| self.is(node, spec)) {
+            match self.shared.find(
+                hash,
+                #[inline(always)]
+                |node| self.is(node, spec),
+            ) {
                 Ok(node) => return node,
                 Err(position) => {
                     self.shared.insert(position, hash, Value::from_index(self.slots.len()))
