@@ -10,6 +10,7 @@ mod combine;
 mod driver;
 mod error;
 mod frame;
+mod inspect;
 pub mod ir;
 pub mod legalize;
 mod mir;

@@ -44,6 +44,9 @@ fn errors(path: &Path) -> Result<(), Failed> {
             let error = amdgpu_target::select(part, &options)
                 .err()
                 .ok_or(format!("{cpu} accepts:\n{part}"))?;
+            // The lines of the nearest patterns change with every edit of a pattern file.
+            let error = error.to_string();
+            let (error, _) = error.split_once("\n  = note: the nearest").unwrap_or((&error, ""));
             messages += &format!("{error}\n\n");
         }
     }

@@ -29,16 +29,7 @@ pub(super) fn compile(
 ) -> Result<Vec<u8>, Error> {
     options.skip_first_verification = true;
     let cuts = tool.cuts(&options)?;
-    let mut clock = Clock::start(&options);
-    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
-    let module = ir::read(source, DataLayout::default())
-        .map_err(|error| error.quoting(source).in_file(name))?;
-    clock.lap(Step::Read);
-    let triple = format!("-mtriple={}", module.triple.unwrap_or(cuts.default_triple));
-    let prepared = run(&options, &[&triple, cuts.stop], source, &format!("prepare {name}"))?;
-    let prepared = mir::embedded_module(&String::from_utf8_lossy(&prepared));
-    clock.lap(Step::Prepare);
-
+    let prepared = prepare(cuts, name, source, &options)?;
     let selected = tool.select(&prepared, &options).map_err(|error| {
         error
             .in_file(name.to_owned() + " (prepared)")
@@ -51,6 +42,24 @@ pub(super) fn compile(
     let mut clock = Clock::start(&options);
     let flags = ["-x=mir", cuts.start, file_type];
     run(&options, &flags, &selected, &format!("finish {name}")).inspect(|_| clock.lap(Step::Finish))
+}
+
+/// The IR as it is where the selector starts.
+pub(super) fn prepare(
+    cuts: Cuts,
+    name: &str,
+    source: &str,
+    options: &Options,
+) -> Result<String, Error> {
+    let mut clock = Clock::start(options);
+    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+    let module = ir::read(source, DataLayout::default())
+        .map_err(|error| error.quoting(source).in_file(name))?;
+    clock.lap(Step::Read);
+    let triple = format!("-mtriple={}", module.triple.unwrap_or(cuts.default_triple));
+    let prepared = run(options, &[&triple, cuts.stop], source, &format!("prepare {name}"))?;
+    clock.lap(Step::Prepare);
+    Ok(mir::embedded_module(&String::from_utf8_lossy(&prepared)))
 }
 
 fn run(options: &Options, flags: &[&str], input: &str, purpose: &str) -> Result<Vec<u8>, Error> {

@@ -1,6 +1,7 @@
 //! The command line that every target gets.
 
 mod files;
+mod inspect;
 mod llc;
 mod report;
 
@@ -40,6 +41,8 @@ enum Command {
         #[arg(long, value_enum, default_value_t = Emit::Asm)]
         emit: Emit,
     },
+    #[command(flatten)]
+    Inspect(inspect::Command),
 }
 
 #[derive(Args)]
@@ -85,7 +88,11 @@ pub fn main<T: Tool>(tool: &T) -> ExitCode {
 }
 
 fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
-    let (Command::Select(job) | Command::Compile { job, .. }) = &command;
+    let (job, emit) = match command {
+        Command::Select(job) => (job, None),
+        Command::Compile { job, emit } => (job, Some(emit)),
+        Command::Inspect(command) => return inspect::run(tool, &command),
+    };
     let monitor = (job.time_passes || report::shows_progress()).then(Arc::default);
     let options = Options {
         features: job.mattr.join(","),
@@ -94,11 +101,9 @@ fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
         ..Options::new(&job.mcpu)
     };
     let (name, source) = files::read(&job.input)?;
-    let output = report::with_progress(monitor.as_deref(), || match command {
-        Command::Select(_) => {
-            tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(name))
-        }
-        Command::Compile { emit, .. } => llc::compile(tool, &name, &source, options, emit),
+    let output = report::with_progress(monitor.as_deref(), || match emit {
+        None => tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(name)),
+        Some(emit) => llc::compile(tool, &name, &source, options, emit),
     })?;
     files::write(job.output.as_deref(), &output)?;
     if let Some(monitor) = monitor.filter(|_| job.time_passes) {

@@ -32,6 +32,7 @@ pub struct Options {
     pub jobs: usize,
     /// Where to report progress and the time of each step.
     pub monitor: Option<Arc<Monitor>>,
+    pub(crate) inspector: Option<crate::inspect::Shared>,
 }
 
 impl Options {
@@ -130,6 +131,14 @@ impl Queue<'_> {
             let Some(function) = global.as_function() else { continue };
             let start = share.text.len();
             if let Err(error) = selection.function(&mut target, global, function, &mut share.text) {
+                if self
+                    .options
+                    .inspector
+                    .as_ref()
+                    .is_some_and(|it| it.get().survives_function(&error))
+                {
+                    continue;
+                }
                 // Every earlier function is taken already, so the first error is still found.
                 self.next.store(module.definitions.len(), Relaxed);
                 return Ok(Share { failure: Some((index, error)), ..share });

@@ -3,6 +3,7 @@
 use super::{Clock, Options, Step};
 use crate::analysis::{Flow, verify};
 use crate::build::{ARGUMENTS, FunctionState, Intrinsics};
+use crate::inspect::{Stage, Subject};
 use crate::ir::{Function, Global, Module, Name};
 use crate::passes::{Failure, Passes};
 use crate::schedule::schedule;
@@ -45,7 +46,7 @@ impl<'a> Selection<'a> {
             options,
             clock: Clock::start(options),
             intrinsics: Intrinsics::new(module, description),
-            passes: Passes::new(target),
+            passes: Passes::new(target).inspected_by(options.inspector.clone()),
             knows_predicates: false,
             dag: Dag::new(description),
             machine: MachineFunction::default(),
@@ -64,6 +65,13 @@ impl<'a> Selection<'a> {
         out: &mut String,
     ) -> Result<(), Error> {
         let refused = |target: &T, place, why| refused(target, global, function, place, &why);
+        let inspector = self.options.inspector.as_ref();
+        if let Some(inspector) = inspector {
+            let (module, sources) = (self.module, self.passes.sources());
+            if !inspector.get().begin_function(&Subject { module, global, function, sources }) {
+                return Ok(());
+            }
+        }
         let began = target.begin_function(self.module, function);
         if began.map_err(|why| refused(target, ARGUMENTS, why))? || !self.knows_predicates {
             self.passes.resolve_predicates(target);
@@ -91,6 +99,11 @@ impl<'a> Selection<'a> {
                 .build_block(context, target, block)
                 .map_err(|(place, why)| refused(target, place, why))?;
             self.clock.lap(Step::Build);
+            if let Some(mut inspector) = inspector.map(|it| it.get()) {
+                let label = function.body.blocks[block as usize].label;
+                inspector.begin_block(function.body.locals[label.index()].name);
+                inspector.reached(context.dag, Stage::Build);
+            }
             let first = context.machine.instructions.len();
             let mut finish = || -> Result<(), Failure> {
                 self.passes.lower(context, target)?;
@@ -106,15 +119,24 @@ impl<'a> Selection<'a> {
                     .map_err(|(node, why)| (node, Some(why)))
             };
             if let Err((node, why)) = finish() {
+                if inspector.is_some_and(|it| it.get().survives_block(context.dag)) {
+                    continue;
+                }
+                let misses =
+                    why.is_none().then(|| self.passes.nearest_misses(context.dag, target, node));
                 let why = why.unwrap_or_else(|| Refusal::new("no pattern matches"));
                 let note = format!("the node is `{}`", context.dag.describe(node, description));
-                return Err(refused(target, context.dag.place(node), why).with_note(note));
+                let error = refused(target, context.dag.place(node), why).with_note(note);
+                return Err(misses.into_iter().fold(error, Error::with_note));
             }
             let code = first..context.machine.instructions.len();
             context.machine.blocks[state.block_id(block).0 as usize].instructions = code;
             self.clock.lap(Step::Emit);
         }
 
+        if inspector.is_some() {
+            return Ok(());
+        }
         let (names, phrases) = (target.mir_names(), &mut self.phrases);
         let mut writer = mir::Writer { out, context, flow: &flow, description, names, phrases };
         writer.function(

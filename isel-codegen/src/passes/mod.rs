@@ -1,9 +1,10 @@
 //! Takes one block's DAG from what was built to machine nodes.
 
+use crate::inspect::{self, Source, Stage};
 use crate::legalize::{Legalizer, Outcome, legalize_types};
 use crate::{Context, Target, combine::combine};
 use isel_runtime::{
-    Dag, Matcher, PatternId, Phase, Refusal, Results, RewriteError, Rewriter, Value,
+    Callbacks, Dag, Matcher, PatternId, Phase, Refusal, Results, RewriteError, Rewriter, Value,
 };
 
 #[cfg(test)]
@@ -40,6 +41,7 @@ pub(crate) type Failure = (Value, Option<Refusal>);
 struct Rules {
     target: Matcher<'static>,
     generic: Matcher<'static>,
+    inspector: Option<inspect::Shared>,
 }
 
 pub(crate) struct Passes {
@@ -66,13 +68,42 @@ impl Rules {
         target: &mut impl Target,
         node: Value,
     ) -> Step {
+        if self.inspector.is_some() {
+            return Ok(self.inspected(false, phase, dag, target, node)?.map(Rule::Target));
+        }
         Ok(self.target.rewrite(phase, dag, node, target, &mut ())?.map(Rule::Target))
     }
 
     #[inline(always)]
     fn generic(&mut self, phase: Phase, dag: &mut Dag, node: Value) -> Step {
         let hooks = &mut generic::Bound(generic::NoHooks);
+        if self.inspector.is_some() {
+            return Ok(self.inspected(true, phase, dag, hooks, node)?.map(Rule::Generic));
+        }
         Ok(self.generic.rewrite(phase, dag, node, hooks, &mut ())?.map(Rule::Generic))
+    }
+
+    #[cold]
+    fn inspected(
+        &mut self,
+        is_generic: bool,
+        phase: Phase,
+        dag: &mut Dag,
+        callbacks: &mut dyn Callbacks,
+        node: Value,
+    ) -> Result<Option<PatternId>, Refusal> {
+        let Some(inspector) = &self.inspector else { return Ok(None) };
+        let matcher = if is_generic { &mut self.generic } else { &mut self.target };
+        let observer = &mut inspector.observer(Source { tables: matcher.tables(), is_generic });
+        matcher.rewrite(phase, dag, node, callbacks, observer)
+    }
+
+    #[inline]
+    fn tell(&self, dag: &Dag, node: Value, rule: Option<Rule>) {
+        if let (Some(rule), Some(inspector)) = (rule, &self.inspector) {
+            let code = if let Rule::Code(name) = rule { Some(name) } else { None };
+            inspector.get().rewritten(dag, node, code);
+        }
     }
 
     #[inline]
@@ -118,9 +149,33 @@ impl Passes {
         let mut generic = Matcher::new(&generic::TABLES);
         generic.resolve_predicates(&generic::Bound(generic::NoHooks));
         Self {
-            rules: Rules { target: Matcher::new(target.tables()), generic },
+            rules: Rules { target: Matcher::new(target.tables()), generic, inspector: None },
             rewriter: Rewriter::default(),
         }
+    }
+
+    pub fn inspected_by(mut self, inspector: Option<inspect::Shared>) -> Self {
+        self.rules.inspector = inspector;
+        self
+    }
+
+    pub fn sources(&self) -> [Source; 2] {
+        [(&self.rules.target, false), (&self.rules.generic, true)]
+            .map(|(matcher, is_generic)| Source { tables: matcher.tables(), is_generic })
+    }
+
+    fn reached(&self, dag: &Dag, stage: Stage) {
+        self.rules.inspector.iter().for_each(|inspector| inspector.get().reached(dag, stage));
+    }
+
+    /// Says why no pattern selects the node.
+    pub fn nearest_misses(
+        &mut self,
+        dag: &mut Dag,
+        target: &mut impl Target,
+        node: Value,
+    ) -> String {
+        inspect::nearest_misses(&mut self.rules.target, dag, node, target)
     }
 
     pub fn resolve_predicates(&mut self, target: &impl Target) {
@@ -133,7 +188,9 @@ impl Passes {
         mut step: impl FnMut(&mut Rules, &mut Dag, Value) -> Step,
     ) -> Result<(), Failure> {
         let rules = &mut self.rules;
-        self.rewriter.run(dag, |dag, node| step(rules, dag, node)).map_err(|error| match error {
+        let told =
+            |dag: &mut Dag, node| step(rules, dag, node).inspect(|&it| rules.tell(dag, node, it));
+        self.rewriter.run(dag, told).map_err(|error| match error {
             RewriteError::Refused(node, why) => (node, Some(why)),
             RewriteError::Loop(node, trail) => {
                 let name = |rule: &Rule| match *rule {
@@ -168,7 +225,9 @@ impl Passes {
                 None => rules.of_target(Phase::LOWER, dag, target, node),
                 applied => Ok(applied),
             }
-        })
+        })?;
+        self.reached(dag, Stage::Lower);
+        Ok(())
     }
 
     /// Makes a lowered DAG legal, and simplifies it again.
@@ -178,6 +237,7 @@ impl Passes {
         if dag.value_count() != before {
             self.run(dag, |rules, dag, node| rules.combine(dag, target, node))?;
         }
+        self.reached(dag, Stage::Legalize);
         Ok(())
     }
 
@@ -186,6 +246,14 @@ impl Passes {
         if dag.live_nodes().any(has_late) {
             self.run(dag, |rules, dag, node| rules.of_target(Phase::LATE, dag, target, node))?;
         }
-        self.rules.target.select(dag, target, &mut ())
+        let Some(inspector) = &self.rules.inspector else {
+            return self.rules.target.select(dag, target, &mut ());
+        };
+        self.reached(dag, Stage::Late);
+        let [source, _] = self.sources();
+        let callbacks: &mut dyn Callbacks = target;
+        self.rules.target.select(dag, callbacks, &mut inspector.observer(source))?;
+        self.reached(dag, Stage::Select);
+        Ok(())
     }
 }

@@ -24,6 +24,7 @@ pub struct Matcher<'t> {
     trees: Vec<u32>,
     stages: usize,
     types: Vec<ValueType>,
+    predicates: Vec<bool>,
     conditions: Vec<bool>,
     slots: Vec<Value>,
     /// Each alternative that is left to try, with the number of slots that it starts from.
@@ -52,6 +53,7 @@ impl<'t> Matcher<'t> {
             trees,
             stages,
             types: List(tables.program.types).iter().map(ValueType::from_raw).collect(),
+            predicates: Vec::new(),
             conditions: Vec::new(),
             slots: Vec::new(),
             alternatives: Vec::new(),
@@ -77,6 +79,7 @@ impl<'t> Matcher<'t> {
         let conditions = program.conditions();
         self.conditions =
             conditions.map(|(all_of, not)| all(all_of) && !not.into_iter().any(all)).collect();
+        self.predicates = holds;
         if let Some(pointer) = self.types.get_mut(POINTER_TYPE as usize) {
             *pointer = callbacks.pointer_type();
         }

@@ -43,9 +43,20 @@ impl<'a> Rejection<'a> {
         self.matcher.slot(self.check.slot())
     }
 
-    /// What the patterns wanted of [`Self::value`], such as `has type i32`.
+    /// What the patterns wanted of [`Self::value`], such as `has type i32`. Of several predicates
+    /// it names those that do not hold.
     pub fn demand(&self) -> String {
-        self.check.demand(self.matcher.tables, &self.matcher.types)
+        let Matcher { tables, types, predicates, .. } = self.matcher;
+        if let Op::Condition { condition } = self.check
+            && let Some((required, _)) = tables.program.conditions().nth(condition as usize)
+        {
+            let lacking = required.iter().map(|id| id as usize).filter(|&id| !predicates[id]);
+            let names: Vec<_> = lacking.map(|id| tables.program.predicates[id]).collect();
+            if !names.is_empty() {
+                return format!("is on a subtarget with {}", names.join(", "));
+            }
+        }
+        self.check.demand(tables, types)
     }
 
     /// The patterns that it rules out, the best first, each with the number of its checks that were
