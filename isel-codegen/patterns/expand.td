@@ -22,6 +22,12 @@ foreach t = Integers # [i128, i256] in {
 
   def : Expansion<(uaddo t:$a, t:$b), (results (add:$sum $a, $b), (i1 (setcc $sum, $a, SETULT)))>;
   def : Expansion<(usubo t:$a, t:$b), (results (sub $a, $b), (i1 (setcc $a, $b, SETULT)))>;
+  def : Expansion<(uaddo_carry t:$a, t:$b, i1:$carry),
+                  (results (add:$sum (add:$partial $a, $b), (zext $carry)),
+                           (or (i1 (setult $partial, $a)), (i1 (setult $sum, $partial))))>;
+  def : Expansion<(usubo_carry t:$a, t:$b, i1:$borrow),
+                  (results (sub:$rest (sub:$partial $a, $b), (zext $borrow)),
+                           (or (i1 (setult $a, $b)), (i1 (setult $partial, $rest))))>;
   // A sum overflows if its sign is that of neither term.
   def : Expansion<(saddo t:$a, t:$b),
                   (results (add:$sum $a, $b), (i1 (setcc (and (xor $sum, $a), (xor $sum, $b)), 0, SETLT)))>;

@@ -79,8 +79,16 @@ pub trait Target: Callbacks + RegisterModel {
     /// LLVM's data layout string for the target.
     fn data_layout(&self) -> &'static str;
 
-    /// Prepares for a module of this triple, or refuses it.
-    fn begin_module(&mut self, module: &Module<'_>, triple: &str) -> Result<(), Refusal>;
+    /// Prepares for a module of this triple, or refuses it. The default wants the architecture of
+    /// [`Self::default_triple`].
+    fn begin_module(&mut self, _module: &Module<'_>, triple: &str) -> Result<(), Refusal> {
+        let [given, wanted] =
+            [triple, self.default_triple()].map(|it| it.split('-').next().unwrap_or(it));
+        if given != wanted {
+            return Err(Refusal::new(format!("the triple `{triple}` is not for `{wanted}`")));
+        }
+        Ok(())
+    }
 
     /// Prepares for a function. Returns whether predicates may have other values than before.
     fn begin_function(
@@ -98,8 +106,11 @@ pub trait Target: Callbacks + RegisterModel {
     fn actions(&self) -> &Actions;
 
     /// The type in memory of the first piece in which a load or store accesses `memory`, which is
-    /// all of the node's access or what is left of it. The piece is no larger.
-    fn access_type(&self, dag: &Dag, node: Value, memory: &MemOperand) -> ValueType;
+    /// all of the node's access or what is left of it. The piece is no larger. The default is the
+    /// widest aligned integer of up to 32 bits.
+    fn access_type(&self, _dag: &Dag, _node: Value, memory: &MemOperand) -> ValueType {
+        ValueType::int(8 << memory.ty.bytes().min(memory.align()).clamp(1, 4).ilog2())
+    }
 
     /// Makes each argument's scalars and vectors, in order, at the start of the entry block.
     fn lower_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal>;

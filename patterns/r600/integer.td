@@ -13,13 +13,6 @@ def : Rewrite<Expand, (abs i32:$a), (smax $a, (sub 0, $a))>;
 def : Rewrite<Combine, (add i32:$a, (zext i1:$c)), (sub $a, (sext $c))>;
 def : Rewrite<Combine, (sub i32:$a, (zext i1:$c)), (add $a, (sext $c))>;
 
-def : Rewrite<Expand, (uaddo_carry i32:$a, i32:$b, i1:$carry),
-  (results (add:$sum (add:$partial $a, $b), (zext $carry)),
-           (or (i1 (setult $partial, $a)), (i1 (setult $sum, $partial))))>;
-def : Rewrite<Expand, (usubo_carry i32:$a, i32:$b, i1:$borrow),
-  (results (sub:$rest (sub:$partial $a, $b), (zext $borrow)),
-           (or (i1 (setult $a, $b)), (i1 (setult $partial, $rest))))>;
-
 defm MULLO_INT : Op2In<TranscendentalFamilies, mul, Int>;
 defm MULHI_INT : Op2In<TranscendentalFamilies, mulhs, Int>;
 defm MULHI_UINT : Op2In<TranscendentalFamilies, mulhu, Int>;

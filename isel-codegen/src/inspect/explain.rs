@@ -116,6 +116,7 @@ impl Explain {
         }
         if !self.shows_all {
             merge_other_types(&mut list, winner, source);
+            keep_nearest_forms(&mut list, source);
         }
         list.retain(|miss| !miss.patterns.is_empty());
         list.sort_by_key(|miss| miss.patterns[0]);
@@ -153,6 +154,16 @@ fn merge_other_types(list: &mut Vec<Miss>, winner: Option<PatternId>, source: So
     patterns.retain(|entry| !named.contains(&source.origin(entry.0)));
     patterns.sort_unstable();
     list.push(Miss { demand: "that the node has another type".to_owned(), patterns });
+}
+
+/// Of the typed and commuted forms of each pattern as written, keeps the one that got furthest.
+fn keep_nearest_forms(list: &mut [Miss], source: Source) {
+    let mut forms: Vec<_> = list.iter().flat_map(|miss| miss.patterns.clone()).collect();
+    forms.sort_unstable_by_key(|&(pattern, checks_left)| (checks_left, pattern));
+    let mut seen = FxHashSet::default();
+    forms.retain(|form| seen.insert(source.origin(form.0)));
+    let nearest = FxHashSet::from_iter(forms);
+    list.iter_mut().for_each(|miss| miss.patterns.retain(|form| nearest.contains(form)));
 }
 
 impl Inspector for Explain {

@@ -1,7 +1,7 @@
 //! What a target can select as it is, and what to do with the rest.
 
 use crate::nodes::WORD;
-use isel_runtime::{Opcode, ValueType};
+use isel_runtime::{Opcode, Tables, ValueType};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -35,6 +35,34 @@ pub struct Actions {
 }
 
 impl Actions {
+    /// A start for a machine of 32-bit integers, where `i1` and `i32` are legal.
+    ///
+    /// An operation that others can make up, such as `smax` or `rotl`, is expanded unless a pattern
+    /// has it at its root. On `i1`, all but `and`, `or`, `xor` and `select` is computed in `i32`.
+    pub fn for_integers(tables: &Tables<'_>) -> Self {
+        use Opcode as O;
+        #[rustfmt::skip]
+        const BASIC: &[O] = &[
+            O::ADD, O::SUB, O::MUL, O::MULHU, O::UDIV, O::SDIV, O::SHL, O::SRL, O::SRA, O::SETCC,
+            O::BSWAP, O::BITREVERSE, O::CTPOP, O::CTLZ, O::CTTZ, O::CTLZ_ZERO_UNDEF,
+            O::CTTZ_ZERO_UNDEF,
+        ];
+        #[rustfmt::skip]
+        const COMPOSITE: &[O] = &[
+            O::MULHS, O::SMUL_LOHI, O::UMUL_LOHI, O::SREM, O::UREM, O::SMIN, O::SMAX, O::UMIN,
+            O::UMAX, O::ABS, O::SADDO, O::UADDO, O::SSUBO, O::USUBO, O::SMULO, O::UMULO, O::SADDSAT,
+            O::UADDSAT, O::SSUBSAT, O::USUBSAT, O::UADDO_CARRY, O::USUBO_CARRY, O::ROTL, O::ROTR,
+            O::FSHL, O::FSHR, O::SIGN_EXTEND_INREG,
+        ];
+        let mut actions = Self::default();
+        actions.add_types(&[ValueType::I1, WORD]);
+        actions.set(&[BASIC, COMPOSITE].concat(), &[ValueType::I1], Action::Promote(WORD));
+        for &opcode in COMPOSITE.iter().filter(|&&opcode| !tables.selects(opcode)) {
+            actions.set(&[opcode], &[WORD], Action::Expand);
+        }
+        actions
+    }
+
     /// Makes types legal: registers hold them.
     pub fn add_types(&mut self, types: &[ValueType]) {
         self.types.extend(types);

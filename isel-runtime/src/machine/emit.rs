@@ -37,14 +37,15 @@ pub trait RegisterModel {
         class
     }
 
-    /// Runs an instruction's post-select hook, by its number.
+    /// Runs an instruction's post-select hook, by its number. A target that has such hooks forwards
+    /// this to [`Callbacks::post_select`](crate::Callbacks::post_select).
     fn post_select(
         &mut self,
         _hook: u16,
         _function: &mut MachineFunction,
         _instruction: &mut MachineInst,
     ) -> Result<(), Refusal> {
-        Ok(())
+        Err(Refusal::new("it has a `PostSelectHook`, but the `RegisterModel` has no `post_select`"))
     }
 }
 

@@ -3,8 +3,8 @@
 mod bytes;
 pub mod format;
 
-use crate::Description;
-use format::{PatternRow, Place, Program};
+use crate::{Description, Opcode};
+use format::{PatternRow, Place, Program, Root};
 use std::fmt;
 
 /// A pattern's number in its [`Tables`]. Within a phase, a lower number has priority.
@@ -52,6 +52,12 @@ impl<'t> Tables<'t> {
     /// Every pattern. A pattern as written may have become several, one for each variant.
     pub fn patterns(&self) -> impl ExactSizeIterator<Item = PatternId> + use<> {
         (0..PatternRow::count(self.program.patterns) as u32).map(PatternId)
+    }
+
+    /// Whether any pattern that selects instructions has this opcode at its root.
+    pub fn selects(&self, opcode: Opcode) -> bool {
+        let mut roots = Root::all(self.program.roots);
+        roots.any(|root| root.stage == 0 && root.opcode as usize == opcode.index())
     }
 
     /// Where a pattern is written.
