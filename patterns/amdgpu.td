@@ -41,3 +41,7 @@ include "amdgpu/environment.td"
 include "amdgpu/bytes.td"
 include "amdgpu/transfer.td"
 include "amdgpu/scalar_float.td"
+
+#ifdef ISEL_VERIFY
+include "amdgpu/meanings.td"
+#endif

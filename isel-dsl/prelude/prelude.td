@@ -14,4 +14,8 @@ include "isel/machine.td"
 include "isel/patterns.td"
 include "isel/fragments.td"
 
+#ifdef ISEL_VERIFY
+include "isel/meanings.td"
+#endif
+
 #endif

@@ -9,4 +9,5 @@ macro_rules! files {
 /// Each file's name, as an `include` spells it, and its text.
 pub(crate) const FILES: &[(&str, &str)] = files!(
     "prelude.td" "lints.td" "types.td" "nodes.td" "intrinsics.td" "machine.td" "patterns.td" "fragments.td"
+    "meanings.td" "node_meanings.td"
 );

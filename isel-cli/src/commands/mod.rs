@@ -5,6 +5,7 @@ mod generate;
 mod patterns;
 mod records;
 mod table;
+mod verify;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -18,6 +19,8 @@ pub enum Command {
     Generate(generate::Args),
     /// Prints the matcher table, disassembled
     Table(table::Args),
+    /// Proves each pattern right with z3, or shows inputs for which it is wrong
+    Verify(verify::Args),
 }
 
 impl Command {
@@ -26,6 +29,7 @@ impl Command {
             Self::Check(args) => check::run(&args),
             Self::Generate(args) => generate::run(&args),
             Self::Table(args) => table::run(&args),
+            Self::Verify(args) => verify::run(&args),
             Self::Records(args) => records::run(&args),
             Self::Patterns(args) => patterns::run(&args),
         }

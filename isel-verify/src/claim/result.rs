@@ -1,0 +1,443 @@
+//! The value of a pattern's result, step by step.
+//!
+//! In a selection a value is what its register holds. That may be more bits than its type has, and
+//! unless the type has a meaning, the others may be anything.
+
+use isel_dsl::model::{
+    InstructionId, Model, OperandKind, OperandTypeId, RegisterId, SubRegId, TypeId,
+};
+use isel_dsl::patterns::{InstructionStep, Recipe, Step, Use};
+
+use super::source::{Matched, literal, shape};
+use super::{definitions, inputs_of};
+use crate::Description;
+use crate::bits::{Bits, Shape};
+use crate::meaning::{Call, Side, Subject, Value};
+use crate::rust::{self, Seen};
+use crate::state::{State, Stop};
+use crate::term::Term;
+
+/// The instructions that every target has.
+pub const BUILT_IN: [&str; 6] =
+    ["COPY", "COPY_TO_REGCLASS", "IMPLICIT_DEF", "REG_SEQUENCE", "EXTRACT_SUBREG", "INSERT_SUBREG"];
+
+/// One result of one step.
+#[derive(Clone, Debug)]
+enum Made {
+    /// An index into [`Builder::nodes`], which holds the bits.
+    Node(usize),
+    /// A target constant. It is sign-extended to the width of its operand.
+    Immediate(usize),
+    SubReg(SubRegId),
+    Class(u32),
+    Other(Value),
+}
+
+pub struct Built {
+    /// Each result of the source, with what replaces it.
+    pub results: Vec<(Bits, Bits)>,
+    /// A transform panics.
+    pub panics: Term,
+}
+
+pub struct Builder<'a> {
+    description: &'a Description<'a>,
+    model: &'a Model,
+    state: &'a State,
+    side: &'a mut Side,
+    matched: &'a Matched,
+    selects: bool,
+    /// Those of the source, then those that are made.
+    nodes: Vec<Seen>,
+    /// What the register of each node holds, once something has asked.
+    held: Vec<Option<Bits>>,
+    steps: Vec<Vec<Made>>,
+    panics: Term,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        description: &'a Description<'a>,
+        state: &'a State,
+        side: &'a mut Side,
+        matched: &'a Matched,
+        selects: bool,
+    ) -> Self {
+        let (model, nodes, panics) =
+            (&description.analysis.model, matched.nodes.clone(), state.terms.truth(false));
+        let held = vec![None; nodes.len()];
+        Self {
+            description,
+            model,
+            state,
+            side,
+            matched,
+            selects,
+            nodes,
+            held,
+            steps: Vec::new(),
+            panics,
+        }
+    }
+
+    pub fn run(mut self, recipe: &Recipe) -> Result<Built, Stop> {
+        self.follow(recipe)?;
+        let mut results = Vec::new();
+        for (old, &at) in self.matched.values[self.matched.root].iter().zip(&recipe.results) {
+            let Value::Bits(old) = old else { continue };
+            let ty = self.nodes[self.matched.root].ty.filter(|_| results.is_empty());
+            let old = if self.selects { self.as_held(old, ty)? } else { old.clone() };
+            let new = self.operand(at, Some(old.width()))?.cast(&self.state.terms, old.shape);
+            results.push((old, new));
+        }
+        Ok(Built { results, panics: self.panics })
+    }
+
+    /// Just the results of a rewrite.
+    pub fn values(mut self, recipe: &Recipe) -> Result<Vec<Bits>, Stop> {
+        self.follow(recipe)?;
+        recipe.results.iter().map(|&at| self.operand(at, None)).collect()
+    }
+
+    fn follow(&mut self, recipe: &Recipe) -> Result<(), Stop> {
+        for step in &recipe.steps {
+            let made = self.step(step)?;
+            self.steps.push(made);
+        }
+        Ok(())
+    }
+
+    fn call<'c>(&'c mut self, results: &'c [Shape]) -> Call<'c> {
+        let (description, state, memory) = (self.description, self.state, self.matched.memory);
+        Call { description, state, side: self.side, results, flag: &|_| None, memory }
+    }
+
+    fn made(&self, at: Use) -> Made {
+        self.steps[usize::from(at.step)][usize::from(at.result)].clone()
+    }
+
+    fn node_at(&self, at: Use) -> Option<usize> {
+        if let Made::Node(index) | Made::Immediate(index) = self.made(at) {
+            Some(index)
+        } else {
+            None
+        }
+    }
+
+    fn push(&mut self, bits: Bits, ty: TypeId, is_constant: bool, is_held: bool) -> usize {
+        self.held.push(is_held.then(|| bits.clone()));
+        let (label, is_constant) = (format!("value #{}", self.nodes.len()), Some(is_constant));
+        self.nodes.push(Seen {
+            label,
+            ty: Some(ty),
+            bits: Some(bits),
+            is_constant,
+            ..Seen::default()
+        });
+        self.nodes.len() - 1
+    }
+
+    /// What a register holds for a value, as far as that is known.
+    fn as_held(&mut self, bits: &Bits, ty: Option<TypeId>) -> Result<Bits, Stop> {
+        let subject = ty.map(|ty| Subject::Type(self.model.types[ty].name.clone()));
+        let Some(meaning) = subject.and_then(|x| self.description.meanings.find(&x, &[])) else {
+            return Ok(bits.clone());
+        };
+        let scope = vec![(meaning.operands[0].clone(), Value::Bits(bits.clone()))];
+        Ok(self.call(&[]).apply(meaning, scope, &[bits.shape])?.remove(0))
+    }
+
+    /// The bits that an operand of this width reads.
+    fn operand(&mut self, at: Use, width: Option<u32>) -> Result<Bits, Stop> {
+        let (state, terms) = (self.state, &self.state.terms);
+        let no_bits = || Stop::Skip("an operand has no bits".into());
+        let index = self.node_at(at).ok_or_else(no_bits)?;
+        let bits = self.nodes[index].bits.clone().ok_or_else(no_bits)?;
+        if !self.selects {
+            return Ok(bits);
+        }
+        if let Made::Immediate(_) = self.made(at) {
+            return Ok(Bits::new(
+                terms,
+                terms.resize(bits.term, width.unwrap_or(bits.width()), true),
+            ));
+        }
+        let mut held = match self.held[index].take() {
+            Some(held) => held,
+            None => {
+                let frozen = self.side.freeze(state, &bits);
+                self.as_held(&frozen, self.nodes[index].ty)?
+            }
+        };
+        let width = width.unwrap_or(held.width());
+        if width > held.width() {
+            let label = format!("the bits above {} in its register", self.nodes[index].label);
+            let above = state.input(label, width - held.width());
+            held = held.below(terms, &Bits::new(terms, above));
+        }
+        let read = held.slice(terms, 0, width);
+        self.held[index] = Some(held);
+        Ok(read)
+    }
+
+    fn step(&mut self, step: &Step) -> Result<Vec<Made>, Stop> {
+        let (description, state, terms, model) =
+            (self.description, self.state, &self.state.terms, self.model);
+        let constant =
+            |index, immediate| if immediate { Made::Immediate(index) } else { Made::Node(index) };
+        let unbound = || Stop::Skip("the result uses a name that has no value".into());
+        Ok(vec![match step {
+            Step::Matched(name) => {
+                let index = *self.matched.names.get(name).ok_or_else(unbound)?;
+                match self.matched.values[index].first() {
+                    Some(Value::Bits(_)) | None => Made::Node(index),
+                    Some(other) => Made::Other(other.clone()),
+                }
+            }
+            Step::ComplexResult { name, index } => {
+                let part = *self
+                    .matched
+                    .parts
+                    .get(name)
+                    .and_then(|parts| parts.get(*index))
+                    .ok_or_else(unbound)?;
+                constant(part, self.nodes[part].is_constant == Some(true))
+            }
+            Step::RegisterInput(register) => Made::Node(
+                self.matched
+                    .registers
+                    .iter()
+                    .find(|(other, _)| other == register)
+                    .ok_or_else(unbound)?
+                    .1,
+            ),
+            &Step::Constant { value, ty, immediate } => constant(
+                self.push(literal(state, value, shape(model, ty)?), ty, true, false),
+                immediate,
+            ),
+            &Step::Convert { input, immediate } => {
+                constant(self.node_at(input).ok_or_else(unbound)?, immediate)
+            }
+            &Step::Transform { transform, ref inputs, ty, immediate } => {
+                let input = |this: &mut Self, at| match this.made(at) {
+                    Made::Other(Value::Type(shape)) => {
+                        let named_type =
+                            model.types.indices().find(|&ty| Shape::of(model, ty) == Some(shape));
+                        this.held.push(None);
+                        this.nodes.push(Seen { named_type, ..Seen::default() });
+                        Ok(this.nodes.len() - 1)
+                    }
+                    _ => this.node_at(at).ok_or_else(unbound),
+                };
+                let inputs =
+                    inputs.iter().map(|&at| input(self, at)).collect::<Result<Vec<_>, _>>()?;
+                let made = rust::transform(
+                    description,
+                    state,
+                    &model.transforms[transform],
+                    &self.nodes,
+                    &inputs,
+                );
+                self.panics = terms.or(self.panics, made.panics);
+                let shape = shape(model, ty)?;
+                let lane = Bits::new(terms, terms.resize(made.value, shape.width, true));
+                let bits =
+                    Bits::join(terms, vec![lane; shape.lanes as usize]).expect("a type has a lane");
+                constant(self.push(bits.cast(terms, shape), ty, true, false), immediate)
+            }
+            &Step::Register { register, ty } => match Shape::of(model, ty) {
+                Some(shape) => {
+                    let bits = self.register(register, shape)?;
+                    Made::Node(self.push(bits, ty, false, true))
+                }
+                None => Made::Other(Value::Results(vec![])),
+            },
+            &Step::Class(class) => Made::Class(model.classes[class].bits),
+            &Step::SubReg(index) => Made::SubReg(index),
+            &Step::CondCode(code) => Made::Other(Value::Text(model.cond_codes[code].clone())),
+            &Step::Type(ty) => Made::Other(Value::Type(shape(model, ty)?)),
+            Step::Node { operator, types, operands } => {
+                description.require_meaning(*operator)?;
+                let operand = |this: &mut Self, at| match this.made(at) {
+                    Made::Other(value) => Ok(value),
+                    _ => this.operand(at, None).map(Value::Bits),
+                };
+                let operands =
+                    operands.iter().map(|&at| operand(self, at)).collect::<Result<Vec<_>, _>>()?;
+                let shapes =
+                    types.iter().map(|&ty| shape(model, ty)).collect::<Result<Vec<_>, _>>()?;
+                let results = definitions::node(self.call(&shapes), *operator, &operands)?;
+                return Ok(results
+                    .into_iter()
+                    .zip(types)
+                    .map(|(bits, &ty)| Made::Node(self.push(bits, ty, false, false)))
+                    .collect());
+            }
+            Step::Instruction(step) => {
+                let results = self.instruction(step)?;
+                let mut push = |(bits, &ty): (Bits, _)| {
+                    let bits = self.side.freeze(state, &bits);
+                    Made::Node(self.push(bits, ty, false, true))
+                };
+                return Ok(results.into_iter().zip(&step.types).map(&mut push).collect());
+            }
+        }])
+    }
+
+    /// What a fixed register holds.
+    fn register(&mut self, register: Option<RegisterId>, shape: Shape) -> Result<Bits, Stop> {
+        let (description, state) = (self.description, self.state);
+        let name = register.map_or("zero_reg", |id| &self.model.registers[id].name);
+        let record = description.analysis.records.def(name);
+        match record.and_then(|record| description.meanings.find(&Subject::Record(record), &[])) {
+            Some(meaning) => Ok(self.call(&[]).apply(meaning, vec![], &[shape])?.remove(0)),
+            None => Ok(Bits::new(
+                &state.terms,
+                state.guess(shape.total(), format!("the register `{name}` has no meaning")),
+            )),
+        }
+    }
+
+    fn instruction(&mut self, step: &InstructionStep) -> Result<Vec<Bits>, Stop> {
+        let model = self.model;
+        let instruction = &model.instructions[step.instruction];
+        let shapes =
+            step.types.iter().map(|&ty| shape(model, ty)).collect::<Result<Vec<_>, _>>()?;
+        if BUILT_IN.contains(&&*instruction.name) {
+            let odd = || {
+                Stop::Skip(format!("`{}` has operands that are not understood", instruction.name))
+            };
+            return Ok(vec![
+                self.built_in(&instruction.name, &step.operands, *shapes.first().ok_or_else(odd)?)?
+                    .ok_or_else(odd)?,
+            ]);
+        }
+        let widths =
+            inputs_of(model, step.instruction).into_iter().map(|(_, ty)| operand_width(model, ty));
+        let copies = step.copies.iter().map(|&(register, at)| {
+            (
+                at,
+                model.registers[register]
+                    .classes
+                    .iter()
+                    .map(|&class| model.classes[class].bits)
+                    .min(),
+            )
+        });
+        let places: Vec<_> = step
+            .operands
+            .iter()
+            .copied()
+            .zip(widths.chain(std::iter::repeat(None)))
+            .chain(copies)
+            .collect();
+        let operand = |(at, width)| self.node_at(at).map(|_| self.operand(at, width)).transpose();
+        let operands = places.into_iter().map(operand).collect::<Result<Vec<_>, _>>()?;
+        let (own, copied) = operands.split_at(step.operands.len());
+        let copies: Vec<_> =
+            step.copies.iter().map(|&(register, _)| register).zip(copied.iter().cloned()).collect();
+        match machine_instruction(&mut self.call(&shapes), step.instruction, own, &copies) {
+            Some(results) => results,
+            None => definitions::instruction(self.call(&shapes), step, &operands),
+        }
+    }
+
+    fn built_in(
+        &mut self,
+        name: &str,
+        operands: &[Use],
+        shape: Shape,
+    ) -> Result<Option<Bits>, Stop> {
+        let (state, terms) = (self.state, &self.state.terms);
+        let place = |this: &Self, at| {
+            match this.made(at) {
+                Made::SubReg(index) => this.model.subreg_indices[index]
+                    .offset
+                    .zip(this.model.subreg_indices[index].bits),
+                _ => None,
+            }
+            .filter(|&(_, width)| width > 0)
+        };
+        let insert = |this: &mut Self, whole: Bits, part, index| {
+            let Some((first, width)) = place(this, index) else { return Ok(None) };
+            let (part, whole) = (
+                this.operand(part, Some(width))?,
+                this.side.fit(state, &whole, whole.width().max(first + width)),
+            );
+            Ok::<_, Stop>(Some(whole.insert(terms, first, &part)))
+        };
+        Ok(match (name, operands) {
+            ("COPY" | "COPY_TO_REGCLASS", &[value, ..]) => Some(self.operand(value, None)?),
+            ("IMPLICIT_DEF", []) => {
+                Some(Bits::new(terms, self.side.any_bits(state, shape.total())))
+            }
+            ("EXTRACT_SUBREG", &[whole, index]) => match place(self, index) {
+                Some((first, width)) => {
+                    Some(self.operand(whole, Some(first + width))?.slice(terms, first, width))
+                }
+                None => None,
+            },
+            ("INSERT_SUBREG", &[whole, part, index]) => {
+                let whole = self.operand(whole, None)?;
+                insert(self, whole, part, index)?
+            }
+            ("REG_SEQUENCE", &[class, ref parts @ ..]) if parts.len() % 2 == 0 => {
+                let Made::Class(width @ 1..) = self.made(class) else { return Ok(None) };
+                let mut whole = Some(Bits::new(terms, self.side.any_bits(state, width)));
+                for pair in parts.chunks(2) {
+                    whole = whole
+                        .map(|whole| insert(self, whole, pair[0], pair[1]))
+                        .transpose()?
+                        .flatten();
+                }
+                whole
+            }
+            _ => None,
+        })
+    }
+}
+
+/// How many bits an operand holds, if its type says so.
+pub fn operand_width(model: &Model, ty: OperandTypeId) -> Option<u32> {
+    match &model.operand_types[ty].kind {
+        OperandKind::Class(class) | OperandKind::RegisterOperand(class) => {
+            Some(model.classes[*class].bits)
+        }
+        OperandKind::Value(ty) => Shape::of(model, ty.simple()?).map(Shape::total),
+        _ => None,
+    }
+    .filter(|&width| width > 0)
+}
+
+/// An instruction's results by its stated meaning, if it has one. The meaning knows a register that
+/// the instruction reads by its name.
+pub fn machine_instruction(
+    call: &mut Call<'_>,
+    id: InstructionId,
+    operands: &[Option<Bits>],
+    copies: &[(RegisterId, Option<Bits>)],
+) -> Option<Result<Vec<Bits>, Stop>> {
+    let (description, state, model) =
+        (call.description, call.state, &call.description.analysis.model);
+    let instruction = &model.instructions[id];
+    let meaning = description.meanings.find(&Subject::Record(instruction.record), &[])?;
+    let names = match meaning.operands.is_empty() {
+        true => inputs_of(model, id).into_iter().map(|(name, _)| name).collect(),
+        false => meaning.operands.clone(),
+    };
+    let unset = instruction.implicit_uses.iter().filter_map(|&register| {
+        let width = model.registers[register]
+            .classes
+            .iter()
+            .map(|&class| model.classes[class].bits)
+            .min()?;
+        Some((register, (width > 0).then(|| Bits::new(&state.terms, state.given(width)))))
+    });
+    let registers = unset
+        .chain(copies.iter().cloned())
+        .map(|(id, bits)| (model.registers[id].name.clone(), bits));
+    let scope = names.into_iter().zip(operands.iter().cloned()).chain(registers);
+    let scope = scope.filter_map(|(name, bits)| Some((name, Value::Bits(bits?)))).collect();
+    let results = call.results;
+    Some(call.apply_some(meaning, scope, results, instruction.defs.min(results.len())))
+}

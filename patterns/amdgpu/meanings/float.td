@@ -1,0 +1,80 @@
+// Floating-point instructions, in IEEE mode and with denormals kept.
+
+// The clamp bit limits a result to [0, 1]. With DX10 clamping, a NaN becomes 0.
+def unit_interval : UnaryHelper<(bv_if (ieee_is_nan $a),
+  (bv_if Predicate<"subtarget.mode.dx10_clamp">, 0, (ieee_nan $a)),
+  (bv_if (bv_sign $a), 0, (bv_umin $a, (ieee_one $a))))>;
+def : UnaryMeaning<saturate, (unit_interval $a)>;
+
+multiclass FloatMeans<string name, dag body, int count = 2> {
+  foreach width = [16, 32, 64] in {
+    defvar suffix = name # "_F" # width;
+    defvar sources = !foreach(index, !range(count), !con(!dag(bv_zext, ?, ["src" # index]), (bv_zext width)));
+    defm : Means<"S_" # suffix, !dag(OfSources<count, body>, sources, ?)>;
+    defm : VectorMeans<"V_" # suffix, body, (unit_interval body)>;
+    defm : VectorMeans<"V_PK_" # suffix, body, (unit_interval body)>;
+  }
+}
+
+//===- Arithmetic ----------------------------------------------------------------------------===//
+
+defvar fused = (ieee_fma $a, $b, $c);
+defvar unfused = (ieee_add (ieee_mul $a, $b), $c);
+
+defm : FloatMeans<"ADD", (ieee_add $a, $b)>;
+defm : FloatMeans<"SUB", (ieee_add $a, (ieee_neg $b))>;
+defm : FloatMeans<"MUL", (ieee_mul $a, $b)>;
+defm : FloatMeans<"FMA", fused, 3>;
+defm : FloatMeans<"FMAC", fused, 3>;
+defm : FloatMeans<"MAD", unfused, 3>;
+defm : FloatMeans<"MAC", unfused, 3>;
+def : Meaning<(int_amdgcn_fmad_ftz $a, $b, $c), unfused>;
+
+multiclass MixMeans<string name, dag body> : Means<"V_" # name # "_MIX_F32", (poison_if (bv_ne $clamp, 0),
+  (OfSources<3, body> (mixed_by $src0, $src0_modifiers), (mixed_by $src1, $src1_modifiers),
+                      (mixed_by $src2, $src2_modifiers)))>;
+defm : MixMeans<"FMA", fused>;
+defm : MixMeans<"MAD", unfused>;
+
+defm : FloatMeans<"TRUNC", (ieee_trunc $a), 1>;
+defm : FloatMeans<"CEIL", (ieee_ceil $a), 1>;
+defm : FloatMeans<"FLOOR", (ieee_floor $a), 1>;
+defm : FloatMeans<"RNDNE", (ieee_round_even $a), 1>;
+
+multiclass ExtremeMeans<string name, MeaningHelper pick> {
+  defvar extreme = BinaryHelper<
+    (bv_if (bv_or (ieee_is_signalling $a), (ieee_is_signalling $b)), (ieee_nan $a), (pick $a, $b))>;
+  defm : FloatMeans<name, (extreme $a, $b)>;
+  defm : FloatMeans<name # "_NUM", (pick $a, $b)>;
+  defm : FloatMeans<name # "3", (extreme (extreme $a, $b), $c), 3>;
+  defm : FloatMeans<name # "IMUM", (bv_if (ieee_unordered $a, $b), (ieee_nan $a), (pick $a, $b))>;
+}
+defm : ExtremeMeans<"MIN", ieee_lesser>;
+defm : ExtremeMeans<"MAX", ieee_greater>;
+
+//===- Conversions ---------------------------------------------------------------------------===//
+
+defm : VectorMeans<"V_CVT_F64_F32", (ieee_convert $a, f64)>;
+defm : VectorMeans<"V_CVT_F32_F64", (ieee_convert $a, f32)>;
+defm : VectorMeans<"V_CVT_F32_F16", (ieee_convert $a, f32)>;
+// A CPU without 16-bit instructions writes the whole register.
+defm : VectorMeans<"V_CVT_F16_F32",
+                   (bv_concat (bv_if Has16BitInsts, (any_bits 16), 0), (ieee_convert $a, f16))>;
+
+multiclass ConversionMeans<string sign, MeaningOperation from_integer, MeaningHelper to_integer> {
+  foreach type = FloatTypes in {
+    defvar width = !if(!eq(type, f16), 16, 32);
+    defvar to_float = "_CVT_F" # type.Size # "_" # sign # width;
+    defvar from_float = "_CVT_" # sign # width # "_F" # type.Size;
+    defm : ScalarMeans<"S" # to_float, (from_integer $a, type), 1>;
+    defm : VectorMeans<"V" # to_float, (from_integer $a, type)>;
+    defm : ScalarMeans<"S" # from_float, (to_integer $a, width), 1>;
+    defm : VectorMeans<"V" # from_float, (to_integer $a, width)>;
+  }
+}
+defm : ConversionMeans<"I", ieee_from_signed, ieee_saturate_signed>;
+defm : ConversionMeans<"U", ieee_from_unsigned, ieee_saturate_unsigned>;
+
+foreach byte = 0...3 in
+  defm : VectorMeans<"V_CVT_F32_UBYTE" # byte,
+                     (ieee_from_unsigned (bv_zext (bv_slice $a, !mul(byte, 8), 8), 32), f32)>;

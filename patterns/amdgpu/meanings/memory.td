@@ -1,0 +1,25 @@
+// Plain loads and stores, in the modes whose address is a register plus an immediate.
+
+multiclass AccessMeans<string prefix, bit is_lds, dag base> {
+  defvar address = (bv_add base, (bv_sext $offset, base));
+  foreach access = Loads in {
+    defvar name = prefix # "_" # !if(is_lds, access.LdsName, access.Name);
+    defvar narrow = !cond(!ge(!find(access.Name, "BYTE"), 0): 8, !ge(!find(access.Name, "SHORT"), 0): 16, true: 0);
+    defm : Means<name, !cond(
+      !eq(narrow, 0): (memory_load address, access.Data.Size),
+      !eq(!substr(access.Name, 0, 6), "LOAD_S"): (bv_sext (memory_load address, narrow), 32),
+      true: (bv_zext (memory_load address, narrow), 32))>;
+  }
+  foreach access = Stores in {
+    defvar width = !cond(!eq(access.Name, "STORE_BYTE"): 8, !eq(access.Name, "STORE_SHORT"): 16,
+                         true: access.Data.Size);
+    defm : Means<prefix # "_" # !if(is_lds, access.LdsName, access.Name),
+                 (memory_store address, (bv_zext $data, width))>;
+  }
+}
+
+foreach prefix = ["FLAT", "GLOBAL"] in
+  defm : AccessMeans<prefix, false, (i64 $vaddr)>;
+defm : AccessMeans<"SCRATCH", false, (i32 $vaddr)>;
+foreach prefix = ["DS", "DS_LIMITED"] in
+  defm : AccessMeans<prefix, true, (i32 $addr)>;
