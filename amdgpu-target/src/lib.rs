@@ -17,6 +17,8 @@ mod r600;
 
 use isel_codegen::cli::Cuts;
 pub use isel_codegen::{Error, Options};
+#[doc(hidden)]
+pub use {gcn::target as gcn_target, r600::target as r600_target};
 
 /// Turns LLVM 19 IR text, as `llc -stop-before=amdgpu-isel` leaves it, into MIR text.
 ///

@@ -11,6 +11,9 @@ def all_bits : ImmXForm<(ops $a, $b), [{ a | b }]>;
 def differing_bits : ImmXForm<(ops $a, $b), [{ a ^ b }]>;
 def shifted_left : ImmXForm<(ops $a, $b), [{ a.wrapping_shl(b as u32) }]>;
 
+def lesser : ImmXForm<(ops $a, $b), [{ a.min(b) }]>;
+def high_mask : SDNodeXForm<imm, [{ u64::MAX << bits }]>;
+
 class PowerOfTwo<ValueType t> : ImmLeaf<t, [{ bits.is_power_of_two() }]>;
 def single_use_add : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$b), [{ dag.has_one_use(node) }]>;
 
@@ -24,6 +27,10 @@ class SingleUse<SDNode operator> : PatFrag<(ops node:$a, node:$b), (operator nod
   let HasOneUse = true;
 }
 
+// An operation that need not raise its exceptions.
+class Relaxed<SDNode operator> : PatFrag<(ops node:$a, node:$b), (operator node:$a, node:$b),
+                                         [{ !dag.flags(node).contains(NodeFlags::STRICT) }]>;
+
 foreach t = [i1] # Integers in {
   def : Simplify<(or t:$x, 0), (t $x)>;
   def : Simplify<(or t:$x, -1), (t -1)>;
@@ -32,6 +39,7 @@ foreach t = [i1] # Integers in {
   def : Simplify<(or t:$x, t:$x), (t $x)>;
   def : Simplify<(xor t:$x, t:$x), (t 0)>;
   def : Simplify<(and (and t:$x, imm:$a), imm:$b), (and $x, (common_bits $a, $b))>;
+  def : Simplify<(or (and t:$x, imm:$a), (and t:$x, imm:$b)), (and $x, (all_bits $a, $b))>;
   def : Simplify<(or (or t:$x, imm:$a), imm:$b), (or $x, (all_bits $a, $b))>;
   def : Simplify<(xor (xor t:$x, imm:$a), imm:$b), (xor $x, (differing_bits $a, $b))>;
 }
@@ -57,7 +65,12 @@ foreach t = Integers in {
   defvar amount = ImmLeaf<i32, "bits < " # t.Size>;
   foreach shift = [shl, srl] in
     def : Simplify<(Within<shift> (shift t:$x, amount:$a), amount:$b), (shift $x, (i32 (sum $a, $b)))>;
+  foreach shift = [srl, sra] in
+    def : Simplify<(shl (shift t:$x, amount:$n), amount:$n), (and $x, (t (high_mask $n)))>;
+  def : Simplify<(sra (sra t:$x, amount:$a), amount:$b),
+                 (sra $x, (i32 (lesser (sum $a, $b), !sub(t.Size, 1))))>;
 
+  def : Simplify<(and (sext i1:$c), t:$x), (select $c, $x, (t 0))>;
   def : Simplify<(select i1:$c, (t 1), 0), (t (zext $c))>;
   def : Simplify<(select (xor i1:$c, -1), t:$a, t:$b), (select $c, $b, $a)>;
   foreach extend = [zext, sext] in {
@@ -67,6 +80,17 @@ foreach t = Integers in {
 }
 
 def : Simplify<(i32 (sext (i16 (trunc i32:$x)))), (sext_inreg $x, i16)>;
+def : Simplify<(i32 (zext (i16 (trunc i32:$x)))), (and $x, 0xffff)>;
+def : Simplify<(i32 (zext (i1 (trunc i32:$x)))), (and $x, 1)>;
+def : Simplify<(i32 (anyext (i1 (trunc i32:$x)))), (i32 $x)>;
+def : Simplify<(sext_inreg (srl i32:$x, (i32 16)), i16), (sra $x, (i32 16))>;
+def : Simplify<(sext_inreg (srl i32:$x, (i32 24)), i8), (sra $x, (i32 24))>;
+
+// After a maximum that is not negative, signed and unsigned agree, and a target may have a clamp.
+foreach t = [i16, i32] in {
+  defvar natural = ImmLeaf<t, [{ imm >= 0 }]>;
+  def : Simplify<(umin (smax:$raised t:$x, natural), natural:$high), (smin $raised, $high)>;
+}
 
 // The low half of these depends on the low halves alone.
 foreach operator = [add, sub, mul, and, or, xor] in
@@ -79,4 +103,9 @@ foreach t = Floats in {
   def : Simplify<(fneg (fneg t:$x)), (t $x)>;
   def : Simplify<(fabs (fneg t:$x)), (fabs $x)>;
   def : Simplify<(fabs (fabs t:$x)), (fabs $x)>;
+  def : Simplify<(fabs (fcopysign t:$x, t:$_sign)), (fabs $x)>;
+  foreach change = [fneg, fabs] in
+    def : Simplify<(fcopysign (change t:$x), t:$sign), (fcopysign $x, $sign)>;
+  defvar minus_zero = FPImmLeaf<t, "bits == 1 << " # !sub(t.Size, 1)>;
+  def : Simplify<(Relaxed<fsub> minus_zero, t:$x), (fneg $x)>;
 }

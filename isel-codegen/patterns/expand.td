@@ -28,11 +28,13 @@ foreach t = Integers # [i128, i256] in {
   def : Expansion<(usubo_carry t:$a, t:$b, i1:$borrow),
                   (results (sub:$rest (sub:$partial $a, $b), (zext $borrow)),
                            (or (i1 (setult $a, $b)), (i1 (setult $partial, $rest))))>;
-  // A sum overflows if its sign is that of neither term.
+  // The result overflowed if it moved the wrong way.
   def : Expansion<(saddo t:$a, t:$b),
-                  (results (add:$sum $a, $b), (i1 (setcc (and (xor $sum, $a), (xor $sum, $b)), 0, SETLT)))>;
+                  (results (add:$sum $a, $b),
+                           (xor (i1 (setcc $sum, $a, SETLT)), (setcc $b, 0, SETLT)))>;
   def : Expansion<(ssubo t:$a, t:$b),
-                  (results (sub:$rest $a, $b), (i1 (setcc (and (xor $rest, $a), (xor $a, $b)), 0, SETLT)))>;
+                  (results (sub:$rest $a, $b),
+                           (xor (i1 (setcc $rest, $a, SETLT)), (setcc $b, 0, SETGT)))>;
   def : Expansion<(umulo t:$a, t:$b), (results (mul $a, $b), (i1 (setcc (mulhu $a, $b), 0, SETNE)))>;
   def : Expansion<(smulo t:$a, t:$b),
                   (results (mul:$low $a, $b), (i1 (setcc (mulhs $a, $b), (sra $low, (i32 top)), SETNE)))>;

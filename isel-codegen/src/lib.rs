@@ -25,5 +25,7 @@ pub use driver::{Monitor, Options, select};
 pub use error::Error;
 pub use frame::Frame;
 pub use nodes::{Build, base_and_offset};
+#[doc(hidden)]
+pub use passes::generic_rewrites;
 pub use pointer::Pointer;
 pub use target::{Branch, Call, Context, MirNames, Target};

@@ -38,17 +38,18 @@ foreach logic = BasicLogic in {
   def : Pat<(operator i64:$a, i64:$b),
             (REG_SEQUENCE VReg_64, (i32 (!cast<VALU>("V_" # name) (Lo $a), (Lo $b))), sub0,
                                    (i32 (!cast<VALU>("V_" # name) (Hi $a), (Hi $b))), sub1)>;
+}
 
+foreach logic = ScalarLogic in
   foreach wave = Waves in {
     defvar on_masks = "S_" # logic.Name # "_MASK" # wave.Lanes;
     def on_masks : ScalarInst<(outs LaneMask:$sdst), (ins LaneMask:$src0, LaneMask:$src1)> {
       let MirName = "S_" # logic.Name # "_B" # wave.Lanes;
       let Defs = [SCC];
     }
-    def : Pat<(operator i1:$a, i1:$b), (!cast<Instruction>(on_masks) $a, $b)>,
+    def : Pat<(logic.Operator i1:$a, i1:$b), (!cast<Instruction>(on_masks) $a, $b)>,
           Requires<[wave.Condition]>;
   }
-}
 
 // Takes the bits of $a where $mask is set, and those of $b elsewhere.
 def blend : PatFrags<(ops node:$mask, node:$a, node:$b), [
@@ -176,6 +177,13 @@ defm : Field<"U32", Undoing<srl>, (ops (shl i32:$value, within_dword:$left), wit
 defm : Field<"I32", Undoing<sra>, (ops (shl i32:$value, within_dword:$left), within_dword:$n),
              (difference $n, $left), (from_32 $n)>;
 
+// A run of ones, by its width and its place.
+def ones_at : PatFrag<(ops node:$width, node:$offset),
+                      (shl (OneUse<add> (shl 1, $width), -1), $offset)>;
+defm S_BFM_B32 : ScalarOp<ones_at, i32, [i32, i32], []>;
+defm V_BFM_B32 : VectorOp<Divergent<ones_at>, i32, [i32, i32]>;
+
+def : Rewrite<Late, (i32 (sext (i1 (trunc i32:$a)))), (sext_inreg $a, i1)>;
 def : Pat<(Divergent<and> i32:$a, (add (shl 1, i32:$width), -1)), (V_BFE_U32 $a, (Const 0), $width)>;
 def : Pat<(Divergent<and> i32:$a, (not (shl -1, i32:$width))), (V_BFE_U32 $a, (Const 0), $width)>;
 
@@ -236,8 +244,15 @@ defm V_BFREV_B32 : VectorOp<bitreverse, i32, [i32]>;
 
 // Each byte of the selector picks a byte of the two sources, the second source's first.
 def int_amdgcn_perm : Intrinsic<[llvm_i32_ty], !listsplat(llvm_i32_ty, 3), [IntrNoMem]>;
+def MovedBytes : ComplexPattern<i32, 3, "moved_bytes", [or], [], 0> {
+  let Results = (ops i32:$a, i32:$b, timm:$selector);
+}
 let Predicates = [IsGFX8Plus] in {
   defm V_PERM_B32 : VectorOp<int_amdgcn_perm, i32, [i32, i32, i32]>;
+  // A tree of masks, shifts and ors that only moves the bytes of two values.
+  let AddedComplexity = 30 in
+  def : Pat<(i32 (MovedBytes i32:$a, i32:$b, i32:$selector)),
+            (V_PERM_B32 $a, $b, (i32 (S_MOV_B32 $selector)))>;
   def : Pat<(bswap i32:$a), (V_PERM_B32 (Const 0), $a, (Const 0x00010203))>;
   def : Pat<(bswap i16:$a), (V_PERM_B32 (Const 0), $a, (Const 0x0c0c0001))>;
 }

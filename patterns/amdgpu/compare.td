@@ -91,6 +91,38 @@ foreach test = [V_CMP_CLASS_F16, V_CMP_CLASS_F16_t16, V_CMP_CLASS_F32, V_CMP_CLA
   }
 }
 
+// Two tests of one value are one.
+def TestedClasses : ComplexPattern<i1, 2, "tested_classes", [], [], 0> {
+  let Results = (ops $value, timm:$classes);
+}
+def either_class : ImmXForm<(ops $a, $b), [{ a | b }]>;
+def both_classes : ImmXForm<(ops $a, $b), [{ a & b }]>;
+def other_classes : SDNodeXForm<timm, [{ !imm & 0x3ff }]>;
+class Tests<SDNode operator, ValueType type> : WithOperands<operator, 2,
+  "classes::tested(dag, dag.operand(node, 0)).is_some_and(|(value, _)| dag.ty(value).bits() == "
+    # type.Size # " && dag.ty(value).kind() == isel_runtime::TypeKind::Float && !dag.ty(value).is_vector())">;
+foreach type = [f16, f32, f64] in {
+  defvar first = (TestedClasses type:$a, i32:$these);
+  defvar second = (TestedClasses type:$a, i32:$those);
+  let Predicates = !if(!eq(type, f16), [Has16BitInsts], []<Predicate>) in {
+    def : Rewrite<Combine, (Tests<or, type> first, second),
+                  (is_fpclass $a, (either_class $these, $those))>;
+    def : Rewrite<Combine, (Tests<and, type> first, second),
+                  (is_fpclass $a, (both_classes $these, $those))>;
+    def : Rewrite<Combine, (i1 (not (OneUse<is_fpclass> type:$a, timm:$these))),
+                  (is_fpclass $a, (other_classes $these))>;
+  }
+}
+
+// An f16 that is extended keeps its class, unless it is denormal or a signalling NaN.
+def coarse_classes : TImmLeaf<i32, [{
+  let agree = |classes: u64| bits & classes == 0 || bits & classes == classes;
+  agree(0b11) && if subtarget.mode.f64_f16_denormals { agree(0x18) && agree(0x180) } else { agree(0x38) && agree(0x1c0) }
+}]>;
+let AddedComplexity = 1 in
+def : Rewrite<Expand, (i1 (is_fpclass f16:$a, coarse_classes:$classes)),
+              (is_fpclass (f32 (fpextend $a)), $classes)>;
+
 // Where no register holds the type, an f32 of the same class stands in.
 def : Rewrite<Expand, (i1 (is_fpclass bf16:$a, timm:$classes)),
   (is_fpclass (f32 (bitconvert (shl (i32 (anyext (i16 (bitconvert $a)))), (i32 16)))), $classes)>;

@@ -8,14 +8,29 @@ let isTerminator = true, isBranch = true in {
     def S_CBRANCH_SCC0 : ScalarInst<(outs), (ins branch_target:$target)>;
     def S_CBRANCH_SCC1 : ScalarInst<(outs), (ins branch_target:$target)>;
   }
+  let Uses = [VCC] in
+  def S_CBRANCH_VCCNZ : ScalarInst<(outs), (ins branch_target:$target)>;
 }
 
 // All active lanes agree on these conditions.
 def : Pat<(br bb:$target), (S_BRANCH $target)>;
 def : Pat<(brcond scalar_comparison:$c, bb:$target), (S_CBRANCH_SCC1 $target, (in_reg SCC, $c))>;
+let AddedComplexity = 1 in
 def : Pat<(brcond (not scalar_comparison:$c), bb:$target), (S_CBRANCH_SCC0 $target, (in_reg SCC, $c))>;
-def : Pat<(brcond i1:$c, bb:$target),
-          (S_CBRANCH_SCC1 $target, (in_reg SCC, (i1 (COPY_TO_REGCLASS $c, LaneMask))))>;
+// A mask's bits mean nothing in the lanes that are off. llc knows this form, and shortens it.
+foreach wave = Waves in {
+  defvar lanes = wave.Lanes;
+  defvar active = (i1 !if(!eq(wave, Wave32), EXEC_LO, EXEC));
+  defvar condition = !if(!eq(wave, Wave32), VCC_LO, VCC);
+  let Predicates = [wave.Condition] in {
+    def : Pat<(brcond i1:$c, bb:$target),
+              (S_CBRANCH_VCCNZ $target,
+                 (in_reg condition, (i1 (!cast<Instruction>("S_AND_MASK" # lanes) active, $c))))>;
+    def : Pat<(brcond (OneUse<not, 1> i1:$c), bb:$target),
+              (S_CBRANCH_VCCNZ $target,
+                 (in_reg condition, (i1 (!cast<Instruction>("S_ANDN2_MASK" # lanes) active, $c))))>;
+  }
+}
 
 //===- Divergent control flow ----------------------------------------------------------------===//
 

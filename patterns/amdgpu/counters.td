@@ -40,9 +40,9 @@ multiclass WaveSync<string name, bit has_data, list<Predicate> exists = []> {
   }
 }
 foreach name = ["init", "barrier", "sema_br"] in
-  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty]>;
+  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], [], "", [SDNPMemOperand]>;
 foreach name = ["sema_v", "sema_p", "sema_release_all"] in
-  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty]>;
+  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty], [], "", [SDNPMemOperand]>;
 defm DS_GWS_INIT : WaveSync<"init", true>;
 defm DS_GWS_BARRIER : WaveSync<"barrier", true>;
 defm DS_GWS_SEMA_BR : WaveSync<"sema_br", true>;
@@ -52,7 +52,7 @@ defm DS_GWS_SEMA_RELEASE_ALL : WaveSync<"sema_release_all", false, [IsGFX7Plus]>
 
 // Pushes nodes and pops one. Gives that, and the stack's new address.
 def int_amdgcn_ds_bvh_stack_rtn : Intrinsic<[llvm_i32_ty, llvm_i32_ty],
-  [llvm_i32_ty, llvm_i32_ty, llvm_v4i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<3>>]>;
+  [llvm_i32_ty, llvm_i32_ty, llvm_v4i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<3>>], "", [SDNPMemOperand]>;
 let Constraints = "$moved = $addr", hasSideEffects = true in
 def DS_BVH_STACK_RTN_B32 : CounterInst<(outs VGPR_32:$vdst, VGPR_32:$moved),
   (ins VGPR_32:$addr, VGPR_32:$visited, VReg_128:$nodes, i32imm:$offset)>;
@@ -76,7 +76,8 @@ def : Pat<(ordered_count i32:$address, i32:$data, timm:$offset),
 foreach name = ["add", "sub"] in {
   defvar record = "DS_" # !toupper(name) # "_GS_REG_RTN";
   def int_amdgcn_ds_#name#_gs_reg_rtn
-      : Intrinsic<[llvm_anyint_ty], [llvm_i32_ty, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>]>;
+      : Intrinsic<[llvm_anyint_ty], [llvm_i32_ty, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>],
+                  "", [SDNPMemOperand]>;
   let hasSideEffects = true in
   def record : CounterInst<(outs VReg_64:$vdst), (ins VGPR_32:$data, i32imm:$offset)>;
   defvar update = (!cast<Intrinsic>("int_amdgcn_ds_" # name # "_gs_reg_rtn") i32:$data, timm:$offset);

@@ -175,6 +175,11 @@ def : Rewrite<Expand, (Flagged<fdiv, "RECIPROCAL"> f16:$n, f16:$d), (fmul $n, (i
 def : Rewrite<Expand, (roughly_divide f64:$n, f64:$d),
   (fma (fma (fneg $d), (fmul:$q $n, TwiceRefined<(f64 $d)>.Reciprocal), $n), $r, $q)>;
 
+// With leave to contract and to approximate, the reciprocal of a root is one instruction.
+foreach type = [f16, f32] in
+  def : Rewrite<Combine, (Flagged<roughly_divide, "CONTRACT"> IsFloat<type, Pow2<type, 0>.Bits>,
+                           (Flagged<OneUse<fsqrt, 1>, "CONTRACT", 1> type:$a)), (int_amdgcn_rsq $a)>;
+
 // Within 2.5 ulp, without denormals. A huge denominator is scaled so that its reciprocal is normal.
 def int_amdgcn_fdiv_fast : Intrinsic<[llvm_f32_ty], [llvm_f32_ty, llvm_f32_ty], [IntrNoMem]>;
 def : Rewrite<Legalize, (int_amdgcn_fdiv_fast $n, $d),

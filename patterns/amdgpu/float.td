@@ -84,6 +84,11 @@ foreach add = [V_ADD_F64, V_ADD_F64_pseudo] in
   def : Pat<(fsub (Mods<f64> f64:$a, i32:$ma), (Mods<f64> f64:$b, i32:$mb)),
             (add $ma, $a, (negated $mb), $b)>, Requires<add.Predicates>;
 
+class Exists<VALU times> {
+  list<Predicate> Conditions = !cond(!eq(times, V_MUL_F16): [HasOld16],
+                                     !eq(times, V_MUL_F16_new): [HasNew16], true: times.Predicates);
+}
+
 defm S_ADD_F32 : ScalarFloatOp<fadd, f32, [f32, f32]>;
 defm S_SUB_F32 : ScalarFloatOp<fsub, f32, [f32, f32]>;
 defm S_MUL_F32 : ScalarFloatOp<fmul, f32, [f32, f32]>;
@@ -142,6 +147,19 @@ defm : Contracts<f32>;
 foreach type = [f16, v2f16, f64] in
   defm : Contracts<type>;
 
+// A negation that no user takes as a modifier moves into the sources.
+foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseudo] in {
+  defvar type = times.Result;
+  def : Pat<(fneg (OneUse<Relaxed<fmul>> (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb))),
+            (times $ma, $a, (negated $mb), $b)>, Requires<Exists<times>.Conditions>;
+}
+foreach fused = [V_FMA_F32, V_FMA_F64] in {
+  defvar type = fused.Result;
+  def : Pat<(fneg (OneUse<Flagged<Relaxed<fma, 3>, "NO_SIGNED_ZEROS", 3>, 3> (Mods<type> type:$a, i32:$ma),
+                     (Mods<type> type:$b, i32:$mb), (Mods<type> type:$c, i32:$mc))),
+            (fused $ma, $a, (negated $mb), $b, (negated $mc), $c)>;
+}
+
 // With these, 0 times anything is 0.
 def int_amdgcn_fmul_legacy : Intrinsic<[llvm_f32_ty], !listsplat(llvm_f32_ty, 2), [IntrNoMem]>;
 def int_amdgcn_fma_legacy : Intrinsic<[llvm_f32_ty], !listsplat(llvm_f32_ty, 3), [IntrNoMem]>;
@@ -172,6 +190,31 @@ let Predicates = [IsGFX12] in {
 }
 defm V_MIN3_F32 : VectorOp<Nested<hardware_min, hardware_min>, f32, [f32, f32, f32], Float>;
 defm V_MAX3_F32 : VectorOp<Nested<hardware_max, hardware_max>, f32, [f32, f32, f32], Float>;
+
+let Predicates = [IsGFX9Plus] in {
+  defm V_MIN3_F16 : VectorOp<Nested<hardware_min, hardware_min>, f16, [f16, f16, f16], FloatHalves>;
+  defm V_MAX3_F16 : VectorOp<Nested<hardware_max, hardware_max>, f16, [f16, f16, f16], FloatHalves>;
+}
+foreach type = [f16, f32] in {
+  defvar three = [type, type, type];
+  let Predicates = [IsGFX11Plus] in {
+    defm V_MAXMIN_F#type.Size : VectorOp<Nested<hardware_min, hardware_max>, type, three, Float>;
+    defm V_MINMAX_F#type.Size : VectorOp<Nested<hardware_max, hardware_min>, type, three, Float>;
+  }
+  defvar layout = Layout<true, ["clamp", "omod"] # !if(!eq(type, f16), ["op_sel"], []<string>), false>;
+  let Predicates = [IsGFX12] in {
+    defm V_MINIMUM3_F#type.Size : VectorOp<Nested<fminimum, fminimum>, type, three, layout>;
+    defm V_MAXIMUM3_F#type.Size : VectorOp<Nested<fmaximum, fmaximum>, type, three, layout>;
+    defm V_MAXIMUMMINIMUM_F#type.Size : VectorOp<Nested<fminimum, fmaximum>, type, three, layout>;
+    defm V_MINIMUMMAXIMUM_F#type.Size : VectorOp<Nested<fmaximum, fminimum>, type, three, layout>;
+  }
+}
+
+foreach type = FloatTypes # [v2f16] in
+  let Predicates = [IsBeforeGFX12] # !if(type.isVector, [HasPackedInsts], []<Predicate>) in {
+    def : Rewrite<Combine, (Flagged<fminimum, "NO_NANS"> type:$a, type:$b), (fminnum_ieee $a, $b)>;
+    def : Rewrite<Combine, (Flagged<fmaximum, "NO_NANS"> type:$a, type:$b), (fmaxnum_ieee $a, $b)>;
+  }
 
 // The instructions put -0 below +0, so only a NaN needs care.
 foreach type = FloatTypes in {
@@ -210,6 +253,7 @@ foreach type = FloatTypes in {
   defvar one = IsFloat<type, Pow2<type, 0>.Bits>;
   let Predicates = [Predicate<"subtarget.mode.dx10_clamp">] in {
     def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
+    def : Rewrite<Combine, (fmaxnum (OneUse<Flagged<fminnum, "NO_NANS">> type:$a, one), zero), (saturate $a)>;
     def : Rewrite<Combine, (int_amdgcn_fmed3 type:$a, zero, one), (saturate $a)>;
   }
 }
@@ -232,8 +276,7 @@ foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseud
   defvar int_type = !if(!eq(type, f64), i64, i32);
   defvar one = (int_type Pow2<type, 0>.Bits);
   def : Pat<(fcanonicalize (Mods<type> type:$a, i32:$m)), (times 0, one, $m, $a)>,
-        Requires<!cond(!eq(times, V_MUL_F16): [HasOld16], !eq(times, V_MUL_F16_new): [HasNew16],
-                       true: times.Predicates)>;
+        Requires<Exists<times>.Conditions>;
 }
 
 //===- Rounding ------------------------------------------------------------------------------===//

@@ -45,6 +45,11 @@ class ThroughBuffer<string suffix, Address address, list<int> spaces, dag vector
   let Controls = (ins i32imm:$cpol, OptionalBit:$swz);
 }
 
+// A descriptor of two halves, each of which one instruction can copy.
+def descriptor_of : SDNode<"GCNISD::DESCRIPTOR_OF",
+  SDTypeProfile<1, 2, [SDTCisVT<0, v4i32>, SDTCisVT<1, i64>, SDTCisVT<2, i64>]>>;
+def : Pat<(descriptor_of $base, $rest), (REG_SEQUENCE SGPR_128, $base, sub0_sub1, $rest, sub2_sub3)>;
+
 // gfx6 and gfx7 go through a buffer without bounds, which starts at the uniform part of the address.
 let Predicates = [UsesAddr64] in {
   let Rank = 10 in

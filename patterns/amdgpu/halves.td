@@ -1,4 +1,4 @@
-// Loads and stores of the high half of a register, from gfx9 on.
+// Loads and stores of one half of a register, from gfx9 on.
 
 // A stored lane is looked for in the high half of an i32.
 def : Rewrite<Late, (i32 (anyext (i16 (extractelt v2i16:$pair, (i32 1))))),
@@ -26,19 +26,28 @@ multiclass HighHalves<Mode mode> {
     }
   }
 
-  let MirName = mode.Unit # !if(is_lds, "_READ_U16", "_LOAD_SHORT") # suffix, mayLoad = true,
-      Constraints = "$vdst = $low" in
-  def _LOAD_SHORT_HI : MemoryInst<mode, "", (outs VGPR_32:$vdst),
-                                  !con(mode.OfLoad, controls, (ins VGPR_32:$low))>;
-  defvar short = (i16 (OneUse<trunc, 1>
-                         (i32 (InSpaces<zextloadi16, 1, mode.Spaces, "load"> mode.Matched))));
-  defvar loaded = !setdagop(!con(Arguments<mode.OfLoad>.Tree, zeros, (ops $low)),
-                            !cast<Instruction>(NAME # "_LOAD_SHORT_HI"));
-  let Predicates = mode.Predicates # [Predicate<"subtarget.d16_preserves_other_half()">],
-      AddedComplexity = mode.Rank in {
-    def : Pat<(v2i16 (build_vector i16:$low, short)), loaded>;
-    def : Pat<(v2f16 (build_vector f16:$low, (f16 (OneUse<bitconvert, 1> short)))), loaded>;
-  }
+  // A load fills one half, and keeps the other.
+  foreach access = [Loads[0], Loads[1], Loads[2]] in
+    foreach half = ["_D16", "_D16_HI"] in {
+      defvar name = !if(is_lds, access.LdsName, !subst("USHORT", "SHORT", access.Name)) # half;
+      let MirName = mode.Unit # "_" # name # !if(is_lds, "", mode.Suffix), mayLoad = true,
+          Constraints = "$vdst = $old" in
+      def _#name : MemoryInst<mode, "", (outs VGPR_32:$vdst),
+                              !con(mode.OfLoad, controls, (ins VGPR_32:$old))>;
+      defvar short = (i16 (OneUse<trunc, 1>
+                             (i32 (InSpaces<access.Forms[0].Operator, 1, mode.Spaces, "load"> mode.Matched))));
+      defvar loaded = !setdagop(!con(Arguments<mode.OfLoad>.Tree, zeros, (ops $old)),
+                                !cast<Instruction>(NAME # "_" # name));
+      let Predicates = mode.Predicates # [Predicate<"subtarget.d16_preserves_other_half()">],
+          AddedComplexity = mode.Rank in
+      foreach pair = !if(!eq(access, Loads[2]), [v2i16, v2f16], [v2i16]) in {
+        defvar element = !if(pair.isFP, f16, i16);
+        defvar new = !if(pair.isFP, (f16 (OneUse<bitconvert, 1> short)), short);
+        def : Pat<(pair !if(!eq(half, "_D16"),
+                            (build_vector new, (element (extractelt pair:$old, (i32 1)))),
+                            (build_vector element:$old, new))), loaded>;
+      }
+    }
 }
 
 defm FLAT : HighHalves<Flat>;

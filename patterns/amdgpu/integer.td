@@ -24,6 +24,8 @@ multiclass AddOrSubtract<SDNode operator, SDNode overflow, SDNode with_carry, SD
   def : Pat<(with_carry i32:$a, i32:$b, i1:$carry), (carry_in $a, $b, $carry)>;
   def : Pat<(Divergent<operator> i32:$a, (OneUse<zext, 1> i1:$carry)),
             (carry_in $a, (Const 0), $carry)>;
+  def : Pat<(Divergent<!if(!eq(operator, add), sub, add)> i32:$a, (OneUse<sext, 1> i1:$carry)),
+            (carry_in $a, (Const 0), $carry)>;
   def : Pat<(operator i32:$a, i32:$b), (carry_out $a, $b)>, Requires<[Lacks<"ADD_NO_CARRY">]>;
   def : Pat<(unsigned_limit i32:$a, i32:$b), (carry_out $a, $b, 1)>, Requires<[IsGFX8]>;
 
@@ -75,6 +77,8 @@ multiclass Extreme<SDNode operator, string name, string sign> {
   defm V_#name#_#sign#32 : VectorOp<operator, i32, [i32, i32]>;
   defm V_#name#_#sign#16 : VectorOp16<operator, i16, [i16, i16]>;
   defm V_#name#"3_"#sign#32 : VectorOp<Nested<operator, operator>, i32, [i32, i32, i32]>;
+  let Predicates = [IsGFX9Plus] in
+  defm V_#name#"3_"#sign#16 : VectorOp<Nested<operator, operator>, i16, [i16, i16, i16], IntHalves>;
 }
 defm "" : Extreme<smin, "MIN", "I">;
 defm "" : Extreme<smax, "MAX", "I">;
@@ -89,8 +93,28 @@ class Bounded<SDNode minimum, SDNode maximum, string read>
     # "[Some(low), Some(high)] if low <= high)"> {
   let PredicateCodeUsesOperands = true;
 }
-defm V_MED3_I32 : VectorOp<Bounded<smin, smax, "as_signed">, i32, [i32, i32, i32]>;
-defm V_MED3_U32 : VectorOp<Bounded<umin, umax, "as_unsigned">, i32, [i32, i32, i32]>;
+
+// The median of three values, written out.
+class Median<SDNode minimum, SDNode maximum> : PatFrags<(ops node:$a, node:$b, node:$c), [
+  (maximum (OneUse<minimum> $a, $b), (OneUse<minimum> (OneUse<maximum> $a, $b), $c)),
+  (minimum (OneUse<maximum> $a, $b), (OneUse<maximum> (OneUse<minimum> $a, $b), $c))]>;
+
+multiclass Medians<string sign, SDNode minimum, SDNode maximum, string read> {
+  foreach type = [i16, i32] in {
+    defvar record = "V_MED3_" # sign # type.Size;
+    def NAME#record : VALU<type, [type, type, type], !if(!eq(type, i16), IntHalves, Bare)>;
+    let Predicates = !if(!eq(type, i16), [IsGFX9Plus], []<Predicate>), AddedComplexity = 10 in {
+      def : VectorPat<Bounded<minimum, maximum, read>, !cast<VALU>(record)>;
+      def : VectorPat<Divergent<Median<minimum, maximum>, 3>, !cast<VALU>(record)>;
+    }
+  }
+  let Predicates = [IsGFX11Plus] in {
+    defm V_MAXMIN_#sign#32 : VectorOp<Nested<minimum, maximum>, i32, [i32, i32, i32]>;
+    defm V_MINMAX_#sign#32 : VectorOp<Nested<maximum, minimum>, i32, [i32, i32, i32]>;
+  }
+}
+defm "" : Medians<"I", smin, smax, "as_signed">;
+defm "" : Medians<"U", umin, umax, "as_unsigned">;
 
 defm S_ABS_I32 : ScalarOp<abs, i32, [i32]>;
 def : Rewrite<Legalize, (Divergent<abs, 1> i32:$a), (smax $a, (sub 0, $a))>;
@@ -122,6 +146,9 @@ def SDTWideMad : SDTypeProfile<1, 3, [SDTCisVT<0, i64>, SDTCisVT<1, i32>, SDTCis
 def mad_u64_u32 : SDNode<"GCNISD::MAD_U64_U32", SDTWideMad>;
 def mad_i64_i32 : SDNode<"GCNISD::MAD_I64_I32", SDTWideMad>;
 
+def top_byte_changed : PatFrags<(ops node:$a), [(and $a, 0xffffff), (sra (shl $a, (i32 8)), (i32 8)),
+                                                (srl (shl $a, (i32 8)), (i32 8))]>;
+
 multiclass Products<string sign, SDNode high, SDNode wide_mad, PatLeaf fits_24,
                     PatLeaf fits_32> {
   defvar low_24 = !cast<Intrinsic>("int_amdgcn_mul_" # !tolower(sign) # "24");
@@ -137,6 +164,11 @@ multiclass Products<string sign, SDNode high, SDNode wide_mad, PatLeaf fits_24,
   defm V_MUL_HI_#narrow : VectorOp<high_24, i32, [i32, i32]>;
   defm V_MAD_#narrow : VectorOp<Nested<add, low_24>, i32, [i32, i32, i32], Clamped>;
   def : Rewrite<Legalize, (i64 (low_24 $a, $b)), (pair (low_24 $a, $b), (high_24 $a, $b))>;
+  // What only changes an operand's top byte can go.
+  foreach operator = [low_24, high_24] in {
+    def : Rewrite<Late, (i32 (operator (top_byte_changed i32:$a), i32:$b)), (operator $a, $b)>;
+    def : Rewrite<Late, (i32 (operator i32:$a, (top_byte_changed i32:$b))), (operator $a, $b)>;
+  }
   let AddedComplexity = !eq(sign, "U") in {
     def : Rewrite<Late, (Divergent<mul> fits_24:$a, fits_24:$b), (low_24 $a, $b)>;
     def : Rewrite<Late, (Divergent<high> fits_24:$a, fits_24:$b), (high_24 $a, $b)>;

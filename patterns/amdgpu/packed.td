@@ -22,6 +22,9 @@ multiclass Pair<ValueType vector, ValueType element> {
   }
   def : Pat<(vector (Divergent<build_vector> high, element:$b)),
             (V_ALIGNBIT_B32 $b, $whole, (Const 16))>;
+  defvar other_high = (element (extractelt vector:$other, (i32 1)));
+  def : Pat<(vector (Divergent<build_vector> other_high, high)),
+            (V_PERM_B32 $whole, $other, (Const 0x07060302))>, Requires<[IsGFX9Plus]>;
   let AddedComplexity = 20 in {
     def : Pat<(vector (build_vector element:$a, (element undef))), (vector (COPY $a))>;
     def : Pat<(vector (join (element undef), element:$b)), (S_LSHL_B32 $b, (Const 16))>;
@@ -40,6 +43,14 @@ let Predicates = [IsGFX9Plus], AddedComplexity = 5 in {
   def : Pat<(i32 (Divergent<joined_halves> i32:$a, (srl i32:$b, (i32 16)))),
             (V_PERM_B32 $b, $a, (Const 0x07060100))>;
 }
+
+def : Pat<(v2i16 (Divergent<build_vector> (i16 (trunc (srl i32:$a, (i32 16)))),
+                                          (i16 (trunc (srl i32:$b, (i32 16)))))),
+          (V_PERM_B32 $b, $a, (Const 0x07060302))>, Requires<[IsGFX9Plus]>;
+def : Rewrite<Combine, (i32 (sext (i16 (extractelt v2i16:$pair, (i32 1))))),
+              (sra (i32 (bitconvert $pair)), (i32 16))>, Requires<[HasPackedInsts]>;
+def : Rewrite<Combine, (i32 (zext (i16 (extractelt v2i16:$pair, (i32 1))))),
+              (srl (i32 (bitconvert $pair)), (i32 16))>, Requires<[HasPackedInsts]>;
 
 // A change of sign is free in the instruction that uses a single lane.
 foreach operator = [fneg, fabs] in
@@ -126,10 +137,40 @@ multiclass Mixes<SDNode operator> {
     let AddedComplexity = 5;
   }
 }
-let Predicates = [Has<"FMA_MIX">] in
-defm V_FMA_MIX_F32 : Mixes<fma>;
-let Predicates = [Has<"MAD_MIX">] in
-defm V_MAD_MIX_F32 : Mixes<fmad>;
+
+// These round the f32 result into one half of a register, and keep the other.
+multiclass MixesIntoHalf<SDNode operator> {
+  foreach half = ["LO", "HI"] in
+    def half#_F16 : Packed<f16, [f32, f32, f32], Layout<true, [], true>> {
+      let MirName = NAME # half # "_F16";
+      let InOperandList = (ins i32imm:$src0_modifiers, VSrc_32:$src0, i32imm:$src1_modifiers,
+                               VSrc_32:$src1, i32imm:$src2_modifiers, VSrc_32:$src2, i1imm:$clamp,
+                               VGPR_32:$old, OptionalImm:$op_sel, OptionalImm:$op_sel_hi);
+      let Constraints = "$vdst = $old";
+    }
+  defvar low = !cast<VALU>(NAME # "LO_F16");
+  defvar factors = (ops (MixMods f32:$a, i32:$ma), (MixMods f32:$b, i32:$mb));
+  defvar sum = !setdagop(!con(factors, (ops (MixMods f32:$c, i32:$mc))), OneUse<Relaxed<operator, 3>, 3>);
+  let AddedComplexity = 5 in {
+    def : Pat<(f16 (Divergent<fpround, 1> (f32 sum))),
+              (low $ma, $a, $mb, $b, $mc, $c, 0, (i32 (IMPLICIT_DEF)))>;
+    def : Pat<(v2f16 (Divergent<build_vector> f16:$old, (f16 (OneUse<fpround, 1> (f32 sum))))),
+              (!cast<VALU>(NAME # "HI_F16") $ma, $a, $mb, $b, $mc, $c, 0, $old)>;
+    // Adding -0 changes no product.
+    if !eq(operator, fma) then
+      def : Pat<(f16 (Divergent<fpround, 1> (f32 !setdagop(factors, OneUse<Relaxed<fmul>>)))),
+                (low $ma, $a, $mb, $b, 1, (i32 0), 0, (i32 (IMPLICIT_DEF)))>;
+  }
+}
+
+let Predicates = [Has<"FMA_MIX">] in {
+  defm V_FMA_MIX_F32 : Mixes<fma>;
+  defm V_FMA_MIX : MixesIntoHalf<fma>;
+}
+let Predicates = [Has<"MAD_MIX">] in {
+  defm V_MAD_MIX_F32 : Mixes<fmad>;
+  defm V_MAD_MIX : MixesIntoHalf<fmad>;
+}
 
 //===- Dot products --------------------------------------------------------------------------===//
 

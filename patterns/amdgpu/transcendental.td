@@ -9,8 +9,17 @@ def int_amdgcn_log_clamp : FloatIntrinsic<1>;
 let Predicates = [IsBeforeGFX8] in
 defm V_LOG_CLAMP_F32 : VectorOp<int_amdgcn_log_clamp, f32, [f32], Float>;
 
-def : Rewrite<Expand, (flog2 f16:$a), (int_amdgcn_log $a)>;
-def : Rewrite<Expand, (fexp2 f16:$a), (int_amdgcn_exp2 $a)>;
+let Predicates = [Has16BitInsts] in {
+  def : Rewrite<Expand, (flog2 f16:$a), (int_amdgcn_log $a)>;
+  def : Rewrite<Expand, (fexp2 f16:$a), (int_amdgcn_exp2 $a)>;
+}
+let Predicates = [Not<Has16BitInsts>] in {
+  def : Rewrite<Expand, (flog2 f16:$a), (fpround (int_amdgcn_log (f32 (fpextend $a))))>;
+  def : Rewrite<Expand, (fexp2 f16:$a), (fpround (int_amdgcn_exp2 (f32 (fpextend $a))))>;
+}
+
+def never_denormal : Such<f32, [{ float::is_never_denormal(dag, node) }]>;
+def : Rewrite<Expand, (flog2 never_denormal:$a), (int_amdgcn_log $a)>;
 let Predicates = [FlushesF32Denormals] in {
   def : Rewrite<Expand, (flog2 f32:$a), (int_amdgcn_log $a)>;
   def : Rewrite<Expand, (fexp2 f32:$a), (int_amdgcn_exp2 $a)>;
@@ -55,6 +64,8 @@ multiclass Logarithm<SDNode operator, Precise of_two, int of_scale> {
   def : Rewrite<Expand, (operator f32:$a),
                 (fsub (convert (int_amdgcn_log made_normal)), (select $tiny, (f32 of_scale), 0))>,
         Requires<[KeepsF32Denormals]>;
+  def : Rewrite<Expand, (operator never_denormal:$a), (convert (int_amdgcn_log $a))>;
+  let AddedComplexity = 5 in
   def : Rewrite<Expand, (Flagged<operator, "APPROXIMATE", 1> f32:$a), (fmul (flog2 $a), of_two.High)>;
   def : Rewrite<Expand, (operator f16:$a),
                 (fpround (fmul (int_amdgcn_log (f32 (fpextend $a))), of_two.High))>;

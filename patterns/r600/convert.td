@@ -5,7 +5,8 @@ defm UINT_TO_FLT : Op1In<Families, uint_to_fp, Int, f32>;
 
 // From Evergreen on, these round as the mode says, so the fraction must go first.
 multiclass ToInteger<SDNode operator> {
-  defvar rounded = Node<NAME, SDTFPToIntOp>;
+  def rounded_#NAME : Node<NAME, SDTFPToIntOp>;
+  defvar rounded = !cast<SDNode>("rounded_" # NAME);
   defm NAME : Op1In<[OldFamily], operator, Float, i32>;
   defm NAME : Op1In<[NewFamily], rounded, Float, i32>;
   let Predicates = [IsEvergreenPlus] in {

@@ -22,7 +22,8 @@ def : Rewrite<Lower, (i64 (mul (sext i32:$a), (sext i32:$b))),
 
 // Any unit can multiply factors of 24 bits.
 multiclass ShortProduct<Family family, code fits> {
-  defvar product = Node<NAME, AllOfType<i32, 1, 2>>;
+  def product_#NAME : Node<NAME, AllOfType<i32, 1, 2>>;
+  defvar product = !cast<SDNode>("product_" # NAME);
   defvar factor = Such<i32, fits>;
   let Predicates = [family.Condition] in {
     def : Rewrite<Late, (mul factor:$a, factor:$b), (product $a, $b)>;

@@ -22,6 +22,8 @@ fn is_canonical_within(subtarget: &Subtarget, dag: &Dag, value: Value, depth: u3
         O::FCANONICALIZE | O::FP_ROUND | O::FP16_TO_FP | O::SINT_TO_FP | O::UINT_TO_FP => true,
         node::int_amdgcn_rcp | node::int_amdgcn_rsq | node::int_amdgcn_sqrt => true,
         node::int_amdgcn_div_fixup | node::int_amdgcn_log | node::int_amdgcn_exp2 => true,
+        O::FTRUNC | O::FCEIL | O::FFLOOR | O::FRINT | O::FROUNDEVEN | node::saturate => true,
+        node::int_amdgcn_fract | node::int_amdgcn_sin | node::int_amdgcn_cos => true,
         // A bf16 is extended by a shift.
         O::FP_EXTEND => dag.ty(operands[0]).element() != ValueType::BF16,
         O::FMINNUM | O::FMAXNUM | O::FMINNUM_IEEE | O::FMAXNUM_IEEE => {
@@ -34,17 +36,40 @@ fn is_canonical_within(subtarget: &Subtarget, dag: &Dag, value: Value, depth: u3
     }
 }
 
+/// The bits of a scalar type's positive infinity.
+pub(super) fn infinity(ty: ValueType) -> Option<u64> {
+    match ty {
+        ValueType::F16 => Some(0x7c00),
+        ValueType::F32 => Some(f32::INFINITY.to_bits().into()),
+        ValueType::F64 => Some(f64::INFINITY.to_bits()),
+        _ => None,
+    }
+}
+
 fn is_zero_normal_or_infinite(ty: ValueType, bits: u64) -> bool {
-    let fraction_bits = match ty {
-        ValueType::F16 => 10,
-        ValueType::F32 => 23,
-        ValueType::F64 => 52,
-        _ => return false,
-    };
     let magnitude = bits & ty.mask() >> 1;
-    let least_normal = 1 << fraction_bits;
-    let infinity = (ty.mask() >> 1) + 1 - least_normal;
-    magnitude == 0 || (least_normal..=infinity).contains(&magnitude)
+    let is_within =
+        |infinity: u64| (1 << infinity.trailing_zeros()..=infinity).contains(&magnitude);
+    infinity(ty).is_some_and(|infinity| magnitude == 0 || is_within(infinity))
+}
+
+/// Whether an operation is not a constrained one, which has a hidden operand.
+pub(super) fn is_relaxed(dag: &Dag, node: Value) -> bool {
+    let is_hidden = |&operand: &Value| {
+        let (bare, _) = super::modifiers::source(dag, operand);
+        dag.opcode(bare) == Opcode::FREEZE && dag.payload(bare) != 0
+    };
+    !dag.operands(node).iter().any(is_hidden)
+}
+
+/// Whether an `f32` cannot be denormal.
+pub(super) fn is_never_denormal(dag: &Dag, value: Value) -> bool {
+    match (dag.opcode(value), dag.operands(value)) {
+        (Opcode::FNEG | Opcode::FABS, &[inner]) => is_never_denormal(dag, inner),
+        (Opcode::FP_EXTEND, &[narrow]) => dag.ty(narrow) == ValueType::F16,
+        (Opcode::FP16_TO_FP | Opcode::SINT_TO_FP | Opcode::UINT_TO_FP, _) => true,
+        (opcode, _) => opcode == node::int_amdgcn_frexp_mant,
+    }
 }
 
 /// Instructions that stay together, in this order.

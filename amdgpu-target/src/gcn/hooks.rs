@@ -1,7 +1,9 @@
 //! The methods that the pattern files name. Each is one call into a family's module.
 
 use super::address::{global, lds, private, scalar};
-use super::{Gcn, Hooks, Subtarget, buffer, float, image, matrix, modifiers, operands};
+use super::{
+    Gcn, Hooks, Subtarget, buffer, bytes, classes, float, image, matrix, modifiers, operands,
+};
 use isel_runtime::{Dag, MachineFunction, MachineInst, Refusal, Results, Value, ValueType};
 
 /// A register and an immediate.
@@ -34,6 +36,14 @@ impl Hooks for Gcn {
 
     fn no_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<[Value; 1]> {
         (modifiers::source(dag, value).0 == value).then_some([value])
+    }
+
+    fn moved_bytes(&mut self, dag: &mut Dag, value: Value) -> TwiceIndexed {
+        bytes::permutation(dag, value)
+    }
+
+    fn tested_classes(&mut self, dag: &mut Dag, condition: Value) -> Indexed {
+        classes::tested(dag, condition)
     }
 
     fn matrix_factor(&mut self, dag: &mut Dag, value: Value) -> Indexed {

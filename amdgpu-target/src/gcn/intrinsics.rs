@@ -1,7 +1,7 @@
 //! What the patterns of the memory and barrier intrinsics cannot say.
 
 use super::abi::{Convention, Stage};
-use super::{Generation, Subtarget, TABLES, node};
+use super::{Generation, Subtarget, TABLES, node, space};
 use isel_codegen::ir::Instruction;
 use isel_codegen::{Build, Context, Pointer};
 use isel_runtime::{
@@ -17,6 +17,11 @@ pub(super) fn memory(
 ) -> Option<MemOperand> {
     let name = TABLES.description.node(intrinsic)?.name.strip_prefix("llvm.amdgcn.")?;
     let is_counter = matches!(intrinsic, node::int_amdgcn_ds_append | node::int_amdgcn_ds_consume);
+    // Without an access of their own, llc would fence these as atomics.
+    if name.starts_with("ds.gws.") || name.ends_with(".rtn") && name.starts_with("ds.") {
+        let flags = MemFlags::LOAD | MemFlags::STORE;
+        return Some(MemOperand::new(ValueType::I32, flags, space::REGION, 4));
+    }
     let only_reads = name.starts_with("global.load.tr.");
     let families = ["flat.atomic.", "global.atomic.", "atomic.", "ds.ordered."];
     if !is_counter && !only_reads && !families.iter().any(|family| name.starts_with(family)) {

@@ -5,6 +5,8 @@ mod access;
 mod actions;
 mod address;
 mod buffer;
+mod bytes;
+mod classes;
 mod condition;
 mod features;
 mod float;
@@ -77,6 +79,7 @@ impl Gcn {
     }
 }
 
-pub(crate) fn target(options: &Options) -> Result<impl Target, Error> {
+/// The target, set up for a CPU and its features.
+pub fn target(options: &Options) -> Result<impl Target + use<>, Error> {
     Gcn::new(options).map(Bound)
 }

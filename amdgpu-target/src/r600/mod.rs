@@ -48,7 +48,8 @@ struct R600 {
     own_data: own_data::OwnData,
 }
 
-pub(crate) fn target(options: &Options) -> Result<impl Target, Error> {
+/// The target, set up for a CPU and its features.
+pub fn target(options: &Options) -> Result<impl Target + use<>, Error> {
     let subtarget = Subtarget::new(&options.cpu, &options.features).map_err(Error::new)?;
     Ok(Bound(R600 {
         options: options.clone(),

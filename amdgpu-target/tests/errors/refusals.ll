@@ -78,12 +78,6 @@ define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %
 }
 ; -----
 ; CPUS: gfx900
-define amdgpu_gfx void @f(i1 %c) {
-  ; LLVM passes this on the stack.
-  ret void
-}
-; -----
-; CPUS: gfx900
 define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
   call void @f()
   ret void

@@ -9,6 +9,8 @@
 
 mod code;
 mod command;
+mod opcodes;
+mod opencl;
 mod process;
 mod r600_machine;
 mod r600_values;
@@ -59,6 +61,8 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
     let mut trials = command::trials();
+    trials.extend(opcodes::trials());
+    trials.extend(opencl::trials());
     trials.extend(r600_values::trials());
     for path in files(&root.join("errors")) {
         trials.push(Trial::test(name(&path), move || errors(&path)));

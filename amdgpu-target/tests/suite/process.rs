@@ -3,17 +3,16 @@
 use libtest_mimic::{Failed, Trial};
 use std::io::{Seek, Write};
 use std::process::{Command, Output};
-use std::sync::LazyLock;
 
-static HAS_LLVM: LazyLock<bool> = LazyLock::new(|| {
-    ["llc-19", "llvm-mc-19", "FileCheck-19"]
-        .iter()
-        .all(|tool| Command::new(tool).arg("--version").output().is_ok())
-});
+/// Without one of these programs the test is ignored, except in CI, where it fails.
+pub fn with_tools(trial: Trial, tools: &[&str]) -> Trial {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_installed = |tool| std::env::split_paths(&path).any(|folder| folder.join(tool).exists());
+    trial.with_ignored_flag(!tools.iter().all(is_installed) && std::env::var_os("CI").is_none())
+}
 
-/// Without LLVM's tools the test is ignored, except in CI, where it fails.
 pub fn with_llvm(trial: Trial) -> Trial {
-    trial.with_ignored_flag(!*HAS_LLVM && std::env::var_os("CI").is_none())
+    with_tools(trial, &["llc-19", "llvm-mc-19", "FileCheck-19"])
 }
 
 pub fn output(command: &mut Command, input: impl AsRef<[u8]>) -> Result<Output, Failed> {

@@ -81,7 +81,12 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             }
             Op::ExtractElement | Op::InsertElement => {
                 let last = values.len() - 1;
-                values[last] = dag.resize(Opcode::ZERO_EXTEND, values[last], WORD);
+                values[last] = match dag.as_unsigned(values[last]) {
+                    Some(index) if index < dag.ty(values[0]).lanes().into() => {
+                        dag.word(index as u32)
+                    }
+                    _ => dag.resize(Opcode::ZERO_EXTEND, values[last], WORD),
+                };
                 match (op, dag.as_unsigned(values[last])) {
                     (Op::ExtractElement, _) => Opcode::EXTRACT_VECTOR_ELT,
                     (_, Some(index)) => {

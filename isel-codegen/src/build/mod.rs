@@ -57,6 +57,8 @@ pub(crate) struct FunctionState<'a> {
     phi_inputs: Vec<Vec<(u32, Operand)>>,
     /// For each block: the number of the `PHI` that each `phi` starts at, by instruction number.
     first_phis: Vec<u32>,
+    /// For each virtual register: the most bits that its value has, or 0 if that is unknown.
+    widths: Vec<u8>,
     leaves: Vec<Value>,
     /// Loads that nothing is ordered after yet.
     pending_loads: Vec<Value>,
@@ -87,6 +89,7 @@ impl<'a> FunctionState<'a> {
             block_ids: (0..body.blocks.len() as u32).map(number).collect(),
             phi_inputs: vec![Vec::new(); body.blocks.len()],
             first_phis: vec![0; body.instructions.len()],
+            widths: Vec::new(),
             leaves: Vec::new(),
             pending_loads: Vec::new(),
             exports: Vec::new(),
@@ -144,6 +147,15 @@ impl<'a> FunctionState<'a> {
         self.uniformity.as_ref().is_some_and(|uniformity| uniformity.is_divergent(local))
     }
 
+    /// Notes that another block reads a local, or the word that it extends.
+    fn mark_imported(&mut self, context: &Context<'_>, mut local: LocalId) {
+        while let Some(word) = self.extended_word(context, local) {
+            let Some(inner) = word.local() else { return };
+            local = inner;
+        }
+        self.locals[local.index()].escapes = true;
+    }
+
     /// Notes what an instruction needs before any block is built.
     fn survey(
         &mut self,
@@ -157,12 +169,17 @@ impl<'a> FunctionState<'a> {
         for operand in operands {
             check_size(context, operand.ty)?;
             let Some(local) = operand.local() else { continue };
-            let home = match body.locals[local.index()].definition {
-                Definition::Instruction(number) => body.instructions[number as usize].block,
-                _ => 0,
+            let is_abroad = |local: LocalId| match body.locals[local.index()].definition {
+                Definition::Instruction(number) => {
+                    body.instructions[number as usize].block != instruction.block
+                }
+                _ => instruction.block != 0,
             };
-            self.locals[local.index()].escapes |=
-                home != instruction.block || instruction.op == Op::Phi;
+            if instruction.op == Op::Phi {
+                self.locals[local.index()].escapes = true;
+            } else if is_abroad(local) {
+                self.mark_imported(context, local);
+            }
         }
         check_size(context, instruction.ty)?;
         match (instruction.op, instruction.result) {
@@ -281,7 +298,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
 
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let operands = self.state.body.operands(instruction);
-        let leaves = match instruction.op {
+        let mut leaves = match instruction.op {
             Op::Call(number) => self.call(instruction, &self.state.body.calls[number as usize])?,
             Op::Load(_)
             | Op::Store(_)
@@ -298,7 +315,34 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             }
             op => self.compute(op, instruction.ty, self.flags(instruction), operands)?,
         };
+        if let (Op::Call(_) | Op::Load(_), [value]) = (instruction.op, &mut leaves[..]) {
+            *value = self.within_range(instruction, *value);
+        }
         instruction.result.map_or(Ok(()), |result| self.define(result, &leaves))
+    }
+
+    /// The result of a call or a load, with what its `range` says of its high bits.
+    fn within_range(&mut self, instruction: &Instruction, value: Value) -> Value {
+        let ty = self.cx.dag.ty(value);
+        if !matches!(ty, ValueType::I32 | ValueType::I64) {
+            return value;
+        }
+        let attached = || match self.cx.module.attached(instruction.attachments, "range")? {
+            [low, end] => low.as_int().zip(end.as_int()),
+            _ => None,
+        };
+        let range = match instruction.op {
+            Op::Call(number) => {
+                self.state.body.calls[number as usize].result.range.or_else(attached)
+            }
+            _ => attached(),
+        };
+        match range {
+            Some((low, end)) if low < end && end <= ty.mask() >> 1 => {
+                registers::at_most(self.cx.dag, value, ((end - 1) | 1).ilog2() + 1)
+            }
+            _ => value,
+        }
     }
 
     /// An instruction's flags, with those that the function's attributes give all that work on floats.

@@ -1,10 +1,18 @@
 //! Values that pass between blocks, in virtual registers.
 
 use super::{Builder, FunctionState, Leaves, Result, leaf_types};
-use crate::ir::{LocalId, TypeId};
-use crate::{Build, Context, Target};
-use isel_runtime::{InstId, MachineInst, Opcode, Operand, Refusal, Value, VirtReg};
+use crate::ir::{self, LocalId, Op, Source, TypeId};
+use crate::{Build, Context, Target, known_bits};
+use isel_runtime::{
+    Dag, InstId, MachineInst, Opcode, Operand, Refusal, Register, Value, ValueType, VirtReg,
+};
 use smallvec::smallvec;
+
+/// An integer, with the promise that it has no more than `width` bits.
+pub(super) fn at_most(dag: &mut Dag, value: Value, width: u32) -> Value {
+    let narrow = dag.value_type(ValueType::int(width));
+    dag.binary(Opcode::ASSERT_ZEXT, value, narrow)
+}
 
 /// Makes consecutive registers for a value. Gives the first, and their number.
 fn new_registers(
@@ -27,6 +35,38 @@ fn new_registers(
 }
 
 impl FunctionState<'_> {
+    /// The operand of a `zext` from a word. Each block extends it anew, which costs nothing and lets
+    /// addressing modes take the word alone.
+    pub(super) fn extended_word(
+        &self,
+        context: &Context<'_>,
+        local: LocalId,
+    ) -> Option<ir::Operand> {
+        let value =
+            ir::Operand { ty: self.body.locals[local.index()].ty, source: Source::Local(local) };
+        let extension =
+            self.body.definition(value).filter(|x| x.op == Op::Node(Opcode::ZERO_EXTEND))?;
+        let word = self.body.operands(extension)[0];
+        (context.module.types.value_type(word.ty) == Some(ValueType::I32)).then_some(word)
+    }
+
+    /// Notes how many bits each integer that leaves a legal block can have.
+    pub fn note_exports(&mut self, dag: &Dag) {
+        for copy in dag.live_nodes().filter(|&node| dag.opcode(node) == Opcode::COPY_TO_REG) {
+            let value = dag.operand(copy, 0);
+            let ty = dag.ty(value);
+            if let Some(Register::Virtual(register)) = dag.as_register(copy)
+                && matches!(ty, ValueType::I32 | ValueType::I64)
+            {
+                let width = (known_bits(dag, value).max_unsigned(ty) | 1).ilog2() + 1;
+                if width < ty.bits() {
+                    self.widths.resize(self.widths.len().max(register.index() + 1), 0);
+                    self.widths[register.index()] = width as u8;
+                }
+            }
+        }
+    }
+
     /// Makes the `PHI`s of a `phi`, with no inputs yet. Each predecessor adds its own.
     pub(super) fn declare_phi(
         &mut self,
@@ -97,6 +137,10 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             let ty = self.value_type(ty)?;
             return Ok(smallvec![self.cx.dag.leaf(Opcode::FRAME_INDEX, ty, index as u64)]);
         }
+        if let Some(word) = self.state.extended_word(self.cx, local) {
+            let (word, ty) = (self.value(word)?, self.value_type(ty)?);
+            return Ok(smallvec![self.cx.dag.node(Opcode::ZERO_EXTEND, ty, &[word])]);
+        }
         let (divergent, types) = (self.state.is_divergent(local), leaf_types(self.cx, ty));
         let Some(mut register) = state.register else {
             let early =
@@ -106,9 +150,14 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let dag = &mut *self.cx.dag;
         let read = |leaf| {
             let (part, count) = self.target.actions().register_parts(leaf);
-            let parts: Leaves = (0..count)
-                .map(|n| dag.copy_from_reg(part, register.offset(n), divergent))
-                .collect();
+            let read_part = |register: VirtReg| {
+                let value = dag.copy_from_reg(part, register, divergent);
+                match self.state.widths.get(register.index()) {
+                    Some(&width @ 1..) => at_most(dag, value, width.into()),
+                    _ => value,
+                }
+            };
+            let parts: Leaves = (0..count).map(|n| register.offset(n)).map(read_part).collect();
             register = register.offset(count);
             dag.join(&parts, leaf)
         };

@@ -1,7 +1,7 @@
 //! Drops the masks and extensions that only change bits which their user ignores.
 
 use super::known_bits;
-use isel_runtime::{Dag, Opcode, Results, Value, ValueType};
+use isel_runtime::{Dag, NodeFlags, Opcode, Results, Value, ValueType};
 
 /// How far the search goes into operands.
 const DEPTH: u32 = 4;
@@ -17,6 +17,7 @@ pub(super) fn simplify_operand(dag: &mut Dag, node: Value) -> Option<Results> {
         Opcode::STORE => {
             dag.memory(node).map(|memory| memory.ty).filter(|&ty| is_small_int(ty))?.mask()
         }
+        Opcode::FP16_TO_FP | Opcode::BF16_TO_FP => 0xffff,
         Opcode::AND | Opcode::SHL | Opcode::SRL | Opcode::TRUNCATE | Opcode::SIGN_EXTEND_INREG => {
             read_bits(dag, node, 0, dag.ty(node).mask())?
         }
@@ -30,7 +31,7 @@ pub(super) fn simplify_operand(dag: &mut Dag, node: Value) -> Option<Results> {
     operands[0] = simpler;
     let mut spec = dag.spec_like(node, &types, &operands);
     // What the node assumed of the other bits no longer holds.
-    spec.flags = Default::default();
+    spec.flags &= NodeFlags::FAST | NodeFlags::STRICT;
     let new = dag.build(spec);
     Some(dag.results(new).collect())
 }
@@ -72,6 +73,15 @@ fn simplify(dag: &mut Dag, value: Value, wanted: u64, depth: u32, alone: bool) -
         }
         (Opcode::OR | Opcode::XOR, &[left, right]) if is_zero(dag, right) => Some(left),
         (Opcode::OR | Opcode::XOR, &[left, right]) if is_zero(dag, left) => Some(right),
+        // Bits that move out and back again.
+        (Opcode::SRL | Opcode::SRA | Opcode::SHL, &[moved, amount]) => {
+            let is_left = dag.opcode(value) == Opcode::SHL;
+            let away = dag.as_node(moved, if is_left { Opcode::SRL } else { Opcode::SHL });
+            let by = dag.as_unsigned(amount).filter(|&by| by < ty.bits().into());
+            let kept = by.map_or(0, |by| if is_left { ty.mask() << by } else { ty.mask() >> by });
+            away.filter(|&[_, other]| other == amount && wanted & !kept == 0)
+                .map(|[inner, _]| inner)
+        }
         (Opcode::SIGN_EXTEND_INREG, &[inner, from]) => {
             dag.as_value_type(from).filter(|&from| keeps(from)).map(|_| inner)
         }

@@ -115,6 +115,11 @@ fn of_operation(dag: &Dag, value: Value, depth: u32) -> Option<KnownBits> {
         Opcode::UMAX | Opcode::SMIN | Opcode::SMAX => of(0).either(of(1)),
         Opcode::SELECT => of(1).either(of(2)),
         Opcode::CTPOP | Opcode::CTLZ | Opcode::CTTZ => KnownBits::at_most(ty.bits().into()),
+        Opcode::FP_TO_FP16 | Opcode::FP_TO_BF16 => KnownBits::at_most(0xffff),
+        Opcode::BITCAST => match dag.opcode(dag.operand(value, 0)) {
+            Opcode::FABS if !type_of(0).is_vector() => KnownBits::at_most(ty.mask() >> 1),
+            _ => return None,
+        },
         Opcode::TRUNCATE | Opcode::ANY_EXTEND => of(0),
         Opcode::ZERO_EXTEND => of(0).with_zeros(!type_of(0).mask()),
         Opcode::SIGN_EXTEND => of(0).map(|bits| type_of(0).sign_extend(bits) as u64),
@@ -166,6 +171,15 @@ fn count_sign_bits(dag: &Dag, value: Value, depth: u32) -> u32 {
         Opcode::AND | Opcode::OR | Opcode::XOR | Opcode::SMIN | Opcode::SMAX => of(0).min(of(1)),
         Opcode::ADD | Opcode::SUB => of(0).min(of(1)) - 1,
         Opcode::SELECT => of(1).min(of(2)),
+        Opcode::BUILD_PAIR => match dag.as_node(dag.operand(value, 1), Opcode::SRA) {
+            Some([low, by])
+                if low == dag.operand(value, 0)
+                    && dag.as_unsigned(by) == Some((source_bits() - 1).into()) =>
+            {
+                of(0) + source_bits()
+            }
+            _ => of(1),
+        },
         _ => dag
             .memory(value)
             .filter(|memory| memory.extension == Extension::Sign)

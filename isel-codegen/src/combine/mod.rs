@@ -5,6 +5,7 @@
 //! run after legalization.
 
 mod demanded;
+pub(crate) mod early;
 mod fold;
 mod known_bits;
 
@@ -12,6 +13,7 @@ pub use known_bits::{KnownBits, known_bits, sign_bits};
 
 use crate::Build;
 use crate::legalize::bits::{constant_bits, extraction, locate};
+use crate::nodes::WORD;
 use isel_runtime::{Dag, Extension, MemFlags, NodeProperties, Opcode, Results, Value};
 use smallvec::smallvec;
 
@@ -23,19 +25,33 @@ pub(crate) fn combine(dag: &mut Dag, node: Value) -> Option<Results> {
     }
     if let Some(chain) = dag.chain(node) {
         return drop_unused_load(dag, node, chain)
+            .or_else(|| stores_nothing(dag, node).then(|| smallvec![chain]))
             .or_else(|| demanded::simplify_operand(dag, node));
     }
     if !dag.opcode(node).is_generic() {
         return None;
     }
-    if let Some(bits) = fold::fold(dag, node) {
-        return Some(smallvec![dag.constant(dag.ty(node), bits)]);
+    if let Some(constant) = fold_constants(dag, node) {
+        return Some(constant);
     }
     if let Some(swapped) = constant_to_the_right(dag, node) {
         return Some(dag.results(swapped).collect());
     }
     let simpler = simplify(dag, node).map(|value| smallvec![value]);
     simpler.or_else(|| demanded::simplify_operand(dag, node))
+}
+
+/// The constant that a node comes to, if its operands are constants.
+#[inline]
+pub(crate) fn fold_constants(dag: &mut Dag, node: Value) -> Option<Results> {
+    let bits = fold::fold(dag, node)?;
+    Some(smallvec![dag.constant(dag.ty(node), bits)])
+}
+
+fn stores_nothing(dag: &Dag, node: Value) -> bool {
+    dag.opcode(node) == Opcode::STORE
+        && dag.opcode(dag.operand(node, 0)) == Opcode::UNDEF
+        && dag.memory(node).is_some_and(|memory| memory.is_simple())
 }
 
 fn drop_unused_load(dag: &mut Dag, node: Value, chain: Value) -> Option<Results> {
@@ -80,11 +96,17 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         Opcode::ANY_EXTEND | Opcode::ZERO_EXTEND | Opcode::SIGN_EXTEND => {
             simplify_extension(dag, node)
         }
+        Opcode::FNEG if dag.opcode(first) == Opcode::UNDEF => Some(first),
+        Opcode::ASSERT_ZEXT | Opcode::ASSERT_SEXT if dag.as_bits(first).is_some() => Some(first),
+        Opcode::SETCC => decided_comparison(dag, node),
         Opcode::FREEZE if dag.opcode(first) == Opcode::UNDEF => Some(dag.constant(ty, 0)),
         Opcode::SELECT => {
             match (dag.as_unsigned(first), dag.operand(node, 1), dag.operand(node, 2)) {
                 (Some(condition), then, otherwise) => {
                     Some(if condition == 0 { otherwise } else { then })
+                }
+                (_, then, otherwise) if dag.opcode(then) == Opcode::UNDEF => {
+                    is_constant(dag, otherwise).then_some(otherwise)
                 }
                 (_, then, otherwise) => (then == otherwise).then_some(then),
             }
@@ -105,10 +127,30 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         Opcode::SHL | Opcode::SRL | Opcode::SRA => match dag.as_unsigned(dag.operand(node, 1))? {
             0 => Some(first),
             amount if amount >= ty.bits().into() => Some(dag.undef(ty)),
-            _ => None,
+            _ if opcode == Opcode::SHL || ty.bits() > 64 => None,
+            amount => match known_bits(dag, first) {
+                known if known.max_unsigned(ty) >> amount == 0 => Some(dag.constant(ty, 0)),
+                known if opcode == Opcode::SRA && known.is_non_negative(ty) => {
+                    Some(dag.shift(Opcode::SRL, first, amount as u32))
+                }
+                _ => None,
+            },
         },
         _ => None,
     }
+}
+
+/// The answer of an unsigned comparison with a constant, if the known bits settle it.
+fn decided_comparison(dag: &mut Dag, node: Value) -> Option<Value> {
+    let [left, right, code] = dag.as_node(node, Opcode::SETCC)?;
+    let (ty, code, bound) = (dag.ty(left), dag.as_cond_code(code)?, dag.as_unsigned(right)?);
+    if code.is_signed() || ty.bits() > 64 {
+        return None;
+    }
+    let known = known_bits(dag, left);
+    let order = known.ones.cmp(&bound);
+    (order == known.max_unsigned(ty).cmp(&bound))
+        .then(|| dag.constant(dag.ty(node), code.holds(Some(order)).into()))
 }
 
 /// Finds a node's bits where they were put together.
@@ -168,6 +210,12 @@ fn simplify_extension(dag: &mut Dag, node: Value) -> Option<Value> {
         } else {
             dag.constant(ty, 0)
         });
+    }
+    if opcode == Opcode::SIGN_EXTEND
+        && ty.bits() > WORD.bits()
+        && known_bits(dag, narrow).is_non_negative(dag.ty(narrow))
+    {
+        return Some(dag.node(Opcode::ZERO_EXTEND, ty, &[narrow]));
     }
     let &[source] = dag.operands(narrow) else { return None };
     match (opcode, inner) {

@@ -109,6 +109,9 @@ impl<'a> Selection<'a> {
                 self.passes.lower(context, target)?;
                 self.clock.lap(Step::Lower);
                 self.passes.legalize(context.dag, target)?;
+                if flow.order.len() > 1 {
+                    state.note_exports(context.dag);
+                }
                 self.clock.lap(Step::Legalize);
                 self.passes.select(context.dag, target)?;
                 self.clock.lap(Step::Select);

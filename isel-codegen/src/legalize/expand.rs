@@ -40,6 +40,9 @@ impl Legalizer<'_> {
             (Opcode::EXTRACT_SUBVECTOR, _) => self.move_bits(node)?,
             (Opcode::ASSERT_SEXT | Opcode::ASSERT_ZEXT, &[value, _]) => value,
             _ if ty.is_vector() && super::is_lanewise(opcode) => return self.in_chunks(node, 1),
+            _ if ty == ValueType::F16 && super::float::is_exponential(opcode) => {
+                return self.promote_float(node, ty, ValueType::F32);
+            }
             (Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN, _) if ty.bits() <= 64 => {
                 self.change_sign(node)
             }
@@ -134,7 +137,24 @@ impl Legalizer<'_> {
         self.dag.compare(index, lane, CondCode::EQ)
     }
 
+    /// For a vector of small lanes that one shift can move: its bits, and where a lane starts.
+    fn lane_position(&mut self, vector: Value, index: Value) -> Option<(Value, Value)> {
+        let ty = self.dag.ty(vector);
+        let whole = ValueType::int(ty.bits().next_power_of_two().max(WORD.bits()));
+        (matches!(ty.element_bits(), 8 | 16)
+            && whole.bits() <= 64
+            && self.actions.is_legal_type(whole))
+        .then(|| {
+            let start = self.dag.shift(Opcode::SHL, index, ty.element_bits().ilog2());
+            (self.slice(vector, 0, whole), start)
+        })
+    }
+
     fn extract_any_lane(&mut self, vector: Value, index: Value) -> Value {
+        if let Some((bits, start)) = self.lane_position(vector, index) {
+            let moved = self.dag.binary(Opcode::SRL, bits, start);
+            return self.dag.reinterpret(moved, self.dag.ty(vector).element());
+        }
         (1..self.dag.ty(vector).lanes()).fold(self.dag.lane(vector, 0), |earlier, at| {
             let (is_this, lane) = (self.is_index(index, at), self.dag.lane(vector, at));
             self.dag.select(is_this, lane, earlier)
@@ -143,6 +163,18 @@ impl Legalizer<'_> {
 
     fn insert_any_lane(&mut self, vector: Value, new: Value, index: Value) -> Value {
         let ty = self.dag.ty(vector);
+        if let Some((bits, start)) = self.lane_position(vector, index) {
+            let (dag, whole) =
+                (&mut *self.dag, ValueType::int(ty.bits().next_power_of_two().max(WORD.bits())));
+            let ones = dag.constant(whole, ty.mask());
+            let new = dag.reinterpret(new, whole);
+            let [mask, moved] = [ones, new].map(|value| dag.binary(Opcode::SHL, value, start));
+            let others = dag.binary_with(Opcode::XOR, mask, whole.mask());
+            let [moved, kept] =
+                [(mask, moved), (others, bits)].map(|(a, b)| dag.binary(Opcode::AND, a, b));
+            let merged = dag.binary(Opcode::OR, moved, kept);
+            return dag.reinterpret(merged, ty);
+        }
         let lane = |at| {
             let (is_this, old) = (self.is_index(index, at), self.dag.lane(vector, at));
             self.dag.select(is_this, new, old)

@@ -6,6 +6,10 @@ use crate::nodes::{Values, WORD};
 use isel_runtime::{NodeSpec, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
+pub(super) fn is_exponential(opcode: Opcode) -> bool {
+    (Opcode::FEXP..=Opcode::FLOG10).contains(&opcode)
+}
+
 impl Legalizer<'_> {
     /// Replaces an operation on `ty`, which no register holds.
     pub(super) fn soften(&mut self, node: Value, ty: ValueType) -> Option<Results> {
@@ -18,6 +22,8 @@ impl Legalizer<'_> {
         let value = match self.dag.opcode(node) {
             Opcode::SELECT | Opcode::FREEZE => return Some(self.on_bits(node, ty, WORD)),
             Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN => return self.expand(node),
+            // An `f16` needs less care than an `f32`, if the target says how much.
+            opcode if ty == ValueType::F16 && is_exponential(opcode) => return None,
             Opcode::FP_EXTEND => {
                 let bits = self.slice(source, 0, WORD);
                 let single = self.dag.node(widen, ValueType::F32, &[bits]);

@@ -2,7 +2,10 @@
 
 use crate::inspect::{self, Source, Stage};
 use crate::legalize::{Legalizer, Outcome, legalize_types};
-use crate::{Context, Target, combine::combine};
+use crate::{
+    Context, Target,
+    combine::{combine, early, fold_constants},
+};
 use isel_runtime::{
     Callbacks, Dag, Matcher, PatternId, Phase, Refusal, Results, RewriteError, Rewriter, Value,
 };
@@ -12,6 +15,7 @@ mod tests;
 
 mod generic {
     use crate::legalize::reciprocal::Reciprocal;
+    use isel_runtime::NodeFlags;
 
     isel_macros::patterns!("../../patterns/generic.td");
 
@@ -22,6 +26,12 @@ mod generic {
             &()
         }
     }
+}
+
+/// The tables of `patterns/generic.td`, and its code blocks.
+pub fn generic_rewrites() -> (&'static isel_runtime::Tables<'static>, impl isel_runtime::Callbacks)
+{
+    (&generic::TABLES, generic::Bound(generic::NoHooks))
 }
 
 /// A rule that fired, for the message about a loop.
@@ -118,7 +128,22 @@ impl Rules {
         }
     }
 
+    /// All the simplifications, for a graph that is not legal yet.
+    #[inline]
+    fn simplify(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
+        if let Some(rule) = self.combine(dag, target, node)? {
+            return Ok(Some(rule));
+        }
+        let simpler = early::simplify(dag, node);
+        Ok(replace(dag, node, simpler, "a built-in simplification"))
+    }
+
     fn legalize(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
+        // What a rule makes of a constant must be one again before its users pick their rules.
+        let constant = fold_constants(dag, node);
+        if let Some(rule) = replace(dag, node, constant, "a built-in simplification") {
+            return Ok(Some(rule));
+        }
         let mut outcome = legalize_types(dag, target, node);
         if matches!(outcome, Outcome::LegalTypes) {
             if let Some(rule) = self.of_target(Phase::LEGALIZE, dag, target, node)? {
@@ -130,6 +155,9 @@ impl Rules {
             Outcome::LegalTypes | Outcome::Keep => return Ok(None),
             Outcome::Replace(results) => Some(results),
             Outcome::Expand => {
+                if let Some(rule) = self.generic(Phase::COMBINE, dag, node)? {
+                    return Ok(Some(rule));
+                }
                 if let Some(rule) = self.of_target(Phase::EXPAND, dag, target, node)? {
                     return Ok(Some(rule));
                 }
@@ -215,7 +243,7 @@ impl Passes {
     ) -> Result<(), Failure> {
         let Context { module, global, function, dag, machine, frame, chain } = context;
         self.run(dag, |rules, dag, node| {
-            if let Some(rule) = rules.combine(dag, target, node)? {
+            if let Some(rule) = rules.simplify(dag, target, node)? {
                 return Ok(Some(rule));
             }
             let context =

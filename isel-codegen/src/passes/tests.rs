@@ -319,7 +319,7 @@ fn legal_blocks_store_what_they_did_before() {
         let mut passes = Passes::new(&target);
         passes.resolve_predicates(&target);
         let simplified =
-            passes.run(&mut dag, |rules, dag, node| rules.combine(dag, &mut target, node));
+            passes.run(&mut dag, |rules, dag, node| rules.simplify(dag, &mut target, node));
         if let Err((node, why)) = simplified.and_then(|()| passes.legalize(&mut dag, &mut target)) {
             panic!("{}: {why:?}", describe(&dag, node));
         }

@@ -40,24 +40,16 @@ impl Contract<'_> {
         all_hooks: impl IntoIterator<Item = C>,
     ) -> Result<(), String> {
         let name = tables.program.complex_patterns[self.complex as usize];
-        let (mut dag, mut checked) = (Dag::new(&tables.description), 0);
+        let mut checked = 0;
         for (position, mut hooks) in all_hooks.into_iter().enumerate() {
-            for seed in 0..EXPRESSIONS {
-                dag.clear();
-                let rng = &mut Rng::with_seed(seed);
-                let ty = self.types[rng.usize(..self.types.len())];
-                let site = site(&mut dag, rng, ty);
-                let mut results = vec![site.value; self.results];
-                if !hooks.complex(self.complex, &mut dag, site, &mut results) {
-                    continue;
-                }
-                let rebuilt = build(&mut dag, self.term, &results, Some(ty));
-                let show = |value| show(&dag, tables, value);
-                checked += compare(&dag, rng, site.value, rebuilt).map_err(|why| {
-                    let (matched, rebuilt) = (show(site.value), show(rebuilt));
-                    format!("{name} breaks its contract with hooks {position}:\n  matched  {matched}\n  contract {rebuilt}\n  {why}")
-                })?;
-            }
+            let rebuild = |dag: &mut Dag, site: Site| {
+                let (mut results, ty) = (vec![site.value; self.results], dag.ty(site.value));
+                hooks
+                    .complex(self.complex, dag, site, &mut results)
+                    .then(|| build(dag, self.term, &results, Some(ty)))
+            };
+            checked += hold(tables, self.types, rebuild)
+                .map_err(|why| format!("{name} breaks its contract with hooks {position}:{why}"))?;
         }
         if checked == 0 {
             return Err(format!(
@@ -66,6 +58,30 @@ impl Contract<'_> {
         }
         Ok(())
     }
+}
+
+/// Holds what `rebuild` makes of seeded random expressions to their values, and counts the agreements.
+///
+/// # Errors
+/// A counterexample.
+pub fn hold(
+    tables: &Tables<'_>,
+    types: &[ValueType],
+    mut rebuild: impl FnMut(&mut Dag, Site) -> Option<Value>,
+) -> Result<usize, String> {
+    let (mut dag, mut agreed) = (Dag::new(&tables.description), 0);
+    for seed in 0..EXPRESSIONS {
+        dag.clear();
+        let rng = &mut Rng::with_seed(seed);
+        let ty = types[rng.usize(..types.len())];
+        let site = site(&mut dag, rng, ty);
+        let Some(rebuilt) = rebuild(&mut dag, site) else { continue };
+        agreed += compare(&dag, rng, site.value, rebuilt).map_err(|why| {
+            let [matched, rebuilt] = [site.value, rebuilt].map(|value| show(&dag, tables, value));
+            format!("\n  matched  {matched}\n  contract {rebuilt}\n  {why}")
+        })?;
+    }
+    Ok(agreed)
 }
 
 /// A random expression with one user: a load from it, if it can be an address.

@@ -75,7 +75,10 @@ fn convert(at: &Application<'_>, a: u128) -> Option<Lane> {
         (at.dag.opcode(at.node), at.operand_type(0), at.dag.ty(at.node).element());
     let to_integer = |width: ValueType, is_signed: bool| {
         let (number, width) = (widen(from, a)?, width.element_bits() as usize);
-        Some(if is_signed {
+        Some(if is_signed && width == 1 {
+            // The library has no signed integers of one bit: they are 0 and -1.
+            (-number).to_u128(1)
+        } else if is_signed {
             number.to_i128(width).map(|x| x as u128)
         } else {
             number.to_u128(width)

@@ -1,8 +1,7 @@
 //! Global and flat addresses.
 
 use super::{Segment, base_and_dword, parts, plus, vector_constant};
-use crate::gcn::Subtarget;
-use crate::gcn::subtarget::Os;
+use crate::gcn::{Os, Subtarget, node};
 use isel_codegen::{Build, known_bits};
 use isel_runtime::{Dag, Opcode, Value, ValueType};
 
@@ -58,16 +57,10 @@ fn buffer_offsets(dag: &mut Dag, address: Value) -> (Value, Value, i64) {
 fn descriptor(subtarget: &Subtarget, dag: &mut Dag, base: Option<Value>, size: u32) -> Value {
     const VALID_FORMAT: u32 = 0xf000;
     const TRANSLATED_ADDRESS: u32 = 1 << 24;
-    let [low, high] = [0, 1].map(|half| {
-        let index = dag.word(half);
-        match base {
-            Some(base) => dag.node(Opcode::EXTRACT_ELEMENT, I32, &[base, index]),
-            None => dag.word(0),
-        }
-    });
     let flags = VALID_FORMAT | if subtarget.os == Os::Hsa { TRANSLATED_ADDRESS } else { 0 };
-    let dwords = [low, high, dag.word(size), dag.word(flags)];
-    dag.node(Opcode::BUILD_VECTOR, ValueType::V4I32, &dwords)
+    let rest = dag.constant(ValueType::I64, u64::from(flags) << 32 | u64::from(size));
+    let halves = [base.unwrap_or_else(|| dag.constant(ValueType::I64, 0)), rest];
+    dag.node(node::descriptor_of, ValueType::V4I32, &halves)
 }
 
 /// For a uniform address: a descriptor, a scalar offset and an immediate.

@@ -7,6 +7,8 @@ pub(super) mod global;
 pub(super) mod lds;
 pub(super) mod private;
 pub(super) mod scalar;
+#[cfg(test)]
+mod tests;
 
 use super::{Features, Generation, Inst, Subtarget};
 use isel_codegen::{Build, base_and_offset, known_bits};
