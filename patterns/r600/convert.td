@@ -4,9 +4,7 @@ defm INT_TO_FLT : Op1In<Families, sint_to_fp, Int, f32>;
 defm UINT_TO_FLT : Op1In<Families, uint_to_fp, Int, f32>;
 
 // From Evergreen on, these round as the mode says, so the fraction must go first.
-multiclass ToInteger<SDNode operator> {
-  def rounded_#NAME : Node<NAME, SDTFPToIntOp>;
-  defvar rounded = !cast<SDNode>("rounded_" # NAME);
+multiclass ToInteger<SDNode operator, SDNode rounded> {
   defm NAME : Op1In<[OldFamily], operator, Float, i32>;
   defm NAME : Op1In<[NewFamily], rounded, Float, i32>;
   let Predicates = [IsEvergreenPlus] in {
@@ -15,8 +13,10 @@ multiclass ToInteger<SDNode operator> {
       def : Rewrite<Late, (i32 (operator (round:$whole f32:$a))), (i32 (rounded $whole))>;
   }
 }
-defm FLT_TO_INT : ToInteger<fp_to_sint>;
-defm FLT_TO_UINT : ToInteger<fp_to_uint>;
+def round_to_sint : Node<"ROUND_TO_SINT", SDTFPToIntOp>;
+def round_to_uint : Node<"ROUND_TO_UINT", SDTFPToIntOp>;
+defm FLT_TO_INT : ToInteger<fp_to_sint, round_to_sint>;
+defm FLT_TO_UINT : ToInteger<fp_to_uint, round_to_uint>;
 
 //===- Conditions ----------------------------------------------------------------------------===//
 

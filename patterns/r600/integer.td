@@ -21,9 +21,7 @@ def : Rewrite<Lower, (i64 (mul (sext i32:$a), (sext i32:$b))),
               (i64 (build_pair (mul $a, $b), (mulhs $a, $b)))>;
 
 // Any unit can multiply factors of 24 bits.
-multiclass ShortProduct<Family family, code fits> {
-  def product_#NAME : Node<NAME, AllOfType<i32, 1, 2>>;
-  defvar product = !cast<SDNode>("product_" # NAME);
+multiclass ShortProduct<Family family, SDNode product, code fits> {
   defvar factor = Such<i32, fits>;
   let Predicates = [family.Condition] in {
     def : Rewrite<Late, (mul factor:$a, factor:$b), (product $a, $b)>;
@@ -35,6 +33,8 @@ multiclass ShortProduct<Family family, code fits> {
   }
 }
 
-defm UINT24 : ShortProduct<NewFamily,
+def mul_u24 : Node<"MUL_U24", AllOfType<i32, 1, 2>>;
+def mul_i24 : Node<"MUL_I24", AllOfType<i32, 1, 2>>;
+defm UINT24 : ShortProduct<NewFamily, mul_u24,
                            [{ known_bits(dag, node).max_unsigned(dag.ty(node)) < 1 << 24 }]>;
-defm INT24 : ShortProduct<CaymanFamily, [{ sign_bits(dag, node) > 8 }]>;
+defm INT24 : ShortProduct<CaymanFamily, mul_i24, [{ sign_bits(dag, node) > 8 }]>;
