@@ -19,12 +19,24 @@ enum State {
     Done,
 }
 
+/// What a visit finds of a node's inputs.
+enum Inputs {
+    Final,
+    /// The node, or what replaces it, is on the stack.
+    Pending,
+    /// They depend on the node.
+    Cyclic,
+}
+
 /// The scratch space of rewrite passes. Keeping one between passes saves allocations.
 #[derive(Default)]
 pub struct Rewriter {
     states: Vec<State>,
     /// Each node to visit, with the number of rewrites in a row that led to it.
     stack: Vec<(Value, usize)>,
+    /// The nodes to start from, and those that are done.
+    order: Vec<Value>,
+    done: Vec<Value>,
 }
 
 impl Rewriter {
@@ -43,14 +55,14 @@ impl Rewriter {
         if self.sweep(dag, step)? {
             self.sweep(dag, |_, _| Ok(None))?;
         }
-        dag.forget_replacements();
+        dag.end_pass(&mut self.done);
         Ok(())
     }
 
     /// Returns whether a rule also replaced a node that was final, whose users are then stale.
     ///
-    /// The nodes that exist at the start come in index order, where most find their inputs final.
-    /// Only what rules make or bring back to life goes through the stack.
+    /// The nodes that exist at the start come in the last pass's order, and so find their inputs
+    /// final. Only what rules make or bring back to life goes through the stack.
     fn sweep<Rule: Copy + PartialEq>(
         &mut self,
         dag: &mut Dag,
@@ -61,14 +73,20 @@ impl Rewriter {
         self.states.clear();
         self.stack.clear();
         self.make_room(dag);
-        let mut first_nodes = (0..dag.value_count()).map(Value::from_index);
+        self.done.clear();
+        dag.begin_pass(&mut self.order);
+        let mut position = 0;
         loop {
             let (node, depth) = match self.stack.pop() {
                 Some(entry) => entry,
-                None => match first_nodes.find(|&node| dag.starts_live_node(node)) {
-                    Some(node) => (node, 0),
-                    None => return Ok(stale),
-                },
+                None => {
+                    let Some(&node) = self.order.get(position) else { return Ok(stale) };
+                    position += 1;
+                    if !dag.starts_live_node(node) {
+                        continue;
+                    }
+                    (node, 0)
+                }
             };
             if dag.is_replaced(node) {
                 self.push_replacements(dag, node, depth);
@@ -81,10 +99,11 @@ impl Rewriter {
                 dag.standing_node(input).is_some_and(|x| self.states[x.index()] == State::Done)
             };
             if !dag.inputs(node).iter().all(is_final) {
-                if !self.settle_inputs(dag, node, depth) {
-                    return Err(looping(node, &trail));
+                match self.settle_inputs(dag, node, depth) {
+                    Inputs::Final => {}
+                    Inputs::Pending => continue,
+                    Inputs::Cyclic => return Err(looping(node, &trail)),
                 }
-                continue;
             }
 
             dag.set_place(dag.place(node));
@@ -92,6 +111,7 @@ impl Rewriter {
             let Some(rule) = step(dag, node).map_err(|why| RewriteError::Refused(node, why))?
             else {
                 self.states[node.index()] = State::Done;
+                self.done.push(node);
                 self.make_room(dag);
                 continue;
             };
@@ -124,9 +144,8 @@ impl Rewriter {
         }
     }
 
-    /// Has a node wait for its inputs or, if they are final, rebuilds it on them. Returns false if
-    /// it depends on itself.
-    fn settle_inputs(&mut self, dag: &mut Dag, node: Value, depth: usize) -> bool {
+    /// Has a node wait for its inputs or, if they are final, updates it.
+    fn settle_inputs(&mut self, dag: &mut Dag, node: Value, depth: usize) -> Inputs {
         self.states[node.index()] = State::Open;
         self.stack.push((node, depth));
         let waiting = self.stack.len();
@@ -134,18 +153,22 @@ impl Rewriter {
             let source = dag.node_of(dag.resolve(input));
             match self.states[source.index()] {
                 State::Unseen => self.stack.push((source, depth)),
-                State::Open => return false,
+                State::Open => return Inputs::Cyclic,
                 State::Done => {}
             }
         }
-        if self.stack.len() == waiting {
-            self.stack.pop();
-            if !dag.rebuild(node) {
-                return false;
-            }
-            self.push_replacements(dag, node, depth);
+        if self.stack.len() > waiting {
+            return Inputs::Pending;
         }
-        true
+        if !dag.update(node) {
+            return Inputs::Cyclic;
+        }
+        self.make_room(dag);
+        if dag.is_replaced(node) {
+            return Inputs::Pending;
+        }
+        self.stack.pop();
+        Inputs::Final
     }
 }
 

@@ -265,18 +265,20 @@ impl Dag {
         types
     }
 
-    /// Replaces a node by one that reads what its inputs are forwarded to. Returns like
-    /// [`Dag::replace`].
-    pub(crate) fn rebuild(&mut self, node: Value) -> bool {
+    /// Has a node read what its inputs are forwarded to. It is replaced if it then equals another,
+    /// or if its users must learn of a new divergence. Returns like [`Dag::replace`].
+    pub(crate) fn update(&mut self, node: Value) -> bool {
         let (old, first_input) = (*self.slot(node), self.inputs.len());
         for position in old.inputs() {
             self.inputs.push(self.resolve(self.inputs[position]));
         }
         let (operands, rest) = self.inputs[first_input..].split_at(old.operand_count.into());
-        let (memory, new) = (self.memory(node), Value::from_index(self.slots.len()));
+        let memory = self.memory(node);
         let divergent = self.diverges(
             &NodeSpec::new(old.opcode, &[], operands).flags(old.flags).memory(memory.copied()),
         );
+        let stays = divergent == old.divergent;
+        let new = if stays { node } else { Value::from_index(self.slots.len()) };
         if is_shared(old.shape, memory) {
             let payload = if memory.is_some() { 0 } else { old.payload };
             let hash = hash(old.opcode, old.ty, payload, operands, rest.first().copied());
@@ -292,14 +294,14 @@ impl Dag {
                 Err(position) => self.shared.insert(position, hash, new),
             }
         }
-        for result in self.results(node) {
-            self.slots.push(Slot {
-                first_input: first_input as u32,
-                divergent,
-                ..*self.slot(result)
-            });
+        let first_input = first_input as u32;
+        if stays {
+            self.results(node).for_each(|x| self.slots[x.index()].first_input = first_input);
+        } else {
+            self.results(node)
+                .for_each(|x| self.slots.push(Slot { first_input, divergent, ..*self.slot(x) }));
+            self.move_uses(node, new);
         }
-        self.move_uses(node, new);
         true
     }
 

@@ -1,7 +1,7 @@
 //! The graph of one basic block.
 //!
-//! Nodes never change and are made after their operands, so index order is a topological order. A
-//! pass replaces a node by forwarding its results to other values (see `uses`). A node is a run of
+//! A pass replaces a node by forwarding its results to other values (see `uses`), and points each
+//! user at those when it gets there. Nothing else about a node ever changes. A node is a run of
 //! slots, one for each result, so one index names both a value and its node.
 
 mod build;
@@ -140,6 +140,10 @@ pub struct Dag {
     worklist: Vec<Value>,
     revived: Vec<Value>,
     replacements: usize,
+    /// The nodes that the last pass saw, each after its inputs. Some may have died since.
+    sorted: Vec<Value>,
+    /// What `replacements` was after that pass, unless the root has changed since.
+    sorted_at: Option<usize>,
     root: Value,
     place: u32,
 }
@@ -160,6 +164,8 @@ impl Dag {
             worklist: Vec::new(),
             revived: Vec::new(),
             replacements: 0,
+            sorted: Vec::new(),
+            sorted_at: None,
             root: Value(0),
             place: 0,
         };
@@ -175,6 +181,7 @@ impl Dag {
         self.memory.clear();
         self.links.clear();
         self.revived.clear();
+        self.sorted_at = None;
         self.root = self.append(&NodeSpec::new(Opcode::ENTRY_TOKEN, &[ValueType::CHAIN], &[]));
         self.acquire(self.root, 1);
     }

@@ -7,7 +7,8 @@ use super::Value;
 
 const SMALLEST: usize = 256;
 
-/// A node's hash is kept, so that growing the table reads no node.
+/// A node's hash is kept, so that growing the table reads no node. A node whose inputs change gets
+/// one more entry.
 #[derive(Clone, Copy, PartialEq)]
 struct Entry {
     hash: u32,
@@ -69,9 +70,9 @@ impl Shared {
         }
     }
 
-    /// Makes a node impossible to find. Its entry stays, since others may lie behind it.
+    /// Makes a node impossible to find. Its entries stay, since others may lie behind them.
     pub fn hide(&mut self, hash: u32, node: Value) {
-        if let Ok(position) = self.position(hash, |other| other == node) {
+        while let Ok(position) = self.position(hash, |other| other == node) {
             self.entries[position].hash = !hash;
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A node is live while the root reaches it. Only live nodes count as users, so a node made in
 //! vain costs no one its single use. Replacing a node forwards its results and moves their counts;
-//! users see the new values through [`Dag::resolve`] until the pass has rebuilt them.
+//! users see the new values through [`Dag::resolve`] until the pass has updated them.
 
 use super::{Dag, Value};
 use crate::Opcode;
@@ -34,9 +34,11 @@ impl Dag {
     /// Makes `root` and all that it depends on live, in place of the old root.
     pub fn set_root(&mut self, root: Value) {
         let old = std::mem::replace(&mut self.root, root);
+        self.sorted_at = None;
         self.acquire(root, 1);
-        self.drop_use(old);
-        self.release_inputs();
+        if let Some(node) = drop_use(&mut self.links, old) {
+            self.release_inputs(node);
+        }
     }
 
     /// How many operands of live nodes are this value.
@@ -96,8 +98,31 @@ impl Dag {
     ///
     /// # Panics
     /// If the number of results differs.
+    #[inline]
     pub fn replace(&mut self, node: Value, results: &[Value]) -> bool {
-        let node = self.node_of(node);
+        match *results {
+            [only] if self.slot(node).result_count == 1 => self.replace_value(node, only),
+            _ => self.replace_results(self.node_of(node), results),
+        }
+    }
+
+    #[inline(never)]
+    fn replace_value(&mut self, old: Value, new: Value) -> bool {
+        let (new, uses) = (self.resolve(new), self.use_count(old));
+        if new == old {
+            return false;
+        }
+        self.acquire(new, uses);
+        self.links[old.index()] = Link::new(new, old);
+        if uses != 0 {
+            self.release_inputs(old);
+        }
+        self.replacements += 1;
+        true
+    }
+
+    #[inline(never)]
+    fn replace_results(&mut self, node: Value, results: &[Value]) -> bool {
         assert_eq!(results.len(), self.results(node).len(), "one value replaces each result");
         if results.iter().any(|&result| self.links[self.resolve(result).index()].node == node) {
             return false;
@@ -110,8 +135,7 @@ impl Dag {
             self.links[old.index()] = Link::new(self.resolve(new), node);
         }
         if was_live {
-            self.worklist.push(node);
-            self.release_inputs();
+            self.release_inputs(node);
         }
         self.replacements += 1;
         true
@@ -147,8 +171,32 @@ impl Dag {
         self.replacements
     }
 
-    /// Ends a pass. No live node may still have a replaced input.
-    pub(crate) fn forget_replacements(&mut self) {
+    /// Whether [`Self::sorted`] has every live node.
+    pub(crate) fn is_sorted(&self) -> bool {
+        self.sorted_at == Some(self.replacements)
+    }
+
+    /// The nodes that the last pass saw, each after its inputs.
+    #[inline]
+    pub(crate) fn sorted(&self) -> &[Value] {
+        &self.sorted
+    }
+
+    /// Starts a pass: fills `order` with every live node, best after its inputs, and maybe others.
+    pub(crate) fn begin_pass(&mut self, order: &mut Vec<Value>) {
+        order.clear();
+        if self.is_sorted() {
+            std::mem::swap(order, &mut self.sorted);
+        } else {
+            order.extend(self.live_nodes());
+        }
+        self.sorted_at = None;
+    }
+
+    /// Ends a pass, and takes its order. No live node may still have a replaced input.
+    pub(crate) fn end_pass(&mut self, sorted: &mut Vec<Value>) {
+        std::mem::swap(sorted, &mut self.sorted);
+        self.sorted_at = Some(self.replacements);
         self.root = self.root();
         self.revived.clear();
         for (index, link) in self.links.iter_mut().enumerate() {
@@ -156,63 +204,77 @@ impl Dag {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn acquire(&mut self, value: Value, count: u32) {
-        if count == 0 {
-            return;
-        }
-        self.add_uses(value, count);
-        while let Some(node) = self.worklist.pop() {
-            for position in self.slot(node).inputs() {
-                self.add_uses(self.inputs[position], 1);
-            }
+        if count != 0
+            && let Some(node) = add_uses(&mut self.links, value, count)
+        {
+            self.acquire_inputs(node);
         }
     }
 
-    #[inline(always)]
-    fn add_uses(&mut self, value: Value, count: u32) {
-        let value = self.resolve(value);
-        let link = &mut self.links[value.index()];
-        link.uses += count;
-        let node = link.node;
-        let node_uses = &mut self.links[node.index()].node_uses;
-        *node_uses += count;
-        if *node_uses != count {
-            return;
-        }
-        let opcode = self.opcode(node);
-        if opcode != Opcode::TARGET_CONSTANT {
-            self.worklist.push(node);
-            if opcode.instruction().is_none() {
+    /// Counts the uses by a node that has come to life, and by all that it brings to life.
+    fn acquire_inputs(&mut self, first: Value) {
+        let mut next = Some(first);
+        while let Some(node) = next {
+            let slot = &self.slots[node.index()];
+            if slot.opcode.instruction().is_none() && slot.opcode != Opcode::TARGET_CONSTANT {
                 self.revived.push(node);
             }
-        }
-    }
-
-    /// Takes away the uses by the nodes in the worklist, and by all that die of it.
-    #[inline]
-    fn release_inputs(&mut self) {
-        while let Some(node) = self.worklist.pop() {
-            for position in self.slot(node).inputs() {
-                self.drop_use(self.inputs[position]);
+            let links = &mut self.links[..];
+            for &input in &self.inputs[slot.inputs()] {
+                if let Some(source) = add_uses(links, input, 1)
+                    && self.slots[source.index()].opcode != Opcode::TARGET_CONSTANT
+                {
+                    self.worklist.push(source);
+                }
             }
+            next = self.worklist.pop();
         }
     }
 
-    #[inline(always)]
-    fn drop_use(&mut self, value: Value) {
-        let value = self.resolve(value);
-        let link = &mut self.links[value.index()];
-        // A replacement that uses what it replaces has lost that count. The pass reports the cycle.
-        if link.uses == 0 {
-            return;
-        }
-        link.uses -= 1;
-        let node = link.node;
-        let node_uses = &mut self.links[node.index()].node_uses;
-        *node_uses -= 1;
-        if *node_uses == 0 {
-            self.worklist.push(node);
+    /// Takes away the uses by a node that has died, and by all that die of it.
+    fn release_inputs(&mut self, first: Value) {
+        let (mut next, links) = (Some(first), &mut self.links[..]);
+        while let Some(node) = next {
+            for &input in &self.inputs[self.slots[node.index()].inputs()] {
+                if let Some(source) = drop_use(links, input) {
+                    self.worklist.push(source);
+                }
+            }
+            next = self.worklist.pop();
         }
     }
+}
+
+/// The link of the value that stands for this one.
+#[inline(always)]
+fn standing(links: &mut [Link], mut value: Value) -> &mut Link {
+    while links[value.index()].forward != value {
+        value = links[value.index()].forward;
+    }
+    &mut links[value.index()]
+}
+
+/// Gives the value's node if that comes to life.
+#[inline(always)]
+fn add_uses(links: &mut [Link], value: Value, count: u32) -> Option<Value> {
+    let link = standing(links, value);
+    link.uses += count;
+    let node = link.node;
+    let node_uses = &mut links[node.index()].node_uses;
+    *node_uses += count;
+    (*node_uses == count).then_some(node)
+}
+
+/// Gives the value's node if that dies.
+#[inline(always)]
+fn drop_use(links: &mut [Link], value: Value) -> Option<Value> {
+    let link = standing(links, value);
+    // A replacement that uses what it replaces has lost that count. The pass reports the cycle.
+    link.uses = link.uses.checked_sub(1)?;
+    let node = link.node;
+    let node_uses = &mut links[node.index()].node_uses;
+    *node_uses -= 1;
+    (*node_uses == 0).then_some(node)
 }

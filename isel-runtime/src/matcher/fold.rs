@@ -2,7 +2,6 @@
 //! the root can become one with it.
 
 use crate::{Dag, Opcode, Value};
-use smallvec::SmallVec;
 
 /// The most nodes that a search for a cycle visits. Past it the fold is refused, which keeps the
 /// time for a block linear.
@@ -11,14 +10,16 @@ const SEARCH_LIMIT: usize = 4096;
 #[derive(Default)]
 pub(super) struct Fold {
     /// The nodes below the root whose chain or glue the result takes over.
-    pub nodes: SmallVec<[Value; 2]>,
+    pub nodes: Vec<Value>,
     /// The chains that come into the match from outside.
     pub chains: Vec<Value>,
     pub glue: Option<Value>,
     /// The matched nodes that access memory, the root first.
-    pub accesses: SmallVec<[Value; 2]>,
-    /// No node below this index was replaced, so there index order is still topological.
-    pub untouched_below: usize,
+    pub accesses: Vec<Value>,
+    /// During selection: each node's place in a topological order, for those that it started with.
+    pub ranks: Vec<u32>,
+    /// No node below this rank was replaced, so there the order still holds.
+    pub untouched_below: u32,
     stack: Vec<Value>,
     /// For each node, the last search that saw it.
     seen: Vec<u64>,
@@ -59,10 +60,16 @@ impl Fold {
         self.merge_glue(dag, root) && !self.makes_cycle(dag, root, arguments)
     }
 
+    #[inline]
+    pub fn rank(&self, node: Value) -> u32 {
+        self.ranks.get(node.index()).copied().unwrap_or(u32::MAX)
+    }
+
     fn is_folded(&self, dag: &Dag, value: Value) -> bool {
         self.nodes.contains(&dag.node_of(value))
     }
 
+    #[inline(never)]
     fn merge_chains(&mut self, dag: &Dag, root: Value) {
         for &node in std::iter::once(&root).chain(&self.nodes) {
             let Some(chain) = dag.chain(node).map(|chain| dag.resolve(chain)) else { continue };
@@ -91,6 +98,7 @@ impl Fold {
     }
 
     /// Whether something that the result would take depends on a folded node.
+    #[inline(never)]
     fn makes_cycle(
         &mut self,
         dag: &Dag,
@@ -112,11 +120,12 @@ impl Fold {
         if let [only] = self.nodes[..] {
             self.stack.retain(|value| !dag.inputs(only).contains(value));
         }
-        let floor = self.nodes.iter().fold(self.untouched_below, |low, node| low.min(node.index()));
+        let floor =
+            self.nodes.iter().fold(self.untouched_below, |low, &node| low.min(self.rank(node)));
         let mut budget = SEARCH_LIMIT;
         while let Some(value) = self.stack.pop() {
             let node = dag.node_of(dag.resolve(value));
-            if node.index() < floor || self.seen[node.index()] == self.searches {
+            if self.rank(node) < floor || self.seen[node.index()] == self.searches {
                 continue;
             }
             if self.nodes.contains(&node) || budget == 0 {

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod fold;
+mod graph;
 mod observer;
 mod recipe;
 mod search;
@@ -12,23 +13,25 @@ pub use observer::{Observer, Rejection};
 
 use crate::table::format::{List, POINTER_TYPE, Root};
 use crate::{Dag, Opcode, PatternId, Phase, Refusal, Tables, Value, ValueType};
+use graph::Graph;
 use search::Outcome;
 use std::collections::BinaryHeap;
 
 const NO_TREE: u32 = u32::MAX;
+/// The most subtargets, besides the current one, whose graphs are kept.
+const SPARE_GRAPHS: usize = 15;
 
 /// Matches the patterns of one file. Keeping one between blocks saves allocations.
 pub struct Matcher<'t> {
     tables: &'t Tables<'t>,
-    /// For each opcode, where its trees start: that of selection, then one for each phase.
+    /// For each opcode, the numbers of its roots: that of selection, then one for each phase.
     trees: Vec<u32>,
     stages: usize,
     types: Vec<ValueType>,
-    predicates: Vec<bool>,
-    conditions: Vec<bool>,
+    graph: Graph<'t>,
+    /// The graphs of earlier subtargets, the latest last.
+    spare_graphs: Vec<Graph<'t>>,
     slots: Vec<Value>,
-    /// Each alternative that is left to try, with the number of slots that it starts from.
-    alternatives: Vec<(u32, u32)>,
     fold: fold::Fold,
     values: Vec<Value>,
     /// The operands of a variadic root that its pattern does not list.
@@ -45,18 +48,17 @@ impl<'t> Matcher<'t> {
         let stages = roots().map(|root| usize::from(root.stage) + 1).max().unwrap_or(0);
         let opcodes = roots().map(|root| root.opcode as usize + 1).max().unwrap_or(0);
         let mut trees = vec![NO_TREE; opcodes * stages];
-        for root in roots() {
-            trees[root.opcode as usize * stages + usize::from(root.stage)] = root.offset;
+        for (number, root) in roots().enumerate() {
+            trees[root.opcode as usize * stages + usize::from(root.stage)] = number as u32;
         }
         Self {
             tables,
             trees,
             stages,
             types: List(tables.program.types).iter().map(ValueType::from_raw).collect(),
-            predicates: Vec::new(),
-            conditions: Vec::new(),
-            slots: Vec::new(),
-            alternatives: Vec::new(),
+            graph: Graph::default(),
+            spare_graphs: Vec::new(),
+            slots: vec![Value::from_index(0)],
             fold: fold::Fold::default(),
             values: Vec::new(),
             rest: Vec::new(),
@@ -73,13 +75,21 @@ impl<'t> Matcher<'t> {
     /// Works out which patterns a subtarget has. Call it again when the subtarget changes.
     pub fn resolve_predicates(&mut self, callbacks: &(impl Callbacks + ?Sized)) {
         let program = &self.tables.program;
-        let holds: Vec<_> =
+        let predicates: Vec<_> =
             (0..program.predicates.len() as u32).map(|id| callbacks.predicate(id)).collect();
-        let all = |list: List<'_>| list.iter().all(|predicate| holds[predicate as usize]);
-        let conditions = program.conditions();
-        self.conditions =
-            conditions.map(|(all_of, not)| all(all_of) && !not.into_iter().any(all)).collect();
-        self.predicates = holds;
+        self.spare_graphs.push(std::mem::take(&mut self.graph));
+        let is_for_it =
+            |graph: &Graph<'_>| graph.predicates == predicates && !graph.steps.is_empty();
+        if let Some(position) = self.spare_graphs.iter().position(is_for_it) {
+            self.graph = self.spare_graphs.remove(position);
+        } else {
+            let all = |list: List<'_>| list.iter().all(|predicate| predicates[predicate as usize]);
+            let conditions = program.conditions();
+            self.graph.conditions =
+                conditions.map(|(all_of, not)| all(all_of) && !not.into_iter().any(all)).collect();
+            self.graph.predicates = predicates;
+            self.spare_graphs.drain(..self.spare_graphs.len().saturating_sub(SPARE_GRAPHS));
+        }
         if let Some(pointer) = self.types.get_mut(POINTER_TYPE as usize) {
             *pointer = callbacks.pointer_type();
         }
@@ -148,14 +158,23 @@ impl<'t> Matcher<'t> {
             return Ok(None);
         };
         observer.matched(dag, node, pattern);
+        self.carry_out(pattern, outcome, dag, node, callbacks).map(|()| Some(pattern))
+    }
+
+    #[inline(never)]
+    fn carry_out(
+        &mut self,
+        pattern: PatternId,
+        outcome: Outcome<'t>,
+        dag: &mut Dag,
+        node: Value,
+        callbacks: &mut (impl Callbacks + ?Sized),
+    ) -> Result<(), Refusal> {
         match outcome {
-            Outcome::Replace(recipe) => {
-                self.follow(recipe, dag, node, callbacks).map_err(|why| {
-                    Refusal::new(format!("the pattern at {} {why}", self.tables.origin(pattern)))
-                })?
-            }
-            Outcome::Refuse(message) => return Err(Refusal::new(String::from_utf8_lossy(message))),
+            Outcome::Replace(recipe) => self.follow(recipe, dag, node, callbacks).map_err(|why| {
+                Refusal::new(format!("the pattern at {} {why}", self.tables.origin(pattern)))
+            }),
+            Outcome::Refuse(message) => Err(Refusal::new(String::from_utf8_lossy(message))),
         }
-        Ok(Some(pattern))
     }
 }

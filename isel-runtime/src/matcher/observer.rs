@@ -46,11 +46,11 @@ impl<'a> Rejection<'a> {
     /// What the patterns wanted of [`Self::value`], such as `has type i32`. Of several predicates
     /// it names those that do not hold.
     pub fn demand(&self) -> String {
-        let Matcher { tables, types, predicates, .. } = self.matcher;
+        let Matcher { tables, types, graph, .. } = self.matcher;
         if let Op::Condition { condition } = self.check
             && let Some((required, _)) = tables.program.conditions().nth(condition as usize)
         {
-            let lacking = required.iter().map(|id| id as usize).filter(|&id| !predicates[id]);
+            let lacking = required.iter().map(|id| id as usize).filter(|&id| !graph.predicates[id]);
             let names: Vec<_> = lacking.map(|id| tables.program.predicates[id]).collect();
             if !names.is_empty() {
                 return format!("is on a subtarget with {}", names.join(", "));

@@ -52,13 +52,12 @@ impl Matcher<'_> {
                     let input = self.input(dag, input);
                     dag.in_reg(PhysReg::new(register as u16), input)
                 }
-                Step::Node { opcode, role, types, operands } => {
-                    let opcode = Opcode::from_index(opcode as usize);
-                    self.make_node(dag, opcode, role, types, operands, &mut legacy)?;
-                    continue;
-                }
-                Step::Instruction { instruction, role, types, operands } => {
-                    let opcode = InstId(instruction).into();
+                step @ (Step::Node { opcode: number, role, types, operands }
+                | Step::Instruction { instruction: number, role, types, operands }) => {
+                    let opcode = match step {
+                        Step::Node { .. } => Opcode::from_index(number as usize),
+                        _ => InstId(number).into(),
+                    };
                     self.make_node(dag, opcode, role, types, operands, &mut legacy)?;
                     continue;
                 }
@@ -68,7 +67,7 @@ impl Matcher<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn input(&self, dag: &mut Dag, input: u32) -> Value {
         match Input::decode(input) {
             Input::Value(index) => self.values[index as usize],
@@ -89,6 +88,7 @@ impl Matcher<'_> {
         }
     }
 
+    #[inline(always)]
     fn make_node(
         &mut self,
         dag: &mut Dag,
@@ -141,6 +141,7 @@ impl Matcher<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn finish(&mut self, dag: &mut Dag, results: List<'_>, legacy: &Legacy) -> Result<(), Refusal> {
         let root = legacy.root;
         let glue = legacy.glue_out.or(legacy.glue_in);
@@ -152,7 +153,7 @@ impl Matcher<'_> {
         if replace(dag, root, &self.operands, legacy.chain, glue) {
             for &node in &self.fold.nodes {
                 replace(dag, node, &[], legacy.chain, None);
-                self.fold.untouched_below = self.fold.untouched_below.min(node.index());
+                self.fold.untouched_below = self.fold.untouched_below.min(self.fold.rank(node));
             }
         }
         Ok(())
@@ -172,6 +173,7 @@ fn inherited_flags(dag: &Dag, spec: &NodeSpec<'_>, role: Role, root: Value) -> N
 }
 
 /// Replaces a node. The results that nothing is given for are unused.
+#[inline(always)]
 fn replace(
     dag: &mut Dag,
     node: Value,

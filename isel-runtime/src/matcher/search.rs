@@ -1,8 +1,9 @@
 //! Walks the tree of one root opcode until a pattern is accepted.
 
+use super::graph::{Graph, Step};
 use super::{Callbacks, Matcher, Observer, Rejection, Site};
 use crate::table::format::{Case, List, Op, Probe, Reader};
-use crate::{Dag, Opcode, PatternId, Value};
+use crate::{Dag, Opcode, PatternId, Value, ValueType};
 use smallvec::SmallVec;
 
 /// What the winning pattern does.
@@ -22,20 +23,21 @@ impl<'t> Matcher<'t> {
         callbacks: &mut (impl Callbacks + ?Sized),
         observer: &mut O,
     ) -> Option<(PatternId, Outcome<'t>)> {
-        let mut code = Reader::new(self.tables.program.code, tree as usize);
-        self.alternatives.clear();
-        self.slots.clear();
-        self.slots.push(root);
+        if self.graph.steps.is_empty() || self.graph.keeps_conditions != O::WANTS_REJECTIONS {
+            self.graph.reset(&self.tables.program, O::WANTS_REJECTIONS);
+        }
+        self.slots[0] = root;
         // The tree may put a pattern before better ones that a built-in check rules out. For an
         // observer, the search goes on after the winner to find those checks.
-        let mut winner = None;
-        loop {
-            let start = code.at;
-            match code.read() {
+        let (mut at, mut winner) = (tree, None);
+        while let Some(step) = self.graph.steps.get(at as usize) {
+            let fallback = step.fallback;
+            match step.op {
                 Op::Test { .. } | Op::Complex { .. } | Op::Accept { .. } | Op::Refuse { .. }
                     if O::WANTS_REJECTIONS && winner.is_some() => {}
-                Op::Try { skip } => {
-                    self.alternatives.push((code.at as u32 + skip, self.slots.len() as u32));
+                Op::Try { .. } => {
+                    let slots = self.graph.decode(self.tables.program.code, at);
+                    self.slots.resize(self.slots.len().max(slots), root);
                     continue;
                 }
                 Op::Switch { probe, slot, cases } => {
@@ -43,44 +45,45 @@ impl<'t> Matcher<'t> {
                     if O::WANTS_REJECTIONS {
                         for case in Case::all(cases).filter(|case| Some(case.key) != key) {
                             let check = Op::Is { probe, slot, key: case.key };
-                            let rest = code.at + case.offset as usize;
+                            let rest = (step.end + case.offset) as usize;
                             observer.rejected(dag, &Rejection::new(self, check, rest));
                         }
                     }
-                    if let Some(offset) = key.and_then(|key| find_case(cases, key)) {
-                        code.at += offset as usize;
+                    if let Some(case) = key.and_then(|key| find_case(cases, key)) {
+                        at = step.next + case as u32;
                         continue;
                     }
                 }
                 Op::Refuse { pattern, message } => {
                     winner = Some((PatternId(pattern), Outcome::Refuse(message)));
                     if !O::WANTS_REJECTIONS {
-                        return winner;
+                        break;
                     }
                 }
                 op @ Op::Accept { pattern, recipe, arguments, folded } => {
+                    let start = step.start as usize;
                     if let Some(recipe) = self.accept(dag, recipe, arguments, folded) {
                         winner = Some((PatternId(pattern), Outcome::Replace(recipe)));
                         if !O::WANTS_REJECTIONS {
-                            return winner;
+                            break;
                         }
                     } else if O::WANTS_REJECTIONS {
                         observer.rejected(dag, &Rejection::new(self, op, start));
                     }
                 }
-                op => {
-                    if self.check(op, dag, callbacks) {
+                _ => {
+                    if check(step, &mut self.slots, &self.types, &self.graph, dag, callbacks) {
+                        at = step.next;
                         continue;
                     }
                     if O::WANTS_REJECTIONS {
-                        observer.rejected(dag, &Rejection::new(self, op, code.at));
+                        observer.rejected(dag, &Rejection::new(self, step.op, step.end as usize));
                     }
                 }
             }
-            let Some((next, slots)) = self.alternatives.pop() else { return winner };
-            code.at = next as usize;
-            self.slots.truncate(slots as usize);
+            at = fallback;
         }
+        winner
     }
 
     #[inline(always)]
@@ -88,83 +91,8 @@ impl<'t> Matcher<'t> {
         self.slots[slot as usize]
     }
 
-    /// Runs an operation that either holds or fails.
-    #[inline(always)]
-    fn check(
-        &mut self,
-        op: Op<'_>,
-        dag: &mut Dag,
-        callbacks: &mut (impl Callbacks + ?Sized),
-    ) -> bool {
-        match op {
-            Op::Is { probe, slot, key } => probe.key(dag, self.slot(slot)) == Some(key),
-            Op::Opcode { slot, key } => Probe::Opcode.key(dag, self.slot(slot)) == Some(key),
-            Op::Type { slot, ty } => dag.ty(self.slot(slot)) == self.types[ty as usize],
-            Op::Operands { slot, count } => {
-                let operands = dag.operands(self.slot(slot));
-                self.append((operands.len() == count as usize).then_some(operands))
-            }
-            Op::LeadingOperands { slot, count } => {
-                self.append(dag.operands(self.slot(slot)).get(..count as usize))
-            }
-            Op::Result { slot, number } => {
-                let (node, number) = (self.slot(slot), number as usize);
-                number < dag.data_result_count(node)
-                    && self.append(Some(&[dag.result(node, number)]))
-            }
-            Op::Same { slot, other } => self.slot(slot) == self.slot(other),
-            Op::Constant { slot, bits } => {
-                let value = self.slot(slot);
-                dag.as_bits(value).is_some_and(|own| dag.ty(value).sign_extend(own) == bits as i64)
-            }
-            Op::Splat { slot, bits } => is_splat(dag, self.slot(slot), bits),
-            Op::Filled { slot, bit } => is_filled(dag, self.slot(slot), bit != 0),
-            Op::Uses { slot, count } => dag.use_count(dag.node_of(self.slot(slot))) == count,
-            Op::Unshared { slot } => {
-                let node = self.slot(slot);
-                let results = dag.results(node).take(dag.data_result_count(node));
-                results.map(|result| dag.use_count(result)).sum::<u32>() == 1
-            }
-            Op::AddressSpace { slot, spaces } => dag
-                .memory(self.slot(slot))
-                .is_some_and(|memory| spaces.iter().any(|space| space == memory.address_space)),
-            Op::Aligned { slot, bytes } => {
-                dag.memory(self.slot(slot)).is_some_and(|memory| u64::from(memory.align()) >= bytes)
-            }
-            Op::Ordering { slot, orderings } => dag
-                .memory(self.slot(slot))
-                .is_some_and(|memory| orderings >> memory.ordering as u8 & 1 != 0),
-            Op::Condition { condition } => {
-                *self.conditions.get(condition as usize).expect("call resolve_predicates first")
-            }
-            Op::Test { slot, test, operands: List([]) } => {
-                callbacks.test(test, dag, self.slot(slot), &[])
-            }
-            Op::Test { slot, test, operands } => {
-                let operands: SmallVec<[Value; 8]> =
-                    operands.iter().map(|x| self.slot(x)).collect();
-                callbacks.test(test, dag, self.slot(slot), &operands)
-            }
-            Op::Complex { slot, parent, complex, count } => {
-                let site =
-                    Site { value: self.slot(slot), parent: self.slot(parent), root: self.slot(0) };
-                let first = self.slots.len();
-                self.slots.resize(first + count as usize, site.value);
-                callbacks.complex(complex, dag, site, &mut self.slots[first..])
-            }
-            Op::Try { .. } | Op::Switch { .. } | Op::Accept { .. } | Op::Refuse { .. } => {
-                unreachable!("the search runs these itself")
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn append(&mut self, values: Option<&[Value]>) -> bool {
-        // A call to memcpy costs more than these few words do.
-        values.inspect(|values| values.iter().for_each(|&value| self.slots.push(value))).is_some()
-    }
-
     /// The steps of the recipe, if it can replace what was matched.
+    #[inline(never)]
     fn accept(
         &mut self,
         dag: &Dag,
@@ -191,14 +119,98 @@ impl<'t> Matcher<'t> {
     }
 }
 
+/// Runs an operation that either holds or fails.
 #[inline(always)]
-fn find_case(cases: &[u8], key: u32) -> Option<u32> {
+fn check(
+    step: &Step<'_>,
+    slots: &mut [Value],
+    types: &[ValueType],
+    graph: &Graph<'_>,
+    dag: &mut Dag,
+    callbacks: &mut (impl Callbacks + ?Sized),
+) -> bool {
+    let at = |slot: u32| slots[slot as usize];
+    match step.op {
+        Op::Is { probe, slot, key } => probe.key(dag, at(slot)) == Some(key),
+        Op::Opcode { slot, key } => Probe::Opcode.key(dag, at(slot)) == Some(key),
+        Op::Type { slot, ty } => dag.ty(at(slot)) == types[ty as usize],
+        Op::Operands { slot, count } => {
+            let operands = dag.operands(at(slot));
+            append(
+                &mut slots[step.slots as usize..],
+                (operands.len() == count as usize).then_some(operands),
+            )
+        }
+        Op::LeadingOperands { slot, count } => {
+            let operands = dag.operands(at(slot)).get(..count as usize);
+            append(&mut slots[step.slots as usize..], operands)
+        }
+        Op::Result { slot, number } => {
+            let (node, number) = (at(slot), number as usize);
+            number < dag.data_result_count(node)
+                && append(&mut slots[step.slots as usize..], Some(&[dag.result(node, number)]))
+        }
+        Op::Same { slot, other } => at(slot) == at(other),
+        Op::Constant { slot, bits } => {
+            let value = at(slot);
+            dag.as_bits(value).is_some_and(|own| dag.ty(value).sign_extend(own) == bits as i64)
+        }
+        Op::Splat { slot, bits } => is_splat(dag, at(slot), bits),
+        Op::Filled { slot, bit } => is_filled(dag, at(slot), bit != 0),
+        Op::Uses { slot, count } => dag.use_count(dag.node_of(at(slot))) == count,
+        Op::Unshared { slot } => {
+            let node = at(slot);
+            let results = dag.results(node).take(dag.data_result_count(node));
+            results.map(|result| dag.use_count(result)).sum::<u32>() == 1
+        }
+        Op::AddressSpace { slot, spaces } => dag
+            .memory(at(slot))
+            .is_some_and(|memory| spaces.iter().any(|space| space == memory.address_space)),
+        Op::Aligned { slot, bytes } => {
+            dag.memory(at(slot)).is_some_and(|memory| u64::from(memory.align()) >= bytes)
+        }
+        Op::Ordering { slot, orderings } => {
+            dag.memory(at(slot)).is_some_and(|memory| orderings >> memory.ordering as u8 & 1 != 0)
+        }
+        Op::Condition { condition } => graph.meets(condition),
+        Op::Test { slot, test, operands: List([]) } => callbacks.test(test, dag, at(slot), &[]),
+        Op::Test { slot, test, operands } => {
+            let operands: SmallVec<[Value; 8]> = operands.iter().map(|x| at(x)).collect();
+            callbacks.test(test, dag, at(slot), &operands)
+        }
+        Op::Complex { slot, parent, complex, count } => {
+            let site = Site { value: at(slot), parent: at(parent), root: at(0) };
+            let results = &mut slots[step.slots as usize..][..count as usize];
+            results.fill(site.value);
+            callbacks.complex(complex, dag, site, results)
+        }
+        Op::Try { .. } | Op::Switch { .. } | Op::Accept { .. } | Op::Refuse { .. } => {
+            unreachable!("the search runs these itself")
+        }
+    }
+}
+
+#[inline(always)]
+fn append(free_slots: &mut [Value], values: Option<&[Value]>) -> bool {
+    // A call to memcpy costs more than a few words do.
+    match (free_slots, values) {
+        (_, None) => return false,
+        ([first, ..], Some(&[only])) => *first = only,
+        ([first, second, ..], Some(&[left, right])) => (*first, *second) = (left, right),
+        (free_slots, Some(values)) => free_slots[..values.len()].copy_from_slice(values),
+    }
+    true
+}
+
+/// The position of the case with this key.
+#[inline(always)]
+fn find_case(cases: &[u8], key: u32) -> Option<usize> {
     let (mut low, mut high) = (0, Case::count(cases));
     while high - low > 4 {
         let middle = low.midpoint(high);
         if Case::get(cases, middle).key <= key { low = middle } else { high = middle }
     }
-    (low..high).map(|at| Case::get(cases, at)).find(|case| case.key == key).map(|case| case.offset)
+    (low..high).find(|&at| Case::get(cases, at).key == key)
 }
 
 /// Whether each lane is a constant with these bits. A lane's operand may be wider than the lane.

@@ -1,7 +1,7 @@
 //! Turns every live node of a DAG into machine nodes.
 
 use super::{Callbacks, Matcher, Observer};
-use crate::{Dag, InstId, Opcode, Refusal, Value};
+use crate::{Dag, InstId, Opcode, Refusal, Rewriter, Value};
 
 /// The most nodes that selecting one node may give rise to, through hooks that make generic nodes.
 const OFFSPRING_LIMIT: usize = 1 << 18;
@@ -18,18 +18,26 @@ impl Matcher<'_> {
         callbacks: &mut (impl Callbacks + ?Sized),
         observer: &mut impl Observer,
     ) -> Result<(), (Value, Option<Refusal>)> {
+        if !dag.is_sorted() {
+            let sorted = Rewriter::default().run(dag, |_, _| Ok(None::<()>));
+            sorted.map_err(|_| (dag.root(), Some(Refusal::new("the graph has a cycle"))))?;
+        }
         dag.forget_revived();
         self.late.clear();
-        self.fold.untouched_below = dag.value_count();
-        for sweep in (0..dag.value_count()).rev().map(Value::from_index) {
+        self.fold.ranks.clear();
+        self.fold.ranks.resize(dag.value_count(), u32::MAX);
+        (0..).zip(dag.sorted()).for_each(|(rank, node)| self.fold.ranks[node.index()] = rank);
+        self.fold.untouched_below = u32::MAX;
+        for rank in (0..dag.sorted().len() as u32).rev() {
+            let sweep = dag.sorted()[rank as usize];
             if !is_pending(dag, sweep) {
                 continue;
             }
-            self.fold.untouched_below = self.fold.untouched_below.min(sweep.index());
+            self.fold.untouched_below = self.fold.untouched_below.min(rank);
             self.select_node(dag, sweep, callbacks, observer).map_err(|why| (sweep, why))?;
             for offspring in 0.. {
                 while let Some(node) = dag.pop_revived() {
-                    if node > sweep && is_pending(dag, node) {
+                    if self.fold.rank(node) > rank && is_pending(dag, node) {
                         self.late.push(node);
                     }
                 }
@@ -45,6 +53,7 @@ impl Matcher<'_> {
         Ok(())
     }
 
+    #[inline]
     fn select_node(
         &mut self,
         dag: &mut Dag,
