@@ -136,4 +136,4 @@ foreach extend = [sext, anyext] in
 def : Rewrite<Late, (i32 (zext i1:$c)), (and (i32 (sext $c)), 1)>;
 def : Rewrite<Legalize, (i1 (trunc i32:$a)), (i1 (setne (and $a, 1), 0))>;
 // An undefined register may hold neither 0 nor -1.
-def : Rewrite<Late, (freeze i1:$c), (i1 (setne (i32 (anyext $c)), 0))>;
+def : Rewrite<Late, (freeze i1:$c), (i1 (setne (i32 (sext $c)), 0))>;

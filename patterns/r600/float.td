@@ -20,7 +20,8 @@ def FMA_eg : Op3<fma, NarrowFloat> { let Predicates = [HasFMA]; }
 def : Refuse<Late, (fma f32:$a, f32:$b, f32:$c), "there is no fused multiply-add">,
       Requires<[LacksFMA]>;
 
-def : Rewrite<Expand, (fcanonicalize f32:$a), (fmul_legacy $a, FloatOne)>;
+// Not a rewrite to `fmul`, which would fold away.
+def : Pat<(fcanonicalize Float:$a), (MUL_IEEE Float:$a, (i32 FloatOne), 0, 0, 0, -1)>;
 def : Rewrite<Expand, (fcopysign f32:$a, f32:$sign),
   (f32 (bitconvert (blend 0x7fffffff, (i32 (bitconvert $a)), (i32 (bitconvert $sign)))))>;
 

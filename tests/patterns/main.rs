@@ -5,4 +5,5 @@ mod building;
 mod differential;
 mod evaluator;
 mod random;
+mod rewrites;
 mod toy;

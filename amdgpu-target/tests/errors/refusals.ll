@@ -79,6 +79,6 @@ define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %
 ; -----
 ; CPUS: gfx900
 define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
-  call void @f()
+  call amdgpu_ps void @f()
   ret void
 }

@@ -21,7 +21,12 @@ const WRONG_SHAPES: [&str; 7] = [
 fn line(target: &impl Target, instruction: &InstDesc<'_>, count: &mut u32) -> String {
     let description = &target.tables().description;
     let operands = instruction.operands.iter().enumerate().map(|(position, operand)| {
-        let Some(outer) = operand.class.map(|class| target.actual_class(class)) else {
+        let is_result = position < instruction.results.into();
+        // A result with no class takes any register.
+        let class = operand
+            .class
+            .or(description.class_ids().find(|&id| is_result && description.class(id).allocatable));
+        let Some(outer) = class.map(|class| target.actual_class(class)) else {
             return if instruction.flags.contains(InstFlags::BRANCH) { "%bb.0" } else { "0" }
                 .to_owned();
         };
@@ -33,10 +38,7 @@ fn line(target: &impl Target, instruction: &InstDesc<'_>, count: &mut u32) -> St
         let inner = description.class_ids().find(is_within).map(|inner| description.class(inner));
         let name = inner.filter(|_| !class.allocatable).unwrap_or(class).name.to_lowercase();
         *count += 1;
-        format!(
-            "{}%{count}:{name}",
-            if position < instruction.results.into() { "" } else { "undef " }
-        )
+        format!("{}%{count}:{name}", if is_result { "" } else { "undef " })
     });
     let mut inputs: Vec<_> = operands.collect();
     let results: Vec<_> = inputs.drain(..usize::from(instruction.results)).collect();
@@ -50,7 +52,7 @@ fn line(target: &impl Target, instruction: &InstDesc<'_>, count: &mut u32) -> St
     format!("    {}{equals}{} {}\n", results.join(", "), instruction.name, inputs.join(", "))
 }
 
-fn check(target: impl Target, triple: &str) -> Result<(), Failed> {
+fn complaints(target: impl Target, triple: &str) -> Result<Vec<String>, Failed> {
     let description = &target.tables().description;
     let (mut mir, mut count) = ("---\nname: all\nbody: |\n  bb.0:\n".to_owned(), 0);
     for id in description.instruction_ids().skip(InstId::STANDARD.len()) {
@@ -70,12 +72,29 @@ fn check(target: impl Target, triple: &str) -> Result<(), Failed> {
     let (reading, verifying) = said.split_once("*** Bad machine code").ok_or(said.as_str())?;
     assert!(!reading.contains("error:") && verifying.contains("machine code errors"), "{said}");
     let is_wrong = |complaint: &&str| WRONG_SHAPES.iter().any(|shape| complaint.contains(shape));
-    let wrong: String = verifying.split("*** Bad machine code").filter(is_wrong).collect();
-    if wrong.is_empty() { Ok(()) } else { Err(wrong.into()) }
+    Ok(verifying.split("*** Bad machine code").filter(is_wrong).map(str::to_owned).collect())
+}
+
+/// An instruction on lane masks fits only one size of wave, and is wrong if it fits neither.
+fn gcn() -> Result<(), Failed> {
+    let [wave32, wave64] = ["gfx1030", "gfx900"]
+        .map(|cpu| complaints(amdgpu_target::gcn_target(&Options::new(cpu))?, "amdgcn--"));
+    let instruction = |complaint: &str| {
+        let line = complaint.lines().find(|line| line.starts_with("- instruction"))?;
+        Some(line.split(' ').filter_map(|word| word.split(':').next()).collect::<String>())
+    };
+    let wave32: Vec<_> = wave32?.iter().map(|complaint| instruction(complaint)).collect();
+    none(wave64?.into_iter().filter(|complaint| wave32.contains(&instruction(complaint))).collect())
+}
+
+fn r600() -> Result<(), Failed> {
+    none(complaints(amdgpu_target::r600_target(&Options::new("cypress"))?, "r600--")?)
+}
+
+fn none(complaints: Vec<String>) -> Result<(), Failed> {
+    if complaints.is_empty() { Ok(()) } else { Err(complaints.concat().into()) }
 }
 
 pub fn trials() -> [Trial; 2] {
-    let gcn = || check(amdgpu_target::gcn_target(&Options::new("gfx900"))?, "amdgcn--");
-    let r600 = || check(amdgpu_target::r600_target(&Options::new("cypress"))?, "r600--");
     [Trial::test("opcodes::gcn", gcn), Trial::test("opcodes::r600", r600)].map(with_llvm)
 }

@@ -1,5 +1,6 @@
-//! Holds the tutorial to this crate, and runs the code that the crate selects.
+//! Holds the tutorial to this crate, runs the code that it selects, and tries its commands.
 
+mod inspect;
 mod machine;
 mod tutorial;
 mod values;
@@ -17,16 +18,31 @@ fn run(folder: &Path, program: &str, arguments: &str) -> Result<(bool, String), 
     Ok((output.status.success(), String::from_utf8([output.stdout, output.stderr].concat())?))
 }
 
+/// Without the tool the test is ignored, except in CI, where it fails.
+fn with(tool: &str, trial: Trial) -> Trial {
+    let is_missing = Command::new(tool).arg("--version").output().is_err();
+    trial.with_ignored_flag(is_missing && std::env::var_os("CI").is_none())
+}
+
 fn main() {
-    let lacks_llc = Command::new("llc-19").arg("--version").output().is_err();
-    let with_llc =
-        |trial: Trial| trial.with_ignored_flag(lacks_llc && std::env::var_os("CI").is_none());
-    let trials = vec![
-        Trial::test("tutorial::its_steps_make_this_crate", tutorial::its_steps_make_this_crate),
-        with_llc(Trial::test("tutorial::its_output_is_real", tutorial::its_output_is_real)),
-        with_llc(Trial::test("values::the_code_computes", values::the_code_computes)),
-        Trial::test("values::every_pattern_is_tried", values::every_pattern_is_tried),
-        Trial::test("values::the_rest_is_refused", values::the_rest_is_refused),
+    macro_rules! trial {
+        ($test:path) => {
+            Trial::test(stringify!($test), $test)
+        };
+    }
+    let mut trials = vec![
+        trial!(tutorial::its_steps_make_this_crate),
+        with("llc-19", trial!(tutorial::its_output_is_real)),
+        with("llc-19", trial!(values::the_code_computes)),
+        trial!(values::every_pattern_is_tried),
+        trial!(values::the_rest_is_refused),
+        trial!(inspect::coverage_can_pass_over_failures),
+        trial!(inspect::coverage_counts_generic_rewrites),
+        with("dot", trial!(inspect::names_stay_text_in_pictures)),
+        trial!(inspect::pictures_say_that_they_need_graphviz),
     ];
+    for name in ["explain.txt", "coverage.txt", "graph.txt"] {
+        trials.push(Trial::test(format!("inspect/{name}"), move || inspect::transcript(name)));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

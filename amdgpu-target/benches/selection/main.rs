@@ -1,0 +1,132 @@
+//! Measures `amdgpu-isel select` beside llc-19's selectors, from prepared IR text to MIR text.
+//!
+//! `cargo bench -p amdgpu-target` measures everything, with this crate's tests as the corpus. After
+//! `--`, each `NAME=FOLDER` of `.ll` files is a corpus in their place, `--chart FILE` draws those as
+//! SVG, and `--only corpora|start-up|growth|threads` leaves out the other sections.
+
+mod chart;
+mod corpus;
+mod measure;
+mod shapes;
+
+use anyhow::{Context, Result};
+use clap::{Parser, ValueEnum};
+use measure::{Machine, best, cost};
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+const SIZES: [usize; 2] = [10_000, 100_000];
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Section {
+    Corpora,
+    StartUp,
+    Growth,
+    Threads,
+}
+
+#[derive(Parser)]
+struct Arguments {
+    #[arg(value_name = "NAME=FOLDER", default_value = "The project's tests=tests/code")]
+    corpora: Vec<String>,
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    #[arg(long, value_enum)]
+    only: Vec<Section>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Writes as it goes: a child's peak memory counts this process's, which must stay small.
+fn save(path: &Path, shape: shapes::Shape, size: usize) -> Result<()> {
+    let mut out = BufWriter::new(File::create(path)?);
+    writeln!(out, "target triple = \"amdgcn--\"")?;
+    shape(&mut out, size)?;
+    Ok(out.flush()?)
+}
+
+fn corpora(arguments: &Arguments, scratch: &Path) -> Result<()> {
+    println!(
+        "| corpus | files | SelectionDAG | GlobalISel | ours | speed | llc's share of `compile` |"
+    );
+    let mut all = Vec::new();
+    for corpus in &arguments.corpora {
+        let (name, folder) = corpus.split_once('=').context("a corpus is NAME=FOLDER")?;
+        let totals = corpus::measure(name, folder.as_ref(), scratch)?;
+        let corpus::Totals { files, selection_dag, global_isel, ours, llc_share, .. } = totals;
+        println!(
+            "| {name} | {files} | {selection_dag:.0} ms | {global_isel:.0} ms | {ours:.0} ms | {:.1} and {:.1} times | {:.1}% |",
+            selection_dag / ours,
+            global_isel / ours,
+            100.0 * llc_share
+        );
+        all.push(totals);
+    }
+    let Some(path) = &arguments.chart else { return Ok(()) };
+    std::fs::write(path, chart::draw(&all)).with_context(|| format!("cannot write {path:?}"))
+}
+
+fn start_up(machine: &Machine, scratch: &Path) -> Result<()> {
+    save(scratch, |out, _| shapes::shader(out, 0, 0), 0)?;
+    let [llc, ours] = best([machine.selection_dag(scratch), machine.ours("select", scratch)])?;
+    println!("a one-line shader: llc {:.1} ms, ours {:.1} ms", llc.milliseconds, ours.milliseconds);
+    Ok(())
+}
+
+fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
+    println!("| shape | time | growth | memory | growth | llc's time | llc's memory |");
+    for (name, shape) in shapes::SHAPES {
+        let [small, large] = SIZES.map(|size| {
+            save(scratch, shape, size)?;
+            best([machine.ours("select", scratch)])
+        });
+        let ([small], [large]) = (small?, large?);
+        let llc = cost(&mut measure::within_limit(&machine.selection_dag(scratch)));
+        let llc = llc.map_or("no result | ".to_owned(), |llc| {
+            format!("{:.1} s | {:.0} MB", llc.milliseconds / 1e3, llc.megabytes)
+        });
+        println!(
+            "| {name} | {:.0} ms | {:.1} | {:.0} MB | {:.1} | {llc} |",
+            large.milliseconds,
+            large.milliseconds / small.milliseconds,
+            large.megabytes,
+            large.megabytes / small.megabytes,
+        );
+    }
+    Ok(())
+}
+
+fn threads(machine: &Machine, scratch: &Path) -> Result<()> {
+    save(scratch, shapes::many_functions, SIZES[1])?;
+    let with_jobs = |jobs| {
+        let mut command = machine.ours("select", scratch);
+        command.args(["--jobs", jobs]);
+        command
+    };
+    let [one, two] = best(["1", "2"].map(with_jobs))?.map(|cost| cost.milliseconds);
+    println!(
+        "many functions: {one:.0} ms on one thread, {two:.0} ms on two: {:.2} times",
+        one / two
+    );
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let (arguments, machine) = (Arguments::parse(), Machine::default());
+    let folder = tempfile::tempdir()?;
+    let scratch = &folder.path().join("module.ll");
+    let sections =
+        if arguments.only.is_empty() { Section::value_variants() } else { &arguments.only };
+    for section in sections {
+        match section {
+            Section::Corpora => corpora(&arguments, scratch)?,
+            Section::StartUp => start_up(&machine, scratch)?,
+            Section::Growth => growth(&machine, scratch)?,
+            Section::Threads => threads(&machine, scratch)?,
+        }
+        println!();
+    }
+    Ok(())
+}

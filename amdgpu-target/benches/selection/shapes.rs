@@ -1,0 +1,143 @@
+//! Modules that grow in one way each.
+
+use std::io::{Result, Write};
+
+/// Writes a module of about this many instructions.
+pub type Shape = fn(&mut dyn Write, usize) -> Result<()>;
+
+pub const SHAPES: [(&str, Shape); 8] = [
+    ("one long block", long_block),
+    ("many blocks", many_blocks),
+    ("many functions", many_functions),
+    ("a deep expression", deep_expression),
+    ("a chain of loads and stores", memory_chain),
+    ("a wide phi", wide_phi),
+    ("a wide switch, as llc lowers it", wide_switch),
+    ("nested loops", nested_loops),
+];
+
+/// A shader that weighs elements of one buffer by constants from another, and stores the sums.
+pub fn shader(out: &mut dyn Write, number: usize, steps: usize) -> Result<()> {
+    writeln!(
+        out,
+        "define amdgpu_ps float @s{number}(<4 x i32> inreg %c, <4 x i32> inreg %b, i32 %i, float %sum0) {{"
+    )?;
+    for step in 0..steps {
+        let (offset, next) = (16 * (number % 100 + step), step + 1);
+        writeln!(
+            out,
+            "  %w{step} = call float @llvm.amdgcn.s.buffer.load.f32(<4 x i32> %c, i32 {offset}, i32 0)
+  %o{step} = add i32 %i, {offset}
+  %e{step} = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %b, i32 %o{step}, i32 0, i32 1)
+  %p{step} = fmul float %e{step}, %w{step}
+  %sum{next} = fadd float %sum{step}, %p{step}
+  call void @llvm.amdgcn.raw.buffer.store.f32(float %sum{next}, <4 x i32> %b, i32 %o{step}, i32 4, i32 0)"
+        )?;
+    }
+    writeln!(out, "  ret float %sum{steps}\n}}")
+}
+
+fn long_block(out: &mut dyn Write, size: usize) -> Result<()> {
+    shader(out, 0, size / 6)
+}
+
+pub fn many_functions(out: &mut dyn Write, size: usize) -> Result<()> {
+    (0..size / 19).try_for_each(|number| shader(out, number, 3))
+}
+
+fn many_blocks(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "define amdgpu_ps float @f(i32 inreg %k, float %x0) {{\n  br label %test0")?;
+    let count = size / 5;
+    for step in 0..count {
+        let next = step + 1;
+        let phi = format!("phi float [ %x{step}, %test{step} ], [ %y{step}, %then{step} ]");
+        if step == 0 {
+            writeln!(out, "test0:")?;
+        }
+        writeln!(
+            out,
+            "  %c{step} = icmp ugt i32 %k, {step}
+  br i1 %c{step}, label %then{step}, label %test{next}
+then{step}:
+  %y{step} = fmul float %x{step}, %x0
+  br label %test{next}
+test{next}:
+  %x{next} = {phi}"
+        )?;
+    }
+    writeln!(out, "  ret float %x{count}\n}}")
+}
+
+fn deep_expression(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "define i32 @f(i32 %x0, i32 %y) {{")?;
+    for (step, operation) in (0..size).zip(["add", "xor", "mul", "or", "sub"].iter().cycle()) {
+        let other = if step % 3 == 0 { (step + 3).to_string() } else { "%y".to_owned() };
+        writeln!(out, "  %x{} = {operation} i32 %x{step}, {other}", step + 1)?;
+    }
+    writeln!(out, "  ret i32 %x{size}\n}}")
+}
+
+fn memory_chain(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "define void @f(ptr addrspace(1) %from, ptr addrspace(1) %to) {{")?;
+    for step in 0..size / 4 {
+        writeln!(
+            out,
+            "  %a{step} = getelementptr i32, ptr addrspace(1) %from, i64 {step}
+  %v{step} = load i32, ptr addrspace(1) %a{step}
+  %b{step} = getelementptr i32, ptr addrspace(1) %to, i64 {step}
+  store i32 %v{step}, ptr addrspace(1) %b{step}"
+        )?;
+    }
+    writeln!(out, "  ret void\n}}")
+}
+
+/// Ends a function with a `phi` of the number of each block whose name starts with `prefix`.
+fn join(out: &mut dyn Write, prefix: &str, blocks: std::ops::Range<usize>) -> Result<()> {
+    write!(out, "end:\n  %r = phi i32 ")?;
+    for block in blocks.clone() {
+        let comma = if block == blocks.start { "" } else { ", " };
+        write!(out, "{comma}[ {block}, %{prefix}{block} ]")?;
+    }
+    writeln!(out, "\n  ret i32 %r\n}}")
+}
+
+fn wide_phi(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "define amdgpu_ps i32 @f(i32 inreg %k) {{")?;
+    let count = size / 2;
+    for step in 0..count {
+        writeln!(out, "b{step}:\n  %c{step} = icmp eq i32 %k, {step}")?;
+        writeln!(out, "  br i1 %c{step}, label %end, label %b{}", step + 1)?;
+    }
+    writeln!(out, "b{count}:\n  br label %end")?;
+    join(out, "b", 0..count + 1)
+}
+
+/// No `switch` reaches selection: llc has made it a binary tree of comparisons.
+fn wide_switch(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "define amdgpu_ps i32 @f(i32 inreg %k) {{")?;
+    let cases = size / 3;
+    for node in 1..cases {
+        writeln!(out, "n{node}:\n  %c{node} = icmp slt i32 %k, {node}")?;
+        writeln!(out, "  br i1 %c{node}, label %n{}, label %n{}", 2 * node, 2 * node + 1)?;
+    }
+    (cases..2 * cases).try_for_each(|leaf| writeln!(out, "n{leaf}:\n  br label %end"))?;
+    join(out, "n", cases..2 * cases)
+}
+
+fn nested_loops(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "define amdgpu_ps void @f(i32 inreg %k) {{\nhead0:\n  br label %head1")?;
+    let depth = size / 5;
+    for level in 1..=depth {
+        let inner =
+            if level < depth { format!("head{}", level + 1) } else { format!("tail{level}") };
+        let entry = format!("[ 0, %head{} ]", level - 1);
+        writeln!(out, "head{level}:\n  %i{level} = phi i32 {entry}, [ %j{level}, %tail{level} ]")?;
+        writeln!(out, "  br label %{inner}")?;
+    }
+    for level in (1..=depth).rev() {
+        writeln!(out, "tail{level}:\n  %j{level} = add i32 %i{level}, 1")?;
+        writeln!(out, "  %c{level} = icmp ult i32 %j{level}, %k")?;
+        writeln!(out, "  br i1 %c{level}, label %head{level}, label %tail{}", level - 1)?;
+    }
+    writeln!(out, "tail0:\n  ret void\n}}")
+}

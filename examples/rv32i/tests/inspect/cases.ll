@@ -1,0 +1,16 @@
+define i32 @rewritten(i32 %a, i32 %b) {
+  %less = sub i32 %a, 5000
+  %most = call i32 @llvm.umax.i32(i32 %less, i32 %b)
+  ret i32 %most
+}
+
+define i32 @refused(ptr %p) {
+  %x = load i32, ptr %p
+  %z = load i32, ptr @global
+  br label %next
+next:
+  %product = mul i32 %x, %z
+  ret i32 %product
+}
+
+@global = global i32 0
