@@ -24,3 +24,7 @@ include "r600/global.td"
 include "r600/lds.td"
 include "r600/private.td"
 include "r600/inputs.td"
+
+#ifdef ISEL_VERIFY
+include "r600/meanings.td"
+#endif

@@ -96,7 +96,7 @@ foreach type = [i32, i1] in
 
 def Address : ComplexPattern<i32, 2, "split_address", [frameindex]> {
   let Results = (ops i32:$base, timm:$offset);
-  let Contract = (add $base, $offset);
+  let Contract = (add $base, (sra (shl $offset, 20), 20));
 }
 
 foreach name = ["LW", "LHU", "LBU"] in
@@ -114,3 +114,32 @@ defm : Access<zextloadi8, LBU, truncstorei8, SB>;
 
 // A stack slot's own address. At a root, the hook is tried on the nodes that it lists.
 def : Pat<(Address i32:$base, timm:$offset), (ADDI $base, $offset)>;
+
+#ifdef ISEL_VERIFY
+def : Meaning<(X0), (i32 0)>;
+// How a register holds an i1.
+def : Meaning<(i1 $value), (bv_zext $value, 32)>;
+
+// The bits of an immediate that an instruction has room for.
+def field12 : UnaryHelper<(bv_sext (bv_zext $a, 12), 32)>;
+
+multiclass Means<string name, string with_immediate, MeaningOperation operation> {
+  def : Meaning<(!cast<Instruction>(name) $a, $b), (operation $a, $b)>;
+  if !exists<Instruction>(with_immediate) then
+    def : Meaning<(!cast<Instruction>(with_immediate) $a, $k), (operation $a, (field12 $k))>;
+}
+class Shift<MeaningOperation shift> : BinaryHelper<(shift $a, (bv_and $b, 31))>;
+class Flag<MeaningOperation test> : BinaryHelper<(bv_zext (test $a, $b), 32)>;
+
+defm : Means<"ADD", "ADDI", bv_add>;
+defm : Means<"SUB", "", bv_sub>;
+defm : Means<"AND", "ANDI", bv_and>;
+defm : Means<"OR", "ORI", bv_or>;
+defm : Means<"XOR", "XORI", bv_xor>;
+defm : Means<"SLL", "SLLI", Shift<bv_shl>>;
+defm : Means<"SRL", "SRLI", Shift<bv_lshr>>;
+defm : Means<"SRA", "SRAI", Shift<bv_ashr>>;
+defm : Means<"SLT", "", Flag<bv_slt>>;
+defm : Means<"SLTU", "SLTIU", Flag<bv_ult>>;
+def : Meaning<(LUI $k), (bv_shl $k, 12)>;
+#endif

@@ -137,3 +137,13 @@ fn json_messages_give_a_fix_at_its_bytes_in_the_file() {
     let [start, end] = ["byte_start", "byte_end"].map(|key| fix[key].as_u64().unwrap() as usize);
     assert_eq!((&input[start..end], &fix["suggested_replacement"]), ("Bsae", &"Base".into()));
 }
+
+#[test]
+fn verify_says_that_it_needs_z3() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_isel"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, "include \"isel/prelude.td\"").unwrap();
+    let output = command.arg("verify").arg(file.path()).env("PATH", "").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("run `apt-get install z3`"));
+}

@@ -8,15 +8,15 @@ use isel_runtime::{Dag, Opcode, Value};
 /// emitted right before their first user, which keeps their registers short-lived.
 pub(crate) fn schedule(dag: &Dag, order: &mut Vec<Value>) {
     let has_place = |&node: &Value| {
-        dag.result_number(node) == 0
-            && dag.is_live(node)
-            && dag.opcode(node) != Opcode::IN_REG
+        dag.opcode(node) != Opcode::IN_REG
             && (dag.chain(node).is_some()
                 || dag.operands(node).iter().any(|&x| is_computed(dag, x)))
     };
     order.clear();
-    order.extend((0..dag.value_count()).map(Value::from_index).filter(has_place));
-    order.sort_by_key(|&node| dag.place(node));
+    order.extend(dag.live_nodes().filter(has_place));
+    // Selection went from the last node to the first, so this leaves long runs in order.
+    order.reverse();
+    order.sort_by_key(|&node| u64::from(dag.place(node)) << 32 | node.index() as u64);
 }
 
 fn is_computed(dag: &Dag, operand: Value) -> bool {

@@ -22,8 +22,10 @@ class Meaning<dag head, dag body> {
   bit IsWhole = false;
 }
 
+class MeaningOperation;
+
 // An operation that is made of others.
-class MeaningHelper<dag parameters, dag body> {
+class MeaningHelper<dag parameters, dag body> : MeaningOperation {
   dag Parameters = parameters;
   dag Body = body;
 }
@@ -38,8 +40,6 @@ class RustSource<string path> { string Path = path; }
 // operand; (i32 5) gives it one. A width is a number, a type, or a value that has it. A Predicate is a
 // truth value. (op:$name ...) names a value for what follows, and (results a, b) gives several.
 // Arithmetic on poison gives poison.
-
-class MeaningOperation;
 
 // As in SMT-LIB. All but the comparisons take two or more operands; a shift's may differ in width.
 foreach name = ["and", "or", "xor", "add", "sub", "mul", "udiv", "urem", "sdiv", "srem", "shl",

@@ -85,14 +85,19 @@ fn linted<T>(
     let Output { value, sources, mut diagnostics } = understand(input, options);
     let value = on_large_stack(|| {
         let (analysis, diagnostics) = (&value?, &mut diagnostics);
-        let compiled =
-            (!diagnostics.has_errors()).then(|| table::compile(analysis, &sources, diagnostics));
+        let compiled = (!diagnostics.has_errors()).then(|| {
+            std::thread::scope(|scope| {
+                let lints = scope.spawn(|| on_large_stack(|| lint::find(analysis, &sources)));
+                let table = table::compile(analysis, &sources, diagnostics);
+                (table, lints.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            })
+        });
         let compiled = compiled.filter(|_| !diagnostics.has_errors());
-        lint::run(analysis, compiled.as_ref(), &sources, diagnostics);
+        lint::report(analysis, compiled.as_ref(), diagnostics);
         if compiled.is_none() {
             emit::check_blocks(analysis, &sources, diagnostics);
         }
-        Some(last(analysis, &compiled?, &sources, diagnostics))
+        Some(last(analysis, &compiled?.0, &sources, diagnostics))
     });
     diagnostics.sort();
     Output { value, sources, diagnostics }.unless_failed()

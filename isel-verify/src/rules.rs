@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use isel_dsl::Analysis;
-use isel_dsl::model::{Properties, TypeKind};
+use isel_dsl::model::{InstructionFlags, Properties, TypeKind};
 use isel_dsl::patterns::{NodeId, Op, Outcome};
 use isel_dsl::records::RecordId;
 use isel_dsl::source::{Sources, Span};
@@ -18,6 +18,16 @@ pub enum Domain {
     Float,
     /// Memory, control, other lanes and other effects.
     Effects,
+}
+
+impl std::fmt::Display for Domain {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Integer => "integer",
+            Self::Float => "float",
+            Self::Effects => "effects",
+        })
+    }
 }
 
 pub struct Rule<'a> {
@@ -68,9 +78,19 @@ impl Rule<'_> {
             | Properties::DIVERGENT
             | Properties::UNIFORM;
         let has_effect = |&node: &NodeId| {
-            let Op::Operator(id) = patterns.trees[node].op else { return false };
+            let id = match patterns.trees[node].op {
+                Op::Operator(id) => id,
+                Op::Instruction(id) => {
+                    return model.instructions[id].flags.intersects(InstructionFlags::EFFECTS);
+                }
+                _ => return false,
+            };
+            // An intrinsic with no operand reads the machine's state.
+            let reads_state = records.is_a_named(model.operators[id].record, "Intrinsic")
+                && patterns.trees.children(node).is_empty();
             let mut listed = records.def_list_field(model.operators[id].record, "IntrProperties");
-            model.operators[id].properties.intersects(effects)
+            reads_state
+                || model.operators[id].properties.intersects(effects)
                 || listed.any(|x| records.name(x) == "IntrConvergent")
         };
         let has_float = |&node: &NodeId| {

@@ -203,6 +203,8 @@ multiclass MUBUF_Instructions<BufferShape shape, bit typed = false> {
 multiclass MUBUF_Patterns<string mnemonic, string intrinsic, BufferShape shape, ValueType memory,
                           list<Predicate> conditions = [], bit typed = false,
                           list<MubufMode> modes = MubufModes> {
+  defvar is_new = !not(!empty(!filter(condition, conditions, !eq(condition, IsGFX12Plus))));
+  defvar encodings = !if(is_new, !tail(BufferEncodings), BufferEncodings);
   foreach mode = modes in {
     defvar operands = !con(shape.SourceData, mode.Source,
                            (ops (BufferScalarOffset i32:$soffset)),
@@ -213,7 +215,7 @@ multiclass MUBUF_Patterns<string mnemonic, string intrinsic, BufferShape shape, 
       defvar access = !setdagop(operands, BufferAccess<
         !cast<Intrinsic>("int_amdgcn_" # flavor # "_" # intrinsic), !size(operands), memory,
         shape.Signed, shape.Unused>);
-      foreach encoding = BufferEncodings in {
+      foreach encoding = encodings in {
         defvar selected = !setdagop(inputs,
           !cast<Instruction>(mnemonic # encoding.Name # mode.Name # shape.Suffix));
         def : Pat<!foldl(access, shape.Type, tree, type, (type tree)),

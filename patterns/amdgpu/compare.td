@@ -167,7 +167,9 @@ def : Rewrite<Legalize, (Divergent<select, 3> i1:$c, i64:$a, i64:$b),
 def : Rewrite<Legalize, (Divergent<select, 3> i1:$c, f64:$a, f64:$b),
               (bitconvert (select $c, (i64 (bitconvert $a)), (i64 (bitconvert $b))))>;
 
-def : Rewrite<Legalize, (select i1:$c, i1:$a, i1:$b), (or (and $c, $a), (and (not $c), $b))>;
+// The operand that is not chosen may be poison.
+def : Rewrite<Legalize, (select i1:$c, i1:$a, i1:$b),
+              (or (and $c, (freeze $a)), (and (not $c), (freeze $b)))>;
 
 def scalar_comparison : Such<i1, [{ condition::is_scalar_comparison(subtarget, dag, node) }]>;
 

@@ -174,15 +174,15 @@ def : VectorPat<int_amdgcn_fmad_ftz, V_MAD_F16>, Requires<[IsBeforeGFX10]>;
 //===- Least and greatest --------------------------------------------------------------------===//
 
 // The instructions follow the function's mode. In IEEE mode a signalling NaN gives a NaN, so
-// fminnum and fmaxnum must quiet their operands first.
+// fminnum and fmaxnum must quiet their operands first. gfx12 passes over any NaN.
 def hardware_min : PatFrags<(ops node:$a, node:$b), [(fminnum $a, $b), (fminnum_ieee $a, $b)]>;
 def hardware_max : PatFrags<(ops node:$a, node:$b), [(fmaxnum $a, $b), (fmaxnum_ieee $a, $b)]>;
 
 defm V_MIN : OpOfAllWidths<hardware_min, 2, [IsBeforeGFX12]>;
 defm V_MAX : OpOfAllWidths<hardware_max, 2, [IsBeforeGFX12]>;
 let Predicates = [IsGFX12] in {
-  defm V_MIN_NUM_F64 : VectorOp<hardware_min, f64, [f64, f64], Float>;
-  defm V_MAX_NUM_F64 : VectorOp<hardware_max, f64, [f64, f64], Float>;
+  defm V_MIN_NUM_F64 : VectorOp<fminnum, f64, [f64, f64], Float>;
+  defm V_MAX_NUM_F64 : VectorOp<fmaxnum, f64, [f64, f64], Float>;
   foreach type = FloatTypes in {
     defm V_MINIMUM_F#type.Size : VectorOp<fminimum, type, [type, type], FloatNoMode>;
     defm V_MAXIMUM_F#type.Size : VectorOp<fmaximum, type, [type, type], FloatNoMode>;
@@ -236,7 +236,7 @@ class MayBeNaN<SDNode operator>
 class Canonical<ValueType type> : Such<type, [{ float::is_canonical(subtarget, dag, node) }]>;
 
 foreach type = FloatTypes # [v2f16] in {
-  let Predicates = [IsIEEEMode] in {
+  let Predicates = [IsIEEEMode, IsBeforeGFX12] in {
     def : Rewrite<Legalize, (MayBeNaN<fminnum> type:$a, type:$b),
                   (fminnum_ieee (fcanonicalize $a), (fcanonicalize $b))>;
     def : Rewrite<Legalize, (MayBeNaN<fmaxnum> type:$a, type:$b),
@@ -251,7 +251,8 @@ def saturate : SDNode<"GCNISD::SATURATE", SDTFPUnaryOp>;
 foreach type = FloatTypes in {
   defvar zero = IsFloat<type, 0>;
   defvar one = IsFloat<type, Pow2<type, 0>.Bits>;
-  let Predicates = [Predicate<"subtarget.mode.dx10_clamp">] in {
+  let Predicates = [Predicate<"subtarget.mode.dx10_clamp">]
+                     # !if(!eq(type, f16), [Has16BitInsts], []<Predicate>) in {
     def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
     def : Rewrite<Combine, (fmaxnum (OneUse<Flagged<fminnum, "NO_NANS">> type:$a, one), zero), (saturate $a)>;
     def : Rewrite<Combine, (int_amdgcn_fmed3 type:$a, zero, one), (saturate $a)>;

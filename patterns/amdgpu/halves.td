@@ -1,10 +1,10 @@
 // Loads and stores of one half of a register, from gfx9 on.
 
-// A stored lane is looked for in the high half of an i32.
+// A stored lane is looked for in the high half of an i32. The other lane may be poison.
 def : Rewrite<Late, (i32 (anyext (i16 (extractelt v2i16:$pair, (i32 1))))),
-              (srl (i32 (bitconvert $pair)), (i32 16))>;
+              (srl (i32 (bitconvert (freeze $pair))), (i32 16))>;
 def : Rewrite<Late, (i32 (anyext (i16 (bitconvert (f16 (extractelt v2f16:$pair, (i32 1))))))),
-              (srl (i32 (bitconvert $pair)), (i32 16))>;
+              (srl (i32 (bitconvert (freeze $pair))), (i32 16))>;
 
 multiclass HighHalves<Mode mode> {
   defvar is_lds = !eq(mode.Unit, "DS");

@@ -112,7 +112,9 @@ foreach name = ["umin", "umax"] in {
                                                [IntrNoMem, IntrUniform, ImmArg<ArgIndex<1>>]>;
   def record : VectorInst<(outs SGPR_32:$sdst), (ins VSrc_32:$src, i32imm:$strategy)>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name) i32:$a, timm:$strategy),
-            (!cast<Instruction>(record) $a, $strategy)>;
+            (!cast<Instruction>(record) $a, $strategy)>, Requires<[IsGFX8Plus]>;
+  def : Rewrite<Combine, (!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name)
+                            Such<i32, [{ !dag.is_divergent(node) }]>:$a, timm), (i32 $a)>;
 }
 
 //===- Permutations --------------------------------------------------------------------------===//

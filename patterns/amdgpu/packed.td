@@ -47,10 +47,11 @@ let Predicates = [IsGFX9Plus], AddedComplexity = 5 in {
 def : Pat<(v2i16 (Divergent<build_vector> (i16 (trunc (srl i32:$a, (i32 16)))),
                                           (i16 (trunc (srl i32:$b, (i32 16)))))),
           (V_PERM_B32 $b, $a, (Const 0x07060302))>, Requires<[IsGFX9Plus]>;
+// The other lane may be poison.
 def : Rewrite<Combine, (i32 (sext (i16 (extractelt v2i16:$pair, (i32 1))))),
-              (sra (i32 (bitconvert $pair)), (i32 16))>, Requires<[HasPackedInsts]>;
+              (sra (i32 (bitconvert (freeze $pair))), (i32 16))>, Requires<[HasPackedInsts]>;
 def : Rewrite<Combine, (i32 (zext (i16 (extractelt v2i16:$pair, (i32 1))))),
-              (srl (i32 (bitconvert $pair)), (i32 16))>, Requires<[HasPackedInsts]>;
+              (srl (i32 (bitconvert (freeze $pair))), (i32 16))>, Requires<[HasPackedInsts]>;
 
 // A change of sign is free in the instruction that uses a single lane.
 foreach operator = [fneg, fabs] in

@@ -92,7 +92,7 @@ multiclass SMLoad_Pattern<SDPatternOperator load, int dwords, list<Predicate> co
   defvar both = !cast<Instruction>(NAME # "_SGPR_IMM");
 
   // On gfx12 the three low bits together are th, and scope follows.
-  foreach is_gfx12 = [false, true] in {
+  foreach is_gfx12 = !if(has_old_forms, [false, true], [true]) in {
     defvar policy = !if(is_gfx12, (VectorPolicy $policy), (ScalarPolicy $policy));
     defvar era = conditions # [!if(is_gfx12, IsGFX12Plus, IsBeforeGFX12)];
     let AddedComplexity = !add(complexity, 2), Predicates = era in

@@ -11,12 +11,13 @@ foreach type = [f16, f32] in {
   defm S_FLOOR_F#type.Size : ScalarFloatOp<ffloor, type, [type]>;
   defm S_TRUNC_F#type.Size : ScalarFloatOp<ftrunc, type, [type]>;
   defm S_RNDNE_F#type.Size : ScalarFloatOp<froundeven, type, [type]>;
-  let Constraints = "$sdst = $src2", InOperandList = (ins SSrc_32:$src0, SSrc_32:$src1, SReg_32:$src2),
-      Uses = [MODE] in
-  def S_FMAC_F#type.Size : SALU<type, [type, type, type], []>;
-  def : ScalarPat<fma, !cast<SALU>("S_FMAC_F" # type.Size), [type, type, type]>,
-        Requires<[Has<"SALU_FLOAT">]>;
 }
+
+// Not for f16: where llc moves that one to the vector unit, it leaves the sum in a scalar register.
+let Constraints = "$sdst = $src2", InOperandList = (ins SSrc_32:$src0, SSrc_32:$src1, SReg_32:$src2),
+    Uses = [MODE] in
+def S_FMAC_F32 : SALU<f32, [f32, f32, f32], []>;
+def : ScalarPat<fma, S_FMAC_F32, [f32, f32, f32]>, Requires<[Has<"SALU_FLOAT">]>;
 
 defm S_CVT_F16_F32 : ScalarFloatOp<fpround, f16, [f32]>;
 let Uses = [MODE] in {

@@ -160,7 +160,9 @@ def as_short : SDNodeXForm<timm, [{ imm as i16 }]>;
 def int_amdgcn_s_getreg : Effect<[llvm_i32_ty], [llvm_i32_ty], [0]>;
 def int_amdgcn_s_setreg : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
 def : Pat<(int_amdgcn_s_getreg timm:$field), (S_GETREG_B32 $field)>;
-def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value), (S_SETREG_B32 $value, (as_short $field))>;
+def : Pat<(int_amdgcn_s_setreg timm:$field, (i32 imm:$value)), (S_SETREG_B32 (Const $value), (as_short $field))>;
+def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value),
+          (S_SETREG_B32 (i32 (V_READFIRSTLANE_B32 $value)), (as_short $field))>;
 
 def int_amdgcn_s_memtime : Effect<[llvm_i64_ty], [], []>;
 def int_amdgcn_s_memrealtime : Effect<[llvm_i64_ty], [], []>;
@@ -177,8 +179,12 @@ defvar GetRealTime = 0x83;
 let Predicates = [IsGFX11] in
 def : Pat<(i64 (readcyclecounter)),
           (REG_SEQUENCE SReg_64, (i32 (S_GETREG_B32 ShaderCycles)), sub0, (Const 0), sub1)>;
+def GET_SHADERCYCLESHILO : SystemInst<(outs SReg_64:$sdst), (ins)> { let Defs = [SCC]; }
+def : Pat<(i64 (readcyclecounter)), (GET_SHADERCYCLESHILO)>, Requires<[Has<"SHADER_CYCLES_HI_LO">]>;
 let Predicates = [IsGFX11Plus] in
 def : Pat<(i64 (readsteadycounter)), (S_SENDMSG_RTN_B64 GetRealTime)>;
+// The IR asks for 0 where there is no such counter.
+def : Rewrite<Lower, (i64 (readsteadycounter)), (i64 0)>, Requires<[IsBeforeGFX8]>;
 
 def int_amdgcn_s_getpc : Intrinsic<[llvm_i64_ty], [], [IntrNoMem]>;
 def S_GETPC_B64_pseudo : ScalarInst<(outs SReg_64:$sdst), (ins)>;

@@ -75,8 +75,6 @@ foreach type = Scalars in
   def : Rewrite<Late, (select (not i1:$c), type:$a, type:$b), (select $c, $b, $a)>;
 def : Rewrite<Combine, (select i1:$c, (i32 -1), 0), (i32 (sext $c))>;
 def : Rewrite<Combine, (select i1:$c, (i32 0), -1), (i32 (sext (not $c)))>;
-def : Rewrite<Combine, (select i1:$c, i1:$a, 0), (and $c, $a)>;
-def : Rewrite<Combine, (select i1:$c, -1, i1:$b), (or $c, $b)>;
 // No register holds an f64.
 def : Rewrite<Expand, (select i1:$c, f64:$a, f64:$b),
               (f64 (bitconvert (select $c, (i64 (bitconvert $a)), (i64 (bitconvert $b)))))>;
@@ -136,4 +134,4 @@ foreach extend = [sext, anyext] in
 def : Rewrite<Late, (i32 (zext i1:$c)), (and (i32 (sext $c)), 1)>;
 def : Rewrite<Legalize, (i1 (trunc i32:$a)), (i1 (setne (and $a, 1), 0))>;
 // An undefined register may hold neither 0 nor -1.
-def : Rewrite<Late, (freeze i1:$c), (i1 (setne (i32 (sext $c)), 0))>;
+def : Rewrite<Late, (freeze i1:$c), (i1 (setne (freeze (i32 (sext $c))), 0))>;

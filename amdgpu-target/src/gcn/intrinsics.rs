@@ -19,7 +19,8 @@ pub(super) fn memory(
     let is_counter = matches!(intrinsic, node::int_amdgcn_ds_append | node::int_amdgcn_ds_consume);
     // Without an access of their own, llc would fence these as atomics.
     if name.starts_with("ds.gws.") || name.ends_with(".rtn") && name.starts_with("ds.") {
-        let flags = MemFlags::LOAD | MemFlags::STORE;
+        let mut flags = MemFlags::STORE;
+        flags.set(MemFlags::LOAD, intrinsic != node::int_amdgcn_ds_gws_init);
         return Some(MemOperand::new(ValueType::I32, flags, space::REGION, 4));
     }
     let only_reads = name.starts_with("global.load.tr.");

@@ -2,52 +2,82 @@
 
 use crate::header;
 use crate::process::stdout;
+use amdgpu_target::Options;
+use isel_codegen::cli::Cuts;
 use libtest_mimic::Failed;
 use std::path::Path;
 use std::process::Command;
 
+/// The selector between two runs of llc.
+pub struct Pipeline {
+    pub options: Options,
+    cuts: Cuts,
+}
+
+impl Pipeline {
+    pub fn new(cpu: &str, features: &str) -> Result<Self, Failed> {
+        let mut options = Options::new(cpu);
+        options.features = features.to_owned();
+        options.skip_first_verification = true;
+        Ok(Self { cuts: amdgpu_target::cuts(&options)?, options })
+    }
+
+    fn run(&self, tool: &str, flags: &[&str], input: &str) -> Result<String, Failed> {
+        let target =
+            [format!("-mcpu={}", self.options.cpu), format!("-mattr={}", self.options.features)];
+        stdout(Command::new(tool).args(target).args(flags), input)
+    }
+
+    fn llc(&self, flags: &[&str], input: &str) -> Result<String, Failed> {
+        self.run("llc-19", &[&["-enable-ipra=0", "-o", "-"], flags].concat(), input)
+    }
+
+    pub fn prepare(&self, source: &str) -> Result<String, Failed> {
+        let prepared = self.llc(&[self.cuts.stop], source)?;
+        let lines = prepared.lines().skip(1).take_while(|&line| line != "...");
+        Ok(lines.flat_map(|line| [line.trim_start(), "\n"]).collect())
+    }
+
+    /// The assembly for prepared IR, once the verifier and the assembler have passed it.
+    pub fn finish(&self, prepared: &str) -> Result<String, Failed> {
+        let selected = amdgpu_target::select(prepared, &self.options)?;
+        let mut threaded = self.options.clone();
+        threaded.jobs = 3;
+        assert!(selected == amdgpu_target::select(prepared, &threaded)?, "threads change the code");
+        // Selected code is only valid once finalized. MIR then names `$vcc_lo` where its reader wants `$vcc`.
+        let finalized =
+            self.llc(&["-x=mir", self.cuts.start, "-stop-after=finalize-isel"], &selected)?;
+        let finalized = finalized
+            .replace("\nfailedISel:      true", "")
+            .replace("implicit $vcc_lo", "implicit $vcc");
+        let assembly = self
+            .llc(&["-x=mir", "-start-after=finalize-isel", "-verify-machineinstrs"], &finalized)?;
+
+        // The verifier does not know which instructions and policy bits a CPU has. The assembler does.
+        let triple = prepared
+            .lines()
+            .find_map(|line| line.strip_prefix("target triple = "))
+            .unwrap_or_default();
+        if triple.contains("amdgcn") {
+            // It refuses llc's own directive, and does not count the status dword that LWE writes.
+            let is_known =
+                |line: &&str| !line.contains(".amd_amdgpu_isa") && !line.contains(" lwe");
+            let code: String = assembly.split_inclusive('\n').filter(is_known).collect();
+            let triple = format!("-triple={}", triple.trim_matches('"'));
+            self.run("llvm-mc-19", &[&triple, "-filetype=null"], &code)?;
+        }
+        Ok(assembly)
+    }
+}
+
 pub fn check(path: &Path, cpu: &str) -> Result<(), Failed> {
     let source = std::fs::read_to_string(path)?;
-    let mut options = amdgpu_target::Options::new(cpu);
-    options.features = header(&source, "MATTR").to_owned();
-    options.skip_first_verification = true;
-    let cuts = amdgpu_target::cuts(&options)?;
-    let target = [format!("-mcpu={cpu}"), format!("-mattr={}", options.features)];
-    let llc = |flags: &[&str], input: &str| {
-        stdout(
-            Command::new("llc-19").args(&target).args(["-enable-ipra=0", "-o", "-"]).args(flags),
-            input,
-        )
-    };
-
-    let prepared = llc(&[cuts.stop], &source)?;
-    let lines = prepared.lines().skip(1).take_while(|&line| line != "...");
-    let prepared: String = lines.flat_map(|line| [line.trim_start(), "\n"]).collect();
-    let selected = amdgpu_target::select(&prepared, &options)?;
-    options.jobs = 3;
-    assert!(selected == amdgpu_target::select(&prepared, &options)?, "threads change the code");
-    // Selected code is only valid once finalized. MIR then names `$vcc_lo` where its reader wants `$vcc`.
-    let finalized = llc(&["-x=mir", cuts.start, "-stop-after=finalize-isel"], &selected)?;
-    let finalized = finalized
-        .replace("\nfailedISel:      true", "")
-        .replace("implicit $vcc_lo", "implicit $vcc");
-    let assembly =
-        llc(&["-x=mir", "-start-after=finalize-isel", "-verify-machineinstrs"], &finalized)?;
-
+    let pipeline = Pipeline::new(cpu, header(&source, "MATTR"))?;
+    let assembly = pipeline.finish(&pipeline.prepare(&source)?)?;
     let prefixes = format!("--check-prefixes=CHECK,{}", cpu.to_uppercase());
     stdout(
         Command::new("FileCheck-19").args(["--allow-unused-prefixes", &prefixes]).arg(path),
         &assembly,
     )?;
-    // The verifier does not know which instructions and policy bits a CPU has. The assembler does.
-    let triple =
-        prepared.lines().find_map(|line| line.strip_prefix("target triple = ")).unwrap_or_default();
-    if triple.contains("amdgcn") {
-        // It refuses llc's own directive, and does not count the status dword that LWE writes.
-        let is_known = |line: &&str| !line.contains(".amd_amdgpu_isa") && !line.contains(" lwe");
-        let code: String = assembly.split_inclusive('\n').filter(is_known).collect();
-        let triple = format!("-triple={}", triple.trim_matches('"'));
-        stdout(Command::new("llvm-mc-19").args(&target).args([&triple, "-filetype=null"]), &code)?;
-    }
     Ok(())
 }

@@ -14,6 +14,7 @@ mod opencl;
 mod process;
 mod r600_machine;
 mod r600_values;
+mod sweep;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::{Path, PathBuf};
@@ -64,6 +65,7 @@ fn main() {
     trials.extend(opcodes::trials());
     trials.extend(opencl::trials());
     trials.extend(r600_values::trials());
+    trials.extend(sweep::trials(&root));
     for path in files(&root.join("errors")) {
         trials.push(Trial::test(name(&path), move || errors(&path)));
     }

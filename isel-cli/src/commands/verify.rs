@@ -74,7 +74,7 @@ fn list(summary: &Report, sources: &Sources) -> String {
             .iter()
             .map(|&span| format!(", from {}", sources.location(span)));
         let (place, defms) = (sources.location(finding.span), defms.collect::<String>());
-        format!("{place}{defms}: {}\n{}\n", finding.outcome, finding.text)
+        format!("{place}{defms} ({}): {}\n{}\n", finding.domain, finding.outcome, finding.text)
     });
     entries.collect()
 }

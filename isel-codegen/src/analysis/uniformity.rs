@@ -110,7 +110,7 @@ impl<'a> Spread<'a> {
             if !std::mem::replace(&mut self.pinned[mask.index()], true)
                 && let Definition::Instruction(number) = self.body.locals[mask.index()].definition
                 && let phi = &self.body.instructions[number as usize]
-                && phi.op == Op::Phi
+                && matches!(phi.op, Op::Phi)
             {
                 masks.extend(
                     self.body.operands(phi).iter().step_by(2).filter_map(|value| value.local()),
@@ -259,5 +259,5 @@ fn is_exit_phi(body: &Body<'_>, flow: &Flow, user: &Instruction, header: u32) ->
             body.definition(pair[0]).is_some_and(|source| flow.is_in_loop(source.block, header));
         !made_inside || body.block_of(pair[1]).is_some_and(|from| flow.is_in_loop(from, header))
     };
-    user.op == Op::Phi && body.operands(user).chunks(2).all(leaves_loop)
+    matches!(user.op, Op::Phi) && body.operands(user).chunks(2).all(leaves_loop)
 }

@@ -7,7 +7,7 @@ use crate::ir::{Body, Constant, Instruction, Module, Op, Source};
 pub(crate) fn used_lanes(module: &Module<'_>, body: &Body<'_>) -> Vec<u32> {
     let bit = |lane: u64| if lane < 32 { 1 << lane } else { u32::MAX };
     let mut used = vec![0; body.locals.len()];
-    let is_member = |instruction: &&Instruction| instruction.op == Op::ExtractValue;
+    let is_member = |instruction: &&Instruction| matches!(instruction.op, Op::ExtractValue);
     for instruction in body.instructions.iter().filter(|instruction| !is_member(instruction)) {
         let operands = body.operands(instruction);
         for (position, operand) in operands.iter().enumerate() {

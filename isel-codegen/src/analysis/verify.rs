@@ -14,7 +14,7 @@ pub(crate) fn verify(body: &Body<'_>, flow: &Flow) -> Result<(), Error> {
     }
     for (number, instruction) in body.instructions.iter().enumerate() {
         let operands = body.operands(instruction);
-        if instruction.op != Op::Phi {
+        if !matches!(instruction.op, Op::Phi) {
             for &operand in operands {
                 check_use(body, flow, instruction, operand, instruction.block, number)?;
             }
@@ -36,7 +36,7 @@ pub(crate) fn verify(body: &Body<'_>, flow: &Flow) -> Result<(), Error> {
 }
 
 /// Checks a use that comes before instruction `position` of `block`.
-#[inline]
+#[inline(always)]
 fn check_use(
     body: &Body<'_>,
     flow: &Flow,

@@ -127,7 +127,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     fn aggregate(&mut self, op: Op, result: TypeId, operands: &[Operand]) -> Result<Leaves> {
         let types = &self.cx.module.types;
         let (mut ty, mut first) = (operands[0].ty, 0);
-        for index in &operands[if op == Op::InsertValue { 2 } else { 1 }..] {
+        for index in &operands[if matches!(op, Op::InsertValue) { 2 } else { 1 }..] {
             if let Some((member, _, before)) =
                 index.bits().and_then(|index| types.member(ty, index))
             {
@@ -135,7 +135,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             }
         }
         let mut leaves = self.leaves(operands[0])?;
-        if op == Op::ExtractValue {
+        if matches!(op, Op::ExtractValue) {
             return Ok(Leaves::from_slice(&leaves[first..][..types.leaf_count(result) as usize]));
         }
         let inserted = self.leaves(operands[1])?;

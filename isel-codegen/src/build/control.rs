@@ -17,7 +17,7 @@ impl BranchingCall<'_> {
     /// Whether an instruction waits for the branch: it is the call, or takes its result apart.
     pub fn includes(self, body: &Body<'_>, instruction: &Instruction) -> bool {
         instruction.result == Some(self.result)
-            || instruction.op == Op::ExtractValue
+            || matches!(instruction.op, Op::ExtractValue)
                 && body.operands(instruction)[0].local() == Some(self.result)
     }
 }
@@ -106,7 +106,7 @@ impl<'s, T: Target> Builder<'_, '_, 's, T> {
             &body.instructions[body.blocks[self.block as usize].instructions.clone()];
         let parts = instructions
             .iter()
-            .filter(|part| part.op == Op::ExtractValue && fused.includes(body, part));
+            .filter(|part| matches!(part.op, Op::ExtractValue) && fused.includes(body, part));
         let first_escapes = |part: &Instruction| {
             body.operands(part)[1].bits() == Some(0) && part.result.is_some_and(escapes)
         };

@@ -110,7 +110,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
     /// Whether the function returns right after the current call, with its result if any.
     fn is_returned(&self, call: &Instruction) -> bool {
         let (body, next) = (self.state.body, &self.state.body.instructions[self.place as usize]);
-        next.op == Op::Return
+        matches!(next.op, Op::Return)
             && body.operands(next).iter().all(|x| x.local().is_some() && x.local() == call.result)
     }
 

@@ -175,7 +175,7 @@ impl<'a> FunctionState<'a> {
                 }
                 _ => instruction.block != 0,
             };
-            if instruction.op == Op::Phi {
+            if matches!(instruction.op, Op::Phi) {
                 self.locals[local.index()].escapes = true;
             } else if is_abroad(local) {
                 self.mark_imported(context, local);
@@ -235,6 +235,7 @@ fn assumed_flags(context: &Context<'_>) -> NodeFlags {
     attributes.into_iter().filter(|&(name, _)| holds(name)).map(|(_, flags)| flags).collect()
 }
 
+#[inline(always)]
 fn check_size(context: &Context<'_>, ty: TypeId) -> Result<()> {
     if context.module.types.leaf_count(ty) > LEAF_LIMIT {
         return Err(Refusal::new(format!("an aggregate value has more than {LEAF_LIMIT} members")));
@@ -266,7 +267,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let branching_call = self.branching_call();
         for number in range.start..range.end - 1 {
             let instruction = &body.instructions[number];
-            if instruction.op != Op::Phi
+            if !matches!(instruction.op, Op::Phi)
                 && !branching_call.is_some_and(|call| call.includes(body, instruction))
             {
                 self.move_to(number as u32 + 1);
@@ -368,7 +369,8 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     fn remember(&mut self, local: LocalId, leaves: &[Value]) {
         let state = &mut self.state.locals[local.index()];
         (state.built_in, state.first_leaf) = (self.block + 1, self.state.leaves.len() as u32);
-        self.state.leaves.extend_from_slice(leaves);
+        // A call to memcpy costs more than the one word that this nearly always is.
+        leaves.iter().for_each(|&leaf| self.state.leaves.push(leaf));
     }
 
     /// The scalars and vectors of an operand.

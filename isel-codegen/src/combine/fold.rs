@@ -5,9 +5,14 @@ use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
 /// The bits of a scalar node of at most 64 bits whose first operand is a constant.
+#[inline(always)]
 pub(super) fn fold(dag: &Dag, node: Value) -> Option<u64> {
+    fold_with(dag, node, dag.as_bits(*dag.operands(node).first()?)?)
+}
+
+fn fold_with(dag: &Dag, node: Value, a: u64) -> Option<u64> {
     let (opcode, ty, operands) = (dag.opcode(node), dag.ty(node), dag.operands(node));
-    let (a, from) = (dag.as_bits(*operands.first()?)?, dag.ty(operands[0]));
+    let from = dag.ty(operands[0]);
     // A `freeze` with a payload is there to hide its operand.
     let is_plain = dag.results(node).len() == 1 && dag.payload(node) == 0;
     if ty.is_vector() || ty.bits() > 64 || from.bits() > 64 || !is_plain {

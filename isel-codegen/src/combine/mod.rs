@@ -18,11 +18,12 @@ use isel_runtime::{Dag, Extension, MemFlags, NodeProperties, Opcode, Results, Va
 use smallvec::smallvec;
 
 /// The simpler values that can stand for a node's results.
-#[inline]
+#[inline(always)]
 pub(crate) fn combine(dag: &mut Dag, node: Value) -> Option<Results> {
-    if dag.operands(node).is_empty() {
-        return None;
-    }
+    if dag.operands(node).is_empty() { None } else { combine_operation(dag, node) }
+}
+
+fn combine_operation(dag: &mut Dag, node: Value) -> Option<Results> {
     if let Some(chain) = dag.chain(node) {
         return drop_unused_load(dag, node, chain)
             .or_else(|| stores_nothing(dag, node).then(|| smallvec![chain]))
@@ -42,7 +43,7 @@ pub(crate) fn combine(dag: &mut Dag, node: Value) -> Option<Results> {
 }
 
 /// The constant that a node comes to, if its operands are constants.
-#[inline]
+#[inline(always)]
 pub(crate) fn fold_constants(dag: &mut Dag, node: Value) -> Option<Results> {
     let bits = fold::fold(dag, node)?;
     Some(smallvec![dag.constant(dag.ty(node), bits)])

@@ -283,7 +283,7 @@ impl Body<'_> {
     /// A block's `phi` instructions.
     pub fn phis(&self, block: u32) -> impl Iterator<Item = &Instruction> {
         let all = &self.instructions[self.blocks[block as usize].instructions.clone()];
-        all.iter().take_while(|instruction| instruction.op == Op::Phi)
+        all.iter().take_while(|instruction| matches!(instruction.op, Op::Phi))
     }
 
     /// The blocks that a block jumps to, once for each edge.

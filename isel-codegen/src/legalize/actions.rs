@@ -31,6 +31,8 @@ pub enum Action {
 #[derive(Clone, Debug, Default)]
 pub struct Actions {
     types: FxHashSet<ValueType>,
+    /// The first legal type with each [`slot_of`], which answers most questions with one comparison.
+    hashed_types: [Option<ValueType>; 32],
     by_opcode: Vec<SmallVec<[(ValueType, Action); 4]>>,
 }
 
@@ -66,6 +68,9 @@ impl Actions {
     /// Makes types legal: registers hold them.
     pub fn add_types(&mut self, types: &[ValueType]) {
         self.types.extend(types);
+        for &ty in types {
+            self.hashed_types[slot_of(ty)].get_or_insert(ty);
+        }
     }
 
     /// Sets the action of each opcode on each type, in place of any earlier one.
@@ -81,7 +86,10 @@ impl Actions {
     /// Whether values of the type can stay as they are.
     #[inline]
     pub fn is_legal_type(&self, ty: ValueType) -> bool {
-        ty == WORD || !ty.is_data() || self.types.contains(&ty)
+        self.hashed_types[slot_of(ty)] == Some(ty)
+            || !ty.is_data()
+            || ty == WORD
+            || self.types.contains(&ty)
     }
 
     /// The action that was set, if any.
@@ -103,4 +111,9 @@ impl Actions {
             (WORD, words)
         }
     }
+}
+
+#[inline]
+fn slot_of(ty: ValueType) -> usize {
+    (ty.to_raw().wrapping_mul(0x9e37_79b9) >> 27) as usize
 }

@@ -46,6 +46,7 @@ pub(crate) struct Legalizer<'a> {
 }
 
 /// The type that selects an operation's action.
+#[inline(always)]
 fn key_type(dag: &Dag, node: Value) -> ValueType {
     match dag.opcode(node) {
         Opcode::SETCC | Opcode::IS_FPCLASS | Opcode::SINT_TO_FP | Opcode::UINT_TO_FP => {

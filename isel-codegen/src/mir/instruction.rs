@@ -5,10 +5,11 @@ use crate::Pointer;
 use crate::ir::GlobalId;
 use isel_runtime::{
     AtomicOrdering, Description, InstDesc, InstFlags, MachineInst, MemFlags, MemOperand, NodeFlags,
-    Operand, PhysReg, RegFlags, Register, SubRegIndex, ValueType,
+    Operand, PhysReg, RegFlags, Register, SubRegIndex, ValueType, VirtReg,
 };
 use std::fmt::Write;
 
+/// These are the lowest bits.
 const FLAG_NAMES: [(NodeFlags, &str); 10] = [
     (NodeFlags::NO_NANS, "nnan "),
     (NodeFlags::NO_INFS, "ninf "),
@@ -75,7 +76,17 @@ impl Writer<'_> {
         let (results, inputs) = operands.split_at(operands.iter().take_while(is_result).count());
         self.out.push_str("    ");
         for (index, result) in results.iter().enumerate() {
-            self.operand(result);
+            match *result {
+                Operand::Register {
+                    register: Register::Virtual(register),
+                    part: None,
+                    flags: RegFlags::DEF,
+                } => {
+                    self.register(register.into());
+                    self.class_of(register);
+                }
+                _ => self.operand(result),
+            }
             if index + 1 < results.len() {
                 self.out.push_str(", ")
             } else {
@@ -83,7 +94,14 @@ impl Writer<'_> {
             }
         }
         if !instruction.flags.is_empty() {
-            push_flags(self.out, &FLAG_NAMES, |flag| instruction.flags.contains(flag));
+            let flags = instruction.flags;
+            let format =
+                move |out: &mut String| push_flags(out, &FLAG_NAMES, |flag| flags.contains(flag));
+            self.phrases.flags.write(
+                self.out,
+                usize::from(flags.bits()) % (1 << FLAG_NAMES.len()),
+                format,
+            );
         }
         if description.flags.contains(InstFlags::MAY_RAISE_FP_EXCEPTION)
             && !instruction.flags.contains(NodeFlags::STRICT)
@@ -97,9 +115,22 @@ impl Writer<'_> {
             .split_at(inputs.iter().take_while(|x| !has_flags(x, RegFlags::IMPLICIT)).count());
         let bare = self.out.len();
         for operand in explicit {
-            self.out.push(' ');
-            self.operand(operand);
-            self.out.push(',');
+            match *operand {
+                Operand::Immediate(0) => self.out.push_str(" 0,"),
+                Operand::Register { register: Register::Virtual(register), part: None, flags }
+                    if flags.is_empty() =>
+                {
+                    let format = move |out: &mut String| {
+                        out.extend([" %", itoa::Buffer::new().format(register.index()), ","])
+                    };
+                    self.phrases.inputs.write(self.out, register.index(), format);
+                }
+                _ => {
+                    self.out.push(' ');
+                    self.operand(operand);
+                    self.out.push(',');
+                }
+            }
         }
         self.implicit_operands(instruction, &description);
         for operand in extra {
@@ -144,7 +175,7 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn register(&mut self, register: Register) {
         match register {
             Register::Virtual(register) => {
@@ -172,6 +203,15 @@ impl Writer<'_> {
         self.phrases.subregister_indices.write(self.out, index.0.into(), format);
     }
 
+    #[inline(always)]
+    fn class_of(&mut self, register: VirtReg) {
+        let (class, description) = (self.context.machine.class_of(register), self.description);
+        self.phrases.classes.write(self.out, class.0.into(), move |out| {
+            out.push(':');
+            push_lowercase(out, description.class(class).name);
+        });
+    }
+
     fn operand(&mut self, operand: &Operand) {
         match *operand {
             Operand::Register { register, part, flags } => {
@@ -186,12 +226,7 @@ impl Writer<'_> {
                 if let (Register::Virtual(register), true) =
                     (register, flags.intersects(RegFlags::DEF | RegFlags::UNDEF))
                 {
-                    let (class, description) =
-                        (self.context.machine.class_of(register), self.description);
-                    self.phrases.classes.write(self.out, class.0.into(), move |out| {
-                        out.push(':');
-                        push_lowercase(out, description.class(class).name);
-                    });
+                    self.class_of(register);
                 }
                 if flags.contains(RegFlags::TIED) {
                     self.out.push_str("(tied-def 0)");

@@ -144,7 +144,7 @@ impl Writer<'_> {
         let mut weights = SmallVec::<[(u32, u64); 2]>::new();
         for successor in body.successors(block) {
             let guess = match innermost {
-                _ if body.terminator(successor).op == Op::Unreachable => 1,
+                _ if matches!(body.terminator(successor).op, Op::Unreachable) => 1,
                 Some(header) if !self.flow.is_in_loop(successor, header) => 1 << 10,
                 _ => 31 << 10,
             };
@@ -156,7 +156,7 @@ impl Writer<'_> {
         weights
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, number: impl itoa::Integer + TryInto<usize>) {
         let format = move |out: &mut String| out.push_str(itoa::Buffer::new().format(number));
         self.phrases.numbers.write(self.out, number.try_into().unwrap_or(usize::MAX), format);

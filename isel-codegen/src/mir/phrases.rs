@@ -7,6 +7,8 @@ const KEY_LIMIT: usize = 1 << 16;
 #[derive(Default)]
 pub(crate) struct Phrases {
     pub(super) numbers: Memo<8>,
+    pub(super) inputs: Memo<8>,
+    pub(super) flags: Memo<16>,
     pub(super) classes: Memo<32>,
     pub(super) physical_registers: Memo<16>,
     pub(super) subregister_indices: Memo<32>,

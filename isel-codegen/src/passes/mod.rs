@@ -59,7 +59,7 @@ pub(crate) struct Passes {
     rewriter: Rewriter,
 }
 
-#[inline]
+#[inline(always)]
 fn replace(
     dag: &mut Dag,
     node: Value,
@@ -116,7 +116,7 @@ impl Rules {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn combine(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
         let simpler = combine(dag, node);
         if let Some(rule) = replace(dag, node, simpler, "a built-in simplification") {

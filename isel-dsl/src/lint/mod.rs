@@ -154,29 +154,31 @@ impl Linter<'_> {
     }
 }
 
+/// Runs the lints that look at all patterns together.
+pub(crate) fn find(analysis: &Analysis, sources: &Sources) -> Findings {
+    let logic = logic::Logic::new(analysis);
+    let mut linter = Linter { analysis, sources, logic, findings: Findings::default() };
+    linter.unknown_lints();
+    linter.hidden_patterns();
+    linter.contradictory_predicates();
+    linter.missing_predicates();
+    linter.overridden_requires();
+    linter.unused_fragments();
+    linter.findings
+}
+
 /// Adds all findings, in the order of the text. After an error, when nothing is `compiled`, only those of
 /// drafting count: a pattern that is missing would make others look wrong.
-pub(crate) fn run(
+pub(crate) fn report(
     analysis: &Analysis,
-    compiled: Option<&Compiled>,
-    sources: &Sources,
+    compiled: Option<&(Compiled, Findings)>,
     diagnostics: &mut Diagnostics,
 ) {
     let records = &analysis.records;
-    let logic = logic::Logic::new(analysis);
-    let mut linter = Linter { analysis, sources, logic, findings: Findings::default() };
-    if compiled.is_some() {
-        linter.unknown_lints();
-        linter.hidden_patterns();
-        linter.contradictory_predicates();
-        linter.missing_predicates();
-        linter.overridden_requires();
-        linter.unused_fragments();
-    }
     let everywhere = records.defs_of_named("AllowEverywhere");
     let off: Vec<_> = everywhere.iter().flat_map(|&def| allowed(records, def)).collect();
-    let all = [&analysis.patterns.findings, &linter.findings].into_iter();
-    let all = all.chain(compiled.map(|it| &it.findings)).flat_map(|it| &it.list);
+    let later = compiled.into_iter().flat_map(|(table, found)| [found, &table.findings]);
+    let all = [&analysis.patterns.findings].into_iter().chain(later).flat_map(|it| &it.list);
     let mut kept: Vec<_> =
         all.filter(|it| it.code.is_none_or(|name| !off.contains(&name))).cloned().collect();
     kept.sort_by_key(|message| message.span);

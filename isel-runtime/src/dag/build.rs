@@ -322,9 +322,35 @@ impl Dag {
         self.find_or_append(&NodeSpec::new(opcode, &[ty], operands).flags(flags))
     }
 
-    /// A node with no operands.
+    /// Like [`Self::plain`], but does not look for an equal node.
     #[inline(never)]
+    pub(crate) fn unshared(
+        &mut self,
+        opcode: Opcode,
+        ty: ValueType,
+        operands: &[Value],
+        flags: NodeFlags,
+    ) -> Value {
+        self.append(&NodeSpec::new(opcode, &[ty], operands).flags(flags))
+    }
+
+    /// A node with no operands.
+    #[inline(always)]
     pub fn leaf(&mut self, opcode: Opcode, ty: ValueType, payload: u64) -> Value {
+        let is_listed = (opcode == Opcode::TARGET_CONSTANT)
+            & (ty == ValueType::I32)
+            & (payload < self.immediates.len() as u64);
+        if !is_listed {
+            return self.find_leaf(opcode, ty, payload);
+        }
+        if self.immediates[payload as usize] == self.entry() {
+            self.immediates[payload as usize] = self.find_leaf(opcode, ty, payload);
+        }
+        self.immediates[payload as usize]
+    }
+
+    #[inline(never)]
+    fn find_leaf(&mut self, opcode: Opcode, ty: ValueType, payload: u64) -> Value {
         self.find_or_append(&NodeSpec::new(opcode, &[ty], &[]).payload(payload))
     }
 

@@ -135,6 +135,8 @@ pub struct Dag {
     inputs: Vec<Value>,
     memory: Vec<MemOperand>,
     shared: shared::Shared,
+    /// The smallest `i32` immediates, which most machine nodes have several of. The entry stands for none.
+    immediates: [Value; 4],
     properties: Vec<NodeProperties>,
     links: Vec<uses::Link>,
     worklist: Vec<Value>,
@@ -159,6 +161,7 @@ impl Dag {
             inputs: Vec::new(),
             memory: Vec::new(),
             shared: shared::Shared::new(),
+            immediates: [Value(0); 4],
             properties: description.node_properties().collect(),
             links: Vec::new(),
             worklist: Vec::new(),
@@ -176,6 +179,7 @@ impl Dag {
     /// Empties the graph and keeps its memory for the next block.
     pub fn clear(&mut self) {
         self.shared.clear();
+        self.immediates.fill(Value(0));
         self.slots.clear();
         self.inputs.clear();
         self.memory.clear();

@@ -125,7 +125,10 @@ impl<M: RegisterModel> Block<'_, M> {
         let dag = self.dag;
         for node in dag.live_nodes() {
             // An immediate operand is no instruction.
-            self.progress[node.index()].emitted = dag.opcode(node) == Opcode::TARGET_CONSTANT;
+            if dag.opcode(node) == Opcode::TARGET_CONSTANT {
+                self.progress[node.index()].emitted = true;
+                continue;
+            }
             if let Some(glue) = dag.glue(node) {
                 self.progress[dag.node_of(dag.resolve(glue)).index()].glued_user = Some(node);
             }
@@ -270,7 +273,7 @@ impl<M: RegisterModel> Block<'_, M> {
         register.into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn register_of(&mut self, value: Value) -> Result<Register, Refusal> {
         if self.is_undefined(value) {
             return Ok(self.undefined(self.class_for(value)?));
@@ -285,7 +288,7 @@ impl<M: RegisterModel> Block<'_, M> {
     }
 
     /// Like `register_of`, but an undefined value starts in the class that it is wanted in.
-    #[inline]
+    #[inline(always)]
     fn register_in(&mut self, value: Value, class: RegClassId) -> Result<Register, Refusal> {
         if self.is_undefined(value) && self.description.class(class).allocatable {
             return Ok(self.undefined(class));
@@ -439,6 +442,10 @@ impl<M: RegisterModel> Block<'_, M> {
         let dag = self.dag;
         for &value in dag.operands(node) {
             let value = dag.resolve(value);
+            if dag.opcode(value) == Opcode::TARGET_CONSTANT && dag.payload(value) == 0 {
+                instruction.operands.push(Operand::Immediate(0));
+                continue;
+            }
             if let (Opcode::IN_REG, Some(Register::Physical(register))) =
                 (dag.opcode(value), dag.as_register(value))
             {

@@ -129,7 +129,10 @@ impl Matcher<'_> {
         if let (&[ty], None, None, false, None) =
             (spec.types, spec.chain, spec.glue, spec.gives_glue, &spec.memory)
         {
-            self.values.push(dag.plain(opcode, ty, spec.operands, spec.flags));
+            // The root had no equal, so neither has a long instruction that takes its place.
+            let is_unique = is_machine && role.contains(Role::ROOT) && spec.operands.len() > 3;
+            let make = if is_unique { Dag::unshared } else { Dag::plain };
+            self.values.push(make(dag, opcode, ty, spec.operands, spec.flags));
             return Ok(());
         }
         let node = dag.build(spec);

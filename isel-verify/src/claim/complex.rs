@@ -88,6 +88,7 @@ impl Source<'_> {
             let is_immediate = declared.is_some_and(|result| result.is_immediate);
             let ty =
                 declared.and_then(|x| x.ty).or(child.and_then(|x| trees.types(x).first().copied()));
+            let ty = ty.or(trees.types(node).first().copied().filter(|_| !is_immediate));
             let part = match ty {
                 _ if is_immediate => Shape::integer(32),
                 Some(ty) => shape(model, ty)?,

@@ -42,7 +42,9 @@ impl Terms {
                 _ => None,
             };
         }
-        let constant = self.as_constant(b)?;
+        let Some(constant) = self.as_constant(b) else {
+            return self.by_unsigned_quotient(op, a, b);
+        };
         let set = constant.count_ones();
         let log2 = || self.number(constant.bits() - 1, width);
         Some(match op {
@@ -62,6 +64,30 @@ impl Terms {
             Shl | Lshr | Ashr => self.shift_by(op, a, &constant),
             _ => return None,
         })
+    }
+
+    /// With one kind of division, two sides that divide alike are seen to agree without a divider's circuit.
+    fn by_unsigned_quotient(&self, op: Binary, a: Term, b: Term) -> Option<Term> {
+        use Binary::*;
+        let width = self.width(a);
+        let remainder =
+            |divide| self.binary(Sub, a, self.binary(Mul, self.binary(divide, a, b), b));
+        let negated_if_negative = |test: Term, value: Term| {
+            let negated = self.binary(Sub, self.number(0, width), value);
+            self.make(Op::If, width, &[self.slice(test, width - 1, 1), negated, value])
+        };
+        match op {
+            Urem => Some(remainder(Udiv)),
+            Srem => Some(remainder(Sdiv)),
+            Sdiv => {
+                let [dividend, divisor] = [a, b].map(|value| negated_if_negative(value, value));
+                Some(negated_if_negative(
+                    self.binary(Xor, a, b),
+                    self.binary(Udiv, dividend, divisor),
+                ))
+            }
+            _ => None,
+        }
     }
 
     fn shift_by(&self, op: Binary, a: Term, amount: &BigUint) -> Term {

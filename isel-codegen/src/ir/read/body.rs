@@ -1,7 +1,7 @@
 //! Reads the blocks of a function, and keeps track of its local names.
 
 use super::lexer::Token;
-use super::{Reader, Result, is_number, unquoted};
+use super::{Reader, Result, unquoted};
 use crate::Error;
 use crate::ir::{
     Attachments, Block, Body, Definition, Instruction, Local, LocalId, Name, Op, TypeId,
@@ -15,11 +15,15 @@ enum Key<'s> {
     Number(u32),
 }
 
+const LISTED_NUMBERS: u32 = 1 << 12;
+
 /// The function being read.
 #[derive(Default)]
 pub(super) struct Scope<'s> {
     pub body: Body<'s>,
     ids: FxHashMap<Key<'s>, LocalId>,
+    /// The locals with numbers below [`LISTED_NUMBERS`], which need no hashing.
+    numbered: Vec<Option<LocalId>>,
     /// Where each local was first named.
     first_spans: Vec<Range<usize>>,
     /// The text may skip numbers; slots do not.
@@ -34,6 +38,7 @@ impl Scope<'_> {
             self.ids = FxHashMap::default();
         }
         self.ids.clear();
+        self.numbered.clear();
         self.first_spans.clear();
         (self.next_number, self.next_slot) = (0, 0);
     }
@@ -51,7 +56,9 @@ fn take_items<T>(list: &mut Vec<T>) -> Vec<T> {
 
 #[inline]
 fn key(name: &str) -> Key<'_> {
-    let number = if is_number(name) { name.parse().ok() } else { None };
+    let add_digit =
+        |number: u32, byte: u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
+    let number = name.bytes().try_fold(0, add_digit);
     number.map_or_else(|| Key::Text(unquoted(name)), Key::Number)
 }
 
@@ -65,12 +72,21 @@ impl<'s> Reader<'s> {
         span: Range<usize>,
     ) -> Result<LocalId> {
         let scope = &mut self.scope;
-        let id = *scope.ids.entry(key).or_insert_with(|| {
+        let declare = || {
             let definition = Definition::Pending;
             scope.body.locals.push(Local { name: Name::Text(name), ty, definition, uses: 0 });
             scope.first_spans.push(span.clone());
             LocalId(scope.body.locals.len() as u32 - 1)
-        });
+        };
+        let id = match key {
+            Key::Number(number @ ..LISTED_NUMBERS) => {
+                if scope.numbered.len() <= number as usize {
+                    scope.numbered.resize(2 * number as usize + 16, None);
+                }
+                *scope.numbered[number as usize].get_or_insert_with(declare)
+            }
+            _ => *scope.ids.entry(key).or_insert_with(declare),
+        };
         let known = scope.body.locals[id.index()].ty;
         if known != ty {
             let (here, there) = (self.type_name(ty), self.type_name(known));
@@ -164,10 +180,10 @@ impl<'s> Reader<'s> {
             }
             let instruction = self.statement(number as u32, result)?;
             let op = instruction.op;
-            if op == Op::Phi && !in_phis {
+            if matches!(op, Op::Phi) && !in_phis {
                 return Err(Error::at_line(instruction.offset, "a `phi` comes first in its block"));
             }
-            in_phis = op == Op::Phi;
+            in_phis = matches!(op, Op::Phi);
             self.scope.body.instructions.push(instruction);
             if op.is_terminator() {
                 self.scope.body.blocks[number].instructions.end =

@@ -62,28 +62,71 @@ pub(super) enum Token {
     End,
 }
 
+const DIGIT: u8 = 1;
+const IN_WORD: u8 = 1 << 1;
+const IN_NAME: u8 = 1 << 2;
+
+/// What each byte can be part of.
+const CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        classes[byte] = match byte as u8 {
+            b'0'..=b'9' => DIGIT | IN_WORD | IN_NAME,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'.' => IN_WORD | IN_NAME,
+            b'-' => IN_NAME,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+/// The token that `text` starts with and its length, for the kinds that nearly all tokens are of.
+/// The lexer gives the same, in twice the time.
+#[inline(always)]
+fn common_token(text: &[u8]) -> Option<(Token, usize)> {
+    let end_of = |class: u8| {
+        let length = text[1..].iter().position(|&byte| CLASSES[usize::from(byte)] & class == 0)?;
+        let next = text[1 + length];
+        (next != b':' && CLASSES[usize::from(next)] == 0).then_some(1 + length)
+    };
+    Some(match *text.first()? {
+        b'a'..=b'z' => (Token::Word, end_of(IN_WORD)?),
+        b'%' => (Token::Local, end_of(IN_NAME).filter(|&end| end > 1)?),
+        b'@' => (Token::Global, end_of(IN_NAME).filter(|&end| end > 1)?),
+        b'0'..=b'9' => (Token::Integer, end_of(DIGIT)?),
+        b',' => (Token::Comma, 1),
+        b'=' => (Token::Equals, 1),
+        b'(' => (Token::Open, 1),
+        b')' => (Token::Close, 1),
+        _ => return None,
+    })
+}
+
 /// The current token, and the text after it.
 #[derive(Clone)]
 pub(super) struct Cursor<'s> {
-    lexer: logos::Lexer<'s, Token>,
+    source: &'s str,
+    start: usize,
+    text: &'s str,
     pub token: Token,
 }
 
 impl<'s> Cursor<'s> {
     pub fn new(source: &'s str) -> Self {
-        let mut cursor = Self { lexer: Token::lexer(source), token: Token::End };
+        let mut cursor = Self { source, start: 0, text: "", token: Token::End };
         cursor.advance();
         cursor
     }
 
     #[inline]
     pub fn text(&self) -> &'s str {
-        self.lexer.slice()
+        self.text
     }
 
     #[inline]
     pub fn span(&self) -> Range<usize> {
-        self.lexer.span()
+        self.start..self.start + self.text.len()
     }
 
     /// Moves on, and gives the text of the token left behind.
@@ -96,21 +139,38 @@ impl<'s> Cursor<'s> {
 
     #[inline(never)]
     fn read_token(&mut self) {
-        // Most tokens follow one space, and this is quicker than a turn of the lexer for it.
-        self.lexer.bump(self.lexer.remainder().starts_with(' ').into());
-        self.token = self.lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
+        let (bytes, mut start) = (self.source.as_bytes(), self.span().end);
+        while let Some(b' ' | b'\n') = bytes.get(start) {
+            start += 1;
+        }
+        match common_token(&bytes[start..]) {
+            Some((token, length)) => self.set(token, start..start + length),
+            None => self.lex_from(start),
+        }
+    }
+
+    #[inline(never)]
+    fn lex_from(&mut self, offset: usize) {
+        let mut lexer = Token::lexer(&self.source[offset..]);
+        let token = lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
+        self.set(token, offset + lexer.span().start..offset + lexer.span().end);
+    }
+
+    #[inline(always)]
+    fn set(&mut self, token: Token, span: Range<usize>) {
+        (self.token, self.start, self.text) = (token, span.start, &self.source[span]);
     }
 
     /// The text from the current token on.
     #[inline]
     pub fn rest(&self) -> &'s str {
-        &self.lexer.source()[self.span().start..]
+        &self.source[self.start..]
     }
 
     /// Moves past `text`, which [`Self::rest`] starts with and which ends with a token.
     #[inline]
-    pub fn skip(&mut self, text: &str) {
-        self.lexer.bump(text.len() - self.text().len());
+    pub fn skip(&mut self, text: &'s str) {
+        self.text = text;
         self.read_token();
     }
 
@@ -191,7 +251,7 @@ impl<'s> Cursor<'s> {
             let end = self.span().start;
             self.advance();
             if depth == 0 {
-                return Ok(&self.lexer.source()[open.end..end]);
+                return Ok(&self.source[open.end..end]);
             }
         }
     }
@@ -206,10 +266,32 @@ impl<'s> Cursor<'s> {
         let start: String = self.text().chars().take_while(|&c| c != '\n').take(40).collect();
         match self.token {
             Token::End => {
-                let end = self.lexer.source().trim_end().len();
+                let end = self.source.trim_end().len();
                 Error::at(end..end, format!("expected {what}, but the file ends"))
             }
             _ => self.error(format!("expected {what}, found `{start}`")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_tokens_are_the_lexers() {
+        const BYTES: &[u8] = b"ax0 1%@-.:,=()\"e+_A";
+        for seed in 0..200_000 {
+            let rng = &mut fastrand::Rng::with_seed(seed);
+            let text: String =
+                (0..rng.usize(1..7)).map(|_| char::from(BYTES[rng.usize(..BYTES.len())])).collect();
+            if let Some((token, length)) = common_token(text.as_bytes()) {
+                assert_eq!(
+                    Token::lexer(&text).spanned().next(),
+                    Some((Ok(token), 0..length)),
+                    "{text}"
+                );
+            }
         }
     }
 }
