@@ -1,13 +1,14 @@
-//! Times `isel generate`: on this project's patterns, on files of two sizes, and beside
-//! `llvm-tblgen-19 -gen-dag-isel` on LLVM's own targets.
+//! Times what a pattern author waits for: `isel check` and a rebuild after an edit, then `isel generate`
+//! on files of two sizes, and beside `llvm-tblgen-19 -gen-dag-isel` on LLVM's own targets.
 //!
 //! `cargo bench -p isel-cli -- LLVM` takes the `llvm` folder of LLVM 19's sources. Without it, that
 //! last part is left out.
 
 use anyhow::{Context, Result, ensure};
+use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 use wait4::Wait4;
 
 const TARGETS: [&str; 4] = ["AMDGPU", "RISCV", "X86", "AArch64"];
@@ -21,10 +22,26 @@ fn cost(command: &mut Command) -> Result<(f64, f64)> {
     Ok((start.elapsed().as_secs_f64(), usage.rusage.maxrss as f64 / 1e6))
 }
 
-fn generate(file: &Path) -> Command {
+fn isel(subcommand: &str, file: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_isel"));
-    command.arg("generate").arg(file);
+    command.arg(subcommand).arg(file);
     command
+}
+
+fn generate(file: &Path) -> Command {
+    isel("generate", file)
+}
+
+/// A debug build of the selector after a pattern file has been saved.
+fn rebuild(root: &Path) -> Result<(f64, f64)> {
+    let mut build = Command::new(env!("CARGO"));
+    build.current_dir(root).args(["build", "--quiet", "--bin", "amdgpu-isel"]);
+    cost(&mut build)?;
+    File::options()
+        .append(true)
+        .open(root.join("patterns/amdgpu/cache_policy.td"))?
+        .set_modified(SystemTime::now())?;
+    cost(&mut build)
 }
 
 /// A target with this many instructions, and a pattern for each.
@@ -42,10 +59,13 @@ foreach n = 1...{count} in {{
 
 fn main() -> Result<()> {
     let show = |name: &str, (seconds, megabytes)| {
-        println!("{name:<26} {seconds:>6.2} s {megabytes:>6.0} MB")
+        println!("{name:<28} {seconds:>6.2} s {megabytes:>6.0} MB")
     };
-    let ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("../patterns/amdgpu.td");
-    show("patterns/amdgpu.td", cost(&mut generate(&ours))?);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let ours = root.join("patterns/amdgpu.td");
+    show("check patterns/amdgpu.td", cost(&mut isel("check", &ours))?);
+    show("generate patterns/amdgpu.td", cost(&mut generate(&ours))?);
+    show("debug rebuild", rebuild(&root)?);
 
     let file = tempfile::NamedTempFile::new()?;
     for count in [10_000, 100_000] {

@@ -175,7 +175,7 @@ fn check(
         Op::Condition { condition } => graph.meets(condition),
         Op::Test { slot, test, operands: List([]) } => callbacks.test(test, dag, at(slot), &[]),
         Op::Test { slot, test, operands } => {
-            let operands: SmallVec<[Value; 8]> = operands.iter().map(|x| at(x)).collect();
+            let operands: SmallVec<[Value; 8]> = operands.iter().map(&at).collect();
             callbacks.test(test, dag, at(slot), &operands)
         }
         Op::Complex { slot, parent, complex, count } => {

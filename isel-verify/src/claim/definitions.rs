@@ -285,11 +285,11 @@ pub fn instruction(
     let is_open = terms.or(terms.not(terms.all(covered)), inner.undefined);
 
     let mut outputs = Vec::new();
-    for index in 0..results.len() {
+    for (index, shape) in results.iter().enumerate() {
         let position = recipe.results.iter().position(|at| usize::from(at.result) == index);
         outputs.push(match position.and_then(|at| matched.values[matched.root].get(at)) {
             Some(Value::Bits(bits)) => inner.freeze(state, &bits.clone().poison_if(terms, is_open)),
-            _ => Bits::new(terms, inner.any_bits(state, results[index].total())),
+            _ => Bits::new(terms, inner.any_bits(state, shape.total())),
         });
     }
     for access in &mut inner.accesses {
