@@ -70,7 +70,9 @@ foreach t = Integers in {
   def : Simplify<(sra (sra t:$x, amount:$a), amount:$b),
                  (sra $x, (i32 (lesser (sum $a, $b), !sub(t.Size, 1))))>;
 
-  def : Simplify<(and (sext i1:$c), t:$x), (select $c, $x, (t 0))>;
+  // Targets split a wider select, and this may run after they have.
+  if !le(t.Size, 32) then
+    def : Simplify<(and (sext i1:$c), t:$x), (select $c, $x, (t 0))>;
   def : Simplify<(select i1:$c, (t 1), 0), (t (zext $c))>;
   def : Simplify<(select (xor i1:$c, -1), t:$a, t:$b), (select $c, $b, $a)>;
   foreach extend = [zext, sext] in {

@@ -49,6 +49,19 @@ foreach test = IntTests in {
   defm V_CMP_#name#64 : VectorOp<test, i1, [i64, i64]>;
 }
 
+// Where the first source is one bit from an S_AND and these ask if it is clear, llc 19 makes the S_AND
+// an S_BITCMP0, even if others already read its SCC in the opposite sense. It ignores the second source.
+multiclass TestsClearBit<CondCode condition, string name, code constant> {
+  foreach type = [i32, i64] in {
+    defvar compare = !cast<Instruction>("S_CMP_" # name # "_U" # type.Size);
+    defvar bound = Such<type, "dag.as_unsigned(node).is_some_and(|bits| " # constant # ")">;
+    def : Pat<(i1 (Uniform<Test<name, [condition]>> type:$a, bound:$b)), (compare $b, $a)>,
+          Requires<compare.Predicates>;
+  }
+}
+defm : TestsClearBit<SETEQ, "EQ", [{ bits == 0 }]>;
+defm : TestsClearBit<SETNE, "LG", [{ bits.is_power_of_two() }]>;
+
 foreach test = FloatTests in {
   let Predicates = [Has<"SALU_FLOAT">] in
   defm S_CMP_#test.Name#_F32 : ScalarCompare<test, f32>;
@@ -133,10 +146,8 @@ def : Rewrite<Expand, (i1 (is_fpclass f16:$a, timm:$classes)),
 
 //===- Choosing ------------------------------------------------------------------------------===//
 
-let Uses = [SCC] in {
-  def S_CSELECT_B32 : SALU<i32, [i32, i32], []>;
-  def S_CSELECT_B64 : SALU<i64, [i64, i64], []>;
-}
+let Uses = [SCC] in
+def S_CSELECT_B32 : SALU<i32, [i32, i32], []>;
 // It takes the second source where the mask is set.
 def V_CNDMASK_B32 : VALU<i32, [i32, i32, i1], Layout<true, [], false>>;
 
@@ -154,17 +165,10 @@ foreach type = [i16, f16, i32, f32, v2i16, v2f16] in {
     def : Pat<(select i1:$c, type:$a, type:$b), (V_CNDMASK_B32 0, $b, 0, $a, $c)>;
 }
 
-foreach type = [i64, f64] in {
-  def : Pat<(Uniform<select, 3> scalar_condition:$c, type:$a, type:$b),
-            (S_CSELECT_B64 $a, $b, (in_reg SCC, $c))>;
-  def : Pat<(select i1:$c, type:$a, type:$b),
-            (REG_SEQUENCE VReg_64, (i32 (V_CNDMASK_B32 0, (Lo $b), 0, (Lo $a), $c)), sub0,
-                                   (i32 (V_CNDMASK_B32 0, (Hi $b), 0, (Hi $a), $c)), sub1)>;
-}
-// Splitting early lets constant and equal halves fold.
-def : Rewrite<Legalize, (Divergent<select, 3> i1:$c, i64:$a, i64:$b),
+// Apart, equal halves fold, and a constant half is a literal.
+def : Rewrite<Legalize, (select i1:$c, i64:$a, i64:$b),
               (pair (select $c, (lo $a), (lo $b)), (select $c, (hi $a), (hi $b)))>;
-def : Rewrite<Legalize, (Divergent<select, 3> i1:$c, f64:$a, f64:$b),
+def : Rewrite<Legalize, (select i1:$c, f64:$a, f64:$b),
               (bitconvert (select $c, (i64 (bitconvert $a)), (i64 (bitconvert $b))))>;
 
 // The operand that is not chosen may be poison.

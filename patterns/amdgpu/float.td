@@ -83,6 +83,8 @@ let Predicates = [IsGFX12] in {
 foreach add = [V_ADD_F64, V_ADD_F64_pseudo] in
   def : Pat<(fsub (Mods<f64> f64:$a, i32:$ma), (Mods<f64> f64:$b, i32:$mb)),
             (add $ma, $a, (negated $mb), $b)>, Requires<add.Predicates>;
+// The assembler takes no modifier on an f64 literal.
+def : Rewrite<Late, (fsub f64:$a, (f64 fpimm:$b)), (fadd $a, (fneg $b))>;
 
 class Exists<VALU times> {
   list<Predicate> Conditions = !cond(!eq(times, V_MUL_F16): [HasOld16],
@@ -151,13 +153,13 @@ foreach type = [f16, v2f16, f64] in
 foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseudo] in {
   defvar type = times.Result;
   def : Pat<(fneg (OneUse<Relaxed<fmul>> (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb))),
-            (times $ma, $a, (negated $mb), $b)>, Requires<Exists<times>.Conditions>;
+            (times (negated $ma), $a, $mb, $b)>, Requires<Exists<times>.Conditions>;
 }
 foreach fused = [V_FMA_F32, V_FMA_F64] in {
   defvar type = fused.Result;
   def : Pat<(fneg (OneUse<Flagged<Relaxed<fma, 3>, "NO_SIGNED_ZEROS", 3>, 3> (Mods<type> type:$a, i32:$ma),
                      (Mods<type> type:$b, i32:$mb), (Mods<type> type:$c, i32:$mc))),
-            (fused $ma, $a, (negated $mb), $b, (negated $mc), $c)>;
+            (fused (negated $ma), $a, $mb, $b, (negated $mc), $c)>;
 }
 
 // With these, 0 times anything is 0.

@@ -2,7 +2,7 @@
 
 use isel_runtime::{Dag, Opcode, Value, ValueType};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::{Float, FloatConvert, Status};
 
 /// The bits of a scalar node of at most 64 bits whose first operand is a constant.
 #[inline(always)]
@@ -54,6 +54,7 @@ fn unary(opcode: Opcode, a: u64, from: ValueType, ty: ValueType) -> Option<u64> 
         Opcode::FABS => a & from.mask() >> 1,
         Opcode::SINT_TO_FP => from_integer(from.sign_extend(a).into(), ty)?,
         Opcode::UINT_TO_FP => from_integer(a.into(), ty)?,
+        Opcode::FCANONICALIZE => canonical(a, ty)?,
         Opcode::FP_EXTEND => widen(a, from, ty)?,
         Opcode::FP16_TO_FP => widen(a & 0xffff, ValueType::F16, ty)?,
         _ => return None,
@@ -68,6 +69,37 @@ fn from_integer(value: i128, ty: ValueType) -> Option<u64> {
         ValueType::F64 => Double::from_i128(value).value.to_bits(),
         _ => return None,
     } as u64)
+}
+
+/// Subnormal numbers are left to the machine, whose mode decides whether they stay.
+fn canonical(bits: u64, ty: ValueType) -> Option<u64> {
+    fn of<F: Float>(bits: u64) -> Option<u64> {
+        let value = F::from_bits(bits.into());
+        (!value.is_denormal()).then(|| if value.is_nan() { F::NAN.to_bits() as u64 } else { bits })
+    }
+    match ty {
+        ValueType::F16 => of::<Half>(bits),
+        ValueType::F32 => of::<Single>(bits),
+        ValueType::F64 => of::<Double>(bits),
+        _ => None,
+    }
+}
+
+/// The inverse of a normal number, if that is normal too, and exact or `may_round`.
+pub(super) fn inverse(bits: u64, ty: ValueType, may_round: bool) -> Option<u64> {
+    fn of<F: Float>(bits: u64, may_round: bool) -> Option<u64> {
+        let value = F::from_bits(bits.into());
+        let inverse = F::from_u128(1).value / value;
+        let is_allowed = may_round || inverse.status == Status::OK;
+        (is_allowed && value.is_normal() && inverse.value.is_normal())
+            .then(|| inverse.value.to_bits() as u64)
+    }
+    match ty {
+        ValueType::F16 => of::<Half>(bits, may_round),
+        ValueType::F32 => of::<Single>(bits, may_round),
+        ValueType::F64 => of::<Double>(bits, may_round),
+        _ => None,
+    }
 }
 
 /// NaNs and subnormal numbers are left to the machine, whose mode decides what they become.

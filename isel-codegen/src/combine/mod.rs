@@ -14,7 +14,7 @@ pub use known_bits::{KnownBits, known_bits, sign_bits};
 use crate::Build;
 use crate::legalize::bits::{constant_bits, extraction, locate};
 use crate::nodes::WORD;
-use isel_runtime::{Dag, Extension, MemFlags, NodeProperties, Opcode, Results, Value};
+use isel_runtime::{Dag, Extension, MemFlags, NodeFlags, NodeProperties, Opcode, Results, Value};
 use smallvec::smallvec;
 
 /// The simpler values that can stand for a node's results.
@@ -99,6 +99,7 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         }
         Opcode::FNEG if dag.opcode(first) == Opcode::UNDEF => Some(first),
         Opcode::ASSERT_ZEXT | Opcode::ASSERT_SEXT if dag.as_bits(first).is_some() => Some(first),
+        Opcode::FDIV => product_with_inverse(dag, node),
         Opcode::SETCC => decided_comparison(dag, node),
         Opcode::FREEZE if dag.opcode(first) == Opcode::UNDEF => Some(dag.constant(ty, 0)),
         Opcode::SELECT => {
@@ -128,6 +129,7 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         Opcode::SHL | Opcode::SRL | Opcode::SRA => match dag.as_unsigned(dag.operand(node, 1))? {
             0 => Some(first),
             amount if amount >= ty.bits().into() => Some(dag.undef(ty)),
+            _ if dag.opcode(first) == Opcode::UNDEF && ty.bits() <= 64 => Some(dag.constant(ty, 0)),
             _ if opcode == Opcode::SHL || ty.bits() > 64 => None,
             amount => match known_bits(dag, first) {
                 known if known.max_unsigned(ty) >> amount == 0 => Some(dag.constant(ty, 0)),
@@ -139,6 +141,17 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         },
         _ => None,
     }
+}
+
+/// A quotient by a constant as a product, where that is exact or the IR allows it.
+fn product_with_inverse(dag: &mut Dag, node: Value) -> Option<Value> {
+    let [dividend, divisor] = dag.as_node(node, Opcode::FDIV)?;
+    let (ty, flags) = (dag.ty(node), dag.flags(node));
+    let inverse = fold::inverse(dag.as_bits(divisor)?, ty, flags.contains(NodeFlags::RECIPROCAL))?;
+    let (types, operands) = ([ty], [dividend, dag.constant(ty, inverse)]);
+    let mut product = dag.spec_like(node, &types, &operands);
+    product.opcode = Opcode::FMUL;
+    Some(dag.build(product))
 }
 
 /// The answer of an unsigned comparison with a constant, if the known bits settle it.

@@ -84,10 +84,19 @@ impl Legalizer<'_> {
 }
 
 /// The amount of a scalar funnel shift as a word, with the same remainder.
-pub(crate) fn funnel_amount(dag: &mut isel_runtime::Dag, mut amount: Value) -> Value {
+pub(crate) fn funnel_amount(dag: &mut isel_runtime::Dag, amount: Value) -> Value {
     let bits = dag.ty(amount).bits();
-    if bits > WORD.bits() && !bits.is_power_of_two() {
-        amount = dag.binary_with(Opcode::UREM, amount, bits.into());
+    if bits <= WORD.bits() || bits.is_power_of_two() {
+        return dag.resize(Opcode::ZERO_EXTEND, amount, WORD);
     }
-    dag.resize(Opcode::ZERO_EXTEND, amount, WORD)
+    // Horner's rule over its words, since no target divides at every width.
+    let (modulus, mut sum) = (u64::from(bits), dag.word(0));
+    for first in (0..bits).step_by(WORD.bits() as usize).rev() {
+        let word = dag.shift(Opcode::SRL, amount, first);
+        let word = dag.resize(Opcode::ZERO_EXTEND, word, WORD);
+        let [higher, word] = [sum, word].map(|x| dag.binary_with(Opcode::UREM, x, modulus));
+        let higher = dag.binary_with(Opcode::MUL, higher, (1 << WORD.bits()) % modulus);
+        sum = dag.binary(Opcode::ADD, higher, word);
+    }
+    sum
 }

@@ -272,7 +272,10 @@ impl Passes {
     pub fn select(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
         let has_late = |node| self.rules.target.has_rewrites(Phase::LATE, dag.opcode(node));
         if dag.live_nodes().any(has_late) {
-            self.run(dag, |rules, dag, node| rules.of_target(Phase::LATE, dag, target, node))?;
+            self.run(dag, |rules, dag, node| match fold_constants(dag, node) {
+                None => rules.of_target(Phase::LATE, dag, target, node),
+                constant => Ok(replace(dag, node, constant, "a built-in simplification")),
+            })?;
         }
         let Some(inspector) = &self.rules.inspector else {
             return self.rules.target.select(dag, target, &mut ());

@@ -38,7 +38,6 @@ def : BinaryMeaning<int_amdgcn_class, (ieee_is_class $a, $b)>;
 foreach width = [16, 32, 64] in
   defm : VectorMeans<"V_CMP_CLASS_F" # width, (ieee_is_class $a, $b)>;
 
-foreach width = [32, 64] in
-  defm : Means<"S_CSELECT_B" # width, (bv_if $SCC, $src0, $src1)>;
+defm : Means<"S_CSELECT_B32", (bv_if $SCC, $src0, $src1)>;
 defm : Means<"V_CNDMASK_B32",
              (bv_if $src2, (signed_by $src1, $src1_modifiers), (signed_by $src0, $src0_modifiers))>;

@@ -65,3 +65,33 @@ define double @root(double %a) {
   %r = call double @llvm.sqrt.f64(double %a)
   ret double %r
 }
+
+; CHECK-LABEL: by_two:
+; CHECK: v_mul_f32_e32 v0, 0.5, v0
+define float @by_two(float %a) {
+  %r = fdiv float %a, 2.0
+  ret float %r
+}
+
+; A tenth is not exact, so only `arcp` allows the product.
+; CHECK-LABEL: by_ten:
+; CHECK: v_div_fixup_f32
+define float @by_ten(float %a) {
+  %r = fdiv float %a, 10.0
+  ret float %r
+}
+
+; CHECK-LABEL: roughly_by_ten:
+; CHECK: v_mul_f32_e32 v0, 0x3dcccccd, v0
+define float @roughly_by_ten(float %a) {
+  %r = fdiv arcp float %a, 10.0
+  ret float %r
+}
+
+; The inverse of 2^127 is subnormal, and might be flushed.
+; CHECK-LABEL: by_huge:
+; CHECK: v_div_fixup_f32
+define float @by_huge(float %a) {
+  %r = fdiv arcp float %a, 0x47E0000000000000
+  ret float %r
+}

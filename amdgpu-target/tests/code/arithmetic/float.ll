@@ -92,3 +92,20 @@ define float @sine(float %a) {
   %r = call float @llvm.sin.f32(float %a)
   ret float %r
 }
+
+; CHECK-LABEL: canonical_signalling_nan:
+; CHECK: v_mov_b32_e32 v0, 0x7fc00000
+define float @canonical_signalling_nan() {
+  %r = call float @llvm.canonicalize.f32(float 0x7FF0000020000000)
+  ret float %r
+}
+
+; CHECK-LABEL: negated_literals:
+; CHECK-NOT: neg(
+; CHECK: s_setpc_b64
+define double @negated_literals(double %a) {
+  %difference = fsub double %a, 7.25
+  %product = fmul double %difference, 0.375
+  %r = fneg double %product
+  ret double %r
+}

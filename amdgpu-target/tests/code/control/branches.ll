@@ -55,3 +55,18 @@ done:
   %v = call float @llvm.amdgcn.s.buffer.load.f32(<4 x i32> %d, i32 %next, i32 0)
   ret float %v
 }
+
+; llc must not answer both questions with one test of the bit.
+; CHECK-LABEL: one_bit_in_both_senses:
+; CHECK-NOT: s_bitcmp0
+; CHECK: s_cselect_b32
+; CHECK: s_cmp_eq_u32 {{s[0-9]+, 0|0, s[0-9]+}}
+; CHECK: s_cselect_b32
+define amdgpu_ps i32 @one_bit_in_both_senses(i32 inreg %x, i32 inreg %a, i32 inreg %b, i32 inreg %c) {
+  %bit = and i32 %x, 1
+  %set = icmp eq i32 %bit, 1
+  %first = select i1 %set, i32 %a, i32 %b
+  %clear = icmp eq i32 %bit, 0
+  %second = select i1 %clear, i32 %first, i32 %c
+  ret i32 %second
+}
