@@ -94,3 +94,24 @@ define i96 @variable_rotation_of_odd_width(i96 %a, i96 %n) {
   %r = call i96 @llvm.fshl.i96(i96 %a, i96 %a, i96 %n)
   ret i96 %r
 }
+
+; The source is uniform, but in vector registers, so llc would split a 64-bit OR and lose the ones.
+; CHECK-LABEL: ones_in_a_half:
+; CHECK: v_{{(dual_)?}}mov_b32{{(_e32)?}} v{{[0-9]+}}, -1
+define amdgpu_kernel void @ones_in_a_half(ptr addrspace(1) %p) {
+  %a = load volatile i64, ptr addrspace(1) %p
+  %r = or i64 %a, -15
+  store i64 %r, ptr addrspace(1) %p
+  ret void
+}
+
+; CHECK-LABEL: ones_from_an_extension:
+; CHECK: v_{{(dual_)?}}mov_b32{{(_e32)?}} v{{[0-9]+}}, -1
+define amdgpu_kernel void @ones_from_an_extension(ptr addrspace(1) %p, i32 %b) {
+  %a = load volatile i64, ptr addrspace(1) %p
+  %wide = zext i32 %b to i64
+  %inverse = xor i64 %wide, -1
+  %r = or i64 %inverse, %a
+  store i64 %r, ptr addrspace(1) %p
+  ret void
+}
