@@ -79,7 +79,7 @@ multiclass Power<SDNode operator, Precise log2, int least, int most> {
   defvar in_range = (fldexp
     (int_amdgcn_exp2 (fadd (fsub (fmul:$product $a, log2.High), (froundeven:$whole $product)),
                            ProductError<(f32 $a), log2>.Tree)),
-    (i32 (fp_to_sint $whole)));
+    (freeze (i32 (fp_to_sint $whole))));
   def : Rewrite<Expand, (operator f32:$a),
                 (select (i1 (setogt $a, most)), Pow2<f32, 128>.Value,
                         (select (i1 (setolt $a, least)), 0, in_range))>;

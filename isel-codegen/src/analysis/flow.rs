@@ -18,6 +18,8 @@ struct Node {
     innermost: u32,
     /// For a header: the header of the loop around its own.
     outer: u32,
+    /// For a header: its loop holds those whose `nest.start` is in this range.
+    nest: std::ops::Range<u32>,
 }
 
 pub(crate) struct Flow {
@@ -42,6 +44,7 @@ impl Flow {
         flow.find_order(body);
         flow.find_dominators();
         flow.find_loops();
+        flow.number_loops();
         flow
     }
 
@@ -113,7 +116,7 @@ impl Flow {
 
     /// Inner loops come later in the order, so they are found first.
     fn find_loops(&mut self) {
-        let mut stack = Vec::new();
+        let (mut stack, mut shortcuts) = (Vec::new(), Vec::new());
         for rank in (0..self.order.len()).rev() {
             let header = self.order[rank];
             let mut irreducible = false;
@@ -129,12 +132,14 @@ impl Flow {
             self.irreducible |= irreducible;
             if !stack.is_empty() {
                 self.node_mut(header).innermost = header;
+                shortcuts.resize(self.nodes.len(), NONE);
             }
             while let Some(block) = stack.pop() {
-                let entered = match self.loops_around(block).last() {
+                let entered = match self.outermost(block, &mut shortcuts) {
                     Some(outermost) if outermost == header => continue,
                     Some(inner) => {
                         self.node_mut(inner).outer = header;
+                        shortcuts[inner as usize] = header;
                         inner
                     }
                     None => {
@@ -146,6 +151,36 @@ impl Flow {
                     self.predecessors(entered).iter().filter(|&&from| self.is_reachable(from)),
                 );
             }
+        }
+    }
+
+    /// The outermost loop found so far around a block. Each header's shortcut leads to some loop around
+    /// it, and gets longer with use.
+    fn outermost(&self, block: u32, shortcuts: &mut [u32]) -> Option<u32> {
+        let mut header = self.loops_around(block).next()?;
+        while shortcuts[header as usize] != NONE {
+            let next = shortcuts[header as usize];
+            if shortcuts[next as usize] != NONE {
+                shortcuts[header as usize] = shortcuts[next as usize];
+            }
+            header = next;
+        }
+        Some(header)
+    }
+
+    /// Numbers the tree of loops as `find_dominators` does its own. The entry block is the root.
+    fn number_loops(&mut self) {
+        let is_header = |&block: &u32| self.node(block).innermost == block;
+        let around = |block| (block, self.loops_around(block).nth(1).unwrap_or(0));
+        let loops: Vec<_> = self.order.iter().copied().filter(is_header).map(around).collect();
+        let mut sizes = vec![1; if loops.is_empty() { 0 } else { self.nodes.len() }];
+        for &(header, outer) in loops.iter().rev() {
+            sizes[outer as usize] += sizes[header as usize];
+        }
+        for (header, outer) in loops {
+            let start = self.node(outer).nest.end;
+            self.node_mut(outer).nest.end += sizes[header as usize];
+            self.node_mut(header).nest = start..start + 1;
         }
     }
 
@@ -175,6 +210,7 @@ impl Flow {
     }
 
     pub fn is_in_loop(&self, block: u32, header: u32) -> bool {
-        self.loops_around(block).any(|around| around == header)
+        let holds = |inner| self.node(header).nest.contains(&self.node(inner).nest.start);
+        self.loops_around(block).next().is_some_and(holds)
     }
 }

@@ -84,6 +84,8 @@ impl FunctionState<'_> {
         self.locals[result.index()].register = Some(first);
         let phis = &mut context.machine.blocks[self.block_id(phi.block).0 as usize].phis;
         self.first_phis[number as usize] = phis.len() as u32;
+        // Most blocks have one, and a list would start with room for four.
+        phis.reserve_exact(phis.is_empty().into());
         phis.extend(
             (0..count)
                 .map(|part| MachineInst::new(InstId::PHI, &[Operand::def(first.offset(part))])),

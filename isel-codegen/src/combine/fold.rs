@@ -3,6 +3,7 @@
 use isel_runtime::{Dag, Opcode, Value, ValueType};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert, Status};
+use std::cmp::Ordering;
 
 /// The bits of a scalar node of at most 64 bits whose first operand is a constant.
 #[inline(always)]
@@ -24,9 +25,11 @@ fn fold_with(dag: &Dag, node: Value, a: u64) -> Option<u64> {
             Some(dag.as_value_type(width)?.sign_extend(a) as u64)
         }
         [_, right] => binary(opcode, a, dag.as_unsigned(right)?, from),
-        [_, right, code] if opcode == Opcode::SETCC && from.is_int() => {
-            let (b, code) = (dag.as_unsigned(right)?, dag.as_cond_code(code)?);
-            let order = if code.is_signed() {
+        [_, right, code] if opcode == Opcode::SETCC => {
+            let (b, code) = (dag.as_bits(right)?, dag.as_cond_code(code)?);
+            let order = if !from.is_int() {
+                float_order(a, b, from)?
+            } else if code.is_signed() {
                 from.sign_extend(a).cmp(&from.sign_extend(b))
             } else {
                 a.cmp(&b)
@@ -69,6 +72,20 @@ fn from_integer(value: i128, ty: ValueType) -> Option<u64> {
         ValueType::F64 => Double::from_i128(value).value.to_bits(),
         _ => return None,
     } as u64)
+}
+
+/// NaNs and subnormal numbers are left to the machine, which may raise an exception or flush them.
+fn float_order(a: u64, b: u64, ty: ValueType) -> Option<Ordering> {
+    fn of<F: Float>(a: u64, b: u64) -> Option<Ordering> {
+        let [a, b] = [a, b].map(|bits| F::from_bits(bits.into()));
+        a.partial_cmp(&b).filter(|_| !a.is_denormal() && !b.is_denormal())
+    }
+    match ty {
+        ValueType::F16 => of::<Half>(a, b),
+        ValueType::F32 => of::<Single>(a, b),
+        ValueType::F64 => of::<Double>(a, b),
+        _ => None,
+    }
 }
 
 /// Subnormal numbers are left to the machine, whose mode decides whether they stay.

@@ -65,7 +65,7 @@ fn select_module<T: Target>(
         monitor.expect(&module);
     }
     let missing_triple = module.triple.is_none().then_some(target.default_triple());
-    let mut out = String::with_capacity(source.len().saturating_mul(4).min(RESERVED_BYTES));
+    let mut out = String::with_capacity(source.len().saturating_mul(8).min(RESERVED_BYTES));
     mir::write_module(&mut out, source, missing_triple);
     let module_length = out.len();
     clock.lap(Step::Write);

@@ -10,6 +10,13 @@ use crate::schedule::schedule;
 use crate::{Context, Error, Frame, Target, mir};
 use isel_runtime::{Dag, Emitter, MachineFunction, Refusal, Value};
 
+/// The room made for each IR instruction. Few functions need more.
+const INSTRUCTIONS_EACH: usize = 4;
+const VALUES_EACH: usize = 16;
+
+/// The room of a graph with more values is given back before the function's text takes its own.
+const HUGE_DAG: usize = 1 << 16;
+
 /// What the functions that one thread selects share.
 pub(super) struct Selection<'a> {
     module: &'a Module<'a>,
@@ -84,6 +91,7 @@ impl<'a> Selection<'a> {
         let flow = Flow::new(&function.body);
         verify(&function.body, &flow)?;
         self.machine.clear();
+        self.machine.instructions.reserve(INSTRUCTIONS_EACH * function.body.instructions.len());
         let (chain, frame, description) =
             (self.dag.entry(), &mut Frame::default(), &target.tables().description);
         let (module, dag, machine) = (self.module, &mut self.dag, &mut self.machine);
@@ -95,6 +103,9 @@ impl<'a> Selection<'a> {
 
         for &block in &flow.order {
             context.dag.clear();
+            context
+                .dag
+                .reserve(VALUES_EACH * function.body.blocks[block as usize].instructions.len());
             state
                 .build_block(context, target, block)
                 .map_err(|(place, why)| refused(target, place, why))?;
@@ -139,6 +150,9 @@ impl<'a> Selection<'a> {
 
         if inspector.is_some() {
             return Ok(());
+        }
+        if context.dag.value_count() > HUGE_DAG {
+            (*context.dag, self.emitter) = (Dag::new(description), Emitter::default());
         }
         let (names, phrases) = (target.mir_names(), &mut self.phrases);
         let mut writer = mir::Writer { out, context, flow: &flow, description, names, phrases };

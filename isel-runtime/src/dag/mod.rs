@@ -154,6 +154,16 @@ impl Dag {
     /// The most operands that a node can have.
     pub const MAX_OPERANDS: usize = u16::MAX as usize;
 
+    /// Makes room for so many more values. Room costs nothing until it is written, but each copy that
+    /// growing leaves behind does.
+    #[doc(hidden)]
+    pub fn reserve(&mut self, values: usize) {
+        self.slots.reserve(values);
+        self.inputs.reserve(3 * values);
+        self.links.reserve(values);
+        self.memory.reserve(values / 8);
+    }
+
     /// An empty graph for nodes of this target.
     pub fn new(description: &Description<'_>) -> Self {
         let mut dag = Self {

@@ -89,7 +89,7 @@ pub struct MachineInst {
     /// What it does.
     pub opcode: InstId,
     /// Its results, its inputs, then any implicit operands beyond those of its description.
-    pub operands: SmallVec<[Operand; 12]>,
+    pub operands: SmallVec<[Operand; 8]>,
     /// What it may assume.
     pub flags: NodeFlags,
     /// Bit `n` is set if something reads the description's implicit def `n`.

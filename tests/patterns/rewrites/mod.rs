@@ -80,13 +80,13 @@ fn compare(
         _ => "undefined".to_owned(),
     });
     let inputs = evaluate(tables, original, original.operands(root), seed, 0).unwrap();
-    // A step on the way to an infinity or a NaN may break the promise that it took over, to no effect.
+    // A step on the way to or from an infinity or a NaN may break the promise that it took over, to no effect.
     let is_special = |lanes: &Lanes| {
         lanes.iter().flatten().any(|&bits| !numbers::to_f64(original.ty(root), bits).is_finite())
     };
     if original.flags(root).contains(NodeFlags::NO_NANS)
         && original.ty(root).is_float()
-        && is_special(&before[0])
+        && inputs.iter().chain([&before[0]]).any(is_special)
     {
         return Ok(());
     }

@@ -122,6 +122,10 @@ impl Source<'_> {
             3 if ty == ValueType::I32 && self.rng.bool() => {
                 self.dag.constant(ty, self.rng.u64(..32))
             }
+            4 if ty.is_int() && !ty.is_vector() && self.rng.u32(..3) == 0 => {
+                let ones = self.rng.choice([u64::MAX >> 32, u64::MAX << 32]).unwrap();
+                self.dag.binary_with(Opcode::OR, input, ones & ty.mask())
+            }
             _ => input,
         }
     }

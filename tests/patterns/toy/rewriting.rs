@@ -21,9 +21,9 @@ fn results_are_rewritten_in_turn() {
         rewritten(block, &[product], Phase::COMBINE),
         str![[r#"
 t1: i32 = copy_from_reg []
-t11: i32 = imm 0x3 []
-t12: i32 = shl i32, i32 3 [t1, t11]
-t13: ch = toy_return i32 [t12, t0]
+t8: ch = toy_return i32 [t10, t0]
+t9: i32 = imm 0x3 []
+t10: i32 = shl i32, i32 3 [t1, t9]
 
 "#]]
     );
@@ -41,10 +41,10 @@ fn floats_keep_their_flags_and_vector_literals_are_splats() {
         rewritten(block, &[doubled, cleared], Phase::COMBINE),
         str![[r#"
 t1: f32 = copy_from_reg []
+t6: ch = toy_return f32, v2i32 [t7, t9, t0]
 t7: f32 = fadd f32, f32 [t1, t1] CONTRACT
 t8: i32 = imm 0x0 []
 t9: v2i32 = build_vector i32 0, i32 0 [t8, t8]
-t10: ch = toy_return f32, v2i32 [t7, t9, t0]
 
 "#]]
     );
@@ -72,10 +72,10 @@ t4: ch = toy_return i32 [t3, t0]
         combine(Toy::plain()),
         str![[r#"
 t1: i32 = copy_from_reg []
+t4: ch = toy_return i32 [t7, t0]
 t5: i32 = add i32, i32 [t1, t1]
 t6: i32 = add i32, i32 [t5, t5]
 t7: i32 = add i32, i32 [t6, t1]
-t8: ch = toy_return i32 [t7, t0]
 
 "#]]
     );
@@ -94,7 +94,7 @@ fn a_load_that_the_result_names_stays() {
         str![[r#"
 t1: i32 = copy_from_reg []
 t2: i32,ch = ld<zext i8, addrspace 0, align 1> i32 [t1, t0]
-t7: ch = toy_return i32, i32 [t2, t2, t3]
+t6: ch = toy_return i32, i32 [t2, t2, t3]
 
 "#]]
     );
@@ -111,11 +111,11 @@ fn several_results() {
         str![[r#"
 t1: i32 = copy_from_reg []
 t2: i32 = copy_from_reg []
-t7: i32 = sdiv i32, i32 [t1, t2]
-t8: i32 = mul i32, i32 [t7, t2]
-t9: i32 = sub i32, i32 [t1, t8]
-t10: i32,i32 = udivrem i32, i32 [t1, t2]
-t12: ch = toy_return i32, i32, i32 [t7, t9, t11, t0]
+t6: ch = toy_return i32, i32, i32 [t9, t11, t8, t0]
+t7: i32,i32 = udivrem i32, i32 [t1, t2]
+t9: i32 = sdiv i32, i32 [t1, t2]
+t10: i32 = mul i32, i32 [t9, t2]
+t11: i32 = sub i32, i32 [t1, t10]
 
 "#]]
     );

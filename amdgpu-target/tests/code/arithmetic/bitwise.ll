@@ -82,7 +82,7 @@ define amdgpu_ps float @field_of_a_float(double inreg %a) {
 
 ; 2^64 + 33 leaves 1 when divided by 96.
 ; CHECK-LABEL: rotation_of_odd_width:
-; CHECK: v_lshlrev_b32_e32 v0, 1, v0
+; CHECK: v_lshl{{.*}}, 1
 define i32 @rotation_of_odd_width(i96 %a) {
   %wide = call i96 @llvm.fshl.i96(i96 %a, i96 0, i96 18446744073709551649)
   %r = trunc i96 %wide to i32

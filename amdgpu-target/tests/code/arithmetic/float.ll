@@ -109,3 +109,12 @@ define double @negated_literals(double %a) {
   %r = fneg double %product
   ret double %r
 }
+
+; CHECK-LABEL: compared_constants:
+; CHECK-NOT: v_cmp
+; CHECK: v_mov_b32_e32 v0, 7
+define i32 @compared_constants() {
+  %less = fcmp olt double -0.5, 100.0
+  %r = select i1 %less, i32 7, i32 9
+  ret i32 %r
+}
