@@ -14,7 +14,7 @@ use isel_runtime::{Dag, Emitter, MachineFunction, Refusal, Value};
 const INSTRUCTIONS_EACH: usize = 4;
 const VALUES_EACH: usize = 16;
 
-/// The room of a graph with more values is given back before the function's text takes its own.
+/// The room of a graph with more values is given back as soon as it is not needed.
 const HUGE_DAG: usize = 1 << 16;
 
 /// What the functions that one thread selects share.
@@ -126,6 +126,9 @@ impl<'a> Selection<'a> {
                 self.clock.lap(Step::Legalize);
                 self.passes.select(context.dag, target)?;
                 self.clock.lap(Step::Select);
+                if context.dag.value_count() > HUGE_DAG {
+                    context.dag.stop_sharing();
+                }
                 schedule(context.dag, &mut self.order);
                 self.clock.lap(Step::Schedule);
                 self.emitter

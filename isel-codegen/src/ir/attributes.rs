@@ -21,7 +21,7 @@ bitflags::bitflags! {
 }
 
 /// The attributes of a parameter or a result.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ValueAttributes {
     /// How it is passed.
@@ -35,7 +35,7 @@ pub struct ValueAttributes {
 }
 
 /// The attributes of a function or a call: its own, and those of its `#N` groups.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FunctionAttributes<'s> {
     pub(super) own: Vec<(&'s str, &'s str)>,
     pub(super) groups: smallvec::SmallVec<[u32; 2]>,

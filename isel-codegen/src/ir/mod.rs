@@ -213,7 +213,7 @@ pub struct Block {
 }
 
 /// How a function is called: what a definition and a call both state.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Signature<'s> {
     /// The calling convention's keyword, or the number after `cc`; empty for C's.

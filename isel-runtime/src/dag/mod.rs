@@ -164,6 +164,12 @@ impl Dag {
         self.memory.reserve(values / 8);
     }
 
+    /// Gives back the room of the table that finds equal nodes, once no more will be made.
+    #[doc(hidden)]
+    pub fn stop_sharing(&mut self) {
+        self.shared = shared::Shared::new();
+    }
+
     /// An empty graph for nodes of this target.
     pub fn new(description: &Description<'_>) -> Self {
         let mut dag = Self {

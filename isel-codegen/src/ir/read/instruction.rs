@@ -175,9 +175,15 @@ impl Reader<'_> {
         let (op, ty) = match keyword {
             "call" => {
                 let result = self.call(&span)?;
-                let number = self.scope.body.calls.len() - 1;
-                self.scope.body.calls[number].tail = tail;
-                (Op::Call(number as u32), result)
+                let calls = &mut self.scope.body.calls;
+                if let [.., last] = &mut calls[..] {
+                    last.tail = tail;
+                }
+                // Calls in a row often look alike, and then share one signature.
+                if matches!(&calls[..], [.., previous, last] if previous == last) {
+                    calls.pop();
+                }
+                (Op::Call(calls.len() as u32 - 1), result)
             }
             "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => self.memory(keyword, &span)?,
             "br" | "ret" | "switch" | "unreachable" => {
