@@ -1,5 +1,5 @@
 include "machine.td"
 
-def small : ImmLeaf<i32, [{ imm + 1 }]>;
+def small : ImmLeaf<i32, [{ imm + 1 }]>, Allow<["unused_fragment"]>;
 def half : SDNodeXForm<imm, [{ imm as f64 / 2.0 }]>;
 def Fast : Predicate<"subtarget.is_fast()">;
