@@ -85,12 +85,19 @@ impl Flow {
             for rank in 1..self.order.len() {
                 let block = self.order[rank];
                 let known = self.predecessors(block).iter().rev().copied();
-                let known = known.filter(|&from| self.node(from).dominator != NONE);
+                // A back edge changes nothing, and to climb from each is quadratic in a nest of loops.
+                let known = known.filter(|&from| {
+                    self.node(from).dominator != NONE && !self.dominates(block, from)
+                });
                 let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(NONE);
                 changed |=
                     std::mem::replace(&mut self.node_mut(block).dominator, dominator) != dominator;
             }
+            self.number_dominators();
         }
+    }
+
+    fn number_dominators(&mut self) {
         let mut sizes = vec![1; self.nodes.len()];
         for &block in self.order[1..].iter().rev() {
             sizes[self.node(block).dominator as usize] += sizes[block as usize];
@@ -212,5 +219,45 @@ impl Flow {
     pub fn is_in_loop(&self, block: u32, header: u32) -> bool {
         let holds = |inner| self.node(header).nest.contains(&self.node(inner).nest.start);
         self.loops_around(block).next().is_some_and(holds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Flow;
+    use crate::ir::{DataLayout, read};
+
+    /// The blocks that a path from the entry can reach without going through `avoided`.
+    fn reached(edges: &[[u32; 2]], avoided: u32) -> Vec<bool> {
+        let (mut seen, mut stack) = (vec![false; edges.len()], vec![0]);
+        while let Some(block) = stack.pop() {
+            if block != avoided && !std::mem::replace(&mut seen[block as usize], true) {
+                stack.extend(edges[block as usize]);
+            }
+        }
+        seen
+    }
+
+    #[test]
+    fn a_block_dominates_those_that_no_path_reaches_without_it() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let count = random.u32(2..14);
+            let edges: Vec<_> =
+                (0..count).map(|_| [(); 2].map(|()| random.u32(1..count))).collect();
+            let mut text = "define void @f(i1 %c) {\n".to_owned();
+            for (block, [yes, no]) in edges.iter().enumerate() {
+                text += &format!("b{block}:\n  br i1 %c, label %b{yes}, label %b{no}\n");
+            }
+            text += "}";
+            let module = read(&text, DataLayout::default()).unwrap();
+            let flow = Flow::new(&module.globals[0].as_function().unwrap().body);
+            for &outer in &flow.order {
+                let without = reached(&edges, outer);
+                for &inner in &flow.order {
+                    assert_eq!(flow.dominates(outer, inner), !without[inner as usize], "{text}");
+                }
+            }
+        }
     }
 }
