@@ -16,7 +16,8 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-const SIZES: [usize; 2] = [10_000, 100_000];
+/// The instructions of the largest generated modules.
+const SIZE: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
@@ -78,11 +79,10 @@ fn start_up(machine: &Machine, scratch: &Path) -> Result<()> {
 fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
     println!("| shape | time | growth | memory | growth | llc's time | llc's memory |");
     for (name, shape) in shapes::SHAPES {
-        let [small, large] = SIZES.map(|size| {
-            save(scratch, shape, size)?;
-            best([machine.ours("select", scratch)])
-        });
-        let ([small], [large]) = (small?, large?);
+        let tenth = &*scratch.with_file_name("tenth.ll");
+        save(tenth, shape, SIZE / 10)?;
+        save(scratch, shape, SIZE)?;
+        let [small, large] = best([tenth, scratch].map(|path| machine.ours("select", path)))?;
         let llc = cost(&mut measure::within_limit(&machine.selection_dag(scratch)));
         let llc = llc.map_or("no result | ".to_owned(), |llc| {
             format!("{:.1} s | {:.0} MB", llc.milliseconds / 1e3, llc.megabytes)
@@ -99,7 +99,7 @@ fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
 }
 
 fn threads(machine: &Machine, scratch: &Path) -> Result<()> {
-    save(scratch, shapes::many_functions, SIZES[1])?;
+    save(scratch, shapes::many_functions, SIZE)?;
     let with_jobs = |jobs| {
         let mut command = machine.ours("select", scratch);
         command.args(["--jobs", jobs]);

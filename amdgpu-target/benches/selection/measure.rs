@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
 
-const RUNS: usize = 5;
+const RUNS: usize = 9;
 
 /// A CPU and its features.
 #[derive(Clone)]
