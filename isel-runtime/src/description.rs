@@ -1,6 +1,6 @@
 //! What a pattern file declares: nodes, registers and instructions, as plain data.
 
-use crate::table::format::{InstRow, NodeRow};
+use crate::table::format::{InstRow, NodeRow, TypeRule};
 use crate::{Opcode, PhysReg, ValueType};
 
 /// A machine instruction's number in its [`Description`].
@@ -87,6 +87,22 @@ pub struct NodeDesc<'t> {
     pub operands: Option<u8>,
     /// Bit `n` is set if operand `n` is always a target constant.
     pub immediate_operands: u64,
+    rules: &'t [u8],
+}
+
+impl NodeDesc<'_> {
+    /// Each position, counting results and then operands, whose type is not the declared one, with
+    /// the type that it needs. `type_at` gives none for a position that is not to be checked.
+    pub fn misfits(
+        &self,
+        type_at: impl Fn(usize) -> Option<ValueType>,
+    ) -> impl Iterator<Item = (usize, ValueType)> {
+        TypeRule::all(self.rules).filter_map(move |TypeRule { position, like, ty }| {
+            let needed =
+                if like == position { ValueType::from_raw(ty) } else { type_at(like.into())? };
+            (type_at(position.into())? != needed).then_some((position.into(), needed))
+        })
+    }
 }
 
 bitflags::bitflags! {
@@ -178,6 +194,9 @@ pub struct Description<'t> {
     /// A `NodeRow` for each [`Opcode::target`].
     #[doc(hidden)]
     pub nodes: &'t [u8],
+    /// `TypeRule`s.
+    #[doc(hidden)]
+    pub type_rules: &'t [u8],
     /// The index of the first intrinsic. They come last among the nodes, in the order of their names.
     #[doc(hidden)]
     pub first_intrinsic: usize,
@@ -208,6 +227,8 @@ impl<'t> Description<'t> {
             results: row.results,
             operands: row.operands.try_into().ok(),
             immediate_operands: row.immediate_operands,
+            rules: &self.type_rules[row.rules as usize * TypeRule::SIZE..]
+                [..usize::from(row.rule_count) * TypeRule::SIZE],
         })
     }
 

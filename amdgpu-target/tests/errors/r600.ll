@@ -99,3 +99,11 @@ define amdgpu_kernel void @f(ptr addrspace(4) %p, i1 %c) {
   %r = load i32, ptr addrspace(4) %q
   ret void
 }
+; -----
+; CPUS: cayman
+target triple = "r600--"
+define amdgpu_kernel void @f(ptr addrspace(1) %out) {
+  %a = call i33 @llvm.r600.read.tgid.z()
+  store i33 %a, ptr addrspace(1) %out
+  ret void
+}

@@ -82,3 +82,15 @@ define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %
   call amdgpu_ps void @f()
   ret void
 }
+; -----
+; CPUS: gfx900
+define i32 @f(i32 %a, i16 %b) {
+  %c = call i32 @llvm.amdgcn.mbcnt.lo(i32 %a, i16 %b)
+  ret i32 %c
+}
+; -----
+; CPUS: gfx900
+define float @f(float %a, half %b) {
+  %c = call float @llvm.amdgcn.fmed3.f32(float %a, float %a, half %b)
+  ret float %c
+}

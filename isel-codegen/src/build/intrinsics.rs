@@ -7,7 +7,7 @@ use crate::legalize::funnel_amount;
 use crate::nodes::{Values, WORD};
 use crate::{Build, Call, Target};
 use isel_runtime::{
-    Dag, MemFlags, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, Value, ValueType,
+    Dag, MemFlags, NodeDesc, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, Value, ValueType,
 };
 use smallvec::smallvec;
 use std::ops::Range;
@@ -265,6 +265,36 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
         Ok(dag.results(node).take(types.len()).collect())
     }
 
+    /// The matcher and the target's hooks take the declared types for granted.
+    fn check_signature(
+        &self,
+        intrinsic: &NodeDesc<'_>,
+        results: &[ValueType],
+        arguments: &[Operand],
+        operands: &[Value],
+    ) -> Result<()> {
+        let count = usize::from(intrinsic.results);
+        let operand = |index: usize| Some(self.cx.dag.ty(*operands.get(index)?));
+        let type_at = |position: usize| match position.checked_sub(count) {
+            Some(index) => operand(index),
+            None => results.get(position).copied(),
+        };
+        for (position, needed) in intrinsic.misfits(type_at) {
+            let Some(index) = position.checked_sub(count) else {
+                return Err(Refusal::new(format!("the intrinsic yields {needed}")));
+            };
+            // A pointer is only bits, which the target may declare as any type that holds them.
+            let is_pointer = self.cx.module.types.address_space(arguments[index].ty).is_some();
+            if !is_pointer || operand(index).map(ValueType::bits) != Some(needed.bits()) {
+                let number = index + 1;
+                return Err(Refusal::new(format!(
+                    "argument {number} of the intrinsic must be {needed}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     fn target_intrinsic(
         &mut self,
         opcode: Opcode,
@@ -294,6 +324,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
         if types.len() > 250 || types.is_empty() != (description.results == 0) {
             return Err(mistyped());
         }
+        self.check_signature(&description, &types, arguments, &operands)?;
         if types.is_empty() && !has_chain {
             return Ok(Leaves::new());
         }

@@ -58,8 +58,9 @@ fn program(program: &Program<'_>) -> TokenStream {
 
 fn description(description: &Description<'_>) -> TokenStream {
     let Description { text, first_intrinsic, registers, subregister_indices, .. } = description;
-    let [nodes, instructions] =
-        [description.nodes, description.instructions].map(Literal::byte_string);
+    let [nodes, type_rules, instructions] =
+        [description.nodes, description.type_rules, description.instructions]
+            .map(Literal::byte_string);
     // Few operands are distinct: each is spelled out once, and is then one token.
     let mut distinct = indexmap::IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
     let mut name_of = |desc: &OperandDesc<'_>| {
@@ -75,6 +76,7 @@ fn description(description: &Description<'_>) -> TokenStream {
         Description {
             text: #text,
             nodes: #nodes,
+            type_rules: #type_rules,
             first_intrinsic: #first_intrinsic,
             instructions: #instructions,
             operands: {

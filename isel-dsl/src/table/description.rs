@@ -1,6 +1,6 @@
 //! Nodes, registers and instructions in the runtime's form.
 
-use isel_runtime::format::{InstRow, NodeRow};
+use isel_runtime::format::{InstRow, NodeRow, TypeRule};
 use isel_runtime::{
     Description, InstFlags, InstId, NodeProperties, OperandDesc, PhysReg, RegClassDesc, RegClassId,
     ValueType,
@@ -12,7 +12,7 @@ use crate::Analysis;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{
     ClassId, Instruction, InstructionFlags, Model, Operand, OperandKind, Operator, Properties,
-    RegisterId,
+    RegisterId, Rule, TypeId, TypeKind,
 };
 
 /// An owned `OperandDesc`.
@@ -41,6 +41,7 @@ struct ClassInfo {
 pub struct Declarations {
     text: String,
     nodes: Vec<u8>,
+    type_rules: Vec<u8>,
     first_intrinsic: usize,
     instructions: Vec<u8>,
     operands: Vec<OperandInfo>,
@@ -70,7 +71,7 @@ impl Declarations {
             ..Self::default()
         };
         for &id in &numbering.node_order {
-            this.add_node(&model.operators[id]);
+            this.add_node(&model.operators[id], model, numbering);
         }
         this.add_instructions(analysis, numbering, calls, diagnostics);
         this
@@ -92,6 +93,7 @@ impl Declarations {
         run(Description {
             text: &self.text,
             nodes: &self.nodes,
+            type_rules: &self.type_rules,
             first_intrinsic: self.first_intrinsic,
             instructions: &self.instructions,
             operands: &operands.collect::<Vec<_>>(),
@@ -107,7 +109,31 @@ impl Declarations {
         ((self.text.len() - text.len()) as u32, text.len() as u32)
     }
 
-    fn add_node(&mut self, operator: &Operator) {
+    /// Keeps the constraints that fix a number's type, or tie two types together.
+    fn add_type_rules(&mut self, operator: &Operator, model: &Model, numbering: &Numbering) {
+        let is_number =
+            |&ty: &TypeId| matches!(model.types[ty].kind, TypeKind::Integer | TypeKind::Float);
+        for constraint in &operator.constraints {
+            let position = constraint.position as u16;
+            let rule = match &constraint.rule {
+                Rule::Is(ty) => {
+                    let ty = ty.simple().filter(is_number).and_then(|ty| numbering.types[ty]);
+                    ty.map(|ty| TypeRule { position, like: position, ty: ty.to_raw() })
+                }
+                &Rule::SameAs(like) if like != constraint.position => {
+                    Some(TypeRule { position, like: like as u16, ty: 0 })
+                }
+                _ => None,
+            };
+            if let Some(rule) = rule {
+                rule.push(&mut self.type_rules);
+            }
+        }
+    }
+
+    fn add_node(&mut self, operator: &Operator, model: &Model, numbering: &Numbering) {
+        let rules = TypeRule::count(&self.type_rules);
+        self.add_type_rules(operator, model, numbering);
         let is_intrinsic = operator.intrinsic.is_some();
         self.first_intrinsic += usize::from(!is_intrinsic);
         let mut properties = NodeProperties::empty();
@@ -136,6 +162,8 @@ impl Declarations {
             results: operator.results as u8,
             operands: fixed.and_then(|count| count.try_into().ok()).unwrap_or(-1),
             immediate_operands: immediates.fold(0, |mask, index| mask | 1 << index),
+            rules: rules as u32,
+            rule_count: (TypeRule::count(&self.type_rules) - rules) as u16,
         };
         row.push(&mut self.nodes);
     }

@@ -269,6 +269,19 @@ row! {
         /// -1 if it is variadic.
         operands: i16,
         immediate_operands: u64,
+        /// A range of the description's `TypeRule`s.
+        rules: u32,
+        rule_count: u16,
+    }
+}
+
+row! {
+    /// What a node's declaration says of one type. Positions count results, then operands.
+    TypeRule {
+        position: u16,
+        /// The position whose type it shares, or its own if the type is `ty`.
+        like: u16,
+        ty: u32,
     }
 }
 
