@@ -193,7 +193,6 @@ def ones_at : PatFrag<(ops node:$width, node:$offset),
 defm S_BFM_B32 : ScalarOp<ones_at, i32, [i32, i32], []>;
 defm V_BFM_B32 : VectorOp<Divergent<ones_at>, i32, [i32, i32]>;
 
-def : Rewrite<Late, (i32 (sext (i1 (trunc i32:$a)))), (sext_inreg $a, i1)>;
 def : Pat<(Divergent<and> i32:$a, (add (shl 1, i32:$width), -1)), (V_BFE_U32 $a, (Const 0), $width)>;
 def : Pat<(Divergent<and> i32:$a, (not (shl -1, i32:$width))), (V_BFE_U32 $a, (Const 0), $width)>;
 

@@ -24,15 +24,7 @@ def : Rewrite<Late, (f64 (fpextend f16:$a)), (fpextend (f32 (fpextend $a)))>;
 let Predicates = [Not<Has16BitInsts>] in {
   def : Pat<(f32 (f16_to_fp i32:$a)), (V_CVT_F32_F16 0, $a)>;
   def : Pat<(i32 (fp_to_f16 (Mods<f32> f32:$a, i32:$m))), (V_CVT_F16_F32 $m, $a)>;
-  def : Rewrite<Legalize, (f64 (f16_to_fp i32:$a)), (fpextend (f32 (f16_to_fp $a)))>;
   def : Rewrite<Legalize, (i32 (fp_to_f16 f64:$a)), (fp_to_f16 (round_to_odd $a))>;
-}
-let Predicates = [Has16BitInsts] in
-foreach type = [f32, f64] in {
-  def : Rewrite<Legalize, (type (f16_to_fp i16:$a)), (fpextend (f16 (bitconvert $a)))>;
-  def : Rewrite<Legalize, (type (f16_to_fp i32:$a)), (f16_to_fp (i16 (trunc $a)))>;
-  def : Rewrite<Legalize, (i16 (fp_to_f16 type:$a)), (bitconvert (f16 (fpround $a)))>;
-  def : Rewrite<Legalize, (i32 (fp_to_f16 type:$a)), (zext (i16 (fp_to_f16 $a)))>;
 }
 
 def int_convert_from_fp16 : Intrinsic<[llvm_anyfloat_ty], [llvm_i16_ty], [IntrNoMem]>;

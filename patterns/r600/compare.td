@@ -114,19 +114,6 @@ foreach pair = [[SETOLT, SETOGT], [SETOLE, SETOGE]] in
   def : Rewrite<Late, (select (i1 (setcc f32:$x, 0, pair[0])), f32:$a, f32:$b),
                 (select (i1 (setcc (fneg $x), (f32 0), pair[1])), $a, $b)>;
 
-// A choice between the two integers compared.
-multiclass Extreme<list<CondCode> conditions, SDNode extreme, SDNode opposite> {
-  foreach condition = conditions in {
-    defvar test = (i1 (setcc i32:$a, i32:$b, condition));
-    def : Rewrite<Late, (select test, i32:$a, i32:$b), (extreme $a, $b)>;
-    def : Rewrite<Late, (select test, i32:$b, i32:$a), (opposite $a, $b)>;
-  }
-}
-defm : Extreme<[SETGT, SETGE], smax, smin>;
-defm : Extreme<[SETLT, SETLE], smin, smax>;
-defm : Extreme<[SETUGT, SETUGE], umax, umin>;
-defm : Extreme<[SETULT, SETULE], umin, umax>;
-
 //===- Conditions as numbers -----------------------------------------------------------------===//
 
 foreach extend = [sext, anyext] in

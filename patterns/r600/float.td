@@ -3,7 +3,6 @@
 def ADD : Op2<fadd, Float>;
 def MUL_IEEE : Op2<fmul, Float>;
 
-def : Rewrite<Combine, (fadd f32:$a, SignBit), (f32 $a)>;
 def : Rewrite<Combine, (fmul f32:$a, FloatOne), (f32 $a)>;
 
 // Zero times anything is zero.

@@ -50,3 +50,22 @@ define i32 @indirect(ptr %f) {
 }
 
 attributes #0 = { "amdgpu-no-dispatch-ptr" }
+
+; CHECK-LABEL: {{^}}ends_in_a_call:
+; CHECK: leaf@rel32@lo
+; CHECK-NOT: s_swappc_b64
+; CHECK: s_setpc_b64
+define float @ends_in_a_call(float %x) {
+  %y = tail call float @leaf(float %x, i32 inreg 7)
+  ret float %y
+}
+
+; CHECK-LABEL: {{^}}ends_in_an_indirect_call:
+; CHECK: s_load_dwordx2 [[CALLEE:s\[[0-9:]+\]]]
+; CHECK-NOT: s_swappc_b64
+; CHECK: s_setpc_b64 [[CALLEE]]
+define float @ends_in_an_indirect_call(float %x, ptr addrspace(4) inreg %table) {
+  %callee = load ptr, ptr addrspace(4) %table
+  %y = tail call float %callee(float %x)
+  ret float %y
+}
