@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 const SAMPLE: usize = 40;
 /// A file's functions are repeated to this many lines, so that start-up noise does not decide.
 const LINES: usize = 3000;
+const RUNS: usize = 9;
 const EMPTY: &str = "target triple = \"amdgcn--\"\ndefine amdgpu_ps void @f() {\n  ret void\n}\n";
 
 /// The milliseconds of each selector, less its start-up, over the files that all three select.
@@ -91,9 +92,9 @@ pub fn measure(name: &str, folder: &Path, scratch: &Path) -> Result<Totals> {
         if module.is_empty() || selectors().iter_mut().any(|command| cost(command).is_err()) {
             continue;
         }
-        let whole = best(selectors())?;
+        let whole = best(RUNS, selectors())?;
         std::fs::write(scratch, EMPTY)?;
-        let Ok(start_up) = best(selectors()) else { continue };
+        let Ok(start_up) = best(RUNS, selectors()) else { continue };
         for ((time, whole), start_up) in times.iter_mut().zip(whole).zip(start_up) {
             *time += whole.milliseconds - start_up.milliseconds;
         }

@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 
 /// The instructions of the largest generated modules.
 const SIZE: usize = 100_000;
+/// One short time is noisier than the sum over a corpus.
+const RUNS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
@@ -71,7 +73,8 @@ fn corpora(arguments: &Arguments, scratch: &Path) -> Result<()> {
 
 fn start_up(machine: &Machine, scratch: &Path) -> Result<()> {
     save(scratch, |out, _| shapes::shader(out, 0, 0), 0)?;
-    let [llc, ours] = best([machine.selection_dag(scratch), machine.ours("select", scratch)])?;
+    let [llc, ours] =
+        best(RUNS, [machine.selection_dag(scratch), machine.ours("select", scratch)])?;
     println!("a one-line shader: llc {:.1} ms, ours {:.1} ms", llc.milliseconds, ours.milliseconds);
     Ok(())
 }
@@ -82,7 +85,7 @@ fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
         let tenth = &*scratch.with_file_name("tenth.ll");
         save(tenth, shape, SIZE / 10)?;
         save(scratch, shape, SIZE)?;
-        let [small, large] = best([tenth, scratch].map(|path| machine.ours("select", path)))?;
+        let [small, large] = best(RUNS, [tenth, scratch].map(|path| machine.ours("select", path)))?;
         let llc = cost(&mut measure::within_limit(&machine.selection_dag(scratch)));
         let llc = llc.map_or("no result | ".to_owned(), |llc| {
             format!("{:.1} s | {:.0} MB", llc.milliseconds / 1e3, llc.megabytes)
@@ -105,7 +108,7 @@ fn threads(machine: &Machine, scratch: &Path) -> Result<()> {
         command.args(["--jobs", jobs]);
         command
     };
-    let [one, two] = best(["1", "2"].map(with_jobs))?.map(|cost| cost.milliseconds);
+    let [one, two] = best(RUNS, ["1", "2"].map(with_jobs))?.map(|cost| cost.milliseconds);
     println!(
         "many functions: {one:.0} ms on one thread, {two:.0} ms on two: {:.2} times",
         one / two

@@ -6,8 +6,6 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
 
-const RUNS: usize = 9;
-
 /// A CPU and its features.
 #[derive(Clone)]
 pub struct Machine {
@@ -63,10 +61,10 @@ pub fn cost(command: &mut Command) -> Result<Cost> {
     Ok(Cost { milliseconds, megabytes: usage.rusage.maxrss as f64 / 1e6 })
 }
 
-/// The quickest of several runs of each command. They take turns, so that all meet the same noise.
-pub fn best<const N: usize>(mut commands: [Command; N]) -> Result<[Cost; N]> {
+/// The quickest of `runs` runs of each command. They take turns, so that all meet the same noise.
+pub fn best<const N: usize>(runs: usize, mut commands: [Command; N]) -> Result<[Cost; N]> {
     let mut best = [Cost { milliseconds: f64::INFINITY, megabytes: 0.0 }; N];
-    for _ in 0..RUNS {
+    for _ in 0..runs {
         for (command, best) in commands.iter_mut().zip(&mut best) {
             let cost = cost(command)?;
             if cost.milliseconds < best.milliseconds {
