@@ -80,21 +80,26 @@ impl Flow {
     /// The iteration of Cooper, Harvey and Kennedy.
     fn find_dominators(&mut self) {
         self.node_mut(0).dominator = 0;
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for rank in 1..self.order.len() {
-                let block = self.order[rank];
-                let known = self.predecessors(block).iter().rev().copied();
-                // A back edge changes nothing, and to climb from each is quadratic in a nest of loops.
-                let known = known.filter(|&from| {
-                    self.node(from).dominator != NONE && !self.dominates(block, from)
-                });
-                let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(NONE);
-                changed |=
-                    std::mem::replace(&mut self.node_mut(block).dominator, dominator) != dominator;
-            }
+        self.node_mut(0).dominance = 0..1;
+        while self.refine_dominators() {
             self.number_dominators();
         }
+    }
+
+    /// One pass over the blocks, which tells whether it changed any.
+    fn refine_dominators(&mut self) -> bool {
+        let mut changed = false;
+        for rank in 1..self.order.len() {
+            let block = self.order[rank];
+            let known = self.predecessors(block).iter().rev().copied();
+            // A back edge changes nothing, and to climb from each is quadratic in a nest of loops.
+            let known = known
+                .filter(|&from| self.node(from).dominator != NONE && !self.dominates(block, from));
+            let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(NONE);
+            changed |=
+                std::mem::replace(&mut self.node_mut(block).dominator, dominator) != dominator;
+        }
+        changed
     }
 
     fn number_dominators(&mut self) {
