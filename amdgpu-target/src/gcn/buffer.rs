@@ -155,9 +155,7 @@ pub(super) fn lower(
     let returns = returns.min(1);
     let mut operands = SmallVec::<[Value; 8]>::from_slice(dag.operands(node));
     let ty = dag.ty(if returns == 0 { operands[0] } else { node });
-    if dag.ty(operands[inputs]).bits() != 128
-        || operands[..inputs].iter().any(|&input| dag.ty(input) != ty)
-    {
+    if operands[..inputs].iter().any(|&input| dag.ty(input) != ty) {
         return Err(Refusal::new("the call's types do not fit the intrinsic"));
     }
     memory.ty = memory_type(data, ty)

@@ -94,3 +94,9 @@ define float @f(float %a, half %b) {
   %c = call float @llvm.amdgcn.fmed3.f32(float %a, float %a, half %b)
   ret float %c
 }
+; -----
+; CPUS: gfx900
+define i32 @f(ptr addrspace(1) inreg %d) {
+  %b = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(1) %d, i32 0, i32 0, i32 0)
+  ret i32 %b
+}
