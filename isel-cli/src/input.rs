@@ -1,11 +1,12 @@
 //! The arguments that say what to read, and the messages about it.
 
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use isel_dsl::diagnostics::Diagnostics;
 use isel_dsl::source::{Input, Options, Sources};
+use isel_output::{STANDARD_STREAM, print_to_stderr};
 
 use crate::Reported;
 
@@ -22,8 +23,13 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// The root file as the command line names it.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
     pub fn input(&self) -> anyhow::Result<Input> {
-        if self.file.as_os_str() != "-" {
+        if self.file.as_os_str() != STANDARD_STREAM {
             return Ok(Input::Path(self.file.clone()));
         }
         let mut bytes = vec![];
@@ -39,7 +45,6 @@ impl InputArgs {
 /// Prints the messages, and fails if any is an error.
 pub fn report(diagnostics: &Diagnostics, sources: &Sources) -> anyhow::Result<()> {
     let color = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    // There is nowhere to report a failure of this.
-    let _ = io::stderr().write_all(diagnostics.render(sources, color).as_bytes());
+    print_to_stderr(diagnostics.render(sources, color));
     if diagnostics.has_errors() { Err(anyhow::Error::msg(Reported)) } else { Ok(()) }
 }

@@ -4,7 +4,6 @@ mod commands;
 mod input;
 mod output;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -35,8 +34,7 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             if !error.is::<Reported>() {
-                // There is nowhere to report a failure of this.
-                let _ = writeln!(io::stderr(), "error: {error:#}");
+                isel_output::print_to_stderr(format_args!("error: {error:#}\n"));
             }
             ExitCode::FAILURE
         }

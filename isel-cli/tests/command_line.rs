@@ -55,6 +55,28 @@ fn files_are_written_whole_or_not_at_all() {
 }
 
 #[test]
+fn no_file_that_was_read_is_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [("root.td", "include \"part.td\""), ("part.td", "def Part;")];
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    for (args, message) in [
+        ("records root.td -o root.td", "'root.td': it is also an input"),
+        ("records root.td -o ./part.td", "'./part.td': it is also an input"),
+        ("records root.td -o out -d part.td", "'part.td': it is also an input"),
+        ("records root.td -o out -d ./out", "it is named for two outputs"),
+    ] {
+        let (code, _, errors) = finish(start(folder.path(), args, ""));
+        assert!(code == 1 && errors.contains(message), "{args}: {errors}");
+    }
+    for (name, text) in files {
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), text);
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
 fn wrong_usage_is_told_from_bad_input() {
     let folder = tempfile::tempdir().unwrap();
     for (args, wanted, message) in [

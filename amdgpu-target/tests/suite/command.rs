@@ -2,6 +2,7 @@
 
 use crate::process::{output, stdout, with_llvm};
 use libtest_mimic::{Failed, Trial};
+use std::fs::File;
 use std::process::Command;
 
 const SHADER: &str = r#"target triple = "amdgcn--"
@@ -68,6 +69,51 @@ fn a_failure_leaves_the_output_alone() -> Result<(), Failed> {
     assert_eq!(written, stdout(&mut select(), SHADER)?);
     assert_fails(select().arg("-o").arg(&path), &SHADER[..90], 1, "<stdin>:2:")?;
     assert_eq!((std::fs::read_to_string(&path)?, folder.path().read_dir()?.count()), (written, 1));
+    Ok(())
+}
+
+fn the_input_is_never_the_output() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("in.ll");
+    std::fs::write(&path, SHADER)?;
+    for name in ["select", "explain", "graph", "coverage"] {
+        let mut command = isel(&[name, "in.ll", "--mcpu", "gfx1030", "-o", "./in.ll"]);
+        assert_fails(command.current_dir(&folder), "", 1, "'./in.ll': it is also an input")?;
+    }
+    let piped = select().arg("-o").arg(&path).stdin(File::open(&path)?).output()?;
+    assert!(String::from_utf8(piped.stderr)?.contains("it is also an input"));
+    assert_eq!(std::fs::read_to_string(&path)?, SHADER);
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+fn a_link_to_standard_output_means_standard_output() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let [link, log] = ["stdout", "log"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("/proc/self/fd/1", &link)?;
+    std::fs::write(&log, "earlier\n")?;
+    let appending = File::options().append(true).open(&log)?;
+    for _ in 0..2 {
+        stdout(select().arg("-o").arg(&link).stdout(appending.try_clone()?), SHADER)?;
+    }
+    let mir = stdout(select().arg("-o").arg(&link), SHADER)?;
+    assert_eq!(mir, stdout(&mut select(), SHADER)?);
+    assert_eq!(std::fs::read_to_string(&log)?, format!("earlier\n{mir}{mir}"));
+    assert!(link.is_symlink());
+    Ok(())
+}
+
+fn a_closed_standard_error_changes_no_status() -> Result<(), Failed> {
+    let mut coverage = isel(&["coverage", "-", "--mcpu", "gfx1030", "--keep-going"]);
+    for (command, input, status) in [
+        (select().arg("--time-passes"), SHADER, 0),
+        (&mut select(), "nonsense", 1),
+        (&mut coverage, "nonsense", 0),
+        (select().arg("--nonsense"), "", 2),
+    ] {
+        let (_, closed) = std::io::pipe()?;
+        assert_eq!(output(command.stderr(closed), input)?.status.code(), Some(status));
+    }
     Ok(())
 }
 
@@ -164,6 +210,8 @@ pub fn trials() -> Vec<Trial> {
         select_needs_no_other_program,
         saved_forms_give_the_same_code,
         a_failure_leaves_the_output_alone,
+        the_input_is_never_the_output,
+        a_closed_standard_error_changes_no_status,
         wrong_arguments_are_explained,
         input_that_is_not_text_is_explained,
         deep_nesting_is_refused,
@@ -172,6 +220,8 @@ pub fn trials() -> Vec<Trial> {
         times_are_printed_beside_the_same_code,
         compile_says_how_to_get_llc,
     ];
+    #[cfg(target_os = "linux")]
+    trials.extend(trials![a_link_to_standard_output_means_standard_output]);
     trials.extend(
         trials![compile_writes_assembly_and_objects, odd_text_stays_text_in_mir]
             .into_iter()

@@ -1,7 +1,5 @@
 //! `isel check`.
 
-use std::io::{self, Write};
-
 use isel_dsl::diagnostics::{Diagnostic, Severity};
 
 use crate::Reported;
@@ -39,8 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Format::Human => report(diagnostics, sources),
         Format::Json => {
             let lines: String = diagnostics.iter().map(|it| it.to_json(sources) + "\n").collect();
-            // There is nowhere to report a failure of this.
-            let _ = io::stderr().write_all(lines.as_bytes());
+            isel_output::print_to_stderr(lines);
             if diagnostics.has_errors() { Err(anyhow::Error::msg(Reported)) } else { Ok(()) }
         }
     }

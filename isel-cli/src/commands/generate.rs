@@ -15,5 +15,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let output = isel_dsl::generate(&args.input.input()?, &args.input.options());
     report(&output.diagnostics, &output.sources)?;
     let rust = output.value.expect("there was no error");
-    args.output.write(&output.sources, |out| out.write_all(rust.as_bytes()))
+    args.output.write(&args.input, &output.sources, |out| out.write_all(rust.as_bytes()))
 }

@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     report(&loaded.diagnostics, &loaded.sources)?;
     let (records, model, patterns) = expanded.as_ref().expect("there was no error");
     let printer = Printer { records, model, patterns };
-    args.output.write(&loaded.sources, |out| match args.llvm {
+    args.output.write(&args.input, &loaded.sources, |out| match args.llvm {
         true => write!(out, "{}", printer.llvm_listing()),
         false => write!(out, "{}", printer.listing(&loaded.sources)),
     })

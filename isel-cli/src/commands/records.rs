@@ -18,7 +18,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let loaded = isel_dsl::eval::load(&args.input.input()?, &args.input.options());
     report(&loaded.diagnostics, &loaded.sources)?;
     let records = loaded.records.expect("there was no error");
-    args.output.write(&loaded.sources, |out| match args.json {
+    args.output.write(&args.input, &loaded.sources, |out| match args.json {
         true => records.print_json(&loaded.sources, out),
         false => records.print(out),
     })

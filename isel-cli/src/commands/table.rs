@@ -16,5 +16,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     report(&output.diagnostics, &output.sources)?;
     let (compiled, analysis) = output.value.expect("there was no error");
     let listing = isel_dsl::table::disassemble(&compiled, &analysis.model);
-    args.output.write(&output.sources, |out| out.write_all(listing.as_bytes()))
+    args.output.write(&args.input, &output.sources, |out| out.write_all(listing.as_bytes()))
 }

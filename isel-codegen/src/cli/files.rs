@@ -1,14 +1,15 @@
 //! The command's input and output.
 
 use crate::Error;
-use std::io::{ErrorKind, Read, Write};
-use std::path::Path;
+use isel_output::{Output, STANDARD_STREAM};
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
 
 /// Gives the input's name for messages, and its text.
 pub(super) fn read(path: &Path) -> Result<(String, String), Error> {
-    let (name, bytes) = if path == Path::new("-") {
+    let (name, bytes) = if path == Path::new(STANDARD_STREAM) {
         let mut bytes = Vec::new();
         ("<stdin>".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
     } else {
@@ -32,30 +33,9 @@ pub(super) fn read(path: &Path) -> Result<(String, String), Error> {
     }
 }
 
-pub(super) fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), Error> {
-    let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-        let mut stdout = std::io::stdout().lock();
-        return match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::new(format!("cannot write to standard output: {error}")))
-            }
-            _ => Ok(()),
-        };
-    };
-    replace(path, bytes)
-        .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))
-}
-
-/// Writes all of the file or none of it.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    // A device or a pipe cannot be replaced, and a link should stay one.
-    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, bytes);
-    }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let create = |temporary: &Path| std::fs::File::create_new(temporary);
-    let mut file =
-        tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new("")), create)?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|error| error.error)
+/// Writes `bytes`, which were made from `inputs`, to `path` or else to standard output.
+pub(super) fn write(path: Option<&Path>, bytes: &[u8], inputs: &[PathBuf]) -> Result<(), Error> {
+    let output = Output::bytes(path.unwrap_or(Path::new(STANDARD_STREAM)), bytes);
+    isel_output::write([output], inputs.iter().map(PathBuf::as_path))
+        .map_err(|error| Error::new(error.to_string()))
 }

@@ -1,6 +1,6 @@
 //! The commands that show what selection did.
 
-use super::{Tool, files, llc};
+use super::{Tool, files, llc, report};
 use crate::inspect::{Choice, Coverage, Explain, Graph, Stage, inspect};
 use crate::{Error, Options};
 use clap::{Args, Subcommand, ValueEnum};
@@ -131,6 +131,10 @@ impl Input {
     fn load(&self, tool: &impl Tool) -> Result<Loaded, Error> {
         self.common.load(tool, &files::read(&self.input)?, &self.mcpu)
     }
+
+    fn write(&self, output: Option<&Path>, bytes: &[u8]) -> Result<(), Error> {
+        files::write(output, bytes, std::slice::from_ref(&self.input))
+    }
 }
 
 impl Loaded {
@@ -149,7 +153,7 @@ pub(super) fn run(tool: &impl Tool, command: &Command) -> Result<(), Error> {
             let outcome = outcome.and_then(|()| explain.check());
             // What led to an error is worth reading, but is no file to keep.
             let report = explain.report(&module.name, outcome.is_ok());
-            files::write(output.filter(|_| outcome.is_ok()), report.as_bytes()).and(outcome)
+            input.write(output.filter(|_| outcome.is_ok()), report.as_bytes()).and(outcome)
         }
         Command::Coverage(job) => coverage(tool, job),
         Command::Graph { input, block, phase, format } => {
@@ -160,8 +164,8 @@ pub(super) fn run(tool: &impl Tool, command: &Command) -> Result<(), Error> {
             let dot = outcome.and_then(|()| graph.finish())?;
             let is_named_svg = output.and_then(Path::extension).is_some_and(|it| it == "svg");
             match format.unwrap_or(if is_named_svg { Picture::Svg } else { Picture::Dot }) {
-                Picture::Dot => files::write(output, dot.as_bytes()),
-                Picture::Svg => files::write(output, &svg(&dot)?),
+                Picture::Dot => input.write(output, dot.as_bytes()),
+                Picture::Svg => input.write(output, &svg(&dot)?),
             }
         }
     }
@@ -191,17 +195,17 @@ fn coverage(tool: &impl Tool, job: &CoverageJob) -> Result<(), Error> {
         }
     }
     if unread + coverage.failures > 0 {
-        eprintln!(
-            "warning: {} of {} functions could not be selected, and {unread} modules not read",
+        report::print_to_stderr(format_args!(
+            "warning: {} of {} functions could not be selected, and {unread} modules not read\n",
             coverage.failures, coverage.functions
-        );
+        ));
     }
     let root = job.root.as_deref().unwrap_or(Path::new(""));
     let report = match job.format {
         Counts::Table => coverage.table(root, job.never),
         Counts::Lcov => coverage.lcov(root),
     };
-    files::write(job.common.output.as_deref(), report.as_bytes())
+    files::write(job.common.output.as_deref(), report.as_bytes(), &job.inputs)
 }
 
 fn svg(dot: &str) -> Result<Vec<u8>, Error> {

@@ -91,6 +91,6 @@ fn run(options: &Options, flags: &[&str], input: &str, purpose: &str) -> Result<
     if !output.status.success() {
         return Err(Error::new(format!("{LLC} could not {purpose}")).with_note(messages.trim_end()));
     }
-    eprint!("{messages}");
+    super::report::print_to_stderr(messages);
     Ok(output.stdout)
 }

@@ -81,7 +81,7 @@ pub fn main<T: Tool>(tool: &T) -> ExitCode {
     match run(tool, command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{error}");
+            report::print_to_stderr(format_args!("{error}\n"));
             ExitCode::FAILURE
         }
     }
@@ -105,7 +105,7 @@ fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
         None => tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(name)),
         Some(emit) => llc::compile(tool, &name, &source, options, emit),
     })?;
-    files::write(job.output.as_deref(), &output)?;
+    files::write(job.output.as_deref(), &output, &[job.input])?;
     if let Some(monitor) = monitor.filter(|_| job.time_passes) {
         report::print_times(&monitor);
     }

@@ -1,10 +1,12 @@
-//! Shows progress and times on standard error.
+//! Shows messages, progress and times on standard error.
 
 use crate::Monitor;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
+
+pub(super) use isel_output::print_to_stderr;
 
 /// Quicker work shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -45,6 +47,6 @@ pub(super) fn print_times(monitor: &Monitor) {
     for (step, time) in monitor.times().chain([("total", total)]) {
         let (milliseconds, percent) =
             (time.as_secs_f64() * 1e3, time.div_duration_f64(total) * 1e2);
-        eprintln!("{milliseconds:>10.3} ms {percent:>5.1}%  {step}");
+        print_to_stderr(format_args!("{milliseconds:>10.3} ms {percent:>5.1}%  {step}\n"));
     }
 }
