@@ -12,6 +12,7 @@ mod opcode;
 pub mod oracle;
 mod refusal;
 mod rewrite;
+mod spelling;
 mod table;
 mod value_type;
 
@@ -31,6 +32,8 @@ pub use matcher::{Callbacks, Matcher, Observer, Rejection, Site};
 pub use opcode::Opcode;
 pub use refusal::Refusal;
 pub use rewrite::{RewriteError, Rewriter};
+#[doc(hidden)]
+pub use spelling::nearest_names;
 #[doc(hidden)]
 pub use table::format;
 pub use table::{Origin, PatternId, Phase, Tables};

@@ -87,11 +87,8 @@ fn look_up<T, I: Iterator<Item = (&'static str, T)>>(
     name: &str,
     known: impl Fn() -> I,
 ) -> Result<(&'static str, T), String> {
-    known().find(|(known, _)| *known == name).ok_or_else(|| {
-        let names = known().map(|(known, _)| known);
-        let nearest = names.min_by_key(|known| strsim::levenshtein(known, name));
-        format!("unknown {kind} `{name}`; the nearest is `{}`", nearest.unwrap_or_default())
-    })
+    let found = known().find(|(known, _)| *known == name);
+    found.ok_or_else(|| crate::names::unknown(kind, name, known().map(|(known, _)| known)))
 }
 
 /// A CPU with its features, and the settings of the function that bear on selection.

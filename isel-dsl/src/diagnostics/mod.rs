@@ -5,6 +5,7 @@ mod json;
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use isel_runtime::nearest_names;
 use rustc_hash::FxHashSet;
 
 use crate::source::{Sources, Span};
@@ -117,7 +118,10 @@ impl Diagnostic {
 
     /// Adds "did you mean" if some of `known` are spelled nearly like `name`.
     pub fn with_suggestion<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let meant: Vec<_> = nearest(name, known).into_iter().map(str::to_owned).collect();
+        // A name that shares nothing with the written one was not meant.
+        let reach = (name.len() / 3).clamp(1, 4).min(name.len().saturating_sub(1));
+        let nearest = nearest_names(name, known, reach);
+        let meant: Vec<_> = nearest.into_iter().take(3).map(str::to_owned).collect();
         let suggestion =
             (!meant.is_empty()).then(|| Suggestion { written: name.to_owned(), meant });
         Self { suggestion, ..self }
@@ -178,34 +182,6 @@ fn snippet<'a>(sources: &'a Sources, span: Span, label: Option<&'a str>) -> Vec<
     }
     let origin = Origin::path(path).line(line).char_column(sources.location(span).column);
     vec![origin.into(), snippet.into()]
-}
-
-/// Up to three of `known` that are equally near to `name`, if they are near enough to be meant.
-fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    const LONGEST_NAME: usize = 200;
-    if name.len() > LONGEST_NAME {
-        return vec![];
-    }
-    let mut reach = (name.len() / 3).clamp(1, 4);
-    let mut best = vec![];
-    for other in known {
-        if other == name || other.len().abs_diff(name.len()) > reach {
-            continue;
-        }
-        let distance =
-            if other.eq_ignore_ascii_case(name) { 0 } else { strsim::osa_distance(name, other) };
-        if distance < reach {
-            reach = distance;
-            best.clear();
-        }
-        if distance == reach && distance < name.len() {
-            best.push(other);
-        }
-    }
-    best.sort_unstable();
-    best.dedup();
-    best.truncate(3);
-    best
 }
 
 /// The messages of a run.
