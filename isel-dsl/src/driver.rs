@@ -4,9 +4,10 @@ use proc_macro2::TokenStream;
 
 use crate::diagnostics::Diagnostics;
 use crate::limits::on_large_stack;
+use crate::patterns::Analysis;
 use crate::source::{Input, Options, Sources};
 use crate::table::Compiled;
-use crate::{emit, eval, lint, model, patterns, records, table};
+use crate::{emit, eval, lint, model, patterns, table};
 
 /// What a run made, read and has to say.
 #[derive(Debug)]
@@ -33,15 +34,6 @@ impl<T> Output<T> {
         self.value.take_if(|_| self.diagnostics.has_errors());
         self
     }
-}
-
-/// A pattern file, understood.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct Analysis {
-    pub records: records::Records,
-    pub model: model::Model,
-    pub patterns: patterns::Patterns,
 }
 
 /// As far as errors allow, so that one run reports those of all three phases.

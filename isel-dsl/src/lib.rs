@@ -9,6 +9,7 @@ mod driver;
 mod emit;
 #[doc(hidden)]
 pub mod eval;
+mod findings;
 #[doc(hidden)]
 pub mod limits;
 mod lint;
@@ -25,6 +26,8 @@ mod syntax;
 pub mod table;
 
 pub use build_script::{BuildError, build_script};
-#[doc(hidden)]
-pub use driver::{Analysis, analyze, compile};
 pub use driver::{Output, check, expand, generate};
+#[doc(hidden)]
+pub use driver::{analyze, compile};
+#[doc(hidden)]
+pub use patterns::Analysis;

@@ -7,12 +7,12 @@ use super::allow_lints;
 use super::blocks::Blocks;
 use super::hooks::{Hook, Hooks, quoted};
 use super::names::identifier;
-use crate::Analysis;
 use crate::diagnostics::Diagnostics;
 use crate::model::{
     Code, CodeInput, ComplexPattern, Fragment, Model, Predicate, Properties, Transform,
     TransformInput,
 };
+use crate::patterns::Analysis;
 use crate::source::Sources;
 use crate::table::Compiled;
 

@@ -14,8 +14,8 @@ mod tables;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::Analysis;
 use crate::diagnostics::Diagnostics;
+use crate::patterns::Analysis;
 use crate::source::Sources;
 use crate::table::Compiled;
 

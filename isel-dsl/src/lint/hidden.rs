@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Lint, Linter};
-use crate::Analysis;
+use super::Linter;
 use crate::diagnostics::Diagnostic;
+use crate::findings::Lint;
 use crate::model::{CodeInput, MemoryTest, NodeTest, OperatorId, Properties, TypeId};
-use crate::patterns::{Mark, Name, NodeId, Op, Outcome, Pattern, Step};
+use crate::patterns::{Analysis, Mark, Name, NodeId, Op, Outcome, Pattern, Step};
 use crate::records::RecordId;
 use crate::source::Span;
 

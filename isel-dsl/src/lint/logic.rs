@@ -4,9 +4,8 @@ use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::formula::{Formula, Reader, Variable};
-use crate::Analysis;
 use crate::model::PredicateId;
-use crate::patterns::ConditionId;
+use crate::patterns::{Analysis, ConditionId};
 
 pub struct Logic<'a> {
     analysis: &'a Analysis,

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Lint, Linter};
-use crate::Analysis;
+use super::Linter;
 use crate::diagnostics::Diagnostic;
+use crate::findings::Lint;
 use crate::model::{InstructionId, PredicateId};
-use crate::patterns::{Outcome, Pattern, Step};
+use crate::patterns::{Analysis, Outcome, Pattern, Step};
 use crate::records::RecordId;
 use crate::source::Span;
 

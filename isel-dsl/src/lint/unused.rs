@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Lint, Linter};
-use crate::Analysis;
+use super::Linter;
 use crate::diagnostics::Diagnostic;
+use crate::findings::Lint;
+use crate::patterns::Analysis;
 use crate::source::Span;
 
 impl Linter<'_> {

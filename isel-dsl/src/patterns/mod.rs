@@ -21,7 +21,7 @@ pub use steps::{InstructionStep, Recipe, Step, Use};
 pub use tree::{Mark, Name, Node, NodeId, Op, Trees};
 
 use crate::diagnostics::Diagnostics;
-use crate::lint::Findings;
+use crate::findings::Findings;
 use crate::model::{ModeId, Model, OperatorId, PhaseId, PredicateId, TypeId, ids};
 use crate::records::RecordId;
 use crate::records::Records;
@@ -60,6 +60,17 @@ ids! {
     RecipeId;
     /// An index into [`Patterns::conditions`].
     ConditionId;
+}
+
+/// A description with its patterns: what the later phases read.
+#[derive(Debug)]
+pub struct Analysis {
+    /// Its defs.
+    pub records: Records,
+    /// What they declare.
+    pub model: Model,
+    /// Its patterns.
+    pub patterns: Patterns,
 }
 
 /// All patterns of a description: fragments inlined, variants made, every type a single one.

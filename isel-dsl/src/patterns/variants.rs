@@ -11,7 +11,7 @@ use super::store::{Parts, Store};
 use super::type_sets::{SetId, TypeSets};
 use super::{MAX_PATTERNS, MAX_VARIANTS, Mark, Name, Node, NodeId, Op, Trees};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::lint::Lint;
+use crate::findings::Lint;
 use crate::model::{Model, Properties};
 use crate::records::Records;
 

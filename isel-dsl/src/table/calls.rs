@@ -4,9 +4,8 @@ use index_vec::{Idx, IndexVec};
 use isel_runtime::format::{Field, List};
 use rustc_hash::FxHashMap;
 
-use crate::Analysis;
 use crate::model::{Code, FragmentId, Model, PredicateId, TransformId, TransformInput};
-use crate::patterns::Patterns;
+use crate::patterns::{Analysis, Patterns};
 use crate::source::Sources;
 
 /// The code of one kind, by number.

@@ -8,12 +8,12 @@ use isel_runtime::{
 use rustc_hash::FxHashMap;
 
 use super::{Calls, Numbering, borrowed};
-use crate::Analysis;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{
     ClassId, Instruction, InstructionFlags, Model, Operand, OperandKind, Operator, Properties,
     RegisterId, Rule, TypeId, TypeKind,
 };
+use crate::patterns::Analysis;
 
 /// An owned `OperandDesc`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -9,12 +9,11 @@ use smallvec::SmallVec;
 use super::checks::{Check, Demand, End, Path, PathId, Places, ROOT, Row};
 use super::recipes::{Argument, Encoded};
 use super::{Calls, Numbering};
-use crate::Analysis;
 use crate::model::{
     CodeInput, ComplexId, Constraint, Extension, FragmentId, MemoryTest, Model, OperatorId,
     Orderings, Properties, Rule, TypeId,
 };
-use crate::patterns::{Mark, Name, NodeId, Op, Outcome, Pattern, Trees, operands};
+use crate::patterns::{Analysis, Mark, Name, NodeId, Op, Outcome, Pattern, Trees, operands};
 
 /// The properties of a node that cannot be repeated, and so is folded only if nothing else uses it.
 const TIES: Properties = Properties::HAS_CHAIN

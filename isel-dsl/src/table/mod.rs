@@ -27,10 +27,9 @@ pub use linearize::{orderings, widening};
 pub use numbering::Numbering;
 pub use origins::portable_name;
 
-use crate::Analysis;
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::lint::{Findings, Lint};
-use crate::patterns::{Op, Pattern};
+use crate::findings::{Findings, Lint};
+use crate::patterns::{Analysis, Op, Pattern};
 use crate::source::Sources;
 
 /// The tables of a pattern file, and what their numbers mean.

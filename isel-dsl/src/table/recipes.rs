@@ -8,9 +8,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::pools::Pools;
 use super::{Calls, Numbering};
-use crate::Analysis;
 use crate::model::{Model, Properties, RegisterId, TransformInput, TypeId};
-use crate::patterns::{InstructionStep, Name, Outcome, Pattern, Recipe, RecipeId, Step, Use};
+use crate::patterns::{
+    Analysis, InstructionStep, Name, Outcome, Pattern, Recipe, RecipeId, Step, Use,
+};
 
 /// A matched value that a recipe starts with.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::report::counted;
 use super::solve::{Draft, Named};
 use super::{Drafter, Spot, Step};
-use crate::lint::Lint;
+use crate::findings::Lint;
 use crate::model::{
     InstructionId, Keyword, Meaning, OperandKind, OperatorId, TransformId, TransformInput, TypeKind,
 };

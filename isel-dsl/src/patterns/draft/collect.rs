@@ -8,7 +8,7 @@ use super::infer::{CommonTypes, Demand};
 use super::solve::Draft;
 use super::{Drafter, Level, Nodes, Place, Side, Spot, Step};
 use crate::diagnostics::Diagnostics;
-use crate::lint::Findings;
+use crate::findings::Findings;
 use crate::model::{
     InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name,
 };

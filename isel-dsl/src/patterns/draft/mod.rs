@@ -28,7 +28,7 @@ use super::tree::Run;
 use super::type_sets::{SetId, TypeSets};
 use super::{MAX_NODES, Mark, Name, NodeId, Op, Trees};
 use crate::diagnostics::Diagnostic;
-use crate::lint::Findings;
+use crate::findings::Findings;
 use crate::model::{FragmentId, InstructionId, Model, Reported, TypeId};
 use crate::records::{RecordId, Records, Symbol, Value};
 use crate::source::Span;

@@ -3,7 +3,7 @@
 use super::solve::Draft;
 use super::{Drafter, Step};
 use crate::diagnostics::Diagnostic;
-use crate::lint::Lint;
+use crate::findings::Lint;
 use crate::model::OperatorId;
 use crate::patterns::NodeId;
 use crate::patterns::bindings::{Binding, Kind};
