@@ -5,11 +5,14 @@ class Simplify<dag source, dag result> : Rewrite<Combine, source, result>;
 def negated : SDNodeXForm<imm, [{ imm.wrapping_neg() }]>;
 def exponent : SDNodeXForm<imm, [{ bits.trailing_zeros() }]>;
 def less_one : SDNodeXForm<imm, [{ bits.wrapping_sub(1) }]>;
-def sum : ImmXForm<(ops $a, $b), [{ a.wrapping_add(b) }]>;
+def sum : ImmXForm<(ops $a, $b), [{ a + b }]>;
 def common_bits : ImmXForm<(ops $a, $b), [{ a & b }]>;
 def all_bits : ImmXForm<(ops $a, $b), [{ a | b }]>;
 def differing_bits : ImmXForm<(ops $a, $b), [{ a ^ b }]>;
-def shifted_left : ImmXForm<(ops $a, $b), [{ a.wrapping_shl(b as u32) }]>;
+
+// These wrap around as the operations on `t` do.
+class WrappingSum<ValueType t> : ImmXForm<(ops $a, $b), "a.wrapping_add(b) as i" # t.Size>;
+class ShiftedLeft<ValueType t> : ImmXForm<(ops $a, $b), "a.wrapping_shl(b as u32) as i" # t.Size>;
 
 def lesser : ImmXForm<(ops $a, $b), [{ a.min(b) }]>;
 def high_mask : SDNodeXForm<imm, [{ u64::MAX << bits }]>;
@@ -49,7 +52,7 @@ foreach t = Integers in {
   def : Simplify<(sub t:$x, t:$x), (t 0)>;
   def : Simplify<(sub t:$x, imm:$c), (add $x, (negated $c))>;
   def : Simplify<(add t:$x, (sub 0, t:$y)), (sub $x, $y)>;
-  def : Simplify<(add (add t:$x, imm:$a), imm:$b), (add $x, (sum $a, $b))>;
+  def : Simplify<(add (add t:$x, imm:$a), imm:$b), (add $x, (WrappingSum<t> $a, $b))>;
   def : Simplify<(mul t:$x, 0), (t 0)>;
   def : Simplify<(mul t:$x, -1), (sub 0, $x)>;
   def : Simplify<(mulhu t:$x, 0), (t 0)>;
@@ -59,7 +62,7 @@ foreach t = Integers in {
 
   // Constants move outward, where an addressing mode can take them.
   def : Simplify<(shl (single_use_add t:$x, imm:$a), (i32 imm:$n)),
-                 (add (shl $x, $n), (shifted_left $a, $n))>;
+                 (add (shl $x, $n), (ShiftedLeft<t> $a, $n))>;
   def : Simplify<(add (single_use_add t:$x, imm:$c), Variable<t>:$y), (add (add $x, $y), $c)>;
 
   defvar amount = ImmLeaf<i32, "bits < " # t.Size>;

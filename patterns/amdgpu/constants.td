@@ -9,8 +9,10 @@ def InVGPR : OutPatFrag<(ops node:$value), (COPY_TO_REGCLASS $value, VGPR_32)>;
 def Const : OutPatFrag<(ops node:$value), (i32 (S_MOV_B32 (i32 $value)))>;
 
 def as_signed : SDNodeXForm<imm, [{ imm }]>;
+def low_dword : SDNodeXForm<imm, [{ bits as u32 }]>;
 def high_dword : SDNodeXForm<imm, [{ bits >> 32 }]>;
 def float_bits : SDNodeXForm<fpimm, [{ bits }]>;
+def float_low_dword : SDNodeXForm<fpimm, [{ bits as u32 }]>;
 def float_high_dword : SDNodeXForm<fpimm, [{ bits >> 32 }]>;
 
 foreach type = [i16, i32] in
@@ -32,9 +34,9 @@ let AddedComplexity = 1 in {
 }
 def : Pat<(i64 literal_i64:$value), (S_MOV_B64_IMM_PSEUDO (as_signed $value))>;
 def : Pat<(f64 literal_f64:$value), (S_MOV_B64_IMM_PSEUDO (float_bits $value))>;
-def : Pat<(i64 imm:$value), (REG_SEQUENCE SReg_64, (Const (as_signed $value)), sub0,
+def : Pat<(i64 imm:$value), (REG_SEQUENCE SReg_64, (Const (low_dword $value)), sub0,
                                                    (Const (high_dword $value)), sub1)>;
-def : Pat<(f64 fpimm:$value), (REG_SEQUENCE SReg_64, (Const (float_bits $value)), sub0,
+def : Pat<(f64 fpimm:$value), (REG_SEQUENCE SReg_64, (Const (float_low_dword $value)), sub0,
                                                      (Const (float_high_dword $value)), sub1)>;
 
 // What depends on the width of a lane mask.

@@ -32,8 +32,8 @@ impl Callbacks for StandIn {
         self.agrees((test, node, operands))
     }
 
-    fn compute(&self, transform: u32, _: &Dag, _: &[Value]) -> i64 {
-        i64::from(transform & 1)
+    fn compute(&self, transform: u32, _: &Dag, _: &[Value]) -> i128 {
+        i128::from(transform & 1)
     }
 
     fn transform(&mut self, transform: u32, dag: &mut Dag, _: Value) -> Value {

@@ -32,7 +32,7 @@ impl Reciprocal {
             return Self { factor: (quotient + 1) as u64, shift, overflows: false };
         }
         let doubled = 2 * quotient + 2 * remainder / divisor + 1;
-        Self { factor: doubled as u64, shift: log2, overflows: true }
+        Self { factor: (doubled % (1 << width)) as u64, shift: log2, overflows: true }
     }
 }
 
@@ -47,7 +47,7 @@ mod tests {
         for divisor in (3..1 << WIDTH).filter(|divisor: &u64| !divisor.is_power_of_two()) {
             let Reciprocal { factor, shift, overflows } = Reciprocal::new(divisor, WIDTH, false);
             for n in 0..1 << WIDTH {
-                let high = (n * (factor % (1 << WIDTH))) >> WIDTH;
+                let high = (n * factor) >> WIDTH;
                 let sum = if overflows { (n - high) / 2 + high } else { high };
                 assert_eq!(sum >> shift, n / divisor, "{n} / {divisor}");
             }

@@ -114,7 +114,7 @@ impl Writer<'_> {
             fn predicate(&self, number: u32) -> bool { #predicate }
             fn pointer_type(&self) -> #rt::ValueType { self.0.pointer_type() }
             fn test(&self, number: u32, dag: &#rt::Dag, node: #rt::Value, operands: &[#rt::Value]) -> bool { #test }
-            fn compute(&self, number: u32, dag: &#rt::Dag, inputs: &[#rt::Value]) -> i64 { #compute }
+            fn compute(&self, number: u32, dag: &#rt::Dag, inputs: &[#rt::Value]) -> i128 { #compute }
             fn transform(&mut self, number: u32, dag: &mut #rt::Dag, node: #rt::Value) -> #rt::Value { #transform }
             fn complex(&mut self, number: u32, dag: &mut #rt::Dag, site: #rt::Site, results: &mut [#rt::Value]) -> bool {
                 #complex
@@ -221,11 +221,11 @@ impl Writer<'_> {
         };
         if !self.model.rust_code_blocks {
             let method = self.foreign("transform", name, body, quote!((&self, #parameters) -> i64));
-            return quote!(self.0.#method(#arguments));
+            return quote!(self.0.#method(#arguments).into());
         }
-        let convert = |body| quote!(::isel_runtime::format::Number::to_i64((|| { #body })()));
+        let convert = |body| quote!(::isel_runtime::format::Number::widen((|| { #body })()));
         let body = self.blocks.expression(body, convert);
-        let function = self.function(parameters, quote!(i64), body);
+        let function = self.function(parameters, quote!(i128), body);
         quote!(#function(self.0.subtarget(), #arguments))
     }
 
@@ -238,6 +238,7 @@ impl Writer<'_> {
         let mut doc =
             format!("Matches `value` for the complex pattern `{}`.", identifier(&pattern.name));
         let count = pattern.result_count;
+        let mut checks = TokenStream::new();
         let (ty, values) = match &pattern.results {
             None => (quote!([#rt::Value; #count]), quote!(found)),
             Some(results) => {
@@ -251,6 +252,7 @@ impl Writer<'_> {
                     let index = Literal::usize_unsuffixed(index);
                     let value = if count == 1 { quote!(found) } else { quote!(found.#index) };
                     if result.is_immediate {
+                        checks.extend(quote!(&& #rt::format::fits(#value.into(), 32)));
                         quote!(dag.target_constant(#rt::ValueType::I32, #value as u64))
                     } else {
                         value
@@ -269,8 +271,11 @@ impl Writer<'_> {
             self.hook(Hook { name: &pattern.method, record: pattern.record, doc, signature });
         quote! {
             match self.0.#method(dag, site.value #(, site.#context)*) {
-                ::core::option::Option::Some(found) => { results.copy_from_slice(&#values); true }
-                ::core::option::Option::None => false,
+                ::core::option::Option::Some(found) if true #checks => {
+                    results.copy_from_slice(&#values);
+                    true
+                }
+                _ => false,
             }
         }
     }

@@ -28,7 +28,7 @@ pub trait Callbacks {
     fn test(&self, test: u32, dag: &Dag, node: Value, operands: &[Value]) -> bool;
 
     /// The number that a transform in Rust makes of its inputs.
-    fn compute(&self, transform: u32, dag: &Dag, inputs: &[Value]) -> i64;
+    fn compute(&self, transform: u32, dag: &Dag, inputs: &[Value]) -> i128;
 
     /// The value that an opaque transform makes of its input.
     fn transform(&mut self, transform: u32, dag: &mut Dag, input: Value) -> Value;

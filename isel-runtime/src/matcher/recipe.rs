@@ -1,7 +1,7 @@
 //! Builds the result of the pattern that won, and puts it in the place of the matched nodes.
 
 use super::{Callbacks, Matcher};
-use crate::table::format::{Input, Leaf, List, Reader, Role, Step};
+use crate::table::format::{Input, Leaf, List, Reader, Role, Step, fits};
 use crate::{
     Dag, InstId, NodeFlags, NodeSpec, Opcode, PhysReg, Refusal, Results, Value, ValueType,
 };
@@ -33,7 +33,7 @@ impl Matcher<'_> {
         loop {
             let value = match recipe.read() {
                 Step::Constant { ty, immediate, bits } => {
-                    constant(dag, self.types[ty as usize], immediate, bits as i64)?
+                    constant(dag, self.types[ty as usize], immediate, (bits as i64).into())?
                 }
                 Step::Convert { input, immediate } => {
                     let input = self.input(dag, input);
@@ -42,7 +42,13 @@ impl Matcher<'_> {
                 Step::Compute { transform, ty, immediate, inputs } => {
                     self.gather(dag, inputs);
                     let number = callbacks.compute(transform, dag, &self.operands);
-                    constant(dag, self.types[ty as usize], immediate, number)?
+                    let ty = self.types[ty as usize];
+                    if !fits(number, ty.element_bits().clamp(1, 64)) {
+                        let name = self.tables.program.transforms[transform as usize];
+                        let why = format!("gets {number} from {name}, which does not fit in {ty}");
+                        return Err(Refusal::new(why));
+                    }
+                    constant(dag, ty, immediate, number)?
                 }
                 Step::Transform { transform, input } => {
                     let input = self.input(dag, input);
@@ -198,7 +204,7 @@ fn replace(
     dag.replace(node, &results)
 }
 
-fn constant(dag: &mut Dag, ty: ValueType, immediate: u8, number: i64) -> Result<Value, Refusal> {
+fn constant(dag: &mut Dag, ty: ValueType, immediate: u8, number: i128) -> Result<Value, Refusal> {
     if immediate != 0 {
         Ok(dag.target_constant(ty, number as u64))
     } else if number < 0 && ty.element_bits() > 64 {

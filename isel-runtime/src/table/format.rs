@@ -349,18 +349,37 @@ impl<'t> Program<'t> {
     message = "a transform must yield an integer or a `bool`, not `{Self}`"
 )]
 pub trait Number {
-    fn to_i64(self) -> i64;
+    fn widen(self) -> i128;
 }
 
 macro_rules! numbers {
     ($($ty:ty)*) => {$(
+        /// As with a literal, 64 bits are read as signed.
         impl Number for $ty {
             #[inline]
-            fn to_i64(self) -> i64 {
-                self as i64
+            fn widen(self) -> i128 {
+                (self as i64).into()
             }
         }
     )*};
 }
 
-numbers!(bool i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+numbers!(bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+
+impl Number for i128 {
+    fn widen(self) -> i128 {
+        self
+    }
+}
+
+impl Number for u128 {
+    fn widen(self) -> i128 {
+        self.try_into().unwrap_or(i128::MAX)
+    }
+}
+
+/// Whether `bits` bits hold `number`, as a signed or as an unsigned one. `bits` is 1 to 64.
+#[inline]
+pub fn fits(number: i128, bits: u32) -> bool {
+    (-1..=1).contains(&(number >> (bits - 1)))
+}

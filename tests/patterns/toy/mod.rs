@@ -2,6 +2,7 @@
 
 mod block;
 mod description;
+mod ranges;
 mod rewriting;
 mod selection;
 

@@ -544,7 +544,7 @@ impl Drafter<'_> {
             let bits = types
                 [types[ty].vector.filter(|_| self.strict).map_or(ty, |shape| shape.element)]
             .bits;
-            if checked.contains(&bits) && !(-1..=1).contains(&(value >> (bits - 1))) {
+            if checked.contains(&bits) && !isel_runtime::format::fits(value.into(), bits) {
                 return Err(
                     self.error_at(node, format!("{value} does not fit in {}", types[ty].name))
                 );
