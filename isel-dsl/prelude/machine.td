@@ -99,6 +99,7 @@ class Instruction {
 
   // What it computes, such as [(set GPR:$d, (add GPR:$a, GPR:$b))].
   list<dag> Pattern = [];
+  // What a subtarget needs to have it. Each pattern whose result makes it requires these too.
   list<Predicate> Predicates = [];
   int AddedComplexity = 0;
   // Of two patterns that tie, the one whose instructions sum to less wins.

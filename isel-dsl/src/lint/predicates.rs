@@ -6,7 +6,7 @@ use super::Linter;
 use crate::diagnostics::Diagnostic;
 use crate::findings::Lint;
 use crate::model::{InstructionId, PredicateId};
-use crate::patterns::{Analysis, Outcome, Pattern, Step};
+use crate::patterns::{Analysis, Outcome, Pattern};
 use crate::records::RecordId;
 use crate::source::Span;
 
@@ -26,7 +26,7 @@ impl Linter<'_> {
         let defm = |record| records.defm_chain(record).pop();
         let live_defs: FxHashSet<_> = live.iter().map(|&record| records.span(record)).collect();
         let live_defms: FxHashSet<_> = live.iter().filter_map(|&record| defm(record)).collect();
-        for &Pattern { record, condition, .. } in void {
+        for pattern @ &Pattern { record, condition, .. } in void {
             let is_off = |&id: &PredicateId| {
                 matches!(model.predicates[id].condition.text.trim(), "false" | "0")
             };
@@ -35,15 +35,16 @@ impl Linter<'_> {
                 && defm(record).is_none_or(|defm| live_defms.contains(&defm));
             if !is_part_of_family && !given.iter().any(is_off) {
                 self.add_dead(Lint::ContradictoryPredicates, record, &live_defs, |this, place| {
-                    this.contradiction(given, place)
+                    this.contradiction(pattern, place)
                 });
             }
         }
     }
 
     /// Names only the predicates that the contradiction needs.
-    fn contradiction(&mut self, given: &[PredicateId], place: Span) -> Diagnostic {
-        let Analysis { records, model, .. } = self.analysis;
+    fn contradiction(&mut self, pattern: &Pattern, place: Span) -> Diagnostic {
+        let Analysis { records, model, patterns } = self.analysis;
+        let given = self.logic.predicates(pattern.condition);
         let mut core = given.to_vec();
         for &id in given {
             let rest: Vec<_> = core.iter().copied().filter(|&other| other != id).collect();
@@ -59,13 +60,33 @@ impl Linter<'_> {
         let message = format!("{} {verb}, so this pattern never applies", self.logic.names(&core));
         let named = core.iter().map(|&id| &model.predicates[id]);
         let named = named.filter(|it| !records.is_anonymous(it.condition.record));
-        named.fold(Diagnostic::warning(place, message), |warning, it| {
+        let mut warning = named.fold(Diagnostic::warning(place, message), |warning, it| {
             warning.with_note(format!("{} is `{}`", it.name, it.condition.text.trim()))
-        })
+        });
+        if let Outcome::Replace { recipe, .. } = pattern.outcome
+            && model.rust_code_blocks
+        {
+            for id in core {
+                let mut made =
+                    patterns.recipes[recipe].instructions().map(|it| &model.instructions[it]);
+                if let Some(it) =
+                    made.find(|it| it.record != pattern.record && it.predicates.contains(&id))
+                {
+                    let note =
+                        format!("the pattern takes {} from '{}'", self.logic.name(id), it.name);
+                    warning = warning.with_note_at(records.span(it.record), note);
+                }
+            }
+        }
+        warning
     }
 
+    /// Over our prelude none can be missing, since a pattern takes those of its instructions.
     pub(super) fn missing_predicates(&mut self) {
         let Analysis { records, model, patterns } = self.analysis;
+        if model.rust_code_blocks {
+            return;
+        }
         // Which of LLVM's predicates stands for which of its features is written only in C++.
         let features = records.defs_of_named("SubtargetFeature");
         let has_hidden_implications =
@@ -73,15 +94,14 @@ impl Linter<'_> {
         for pattern in patterns.selections.iter().filter(|pattern| !pattern.is_variant) {
             let Outcome::Replace { recipe, .. } = pattern.outcome else { continue };
             let given = self.logic.predicates(pattern.condition);
-            for step in &patterns.recipes[recipe].steps {
-                let Step::Instruction(step) = step else { continue };
-                for &needed in &model.instructions[step.instruction].predicates {
+            for instruction in patterns.recipes[recipe].instructions() {
+                for &needed in &model.instructions[instruction].predicates {
                     if self.logic.is_possible(given, &[&[needed]]) != Some(true) {
                         continue;
                     }
                     let is_excluded = self.logic.never_holds(&[given, &[needed]].concat());
                     if is_excluded || given.is_empty() || !has_hidden_implications {
-                        self.missing(pattern, step.instruction, needed, is_excluded);
+                        self.missing(pattern, instruction, needed, is_excluded);
                     }
                 }
             }

@@ -138,7 +138,8 @@ pub enum Outcome {
 /// What a pattern demands of the subtarget.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Condition {
-    /// All hold. Sorted, without repeats or empty ones; with those of the pattern's hardware mode.
+    /// All hold. Sorted, without repeats or empty ones; with those of the pattern's hardware mode
+    /// and, over our prelude, of the instructions in its result.
     pub predicates: Vec<PredicateId>,
     /// None of these modes holds.
     pub excluded_modes: Vec<ModeId>,

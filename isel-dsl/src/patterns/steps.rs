@@ -17,6 +17,16 @@ pub struct Recipe {
     pub results: SmallVec<[Use; 2]>,
 }
 
+impl Recipe {
+    /// The machine instructions that it makes.
+    pub fn instructions(&self) -> impl Iterator<Item = InstructionId> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Instruction(step) => Some(step.instruction),
+            _ => None,
+        })
+    }
+}
+
 /// One result of a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Use {

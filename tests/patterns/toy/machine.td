@@ -40,12 +40,13 @@ def ADD_WIDE : Inst<(outs Pair:$d), (ins Pair:$a, Pair:$b)> { let MirName = "ADD
 def ADDI : WithImmediate;
 def SHLI : WithImmediate;
 def SUB : Binary;
-def MUL : Binary;
+let Predicates = [HasMultiply] in def MUL : Binary;
 def FADD : Binary;
 def FNEG : Unary;
 def DOUBLE : Unary;
 def VADD : Binary;
 def LANE : Inst<(outs Word:$d), (ins)>;
+let Predicates = [HasMultiply] in
 def MAC : Inst<(outs Word:$d), (ins Word:$a, Word:$b, Word:$sum)> { let Constraints = "$d = $sum"; }
 def REV : Inst<(outs Odd:$d), (ins Odd:$a)> { let Constraints = "@earlyclobber $d"; }
 def ADDC : Inst<(outs Word:$d, Word:$carry), (ins Word:$a, Word:$b)>;

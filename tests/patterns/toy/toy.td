@@ -65,10 +65,10 @@ def : Pat<(f32 (bitconvert i32:$a)), (f32 Word:$a)>;
 def : Pat<(fadd f32:$a, f32:$b), (FADD $a, $b)>;
 def : Pat<(fsub f32:$a, f32:$b), (FADD $a, (f32 (FNEG $b)))>;
 def : Pat<(int_toy_lane), (LANE)>;
-let Predicates = [HasMultiply] in {
-  def : Pat<(mul i32:$a, i32:$b), (MUL $a, $b)>;
-  def : Pat<(add (mul i32:$a, i32:$b), i32:$sum), (MAC $a, $b, $sum)>;
-}
+
+// These take HasMultiply from their instructions.
+def : Pat<(mul i32:$a, i32:$b), (MUL $a, $b)>;
+def : Pat<(add (mul i32:$a, i32:$b), i32:$sum), (MAC $a, $b, $sum)>;
 
 // Several results, and fixed registers.
 def Carries : SDTypeProfile<2, 2, [SDTCisVT<0, i32>, SDTCisVT<1, i1>, SDTCisVT<2, i32>, SDTCisVT<3, i32>]>;
