@@ -1,4 +1,4 @@
-//! Reads a predicate's text, Rust or C++, as a formula, and decides whether formulas can hold together.
+//! Reads a predicate's text, Rust or C++, as a formula.
 //!
 //! Only `!`, `&&`, `||` and comparisons are understood. Any other text is a variable that is
 //! independent of all others, so a contradiction that is found is a real one.
@@ -8,8 +8,6 @@ use rustc_hash::FxBuildHasher;
 
 /// How deep a text is taken apart.
 const DEPTH_LIMIT: usize = 32;
-/// How many parts of formulas one question may evaluate.
-const WORK_LIMIT: usize = 100_000;
 
 pub type Variable = usize;
 
@@ -39,66 +37,6 @@ impl Formula {
             Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|it| it.bounds(visit)),
         }
     }
-
-    /// Whether some values make it true. `None` if that takes too long to tell.
-    pub fn is_satisfiable(&self) -> Option<bool> {
-        let mut choices: Vec<(Variable, Vec<i128>)> = Vec::new();
-        let mut size = 0;
-        self.bounds(&mut |variable, bound| {
-            size += 1;
-            match choices.iter_mut().take(1000).find(|entry| entry.0 == variable) {
-                Some((_, values)) => values.push(bound),
-                None => choices.push((variable, vec![i128::MIN, bound])),
-            }
-        });
-        for (_, values) in &mut choices {
-            values.sort_unstable();
-            values.dedup();
-        }
-        self.search(&choices, &mut Vec::new(), &mut (WORK_LIMIT / (size + 1)))
-    }
-
-    fn search(
-        &self,
-        choices: &[(Variable, Vec<i128>)],
-        chosen: &mut Vec<(Variable, i128)>,
-        budget: &mut usize,
-    ) -> Option<bool> {
-        *budget = budget.checked_sub(1)?;
-        if let known @ Some(_) = self.value(chosen) {
-            return known;
-        }
-        let (variable, values) = &choices[chosen.len()];
-        for &value in values {
-            chosen.push((*variable, value));
-            if self.search(choices, chosen, budget)? {
-                return Some(true);
-            }
-            chosen.pop();
-        }
-        Some(false)
-    }
-
-    /// `None` if it depends on a variable that is not chosen yet.
-    fn value(&self, chosen: &[(Variable, i128)]) -> Option<bool> {
-        let (parts, decisive) = match self {
-            &Self::AtLeast(variable, bound) => {
-                return chosen.iter().find(|it| it.0 == variable).map(|it| it.1 >= bound);
-            }
-            Self::Not(inner) => return inner.value(chosen).map(|value| !value),
-            Self::All(parts) => (parts, false),
-            Self::Any(parts) => (parts, true),
-        };
-        let mut result = Some(!decisive);
-        for part in parts {
-            match part.value(chosen) {
-                Some(value) if value == decisive => return Some(decisive),
-                Some(_) => {}
-                None => result = None,
-            }
-        }
-        result
-    }
 }
 
 /// Gives equal texts the same variable.
@@ -110,6 +48,10 @@ pub struct Reader {
 impl Reader {
     pub fn read(&mut self, text: &str) -> Formula {
         self.formula(text, 0)
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.texts.len()
     }
 
     fn number(&mut self, text: &str) -> Variable {
@@ -215,11 +157,15 @@ fn outline(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lint::solver::Solver;
+    use crate::model::PredicateId;
 
     fn can_hold(texts: &[&str]) -> bool {
         let mut reader = Reader::default();
-        let all = Formula::All(texts.iter().map(|text| reader.read(text)).collect());
-        all.is_satisfiable().unwrap()
+        let formulas: Vec<_> = texts.iter().map(|text| reader.read(text)).collect();
+        let all: Vec<_> = (0..texts.len()).map(PredicateId::new).collect();
+        let mut solver = Solver::new(formulas.into(), reader.variable_count(), []);
+        solver.is_possible(&all, &[]).unwrap()
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod formula;
 mod hidden;
 mod logic;
 mod predicates;
+mod solver;
 mod unused;
 
 use rustc_hash::FxHashSet;

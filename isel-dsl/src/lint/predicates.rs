@@ -44,14 +44,7 @@ impl Linter<'_> {
     /// Names only the predicates that the contradiction needs.
     fn contradiction(&mut self, pattern: &Pattern, place: Span) -> Diagnostic {
         let Analysis { records, model, patterns } = self.analysis;
-        let given = self.logic.predicates(pattern.condition);
-        let mut core = given.to_vec();
-        for &id in given {
-            let rest: Vec<_> = core.iter().copied().filter(|&other| other != id).collect();
-            if self.logic.never_holds(&rest) {
-                core = rest;
-            }
-        }
+        let core = self.logic.core(self.logic.predicates(pattern.condition));
         let verb = match core.len() {
             1 => "cannot hold",
             2 => "cannot both hold",
