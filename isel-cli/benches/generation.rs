@@ -82,7 +82,8 @@ fn main() -> Result<()> {
         let includes = includes.map(|folder| format!("-I{}", folder.display()));
         let theirs =
             cost(Command::new("llvm-tblgen-19").arg("-gen-dag-isel").arg(&file).args(&includes))?;
-        let ours = cost(generate(&file).args(&includes))?;
+        // llvm-tblgen runs no lints, and LLVM's descriptions draw some that deny.
+        let ours = cost(generate(&file).args(&includes).args(["--allow", "all"]))?;
         show(&format!("{target}, llvm-tblgen-19"), theirs);
         show(&format!("{target}, ours"), ours);
         println!("  {:.1}x as fast in {:.2}x the memory", theirs.0 / ours.0, ours.1 / theirs.1);

@@ -1,6 +1,6 @@
 //! The arguments that say what to read, and the messages about it.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -14,7 +14,7 @@ use crate::Reported;
 pub struct InputArgs {
     /// The .td file, or - for standard input
     file: PathBuf,
-    /// Look for included files in this folder too
+    /// Look for included files in this folder, if they are not beside the including file
     #[arg(short = 'I', value_name = "FOLDER")]
     include_dirs: Vec<PathBuf>,
     /// Define this macro for #ifdef
@@ -32,13 +32,13 @@ impl InputArgs {
         if self.file.as_os_str() != STANDARD_STREAM {
             return Ok(Input::Path(self.file.clone()));
         }
-        let mut bytes = vec![];
-        io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-        Ok(Input::Text { name: "<stdin>".into(), text: String::from_utf8_lossy(&bytes).into() })
+        Input::read("<stdin>", io::stdin().lock()).context("cannot read standard input")
     }
 
     pub fn options(&self) -> Options {
-        Options { include_dirs: self.include_dirs.clone(), defines: self.defines.clone() }
+        let current_folder = PathBuf::new();
+        let include_dirs = self.include_dirs.iter().cloned().chain([current_folder]).collect();
+        Options { include_dirs, defines: self.defines.clone() }
     }
 }
 

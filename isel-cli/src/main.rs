@@ -2,6 +2,8 @@
 
 mod commands;
 mod input;
+mod lints;
+mod make;
 mod output;
 
 use std::process::ExitCode;

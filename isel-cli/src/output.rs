@@ -7,13 +7,14 @@ use isel_dsl::source::Sources;
 use isel_output::{Output, STANDARD_STREAM};
 
 use crate::input::InputArgs;
+use crate::make::make_rule;
 
 #[derive(clap::Args)]
 pub struct OutputArgs {
     /// Write to this file, in place of standard output
     #[arg(short = 'o', value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write a make rule that lists the included files; needs -o
+    /// Write a make rule that lists the files that were read; needs -o
     #[arg(short = 'd', value_name = "FILE", requires = "output")]
     depfile: Option<PathBuf>,
 }
@@ -32,20 +33,14 @@ impl OutputArgs {
             self.depfile.is_none() || path != standard,
             "-d needs -o with the name of a file"
         );
-        let rule = |file| Output::new(file, |out| make_rule(path, sources, out));
-        let outputs = self.depfile.as_deref().map(rule).into_iter();
+        let root = Some(input.file()).filter(|&root| root != standard);
+        let mut included: Vec<_> = sources.included_paths().collect();
+        included.sort();
+        let rule = |out: &mut dyn Write| {
+            out.write_all(&make_rule(path, root.into_iter().chain(included))?)
+        };
+        let rule = self.depfile.as_deref().map(|depfile| Output::new(depfile, rule));
         let inputs = sources.included_paths().chain([input.file()]);
-        Ok(isel_output::write(outputs.chain([Output::new(path, print)]), inputs)?)
+        Ok(isel_output::write(rule.into_iter().chain([Output::new(path, print)]), inputs)?)
     }
-}
-
-fn make_rule(target: &Path, sources: &Sources, out: &mut dyn Write) -> io::Result<()> {
-    let escaped = |path: &Path| {
-        path.to_string_lossy().replace(' ', r"\ ").replace('#', r"\#").replace('$', "$$")
-    };
-    let mut included: Vec<_> = sources.included_paths().map(escaped).collect();
-    included.sort();
-    write!(out, "{}:", escaped(target))?;
-    included.iter().try_for_each(|path| write!(out, " {path}"))?;
-    writeln!(out)
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-fn start(folder: &Path, args: &str, input: &str) -> Child {
+fn start(folder: &Path, args: &str, input: impl AsRef<[u8]>) -> Child {
     let mut child = Command::new(env!("CARGO_BIN_EXE_isel"))
         .current_dir(folder)
         .args(args.split(' '))
@@ -14,7 +14,7 @@ fn start(folder: &Path, args: &str, input: &str) -> Child {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
     child
 }
 
@@ -33,6 +33,40 @@ fn options_take_their_value_with_or_without_a_space() {
     for args in ["records - -Ilib -DON", "records -I lib -D ON -"] {
         let (code, out, _) = finish(start(folder.path(), args, "include \"a.td\""));
         assert_eq!((code, out.ends_with("def Found {\n}\n")), (0, true), "{out}");
+    }
+}
+
+#[test]
+fn includes_are_found_beside_the_file_then_in_the_options_then_here() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let places = [("main/rules.td", "Beside"), ("lib/rules.td", "Option"), ("rules.td", "Here")];
+    for (file, def) in places {
+        fs::create_dir_all(path(file).parent().unwrap()).unwrap();
+        fs::write(path(file), format!("def {def};")).unwrap();
+    }
+    let root = "include \"rules.td\"";
+    fs::write(path("main/root.td"), root).unwrap();
+    assert!(finish(start(folder.path(), "records - -I lib", root)).1.contains("def Option"));
+    for (file, def) in places {
+        let (_, out, errors) = finish(start(folder.path(), "records main/root.td -I lib", ""));
+        assert!(out.contains(def), "{out}{errors}");
+        fs::remove_file(path(file)).unwrap();
+    }
+    let (_, _, errors) = finish(start(folder.path(), "records main/root.td -I lib", ""));
+    assert!(errors.contains("searched in: main, lib, ."), "{errors}");
+}
+
+#[cfg(unix)]
+#[test]
+fn endless_input_is_refused() {
+    let (code, _, errors) = finish(start(Path::new("."), "records -", "include \"/dev/zero\""));
+    assert!(code == 1 && errors.contains("not a regular file\n --> <stdin>:1:9"), "{errors}");
+    for file in ["-", "/dev/zero"] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_isel"));
+        command.args(["records", file]).stdin(fs::File::open("/dev/zero").unwrap());
+        let errors = String::from_utf8(command.output().unwrap().stderr).unwrap();
+        assert!(errors.contains(": it is over the limit of 64 MB"), "{errors}");
     }
 }
 
@@ -82,6 +116,7 @@ fn wrong_usage_is_told_from_bad_input() {
     for (args, wanted, message) in [
         ("records", 2, "<FILE>"),
         ("records a.td -d deps", 2, "-o <FILE>"),
+        ("check a.td --allow hiden_pattern", 2, "similar value exists: 'hidden_pattern'"),
         ("records a.td", 1, "cannot read 'a.td'"),
         ("records - -D 1st", 1, "'1st' cannot be the name of a macro"),
     ] {
@@ -127,11 +162,19 @@ def : Pat<(ctpop i32:$a), (LI (Negate $a))>;
 "#;
 
 #[test]
-fn a_lint_that_denies_stops_only_check() {
+fn a_lint_that_denies_stops_check_and_generate() {
     let run = |args| finish(start(Path::new("."), args, DENIED));
-    let (code, _, errors) = run("check -");
-    assert!(code == 1 && errors.starts_with("error[transform_on_register]"), "{errors}");
-    for args in ["records -", "patterns -", "generate -"] {
+    for args in ["check -", "generate -", "generate - --allow unused_fragment"] {
+        let (code, out, errors) = run(args);
+        assert!(errors.starts_with("error[transform_on_register]"), "{args}: {errors}");
+        assert_eq!((code, &*out), (1, ""), "{args}");
+    }
+    for args in [
+        "records -",
+        "patterns -",
+        "generate - --allow all",
+        "check - --allow transform_on_register",
+    ] {
         let (code, _, errors) = run(args);
         assert_eq!((code, &*errors), (0, ""), "{args}");
     }
@@ -140,10 +183,23 @@ fn a_lint_that_denies_stops_only_check() {
 #[test]
 fn warnings_fail_only_when_denied() {
     let input = "include \"isel/prelude.td\"\ndef spare : PatFrag<(ops node:$a), (add $a, $a)>;";
-    for (args, wanted) in [("check -", 0), ("check - --deny-warnings", 1)] {
+    let (warning, error) = ("warning[unused_fragment]", "error[unused_fragment]");
+    for (args, wanted) in [
+        ("check -", (0, warning)),
+        ("generate -", (0, warning)),
+        ("check - --deny-warnings", (1, warning)),
+        ("check - --deny hidden_pattern", (0, warning)),
+        ("check - --deny unused_fragment", (1, error)),
+        ("generate - --deny all", (1, error)),
+        ("generate - --deny unused_fragment --allow all", (1, error)),
+        ("check - --allow unused_fragment --deny all", (0, "")),
+        ("check - --allow all --deny-warnings", (0, "")),
+    ] {
         let (code, _, errors) = finish(start(Path::new("."), args, input));
-        assert!(code == wanted && errors.starts_with("warning[unused_fragment]"), "{errors}");
+        assert_eq!((code, errors.split(':').next().unwrap()), wanted, "{args}");
     }
+    let allowed = format!("{input} def : AllowEverywhere<[\"unused_fragment\"]>;");
+    assert_eq!(finish(start(Path::new("."), "check - --deny all", &allowed)).0, 0);
 }
 
 #[test]
@@ -158,6 +214,15 @@ fn json_messages_give_a_fix_at_its_bytes_in_the_file() {
     let fix = &message["children"][0]["spans"][0];
     let [start, end] = ["byte_start", "byte_end"].map(|key| fix[key].as_u64().unwrap() as usize);
     assert_eq!((&input[start..end], &fix["suggested_replacement"]), ("Bsae", &"Base".into()));
+}
+
+#[test]
+fn bytes_that_are_not_utf8_move_no_place() {
+    let input = b"/* caf\xe9 \xe2\x82 */\r\n/*\xff*/ def A : Missing;";
+    let (_, _, errors) = finish(start(Path::new("."), "check - --message-format json", input));
+    let place = &serde_json::from_str::<serde_json::Value>(&errors).unwrap()["spans"][0];
+    let [start, end] = ["byte_start", "byte_end"].map(|key| place[key].as_u64().unwrap() as usize);
+    assert_eq!((&input[start..end], &place["column_start"]), (&b"Missing"[..], &15.into()));
 }
 
 #[test]

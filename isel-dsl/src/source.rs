@@ -4,9 +4,11 @@
 //! that text, so it tells both the place in a file and the chain of includes that led there.
 
 use std::fmt;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use crate::limits;
 
 /// The file to start from.
 #[derive(Clone, Debug)]
@@ -15,17 +17,44 @@ pub enum Input {
     Path(PathBuf),
     /// Text in memory.
     Text {
-        /// What messages call it.
+        /// What messages call it, and the path beside which `include` looks first.
         name: String,
         /// Its TableGen source.
         text: String,
     },
+    /// What a stream such as standard input gave. No file lies beside it.
+    Stream {
+        /// What messages call it.
+        name: String,
+        /// Its TableGen source.
+        bytes: Vec<u8>,
+    },
+}
+
+impl Input {
+    /// Reads a stream to its end.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is over the limit for source text.
+    pub fn read(name: impl Into<String>, stream: impl Read) -> io::Result<Self> {
+        Ok(Self::Stream { name: name.into(), bytes: read_within_limit(stream)? })
+    }
+}
+
+fn read_within_limit(stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![];
+    stream.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::SOURCE_BYTES {
+        let message = format!("it is over the limit of {} MB", limits::SOURCE_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
 }
 
 /// What `-I` and `-D` say.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// The folders in which `include` looks, in order.
+    /// The folders in which `include` looks, in order, after that of the including file.
     pub include_dirs: Vec<PathBuf>,
     /// The preprocessor macros that are defined from the start.
     pub defines: Vec<String>,
@@ -76,19 +105,53 @@ pub(crate) enum Storage {
     Disk,
     Embedded,
     Memory,
+    Stream,
 }
 
 #[derive(Debug)]
 pub(crate) struct File {
     pub path: PathBuf,
+    /// Each line ends in `\n`, and `?` stands for each byte that is not UTF-8.
     pub text: Arc<str>,
     pub storage: Storage,
     line_starts: OnceLock<Vec<u32>>,
     /// For each byte of the file that `text` lacks, the first offset in `text` that lies after it.
     dropped: Vec<usize>,
+    /// The offset in `text` of each byte that is not UTF-8.
+    undecodable: Vec<u32>,
 }
 
 impl File {
+    fn decode(path: PathBuf, bytes: &[u8], storage: Storage) -> Self {
+        let body = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let mut dropped = vec![0; bytes.len() - body.len()];
+        let (mut text, mut undecodable) = (String::with_capacity(body.len()), vec![]);
+        for chunk in body.utf8_chunks() {
+            let mut lines = chunk.valid().split('\r');
+            text.extend(lines.next());
+            for line in lines {
+                if line.starts_with('\n') {
+                    dropped.push(text.len() + 1);
+                } else {
+                    text.push('\n');
+                }
+                text.push_str(line);
+            }
+            for _ in chunk.invalid() {
+                undecodable.push(text.len() as u32);
+                text.push('?');
+            }
+        }
+        let (text, line_starts) = (text.into(), OnceLock::new());
+        Self { path, text, storage, line_starts, dropped, undecodable }
+    }
+
+    /// The offset of the first byte from `offset` on that is not UTF-8.
+    pub fn next_undecodable(&self, offset: usize) -> Option<usize> {
+        let passed = self.undecodable.partition_point(|&at| (at as usize) < offset);
+        self.undecodable.get(passed).map(|&at| at as usize)
+    }
+
     /// Where an offset of `text` is in the file, which may have a byte-order mark and CRLFs.
     pub fn offset_on_disk(&self, offset: usize) -> usize {
         offset + self.dropped.partition_point(|&after| after <= offset)
@@ -185,18 +248,13 @@ impl Sources {
         (file, offset(span.start)..offset(span.end.max(span.start)))
     }
 
-    pub(crate) fn add(&mut self, path: PathBuf, text: &str, storage: Storage) -> usize {
-        let length = text.len();
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let mut dropped = vec![0; length - text.len()];
-        dropped.extend(text.match_indices("\r\n").enumerate().map(|(n, (at, _))| at - n + 1));
-        let text = text.replace("\r\n", "\n").replace('\r', "\n").into();
-        self.files.push(File { path, text, storage, line_starts: OnceLock::new(), dropped });
+    pub(crate) fn add(&mut self, path: PathBuf, bytes: &[u8], storage: Storage) -> usize {
+        self.files.push(File::decode(path, bytes, storage));
         self.files.len() - 1
     }
 
     pub(crate) fn read(&mut self, path: &Path) -> io::Result<usize> {
-        let bytes = std::fs::read(path)?;
-        Ok(self.add(path.to_owned(), &String::from_utf8_lossy(&bytes), Storage::Disk))
+        let bytes = read_within_limit(std::fs::File::open(path)?)?;
+        Ok(self.add(path.to_owned(), &bytes, Storage::Disk))
     }
 }

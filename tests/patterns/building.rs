@@ -23,3 +23,20 @@ fn editing_an_included_file_rebuilds() {
     let listed = std::fs::read_to_string(listed).unwrap().replace('\\', "/");
     assert!(listed.contains("toy/toy.td") && listed.contains("toy/machine.td"), "{listed}");
 }
+
+/// Git on Windows checks a symbolic link out as a text file.
+#[test]
+fn no_crate_needs_a_symbolic_link() {
+    let mut folders = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..")];
+    while let Some(folder) = folders.pop() {
+        for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+            let (path, kind) = (entry.path(), entry.file_type().unwrap());
+            let is_crate = |folder: &std::path::Path| folder.join("Cargo.toml").exists();
+            if entry.file_name() == "target" || folder.ends_with("..") && !is_crate(&path) {
+                continue;
+            }
+            assert!(!kind.is_symlink(), "{} is a symbolic link", path.display());
+            folders.extend(kind.is_dir().then_some(path));
+        }
+    }
+}

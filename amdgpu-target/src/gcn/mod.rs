@@ -31,7 +31,7 @@ pub(crate) use subtarget::cpu_names;
 use subtarget::{Features, Generation, Os, Subtarget};
 
 isel_macros::patterns!(
-    "../../patterns/amdgpu.td",
+    "../../../patterns/amdgpu.td",
     contract_hooks = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx1010", "gfx1100", "gfx1200"]
         .map(|cpu| Gcn::new(&Options::new(cpu)).unwrap())
 );

@@ -18,7 +18,7 @@ use isel_runtime::NodeFlags;
 pub(crate) use subtarget::cpu_names;
 use subtarget::{Generation, Subtarget};
 
-isel_macros::patterns!("../../patterns/r600.td");
+isel_macros::patterns!("../../../patterns/r600.td");
 
 pub(crate) const CUTS: Cuts = Cuts {
     stop: "-stop-after=structurizecfg",

@@ -4,11 +4,14 @@ use isel_dsl::diagnostics::{Diagnostic, Severity};
 
 use crate::Reported;
 use crate::input::{InputArgs, report};
+use crate::lints::LintArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    lints: LintArgs,
     /// Fail if there is a warning
     #[arg(long)]
     deny_warnings: bool,
@@ -26,7 +29,8 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let mut output = isel_dsl::check(&args.input.input()?, &args.input.options());
+    let (input, options) = (args.input.input()?, args.input.options());
+    let mut output = isel_dsl::check_with(&input, &options, &args.lints.levels());
     let (diagnostics, sources) = (&mut output.diagnostics, &output.sources);
     let warned = diagnostics.iter().any(|message| message.severity == Severity::Warning);
     if warned && args.deny_warnings {

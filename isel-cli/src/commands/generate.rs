@@ -1,6 +1,7 @@
 //! `isel generate`.
 
 use crate::input::{InputArgs, report};
+use crate::lints::LintArgs;
 use crate::output::OutputArgs;
 
 #[derive(clap::Args)]
@@ -8,11 +9,14 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
+    lints: LintArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let output = isel_dsl::generate(&args.input.input()?, &args.input.options());
+    let (input, options) = (args.input.input()?, args.input.options());
+    let output = isel_dsl::generate_with(&input, &options, &args.lints.levels());
     report(&output.diagnostics, &output.sources)?;
     let rust = output.value.expect("there was no error");
     args.output.write(&args.input, &output.sources, |out| out.write_all(rust.as_bytes()))

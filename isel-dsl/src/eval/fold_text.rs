@@ -74,7 +74,10 @@ impl Evaluator<'_> {
                     return Err(self.fault(site, "the length in !substr cannot be negative"));
                 };
                 let bytes = &text.as_bytes()[start..][..length.min(text.len() - start)];
-                let part = String::from_utf8_lossy(bytes).into_owned();
+                let Ok(part) = String::from_utf8(bytes.to_owned()) else {
+                    let message = "!substr counts bytes, and would split a character here";
+                    return Err(self.fault(site, message));
+                };
                 self.text(&part, args[0].is_code(), site)
             }
             Op::Find => {

@@ -5,12 +5,15 @@
 
 mod formula;
 mod hidden;
+mod levels;
 mod logic;
 mod predicates;
 mod solver;
 mod unused;
 
 use rustc_hash::FxHashSet;
+
+pub use levels::LintLevels;
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::findings::{ALLOWED, Findings, Lint, allowed, is_allowed};
@@ -77,7 +80,10 @@ impl Linter<'_> {
 }
 
 /// Runs the lints that look at all patterns together.
-pub(crate) fn find(analysis: &Analysis, sources: &Sources) -> Findings {
+pub(crate) fn find(analysis: &Analysis, sources: &Sources, levels: &LintLevels) -> Findings {
+    if levels.allows_all() {
+        return Findings::default();
+    }
     let logic = logic::Logic::new(analysis);
     let mut linter = Linter { analysis, sources, logic, findings: Findings::default() };
     linter.unknown_lints();
@@ -94,6 +100,7 @@ pub(crate) fn find(analysis: &Analysis, sources: &Sources) -> Findings {
 pub(crate) fn report(
     analysis: &Analysis,
     compiled: Option<&(Compiled, Findings)>,
+    levels: &LintLevels,
     diagnostics: &mut Diagnostics,
 ) {
     let records = &analysis.records;
@@ -101,8 +108,14 @@ pub(crate) fn report(
     let off: Vec<_> = everywhere.iter().flat_map(|&def| allowed(records, def)).collect();
     let later = compiled.into_iter().flat_map(|(table, found)| [found, &table.findings]);
     let all = [&analysis.patterns.findings].into_iter().chain(later).flat_map(Findings::iter);
-    let mut kept: Vec<_> =
-        all.filter(|it| it.code.is_none_or(|name| !off.contains(&name))).cloned().collect();
+    let keep = |found: &Diagnostic| {
+        let name = found.code.filter(|name| !off.contains(name))?;
+        let severity = levels.severity(name, found.severity)?;
+        let mut message = found.clone();
+        message.severity = severity;
+        Some(message)
+    };
+    let mut kept: Vec<_> = all.filter_map(keep).collect();
     kept.sort_by_key(|message| message.span);
     let mut introduced = FxHashSet::default();
     for mut message in kept {

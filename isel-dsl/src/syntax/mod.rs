@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod expression;
+mod includes;
 mod mistake;
 mod parser;
 mod pipeline;

@@ -2,14 +2,12 @@
 //!
 //! Every byte of a file becomes one byte of the output, so that offsets map back by addition.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use super::includes::Includes;
 use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
+use crate::limits;
 use crate::source::{Input, Options, Segment, Sources, Span, Storage};
-use crate::{limits, prelude};
 
 /// The text to parse, or `None` after an error.
 pub(crate) fn preprocess(
@@ -26,7 +24,8 @@ pub(crate) fn preprocess(
         return None;
     }
     let file = match input {
-        Input::Text { name, text } => sources.add(name.into(), text, Storage::Memory),
+        Input::Text { name, text } => sources.add(name.into(), text.as_bytes(), Storage::Memory),
+        Input::Stream { name, bytes } => sources.add(name.into(), bytes, Storage::Stream),
         Input::Path(path) => match sources.read(path) {
             Ok(file) => file,
             Err(error) => {
@@ -36,8 +35,7 @@ pub(crate) fn preprocess(
         },
     };
     let mut preprocessor = Preprocessor {
-        options,
-        by_path: FxHashMap::from_iter([(sources.files[file].path.clone(), file)]),
+        finder: Includes::new(&options.include_dirs, sources, file),
         sources,
         diagnostics,
         macros: options.defines.iter().cloned().collect(),
@@ -57,10 +55,9 @@ pub(crate) fn preprocess(
 type Fatal = Box<Diagnostic>;
 
 struct Preprocessor<'a> {
-    options: &'a Options,
+    finder: Includes<'a>,
     sources: &'a mut Sources,
     diagnostics: &'a mut Diagnostics,
-    by_path: FxHashMap<PathBuf, usize>,
     macros: FxHashSet<String>,
     /// The files being read, each with the number of macros at its start.
     open_files: Vec<(usize, usize)>,
@@ -73,6 +70,9 @@ struct Preprocessor<'a> {
 struct Cursor<'t> {
     text: &'t str,
     at: usize,
+    file: usize,
+    /// The offset of a byte that is not UTF-8. None lies between `at` and it.
+    undecodable: Option<usize>,
     conditions: Vec<Condition>,
 }
 
@@ -147,7 +147,30 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Whether the next `length` bytes were UTF-8 in the file. Reports them if not.
+    #[inline]
+    fn check_encoding(&mut self, cursor: &mut Cursor, length: usize) -> bool {
+        let end = cursor.at + length;
+        if cursor.undecodable.is_none_or(|at| at >= end) {
+            return true;
+        }
+        cursor.undecodable = self.sources.files[cursor.file].next_undecodable(cursor.at);
+        let Some(at) = cursor.undecodable.filter(|&at| at < end) else { return true };
+        if self.diagnostics.error_count() < limits::ERRORS {
+            let message = match cursor.rest()[0] {
+                b'"' => "this string has a byte that is not UTF-8",
+                b'[' => "this code block has a byte that is not UTF-8",
+                _ => "this byte is not UTF-8",
+            };
+            let start = self.out.len() + at - cursor.at;
+            let error = Diagnostic::error(Span::new(start, start + 1), message);
+            self.diagnostics.push(error.with_help("save the file as UTF-8"));
+        }
+        false
+    }
+
     fn copy(&mut self, cursor: &mut Cursor, length: usize) {
+        self.check_encoding(cursor, length);
         self.out.extend_from_slice(&cursor.rest()[..length]);
         cursor.at += length;
     }
@@ -168,7 +191,8 @@ impl Preprocessor<'_> {
             return Err(Diagnostic::error(included_at.unwrap_or_default(), message).into());
         }
         self.open_files.push((file, self.macros.len()));
-        let cursor = &mut Cursor { text: &text, at: 0, conditions: vec![] };
+        let undecodable = self.sources.files[file].next_undecodable(0);
+        let cursor = &mut Cursor { text: &text, at: 0, file, undecodable, conditions: vec![] };
         let mut starts_line = true;
         while let Some(&byte) = cursor.rest().first() {
             match *cursor.rest() {
@@ -332,7 +356,11 @@ impl Preprocessor<'_> {
         let length =
             if cursor.rest().starts_with(b"\"") { string_length(cursor.rest()) } else { 0 };
         let (quoted, span) = (&cursor.text[cursor.at..][..length], self.ahead(length));
+        let is_text = self.check_encoding(cursor, length);
         self.blank(cursor, length);
+        if !is_text {
+            return Ok(());
+        }
         if length < 2 || !quoted.ends_with('"') {
             self.error(keyword, "expected a file name in quotes after 'include'");
             return Ok(());
@@ -345,7 +373,7 @@ impl Preprocessor<'_> {
                 format!("too many includes: the limits are {depth} deep and {count} in all");
             return Err(Diagnostic::error(span, message).into());
         }
-        match self.find(&name, segment.file, span) {
+        match self.finder.find(&name, segment.file, span, self.sources) {
             // With the same macros the file would take the same course again.
             Ok(file) if self.open_files.contains(&(file, self.macros.len())) => {
                 let message = format!("include cycle: '{name}' includes itself");
@@ -361,44 +389,4 @@ impl Preprocessor<'_> {
         }
         Ok(())
     }
-
-    /// Looks among the embedded files, then as llvm-tblgen does, then beside the including file.
-    fn find(&mut self, name: &str, from: usize, span: Span) -> Result<usize, Box<Diagnostic>> {
-        if let Some((_, text)) = prelude::FILES.iter().find(|(embedded, _)| *embedded == name) {
-            let add = || self.sources.add(name.into(), text, Storage::Embedded);
-            return Ok(*self.by_path.entry(name.into()).or_insert_with(add));
-        }
-        let from = &self.sources.files[from];
-        let beside = from.path.parent().filter(|_| from.storage != Storage::Embedded);
-        let mut folders = vec![PathBuf::new()];
-        for folder in self.options.include_dirs.iter().map(|it| &**it).chain(beside) {
-            if !folders.iter().any(|known| known == folder) {
-                folders.push(folder.to_owned());
-            }
-        }
-        for path in folders.iter().map(|folder| folder.join(name)) {
-            if let Some(&file) = self.by_path.get(&path) {
-                return Ok(file);
-            }
-            match self.sources.read(&path) {
-                Ok(file) => return Ok(*self.by_path.entry(path).or_insert(file)),
-                Err(error) if is_absent(&error) => {}
-                Err(error) => {
-                    let message = format!("cannot read '{}': {error}", path.display());
-                    return Err(Diagnostic::error(span, message).into());
-                }
-            }
-        }
-        folders[0] = ".".into();
-        let folders: Vec<_> = folders.iter().map(|it| Path::to_string_lossy(it)).collect();
-        let error = Diagnostic::error(span, format!("cannot find '{name}'"))
-            .with_note(format!("searched in: {}", folders.join(", ")))
-            .with_suggestion(name, prelude::FILES.iter().map(|(embedded, _)| *embedded));
-        Err(error.into())
-    }
-}
-
-fn is_absent(error: &io::Error) -> bool {
-    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
-    matches!(error.kind(), NotFound | NotADirectory | IsADirectory)
 }

@@ -54,7 +54,7 @@ struct Expanded {
 
 /// The error is the messages.
 fn expand(input: &Input) -> Result<Expanded, String> {
-    let options = Options { include_dirs: vec![".".into()], ..Options::default() };
+    let options = Options { include_dirs: vec![PathBuf::new()], ..Options::default() };
     let mut loaded = isel_dsl::eval::load(input, &options);
     let Some(records) = loaded.records else {
         panic!("{}", loaded.diagnostics.render(&loaded.sources, false))
@@ -85,7 +85,7 @@ fn check_file(folder: &str, path: &Path) {
 }
 
 fn messages(input: &Input) -> String {
-    let options = Options { include_dirs: vec![".".into()], ..Options::default() };
+    let options = Options { include_dirs: vec![PathBuf::new()], ..Options::default() };
     let output = isel_dsl::check(input, &options);
     output.diagnostics.render(&output.sources, false)
 }

@@ -1,0 +1,1 @@
+def A { string whole = !substr("été", 0, 2); string half = !substr("été", 0, 1); }

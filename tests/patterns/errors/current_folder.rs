@@ -1,0 +1,3 @@
+isel_macros::patterns!("current_folder.td");
+
+fn main() {}

@@ -1,0 +1,3 @@
+isel_macros::patterns!("not_utf8.td");
+
+fn main() {}

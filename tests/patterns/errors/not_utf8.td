@@ -1,0 +1,3 @@
+include "machine.td"
+
+def : Refuse<Lower, (abs i32:$a), "désolé">;
