@@ -15,12 +15,8 @@ use super::type_sets::{SetId, TypeSets};
 use super::{
     Condition, ConditionId, NodeId, Op, Outcome, Pattern, Patterns, Recipe, RecipeId, Trees,
 };
-use crate::model::{
-    InstructionFlags, InstructionId, Meaning, ModeId, Model, OperatorId, PredicateId, TypeId,
-};
+use crate::model::{InstructionFlags, InstructionId, Meaning, ModeId, Model, OperatorId, TypeId};
 use crate::records::Records;
-
-type Predicates = SmallVec<[PredicateId; 4]>;
 
 /// Numbers distinct values.
 struct Numbering<I, T>(FxHashMap<T, I>);
@@ -153,25 +149,21 @@ pub fn finish(
             else {
                 continue;
             };
-            let (outcome, inherited) = match result {
-                None => {
-                    let message = records.str_field(rule.record, "Message").unwrap_or_default();
-                    (Outcome::Refuse(message.to_owned()), Predicates::new())
-                }
+            let outcome = match result {
+                None => Outcome::Refuse(
+                    records.str_field(rule.record, "Message").unwrap_or_default().to_owned(),
+                ),
                 Some(result) => {
                     let known = recipe_of.entry((rule.original.unwrap_or(index as u32), mode));
-                    let (recipe, inherited) = known.or_insert_with(|| {
-                        let recipe = cook.recipe(&mut resolver, rule, mode, source, result);
-                        let inherited = inherited_predicates(model, &recipe);
-                        (recipes.id(recipe), inherited)
+                    let recipe = *known.or_insert_with(|| {
+                        recipes.id(cook.recipe(&mut resolver, rule, mode, source, result))
                     });
-                    (Outcome::Replace { result, recipe: *recipe }, inherited.clone())
+                    Outcome::Replace { result, recipe }
                 }
             };
-            let known = condition_of.entry((rule.predicates, inherited, mode, modes.clone()));
-            let condition = *known.or_insert_with_key(|(_, inherited, ..)| {
-                conditions.id(condition(model, &drafts, rule, inherited, mode, &modes))
-            });
+            let known = condition_of.entry((rule.predicates, mode, modes.clone()));
+            let condition = *known
+                .or_insert_with(|| conditions.id(condition(model, &drafts, rule, mode, &modes)));
             let trees = &resolver.store.trees;
             let priority = priority::of(model, trees, source, result, rule.added_complexity);
             for root in roots(model, special, trees, source) {
@@ -210,23 +202,16 @@ pub fn finish(
     }
 }
 
-/// The predicates of the instructions that a recipe makes, those in default operands too. LLVM's
-/// patterns have only their own.
-fn inherited_predicates(model: &Model, recipe: &Recipe) -> Predicates {
-    let instructions = recipe.instructions().filter(|_| model.rust_code_blocks);
-    instructions.flat_map(|id| &model.instructions[id].predicates).copied().collect()
-}
-
 fn condition(
     model: &Model,
     drafts: &Drafts,
     rule: &Rule,
-    inherited: &[PredicateId],
     mode: ModeId,
     modes: &[ModeId],
 ) -> Condition {
-    let own = &drafts.predicate_lists[rule.predicates as usize];
-    let mut predicates = [own, inherited, &model.modes[mode].predicates].concat();
+    let mut predicates =
+        [&drafts.predicate_lists[rule.predicates as usize][..], &model.modes[mode].predicates]
+            .concat();
     predicates.retain(|&id| !model.predicates[id].condition.text.is_empty());
     predicates.sort_unstable();
     predicates.dedup();

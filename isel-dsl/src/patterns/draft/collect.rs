@@ -13,6 +13,7 @@ use crate::model::{
     InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name,
 };
 use crate::patterns::bindings::{Bindings, Special};
+use crate::patterns::operands::{self, Fill};
 use crate::patterns::store::{Parts, Store};
 use crate::patterns::type_sets::{SetId, TypeSets};
 use crate::patterns::{Name, NodeId, Op, Trees};
@@ -46,7 +47,7 @@ pub struct Drafts {
     pub names: IndexVec<Name, String>,
     /// For each result of a source, which of the result's replaces it. The first is empty: the same order.
     pub orders: Vec<Vec<usize>>,
-    /// As written. No two are equal.
+    /// As written, and then those that a rule takes from its instructions. No two are equal.
     pub predicate_lists: Vec<Vec<PredicateId>>,
     pub defaults: FxHashMap<OperandTypeId, Nodes>,
     /// How many of each instruction's operands a result does not give.
@@ -223,12 +224,17 @@ impl Drafter<'_> {
             return Ok(());
         }
 
-        let list: Vec<_> = self
+        let Kept { drafts, lists } = kept;
+        let result = draft.result.map(|root| self.keep(root, &mut drafts.store));
+        let mut list: Vec<_> = self
             .records
             .def_list_field(self.record, "Predicates")
             .filter_map(|def| self.model.meanings.predicate(def))
             .collect();
-        let Kept { drafts, lists } = kept;
+        // LLVM's patterns have only their own predicates.
+        if let Some(root) = result.filter(|_| self.strict) {
+            self.inherit_predicates(root, drafts, &mut list, &mut Vec::new());
+        }
         let predicates = *lists.entry(list).or_insert_with_key(|list| {
             drafts.predicate_lists.push(list.clone());
             drafts.predicate_lists.len() as u32 - 1
@@ -238,7 +244,6 @@ impl Drafter<'_> {
             order = drafts.orders.len() as u32;
             drafts.orders.push(draft.order.clone());
         }
-        let result = draft.result.map(|root| self.keep(root, &mut drafts.store));
         for &source in &draft.sources {
             // A cast between equal types leaves a bare name, and no DAG has such a cast.
             let is_void = self.strict && matches!(self.trees[source].op, Op::Any(_));
@@ -258,6 +263,39 @@ impl Drafter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Adds the predicates of each instruction in a kept tree, and in the default operands that it
+    /// leaves out. `defaults` are the operand types that were visited already.
+    fn inherit_predicates(
+        &self,
+        tree: NodeId,
+        drafts: &Drafts,
+        list: &mut Vec<PredicateId>,
+        defaults: &mut Vec<OperandTypeId>,
+    ) {
+        let (model, trees) = (self.model, &drafts.store.trees);
+        trees.walk(tree, &mut |node| {
+            let Op::Instruction(id) = trees[node].op else { return };
+            let instruction = &model.instructions[id];
+            for predicate in &instruction.predicates {
+                if !list.contains(predicate) {
+                    list.push(*predicate);
+                }
+            }
+            let fills =
+                operands::assign(model, instruction, self.output_counts[id].into(), trees, node);
+            for fill in fills.unwrap_or_default() {
+                if let Fill::Default(ty) = fill
+                    && !defaults.contains(&ty)
+                {
+                    defaults.push(ty);
+                    for &default in drafts.defaults.get(&ty).into_iter().flatten() {
+                        self.inherit_predicates(default, drafts, list, defaults);
+                    }
+                }
+            }
+        });
     }
 
     fn keep(&self, node: NodeId, store: &mut Store<SetId>) -> NodeId {

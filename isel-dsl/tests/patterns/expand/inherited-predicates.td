@@ -13,3 +13,7 @@ def : Pat<(sub i32:$a, i32:$b), (ADD (MUL $a, $b), $b)>;
 def : Pat<(abs i32:$a), (Square $a)>;
 def : Pat<(ctpop i32:$a), (HASH $a)>;
 def : Pat<(udivrem i32:$a, i32:$b), (results (MUL $a, $b), (SEED))>;
+
+// These differ only in what they take from their instructions, and each has its commuted form.
+def : Pat<(add (abs i32:$a), i32:$b), (MUL $a, $b)>;
+def : Pat<(add (abs i32:$a), i32:$b), (ADD $a, $b)>;
