@@ -128,11 +128,12 @@ def HasOld16 : Lacks<"TRUE16">;
 def HasNew16 : Has<"TRUE16">;
 
 multiclass VectorOp16<SDPatternOperator operator, ValueType result, list<ValueType> sources,
-                      Layout layout = Bare, string suffix = "_t16"> {
-  def NAME : VALU<result, sources, layout>;
-  def _new : VALU<result, sources, layout, NAME # suffix>;
-  def : VectorPat<operator, !cast<VALU>(NAME)>, Requires<[HasOld16]>;
-  def : VectorPat<operator, !cast<VALU>(NAME # "_new")>, Requires<[HasNew16]>;
+                      Layout layout = Bare, string suffix = "_t16",
+                      list<Predicate> since = [Has16BitInsts]> {
+  def NAME : VALU<result, sources, layout>, Requires<since # [HasOld16]>;
+  def _new : VALU<result, sources, layout, NAME # suffix>, Requires<[HasNew16]>;
+  def : VectorPat<operator, !cast<VALU>(NAME)>;
+  def : VectorPat<operator, !cast<VALU>(NAME # "_new")>;
 }
 
 // The same node with its two operands exchanged.

@@ -1,13 +1,13 @@
 // Atomic updates of global, flat and local memory. What has no instruction is a loop by now.
 
-class AtomicInst<Mode mode, string name, dag results, dag inputs>
-    : MemoryInst<mode, name, results, inputs> {
+class AtomicInst<Mode mode, string name, dag results, dag inputs, list<Predicate> exists>
+    : MemoryInst<mode, name, results, inputs, exists> {
   let mayLoad = true;
   let mayStore = true;
 }
 
 // The two instructions of an update: one gives the old value, and one is for when nothing reads it.
-// `exists` and `exists_unread` are the conditions on the subtarget for each.
+// `exists` and `exists_unread` say which CPUs have each.
 multiclass VectorUpdate<Mode mode, SDPatternOperator operator, ValueType type, ValueType data,
                         list<Predicate> exists, list<Predicate> exists_unread> {
   defvar operands = !con(mode.BeforeData, (ins RegsFor<data>.Vector:$data), mode.AfterData);
@@ -18,21 +18,20 @@ multiclass VectorUpdate<Mode mode, SDPatternOperator operator, ValueType type, V
   // A buffer instruction returns the old value in its data, whatever the size of that.
   defvar in_place = !eq(mode.Unit, "BUFFER");
 
-  def NAME : AtomicInst<mode, "ATOMIC" # name, (outs), inputs>;
+  def NAME : AtomicInst<mode, "ATOMIC" # name, (outs), inputs, exists_unread>;
   def _RTN : AtomicInst<mode, "ATOMIC" # name,
-                        (outs RegsFor<!if(in_place, data, type)>.Vector:$vdst), inputs> {
+                        (outs RegsFor<!if(in_place, data, type)>.Vector:$vdst), inputs, exists> {
     let MirName = mode.Unit # "_ATOMIC" # name # mode.Suffix # "_RTN";
     let Constraints = !if(in_place, "$vdst = $data", "");
   }
 
   defvar old = !setdagop(!con(arguments, mode.Returning), !cast<Instruction>(NAME # "_RTN"));
-  let Predicates = mode.Predicates # exists, AddedComplexity = mode.Rank in
   def : Pat<(type (update mode.Matched, data:$data)),
             !if(!and(in_place, !ne(type, data)),
-                (type (EXTRACT_SUBREG (data old), !if(!eq(type, i64), sub0_sub1, sub0))), old)>;
-  let Predicates = mode.Predicates # exists_unread, AddedComplexity = !add(mode.Rank, 1) in
+                (type (EXTRACT_SUBREG (data old), !if(!eq(type, i64), sub0_sub1, sub0))), old)>,
+        InMode<mode>;
   def : Pat<(type (Unread<update, 2> mode.Matched, data:$data)),
-            !setdagop(!con(arguments, mode.Plain), !cast<Instruction>(NAME))>;
+            !setdagop(!con(arguments, mode.Plain), !cast<Instruction>(NAME))>, InMode<mode, 1>;
 }
 
 // `inputs` are the data operands, and `matched` the node's operands after the address.
@@ -52,18 +51,16 @@ multiclass LdsUpdate<SDPatternOperator operator, ValueType type, string name, st
 
     let MirName = "DS_" # name # "_RTN" # ending in
     def record#_RTN : AtomicInst<mode, "", (outs RegsFor<type>.Vector:$vdst),
-                                 !con(operands, mode.Controls)>;
+                                 !con(operands, mode.Controls), exists>;
     def : Pat<(type !setdagop(source, update)),
-              !setdagop(arguments, !cast<Instruction>(record # "_RTN"))>,
-          Requires<mode.Predicates # exists>;
+              !setdagop(arguments, !cast<Instruction>(record # "_RTN"))>;
 
     if !ne(name, "WRXCHG") then {
       let MirName = "DS_" # name # ending in
-      def record : AtomicInst<mode, "", (outs), !con(operands, mode.Controls)>;
+      def record : AtomicInst<mode, "", (outs), !con(operands, mode.Controls), exists>;
       let AddedComplexity = 1 in
       def : Pat<(type !setdagop(source, Unread<update, count>)),
-                !setdagop(arguments, !cast<Instruction>(record))>,
-            Requires<mode.Predicates # exists>;
+                !setdagop(arguments, !cast<Instruction>(record))>;
     }
   }
 }
@@ -123,7 +120,7 @@ foreach type = [i32, i64] in {
 def atomic_csub : SDNode<"GCNISD::ATOMIC_CSUB", SDTAtomic2, SDNPsAtomic>;
 foreach mode = [Global, GlobalSaddr] in
   defm mode#_CSUB : VectorUpdate<mode, atomic_csub, i32, i32, [Has<"GFX10_B_ENCODING">],
-                                 [Has<"ATOMIC_CSUB_NO_RTN">]>;
+                                 [Has<"GFX10_B_ENCODING">, Has<"ATOMIC_CSUB_NO_RTN">]>;
 
 //===- Floats --------------------------------------------------------------------------------===//
 
@@ -188,12 +185,12 @@ foreach mode = FlatModes in
                                          [IsGFX12, Has<"ATOMIC_CSUB_NO_RTN">]>;
 
 def DS_COND_SUB_RTN_U32 : AtomicInst<Lds, "COND_SUB_RTN_U32", (outs VGPR_32:$vdst),
-    (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset, OptionalBit:$gds)> {
+    (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset, OptionalBit:$gds), [IsGFX12]> {
   let MirName = "DS_COND_SUB_RTN_U32";
   let Uses = [M0, EXEC];
 }
 def : Pat<(InSpaces<atomic_cond_sub, 2, [LocalSpace], "atomic"> Lds.Matched, i32:$data),
-          (DS_COND_SUB_RTN_U32 $addr, $data, $offset)>, Requires<[IsGFX12]>;
+          (DS_COND_SUB_RTN_U32 $addr, $data, $offset)>;
 
 // Adds only if the counter's low half is the data's. It always returns the old value.
 def atomic_ordered_add : SDNode<"GCNISD::ATOMIC_ORDERED_ADD", SDTAtomic2, SDNPsAtomic>;

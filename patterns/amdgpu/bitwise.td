@@ -56,9 +56,9 @@ foreach logic = ScalarLogic in
     def on_masks : ScalarInst<(outs LaneMask:$sdst), (ins LaneMask:$src0, LaneMask:$src1)> {
       let MirName = "S_" # logic.Name # "_B" # wave.Lanes;
       let Defs = [SCC];
+      let Predicates = [wave.Condition];
     }
-    def : Pat<(logic.Operator i1:$a, i1:$b), (!cast<Instruction>(on_masks) $a, $b)>,
-          Requires<[wave.Condition]>;
+    def : Pat<(logic.Operator i1:$a, i1:$b), (!cast<Instruction>(on_masks) $a, $b)>;
   }
 
 // Takes the bits of $a where $mask is set, and those of $b elsewhere.
@@ -97,20 +97,20 @@ multiclass Shifts<SDNode operator, string name, string sign> {
   defvar wide = "V_" # name # "_" # sign # "64";
   defvar reversed = "V_" # name # "REV_" # sign # "64";
   let HasNarrowBus = true in {
-    def NAME#wide : VALU<i64, [i64, i32]>;
-    def NAME#reversed : VALU<i64, [i32, i64]>;
-  }
-  def : VectorPat<Shift<operator, 64>, !cast<VALU>(wide)>, Requires<[IsBeforeGFX8]>;
-  def : VectorPat<Reversed<Shift<operator, 64>>, !cast<VALU>(reversed)>,
+    def NAME#wide : VALU<i64, [i64, i32]>, Requires<[IsBeforeGFX8]>;
+    def NAME#reversed : VALU<i64, [i32, i64]>,
         Requires<[IsGFX8Plus] # !if(!eq(operator, shl), [IsBeforeGFX12], []<Predicate>)>;
+  }
+  def : VectorPat<Shift<operator, 64>, !cast<VALU>(wide)>;
+  def : VectorPat<Reversed<Shift<operator, 64>>, !cast<VALU>(reversed)>;
 }
 defm "" : Shifts<shl, "LSHL", "B">;
 defm "" : Shifts<srl, "LSHR", "B">;
 defm "" : Shifts<sra, "ASHR", "I">;
 
 let HasNarrowBus = true in
-def V_LSHLREV_B64_pseudo : VALU<i64, [i32, i64]>;
-def : VectorPat<Reversed<Shift<shl, 64>>, V_LSHLREV_B64_pseudo>, Requires<[IsGFX12]>;
+def V_LSHLREV_B64_pseudo : VALU<i64, [i32, i64]>, Requires<[IsGFX12]>;
+def : VectorPat<Reversed<Shift<shl, 64>>, V_LSHLREV_B64_pseudo>;
 
 // A long shift moves one half only.
 def past_half : ImmLeaf<i32, [{ (32..64).contains(&imm) }]>;
@@ -256,15 +256,14 @@ def int_amdgcn_perm : Intrinsic<[llvm_i32_ty], !listsplat(llvm_i32_ty, 3), [Intr
 def MovedBytes : ComplexPattern<i32, 3, "moved_bytes", [or], [], 0> {
   let Results = (ops i32:$a, i32:$b, timm:$selector);
 }
-let Predicates = [IsGFX8Plus] in {
-  defm V_PERM_B32 : VectorOp<int_amdgcn_perm, i32, [i32, i32, i32]>;
-  // A tree of masks, shifts and ors that only moves the bytes of two values.
-  let AddedComplexity = 30 in
-  def : Pat<(i32 (MovedBytes i32:$a, i32:$b, i32:$selector)),
-            (V_PERM_B32 $a, $b, (i32 (S_MOV_B32 $selector)))>;
-  def : Pat<(bswap i32:$a), (V_PERM_B32 (Const 0), $a, (Const 0x00010203))>;
-  def : Pat<(bswap i16:$a), (V_PERM_B32 (Const 0), $a, (Const 0x0c0c0001))>;
-}
+let Predicates = [IsGFX8Plus] in
+defm V_PERM_B32 : VectorOp<int_amdgcn_perm, i32, [i32, i32, i32]>;
+// A tree of masks, shifts and ors that only moves the bytes of two values.
+let AddedComplexity = 30 in
+def : Pat<(i32 (MovedBytes i32:$a, i32:$b, i32:$selector)),
+          (V_PERM_B32 $a, $b, (i32 (S_MOV_B32 $selector)))>;
+def : Pat<(bswap i32:$a), (V_PERM_B32 (Const 0), $a, (Const 0x00010203))>;
+def : Pat<(bswap i16:$a), (V_PERM_B32 (Const 0), $a, (Const 0x0c0c0001))>;
 def : Pat<(bswap i32:$a),
           (V_BFI_B32 (Const 0x00ff00ff), (i32 (V_ALIGNBIT_B32 $a, $a, (Const 24))),
                      (i32 (V_ALIGNBIT_B32 $a, $a, (Const 8))))>, Requires<[IsBeforeGFX8]>;

@@ -108,7 +108,9 @@ class BufferEncoding<string name, Predicate condition> {
   string Name = name;
   Predicate Condition = condition;
 }
-defvar BufferEncodings = [BufferEncoding<"", IsBeforeGFX12>, BufferEncoding<"_VBUFFER", IsGFX12Plus>];
+def OldBuffers : BufferEncoding<"", IsBeforeGFX12>;
+def NewBuffers : BufferEncoding<"_VBUFFER", IsGFX12Plus>;
+defvar BufferEncodings = [OldBuffers, NewBuffers];
 
 //===- Families ------------------------------------------------------------------------------===//
 
@@ -117,6 +119,7 @@ class BufferShape {
   string Suffix = "";
   bit Loads = false;
   bit Stores = false;
+  list<Predicate> Exists = [];
   string Tie = "";
 
   dag Outs = (outs);
@@ -144,7 +147,9 @@ class BufferLoad<int dwords, bit signed = false> : BufferShape {
 }
 
 // With TFE, a status dword follows the data. llc zeroes both beforehand.
-class BufferLoadWithStatus<int dwords> : BufferLoad<!add(dwords, 1)>;
+class BufferLoadWithStatus<int dwords> : BufferLoad<!add(dwords, 1)> {
+  let Exists = [LacksGFX90AInsts];
+}
 
 // An exact store does not run in the helper lanes of a pixel shader.
 class BufferStore<int dwords> : BufferShape {
@@ -187,8 +192,9 @@ class BufferAccess<SDPatternOperator intrinsic, int count, ValueType memory, bit
   let HasNoUse = !if(unused, true, ?);
 }
 
-multiclass MUBUF_Instructions<BufferShape shape, bit typed = false> {
-  foreach encoding = BufferEncodings in
+multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typed,
+                              list<BufferEncoding> encodings> {
+  foreach encoding = encodings in
     foreach mode = MubufModes in
       def NAME#encoding.Name#mode.Name#shape.Suffix : VectorInst<shape.Outs,
           !con(shape.DataOperand, mode.Operand,
@@ -197,14 +203,13 @@ multiclass MUBUF_Instructions<BufferShape shape, bit typed = false> {
         let mayLoad = shape.Loads;
         let mayStore = shape.Stores;
         let Constraints = shape.Tie;
+        let Predicates = exists # shape.Exists # [encoding.Condition];
       }
 }
 
 multiclass MUBUF_Patterns<string mnemonic, string intrinsic, BufferShape shape, ValueType memory,
-                          list<Predicate> conditions = [], bit typed = false,
+                          bit typed, list<BufferEncoding> encodings,
                           list<MubufMode> modes = MubufModes> {
-  defvar is_new = !not(!empty(!filter(condition, conditions, !eq(condition, IsGFX12Plus))));
-  defvar encodings = !if(is_new, !tail(BufferEncodings), BufferEncodings);
   foreach mode = modes in {
     defvar operands = !con(shape.SourceData, mode.Source,
                            (ops (BufferScalarOffset i32:$soffset)),
@@ -221,7 +226,6 @@ multiclass MUBUF_Patterns<string mnemonic, string intrinsic, BufferShape shape, 
         def : Pat<!foldl(access, shape.Type, tree, type, (type tree)),
                   !foldl(selected, shape.Part, tree, part,
                          (EXTRACT_SUBREG (shape.WholeType tree), part))> {
-          let Predicates = conditions # [encoding.Condition];
           let AddedComplexity = !add(mode.Complexity, !if(!or(shape.Signed, shape.Unused), 20, 0));
         }
       }
@@ -230,16 +234,17 @@ multiclass MUBUF_Patterns<string mnemonic, string intrinsic, BufferShape shape, 
 }
 
 multiclass MUBUF<string intrinsic, BufferShape shape, ValueType memory,
-                 list<Predicate> conditions = [], bit typed = false> {
-  defm NAME : MUBUF_Instructions<shape, typed>;
-  defm : MUBUF_Patterns<NAME, intrinsic, shape, memory, conditions, typed>;
+                 list<Predicate> conditions = [], bit typed = false,
+                 list<BufferEncoding> encodings = BufferEncodings> {
+  defm NAME : MUBUF_Instructions<shape, conditions, typed, encodings>;
+  defm : MUBUF_Patterns<NAME, intrinsic, shape, memory, typed, encodings>;
 }
 
 //===- Plain loads and stores ----------------------------------------------------------------===//
 
 multiclass MUBUF_Load<BufferShape shape, ValueType memory, list<Predicate> conditions = []> {
   defm NAME : MUBUF<"buffer_load", shape, memory, conditions>;
-  defm : MUBUF_Patterns<NAME, "atomic_buffer_load", shape, memory, conditions, false,
+  defm : MUBUF_Patterns<NAME, "atomic_buffer_load", shape, memory, false, BufferEncodings,
                         [MubufOffsetMode, MubufOffenMode]>;
 }
 
@@ -285,11 +290,14 @@ foreach lanes = 1...4 in {
 //===- Atomics -------------------------------------------------------------------------------===//
 
 multiclass MUBUF_Atomic<string operation, ValueType memory, list<Predicate> returning = [],
-                        list<Predicate> silent = returning> {
+                        list<Predicate> silent = returning,
+                        list<BufferEncoding> encodings = BufferEncodings> {
   defvar dwords = !div(memory.Size, 32);
   defvar compares = !eq(operation, "cmpswap");
-  defm NAME : MUBUF<"buffer_atomic_" # operation, BufferAtomic<dwords, true, compares>, memory, returning>;
-  defm NAME : MUBUF<"buffer_atomic_" # operation, BufferAtomic<dwords, false, compares>, memory, silent>;
+  defm NAME : MUBUF<"buffer_atomic_" # operation, BufferAtomic<dwords, true, compares>, memory, returning,
+                    false, encodings>;
+  defm NAME : MUBUF<"buffer_atomic_" # operation, BufferAtomic<dwords, false, compares>, memory, silent,
+                    false, encodings>;
 }
 
 foreach operation = ["swap", "cmpswap", "add", "sub", "smin", "umin", "smax", "umax", "and", "or",
@@ -298,16 +306,17 @@ foreach operation = ["swap", "cmpswap", "add", "sub", "smin", "umin", "smax", "u
   defm BUFFER_ATOMIC_#!toupper(operation)#_X2 : MUBUF_Atomic<operation, i64>;
 }
 
-defm BUFFER_ATOMIC_COND_SUB_U32 : MUBUF_Atomic<"cond_sub_u32", i32, [IsGFX12Plus],
-                                               [IsGFX12Plus, Has<"ATOMIC_CSUB_NO_RTN">]>;
+defm BUFFER_ATOMIC_COND_SUB_U32 : MUBUF_Atomic<"cond_sub_u32", i32, [], [Has<"ATOMIC_CSUB_NO_RTN">],
+                                               [NewBuffers]>;
 defm BUFFER_ATOMIC_ADD_F32 : MUBUF_Atomic<"fadd", f32, [Has<"ATOMIC_FADD_RTN">],
                                           [Has<"ATOMIC_FADD_NO_RTN">]>;
-defm BUFFER_ATOMIC_ADD_F64 : MUBUF_Atomic<"fadd", f64, [Has<"ATOMIC_FADD_F64">]>;
+defm BUFFER_ATOMIC_ADD_F64 : MUBUF_Atomic<"fadd", f64, [Has<"ATOMIC_FADD_F64">], encodings = [OldBuffers]>;
 defm BUFFER_ATOMIC_PK_ADD_F16 : MUBUF_Atomic<"fadd", v2f16, [Has<"ATOMIC_PK_ADD_F16">],
   [Predicate<[{ subtarget.has(Features::ATOMIC_PK_ADD_F16)
                   || subtarget.has(Features::ATOMIC_PK_ADD_F16_NO_RTN) }]>]>;
-defm BUFFER_ATOMIC_PK_ADD_BF16 : MUBUF_Atomic<"fadd", v2bf16, [Has<"BUFFER_ATOMIC_PK_ADD_BF16">]>;
+defm BUFFER_ATOMIC_PK_ADD_BF16 : MUBUF_Atomic<"fadd", v2bf16, [Has<"BUFFER_ATOMIC_PK_ADD_BF16">],
+                                              encodings = [NewBuffers]>;
 defm BUFFER_ATOMIC_FMIN : MUBUF_Atomic<"fmin", f32, [Has<"ATOMIC_FMIN_FMAX_F32">]>;
 defm BUFFER_ATOMIC_FMAX : MUBUF_Atomic<"fmax", f32, [Has<"ATOMIC_FMIN_FMAX_F32">]>;
-defm BUFFER_ATOMIC_MIN_F64 : MUBUF_Atomic<"fmin", f64, [Has<"ATOMIC_FMIN_FMAX_F64">]>;
-defm BUFFER_ATOMIC_MAX_F64 : MUBUF_Atomic<"fmax", f64, [Has<"ATOMIC_FMIN_FMAX_F64">]>;
+defm BUFFER_ATOMIC_MIN_F64 : MUBUF_Atomic<"fmin", f64, [Has<"ATOMIC_FMIN_FMAX_F64">], encodings = [OldBuffers]>;
+defm BUFFER_ATOMIC_MAX_F64 : MUBUF_Atomic<"fmax", f64, [Has<"ATOMIC_FMIN_FMAX_F64">], encodings = [OldBuffers]>;

@@ -33,59 +33,61 @@ foreach name = ["fp8", "bf8"] in {
   defvar dithers = "V_CVT_SR_" # format # "_F32";
   defvar selected = (ins i32imm:$modifiers, VGPR_32:$src0, i1imm:$clamp, i32imm:$omod, i32imm:$part);
   defvar sources = (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1);
-  def one#_sdwa : Converter<VGPR_32, selected>;
-  def one#_OP_SEL_e64 : Converter<VGPR_32, (ins VSrc_32:$src0, i32imm:$byte)>;
-  def two#_e32 : Converter<VReg_64, (ins VSrc_32:$src0)>;
-  def two#_sdwa : Converter<VReg_64, selected>;
-  def two#_OP_SEL_e64 : Converter<VReg_64, selected>;
-  let Constraints = "$vdst = $old" in {
+  let Predicates = [HasFp8Conversions] in {
+    def two#_e32 : Converter<VReg_64, (ins VSrc_32:$src0)>;
+    let Constraints = "$vdst = $old" in
     def packs : Converter<VGPR_32, !con(sources, (ins VGPR_32:$old, OptionalImm:$op_sel))>;
+  }
+  def : Pat<(widen_two i32:$a, 0), (!cast<Instruction>(two # "_e32") $a)>;
+  def : Pat<(narrow_two f32:$a, f32:$b, i32:$old, timm:$high),
+            (!cast<Instruction>(packs) (result_half $high), $a, 0, $b, $old)>;
+
+  let Predicates = [HasFp8Conversions, IsBeforeGFX12] in {
+    def one#_sdwa : Converter<VGPR_32, selected>;
+    def two#_sdwa : Converter<VReg_64, selected>;
+    let Constraints = "$vdst = $old" in
     def dithers#_e64 : Converter<VGPR_32, !con(sources, (ins i32imm:$old_modifiers, VGPR_32:$old,
                                                              OptionalImm:$op_sel))>;
+  }
+  def : Pat<(widen i32:$a, byte_selector:$byte),
+            (!cast<Instruction>(one # "_sdwa") 0, $a, 0, 0, $byte)>;
+  def : Pat<(widen_two i32:$a, -1), (!cast<Instruction>(two # "_sdwa") 0, $a, 0, 0, HighWord)>;
+  def : Pat<(dither f32:$a, i32:$noise, i32:$old, byte_selector:$byte),
+            (!cast<Instruction>(dithers # "_e64") (half_of_byte $byte), $a, 0, $noise,
+                                                  (byte_in_half $byte), $old)>;
+
+  let Predicates = [HasFp8Conversions, IsGFX12] in {
+    def one#_OP_SEL_e64 : Converter<VGPR_32, (ins VSrc_32:$src0, i32imm:$byte)>;
+    def two#_OP_SEL_e64 : Converter<VReg_64, selected>;
+    let Constraints = "$vdst = $old" in
     def dithers#_gfx12_e64 : Converter<VGPR_32, !con(sources, (ins VGPR_32:$old, i32imm:$byte))>;
   }
-
-  let Predicates = [HasFp8Conversions] in {
-    def : Pat<(widen_two i32:$a, 0), (!cast<Instruction>(two # "_e32") $a)>;
-    def : Pat<(narrow_two f32:$a, f32:$b, i32:$old, timm:$high),
-              (!cast<Instruction>(packs) (result_half $high), $a, 0, $b, $old)>;
-  }
-  let Predicates = [HasFp8Conversions, IsBeforeGFX12] in {
-    def : Pat<(widen i32:$a, byte_selector:$byte),
-              (!cast<Instruction>(one # "_sdwa") 0, $a, 0, 0, $byte)>;
-    def : Pat<(widen_two i32:$a, -1), (!cast<Instruction>(two # "_sdwa") 0, $a, 0, 0, HighWord)>;
-    def : Pat<(dither f32:$a, i32:$noise, i32:$old, byte_selector:$byte),
-              (!cast<Instruction>(dithers # "_e64") (half_of_byte $byte), $a, 0, $noise,
-                                                    (byte_in_half $byte), $old)>;
-  }
-  let Predicates = [HasFp8Conversions, IsGFX12] in {
-    def : Pat<(widen i32:$a, byte_selector:$byte),
-              (!cast<Instruction>(one # "_OP_SEL_e64") $a, $byte)>;
-    def : Pat<(widen_two i32:$a, -1), (!cast<Instruction>(two # "_OP_SEL_e64") 4, $a, 0, 0, 0)>;
-    def : Pat<(dither f32:$a, i32:$noise, i32:$old, byte_selector:$byte),
-              (!cast<Instruction>(dithers # "_gfx12_e64") 0, $a, 0, $noise, $old, $byte)>;
-  }
+  def : Pat<(widen i32:$a, byte_selector:$byte), (!cast<Instruction>(one # "_OP_SEL_e64") $a, $byte)>;
+  def : Pat<(widen_two i32:$a, -1), (!cast<Instruction>(two # "_OP_SEL_e64") 4, $a, 0, 0, 0)>;
+  def : Pat<(dither f32:$a, i32:$noise, i32:$old, byte_selector:$byte),
+            (!cast<Instruction>(dithers # "_gfx12_e64") 0, $a, 0, $noise, $old, $byte)>;
 
   foreach other = ["fp8", "bf8"] in {
     defvar record = "V_DOT4_F32_" # format # "_" # !toupper(other);
     def int_amdgcn_dot4_f32_#name#_#other : Pure<llvm_f32_ty, [llvm_i32_ty, llvm_i32_ty, llvm_f32_ty]>;
     def record : Converter<VGPR_32, (ins VGPR_32:$a, VGPR_32:$b, i32imm:$modifiers, VSrc_32:$sum,
-                                         OptionalImm:$neg_lo, OptionalImm:$neg_hi)>;
+                                         OptionalImm:$neg_lo, OptionalImm:$neg_hi)>,
+                 Requires<[Has<"DOT11">]>;
     def : Pat<(!cast<Intrinsic>("int_amdgcn_dot4_f32_" # name # "_" # other) i32:$a, i32:$b,
                  (Mods<f32> f32:$sum, i32:$m)),
-              (!cast<Instruction>(record) $a, $b, $m, $sum)>, Requires<[Has<"DOT11">]>;
+              (!cast<Instruction>(record) $a, $b, $m, $sum)>;
   }
 }
 
 multiclass Window<ValueType sums, list<Predicate> exists> {
   defvar type = !cast<LLVMType>("llvm_" # sums # "_ty");
   defvar name = !tolower(!substr(NAME, 2));
-  let Constraints = "@earlyclobber $vdst", MirName = NAME # "_e64" in
+  let Constraints = "@earlyclobber $vdst", MirName = NAME # "_e64", Predicates = exists in
   def NAME : VectorInst<(outs RegsFor<sums>.Vector:$vdst),
       (ins VReg_64:$bytes, VSrc_32:$reference, RegsFor<sums>.Vector:$sums, OptionalImm:$clamp)>;
   def : Pat<(Intrinsic<[type], [llvm_i64_ty, llvm_i32_ty, type], [IntrNoMem],
                        "llvm.amdgcn." # !subst("_", ".", name)> i64:$bytes, i32:$reference, sums:$sums),
-            (!cast<Instruction>(NAME) $bytes, $reference, $sums)>, Requires<exists>;
+            (!cast<Instruction>(NAME) $bytes, $reference, $sums)>;
 }
 defm V_MQSAD_PK_U16_U8 : Window<i64, []>;
 defm V_QSAD_PK_U16_U8 : Window<i64, [IsGFX7Plus]>;

@@ -55,8 +55,7 @@ multiclass TestsClearBit<CondCode condition, string name, code constant> {
   foreach type = [i32, i64] in {
     defvar compare = !cast<Instruction>("S_CMP_" # name # "_U" # type.Size);
     defvar bound = Such<type, "dag.as_unsigned(node).is_some_and(|bits| " # constant # ")">;
-    def : Pat<(i1 (Uniform<Test<name, [condition]>> type:$a, bound:$b)), (compare $b, $a)>,
-          Requires<compare.Predicates>;
+    def : Pat<(i1 (Uniform<Test<name, [condition]>> type:$a, bound:$b)), (compare $b, $a)>;
   }
 }
 defm : TestsClearBit<SETEQ, "EQ", [{ bits == 0 }]>;
@@ -90,7 +89,7 @@ def int_amdgcn_class : Intrinsic<[llvm_i1_ty], [llvm_anyfloat_ty, llvm_i32_ty], 
 class ClassTest<ValueType type, string name = NAME> : VALU<i1, [type, i32], Bare, name> {
   let InOperandList = (ins i32imm:$src0_modifiers, VectorSource<type>.Operand:$src0, VSrc_32:$src1);
 }
-def V_CMP_CLASS_F16 : ClassTest<f16>, Requires<[HasOld16]>;
+def V_CMP_CLASS_F16 : ClassTest<f16>, Requires<[Has16BitInsts, HasOld16]>;
 def V_CMP_CLASS_F16_t16 : ClassTest<f16>, Requires<[HasNew16]>;
 def V_CMP_CLASS_F32 : ClassTest<f32>;
 def V_CMP_CLASS_F64 : ClassTest<f64>;
@@ -98,10 +97,8 @@ def V_CMP_CLASS_F64 : ClassTest<f64>;
 foreach test = [V_CMP_CLASS_F16, V_CMP_CLASS_F16_t16, V_CMP_CLASS_F32, V_CMP_CLASS_F64] in {
   defvar type = !head(test.Sources);
   defvar value = (Mods<type> type:$a, i32:$m);
-  let Predicates = test.Predicates in {
-    def : Pat<(int_amdgcn_class value, i32:$classes), (test $m, $a, $classes)>;
-    def : Pat<(i1 (is_fpclass value, timm:$classes)), (test $m, $a, (Const $classes))>;
-  }
+  def : Pat<(int_amdgcn_class value, i32:$classes), (test $m, $a, $classes)>;
+  def : Pat<(i1 (is_fpclass value, timm:$classes)), (test $m, $a, (Const $classes))>;
 }
 
 // Two tests of one value are one.

@@ -2,7 +2,7 @@
 
 def S_MOV_B32 : SALU<i32, [i32], []>;
 def S_MOV_B64 : SALU<i64, [i64], []>;
-def S_MOV_B64_IMM_PSEUDO : ScalarInst<(outs SReg_64:$sdst), (ins i64imm:$value)>;
+def S_MOV_B64_IMM_PSEUDO : ScalarInst<(outs SReg_64:$sdst), (ins i64imm:$value)>, Pseudo;
 def V_MOV_B32_e32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src0)>;
 
 def InVGPR : OutPatFrag<(ops node:$value), (COPY_TO_REGCLASS $value, VGPR_32)>;
@@ -52,9 +52,9 @@ defvar Waves = [Wave32, Wave64];
 foreach wave = Waves in {
   def S_MOV_MASK#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins i32imm:$src0)> {
     let MirName = "S_MOV_B" # wave.Lanes;
+    let Predicates = [wave.Condition];
   }
-  def : Pat<(i1 imm:$value), (!cast<Instruction>("S_MOV_MASK" # wave.Lanes) (as_signed $value))>,
-        Requires<[wave.Condition]>;
+  def : Pat<(i1 imm:$value), (!cast<Instruction>("S_MOV_MASK" # wave.Lanes) (as_signed $value))>;
 }
 
 // The address of a stack object. llc works it out once the frame is laid out.

@@ -22,14 +22,12 @@ foreach wave = Waves in {
   defvar lanes = wave.Lanes;
   defvar active = (i1 !if(!eq(wave, Wave32), EXEC_LO, EXEC));
   defvar condition = !if(!eq(wave, Wave32), VCC_LO, VCC);
-  let Predicates = [wave.Condition] in {
-    def : Pat<(brcond i1:$c, bb:$target),
-              (S_CBRANCH_VCCNZ $target,
-                 (in_reg condition, (i1 (!cast<Instruction>("S_AND_MASK" # lanes) active, $c))))>;
-    def : Pat<(brcond (OneUse<not, 1> i1:$c), bb:$target),
-              (S_CBRANCH_VCCNZ $target,
-                 (in_reg condition, (i1 (!cast<Instruction>("S_ANDN2_MASK" # lanes) active, $c))))>;
-  }
+  def : Pat<(brcond i1:$c, bb:$target),
+            (S_CBRANCH_VCCNZ $target,
+               (in_reg condition, (i1 (!cast<Instruction>("S_AND_MASK" # lanes) active, $c))))>;
+  def : Pat<(brcond (OneUse<not, 1> i1:$c), bb:$target),
+            (S_CBRANCH_VCCNZ $target,
+               (in_reg condition, (i1 (!cast<Instruction>("S_ANDN2_MASK" # lanes) active, $c))))>;
 }
 
 //===- Divergent control flow ----------------------------------------------------------------===//
@@ -61,7 +59,7 @@ class MaskInst<string name, dag results, dag inputs> : ScalarInst<results, input
 foreach wave = Waves in {
   defvar mask = wave.Mask;
   defvar masks = RegsFor<mask>.Scalar;
-  let Predicates = [wave.Condition] in {
+  let Predicates = [wave.Condition], isPseudo = true in {
     let isTerminator = true in {
       def SI_IF#wave.Lanes : MaskInst<"SI_IF", (outs masks:$others), (ins LaneMask:$c, branch_target:$target)> {
         let Pattern = [(set mask:$others, (branch_if i1:$c, bb:$target))];
@@ -86,7 +84,7 @@ foreach wave = Waves in {
   }
 }
 
-def SI_MASKED_UNREACHABLE : ScalarInst<(outs), (ins)> {
+def SI_MASKED_UNREACHABLE : ScalarInst<(outs), (ins)>, Pseudo {
   let Pattern = [(int_amdgcn_unreachable)];
   let hasSideEffects = true;
 }
@@ -103,12 +101,12 @@ let ImmArgs = [0] in
 def call_end : SDNode<"GCNISD::CALL_END", SDTypeProfile<0, 1, [SDTCisVT<0, i32>]>,
                       [SDNPHasChain, SDNPInGlue, SDNPOutGlue]>;
 
-let hasSideEffects = true, Defs = [SCC] in {
+let hasSideEffects = true, Defs = [SCC], isPseudo = true in {
   def ADJCALLSTACKUP : ScalarInst<(outs), (ins i32imm:$first, i32imm:$second)>;
   def ADJCALLSTACKDOWN : ScalarInst<(outs), (ins i32imm:$first, i32imm:$second)>;
 }
 let isCall = true in
-def SI_CALL_ISEL : ScalarInst<(outs), (ins SSrc_64:$address, i32imm:$callee, variable_ops)>;
+def SI_CALL_ISEL : ScalarInst<(outs), (ins SSrc_64:$address, i32imm:$callee, variable_ops)>, Pseudo;
 
 def : Pat<(call_start), (ADJCALLSTACKUP 0, 0)>;
 def : Pat<(call i64:$address, tglobaladdr:$callee), (SI_CALL_ISEL $address, $callee)>;
@@ -138,8 +136,8 @@ def return_to_caller : Exit<"RETURN_TO_CALLER">;
 
 let isTerminator = true, isReturn = true in {
   def S_ENDPGM : ScalarInst<(outs), (ins OptionalImm:$code)>;
-  def SI_RETURN_TO_EPILOG : ScalarInst<(outs), (ins variable_ops)>;
-  def SI_RETURN : ScalarInst<(outs), (ins variable_ops)>;
+  def SI_RETURN_TO_EPILOG : ScalarInst<(outs), (ins variable_ops)>, Pseudo;
+  def SI_RETURN : ScalarInst<(outs), (ins variable_ops)>, Pseudo;
 }
 
 def : Pat<(end_program), (S_ENDPGM)>;

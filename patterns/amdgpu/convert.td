@@ -4,8 +4,8 @@
 
 defm V_CVT_F64_F32 : VectorOp<fpextend, f64, [f32], Float>;
 defm V_CVT_F32_F64 : VectorOp<fpround, f32, [f64], Float>;
-defm V_CVT_F32_F16 : VectorOp16<fpextend, f32, [f16], Float>;
-defm V_CVT_F16_F32 : VectorOp16<fpround, f16, [f32], Float>;
+defm V_CVT_F32_F16 : VectorOp16<fpextend, f32, [f16], Float, since = []>;
+defm V_CVT_F16_F32 : VectorOp16<fpround, f16, [f32], Float, since = []>;
 
 // Rounds toward zero, and sets the last bit if that lost anything. Rounding this to a narrower float
 // gives the same as rounding the f64 at once.

@@ -28,16 +28,14 @@ multiclass WaveSync<string name, bit has_data, list<Predicate> exists = []> {
   defvar operator = !cast<Intrinsic>("int_amdgcn_ds_gws_" # name);
   defvar instruction = !cast<Instruction>(NAME);
   defvar data = !if(has_data, (ops i32:$data), (ops));
-  let hasSideEffects = true in
+  let hasSideEffects = true, Predicates = [Has<"GWS">] # exists in
   def NAME : CounterInst<(outs), !con(!if(has_data, (ins VGPR_32:$data), (ins)),
                                       (ins i32imm:$offset))>;
-  let Predicates = [Has<"GWS">] # exists in {
-    def : Pat<!setdagop(!con(data, (ops resource_number:$number)), operator),
-              !setdagop(!con(data, (ops $number, (in_reg M0, (SI_INIT_M0 (i32 0))))), instruction)>;
-    def : Pat<!setdagop(!con(data, (ops i32:$number)), operator),
-              !setdagop(!con(data, (ops 0, (in_reg M0, (i32 (S_LSHL_B32
-                          (i32 (V_READFIRSTLANE_B32 $number)), (Const 16)))))), instruction)>;
-  }
+  def : Pat<!setdagop(!con(data, (ops resource_number:$number)), operator),
+            !setdagop(!con(data, (ops $number, (in_reg M0, (SI_INIT_M0 (i32 0))))), instruction)>;
+  def : Pat<!setdagop(!con(data, (ops i32:$number)), operator),
+            !setdagop(!con(data, (ops 0, (in_reg M0, (i32 (S_LSHL_B32
+                        (i32 (V_READFIRSTLANE_B32 $number)), (Const 16)))))), instruction)>;
 }
 foreach name = ["init", "barrier", "sema_br"] in
   def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], [], "", [SDNPMemOperand]>;
@@ -53,11 +51,11 @@ defm DS_GWS_SEMA_RELEASE_ALL : WaveSync<"sema_release_all", false, [IsGFX7Plus]>
 // Pushes nodes and pops one. Gives that, and the stack's new address.
 def int_amdgcn_ds_bvh_stack_rtn : Intrinsic<[llvm_i32_ty, llvm_i32_ty],
   [llvm_i32_ty, llvm_i32_ty, llvm_v4i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<3>>], "", [SDNPMemOperand]>;
-let Constraints = "$moved = $addr", hasSideEffects = true in
+let Constraints = "$moved = $addr", hasSideEffects = true, Predicates = [IsGFX11] in
 def DS_BVH_STACK_RTN_B32 : CounterInst<(outs VGPR_32:$vdst, VGPR_32:$moved),
   (ins VGPR_32:$addr, VGPR_32:$visited, VReg_128:$nodes, i32imm:$offset)>;
 def : Pat<(int_amdgcn_ds_bvh_stack_rtn i32:$addr, i32:$visited, v4i32:$nodes, timm:$offset),
-          (DS_BVH_STACK_RTN_B32 $addr, $visited, $nodes, $offset)>, Requires<[IsGFX11Plus]>;
+          (DS_BVH_STACK_RTN_B32 $addr, $visited, $nodes, $offset)>;
 
 // Waves update a counter in the order in which they were launched. Lowering packs the immediates.
 foreach name = ["add", "swap"] in
@@ -67,10 +65,10 @@ foreach name = ["add", "swap"] in
 let ImmArgs = [2] in
 def ordered_count : SDNode<"GCNISD::ORDERED_COUNT",
   SDTypeProfile<1, 3, !foreach(index, !range(4), SDTCisVT<index, i32>)>, SDNPsAtomic>;
-def DS_ORDERED_COUNT : CounterInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$offset)>;
+def DS_ORDERED_COUNT : CounterInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$offset)>,
+                       Requires<[Has<"GDS">]>;
 def : Pat<(ordered_count i32:$address, i32:$data, timm:$offset),
-          (DS_ORDERED_COUNT $data, $offset, (in_reg M0, (i32 (V_READFIRSTLANE_B32 $address))))>,
-      Requires<[Has<"GDS">]>;
+          (DS_ORDERED_COUNT $data, $offset, (in_reg M0, (i32 (V_READFIRSTLANE_B32 $address))))>;
 
 // The counters of gfx11's geometry engine.
 foreach name = ["add", "sub"] in {
@@ -78,10 +76,10 @@ foreach name = ["add", "sub"] in {
   def int_amdgcn_ds_#name#_gs_reg_rtn
       : Intrinsic<[llvm_anyint_ty], [llvm_i32_ty, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>],
                   "", [SDNPMemOperand]>;
-  let hasSideEffects = true in
+  let hasSideEffects = true, Predicates = [IsGFX11] in
   def record : CounterInst<(outs VReg_64:$vdst), (ins VGPR_32:$data, i32imm:$offset)>;
   defvar update = (!cast<Intrinsic>("int_amdgcn_ds_" # name # "_gs_reg_rtn") i32:$data, timm:$offset);
   defvar old = (i64 (!cast<Instruction>(record) $data, $offset));
-  def : Pat<(i64 update), old>, Requires<[IsGFX11]>;
-  def : Pat<(i32 update), (Lo old)>, Requires<[IsGFX11]>;
+  def : Pat<(i64 update), old>;
+  def : Pat<(i32 update), (Lo old)>;
 }

@@ -121,7 +121,7 @@ def : Rewrite<Legalize, (refine_quotient $n, $d, $estimate),
            $r, $q)>;
 
 let Defs = [MODE], Uses = [MODE] in {
-  def S_DENORM_MODE : ScalarInst<(outs), (ins i32imm:$mode)>;
+  def S_DENORM_MODE : ScalarInst<(outs), (ins i32imm:$mode)>, Requires<[IsGFX10Plus]>;
   let hasSideEffects = true in
   def S_SETREG_B32 : ScalarInst<(outs), (ins SReg_32:$value, i32imm:$field)>;
 }

@@ -47,10 +47,13 @@ def : Pat<(i64 (int_get_fpenv)),
 
 foreach direction = ["upward", "downward"] in {
   defvar record = "FPTRUNC_" # !toupper(direction) # "_PSEUDO";
-  def record : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)> { let Uses = [MODE, EXEC]; }
+  def record : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>, Pseudo {
+    let Uses = [MODE, EXEC];
+    let Predicates = [Has16BitInsts];
+  }
   defvar operator = Intrinsic<[llvm_anyfloat_ty], [llvm_anyfloat_ty], [IntrNoMem],
                               "llvm.fptrunc.round.round." # direction>;
-  def : Pat<(f16 (operator f32:$a)), (!cast<Instruction>(record) $a)>, Requires<[Has16BitInsts]>;
+  def : Pat<(f16 (operator f32:$a)), (!cast<Instruction>(record) $a)>;
   foreach lanes = [2, 3, 4, 8] in
     def : Rewrite<Lower, (!cast<ValueType>("v" # lanes # "f16")
                            (operator !cast<ValueType>("v" # lanes # "f32"):$a)),

@@ -36,25 +36,23 @@ class Export<bit done, list<Register> reads> : VectorInst<(outs),
   let mayStore = true;
 }
 
-def HasExports : Lacks<"GFX940_INSTS">;
-
 foreach done = [0, 1] in {
   defvar suffix = !if(done, "_DONE", "");
   defvar flag = (i1 !sub(0, done));
-  def EXP#suffix : Export<done, [EXEC]>;
-  def EXP_ROW#suffix : Export<done, [EXEC, M0]>;
+  def EXP#suffix : Export<done, [EXEC]>, Requires<[LacksGFX90AInsts]>;
+  def EXP_ROW#suffix : Export<done, [EXEC, M0]>, Requires<[IsGFX11Plus]>;
   defvar export = !cast<Export>("EXP" # suffix);
 
   foreach type = [i32, f32] in {
     def : Pat<(int_amdgcn_exp timm:$target, timm:$mask, type:$a, type:$b, type:$c, type:$d, flag,
                               timm:$valid),
-              (export $target, $a, $b, $c, $d, $valid, 0, $mask)>, Requires<[HasExports]>;
+              (export $target, $a, $b, $c, $d, $valid, 0, $mask)>;
     def : Pat<(int_amdgcn_exp_row timm:$target, timm:$mask, type:$a, type:$b, type:$c, type:$d, flag,
                                   i32:$row),
               (!cast<Export>("EXP_ROW" # suffix) $target, $a, $b, $c, $d, 0, 0, $mask,
-                                                 (in_reg M0, $row))>, Requires<[IsGFX11Plus]>;
+                                                 (in_reg M0, $row))>;
   }
   def : Pat<(export_pairs timm:$target, timm:$mask, i32:$a, i32:$b, flag, timm:$valid),
             (export $target, $a, $b, (i32 (IMPLICIT_DEF)), (i32 (IMPLICIT_DEF)), $valid, 1, $mask)>,
-        Requires<[HasExports, IsBeforeGFX11]>;
+        Requires<[IsBeforeGFX11]>;
 }

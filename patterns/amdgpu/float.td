@@ -31,8 +31,8 @@ multiclass OpOfAllWidths<SDPatternOperator operator, int count, list<Predicate> 
 }
 
 multiclass ScalarFloatOp<SDPatternOperator operator, ValueType result, list<ValueType> sources> {
-  def NAME : SALU<result, sources, []> { let Uses = [MODE]; }
-  def : ScalarPat<operator, !cast<SALU>(NAME), sources>, Requires<[Has<"SALU_FLOAT">]>;
+  def NAME : SALU<result, sources, []>, Requires<[Has<"SALU_FLOAT">]> { let Uses = [MODE]; }
+  def : ScalarPat<operator, !cast<SALU>(NAME), sources>;
 }
 
 //===- Signs ---------------------------------------------------------------------------------===//
@@ -82,14 +82,9 @@ let Predicates = [IsGFX12] in {
 }
 foreach add = [V_ADD_F64, V_ADD_F64_pseudo] in
   def : Pat<(fsub (Mods<f64> f64:$a, i32:$ma), (Mods<f64> f64:$b, i32:$mb)),
-            (add $ma, $a, (negated $mb), $b)>, Requires<add.Predicates>;
+            (add $ma, $a, (negated $mb), $b)>;
 // The assembler takes no modifier on an f64 literal.
 def : Rewrite<Late, (fsub f64:$a, (f64 fpimm:$b)), (fadd $a, (fneg $b))>;
-
-class Exists<VALU times> {
-  list<Predicate> Conditions = !cond(!eq(times, V_MUL_F16): [HasOld16],
-                                     !eq(times, V_MUL_F16_new): [HasNew16], true: times.Predicates);
-}
 
 defm S_ADD_F32 : ScalarFloatOp<fadd, f32, [f32, f32]>;
 defm S_SUB_F32 : ScalarFloatOp<fsub, f32, [f32, f32]>;
@@ -106,7 +101,7 @@ defm V_FMA_F16_gfx9 : VectorOp<fma, f16, [f16, f16, f16], FloatHalves>;
 def HasMadF32 : Has<"MAD_MAC_F32">;
 let Predicates = [HasMadF32] in
 defm V_MAD_F32 : VectorOp<fmad, f32, [f32, f32, f32], Float>;
-let Predicates = [IsBeforeGFX10] in
+let Predicates = [Has16BitInsts, IsBeforeGFX10] in
 defm V_MAD_F16 : VectorOp<fmad, f16, [f16, f16, f16], Float>;
 
 // The forms that add to their result have a short encoding, but no modifiers in it.
@@ -153,7 +148,7 @@ foreach type = [f16, v2f16, f64] in
 foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseudo] in {
   defvar type = times.Result;
   def : Pat<(fneg (OneUse<Relaxed<fmul>> (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb))),
-            (times (negated $ma), $a, $mb, $b)>, Requires<Exists<times>.Conditions>;
+            (times (negated $ma), $a, $mb, $b)>;
 }
 foreach fused = [V_FMA_F32, V_FMA_F64] in {
   defvar type = fused.Result;
@@ -170,8 +165,8 @@ let Predicates = [Has<"GFX10_3_INSTS">] in
 defm V_FMA_LEGACY_F32 : VectorOp<int_amdgcn_fma_legacy, f32, [f32, f32, f32], Float>;
 
 def int_amdgcn_fmad_ftz : FloatIntrinsic<3>;
-def : VectorPat<int_amdgcn_fmad_ftz, V_MAD_F32>, Requires<[HasMadF32]>;
-def : VectorPat<int_amdgcn_fmad_ftz, V_MAD_F16>, Requires<[IsBeforeGFX10]>;
+def : VectorPat<int_amdgcn_fmad_ftz, V_MAD_F32>;
+def : VectorPat<int_amdgcn_fmad_ftz, V_MAD_F16>;
 
 //===- Least and greatest --------------------------------------------------------------------===//
 
@@ -265,12 +260,9 @@ foreach type = FloatTypes in {
 foreach max = [V_MAX_F16, V_MAX_F16_new, V_MAX_F32, V_MAX_F64, V_MAX_NUM_F64] in {
   defvar type = max.Result;
   defvar value = (Mods<type> type:$a, i32:$m);
-  defvar exists = !cond(!eq(max, V_MAX_F16): [HasOld16], !eq(max, V_MAX_F16_new): [HasNew16],
-                        true: max.Predicates);
-  def : Pat<(saturate value), (max $m, $a, $m, $a, 1)>, Requires<exists>;
+  def : Pat<(saturate value), (max $m, $a, $m, $a, 1)>;
   // It quiets a NaN only in IEEE mode, and flushes a denormal only from gfx9 on.
-  def : Pat<(fcanonicalize value), (max $m, $a, $m, $a)>,
-        Requires<exists # [IsGFX9Plus, IsIEEEMode]> {
+  def : Pat<(fcanonicalize value), (max $m, $a, $m, $a)>, Requires<[IsGFX9Plus, IsIEEEMode]> {
     let AddedComplexity = 1;
   }
 }
@@ -278,8 +270,7 @@ foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseud
   defvar type = times.Result;
   defvar int_type = !if(!eq(type, f64), i64, i32);
   defvar one = (int_type Pow2<type, 0>.Bits);
-  def : Pat<(fcanonicalize (Mods<type> type:$a, i32:$m)), (times 0, one, $m, $a)>,
-        Requires<Exists<times>.Conditions>;
+  def : Pat<(fcanonicalize (Mods<type> type:$a, i32:$m)), (times 0, one, $m, $a)>;
 }
 
 //===- Rounding ------------------------------------------------------------------------------===//

@@ -1,5 +1,6 @@
 // What all instructions of one unit have in common, and the fragments that choose a unit.
 
+// An instruction's Predicates say which CPUs have it, and each pattern that selects it takes those.
 class GcnInst<dag results, dag inputs> : Instruction {
   let OutOperandList = results;
   let InOperandList = inputs;
@@ -21,6 +22,9 @@ class VectorInst<dag results, dag inputs> : GcnInst<results, inputs> {
   let IsVector = true;
   let Uses = [EXEC];
 }
+
+// It has no encoding: a later pass expands it, or takes it as a hint.
+class Pseudo { bit isPseudo = true; }
 
 // An immediate that is 0 unless a pattern says otherwise.
 def OptionalImm : OperandWithDefaultOps<i32, (ops (i32 0))>;

@@ -43,6 +43,7 @@ class ThroughBuffer<string suffix, Address address, list<int> spaces, dag vector
     : Mode<"BUFFER", suffix, address, spaces> {
   let AfterData = !con(vector_part, (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset));
   let Controls = (ins i32imm:$cpol, OptionalBit:$swz);
+  let Predicates = [IsBeforeGFX12];
 }
 
 // A descriptor of two halves, each of which one instruction can copy.
@@ -51,8 +52,8 @@ def descriptor_of : SDNode<"GCNISD::DESCRIPTOR_OF",
 def : Pat<(descriptor_of $base, $rest), (REG_SEQUENCE SGPR_128, $base, sub0_sub1, $rest, sub2_sub3)>;
 
 // gfx6 and gfx7 go through a buffer without bounds, which starts at the uniform part of the address.
-let Predicates = [UsesAddr64] in {
-  let Rank = 10 in
+let ChosenIf = [UsesAddr64] in {
+  let Rank = 10, Predicates = [IsBeforeGFX8] in
   def GlobalAddr64 : ThroughBuffer<"_ADDR64", Addr64Address, GlobalSpaces, (ins VReg_64:$vaddr)>;
   let Rank = 20 in
   def GlobalBuffer : ThroughBuffer<"_OFFSET", ResourceAddress, GlobalSpaces, (ins)>;

@@ -6,6 +6,8 @@ def : Rewrite<Late, (i32 (anyext (i16 (extractelt v2i16:$pair, (i32 1))))),
 def : Rewrite<Late, (i32 (anyext (i16 (bitconvert (f16 (extractelt v2f16:$pair, (i32 1))))))),
               (srl (i32 (bitconvert (freeze $pair))), (i32 16))>;
 
+def PreservesOtherHalf : Predicate<"subtarget.d16_preserves_other_half()">;
+
 multiclass HighHalves<Mode mode> {
   defvar is_lds = !eq(mode.Unit, "DS");
   defvar suffix = "_D16_HI" # !if(is_lds, "", mode.Suffix);
@@ -16,14 +18,11 @@ multiclass HighHalves<Mode mode> {
   foreach access = Stores[0...1] in {
     defvar name = !if(is_lds, access.LdsName, access.Name);
     let MirName = mode.Unit # "_" # name # suffix, mayStore = true in
-    def _#name#_HI : MemoryInst<mode, "", (outs), !con(operands, controls)>;
+    def _#name#_HI : MemoryInst<mode, "", (outs), !con(operands, controls), [IsGFX9Plus]>;
     def : Pat<(InSpaces<access.Forms[0].Operator, 2, mode.Spaces, "store">
                  (srl i32:$data, (i32 16)), mode.Matched),
               !setdagop(!con(Arguments<operands>.Tree, zeros),
-                        !cast<Instruction>(NAME # "_" # name # "_HI"))>,
-          Requires<mode.Predicates # [IsGFX9Plus]> {
-      let AddedComplexity = mode.Rank;
-    }
+                        !cast<Instruction>(NAME # "_" # name # "_HI"))>, InMode<mode>;
   }
 
   // A load fills one half, and keeps the other.
@@ -33,19 +32,18 @@ multiclass HighHalves<Mode mode> {
       let MirName = mode.Unit # "_" # name # !if(is_lds, "", mode.Suffix), mayLoad = true,
           Constraints = "$vdst = $old" in
       def _#name : MemoryInst<mode, "", (outs VGPR_32:$vdst),
-                              !con(mode.OfLoad, controls, (ins VGPR_32:$old))>;
+                              !con(mode.OfLoad, controls, (ins VGPR_32:$old)), [IsGFX9Plus]>;
       defvar short = (i16 (OneUse<trunc, 1>
                              (i32 (InSpaces<access.Forms[0].Operator, 1, mode.Spaces, "load"> mode.Matched))));
       defvar loaded = !setdagop(!con(Arguments<mode.OfLoad>.Tree, zeros, (ops $old)),
                                 !cast<Instruction>(NAME # "_" # name));
-      let Predicates = mode.Predicates # [Predicate<"subtarget.d16_preserves_other_half()">],
-          AddedComplexity = mode.Rank in
       foreach pair = !if(!eq(access, Loads[2]), [v2i16, v2f16], [v2i16]) in {
         defvar element = !if(pair.isFP, f16, i16);
         defvar new = !if(pair.isFP, (f16 (OneUse<bitconvert, 1> short)), short);
         def : Pat<(pair !if(!eq(half, "_D16"),
                             (build_vector new, (element (extractelt pair:$old, (i32 1)))),
-                            (build_vector element:$old, new))), loaded>;
+                            (build_vector element:$old, new))), loaded>,
+              InMode<mode, 0, [PreservesOtherHalf]>;
       }
     }
 }

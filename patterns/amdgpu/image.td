@@ -62,14 +62,13 @@ class ImageEncoding<string suffix, int generation, list<Predicate> conditions,
   int Operands = operands;
 }
 
-def LacksGFX90AInsts : Not<HasGFX90AInsts>;
 def HasNSA : Has<"NSA">;
 
 def ImagesGFX6 : ImageEncoding<"", 6, [IsBeforeGFX10, LacksGFX90AInsts]>;
 // Atomics were renumbered on gfx8.
 def AtomicsGFX6 : ImageEncoding<"_si", 6, [IsBeforeGFX8]>;
 def AtomicsGFX8 : ImageEncoding<"_vi", 8, [IsGFX8Plus, IsBeforeGFX10, LacksGFX90AInsts]>;
-def ImagesGFX90A : ImageEncoding<"_gfx90a", 9, [HasGFX90AInsts]>;
+def ImagesGFX90A : ImageEncoding<"_gfx90a", 9, [HasGFX90AInsts, Has<"IMAGE_INSTS">]>;
 
 // From three dwords on, a non-sequential address saves more moves than its longer encoding costs.
 defvar ImagesGFX10 = [ImageEncoding<"_gfx10", 10, [IsGFX10]>,
@@ -157,6 +156,7 @@ class ImageInst<ImageKind kind, ImageEncoding encoding, int dwords, ImageAddress
   let mayLoad = kind.Loads;
   let mayStore = kind.Stores;
   let Constraints = !if(!and(kind.TakesData, kind.Returns), "$vdata = $vdata_in", "");
+  let Predicates = encoding.Conditions;
   let TSFlags{2} = kind.Gathers;
   let PostSelectHook = !cond(!eq(encoding, ImagesGFX90A): "align_image_address",
                              !not(kind.Stores): "check_status_room", true: "");
@@ -188,8 +188,7 @@ multiclass ImageOperation<string name, ImageKind kind, list<int> counts, list<Im
         defvar source = !setdagop(!con(stored, address.Source, controls.Source), operation);
         def "" # opcode : ImageInst<kind, encoding, !if(dwords, dwords, 1), address>;
         def : Pat<!if(kind.Returns, (type source), source),
-                  !setdagop(!con(stored, address.Inputs, controls.Inputs), !cast<Instruction>(opcode))>,
-              Requires<encoding.Conditions>;
+                  !setdagop(!con(stored, address.Inputs, controls.Inputs), !cast<Instruction>(opcode))>;
       }
     }
 }

@@ -15,7 +15,7 @@ def pc_relative : SDNode<"GCNISD::PC_RELATIVE",
   SDTypeProfile<1, 2, [SDTCisVT<0, i64>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>>;
 def absolute : SDNode<"GCNISD::ABSOLUTE", SDTypeProfile<1, 1, [SDTCisVT<0, i32>, SDTCisVT<1, i32>]>>;
 
-def SI_PC_ADD_REL_OFFSET : ScalarInst<(outs SReg_64:$address), (ins i32imm:$low, i32imm:$high)> {
+def SI_PC_ADD_REL_OFFSET : ScalarInst<(outs SReg_64:$address), (ins i32imm:$low, i32imm:$high)>, Pseudo {
   let Defs = [SCC];
 }
 
@@ -27,7 +27,7 @@ def int_returnaddress : Intrinsic<[llvm_i64_ty], [llvm_i32_ty], [IntrNoMem, ImmA
 // llc fills in the size of the function's LDS once that is known.
 def int_amdgcn_groupstaticsize : Intrinsic<[llvm_i32_ty], [], [IntrNoMem]>;
 def static_lds_size : SDNode<"GCNISD::STATIC_LDS_SIZE", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;
-def GET_GROUPSTATICSIZE : ScalarInst<(outs SReg_32:$size), (ins)> {
+def GET_GROUPSTATICSIZE : ScalarInst<(outs SReg_32:$size), (ins)>, Pseudo {
   let Pattern = [(set i32:$size, (static_lds_size))];
 }
 

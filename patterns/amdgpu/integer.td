@@ -8,9 +8,9 @@ multiclass AddOrSubtract<SDNode operator, SDNode overflow, SDNode with_carry, SD
   def : Pat<(Uniform<operator> i16:$a, i16:$b), (!cast<SALU>("S_" # name # "_I32") $a, $b)>;
 
   // llc splits these once it knows which unit they end up on.
-  def NAME#S_#name#_U64_PSEUDO : SALU<i64, [i64, i64]>;
+  def NAME#S_#name#_U64_PSEUDO : SALU<i64, [i64, i64]>, Pseudo;
   def NAME#V_#name#_U64_PSEUDO : VectorInst<(outs VReg_64:$vdst),
-                                            (ins VSrc_64:$src0, VSrc_64:$src1)> {
+                                            (ins VSrc_64:$src0, VSrc_64:$src1)>, Pseudo {
     let Defs = [VCC];
   }
   def : ScalarPat<operator, !cast<SALU>("S_" # name # "_U64_PSEUDO"), [i64, i64]>;
@@ -37,7 +37,7 @@ multiclass AddOrSubtract<SDNode operator, SDNode overflow, SDNode with_carry, SD
     def : VectorPat<signed_limit, !cast<VALU>("V_" # name # "_I32"), (ops 1)>;
     def : VectorPat<signed_limit, !cast<VALU>("V_" # name # "_I16"), (ops 1)>;
   }
-  let Predicates = [IsBeforeGFX10] in {
+  let Predicates = [Has16BitInsts, IsBeforeGFX10] in {
     defm V_#name#_U16 : VectorOp<operator, i16, [i16, i16], Clamped>;
     def : VectorPat<unsigned_limit, !cast<VALU>("V_" # name # "_U16"), (ops 1)>;
   }
@@ -60,8 +60,7 @@ def : Rewrite<Legalize, (Uniform<usubo> i32:$a, i32:$b),
 // -17 to -64 need a literal, where their negations are inline constants.
 def negated_inline : ImmLeaf<i32, [{ (-64..-16).contains(&imm) }]>;
 def negative : SDNodeXForm<imm, [{ imm.wrapping_neg() }]>;
-def : Pat<(Divergent<add> i32:$a, negated_inline:$b), (V_SUB_U32 $a, (Const (negative $b)))>,
-      Requires<[Has<"ADD_NO_CARRY">]>;
+def : Pat<(Divergent<add> i32:$a, negated_inline:$b), (V_SUB_U32 $a, (Const (negative $b)))>;
 
 let Predicates = [IsGFX9Plus] in {
   defm V_ADD3_U32 : VectorOp<Nested<add, add>, i32, [i32, i32, i32]>;
@@ -102,8 +101,9 @@ class Median<SDNode minimum, SDNode maximum> : PatFrags<(ops node:$a, node:$b, n
 multiclass Medians<string sign, SDNode minimum, SDNode maximum, string read> {
   foreach type = [i16, i32] in {
     defvar record = "V_MED3_" # sign # type.Size;
-    def NAME#record : VALU<type, [type, type, type], !if(!eq(type, i16), IntHalves, Bare)>;
-    let Predicates = !if(!eq(type, i16), [IsGFX9Plus], []<Predicate>), AddedComplexity = 10 in {
+    def NAME#record : VALU<type, [type, type, type], !if(!eq(type, i16), IntHalves, Bare)>,
+        Requires<!if(!eq(type, i16), [IsGFX9Plus], []<Predicate>)>;
+    let AddedComplexity = 10 in {
       def : VectorPat<Bounded<minimum, maximum, read>, !cast<VALU>(record)>;
       def : VectorPat<Divergent<Median<minimum, maximum>, 3>, !cast<VALU>(record)>;
     }
@@ -129,10 +129,10 @@ defm V_MUL_LO_U32 : VectorOp<mul, i32, [i32, i32]>;
 defm V_MUL_LO_U16 : VectorOp16<mul, i16, [i16, i16]>;
 def : Pat<(Uniform<mul> i16:$a, i16:$b), (S_MUL_I32 $a, $b)>;
 
-def V_MAD_U16 : VALU<i16, [i16, i16, i16], Clamped>;
-def V_MAD_U16_gfx9 : VALU<i16, [i16, i16, i16], IntHalves>;
-def : VectorPat<Nested<add, mul>, V_MAD_U16>, Requires<[IsBeforeGFX10]>;
-def : VectorPat<Nested<add, mul>, V_MAD_U16_gfx9>, Requires<[IsGFX10Plus]>;
+def V_MAD_U16 : VALU<i16, [i16, i16, i16], Clamped>, Requires<[Has16BitInsts, IsBeforeGFX10]>;
+def V_MAD_U16_gfx9 : VALU<i16, [i16, i16, i16], IntHalves>, Requires<[IsGFX10Plus]>;
+def : VectorPat<Nested<add, mul>, V_MAD_U16>;
+def : VectorPat<Nested<add, mul>, V_MAD_U16_gfx9>;
 
 // These read the low 24 bits of each operand, and are four times as fast.
 foreach name = ["mul_u24", "mul_i24"] in
@@ -179,12 +179,14 @@ multiclass Products<string sign, SDNode high, SDNode wide_mad, PatLeaf fits_24,
   def : Rewrite<Expand, (Divergent<mul> fits_32:$a, fits_32:$b), (wide_mad (lo $a), (lo $b), 0)>;
 
   // On gfx11 the result must not share a register with a source.
-  def NAME#wide : VALUWithFlag<i64, [i32, i32, i64], Clamped>;
+  def NAME#wide : VALUWithFlag<i64, [i32, i32, i64], Clamped>,
+      Requires<[IsGFX7Plus, Lacks<"MAD_INTRA_FWD_BUG">]>;
   def NAME#wide#_gfx11 : VALUWithFlag<i64, [i32, i32, i64], Clamped> {
     let Constraints = "@earlyclobber $vdst";
+    let Predicates = [Has<"MAD_INTRA_FWD_BUG">];
   }
-  def : VectorPat<wide_mad, !cast<VALU>(wide)>, Requires<[Lacks<"MAD_INTRA_FWD_BUG">]>;
-  def : VectorPat<wide_mad, !cast<VALU>(wide # "_gfx11")>, Requires<[Has<"MAD_INTRA_FWD_BUG">]>;
+  def : VectorPat<wide_mad, !cast<VALU>(wide)>;
+  def : VectorPat<wide_mad, !cast<VALU>(wide # "_gfx11")>;
   def : Rewrite<Combine, (add (OneUse<wide_mad, 3> $a, $b, 0), i64:$c), (wide_mad $a, $b, $c)>;
 }
 defm "" : Products<"U", mulhu, mad_u64_u32, FitsUnsigned<i32, 24>, FitsUnsigned<i64, 32>>;

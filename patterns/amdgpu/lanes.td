@@ -45,19 +45,21 @@ foreach wave = Waves in {
   defvar mask = wave.Mask;
   defvar class_of_mask = RegsFor<mask>.Scalar;
   defvar active = (mask !if(!eq(wave, Wave32), EXEC_LO, EXEC));
-  def S_INVERSE_BALLOT_U#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins class_of_mask:$mask)>;
+  def S_INVERSE_BALLOT_U#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins class_of_mask:$mask)>,
+      Pseudo, Requires<[wave.Condition]>;
   def S_WQM_MASK#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins LaneMask:$src0)> {
     let MirName = "S_WQM_B" # wave.Lanes;
     let Defs = [SCC];
+    let Predicates = [wave.Condition];
   }
+  def : Pat<(int_amdgcn_inverse_ballot mask:$mask),
+            (!cast<Instruction>("S_INVERSE_BALLOT_U" # wave.Lanes) $mask)>;
+  def : Pat<(int_amdgcn_wqm_vote i1:$c), (!cast<Instruction>("S_WQM_MASK" # wave.Lanes) $c)>;
 
   let Predicates = [wave.Condition] in {
     // A mask's bits mean nothing in the lanes that are off.
     def : Pat<(mask (int_amdgcn_ballot i1:$c)),
               (!cast<SALU>("S_AND_B" # wave.Lanes) (i1 (COPY_TO_REGCLASS $c, LaneMask)), active)>;
-    def : Pat<(int_amdgcn_inverse_ballot mask:$mask),
-              (!cast<Instruction>("S_INVERSE_BALLOT_U" # wave.Lanes) $mask)>;
-    def : Pat<(int_amdgcn_wqm_vote i1:$c), (!cast<Instruction>("S_WQM_MASK" # wave.Lanes) $c)>;
     def : Rewrite<Combine, (mask (int_amdgcn_ballot 0)), (mask 0)>;
   }
 }
@@ -81,9 +83,8 @@ foreach name = ["wqm", "quadmask"] in {
   }
 }
 def int_amdgcn_s_bitreplicate : Intrinsic<[llvm_i64_ty], [llvm_i32_ty], [IntrNoMem]>;
-def S_BITREPLICATE_B64_B32 : SALU<i64, [i32], []>;
-def : Pat<(int_amdgcn_s_bitreplicate i32:$mask), (S_BITREPLICATE_B64_B32 $mask)>,
-      Requires<[IsGFX9Plus]>;
+def S_BITREPLICATE_B64_B32 : SALU<i64, [i32], []>, Requires<[IsGFX9Plus]>;
+def : Pat<(int_amdgcn_s_bitreplicate i32:$mask), (S_BITREPLICATE_B64_B32 $mask)>;
 
 // The ballot of a comparison, which is numbered as in LLVM's bitcode.
 class WaveComparison<LLVMType type> : Intrinsic<[llvm_anyint_ty],
@@ -110,9 +111,10 @@ foreach name = ["umin", "umax"] in {
   defvar record = "WAVE_REDUCE_" # !toupper(name) # "_PSEUDO_U32";
   def int_amdgcn_wave_reduce_#name : Intrinsic<[llvm_anyint_ty], [Same, llvm_i32_ty],
                                                [IntrNoMem, IntrUniform, ImmArg<ArgIndex<1>>]>;
-  def record : VectorInst<(outs SGPR_32:$sdst), (ins VSrc_32:$src, i32imm:$strategy)>;
+  def record : VectorInst<(outs SGPR_32:$sdst), (ins VSrc_32:$src, i32imm:$strategy)>, Pseudo,
+               Requires<[IsGFX8Plus]>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name) i32:$a, timm:$strategy),
-            (!cast<Instruction>(record) $a, $strategy)>, Requires<[IsGFX8Plus]>;
+            (!cast<Instruction>(record) $a, $strategy)>;
   def : Rewrite<Combine, (!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name)
                             Such<i32, [{ !dag.is_divergent(node) }]>:$a, timm), (i32 $a)>;
 }
@@ -128,25 +130,24 @@ def int_amdgcn_mov_dpp : OfAnyType<[Same] # DppControls,
 def int_amdgcn_mov_dpp8 : OfAnyType<[Same, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>]>;
 
 let Constraints = "$vdst = $old" in {
+  let Predicates = [Has<"DPP">] in
   def V_MOV_B32_dpp : VectorInst<(outs VGPR_32:$vdst),
     (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$rows, i32imm:$banks, i1imm:$bound)>;
   foreach generation = 10...12 in
     def V_MOV_B32_dpp8_gfx#generation : VectorInst<(outs VGPR_32:$vdst),
-      (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$fetch_inactive)>;
+      (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$fetch_inactive)>,
+      Requires<[!cast<Predicate>("IsGFX" # generation)]>;
 }
 
-let Predicates = [Has<"DPP">] in {
-  def : Pat<(int_amdgcn_update_dpp i32:$old, i32:$a, timm:$pattern, timm:$rows, timm:$banks,
-                                   timm:$bound),
-            (V_MOV_B32_dpp $old, $a, $pattern, $rows, $banks, $bound)>;
-  def : Pat<(int_amdgcn_mov_dpp i32:$a, timm:$pattern, timm:$rows, timm:$banks, timm:$bound),
-            (V_MOV_B32_dpp $a, $a, $pattern, $rows, $banks, $bound)>;
-}
+def : Pat<(int_amdgcn_update_dpp i32:$old, i32:$a, timm:$pattern, timm:$rows, timm:$banks,
+                                 timm:$bound),
+          (V_MOV_B32_dpp $old, $a, $pattern, $rows, $banks, $bound)>;
+def : Pat<(int_amdgcn_mov_dpp i32:$a, timm:$pattern, timm:$rows, timm:$banks, timm:$bound),
+          (V_MOV_B32_dpp $a, $a, $pattern, $rows, $banks, $bound)>;
 defvar ActiveLanesOnly = 0xe9;
 foreach generation = 10...12 in
   def : Pat<(int_amdgcn_mov_dpp8 i32:$a, timm:$pattern),
-            (!cast<Instruction>("V_MOV_B32_dpp8_gfx" # generation) $a, $a, $pattern, ActiveLanesOnly)>,
-        Requires<[!cast<Predicate>("IsGFX" # generation)]>;
+            (!cast<Instruction>("V_MOV_B32_dpp8_gfx" # generation) $a, $a, $pattern, ActiveLanesOnly)>;
 
 // Their two flags are encoded as the choice of a half.
 def as_op_sel : SDNodeXForm<timm, [{ bits << 2 }]>;
@@ -162,26 +163,25 @@ foreach name = ["permlane16", "permlanex16"] in {
   let Constraints = "$vdst = $old" in {
     def record#_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
       (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, SSrc_32:$src1,
-           i32imm:$src2_modifiers, SSrc_32:$src2, VGPR_32:$old, OptionalImm:$op_sel)>;
+           i32imm:$src2_modifiers, SSrc_32:$src2, VGPR_32:$old, OptionalImm:$op_sel)>,
+      Requires<[IsGFX10Plus]>;
     def record#_VAR_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
       (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, VGPR_32:$src1, VGPR_32:$old,
-           OptionalImm:$op_sel)>;
+           OptionalImm:$op_sel)>, Requires<[IsGFX12]>;
   }
   def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name) i32:$old, i32:$a, i32:$low, i32:$high,
                                                     timm:$inactive, timm:$bound),
             (!cast<Instruction>(record # "_B32_e64") (as_op_sel $inactive), $a, (as_op_sel $bound),
-                                                     $low, 0, $high, $old)>,
-        Requires<[IsGFX10Plus]>;
+                                                     $low, 0, $high, $old)>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name # "_var") i32:$old, i32:$a, i32:$lane,
                                                              timm:$inactive, timm:$bound),
             (!cast<Instruction>(record # "_VAR_B32_e64") (as_op_sel $inactive), $a,
-                                                         (as_op_sel $bound), $lane, $old)>,
-        Requires<[IsGFX12]>;
+                                                         (as_op_sel $bound), $lane, $old)>;
 }
 
 def int_amdgcn_permlane64 : OfAnyType<[Same], []>;
-def V_PERMLANE64_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>;
-def : Pat<(int_amdgcn_permlane64 i32:$a), (V_PERMLANE64_B32 $a)>, Requires<[IsGFX11Plus]>;
+def V_PERMLANE64_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>, Requires<[IsGFX11Plus]>;
+def : Pat<(int_amdgcn_permlane64 i32:$a), (V_PERMLANE64_B32 $a)>;
 
 // These use the data share's wiring, but not its memory.
 def int_amdgcn_ds_swizzle : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty],
@@ -194,9 +194,10 @@ def : Pat<(int_amdgcn_ds_swizzle i32:$a, timm:$pattern), (DS_SWIZZLE_B32 $a, (lo
 foreach name = ["permute", "bpermute"] in {
   defvar record = "DS_" # !toupper(name) # "_B32";
   def int_amdgcn_ds_#name : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;
-  def record : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset)>;
+  def record : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset)>,
+               Requires<[IsGFX8Plus]>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_ds_" # name) (LdsAddress i32:$addr, i32:$offset), i32:$a),
-            (!cast<Instruction>(record) $addr, $a, $offset)>, Requires<[IsGFX8Plus]>;
+            (!cast<Instruction>(record) $addr, $a, $offset)>;
 }
 
 //===- Whole quads and whole waves -----------------------------------------------------------===//
@@ -204,7 +205,9 @@ foreach name = ["permute", "bpermute"] in {
 // A copy that tells llc in which lanes its source must be computed.
 multiclass ComputedIn<list<Intrinsic> operators, bit strict> {
   defvar constraint = !if(strict, "@earlyclobber $vdst", "");
-  def NAME : VectorInst<(outs unknown:$vdst), (ins unknown:$src0)> { let Constraints = constraint; }
+  def NAME : VectorInst<(outs unknown:$vdst), (ins unknown:$src0)>, Pseudo {
+    let Constraints = constraint;
+  }
   foreach operator = operators in
     def : Pat<(operator i32:$a), (i32 (!cast<Instruction>(NAME) $a))>;
 }
@@ -219,7 +222,8 @@ defm STRICT_WQM : ComputedIn<[int_amdgcn_strict_wqm], true>;
 
 def int_amdgcn_set_inactive : OfAnyType<[Same, Same], []>;
 let Defs = [SCC] in
-def V_SET_INACTIVE_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src, VSrc_32:$inactive)>;
+def V_SET_INACTIVE_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src, VSrc_32:$inactive)>,
+                         Pseudo;
 def : Pat<(int_amdgcn_set_inactive i32:$a, i32:$inactive), (V_SET_INACTIVE_B32 $a, $inactive)>;
 
 //===- Turning lanes off ---------------------------------------------------------------------===//
@@ -229,7 +233,7 @@ def int_amdgcn_wqm_demote : Intrinsic<[], [llvm_i1_ty]>;
 
 // The lanes go in which the mask is as the second operand says.
 multiclass EndsLanes<Intrinsic operator> {
-  def NAME : VectorInst<(outs), (ins LaneMask:$src, i32imm:$ends_if)> {
+  def NAME : VectorInst<(outs), (ins LaneMask:$src, i32imm:$ends_if)>, Pseudo {
     let Defs = [EXEC, SCC];
     let hasSideEffects = true;
   }
@@ -241,14 +245,14 @@ defm SI_DEMOTE_I1 : EndsLanes<int_amdgcn_wqm_demote>;
 
 def int_amdgcn_ps_live : Intrinsic<[llvm_i1_ty], [], [IntrNoMem, IntrDivergent]>;
 def int_amdgcn_live_mask : Intrinsic<[llvm_i1_ty], [], [IntrReadMem, IntrDivergent]>;
-def SI_PS_LIVE : ScalarInst<(outs LaneMask:$sdst), (ins)>;
-def SI_LIVE_MASK : VectorInst<(outs LaneMask:$sdst), (ins)> { let mayLoad = true; }
+def SI_PS_LIVE : ScalarInst<(outs LaneMask:$sdst), (ins)>, Pseudo;
+def SI_LIVE_MASK : VectorInst<(outs LaneMask:$sdst), (ins)>, Pseudo { let mayLoad = true; }
 def : Pat<(int_amdgcn_ps_live), (SI_PS_LIVE)>;
 def : Pat<(int_amdgcn_live_mask), (SI_LIVE_MASK)>;
 
 def int_amdgcn_init_exec : Intrinsic<[], [llvm_i64_ty], [ImmArg<ArgIndex<0>>]>;
 def int_amdgcn_init_exec_from_input : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<1>>]>;
-let Defs = [EXEC], hasSideEffects = true in {
+let Defs = [EXEC], hasSideEffects = true, isPseudo = true in {
   def SI_INIT_EXEC : ScalarInst<(outs), (ins i64imm:$mask)>;
   def SI_INIT_EXEC_FROM_INPUT : ScalarInst<(outs), (ins SSrc_32:$input, i32imm:$shift)>;
 }

@@ -2,7 +2,7 @@
 
 // llc hoists and merges these.
 let Defs = [M0] in
-def SI_INIT_M0 : ScalarInst<(outs), (ins SSrc_32:$src)>;
+def SI_INIT_M0 : ScalarInst<(outs), (ins SSrc_32:$src)>, Pseudo;
 
 def LdsAddress : Address<i32, "lds_address", (ops i32:$addr, timm:$offset)> {
   let Contract = (add $addr, $offset);
@@ -57,7 +57,7 @@ multiclass Pairs<Mode mode, int dwords, SubRegIndex first, SubRegIndex second> {
   def _WRITE2#width : MemoryInst<mode, "WRITE2" # width, (outs),
                                  !con((ins VGPR_32:$addr, half:$data0, half:$data1), offsets)>;
 
-  let Predicates = mode.Predicates, AddedComplexity = 10 in {
+  let AddedComplexity = 10 in {
     def : Pat<(whole (HalfAligned<InSpaces<load, 1, mode.Spaces, "load">, 1> address)),
               !setdagop(!con((ops $addr, $offset0, $offset1), mode.Plain),
                         !cast<Instruction>(NAME # "_READ2" # width))>;

@@ -61,17 +61,17 @@ foreach mfma = Mfmas in {
                                  (i32 timm:$blgp)));
   defvar arguments = (ops $a, $b, $sum, $cbsz, $abid, $blgp);
 
-  def mfma.Mir#_vgprcd_e64 : MfmaInst<mfma, Regs<mfma.Sum>.Vector>;
-  def : Pat<source, !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_vgprcd_e64"))>,
-        Requires<mfma.Exists # [HasGFX90AInsts]>;
+  def mfma.Mir#_vgprcd_e64 : MfmaInst<mfma, Regs<mfma.Sum>.Vector>,
+                             Requires<mfma.Exists # [HasGFX90AInsts]>;
+  def : Pat<source, !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_vgprcd_e64"))>;
 
   // gfx908 keeps sums in its accumulation registers only.
   if !eq(!head(mfma.Exists), Has<"MAI">) then {
-    def mfma.Mir#_e64 : MfmaInst<mfma, !cast<RegisterClass>("AReg_" # sum.Size)>;
+    def mfma.Mir#_e64 : MfmaInst<mfma, !cast<RegisterClass>("AReg_" # sum.Size)>,
+                        Requires<mfma.Exists>;
     def : Pat<source, (COPY_TO_REGCLASS
                         (sum !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_e64"))),
-                        Regs<mfma.Sum>.Vector)>,
-          Requires<mfma.Exists # [Not<HasGFX90AInsts>]>;
+                        Regs<mfma.Sum>.Vector)>, Requires<[LacksGFX90AInsts]>;
   }
 }
 
@@ -90,11 +90,11 @@ foreach side = [16, 32] in {
              Regs<dwords>.Vector:$sum)> {
       let Uses = [MODE, EXEC];
       let Constraints = "$vdst = $sum";
+      let Predicates = [HasGFX940Insts];
     }
     def : Pat<(sum (MatrixIntrinsic<"smfmac." # name, 6, [4, 5]> v2i32:$a, v4i32:$b, sum:$sum,
                       i32:$index, (i32 timm:$cbsz), (i32 timm:$abid))),
-              (!cast<Instruction>(record) $a, $b, $index, $cbsz, $abid, $sum)>,
-          Requires<[HasGFX940Insts]>;
+              (!cast<Instruction>(record) $a, $b, $index, $cbsz, $abid, $sum)>;
   }
 }
 

@@ -13,7 +13,9 @@ class Mode<string unit, string suffix, Address address, list<int> spaces> {
   string Unit = unit;
   string Suffix = suffix;
   list<int> Spaces = spaces;
+  // Which CPUs have the mode's instructions, and what else must hold for patterns to choose it.
   list<Predicate> Predicates = [];
+  list<Predicate> ChosenIf = [];
   list<Register> Uses = [EXEC];
   // Of the modes that fit an address, the one of the highest rank is used.
   int Rank = 0;
@@ -31,15 +33,24 @@ class Mode<string unit, string suffix, Address address, list<int> spaces> {
   dag Returning = (ops 1);
 }
 
+// Makes a pattern one of a mode's.
+class InMode<Mode mode, int bonus = 0, list<Predicate> conditions = []> {
+  list<Predicate> Predicates = mode.ChosenIf # conditions;
+  int AddedComplexity = !add(mode.Rank, bonus);
+}
+
 // The names of some operands, as arguments in a pattern's result.
 class Arguments<dag operands> {
   dag Tree = !dag(ops, !listsplat(node, !size(operands)),
                   !foreach(index, !range(!size(operands)), !getdagname(operands, index)));
 }
 
-class MemoryInst<Mode mode, string name, dag results, dag inputs> : VectorInst<results, inputs> {
+// `exists` is what the access needs of a CPU besides the mode.
+class MemoryInst<Mode mode, string name, dag results, dag inputs, list<Predicate> exists = []>
+    : VectorInst<results, inputs> {
   let MirName = mode.Unit # "_" # name # mode.Suffix;
   let Uses = mode.Uses;
+  let Predicates = mode.Predicates # exists;
 }
 
 // A load, store or atomic in one of these address spaces.
@@ -64,6 +75,8 @@ class Access<string name, string lds_name, int dwords, list<Form> forms> {
   string LdsName = lds_name;
   RegisterClass Data = Regs<dwords>.Vector;
   list<Form> Forms = forms;
+  list<Predicate> Exists = !if(!eq(dwords, 3), [HasDwordx3], []<Predicate>);
+  list<Predicate> LdsExists = !if(!ge(dwords, 3), [IsGFX7Plus], []<Predicate>);
 }
 
 class Loading<SDPatternOperator operator, ValueType type = i32> : Form<operator, type, "load">;
@@ -92,33 +105,33 @@ defvar Stores = [
 
 // `plain` is what follows the address in the pattern's result.
 multiclass LoadsAndStores<Mode mode, dag plain = mode.Plain> {
-  let Predicates = mode.Predicates, AddedComplexity = mode.Rank in {
-    foreach access = Loads in {
-      defvar name = !if(!eq(mode.Unit, "DS"), access.LdsName, access.Name);
-      let mayLoad = true in
-      def _#name : MemoryInst<mode, name, (outs access.Data:$vdst),
-                              !con(mode.OfLoad, mode.Controls)>;
-      foreach form = access.Forms in
-        def : Pat<(form.Type (InSpaces<form.Operator, 1, mode.Spaces, form.Kind> mode.Matched)),
-                  !setdagop(!con(Arguments<mode.OfLoad>.Tree, plain),
-                            !cast<Instruction>(NAME # "_" # name))>;
-    }
-    foreach access = Stores in {
-      defvar name = !if(!eq(mode.Unit, "DS"), access.LdsName, access.Name);
-      defvar operands = !con(mode.BeforeData, (ins access.Data:$data), mode.AfterData);
-      let mayStore = true in
-      def _#name : MemoryInst<mode, name, (outs), !con(operands, mode.Controls)>;
-      foreach form = access.Forms in
-        def : Pat<(InSpaces<form.Operator, 2, mode.Spaces, form.Kind> form.Type:$data, mode.Matched),
-                  !setdagop(!con(Arguments<operands>.Tree, plain),
-                            !cast<Instruction>(NAME # "_" # name))>;
-    }
+  defvar is_lds = !eq(mode.Unit, "DS");
+  foreach access = Loads in {
+    defvar name = !if(is_lds, access.LdsName, access.Name);
+    let mayLoad = true in
+    def _#name : MemoryInst<mode, name, (outs access.Data:$vdst), !con(mode.OfLoad, mode.Controls),
+                            !if(is_lds, access.LdsExists, access.Exists)>;
+    foreach form = access.Forms in
+      def : Pat<(form.Type (InSpaces<form.Operator, 1, mode.Spaces, form.Kind> mode.Matched)),
+                !setdagop(!con(Arguments<mode.OfLoad>.Tree, plain),
+                          !cast<Instruction>(NAME # "_" # name))>, InMode<mode>;
+  }
+  foreach access = Stores in {
+    defvar name = !if(is_lds, access.LdsName, access.Name);
+    defvar operands = !con(mode.BeforeData, (ins access.Data:$data), mode.AfterData);
+    let mayStore = true in
+    def _#name : MemoryInst<mode, name, (outs), !con(operands, mode.Controls),
+                            !if(is_lds, access.LdsExists, access.Exists)>;
+    foreach form = access.Forms in
+      def : Pat<(InSpaces<form.Operator, 2, mode.Spaces, form.Kind> form.Type:$data, mode.Matched),
+                !setdagop(!con(Arguments<operands>.Tree, plain),
+                          !cast<Instruction>(NAME # "_" # name))>, InMode<mode>;
   }
 }
 
 // llc adds the waits and the cache operations that the ordering and the scope call for.
 let hasSideEffects = true in
-def ATOMIC_FENCE : GcnInst<(outs), (ins i32imm:$ordering, i32imm:$scope)>;
+def ATOMIC_FENCE : GcnInst<(outs), (ins i32imm:$ordering, i32imm:$scope)>, Pseudo;
 def : Pat<(atomic_fence (i32 timm:$ordering), (i32 timm:$scope)), (ATOMIC_FENCE $ordering, $scope)>;
 
 // An atomic whose result nothing reads.

@@ -2,7 +2,7 @@
 
 //===- Packing and unpacking -----------------------------------------------------------------===//
 
-def S_PACK_LL_B32_B16 : SALU<i32, [i32, i32], []>;
+def S_PACK_LL_B32_B16 : SALU<i32, [i32, i32], []>, Requires<[IsGFX9Plus]>;
 def two_halves : ImmXForm<(ops $low, $high), [{ low & 0xffff | high << 16 }]>;
 
 multiclass Pair<ValueType vector, ValueType element> {
@@ -15,11 +15,9 @@ multiclass Pair<ValueType vector, ValueType element> {
   def : Pat<high, (V_LSHRREV_B32 (Const 16), $whole)>;
 
   def : Pat<(vector (join element:$a, element:$b)), (S_PACK_LL_B32_B16 $a, $b)>;
-  let Predicates = [IsGFX8Plus] in {
-    def : Pat<(vector (build_vector element:$a, element:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
-    def : Pat<(vector (Divergent<build_vector> element:$a, high)),
-              (V_PERM_B32 $whole, $a, (Const 0x07060100))>;
-  }
+  def : Pat<(vector (build_vector element:$a, element:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
+  def : Pat<(vector (Divergent<build_vector> element:$a, high)),
+            (V_PERM_B32 $whole, $a, (Const 0x07060100))>;
   def : Pat<(vector (Divergent<build_vector> high, element:$b)),
             (V_ALIGNBIT_B32 $b, $whole, (Const 16))>;
   defvar other_high = (element (extractelt vector:$other, (i32 1)));
@@ -36,8 +34,7 @@ defm : Pair<v2f16, f16>;
 
 // The same on integers, as types that no register holds are packed.
 def joined_halves : PatFrag<(ops node:$a, node:$b), (or (and $a, 0xffff), (shl $b, (i32 16)))>;
-def : Pat<(i32 (Uniform<joined_halves> i32:$a, i32:$b)), (S_PACK_LL_B32_B16 $a, $b)>,
-      Requires<[IsGFX9Plus]>;
+def : Pat<(i32 (Uniform<joined_halves> i32:$a, i32:$b)), (S_PACK_LL_B32_B16 $a, $b)>;
 let Predicates = [IsGFX9Plus], AddedComplexity = 5 in {
   def : Pat<(i32 (Divergent<joined_halves> i32:$a, i32:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
   def : Pat<(i32 (Divergent<joined_halves> i32:$a, (srl i32:$b, (i32 16)))),
@@ -59,7 +56,8 @@ foreach operator = [fneg, fabs] in
                 (operator (extractelt $a, $lane))>;
 
 // It takes modifiers and no selector, but is a float instruction, which may change what is not canonical.
-def V_PACK_B32_F16 : VALU<v2f16, [f16, f16], Layout<true, ["clamp", "op_sel"], true>>;
+def V_PACK_B32_F16 : VALU<v2f16, [f16, f16], Layout<true, ["clamp", "op_sel"], true>>,
+                     Requires<[IsGFX9Plus]>;
 def canonical_pair : WithOperands<build_vector, 2, [{
   dag.is_divergent(node) && float::is_canonical(subtarget, dag, node)
 }]>;
@@ -75,6 +73,7 @@ def : Pat<(v2f16 (build_vector (f16 fpimm:$a), (f16 fpimm:$b))),
 class Packed<ValueType result, list<ValueType> sources, Layout layout>
     : VALU<result, sources, layout> {
   let MirName = NAME;
+  let Predicates = [HasPackedInsts];
 }
 
 multiclass PackedOp<SDPatternOperator operator, ValueType type, int count = 2,
@@ -188,18 +187,18 @@ foreach sign = ["s", "u"] in
         : DotIntrinsic<llvm_i32_ty, !if(!eq(lanes, 2), llvm_v2i16_ty, llvm_i32_ty)>;
 
 multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, string feature> {
-  def NAME : Packed<result, [source, source, result], !if(result.isFP, PackedFloat, PackedInt)>;
+  def NAME : Packed<result, [source, source, result], !if(result.isFP, PackedFloat, PackedInt)>,
+             Requires<[Has<feature>]>;
   defvar instruction = !cast<VALU>(NAME);
 
   def : Pat<(operator source:$a, source:$b, result:$sum, timm:$clamp),
-            (instruction Unchanged, $a, Unchanged, $b, Unchanged, $sum, (as_unsigned $clamp))>,
-        Requires<[Has<feature>]>;
+            (instruction Unchanged, $a, Unchanged, $b, Unchanged, $sum, (as_unsigned $clamp))>;
   // gfx940 cannot choose halves here.
   if source.isVector then
     def : Pat<(operator (Mods<source> source:$a, i32:$ma), (Mods<source> source:$b, i32:$mb),
                         result:$sum, timm:$clamp),
               (instruction $ma, $a, $mb, $b, Unchanged, $sum, (as_unsigned $clamp))>,
-          Requires<[Has<feature>, Not<HasGFX940Insts>]>;
+          Requires<[Not<HasGFX940Insts>]>;
 }
 defm V_DOT2_F32_F16 : Dot<int_amdgcn_fdot2, f32, v2f16, "DOT10">;
 defm V_DOT2_I32_I16 : Dot<int_amdgcn_sdot2, i32, v2i16, "DOT2">;
@@ -226,27 +225,25 @@ def : Rewrite<Lower, (int_amdgcn_fdot2_f32_bf16 $a, $b, $sum, timm:$clamp),
               (dot2_f32_bf16 (bitconvert $a), (bitconvert $b), $sum, $clamp)>;
 
 defvar HalfSum = Layout<true, ["op_sel"], true>;
-def V_DOT2_F16_F16 : VALU<f16, [v2f16, v2f16, f16], HalfSum>;
 defm V_DOT2_F32_BF16 : Dot<dot2_f32_bf16, f32, i32, "DOT9">;
 let Predicates = [Has<"DOT9">] in {
-  def : Pat<(int_amdgcn_fdot2_f16_f16 $a, $b, $sum), (V_DOT2_F16_F16 0, $a, 0, $b, 0, $sum)>;
+  def V_DOT2_F16_F16 : VALU<f16, [v2f16, v2f16, f16], HalfSum>;
   defm V_DOT2_BF16_BF16 : VectorOp<dot2_bf16, i16, [i32, i32, i16], HalfSum>;
 }
+def : Pat<(int_amdgcn_fdot2_f16_f16 $a, $b, $sum), (V_DOT2_F16_F16 0, $a, 0, $b, 0, $sum)>;
 
 // From gfx11 on, the modifier that negates a float makes an integer source signed.
 def signedness : SDNodeXForm<timm, [{ 8 | bits }]>;
 foreach lanes = [4, 8] in {
   defvar name = "V_DOT" # lanes # "_I32_IU" # !div(32, lanes);
-  def name : Packed<i32, [i32, i32, i32], PackedInt>;
+  def name : Packed<i32, [i32, i32, i32], PackedInt>, Requires<[Has<"DOT8">]>;
   def int_amdgcn_sudot#lanes : Intrinsic<[llvm_i32_ty],
     [llvm_i1_ty, llvm_i32_ty, llvm_i1_ty, llvm_i32_ty, llvm_i32_ty, llvm_i1_ty],
     [IntrNoMem] # ImmArgsAt<[0, 2, 5]>.Properties>;
-  let Predicates = [Has<"DOT8">] in {
-    def : Pat<(!cast<Intrinsic>("int_amdgcn_sudot" # lanes) timm:$sa, i32:$a, timm:$sb, i32:$b,
-                                                             i32:$sum, timm:$clamp),
-              (!cast<VALU>(name) (signedness $sa), $a, (signedness $sb), $b, Unchanged, $sum,
-                                 (as_unsigned $clamp))>;
-    def : Pat<(!cast<Intrinsic>("int_amdgcn_sdot" # lanes) i32:$a, i32:$b, i32:$sum, timm:$clamp),
-              (!cast<VALU>(name) 9, $a, 9, $b, Unchanged, $sum, (as_unsigned $clamp))>;
-  }
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_sudot" # lanes) timm:$sa, i32:$a, timm:$sb, i32:$b,
+                                                           i32:$sum, timm:$clamp),
+            (!cast<VALU>(name) (signedness $sa), $a, (signedness $sb), $b, Unchanged, $sum,
+                               (as_unsigned $clamp))>;
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_sdot" # lanes) i32:$a, i32:$b, i32:$sum, timm:$clamp),
+            (!cast<VALU>(name) 9, $a, 9, $b, Unchanged, $sum, (as_unsigned $clamp))>;
 }

@@ -22,6 +22,7 @@ def IsWave32 : Has<"WAVE32">;
 def IsWave64 : Has<"WAVE64">;
 
 def HasGFX90AInsts : Has<"GFX90A_INSTS">;
+def LacksGFX90AInsts : Not<HasGFX90AInsts>;
 def HasGFX940Insts : Has<"GFX940_INSTS">;
 def Has16BitInsts : Has<"INSTS_16_BIT">;
 def HasPackedInsts : Has<"VOP3P">;

@@ -7,7 +7,7 @@ def PrivateAddress
 def PrivateOffset
     : Address<i32, "private_offset", (ops v4i32:$srsrc, i32:$soffset, timm:$offset)>;
 
-let Predicates = [Not<UsesFlatScratch>] in {
+let ChosenIf = [Not<UsesFlatScratch>] in {
   def PrivateOffen : ThroughBuffer<"_OFFEN", PrivateAddress, [PrivateSpace], (ins VGPR_32:$vaddr)>;
   let Rank = 10 in
   def PrivateFixed : ThroughBuffer<"_OFFSET", PrivateOffset, [PrivateSpace], (ins)>;
@@ -22,7 +22,8 @@ def ScratchMixedAddress
 
 class ScratchMode<string suffix, Address address, dag registers, int rank>
     : Mode<"SCRATCH", suffix, address, [PrivateSpace]> {
-  let Predicates = [UsesFlatScratch];
+  let Predicates = [Has<"FLAT_SCRATCH">];
+  let ChosenIf = [UsesFlatScratch];
   let Uses = [EXEC, FLAT_SCR];
   let AfterData = !con(registers, (ins i32imm:$offset));
   let Rank = rank;
@@ -32,7 +33,7 @@ def Scratch : ScratchMode<"", ScratchAddress, (ins VGPR_32:$vaddr), 0>;
 def ScratchSaddr : ScratchMode<"_SADDR", ScratchScalarAddress, (ins SReg_32_XEXEC_HI:$saddr), 20>;
 def ScratchMixed
     : ScratchMode<"_SVS", ScratchMixedAddress, (ins VGPR_32:$vaddr, SReg_32_XEXEC_HI:$saddr), 10> {
-  let Predicates = [UsesFlatScratch, Has<"ARCHITECTED_FLAT_SCRATCH">];
+  let Predicates = [Has<"ARCHITECTED_FLAT_SCRATCH">];
 }
 
 defm PRIVATE_OFFEN : LoadsAndStores<PrivateOffen>;

@@ -43,10 +43,11 @@ multiclass RayIntersection<ValueType pointer, bit halves> {
   foreach separate = [false, true] in {
     defvar address = ImageAddress<count, !if(separate, count, 1)>;
     defvar opcode = NAME # !if(separate, "_nsa_gfx10", "_sa_gfx10");
-    def "" # opcode : RayInst<address.Operands>;
+    def "" # opcode : RayInst<address.Operands>,
+        Requires<[IsGFX10, Has<"GFX10_A_ENCODING">]
+                   # !if(separate, [HasNSA, Has<"GFX10_3_INSTS">], []<Predicate>)>;
     def : Pat<!setdagop(!con(address.Source, (ops v4i32:$rsrc)), listed),
-              !setdagop(!con(address.Inputs, (ops $rsrc, !if(halves, 1, 0))), !cast<Instruction>(opcode))>,
-          Requires<!if(separate, [HasNSA, Has<"GFX10_3_INSTS">], []<Predicate>)>;
+              !setdagop(!con(address.Inputs, (ops $rsrc, !if(halves, 1, 0))), !cast<Instruction>(opcode))>;
   }
 
   // Later ones take each part whole. Half directions pair up with their inverses, lane by lane.
@@ -60,9 +61,8 @@ multiclass RayIntersection<ValueType pointer, bit halves> {
     defvar opcode = NAME # !if(is_gfx12, "_gfx12", "_nsa_gfx11");
     def "" # opcode : RayInst<!con(
       (ins RegsFor<pointer>.Vector:$node, VGPR_32:$length, VReg_96:$origin, VReg_96:$direction),
-      !if(halves, (ins), (ins VReg_96:$inverse)))>;
+      !if(halves, (ins), (ins VReg_96:$inverse)))>, Requires<[!if(is_gfx12, IsGFX12Plus, IsGFX11)]>;
     defvar instruction = !cast<Instruction>(opcode);
-    let Predicates = [!if(is_gfx12, IsGFX12Plus, IsGFX11)] in
     if halves then
       def : Pat<(paired pointer:$node, f32:$length, v3f32:$origin, v3i32:$both, v4i32:$rsrc),
                 (instruction $node, $length, $origin, $both, $rsrc, 1)>;

@@ -86,19 +86,20 @@ multiclass SMLoad_Pattern<SDPatternOperator load, int dwords, list<Predicate> co
                           int complexity = 0> {
   defvar type = DwordTypes<dwords>.Int;
   defvar has_old_forms = !empty(conditions);
-  def _IMM : ScalarBufferLoad<dwords, (ins i32imm:$offset)>;
-  def _SGPR_IMM : ScalarBufferLoad<dwords, (ins SReg_32:$soffset, i32imm:$offset)>;
+  def _IMM : ScalarBufferLoad<dwords, (ins i32imm:$offset)>, Requires<conditions>;
+  def _SGPR_IMM : ScalarBufferLoad<dwords, (ins SReg_32:$soffset, i32imm:$offset)>,
+                  Requires<conditions # [IsGFX9Plus]>;
   defvar immediate = !cast<Instruction>(NAME # "_IMM");
   defvar both = !cast<Instruction>(NAME # "_SGPR_IMM");
 
   // On gfx12 the three low bits together are th, and scope follows.
   foreach is_gfx12 = !if(has_old_forms, [false, true], [true]) in {
     defvar policy = !if(is_gfx12, (VectorPolicy $policy), (ScalarPolicy $policy));
-    defvar era = conditions # [!if(is_gfx12, IsGFX12Plus, IsBeforeGFX12)];
-    let AddedComplexity = !add(complexity, 2), Predicates = era in
+    defvar generations = !if(has_old_forms, [!if(is_gfx12, IsGFX12Plus, IsBeforeGFX12)], []<Predicate>);
+    let AddedComplexity = !add(complexity, 2), Predicates = generations in
     def : Pat<(type (load v4i32:$sbase, smrd_buffer_immediate:$offset, timm:$policy)),
               (immediate $sbase, (smrd_units $offset), policy)>;
-    let AddedComplexity = complexity, Predicates = era # [IsGFX9Plus] in {
+    let AddedComplexity = complexity, Predicates = generations in {
       def : Pat<(type (load v4i32:$sbase, (SMRDBufferSgprImm i32:$soffset, i32:$offset), timm:$policy)),
                 (both $sbase, $soffset, $offset, policy)>;
       def : Pat<(type (load v4i32:$sbase, i32:$soffset, timm:$policy)),
@@ -107,11 +108,10 @@ multiclass SMLoad_Pattern<SDPatternOperator load, int dwords, list<Predicate> co
   }
 
   if has_old_forms then {
-    def _IMM_ci : ScalarBufferLoad<dwords, (ins i32imm:$offset)>;
-    def _SGPR : ScalarBufferLoad<dwords, (ins SReg_32:$soffset)>;
+    def _IMM_ci : ScalarBufferLoad<dwords, (ins i32imm:$offset)>, Requires<[IsGFX7]>;
+    def _SGPR : ScalarBufferLoad<dwords, (ins SReg_32:$soffset)>, Requires<[IsBeforeGFX12]>;
     def : Pat<(type (load v4i32:$sbase, whole_dwords:$offset, timm:$policy)),
-              (!cast<Instruction>(NAME # "_IMM_ci") $sbase, (smrd_units $offset), (ScalarPolicy $policy))>,
-          Requires<[IsGFX7]>;
+              (!cast<Instruction>(NAME # "_IMM_ci") $sbase, (smrd_units $offset), (ScalarPolicy $policy))>;
     def : Pat<(type (load v4i32:$sbase, i32:$soffset, timm:$policy)),
               (!cast<Instruction>(NAME # "_SGPR") $sbase, $soffset, (ScalarPolicy $policy))>,
           Requires<[IsBeforeGFX9]>;
@@ -141,7 +141,6 @@ multiclass LoadsPerLane<string mnemonic, int dwords, ValueType memory, bit signe
                 !setdagop(!con(mode.Address, (ops $descriptor), no_offset,
                                (ops $offset, (VectorPolicy $policy), (extract_swz $policy))),
                           !cast<Instruction>(mnemonic # encoding.Name # mode.Name))> {
-        let Predicates = [encoding.Condition];
         let AddedComplexity = !add(mode.Complexity, !if(!lt(memory.Size, 32), 20, 0), !if(signed, 20, 0));
       }
     }

@@ -16,17 +16,17 @@ foreach type = [f16, f32] in {
 // Not for f16: where llc moves that one to the vector unit, it leaves the sum in a scalar register.
 let Constraints = "$sdst = $src2", InOperandList = (ins SSrc_32:$src0, SSrc_32:$src1, SReg_32:$src2),
     Uses = [MODE] in
-def S_FMAC_F32 : SALU<f32, [f32, f32, f32], []>;
-def : ScalarPat<fma, S_FMAC_F32, [f32, f32, f32]>, Requires<[Has<"SALU_FLOAT">]>;
+def S_FMAC_F32 : SALU<f32, [f32, f32, f32], []>, Requires<[Has<"SALU_FLOAT">]>;
+def : ScalarPat<fma, S_FMAC_F32, [f32, f32, f32]>;
 
 defm S_CVT_F16_F32 : ScalarFloatOp<fpround, f16, [f32]>;
-let Uses = [MODE] in {
+let Predicates = [Has<"SALU_FLOAT">], Uses = [MODE] in {
   def S_CVT_F32_F16 : SALU<f32, [f16], []>;
   def S_CVT_HI_F32_F16 : SALU<f32, [i32], []>;
   def S_CVT_I32_F32 : SALU<i32, [f32], []>;
   def S_CVT_U32_F32 : SALU<i32, [f32], []>;
 }
-let Predicates = [Has<"SALU_FLOAT">], AddedComplexity = 20 in {
+let AddedComplexity = 20 in {
   def : Pat<(f32 (Uniform<fpextend, 1> f16:$a)), (S_CVT_F32_F16 $a)>;
   def : Pat<(f32 (Uniform<fpextend, 1> (f16 (extractelt v2f16:$a, (i32 1))))), (S_CVT_HI_F32_F16 $a)>;
   def : Pat<(f32 (Uniform<fpextend, 1> (f16 (bitconvert (i16 (trunc (srl i32:$a, (i32 16)))))))),

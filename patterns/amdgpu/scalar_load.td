@@ -21,7 +21,9 @@ def ScalarImmediate : ScalarMode<"_IMM",
   (ins SReg_64:$sbase, i32imm:$offset), [], 0>;
 def ScalarRegister : ScalarMode<"_SGPR",
   Address<i64, "scalar_register_address", (ops i64:$sbase, i32:$soffset)>,
-  (ins SReg_64:$sbase, SReg_32:$soffset), [IsBeforeGFX9], 10>;
+  (ins SReg_64:$sbase, SReg_32:$soffset), [IsBeforeGFX12], 10> {
+  let ChosenIf = [IsBeforeGFX9];
+}
 def ScalarLiteral : ScalarMode<"_IMM_ci",
   Address<i64, "scalar_literal_address", (ops i64:$sbase, timm:$offset)>,
   (ins SReg_64:$sbase, i32imm:$offset), [IsGFX7], 20>;
@@ -33,6 +35,7 @@ class ScalarLoad<Mode mode, string name, int dwords>
     : ScalarInst<(outs Regs<dwords>.Loaded:$sdst), !con(mode.OfLoad, (ins OptionalImm:$cpol))> {
   let MirName = "S_LOAD_" # name # mode.Suffix;
   let mayLoad = true;
+  let Predicates = mode.Predicates # !if(!eq(dwords, 3), [HasScalarDwordx3], []<Predicate>);
 }
 
 foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
@@ -41,28 +44,27 @@ foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
     defvar name = !if(!eq(dwords, 1), "DWORD", "DWORDX" # dwords);
     defvar record = "S_LOAD_" # name # mode.Suffix;
     defvar type = DwordTypes<dwords>.Int;
-    defvar exists = mode.Predicates # !if(!eq(dwords, 3), [HasScalarDwordx3], []<Predicate>);
-    if !or(!ne(dwords, 3), !ne(mode, ScalarLiteral)) then {
+    // Three dwords came after the two oldest modes had gone.
+    defvar exists = !or(!ne(dwords, 3), !eq(mode, ScalarImmediate), !eq(mode, ScalarBoth));
+    if exists then {
       def record : ScalarLoad<mode, name, dwords>;
-      let Predicates = exists, AddedComplexity = mode.Rank in
       def : Pat<(type (Scalar<load> mode.Matched)),
-                !setdagop(arguments, !cast<Instruction>(record))>;
+                !setdagop(arguments, !cast<Instruction>(record))>, InMode<mode>;
     }
-    if !and(!gt(dwords, 1), !ne(mode, ScalarLiteral)) then {
+    if !and(exists, !gt(dwords, 1), !ne(mode, ScalarLiteral)) then {
       def record#_ec : ScalarLoad<mode, name, dwords> {
         let MirName = record # "_ec";
         let Constraints = "@earlyclobber $sdst";
       }
-      let Predicates = exists # [ReplaysLoads],
-          AddedComplexity = !add(mode.Rank, 5) in
       def : Pat<(type (MayFaultPartWay<Scalar<load>> mode.Matched)),
-                !setdagop(arguments, !cast<Instruction>(record # "_ec"))>;
+                !setdagop(arguments, !cast<Instruction>(record # "_ec"))>,
+            InMode<mode, 5, [ReplaysLoads]>;
     }
   }
 
   foreach suffix = !if(!eq(mode, ScalarLiteral), [""], ["", "_ec"]) in {
     defvar four = !cast<Instruction>("S_LOAD_DWORDX4" # mode.Suffix # suffix);
-    let Predicates = mode.Predicates # [Not<HasScalarDwordx3>]
+    let Predicates = mode.ChosenIf # [Not<HasScalarDwordx3>]
                        # !if(!empty(suffix), []<Predicate>, [ReplaysLoads]),
         AddedComplexity = !add(mode.Rank, !size(suffix)) in
     def : Pat<(v3i32 (Scalar<load> mode.Matched)),
@@ -72,7 +74,7 @@ foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
   // A byte or a short at the start of a dword is part of that dword.
   defvar dword = (i32 !setdagop(arguments, !cast<Instruction>("S_LOAD_DWORD" # mode.Suffix)));
   foreach type = [i8, i16] in
-    let Predicates = mode.Predicates, AddedComplexity = mode.Rank in {
+    let Predicates = mode.ChosenIf, AddedComplexity = mode.Rank in {
       def : Pat<(i32 (Scalar<!cast<PatFrag>("extload" # type)> mode.Matched)), dword>;
       if !eq(type, i16) then
         def : Pat<(i16 (trunc (i32 (Scalar<zextloadi16> mode.Matched)))), (i16 (COPY dword))>;

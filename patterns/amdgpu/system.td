@@ -13,11 +13,14 @@ class Command<string name, list<ValueType> operands = [], list<Predicate> exists
   string Name = name;
   list<ValueType> Operands = operands;
   list<Predicate> Exists = exists;
+  bit IsHint = false;
 }
+// It only tells the scheduler something.
+class Hint<string name, list<ValueType> operands = []> : Command<name, operands> { let IsHint = true; }
 
 defvar Commands = [
-  Command<"wave_barrier">, Command<"sched_barrier", [i32]>, Command<"iglp_opt", [i32]>,
-  Command<"sched_group_barrier", [i32, i32, i32]>,
+  Hint<"wave_barrier">, Hint<"sched_barrier", [i32]>, Hint<"iglp_opt", [i32]>,
+  Hint<"sched_group_barrier", [i32, i32, i32]>,
   Command<"s_barrier", [], [IsBeforeGFX12]>, Command<"s_barrier_wait", [i16], [IsGFX12]>,
   Command<"s_nop", [i16]>, Command<"s_sleep", [i32]>, Command<"s_setprio", [i16]>,
   Command<"s_sethalt", [i32]>, Command<"s_incperflevel", [i32]>, Command<"s_decperflevel", [i32]>,
@@ -34,17 +37,17 @@ foreach command = Commands in {
   defvar record = !toupper(command.Name);
   def int_amdgcn_#command.Name
       : Effect<[], !foreach(type, types, !cast<LLVMType>("llvm_" # type # "_ty")), !range(types)>;
+  let Predicates = command.Exists, isPseudo = command.IsHint in
   def record : SystemInst<(outs),
     !dag(ins, !foreach(type, types, !cast<Operand>(!cast<string>(type) # "imm")), names)>;
   def : Pat<!dag(!cast<Intrinsic>("int_amdgcn_" # command.Name), !listsplat(timm, !size(types)), names),
-            !dag(!cast<Instruction>(record), types, names)>, Requires<command.Exists>;
+            !dag(!cast<Instruction>(record), types, names)>;
 }
 
 // gfx12 signals a barrier and waits for it in two steps.
 def int_amdgcn_s_barrier_signal : Effect<[], [llvm_i32_ty], [0]>;
-def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins i32imm:$barrier)>;
-def : Pat<(int_amdgcn_s_barrier_signal timm:$barrier), (S_BARRIER_SIGNAL_IMM $barrier)>,
-      Requires<[IsGFX12]>;
+def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins i32imm:$barrier)>, Requires<[IsGFX12]>;
+def : Pat<(int_amdgcn_s_barrier_signal timm:$barrier), (S_BARRIER_SIGNAL_IMM $barrier)>;
 
 // A barrier's number is an inline constant, or else in M0.
 def barrier_number : ImmLeaf<i32, [{ (-16..=64).contains(&imm) }]>;
@@ -53,10 +56,8 @@ multiclass OnBarrier<Intrinsic operator, dag results = (outs), list<Register> fl
     def _IMM : SystemInst<results, (ins i32imm:$barrier)>;
     def _M0 : SystemInst<results, (ins)> { let Uses = [M0]; }
   }
-  let Predicates = [IsGFX12] in {
-    def : Pat<(operator barrier_number:$barrier), (!cast<Instruction>(NAME # "_IMM") $barrier)>;
-    def : Pat<(operator i32:$barrier), (!cast<Instruction>(NAME # "_M0") (in_reg M0, $barrier))>;
-  }
+  def : Pat<(operator barrier_number:$barrier), (!cast<Instruction>(NAME # "_IMM") $barrier)>;
+  def : Pat<(operator i32:$barrier), (!cast<Instruction>(NAME # "_M0") (in_reg M0, $barrier))>;
 }
 foreach name = ["barrier_join", "wakeup_barrier", "barrier_signal_var"] in
   def int_amdgcn_s_#name : Effect<[], [llvm_i32_ty], []>;
@@ -69,39 +70,37 @@ defm S_BARRIER_JOIN : OnBarrier<int_amdgcn_s_barrier_join>;
 defm S_WAKEUP_BARRIER : OnBarrier<int_amdgcn_s_wakeup_barrier>;
 defm S_GET_BARRIER_STATE : OnBarrier<int_amdgcn_s_get_barrier_state, (outs SReg_32:$state)>;
 defm S_BARRIER_SIGNAL_ISFIRST : OnBarrier<int_amdgcn_s_barrier_signal_isfirst_var, (outs), [SCC]>;
-def S_BARRIER_LEAVE : SystemInst<(outs), (ins)> { let Defs = [SCC]; }
-let Uses = [M0] in {
+def S_BARRIER_LEAVE : SystemInst<(outs), (ins)>, Requires<[IsGFX12]> { let Defs = [SCC]; }
+let Uses = [M0], Predicates = [IsGFX12] in {
   def S_BARRIER_SIGNAL_M0 : SystemInst<(outs), (ins)>;
   def S_BARRIER_INIT_IMM : SystemInst<(outs), (ins i32imm:$barrier)>;
   def S_BARRIER_INIT_M0 : SystemInst<(outs), (ins)>;
 }
-let Predicates = [IsGFX12] in {
-  def : Pat<(int_amdgcn_s_barrier_signal_isfirst timm:$barrier),
-            (S_BARRIER_SIGNAL_ISFIRST_IMM $barrier)>;
-  def : Pat<(int_amdgcn_s_barrier_signal_var i32:$barrier),
-            (S_BARRIER_SIGNAL_M0 (in_reg M0, $barrier))>;
-  def : Pat<(int_amdgcn_s_barrier_leave), (S_BARRIER_LEAVE)>;
-  // The number of members is in the upper half of M0.
-  defvar members = (i32 (S_LSHL_B32 $count, (Const 16)));
-  def : Pat<(int_amdgcn_s_barrier_init barrier_number:$barrier, i32:$count),
-            (S_BARRIER_INIT_IMM $barrier, (in_reg M0, members))>;
-  def : Pat<(int_amdgcn_s_barrier_init i32:$barrier, i32:$count),
-            (S_BARRIER_INIT_M0 (in_reg M0, (i32 (S_OR_B32 $barrier, members))))>;
-}
+def : Pat<(int_amdgcn_s_barrier_signal_isfirst timm:$barrier),
+          (S_BARRIER_SIGNAL_ISFIRST_IMM $barrier)>;
+def : Pat<(int_amdgcn_s_barrier_signal_var i32:$barrier),
+          (S_BARRIER_SIGNAL_M0 (in_reg M0, $barrier))>;
+def : Pat<(int_amdgcn_s_barrier_leave), (S_BARRIER_LEAVE)>;
+// The number of members is in the upper half of M0.
+defvar members = (i32 (S_LSHL_B32 $count, (Const 16)));
+def : Pat<(int_amdgcn_s_barrier_init barrier_number:$barrier, i32:$count),
+          (S_BARRIER_INIT_IMM $barrier, (in_reg M0, members))>;
+def : Pat<(int_amdgcn_s_barrier_init i32:$barrier, i32:$count),
+          (S_BARRIER_INIT_M0 (in_reg M0, (i32 (S_OR_B32 $barrier, members))))>;
 
 def int_amdgcn_s_sleep_var : Effect<[], [llvm_i32_ty], []>;
-def S_SLEEP_VAR : SystemInst<(outs), (ins SSrc_32:$duration)>;
-def : Pat<(int_amdgcn_s_sleep_var i32:$duration), (S_SLEEP_VAR $duration)>, Requires<[IsGFX12]>;
+def S_SLEEP_VAR : SystemInst<(outs), (ins SSrc_32:$duration)>, Requires<[IsGFX12]>;
+def : Pat<(int_amdgcn_s_sleep_var i32:$duration), (S_SLEEP_VAR $duration)>;
 
 def int_amdgcn_s_wait_event_export_ready : Effect<[], [], []>;
-def S_WAIT_EVENT : SystemInst<(outs), (ins i16imm:$events)>;
+def S_WAIT_EVENT : SystemInst<(outs), (ins i16imm:$events)>, Requires<[IsGFX11Plus]>;
 def : Pat<(int_amdgcn_s_wait_event_export_ready), (S_WAIT_EVENT 0)>, Requires<[IsGFX11]>;
 def : Pat<(int_amdgcn_s_wait_event_export_ready), (S_WAIT_EVENT 2)>, Requires<[IsGFX12]>;
 
 def int_amdgcn_s_get_waveid_in_workgroup : Effect<[llvm_i32_ty], [], []>;
-def S_GET_WAVEID_IN_WORKGROUP : SystemInst<(outs SReg_32_XM0_XEXEC:$sdst), (ins)>;
-def : Pat<(int_amdgcn_s_get_waveid_in_workgroup), (S_GET_WAVEID_IN_WORKGROUP)>,
-      Requires<[IsGFX10, Lacks<"GFX10_3_INSTS">]>;
+def S_GET_WAVEID_IN_WORKGROUP : SystemInst<(outs SReg_32_XM0_XEXEC:$sdst), (ins)>,
+                                Requires<[IsGFX10, Lacks<"GFX10_3_INSTS">]>;
+def : Pat<(int_amdgcn_s_get_waveid_in_workgroup), (S_GET_WAVEID_IN_WORKGROUP)>;
 
 def int_amdgcn_pops_exiting_wave_id : Effect<[llvm_i32_ty], [], []>;
 def S_MOV_B32_sideeffects : SystemInst<(outs SReg_32:$sdst), (ins unknown:$source)>;
@@ -114,14 +113,15 @@ foreach command = [Command<"buffer_wbinvl1", [], [IsBeforeGFX10, Not<HasGFX940In
                    Command<"buffer_wbinvl1_vol", [], [IsGFX7Plus, IsBeforeGFX10, Not<HasGFX940Insts>]>] in {
   defvar record = !toupper(command.Name);
   def int_amdgcn_#command.Name : Intrinsic<[]>;
-  def record : VectorInst<(outs), (ins)> { let hasSideEffects = true; }
-  def : Pat<(!cast<Intrinsic>("int_amdgcn_" # command.Name)), (!cast<Instruction>(record))>,
-        Requires<command.Exists>;
+  def record : VectorInst<(outs), (ins)>, Requires<command.Exists> { let hasSideEffects = true; }
+  def : Pat<(!cast<Intrinsic>("int_amdgcn_" # command.Name)), (!cast<Instruction>(record))>;
 }
 
 // The registers that llvm.read_register can name. The read stays among the effects.
-def S_MOV_B32_read : SystemInst<(outs SReg_32:$sdst), (ins unknown:$source)> { let MirName = "COPY"; }
-def S_MOV_B64_read : SystemInst<(outs SReg_64:$sdst), (ins unknown:$source)> { let MirName = "COPY"; }
+let MirName = "COPY", isPseudo = true in {
+  def S_MOV_B32_read : SystemInst<(outs SReg_32:$sdst), (ins unknown:$source)>;
+  def S_MOV_B64_read : SystemInst<(outs SReg_64:$sdst), (ins unknown:$source)>;
+}
 multiclass Readable<Register source, ValueType type, list<Predicate> exists = []> {
   def : Pat<(Intrinsic<[!cast<LLVMType>("llvm_" # type # "_ty")], [], [IntrNoMem, IntrHasSideEffects],
                        "llvm.read_register." # NAME>),
@@ -147,9 +147,9 @@ foreach name = ["s_sendmsg", "s_sendmsghalt"] in {
 def int_amdgcn_s_sendmsg_rtn : Effect<[llvm_anyint_ty], [llvm_i32_ty], [0]>;
 foreach type = [i32, i64] in {
   defvar record = "S_SENDMSG_RTN_B" # type.Size;
-  def record : SystemInst<(outs RegsFor<type>.Scalar:$sdst), (ins i32imm:$message)>;
-  def : Pat<(type (int_amdgcn_s_sendmsg_rtn timm:$message)), (!cast<Instruction>(record) $message)>,
-        Requires<[IsGFX11Plus]>;
+  def record : SystemInst<(outs RegsFor<type>.Scalar:$sdst), (ins i32imm:$message)>,
+               Requires<[IsGFX11Plus]>;
+  def : Pat<(type (int_amdgcn_s_sendmsg_rtn timm:$message)), (!cast<Instruction>(record) $message)>;
 }
 
 def int_amdgcn_s_ttracedata : Effect<[], [llvm_i32_ty], []>;
@@ -166,12 +166,12 @@ def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value),
 
 def int_amdgcn_s_memtime : Effect<[llvm_i64_ty], [], []>;
 def int_amdgcn_s_memrealtime : Effect<[llvm_i64_ty], [], []>;
-def S_MEMTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>;
-def S_MEMREALTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>;
+def S_MEMTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>, Requires<[Has<"S_MEMTIME">]>;
+def S_MEMREALTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>, Requires<[Has<"S_MEMREALTIME">]>;
 foreach operator = [int_amdgcn_s_memtime, readcyclecounter] in
-  def : Pat<(i64 (operator)), (S_MEMTIME)>, Requires<[Has<"S_MEMTIME">]>;
+  def : Pat<(i64 (operator)), (S_MEMTIME)>;
 foreach operator = [int_amdgcn_s_memrealtime, readsteadycounter] in
-  def : Pat<(i64 (operator)), (S_MEMREALTIME)>, Requires<[Has<"S_MEMREALTIME">]>;
+  def : Pat<(i64 (operator)), (S_MEMREALTIME)>;
 
 // A field of a hardware register: its number, and its width less one from bit 11 on.
 defvar ShaderCycles = !or(29, !shl(19, 11));
@@ -179,9 +179,11 @@ defvar GetRealTime = 0x83;
 let Predicates = [IsGFX11] in
 def : Pat<(i64 (readcyclecounter)),
           (REG_SEQUENCE SReg_64, (i32 (S_GETREG_B32 ShaderCycles)), sub0, (Const 0), sub1)>;
-def GET_SHADERCYCLESHILO : SystemInst<(outs SReg_64:$sdst), (ins)> { let Defs = [SCC]; }
-def : Pat<(i64 (readcyclecounter)), (GET_SHADERCYCLESHILO)>, Requires<[Has<"SHADER_CYCLES_HI_LO">]>;
-let Predicates = [IsGFX11Plus] in
+def GET_SHADERCYCLESHILO : SystemInst<(outs SReg_64:$sdst), (ins)>, Pseudo {
+  let Defs = [SCC];
+  let Predicates = [Has<"SHADER_CYCLES_HI_LO">];
+}
+def : Pat<(i64 (readcyclecounter)), (GET_SHADERCYCLESHILO)>;
 def : Pat<(i64 (readsteadycounter)), (S_SENDMSG_RTN_B64 GetRealTime)>;
 // The IR asks for 0 where there is no such counter.
 def : Rewrite<Lower, (i64 (readsteadycounter)), (i64 0)>, Requires<[IsBeforeGFX8]>;
@@ -195,8 +197,8 @@ def : Pat<(int_amdgcn_s_getpc), (S_GETPC_B64_pseudo)>;
 def HasTrapHandler : Predicate<"subtarget.has_trap_handler()">;
 def S_TRAP : SystemInst<(outs), (ins i16imm:$reason)>;
 // llc makes a block for each of these.
-def ENDPGM_TRAP : SystemInst<(outs), (ins)>;
-def SIMULATED_TRAP : SystemInst<(outs), (ins)>;
+def ENDPGM_TRAP : SystemInst<(outs), (ins)>, Pseudo;
+def SIMULATED_TRAP : SystemInst<(outs), (ins)>, Pseudo;
 
 def int_amdgcn_endpgm : Effect<[], [], []>;
 def : Pat<(int_amdgcn_endpgm), (ENDPGM_TRAP)>;

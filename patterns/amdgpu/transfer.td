@@ -39,7 +39,8 @@ foreach size = [1, 2, 4] in {
     defvar record = "BUFFER_LOAD_" # name # "_LDS" # mode.Name;
     defvar indexed = !eq(mode.Flavors[0], "struct");
     def record : ToLds<!con(mode.Operand, (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset,
-                                               i32imm:$cpol, i32imm:$swz)), [EXEC, M0]>;
+                                               i32imm:$cpol, i32imm:$swz)), [EXEC, M0]>,
+                 Requires<[IsBeforeGFX11]>;
     def : Pat<!setdagop(!con((ops descriptor_for_offset:$descriptor, i32:$lds, size),
                              !if(indexed, (ops i32:$index), (ops)),
                              !if(mode.Complexity, (ops 0), (ops i32:$voffset)),
@@ -48,15 +49,15 @@ foreach size = [1, 2, 4] in {
                         !if(indexed, struct_to_lds, raw_to_lds)),
               !setdagop(!con(mode.Address, (ops $descriptor, (i32 (V_READFIRSTLANE_B32 $soffset)), $offset,
                                                 (VectorPolicy $policy), (extract_swz $policy), LdsBase)),
-                        !cast<Instruction>(record))>, Requires<[IsBeforeGFX11]>;
+                        !cast<Instruction>(record))>;
   }
 
-  def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC]>;
+  def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC]>,
+                              Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>;
   def : Pat<(int_amdgcn_global_load_lds i64:$address, i32:$lds, size, transfer_offset:$offset,
                                         timm:$policy),
             (!cast<Instruction>("GLOBAL_LOAD_LDS_" # name) $address, $offset, (VectorPolicy $policy),
-                                                           LdsBase)>,
-        Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>;
+                                                           LdsBase)>;
 }
 
 //===- Transposed ----------------------------------------------------------------------------===//
@@ -71,11 +72,10 @@ foreach width = [64, 128] in {
       defvar record = "GLOBAL_" # name # mode.Suffix;
       let mayLoad = true in
       def record : MemoryInst<mode, name, (outs Regs<dwords>.Vector:$vdst),
-                              !con(mode.OfLoad, mode.Controls)>;
+                              !con(mode.OfLoad, mode.Controls), [IsGFX12, wave.Condition]>;
       let AddedComplexity = mode.Rank in
       def : Pat<(DwordTypes<dwords>.Int
                   (!cast<Intrinsic>("int_amdgcn_global_load_tr_b" # width) mode.Matched)),
-                !setdagop(!con(Arguments<mode.OfLoad>.Tree, mode.Plain), !cast<Instruction>(record))>,
-            Requires<[IsGFX12, wave.Condition]>;
+                !setdagop(!con(Arguments<mode.OfLoad>.Tree, mode.Plain), !cast<Instruction>(record))>;
     }
 }

@@ -83,7 +83,7 @@ def : Rewrite<Expand, (select i1:$c, f64:$a, f64:$b),
 foreach test = ["E", "GT", "GE"] in {
   def CND#test#_INT : Alu3;
   foreach family = Families in
-    def CND#test#family.Suffix : Alu3;
+    def CND#test#family.Suffix : Alu3, Requires<[family.Condition]>;
 }
 
 multiclass Choice<Alu3 instruction, ComplexPattern tested, ComplexPattern source, CondCode condition,
@@ -104,12 +104,11 @@ foreach type = Scalars in {
   def : Pat<(select (i1 (setgt NarrowInt:$x, -1)), source:$a, source:$b), (CNDGE_INT $x, $a, $b)>;
 }
 
-foreach family = Families in
-  let Predicates = [family.Condition] in {
-    defm : Choice<!cast<Alu3>("CNDE" # family.Suffix), NarrowFloat, NarrowFloat, SETOEQ, [SETUNE]>;
-    defm : Choice<!cast<Alu3>("CNDGT" # family.Suffix), NarrowFloat, NarrowFloat, SETOGT, []>;
-    defm : Choice<!cast<Alu3>("CNDGE" # family.Suffix), NarrowFloat, NarrowFloat, SETOGE, []>;
-  }
+foreach family = Families in {
+  defm : Choice<!cast<Alu3>("CNDE" # family.Suffix), NarrowFloat, NarrowFloat, SETOEQ, [SETUNE]>;
+  defm : Choice<!cast<Alu3>("CNDGT" # family.Suffix), NarrowFloat, NarrowFloat, SETOGT, []>;
+  defm : Choice<!cast<Alu3>("CNDGE" # family.Suffix), NarrowFloat, NarrowFloat, SETOGE, []>;
+}
 foreach pair = [[SETOLT, SETOGT], [SETOLE, SETOGE]] in
   def : Rewrite<Late, (select (i1 (setcc f32:$x, 0, pair[0])), f32:$a, f32:$b),
                 (select (i1 (setcc (fneg $x), (f32 0), pair[1])), $a, $b)>;

@@ -28,11 +28,8 @@ def LDS_WRITE : LdsWrite<store>;
 def LDS_BYTE_WRITE : LdsWrite<Byte.Store>;
 def LDS_SHORT_WRITE : LdsWrite<Short.Store>;
 
-let Predicates = [IsEvergreenPlus] in {
-  def : Pat<(i32 (AtomicIn<atomic_load, LocalSpace, 1> i32:$address)), (LDS_READ_RET $address)>;
-  def : Pat<(AtomicIn<atomic_store, LocalSpace> i32:$value, i32:$address),
-            (LDS_WRITE $address, $value)>;
-}
+def : Pat<(i32 (AtomicIn<atomic_load, LocalSpace, 1> i32:$address)), (LDS_READ_RET $address)>;
+def : Pat<(AtomicIn<atomic_store, LocalSpace> i32:$value, i32:$address), (LDS_WRITE $address, $value)>;
 
 // llc picks the form with no result where it can.
 class LdsAtomic<SDNode operator, int count = 2> : LdsInst<(outs R600_Reg32:$dst), count> {
