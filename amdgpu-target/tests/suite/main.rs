@@ -9,11 +9,14 @@
 
 mod code;
 mod command;
+mod cpus;
+mod encodings;
 mod opcodes;
 mod opencl;
 mod process;
 mod r600_machine;
 mod r600_values;
+mod records;
 mod sweep;
 
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -62,6 +65,7 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
     let mut trials = command::trials();
+    trials.extend(cpus::trials());
     trials.extend(opcodes::trials());
     trials.extend(opencl::trials());
     trials.extend(r600_values::trials());

@@ -1,9 +1,11 @@
-//! Has llc-19 read one instruction of every opcode that the pattern files declare.
+//! Has llc-19 read one instruction of every opcode that the pattern files declare, and check its operands.
 
 use crate::process::{output, with_llvm};
+use crate::records::{GCN, R600, Record};
 use isel_codegen::{Options, Target};
-use isel_runtime::{InstDesc, InstFlags, InstId};
+use isel_runtime::{InstDesc, InstFlags, InstId, RegClassId};
 use libtest_mimic::{Failed, Trial};
+use std::collections::BTreeMap;
 use std::process::Command;
 
 /// What the verifier says when an instruction's shape is not LLVM's. Its other complaints are about
@@ -18,27 +20,38 @@ const WRONG_SHAPES: [&str; 7] = [
     "Illegal virtual register for instruction",
 ];
 
-fn line(target: &impl Target, instruction: &InstDesc<'_>, count: &mut u32) -> String {
+/// A value that the assembler takes, and for which llvm-mc picks no other opcode.
+fn immediate(instruction: &InstDesc<'_>, operand: &str) -> &'static str {
+    let returns_old_value =
+        instruction.results > 0 && instruction.flags.contains(InstFlags::MAY_STORE);
+    match operand {
+        _ if instruction.flags.contains(InstFlags::BRANCH) => "%bb.0",
+        "cpol" if returns_old_value => "1",
+        "dmask" if instruction.name.contains("CMPSWAP") => "3",
+        "dmask" => "1",
+        "fetch_inactive" if instruction.name.contains("dpp8") => "233",
+        "offset" if instruction.name.ends_with("_ci") => "256",
+        "offset" if instruction.name.starts_with("S_") => "4",
+        _ => "0",
+    }
+}
+
+/// An instruction in MIR, with made-up operands. `register` names one of a class.
+pub fn line(
+    target: &impl Target,
+    id: InstId,
+    mut register: impl FnMut(RegClassId) -> String,
+) -> String {
     let description = &target.tables().description;
+    let instruction = description.instruction(id);
     let operands = instruction.operands.iter().enumerate().map(|(position, operand)| {
-        let is_result = position < instruction.results.into();
+        let is_result = position < usize::from(instruction.results);
         // A result with no class takes any register.
         let class = operand
             .class
             .or(description.class_ids().find(|&id| is_result && description.class(id).allocatable));
-        let Some(outer) = class.map(|class| target.actual_class(class)) else {
-            return if instruction.flags.contains(InstFlags::BRANCH) { "%bb.0" } else { "0" }
-                .to_owned();
-        };
-        // An operand that may also be a constant has a class that no register is made in.
-        let is_within = |&inner: &_| {
-            description.class(inner).allocatable && description.class_contains(outer, inner)
-        };
-        let class = description.class(outer);
-        let inner = description.class_ids().find(is_within).map(|inner| description.class(inner));
-        let name = inner.filter(|_| !class.allocatable).unwrap_or(class).name.to_lowercase();
-        *count += 1;
-        format!("{}%{count}:{name}", if is_result { "" } else { "undef " })
+        let Some(class) = class else { return immediate(&instruction, operand.name).to_owned() };
+        format!("{}{}", if is_result { "" } else { "undef " }, register(target.actual_class(class)))
     });
     let mut inputs: Vec<_> = operands.collect();
     let results: Vec<_> = inputs.drain(..usize::from(instruction.results)).collect();
@@ -49,15 +62,33 @@ fn line(target: &impl Target, instruction: &InstDesc<'_>, count: &mut u32) -> St
         inputs.extend(registers.iter().map(|register| format!("{role} ${}", name(register))));
     }
     let equals = if results.is_empty() { "" } else { " = " };
-    format!("    {}{equals}{} {}\n", results.join(", "), instruction.name, inputs.join(", "))
+    format!("{}{equals}{} {}", results.join(", "), instruction.name, inputs.join(", "))
 }
 
-fn complaints(target: impl Target, triple: &str) -> Result<Vec<String>, Failed> {
+/// What the verifier says of each record with a wrong shape, by the record's index.
+fn complaints(
+    target: impl Target,
+    triple: &str,
+    records: &[Record],
+) -> Result<BTreeMap<usize, String>, Failed> {
+    const HEADER: &str = "---\nname: all\nbody: |\n";
     let description = &target.tables().description;
-    let (mut mir, mut count) = ("---\nname: all\nbody: |\n  bb.0:\n".to_owned(), 0);
-    for id in description.instruction_ids().skip(InstId::STANDARD.len()) {
-        mir += &line(&target, &description.instruction(id), &mut count);
+    let (mut mir, mut count) = (HEADER.to_owned(), 0);
+    for (index, record) in records.iter().enumerate() {
+        let register = |outer| {
+            // An operand that may also be a constant has a class that no register is made in.
+            let is_usable = |&inner: &_| {
+                description.class(inner).allocatable && description.class_contains(outer, inner)
+            };
+            let class =
+                [outer].into_iter().chain(description.class_ids()).find(is_usable).unwrap_or(outer);
+            count += 1;
+            format!("%{count}:{}", description.class(class).name.to_lowercase())
+        };
+        mir += &format!("  bb.{index}:\n    {}\n", line(&target, record.id, register));
     }
+    // This one has a number for its result, which shows that the verifier has run.
+    mir += &format!("  bb.{}:\n    IMPLICIT_DEF 0\n", records.len());
     let mut llc = Command::new("llc-19");
     llc.args([
         "-mtriple",
@@ -69,30 +100,38 @@ fn complaints(target: impl Target, triple: &str) -> Result<Vec<String>, Failed> 
         "-filetype=null",
     ]);
     let said = String::from_utf8(output(&mut llc, mir)?.stderr)?;
-    let (reading, verifying) = said.split_once("*** Bad machine code").ok_or(said.as_str())?;
-    assert!(!reading.contains("error:") && verifying.contains("machine code errors"), "{said}");
+    let number_after = |text: &str, prefix: &str| -> Option<usize> {
+        text.split_once(prefix)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    };
+    let word = |index: usize, text: &str| {
+        (index, format!("{}: {}: {}\n", records[index].place, records[index].name, text.trim()))
+    };
+    if let Some(line) = number_after(&said, "<stdin>:") {
+        return Err(word((line - HEADER.lines().count() - 1) / 2, &said).1.into());
+    }
     let is_wrong = |complaint: &&str| WRONG_SHAPES.iter().any(|shape| complaint.contains(shape));
-    Ok(verifying.split("*** Bad machine code").filter(is_wrong).map(str::to_owned).collect())
+    let mut wrong: Vec<_> = said.split("*** Bad machine code:").skip(1).filter(is_wrong).collect();
+    let block = |text| number_after(text, "- basic block: %bb.").expect("it names its block");
+    assert_eq!(wrong.pop().map(block), Some(records.len()), "{said}");
+    Ok(wrong.into_iter().map(|text| word(block(text), text)).collect())
 }
 
 /// An instruction on lane masks fits only one size of wave, and is wrong if it fits neither.
 fn gcn() -> Result<(), Failed> {
     let [wave32, wave64] = ["gfx1030", "gfx900"]
-        .map(|cpu| complaints(amdgpu_target::gcn_target(&Options::new(cpu))?, "amdgcn--"));
-    let instruction = |complaint: &str| {
-        let line = complaint.lines().find(|line| line.starts_with("- instruction"))?;
-        Some(line.split(' ').filter_map(|word| word.split(':').next()).collect::<String>())
-    };
-    let wave32: Vec<_> = wave32?.iter().map(|complaint| instruction(complaint)).collect();
-    none(wave64?.into_iter().filter(|complaint| wave32.contains(&instruction(complaint))).collect())
+        .map(|cpu| complaints(amdgpu_target::gcn_target(&Options::new(cpu))?, "amdgcn--", &GCN));
+    let (wave32, mut wrong) = (wave32?, wave64?);
+    wrong.retain(|index, _| wave32.contains_key(index));
+    none(wrong)
 }
 
 fn r600() -> Result<(), Failed> {
-    none(complaints(amdgpu_target::r600_target(&Options::new("cypress"))?, "r600--")?)
+    none(complaints(amdgpu_target::r600_target(&Options::new("cypress"))?, "r600--", &R600)?)
 }
 
-fn none(complaints: Vec<String>) -> Result<(), Failed> {
-    if complaints.is_empty() { Ok(()) } else { Err(complaints.concat().into()) }
+fn none(complaints: BTreeMap<usize, String>) -> Result<(), Failed> {
+    let text: String = complaints.into_values().collect();
+    if text.is_empty() { Ok(()) } else { Err(text.into()) }
 }
 
 pub fn trials() -> [Trial; 2] {
