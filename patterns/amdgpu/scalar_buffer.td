@@ -95,7 +95,7 @@ multiclass SMLoad_Pattern<SDPatternOperator load, int dwords, list<Predicate> co
   // On gfx12 the three low bits together are th, and scope follows.
   foreach is_gfx12 = !if(has_old_forms, [false, true], [true]) in {
     defvar policy = !if(is_gfx12, (VectorPolicy $policy), (ScalarPolicy $policy));
-    defvar generations = !if(has_old_forms, [!if(is_gfx12, IsGFX12Plus, IsBeforeGFX12)], []<Predicate>);
+    defvar generations = [!if(is_gfx12, IsGFX12Plus, IsBeforeGFX12)];
     let AddedComplexity = !add(complexity, 2), Predicates = generations in
     def : Pat<(type (load v4i32:$sbase, smrd_buffer_immediate:$offset, timm:$policy)),
               (immediate $sbase, (smrd_units $offset), policy)>;
