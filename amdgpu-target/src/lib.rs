@@ -12,11 +12,12 @@
 //! ```
 
 mod gcn;
+mod llvm;
 mod names;
 mod r600;
 
-use isel_codegen::cli::Cuts;
-pub use isel_codegen::{Error, Options};
+use isel_codegen::llvm::Cuts;
+pub use isel_codegen::{Error, ErrorKind, Options};
 #[doc(hidden)]
 pub use {gcn::target as gcn_target, r600::target as r600_target};
 
@@ -39,6 +40,11 @@ pub fn cuts(options: &Options) -> Result<Cuts, Error> {
     }
 }
 
+#[doc(hidden)]
+pub fn llc_adapter(_: &Options) -> &'static dyn isel_codegen::llvm::LlcAdapter {
+    &isel_codegen::llvm::Plain
+}
+
 /// The two targets.
 enum Family {
     Gcn,
@@ -52,7 +58,10 @@ impl Family {
         } else if r600::cpu_names().any(|name| name == cpu) {
             Ok(Self::R600)
         } else {
-            Err(Error::new(names::unknown("CPU", cpu, gcn::cpu_names().chain(r600::cpu_names()))))
+            Err(Error::of(
+                ErrorKind::Options,
+                names::unknown("CPU", cpu, gcn::cpu_names().chain(r600::cpu_names())),
+            ))
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use amdgpu_target::{Error, Options};
 use isel_codegen::cli::{self, Cuts, Tool};
+use isel_codegen::llvm::LlcAdapter;
 
 // It maps memory in huge pages. Faulting in small ones takes a fifth of a typical run.
 #[cfg(feature = "mimalloc")]
@@ -25,6 +26,10 @@ impl Tool for AmdgpuIsel {
 
     fn cuts(&self, options: &Options) -> Result<Cuts, Error> {
         amdgpu_target::cuts(options)
+    }
+
+    fn llc_adapter(&self, options: &Options) -> &dyn LlcAdapter {
+        amdgpu_target::llc_adapter(options)
     }
 }
 

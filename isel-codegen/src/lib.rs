@@ -1,19 +1,24 @@
-//! A back end that knows no target: LLVM 19 IR text in, MIR text out.
+//! A back end that knows no target: an IR in, machine functions out.
 //!
-//! A target implements [`Target`] over the tables that `isel_macros::patterns!` generates, and
-//! calls [`select`]. With [`cli::Tool`] it also gets a command line.
+//! A target implements [`Target`] over the tables that `isel_macros::patterns!` generates. Then
+//! [`select`] turns LLVM's IR text into MIR text, and a [`Session`] turns an [`ir::Module`] into machine
+//! functions. With the feature `cli`, which is on by default, `cli::Tool` gives it a command line.
+//!
+//! ```standalone_crate
+#![doc = include_str!("../examples/builder.rs")]
+//! ```
 
-mod analysis;
+pub mod analysis;
 mod build;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod combine;
 mod driver;
 mod error;
-mod frame;
-mod inspect;
+pub mod inspect;
 pub mod ir;
 pub mod legalize;
-mod mir;
+pub mod llvm;
 mod nodes;
 mod passes;
 mod pointer;
@@ -21,11 +26,11 @@ mod schedule;
 mod target;
 
 pub use combine::{KnownBits, known_bits, sign_bits};
-pub use driver::{Monitor, Options, select};
-pub use error::Error;
-pub use frame::Frame;
+pub use driver::{Log, LogEntry, Monitor, Options, Prepared, Selection, Session};
+pub use error::{Error, ErrorKind};
+pub use llvm::select;
 pub use nodes::{Build, base_and_offset};
 #[doc(hidden)]
 pub use passes::generic_rewrites;
 pub use pointer::Pointer;
-pub use target::{Branch, Call, Context, MirNames, Target};
+pub use target::{Branch, Call, Context, IrPass, Lanes, Target};

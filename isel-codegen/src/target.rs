@@ -1,8 +1,9 @@
 //! What a target tells the back end.
 
-use crate::Frame;
-use crate::ir::{Function, Global, Instruction, Module, Signature, TypeId};
+use crate::analysis::Uses;
+use crate::ir::{CallSite, Function, Global, Instruction, Module, TypeId};
 use crate::legalize::Actions;
+use crate::{Error, llvm};
 use isel_runtime::{
     BlockId, Callbacks, Dag, MachineFunction, MemFlags, MemOperand, NodeSpec, Opcode, Refusal,
     RegisterModel, Results, Tables, Value, ValueType,
@@ -12,19 +13,33 @@ use isel_runtime::{
 #[non_exhaustive]
 pub struct Context<'a> {
     /// The module.
-    pub module: &'a Module<'a>,
+    pub module: &'a Module,
     /// The function's global.
-    pub global: &'a Global<'a>,
+    pub global: &'a Global,
     /// The function.
-    pub function: &'a Function<'a>,
+    pub function: &'a Function,
+    /// The users of each of its values.
+    pub uses: &'a Uses,
     /// The block's graph.
     pub dag: &'a mut Dag,
-    /// The function's machine code and registers so far.
+    /// The function's machine code, registers and frame so far.
     pub machine: &'a mut MachineFunction,
-    /// The function's stack objects.
-    pub frame: &'a mut Frame,
     /// While the graph is built: the chain after every effect so far. A hook that adds one moves it.
     pub chain: Value,
+    /// Each warning, with its place.
+    pub(crate) warnings: &'a mut Vec<(u32, String)>,
+}
+
+impl Context<'_> {
+    /// Whether the function reads its argument with this number.
+    pub fn uses_argument(&self, index: usize) -> bool {
+        self.uses.is_used(self.function.body.argument(index))
+    }
+
+    /// Warns the user about the instruction that a node comes from.
+    pub fn warn(&mut self, node: Value, message: String) {
+        self.warnings.push((self.dag.place(node), message));
+    }
 }
 
 /// A call of a function that is no intrinsic.
@@ -33,7 +48,7 @@ pub struct Call<'a> {
     /// The instruction.
     pub instruction: &'a Instruction,
     /// What the call states.
-    pub signature: &'a Signature<'a>,
+    pub site: &'a CallSite,
     /// The function's address.
     pub callee: Value,
     /// The type of each argument, and its scalars and vectors.
@@ -55,20 +70,24 @@ pub struct Branch<'a> {
     pub taken: BlockId,
 }
 
-/// The names that a target's numbers have in MIR.
-#[derive(Clone, Copy, Default)]
-pub struct MirNames {
-    /// For [`Symbol::relocation`](isel_runtime::Symbol::relocation), from 1 on.
-    pub relocations: &'static [&'static str],
-    /// For register masks.
-    pub register_masks: &'static [&'static str],
-    /// For [`MemFlags::TARGET_1`] and [`MemFlags::TARGET_2`].
-    pub memory_flags: &'static [&'static str],
+/// A pass that changes the IR before selection.
+pub struct IrPass<T> {
+    /// Its name for `--print-after`.
+    pub name: &'static str,
+    /// The pass. It gets a valid module, and leaves one.
+    pub run: fn(&mut T, &mut Module) -> Result<(), Error>,
 }
 
 /// The parts of a selector that patterns cannot say. The defaults suit a plain scalar machine.
 ///
-/// Implement it for the `Bound` type that the macro generates.
+/// Implement it for the `Bound` type that the macro generates. The first group of methods describes the
+/// target, and may be called at any time. The others are called in the order in which they are listed:
+///
+/// 1. for each module, [`begin_module`](Self::begin_module), then the passes of [`preparation`](Self::preparation);
+/// 2. for each function, [`begin_function`](Self::begin_function);
+/// 3. while a block's graph is built, the `lower_…` method for each construct that it has;
+/// 4. for each node of that graph, [`lower`](Self::lower), and later [`access_type`](Self::access_type);
+/// 5. after the last block, [`finish_function`](Self::finish_function).
 pub trait Target: Callbacks + RegisterModel {
     /// The tables that the macro generated.
     fn tables(&self) -> &'static Tables<'static>;
@@ -79,70 +98,47 @@ pub trait Target: Callbacks + RegisterModel {
     /// LLVM's data layout string for the target.
     fn data_layout(&self) -> &'static str;
 
-    /// Prepares for a module of this triple, or refuses it. The default wants the architecture of
-    /// [`Self::default_triple`].
-    fn begin_module(&mut self, _module: &Module<'_>, triple: &str) -> Result<(), Refusal> {
-        let [given, wanted] =
-            [triple, self.default_triple()].map(|it| it.split('-').next().unwrap_or(it));
-        if given != wanted {
-            return Err(Refusal::new(format!("the triple `{triple}` is not for `{wanted}`")));
-        }
-        Ok(())
-    }
-
-    /// Prepares for a function. Returns whether predicates may have other values than before.
-    fn begin_function(
-        &mut self,
-        _module: &Module<'_>,
-        _function: &Function<'_>,
-    ) -> Result<bool, Refusal> {
-        Ok(false)
-    }
-
     /// The CPU of the current function, for messages.
     fn cpu(&self) -> &str;
 
     /// The legal types and operations of the current function.
     fn actions(&self) -> &Actions;
 
-    /// The type in memory of the first piece in which a load or store accesses `memory`, which is
-    /// all of the node's access or what is left of it. The piece is no larger. The default is the
-    /// widest aligned integer of up to 32 bits.
-    fn access_type(&self, _dag: &Dag, _node: Value, memory: &MemOperand) -> ValueType {
-        ValueType::int(8 << memory.ty.bytes().min(memory.align()).clamp(1, 4).ilog2())
+    /// How lanes differ, if the machine runs them in step.
+    fn lanes(&self) -> Option<&dyn Lanes> {
+        None
+    }
+
+    /// What LLVM needs in MIR beyond the instructions.
+    fn mir(&self) -> &'static dyn llvm::MirAdapter {
+        &llvm::Plain
+    }
+
+    /// Gets ready for a module of this triple, or refuses it. It is called again before the prepared
+    /// module is selected. The default wants the architecture of [`Self::default_triple`].
+    fn begin_module(&mut self, _module: &Module, triple: &str) -> Result<(), Refusal> {
+        llvm::check_architecture(triple, self.default_triple())
+    }
+
+    /// The passes that bring a module into the form that selection needs.
+    fn preparation(&self) -> Vec<IrPass<Self>>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+
+    /// Gets ready for a function. Returns whether predicates may have other values than before.
+    fn begin_function(&mut self, _module: &Module, _function: &Function) -> Result<bool, Refusal> {
+        Ok(false)
     }
 
     /// Makes each argument's scalars and vectors, in order, at the start of the entry block.
     fn lower_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal>;
 
-    /// Returns these scalars and vectors from the function.
-    fn lower_return(&mut self, context: &mut Context<'_>, values: &[Value]) -> Result<(), Refusal>;
-
-    /// Makes a call, and gives the scalars and vectors of its result.
-    fn lower_call(
-        &mut self,
-        _context: &mut Context<'_>,
-        _call: &Call<'_>,
-    ) -> Result<Vec<Value>, Refusal> {
-        Err(Refusal::new("calls are not supported"))
-    }
-
-    /// Jumps if the condition holds. The jump for the other case follows.
-    fn lower_branch(
-        &mut self,
-        context: &mut Context<'_>,
-        branch: &Branch<'_>,
-    ) -> Result<(), Refusal> {
-        let operands = [branch.condition, context.dag.block(branch.taken)];
-        context.chain =
-            context.dag.build(NodeSpec::new(Opcode::BRCOND, &[], &operands).chain(context.chain));
-        Ok(())
-    }
-
-    /// For an intrinsic whose first result decides a branch: the node that does both. It takes the
-    /// block for `false` as a last operand, and gives the intrinsic's other results.
-    fn branching_node(&self, _intrinsic: Opcode) -> Option<Opcode> {
-        None
+    /// More flags for a load or store in this address space.
+    fn memory_flags(&self, _module: &Module, _access: &Instruction, _space: u32) -> MemFlags {
+        MemFlags::empty()
     }
 
     /// The memory that a call of a target intrinsic accesses.
@@ -166,25 +162,29 @@ pub trait Target: Callbacks + RegisterModel {
         Ok(None)
     }
 
-    /// More flags for a load or store in this address space.
-    fn memory_flags(&self, _module: &Module<'_>, _access: &Instruction, _space: u32) -> MemFlags {
-        MemFlags::empty()
+    /// Makes a call, and gives the scalars and vectors of its result.
+    fn lower_call(
+        &mut self,
+        _context: &mut Context<'_>,
+        _call: &Call<'_>,
+    ) -> Result<Vec<Value>, Refusal> {
+        Err(Refusal::new("calls are not supported"))
     }
 
-    /// Whether the lanes of a wave can get different values of this argument.
-    fn is_divergent_argument(&self, _function: &Function<'_>, _index: usize) -> bool {
-        false
+    /// Jumps if the condition holds. The jump for the other case follows.
+    fn lower_branch(
+        &mut self,
+        context: &mut Context<'_>,
+        branch: &Branch<'_>,
+    ) -> Result<(), Refusal> {
+        let operands = [branch.condition, context.dag.block(branch.taken)];
+        context.chain =
+            context.dag.build(NodeSpec::new(Opcode::BRCOND, &[], &operands).chain(context.chain));
+        Ok(())
     }
 
-    /// Whether the machine runs lanes in step, so that values can be divergent at all.
-    fn has_lanes(&self) -> bool {
-        false
-    }
-
-    /// The operand of an intrinsic that is a mask of lanes, and so is one value for the whole wave.
-    fn mask_operand(&self, _intrinsic: Opcode) -> Option<usize> {
-        None
-    }
+    /// Returns these scalars and vectors from the function.
+    fn lower_return(&mut self, context: &mut Context<'_>, values: &[Value]) -> Result<(), Refusal>;
 
     /// Replaces a node before types are legal, where no `Rewrite` can.
     fn lower(
@@ -195,22 +195,26 @@ pub trait Target: Callbacks + RegisterModel {
         Ok(None)
     }
 
-    /// Attributes for the finished function's IR, as text. They carry what MIR has no place for, and
-    /// override those of the same name.
-    fn added_attributes(&self) -> Option<String> {
-        None
+    /// The type in memory of the first piece in which a load or store accesses `memory`, which is
+    /// all of the node's access or what is left of it. The piece is no larger. The default is the
+    /// widest aligned integer of up to 32 bits.
+    fn access_type(&self, _dag: &Dag, _node: Value, memory: &MemOperand) -> ValueType {
+        ValueType::int(8 << memory.ty.bytes().min(memory.align()).clamp(1, 4).ilog2())
     }
 
-    /// A line for the module's IR, such as a declaration, that the finished function needs.
-    fn added_declaration(&self, _function: &Global<'_>) -> Option<String> {
-        None
-    }
+    /// Notes in [`MachineFunction::facts`] what the passes after selection must know.
+    fn finish_function(&mut self, _context: &mut Context<'_>) {}
+}
 
-    /// The names for MIR.
-    fn mir_names(&self) -> MirNames {
-        MirNames::default()
-    }
+/// A machine that runs the lanes of a wave in step, so that a value is either uniform or divergent.
+pub trait Lanes {
+    /// Whether the lanes of a wave can get different values of this argument.
+    fn is_divergent_argument(&self, function: &Function, index: usize) -> bool;
 
-    /// Writes the finished function's `machineFunctionInfo` entry of MIR.
-    fn write_function_info(&self, _context: &Context<'_>, _out: &mut String) {}
+    /// The operand of an intrinsic that is a mask of lanes, and so is one value for the whole wave.
+    fn mask_operand(&self, intrinsic: Opcode) -> Option<usize>;
+
+    /// For an intrinsic whose first result decides a branch: the node that does both. It takes the
+    /// block for `false` as a last operand, and gives the intrinsic's other results.
+    fn branching_node(&self, intrinsic: Opcode) -> Option<Opcode>;
 }

@@ -2,6 +2,15 @@
 //!
 //! Most users call this through `isel_macros::patterns!` or the `isel` command. A `build.rs` calls
 //! [`build_script()`], an editor or a test calls [`check`], and [`generate`] gives the Rust as text.
+//!
+//! ```
+//! use isel_dsl::source::{Input, Options};
+//!
+//! let input = Input::Text { name: "wrong.td".into(), text: "def ADD : Instrction;".into() };
+//! let output = isel_dsl::check(&input, &Options::default());
+//! let messages: String = output.diagnostics.iter().map(|it| it.render(&output.sources, false)).collect();
+//! assert!(output.value.is_none() && messages.contains("wrong.td:1:11"));
+//! ```
 
 mod build_script;
 pub mod diagnostics;

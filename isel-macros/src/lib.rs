@@ -1,4 +1,12 @@
 //! The macro that compiles TableGen pattern files during a build. See `docs/macro.md`.
+//!
+//! ```standalone_crate
+//! isel_macros::patterns!("../examples/add.td");
+//!
+//! fn main() {
+//!     assert_eq!(TABLES.description.instruction(Inst::ADD.id()).name, "ADD");
+//! }
+//! ```
 
 mod arguments;
 

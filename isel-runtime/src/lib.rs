@@ -2,6 +2,24 @@
 //!
 //! A front end builds a [`Dag`], a [`Rewriter`] and the matcher turn its nodes into machine nodes,
 //! and an [`Emitter`] puts those into a [`MachineFunction`].
+//!
+//! ```
+//! use isel_runtime::{Dag, Description, Opcode, Rewriter, ValueType, PhysReg};
+//!
+//! // A target's description comes from `isel_macros::patterns!`. Generic nodes need none.
+//! let mut dag = Dag::new(&Description::default());
+//! let x = dag.copy_from_reg(ValueType::I32, PhysReg::NONE, false);
+//! let zero = dag.constant(ValueType::I32, 0);
+//! let sum = dag.node(Opcode::ADD, ValueType::I32, &[x, zero]);
+//! dag.set_root(sum);
+//!
+//! Rewriter::default().run(&mut dag, |dag, node| {
+//!     let sum = dag.as_node(node, Opcode::ADD).filter(|&[_, right]| dag.as_unsigned(right) == Some(0));
+//!     Ok(sum.is_some_and(|[left, _]| dag.replace(node, &[left])).then_some("x + 0 is x"))
+//! })?;
+//! assert_eq!(dag.root(), x);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod dag;
 mod description;
@@ -25,8 +43,9 @@ pub use description::{
     RegClassId, SubRegIndex,
 };
 pub use machine::{
-    BlockId, Emitter, MachineBlock, MachineFunction, MachineInst, Operand, PhysReg, RegFlags,
-    Register, RegisterModel, VirtReg,
+    BlockId, Constraint, Edge, Emitter, Facts, Frame, MachineBlock, MachineError, MachineFunction,
+    MachineInst, Operand, PhysReg, Probability, RegFlags, Register, RegisterModel, StackArgument,
+    StackObject, VirtReg,
 };
 pub use matcher::{Callbacks, Matcher, Observer, Rejection, Site};
 pub use opcode::Opcode;

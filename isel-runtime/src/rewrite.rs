@@ -11,6 +11,17 @@ pub enum RewriteError<Rule> {
     Loop(Value, Vec<Rule>),
 }
 
+impl<Rule: std::fmt::Debug> std::fmt::Display for RewriteError<Rule> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Refused(node, why) => write!(f, "{node:?} is refused: {why}"),
+            Self::Loop(node, rules) => write!(f, "the rules {rules:?} never end at {node:?}"),
+        }
+    }
+}
+
+impl<Rule: std::fmt::Debug> std::error::Error for RewriteError<Rule> {}
+
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Unseen,

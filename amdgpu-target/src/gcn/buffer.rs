@@ -68,7 +68,7 @@ pub(super) fn memory(
             (_, 0) => MemFlags::LOAD,
             _ => MemFlags::STORE,
         };
-    let arguments = &context.function.body.operands(call)[1..];
+    let arguments = context.function.body.arguments(call);
     if arguments.last()?.bits()? & VOLATILE != 0 {
         flags |= MemFlags::VOLATILE;
     }

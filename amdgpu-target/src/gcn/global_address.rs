@@ -3,7 +3,7 @@
 use super::abi::Convention;
 use super::subtarget::Os;
 use super::{Gcn, node, space};
-use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Module, Name, Source};
+use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Linkage};
 use isel_codegen::{Build, Context, Pointer};
 use isel_runtime::{
     Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Results, Symbol, Value, ValueType,
@@ -30,24 +30,16 @@ pub(super) struct SharedMemory {
     pub region_size: u32,
     /// The alignment of the LDS that a launch adds after the rest, if the function uses any.
     pub dynamic_align: Option<u32>,
-    /// Whether the module lacks the variable from which llc learns that.
-    needs_marker: bool,
     offsets: BTreeMap<u32, u32>,
 }
 
 impl SharedMemory {
     /// Starts after what llc has already laid out.
-    pub fn new(module: &Module<'_>, function: &Function<'_>) -> Self {
-        let size =
-            |name| function.signature.attributes.get(module, name)?.split(',').next()?.parse().ok();
+    pub fn new(function: &Function) -> Self {
+        let size = |name| function.signature.attributes.text(name)?.split(',').next()?.parse().ok();
         let [local_size, region_size] =
             ["amdgpu-lds-size", "amdgpu-gds-size"].map(|name| size(name).unwrap_or(0));
         Self { local_size, region_size, ..Self::default() }
-    }
-
-    pub fn declaration(&self, function: &Global<'_>) -> Option<String> {
-        let marker = self.needs_marker.then(|| dynamic_marker(function))?;
-        Some(format!("@\"{marker}\" = external addrspace(3) global [0 x i8]"))
     }
 
     fn allocate(&mut self, id: u32, space: u32, size: u64, align: u32) -> Option<u32> {
@@ -61,14 +53,6 @@ impl SharedMemory {
         self.offsets.insert(id, offset);
         Some(offset)
     }
-}
-
-fn dynamic_marker(kernel: &Global<'_>) -> String {
-    format!("llvm.amdgcn.{}.dynlds", kernel.name)
-}
-
-fn find_global(module: &Module<'_>, name: &str) -> Option<u32> {
-    module.globals.iter().position(|global| global.name == Name::Text(name)).map(|id| id as u32)
 }
 
 /// The symbol with the relocations of its low and its high dword.
@@ -85,7 +69,8 @@ impl Gcn {
         node: Value,
     ) -> Result<Value, Refusal> {
         let symbol = context.dag.as_symbol(node).expect("the node is a global's address");
-        let (global, ty) = (context.module.global(GlobalId(symbol.id)), context.dag.ty(node));
+        let (global, ty) =
+            (context.module.global(GlobalId::from_raw(symbol.id)), context.dag.ty(node));
         let refuse = |why| Refusal::new(format!("`@{}` {why}", global.name));
         match global.address_space {
             space::LOCAL | space::REGION => {
@@ -100,7 +85,7 @@ impl Gcn {
             let dwords = halves(dag, symbol, ABSOLUTE)
                 .map(|half| dag.node(node::absolute, ValueType::I32, &[half]));
             dag.node(Opcode::BUILD_PAIR, ValueType::I64, &dwords)
-        } else if global.is_local {
+        } else if global.is_local() {
             let operands = halves(dag, symbol, RELATIVE);
             dag.node(node::pc_relative, ValueType::I64, &operands)
         } else {
@@ -124,7 +109,7 @@ impl Gcn {
         if matches!(self.subtarget.os, Os::Hsa | Os::Pal) {
             return Some([dag.node(node::static_lds_size, ValueType::I32, &[])][..].into());
         }
-        let id = find_global(context.module, "llvm.amdgcn.groupstaticsize")?;
+        let id = context.module.find_global("llvm.amdgcn.groupstaticsize")?.raw();
         let [low, _] = halves(dag, Symbol { id, offset: 0, relocation: 0 }, ABSOLUTE);
         Some([dag.node(node::absolute, ValueType::I32, &[low])][..].into())
     }
@@ -132,26 +117,22 @@ impl Gcn {
     fn shared_address(
         &mut self,
         context: &mut Context<'_>,
-        global: &Global<'_>,
+        global: &Global,
         symbol: Symbol,
     ) -> Result<Value, &'static str> {
         let (module, dag) = (context.module, &mut *context.dag);
         let GlobalKind::Variable { ty, initializer, .. } = global.kind else {
             return Err("is in shared memory, but no variable");
         };
-        if initializer.is_some_and(|value| value.source != Source::Undefined) {
+        if initializer.is_some_and(|value| !value.is_undefined()) {
             return Err("has an initializer, which shared memory cannot have");
         }
         let is_external =
-            global.address_space == space::LOCAL && matches!(global.linkage, "" | "external");
+            global.address_space == space::LOCAL && global.linkage == Linkage::External;
         let has_loader = matches!(self.subtarget.os, Os::Hsa | Os::Pal);
         let (size, align) = (module.types.size(ty), global.align.unwrap_or(module.types.align(ty)));
         if is_external && has_loader && size == 0 && self.abi.convention.is_entry() {
             let memory = &mut self.shared_memory;
-            if memory.dynamic_align.is_none() {
-                memory.needs_marker =
-                    find_global(module, &dynamic_marker(context.global)).is_none();
-            }
             memory.dynamic_align = memory.dynamic_align.max(Some(align));
             return Ok(dag.node(node::static_lds_size, ValueType::I32, &[]));
         }

@@ -178,10 +178,10 @@ impl Hooks for Gcn {
 
     fn check_status_room(
         &mut self,
-        _: &mut MachineFunction,
+        function: &mut MachineFunction,
         instruction: &mut MachineInst,
     ) -> Result<(), Refusal> {
-        image::post_select::check_status_room(&self.subtarget, instruction)
+        image::post_select::check_status_room(&self.subtarget, function, instruction)
     }
 
     fn align_image_address(
@@ -190,7 +190,7 @@ impl Hooks for Gcn {
         instruction: &mut MachineInst,
     ) -> Result<(), Refusal> {
         image::post_select::align_address(&self.subtarget, function, instruction);
-        image::post_select::check_status_room(&self.subtarget, instruction)
+        image::post_select::check_status_room(&self.subtarget, function, instruction)
     }
 
     fn limit_scalar_sources(

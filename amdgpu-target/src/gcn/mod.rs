@@ -8,6 +8,7 @@ mod buffer;
 mod bytes;
 mod classes;
 mod condition;
+mod facts;
 mod features;
 mod float;
 mod global_address;
@@ -16,6 +17,7 @@ mod image;
 mod intrinsics;
 mod lanes;
 mod matrix;
+mod mir;
 mod modifiers;
 mod operands;
 mod registers;
@@ -23,9 +25,9 @@ mod settings;
 mod subtarget;
 mod target;
 
-use isel_codegen::cli::Cuts;
 use isel_codegen::legalize::Actions;
-use isel_codegen::{Error, Options, Target, known_bits, sign_bits};
+use isel_codegen::llvm::Cuts;
+use isel_codegen::{Error, ErrorKind, Options, Target, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
 pub(crate) use subtarget::cpu_names;
 use subtarget::{Features, Generation, Os, Subtarget};
@@ -67,7 +69,8 @@ struct Gcn {
 
 impl Gcn {
     fn new(options: &Options) -> Result<Self, Error> {
-        let subtarget = Subtarget::new(&options.cpu, &options.features).map_err(Error::new)?;
+        let subtarget = Subtarget::new(&options.cpu, &options.features)
+            .map_err(|why| Error::of(ErrorKind::Options, why))?;
         Ok(Self {
             options: options.clone(),
             actions: actions::actions(&subtarget),

@@ -23,13 +23,13 @@ pub(super) fn limit_scalar_sources(
 
     // Equal sources stay equal: they share their place on the bus, and `v_div_scale` depends on it.
     let mut seen = SmallVec::<[(VirtReg, VirtReg); 3]>::new();
-    for (input, operand) in inputs.iter().zip(&mut instruction.operands[desc.results.into()..]) {
+    for (input, position) in inputs.iter().zip(usize::from(desc.results)..) {
         let vector_class = match input.class {
             Some(class) if class == RegClass::VS_32.into() => RegClass::VGPR_32,
             Some(class) if class == RegClass::VS_64.into() => RegClass::VReg_64,
             _ => continue,
         };
-        let Some(source) = operand.as_virtual() else { continue };
+        let Some(source) = instruction.operands(function)[position].as_virtual() else { continue };
         if registers::is_vector(function.class_of(source)) {
             continue;
         }
@@ -42,11 +42,11 @@ pub(super) fn limit_scalar_sources(
             None => {
                 let copy =
                     function.new_register(registers::actual_class(subtarget, vector_class.into()));
-                function.push(MachineInst::copy(copy, source));
+                function.emit_copy(copy, source);
                 copy
             }
         };
         seen.push((source, used));
-        *operand = Operand::input(used);
+        instruction.operands_mut(function)[position] = Operand::input(used);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::subtarget::{FloatMode, Os, Subtarget};
 use super::{Gcn, Generation, abi::Convention, actions};
-use isel_codegen::ir::{Function, Module};
+use isel_codegen::ir::Function;
 use isel_runtime::Refusal;
 
 /// A function's own `target-cpu` and `target-features`.
@@ -34,10 +34,10 @@ pub(super) fn number(text: &str) -> Option<u32> {
 }
 
 /// Whether llc has found that an entry function needs a stack.
-pub(super) fn has_stack(module: &Module<'_>, function: &Function<'_>) -> bool {
+pub(super) fn has_stack(function: &Function) -> bool {
     ["amdgpu-calls", "amdgpu-stack-objects"]
         .iter()
-        .any(|name| function.signature.attributes.get(module, name).is_some())
+        .any(|name| function.signature.attributes.has(name))
 }
 
 /// What happens to denormal results and operands, as `denormal-fp-math` spells it.
@@ -60,9 +60,9 @@ impl Denormals {
     }
 
     /// The modes for `f32`, and for the other formats.
-    pub fn of(module: &Module<'_>, function: &Function<'_>) -> [Self; 2] {
+    pub fn of(function: &Function) -> [Self; 2] {
         let attribute =
-            |name| function.signature.attributes.get(module, name).filter(|text| !text.is_empty());
+            |name| function.signature.attributes.text(name).filter(|text| !text.is_empty());
         let general = attribute("denormal-fp-math");
         [attribute("denormal-fp-math-f32").or(general), general]
             .map(|text| text.map(Self::new).unwrap_or_default())
@@ -73,11 +73,10 @@ impl Gcn {
     /// Makes the subtarget that of a function. Returns whether it changed.
     pub(super) fn adopt_settings(
         &mut self,
-        module: &Module<'_>,
-        function: &Function<'_>,
+        function: &Function,
         convention: Convention,
     ) -> Result<bool, Refusal> {
-        let attribute = |name| function.signature.attributes.get(module, name).unwrap_or_default();
+        let attribute = |name| function.signature.attributes.text(name).unwrap_or_default();
         let (cpu, features) = (attribute("target-cpu"), attribute("target-features"));
         let mut subtarget = self.subtarget.clone();
         if (cpu, features) != (&self.attributes.cpu, &self.attributes.features) {
@@ -92,7 +91,7 @@ impl Gcn {
             text if text.is_empty() || subtarget.generation >= Generation::Gfx12 => default,
             text => text == "true",
         };
-        let [single, others] = Denormals::of(module, function);
+        let [single, others] = Denormals::of(function);
         subtarget.mode = FloatMode {
             ieee: switch("amdgpu-ieee", !convention.is_shader()),
             dx10_clamp: switch("amdgpu-dx10-clamp", true),
@@ -103,7 +102,7 @@ impl Gcn {
         subtarget.address_high_bits =
             number(attribute("amdgpu-32bit-address-high-bits")).unwrap_or(0);
         subtarget.flat_reaches_private =
-            !convention.is_entry() || subtarget.uses_flat_scratch() || has_stack(module, function);
+            !convention.is_entry() || subtarget.uses_flat_scratch() || has_stack(function);
         let changed = subtarget != self.subtarget;
         if changed {
             self.actions = actions::actions(&subtarget);

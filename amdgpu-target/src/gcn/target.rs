@@ -1,17 +1,18 @@
 //! What the back end asks of the target.
 
-use super::abi::{Abi, Convention, REGISTER_MASKS};
-use super::global_address::{RELOCATIONS, SharedMemory};
+use super::abi::{Abi, Convention};
+use super::global_address::SharedMemory;
 use super::{
-    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, matrix, node,
+    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, matrix, mir, node,
     registers, settings, space,
 };
-use isel_codegen::ir::{Function, Global, Instruction, Module, Passing};
+use isel_codegen::ir::{Function, Instruction, Module};
 use isel_codegen::legalize::Actions;
-use isel_codegen::{Branch, Call, Context, MirNames, Target};
+use isel_codegen::llvm::MirAdapter;
+use isel_codegen::{Branch, Call, Context, Lanes, Target};
 use isel_runtime::{
-    Callbacks, Dag, Description, MachineFunction, MachineInst, MemFlags, MemOperand, NodeSpec,
-    Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
+    Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand,
+    NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
 };
 use smallvec::smallvec;
 
@@ -53,24 +54,20 @@ impl Target for Bound<Gcn> {
     }
 
     fn data_layout(&self) -> &'static str {
-        "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64"
+        "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5"
     }
 
-    fn begin_module(&mut self, _: &Module<'_>, triple: &str) -> Result<(), Refusal> {
+    fn begin_module(&mut self, _: &Module, triple: &str) -> Result<(), Refusal> {
         self.0.subtarget.os = settings::os_of(triple)?;
         self.0.actions = actions::actions(&self.0.subtarget);
         Ok(())
     }
 
-    fn begin_function(
-        &mut self,
-        module: &Module<'_>,
-        function: &Function<'_>,
-    ) -> Result<bool, Refusal> {
+    fn begin_function(&mut self, _: &Module, function: &Function) -> Result<bool, Refusal> {
         let convention = Convention::of(&function.signature)?;
-        let changed = self.0.adopt_settings(module, function, convention)?;
+        let changed = self.0.adopt_settings(function, convention)?;
         self.0.abi = Abi::new(convention);
-        self.0.shared_memory = SharedMemory::new(module, function);
+        self.0.shared_memory = SharedMemory::new(function);
         Ok(changed)
     }
 
@@ -120,23 +117,6 @@ impl Target for Bound<Gcn> {
         Ok(())
     }
 
-    fn branching_node(&self, intrinsic: Opcode) -> Option<Opcode> {
-        match intrinsic {
-            node::int_amdgcn_if => Some(node::branch_if),
-            node::int_amdgcn_else => Some(node::branch_else),
-            node::int_amdgcn_loop => Some(node::branch_loop),
-            _ => None,
-        }
-    }
-
-    fn mask_operand(&self, intrinsic: Opcode) -> Option<usize> {
-        match intrinsic {
-            node::int_amdgcn_else | node::int_amdgcn_loop | node::int_amdgcn_end_cf => Some(0),
-            node::int_amdgcn_if_break => Some(1),
-            _ => None,
-        }
-    }
-
     fn intrinsic_memory(
         &self,
         context: &Context<'_>,
@@ -157,7 +137,7 @@ impl Target for Bound<Gcn> {
         image::lower(&self.0.subtarget, context.dag, node, used_lanes)
     }
 
-    fn memory_flags(&self, module: &Module<'_>, access: &Instruction, space: u32) -> MemFlags {
+    fn memory_flags(&self, module: &Module, access: &Instruction, space: u32) -> MemFlags {
         let marked = |name| module.attached(access.attachments, name).is_some();
         let mut flags = MemFlags::empty();
         // Each lane has private memory of its own, and a flat address may point there.
@@ -167,13 +147,12 @@ impl Target for Bound<Gcn> {
         flags
     }
 
-    fn has_lanes(&self) -> bool {
-        true
+    fn lanes(&self) -> Option<&dyn Lanes> {
+        Some(&self.0)
     }
 
-    fn is_divergent_argument(&self, function: &Function<'_>, index: usize) -> bool {
-        self.0.abi.convention != Convention::Kernel
-            && !function.signature.parameter(index).passing.contains(Passing::IN_REG)
+    fn mir(&self) -> &'static dyn MirAdapter {
+        &mir::Adapter
     }
 
     fn lower(
@@ -220,19 +199,31 @@ impl Target for Bound<Gcn> {
         }
     }
 
-    fn added_declaration(&self, function: &Global<'_>) -> Option<String> {
-        self.0.shared_memory.declaration(function)
+    fn finish_function(&mut self, context: &mut Context<'_>) {
+        context.machine.facts = Facts::new(self.0.take_facts(context));
+    }
+}
+
+impl Lanes for Gcn {
+    fn is_divergent_argument(&self, function: &Function, index: usize) -> bool {
+        self.abi.convention != Convention::Kernel
+            && !function.signature.parameter(index).has("inreg")
     }
 
-    fn mir_names(&self) -> MirNames {
-        MirNames {
-            relocations: RELOCATIONS,
-            register_masks: REGISTER_MASKS,
-            memory_flags: &["amdgpu-noclobber", "amdgpu-last-use"],
+    fn mask_operand(&self, intrinsic: Opcode) -> Option<usize> {
+        match intrinsic {
+            node::int_amdgcn_else | node::int_amdgcn_loop | node::int_amdgcn_end_cf => Some(0),
+            node::int_amdgcn_if_break => Some(1),
+            _ => None,
         }
     }
 
-    fn write_function_info(&self, context: &Context<'_>, out: &mut String) {
-        self.0.write_function_info(context, out);
+    fn branching_node(&self, intrinsic: Opcode) -> Option<Opcode> {
+        match intrinsic {
+            node::int_amdgcn_if => Some(node::branch_if),
+            node::int_amdgcn_else => Some(node::branch_else),
+            node::int_amdgcn_loop => Some(node::branch_loop),
+            _ => None,
+        }
     }
 }

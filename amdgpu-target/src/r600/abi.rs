@@ -23,16 +23,14 @@ pub(super) struct Abi {
 
 impl Abi {
     /// Nothing can call a function, so all but shaders are started as kernels are.
-    pub fn begin_function(&mut self, signature: &Signature<'_>) -> Result<(), Refusal> {
+    pub fn begin_function(&mut self, signature: &Signature) -> Result<(), Refusal> {
         if signature.variadic {
             return Err(Refusal::new("variadic functions are not supported"));
         }
         self.is_shader = match signature.convention {
-            "" | "fastcc" | "coldcc" | "amdgpu_kernel" | "spir_kernel" | "91" => false,
-            "amdgpu_vs" | "amdgpu_gs" | "amdgpu_ps" | "amdgpu_cs" | "87" | "88" | "89" | "90" => {
-                true
-            }
-            "amdgpu_hs" | "amdgpu_ls" | "amdgpu_es" | "93" | "95" | "96" => true,
+            "" | "fastcc" | "coldcc" | "amdgpu_kernel" | "spir_kernel" => false,
+            "amdgpu_vs" | "amdgpu_gs" | "amdgpu_ps" | "amdgpu_cs" => true,
+            "amdgpu_hs" | "amdgpu_ls" | "amdgpu_es" => true,
             other => {
                 let why = format!("the calling convention `{other}` is not supported");
                 return Err(Refusal::new(why));
@@ -42,7 +40,7 @@ impl Abi {
     }
 
     pub fn lower_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal> {
-        self.stack_addresses = addresses::of_stack_objects(context.frame)?;
+        self.stack_addresses = addresses::of_stack_objects(&context.machine.frame)?;
         if self.is_shader { receive_inputs(context) } else { self.load_arguments(context) }
     }
 
@@ -51,17 +49,16 @@ impl Abi {
         let (mut values, mut size) = (Vec::new(), 0u64);
         for (index, &ty) in function.parameters.iter().enumerate() {
             let attributes = function.signature.parameter(index);
-            let referenced =
-                attributes.pointee.filter(|_| attributes.passing.contains(Passing::BY_REFERENCE));
+            let referenced = attributes.ty("byref");
             let stored = referenced.unwrap_or(ty);
-            let align = referenced.and(attributes.align).unwrap_or(types.align(stored));
+            let align = referenced.and(attributes.align()).unwrap_or(types.align(stored));
             let start = size.next_multiple_of(align.into());
             size = start.saturating_add(types.size(stored));
             if size > i32::MAX as u64 {
                 return Err(Refusal::new("the arguments take more than 2 GiB"));
             }
             if referenced.is_some() {
-                let is_used = function.body.locals[index].uses > 0;
+                let is_used = context.uses.is_used(function.body.argument(index));
                 if is_used && types.address_space(ty) != Some(space::PARAMETERS) {
                     return Err(Refusal::new("a `byref` argument must be in address space 7"));
                 }
@@ -124,7 +121,7 @@ fn receive_inputs(context: &mut Context<'_>) -> Result<Vec<Value>, Refusal> {
         return Err(Refusal::new(format!("a shader has at most {INPUT_LIMIT} arguments")));
     }
     let receive = |(index, &ty)| {
-        let in_register = function.signature.parameter(index).passing.contains(Passing::IN_REG);
+        let in_register = function.signature.parameter(index).passing().contains(Passing::IN_REG);
         let ty = context.module.types.value_type(ty);
         let Some(ty) = ty.filter(|ty| in_register && ty.to_int() == ValueType::V4I32) else {
             return Err(Refusal::new(format!(
@@ -132,10 +129,10 @@ fn receive_inputs(context: &mut Context<'_>) -> Result<Vec<Value>, Refusal> {
                 index + 1
             )));
         };
-        if function.body.locals[index].uses == 0 {
+        if !context.uses_argument(index) {
             return Ok(context.dag.undef(ty));
         }
-        if index as u64 >= FIRST_STACK_REGISTER && !context.frame.is_empty() {
+        if index as u64 >= FIRST_STACK_REGISTER && !context.machine.frame.objects.is_empty() {
             let why = format!("argument {} and the stack would share a register", index + 1);
             return Err(Refusal::new(why));
         }

@@ -1,13 +1,13 @@
 //! The addresses of globals and of stack objects.
 
 use super::{node, space};
-use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Module, Source};
-use isel_codegen::{Build, Context, Frame};
-use isel_runtime::{Opcode, Refusal, Value, ValueType};
+use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Module};
+use isel_codegen::{Build, Context};
+use isel_runtime::{Frame, Opcode, Refusal, StackObject, Value, ValueType};
 use std::collections::BTreeMap;
 
 /// The attribute from which llc takes the bytes of local memory that a function needs.
-const SIZE_ATTRIBUTE: &str = "amdgpu-lds-size";
+pub(super) const SIZE_ATTRIBUTE: &str = "amdgpu-lds-size";
 
 /// Registers 0 and 1 hold a kernel's ids. llc reserves those after them for the stack.
 pub(super) const FIRST_STACK_REGISTER: u64 = 2;
@@ -23,27 +23,27 @@ pub(super) struct LocalMemory {
 }
 
 impl LocalMemory {
-    pub fn new(module: &Module<'_>, function: &Function<'_>) -> Self {
-        let attribute = function.signature.attributes.get(module, SIZE_ATTRIBUTE);
+    pub fn new(function: &Function) -> Self {
+        let attribute = function.signature.attributes.text(SIZE_ATTRIBUTE);
         let size = attribute.and_then(|range| range.split(',').next()?.parse().ok());
         Self { size: size.unwrap_or(0), offsets: BTreeMap::new() }
     }
 
-    /// The attribute that tells llc the new size, for which R600's MIR has no place.
-    pub fn attribute(&self) -> Option<String> {
-        (!self.offsets.is_empty()).then(|| format!("\"{SIZE_ATTRIBUTE}\"=\"{}\"", self.size))
+    /// The size in bytes, if it is not the one that the function states.
+    pub fn new_size(&self) -> Option<u32> {
+        (!self.offsets.is_empty()).then_some(self.size)
     }
 
     fn offset_of(
         &mut self,
-        module: &Module<'_>,
+        module: &Module,
         id: u32,
-        global: &Global<'_>,
+        global: &Global,
     ) -> Result<u32, &'static str> {
         let GlobalKind::Variable { ty, initializer, .. } = global.kind else {
             return Err("is in local memory, but no variable");
         };
-        if initializer.is_some_and(|value| value.source != Source::Undefined) {
+        if initializer.is_some_and(|value| !value.is_undefined()) {
             return Err("has an initializer, which local memory cannot have");
         }
         if let Some([low, high]) = module.attached(global.attachments, "absolute_symbol")
@@ -73,7 +73,7 @@ pub(super) fn of_global(
     node: Value,
 ) -> Result<Value, Refusal> {
     let symbol = context.dag.as_symbol(node).expect("the node is a global's address");
-    let (global, dag) = (context.module.global(GlobalId(symbol.id)), &mut *context.dag);
+    let (global, dag) = (context.module.global(GlobalId::from_raw(symbol.id)), &mut *context.dag);
     let refuse = |why| Refusal::new(format!("`@{}` {why}", global.name));
     match global.address_space {
         space::LOCAL => {
@@ -90,7 +90,7 @@ pub(super) fn of_global(
 /// The address of each stack object. llc lays them out in the same way to reserve their registers.
 pub(super) fn of_stack_objects(frame: &Frame) -> Result<Vec<u32>, Refusal> {
     let (mut addresses, mut end) = (Vec::new(), 4 * FIRST_STACK_REGISTER);
-    for (size, align) in frame.objects() {
+    for &StackObject { size, align } in &frame.objects {
         let start = end.next_multiple_of(align.into());
         end = (start + size).next_multiple_of(4);
         addresses.push(start as u32);

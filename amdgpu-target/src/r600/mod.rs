@@ -5,15 +5,16 @@ mod access;
 mod actions;
 mod addresses;
 mod hooks;
+mod mir;
 mod own_data;
 mod sources;
 mod subtarget;
 mod swizzle;
 mod target;
 
-use isel_codegen::cli::Cuts;
 use isel_codegen::legalize::Actions;
-use isel_codegen::{Error, Options, Target, known_bits, sign_bits};
+use isel_codegen::llvm::Cuts;
+use isel_codegen::{Error, ErrorKind, Options, Target, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
 pub(crate) use subtarget::cpu_names;
 use subtarget::{Generation, Subtarget};
@@ -50,7 +51,8 @@ struct R600 {
 
 /// The target, set up for a CPU and its features.
 pub fn target(options: &Options) -> Result<impl Target + use<>, Error> {
-    let subtarget = Subtarget::new(&options.cpu, &options.features).map_err(Error::new)?;
+    let subtarget = Subtarget::new(&options.cpu, &options.features)
+        .map_err(|why| Error::of(ErrorKind::Options, why))?;
     Ok(Bound(R600 {
         options: options.clone(),
         actions: actions::actions(&subtarget),

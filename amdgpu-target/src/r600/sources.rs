@@ -89,13 +89,13 @@ fn immediate(dag: &mut Dag, bits: u32) -> Value {
 pub(super) fn place(function: &mut MachineFunction, instruction: &mut MachineInst) {
     let description = TABLES.description.instruction(instruction.opcode);
     let to_selector = if description.target_flags & IS_NARROW != 0 { 3 } else { 4 };
-    let operands = &mut instruction.operands[..];
+    let mut operands = SmallVec::<[_; 24]>::from_slice(instruction.operands(function));
     let (mut literal, mut halves) = (None, SmallVec::<[i64; 2]>::new());
     for (at, operand) in description.operands.iter().enumerate() {
         let Some(class) = operand.class else { continue };
         let mut move_out = |opcode: Inst, immediate| {
             let register = function.new_register(class);
-            function.push(MachineInst::new(opcode, &[Operand::def(register), immediate]));
+            function.emit(opcode, &[Operand::def(register), immediate]);
             Operand::input(register)
         };
         if let Operand::Immediate(value) = operands[at] {
@@ -103,7 +103,8 @@ pub(super) fn place(function: &mut MachineFunction, instruction: &mut MachineIns
                 Some(register) => Operand::input(register),
                 None if *literal.get_or_insert(value) == value => {
                     // Only the bank swizzle follows the literal.
-                    operands[operands.len() - 2] = Operand::Immediate(value);
+                    let position = operands.len() - 2;
+                    operands[position] = Operand::Immediate(value);
                     Operand::input(reg::ALU_LITERAL_X)
                 }
                 None => move_out(Inst::MOV_IMM_I32, operands[at]),
@@ -120,4 +121,5 @@ pub(super) fn place(function: &mut MachineFunction, instruction: &mut MachineIns
             }
         }
     }
+    instruction.operands_mut(function).copy_from_slice(&operands);
 }

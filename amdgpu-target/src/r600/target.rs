@@ -2,12 +2,13 @@
 
 use super::addresses::{self, LocalMemory};
 use super::own_data::OwnData;
-use super::{Bound, CUTS, R600, RegClass, Subtarget, TABLES, access, actions};
+use super::{Bound, CUTS, R600, RegClass, Subtarget, TABLES, access, actions, mir};
 use isel_codegen::ir::{Function, Instruction, Module};
 use isel_codegen::legalize::Actions;
+use isel_codegen::llvm::MirAdapter;
 use isel_codegen::{Context, Target};
 use isel_runtime::{
-    Callbacks, Dag, Description, MachineFunction, MachineInst, MemFlags, MemOperand, Opcode,
+    Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand, Opcode,
     Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
 };
 use smallvec::smallvec;
@@ -43,10 +44,10 @@ impl Target for Bound<R600> {
     }
 
     fn data_layout(&self) -> &'static str {
-        "p:32:32-i64:64"
+        "p:32:32-i64:64-A5"
     }
 
-    fn begin_module(&mut self, module: &Module<'_>, triple: &str) -> Result<(), Refusal> {
+    fn begin_module(&mut self, module: &Module, triple: &str) -> Result<(), Refusal> {
         let mut parts = triple.split('-');
         if parts.next() != Some("r600") {
             return Err(Refusal::new(format!("the triple `{triple}` is not for `r600`")));
@@ -58,18 +59,14 @@ impl Target for Bound<R600> {
         Ok(())
     }
 
-    fn begin_function(
-        &mut self,
-        module: &Module<'_>,
-        function: &Function<'_>,
-    ) -> Result<bool, Refusal> {
+    fn begin_function(&mut self, module: &Module, function: &Function) -> Result<bool, Refusal> {
         let r600 = &mut self.0;
         r600.abi.begin_function(&function.signature)?;
         r600.own_data.begin_function(module, &function.body)?;
-        r600.local_memory = LocalMemory::new(module, function);
+        r600.local_memory = LocalMemory::new(function);
 
         // As in llc, the function's CPU wins, and the command line's features come last.
-        let attribute = |name| function.signature.attributes.get(module, name).unwrap_or_default();
+        let attribute = |name| function.signature.attributes.text(name).unwrap_or_default();
         let cpu = Some(attribute("target-cpu")).filter(|cpu| !cpu.is_empty());
         let features = [attribute("target-features"), &r600.options.features].join(",");
         let subtarget =
@@ -101,7 +98,7 @@ impl Target for Bound<R600> {
         self.0.abi.lower_return(context, values)
     }
 
-    fn memory_flags(&self, _: &Module<'_>, instruction: &Instruction, _: u32) -> MemFlags {
+    fn memory_flags(&self, _: &Module, instruction: &Instruction, _: u32) -> MemFlags {
         if self.0.own_data.is_read_by(instruction) { access::OWN_DATA } else { MemFlags::empty() }
     }
 
@@ -119,7 +116,11 @@ impl Target for Bound<R600> {
         Ok(value.map(|value| smallvec![value]))
     }
 
-    fn added_attributes(&self) -> Option<String> {
-        self.0.local_memory.attribute()
+    fn mir(&self) -> &'static dyn MirAdapter {
+        &mir::Adapter
+    }
+
+    fn finish_function(&mut self, context: &mut Context<'_>) {
+        context.machine.facts = Facts::new(std::mem::take(&mut self.0.local_memory));
     }
 }

@@ -3,12 +3,12 @@
 use crate::header;
 use crate::process::stdout;
 use amdgpu_target::Options;
-use isel_codegen::cli::Cuts;
+use isel_codegen::llvm::{Cuts, FileType, Llc};
 use libtest_mimic::Failed;
 use std::path::Path;
 use std::process::Command;
 
-/// The selector between two runs of llc.
+/// The pipeline of `compile`, with LLVM's checks beside it.
 pub struct Pipeline {
     pub options: Options,
     cuts: Cuts,
@@ -18,7 +18,6 @@ impl Pipeline {
     pub fn new(cpu: &str, features: &str) -> Result<Self, Failed> {
         let mut options = Options::new(cpu);
         options.features = features.to_owned();
-        options.skip_first_verification = true;
         Ok(Self { cuts: amdgpu_target::cuts(&options)?, options })
     }
 
@@ -32,10 +31,12 @@ impl Pipeline {
         self.run("llc-19", &[&["-enable-ipra=0", "-o", "-"], flags].concat(), input)
     }
 
+    fn shipped(&self) -> Llc<'_> {
+        Llc::new(self.cuts, amdgpu_target::llc_adapter(&self.options), &self.options)
+    }
+
     pub fn prepare(&self, source: &str) -> Result<String, Failed> {
-        let prepared = self.llc(&[self.cuts.stop], source)?;
-        let lines = prepared.lines().skip(1).take_while(|&line| line != "...");
-        Ok(lines.flat_map(|line| [line.trim_start(), "\n"]).collect())
+        Ok(self.shipped().prepare("the test", source)?)
     }
 
     /// The assembly for prepared IR, once the verifier and the assembler have passed it.
@@ -50,8 +51,12 @@ impl Pipeline {
         let finalized = finalized
             .replace("\nfailedISel:      true", "")
             .replace("implicit $vcc_lo", "implicit $vcc");
-        let assembly = self
-            .llc(&["-x=mir", "-start-after=finalize-isel", "-verify-machineinstrs"], &finalized)?;
+        self.llc(
+            &["-x=mir", "-start-after=finalize-isel", "-verify-machineinstrs", "-filetype=null"],
+            &finalized,
+        )?;
+        let assembly =
+            String::from_utf8(self.shipped().finish("the test", &selected, FileType::Asm)?)?;
 
         // The verifier does not know which instructions and policy bits a CPU has. The assembler does.
         let triple = prepared

@@ -50,9 +50,9 @@ fn select(formula: &Formula<'_>) -> Result<MachineFunction, Refusal> {
     emitted.map(|()| function).map_err(|(_, why)| why)
 }
 
-fn text(instruction: &MachineInst) -> String {
+fn text(function: &MachineFunction, instruction: &MachineInst) -> String {
     let description = &TABLES.description;
-    let operands = instruction.operands.iter().map(|operand| match *operand {
+    let operands = instruction.operands(function).iter().map(|operand| match *operand {
         Operand::Register { register: Register::Virtual(it), .. } => format!("v{}", it.index()),
         Operand::Register { register: Register::Physical(it), .. } => {
             description.register_name(it).to_owned()
@@ -71,18 +71,20 @@ const EXAMPLE: Formula<'_> = {
 };
 
 fn main() -> Result<(), Refusal> {
-    for instruction in &select(&EXAMPLE)?.instructions {
-        println!("{}", text(instruction));
+    let function = select(&EXAMPLE)?;
+    for instruction in function.instructions() {
+        println!("{}", text(&function, instruction));
     }
     Ok(())
 }
 
 #[test]
 fn the_largest_patterns_win() {
-    let code = select(&EXAMPLE).unwrap().instructions;
+    let function = select(&EXAMPLE).unwrap();
+    let code: Vec<_> = function.instructions().collect();
     assert_eq!(code[3].opcode, Inst::MUL_ADD.id());
     assert_eq!(
-        code.iter().map(text).collect::<Vec<_>>(),
+        code.iter().map(|instruction| text(&function, instruction)).collect::<Vec<_>>(),
         [
             "COPY v0, R0",
             "ADD_BYTE v1, v0, 3",

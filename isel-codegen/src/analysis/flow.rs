@@ -1,42 +1,54 @@
-//! The control-flow graph: order, dominators and loops. Blocks are numbered as in the text.
+//! The control-flow graph: order, dominators and loops.
 
-use crate::ir::Body;
+use crate::ir::{BlockId, Body};
+use index_vec::{IndexSlice, IndexVec, index_vec};
 use smallvec::SmallVec;
 
-const NONE: u32 = u32::MAX;
+const NONE: BlockId = BlockId::from_raw_unchecked(u32::MAX);
+const UNREACHABLE: u32 = u32::MAX;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Node {
     /// One entry for each edge, from unreachable blocks too.
-    predecessors: SmallVec<[u32; 4]>,
-    /// The position in `Flow::order`, or `NONE` if unreachable.
+    predecessors: SmallVec<[BlockId; 4]>,
+    /// The position in `Flow::order`, or `UNREACHABLE`.
     rank: u32,
-    dominator: u32,
+    dominator: BlockId,
     /// The block dominates those whose `dominance.start` is in this range.
     dominance: std::ops::Range<u32>,
     /// The header of the innermost loop that holds the block. A header holds itself.
-    innermost: u32,
+    innermost: BlockId,
     /// For a header: the header of the loop around its own.
-    outer: u32,
+    outer: BlockId,
     /// For a header: its loop holds those whose `nest.start` is in this range.
     nest: std::ops::Range<u32>,
 }
 
-pub(crate) struct Flow {
-    nodes: Vec<Node>,
+/// The shape of a function's control flow.
+pub struct Flow {
+    nodes: IndexVec<BlockId, Node>,
+    entry: BlockId,
     /// The reachable blocks in reverse postorder.
-    pub order: Vec<u32>,
+    pub order: Vec<BlockId>,
     /// Whether some cycle has more than one entry, and so is no loop.
     pub irreducible: bool,
 }
 
 impl Flow {
-    pub fn new(body: &Body<'_>) -> Self {
-        let blank =
-            Node { rank: NONE, dominator: NONE, innermost: NONE, outer: NONE, ..Node::default() };
-        let nodes = vec![blank; body.blocks.len()];
-        let mut flow = Self { nodes, order: Vec::new(), irreducible: false };
-        for block in 0..body.blocks.len() as u32 {
+    /// Every block of the body must end in a terminator.
+    pub fn new(body: &Body) -> Self {
+        let blank = Node {
+            predecessors: SmallVec::new(),
+            rank: UNREACHABLE,
+            dominator: NONE,
+            dominance: 0..0,
+            innermost: NONE,
+            outer: NONE,
+            nest: 0..0,
+        };
+        let nodes = index_vec![blank; body.block_count()];
+        let mut flow = Self { nodes, entry: body.entry(), order: Vec::new(), irreducible: false };
+        for block in body.blocks() {
             for successor in body.successors(block) {
                 flow.node_mut(successor).predecessors.push(block);
             }
@@ -48,17 +60,17 @@ impl Flow {
         flow
     }
 
-    fn node(&self, block: u32) -> &Node {
-        &self.nodes[block as usize]
+    fn node(&self, block: BlockId) -> &Node {
+        &self.nodes[block]
     }
 
-    fn node_mut(&mut self, block: u32) -> &mut Node {
-        &mut self.nodes[block as usize]
+    fn node_mut(&mut self, block: BlockId) -> &mut Node {
+        &mut self.nodes[block]
     }
 
-    fn find_order(&mut self, body: &Body<'_>) {
-        let mut stack = vec![(0, body.successors(0))];
-        self.node_mut(0).rank = 0;
+    fn find_order(&mut self, body: &Body) {
+        let mut stack = vec![(self.entry, body.successors(self.entry))];
+        self.node_mut(self.entry).rank = 0;
         while let Some((block, successors)) = stack.last_mut() {
             match successors.find(|&next| !self.is_reachable(next)) {
                 Some(next) => {
@@ -73,14 +85,14 @@ impl Flow {
         }
         self.order.reverse();
         for (rank, &block) in self.order.iter().enumerate() {
-            self.nodes[block as usize].rank = rank as u32;
+            self.nodes[block].rank = rank as u32;
         }
     }
 
     /// The iteration of Cooper, Harvey and Kennedy.
     fn find_dominators(&mut self) {
-        self.node_mut(0).dominator = 0;
-        self.node_mut(0).dominance = 0..1;
+        self.node_mut(self.entry).dominator = self.entry;
+        self.node_mut(self.entry).dominance = 0..1;
         while self.refine_dominators() {
             self.number_dominators();
         }
@@ -103,22 +115,23 @@ impl Flow {
     }
 
     fn number_dominators(&mut self) {
-        let mut sizes = vec![1; self.nodes.len()];
+        let mut sizes: IndexVec<BlockId, u32> = index_vec![1; self.nodes.len()];
         for &block in self.order[1..].iter().rev() {
-            sizes[self.node(block).dominator as usize] += sizes[block as usize];
+            sizes[self.node(block).dominator] += sizes[block];
         }
         // Each range grows to its full size as the block's children take their parts of it.
-        self.node_mut(0).dominance = 0..1;
+        self.node_mut(self.entry).dominance = 0..1;
         for rank in 1..self.order.len() {
             let block = self.order[rank];
             let parent = self.node_mut(self.node(block).dominator);
             let start = parent.dominance.end;
-            parent.dominance.end += sizes[block as usize];
+            parent.dominance.end += sizes[block];
             self.node_mut(block).dominance = start..start + 1;
         }
     }
 
-    fn common_dominator(&self, mut a: u32, mut b: u32) -> u32 {
+    /// The last block that dominates both of two reachable ones.
+    pub fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
         while a != b {
             let later = if self.rank(a) > self.rank(b) { &mut a } else { &mut b };
             *later = self.node(*later).dominator;
@@ -128,7 +141,7 @@ impl Flow {
 
     /// Inner loops come later in the order, so they are found first.
     fn find_loops(&mut self) {
-        let (mut stack, mut shortcuts) = (Vec::new(), Vec::new());
+        let (mut stack, mut shortcuts) = (Vec::new(), IndexVec::new());
         for rank in (0..self.order.len()).rev() {
             let header = self.order[rank];
             let mut irreducible = false;
@@ -151,7 +164,7 @@ impl Flow {
                     Some(outermost) if outermost == header => continue,
                     Some(inner) => {
                         self.node_mut(inner).outer = header;
-                        shortcuts[inner as usize] = header;
+                        shortcuts[inner] = header;
                         inner
                     }
                     None => {
@@ -168,12 +181,16 @@ impl Flow {
 
     /// The outermost loop found so far around a block. Each header's shortcut leads to some loop around
     /// it, and gets longer with use.
-    fn outermost(&self, block: u32, shortcuts: &mut [u32]) -> Option<u32> {
+    fn outermost(
+        &self,
+        block: BlockId,
+        shortcuts: &mut IndexSlice<BlockId, [BlockId]>,
+    ) -> Option<BlockId> {
         let mut header = self.loops_around(block).next()?;
-        while shortcuts[header as usize] != NONE {
-            let next = shortcuts[header as usize];
-            if shortcuts[next as usize] != NONE {
-                shortcuts[header as usize] = shortcuts[next as usize];
+        while shortcuts[header] != NONE {
+            let next = shortcuts[header];
+            if shortcuts[next] != NONE {
+                shortcuts[header] = shortcuts[next];
             }
             header = next;
         }
@@ -182,46 +199,51 @@ impl Flow {
 
     /// Numbers the tree of loops as `find_dominators` does its own. The entry block is the root.
     fn number_loops(&mut self) {
-        let is_header = |&block: &u32| self.node(block).innermost == block;
-        let around = |block| (block, self.loops_around(block).nth(1).unwrap_or(0));
+        let is_header = |&block: &BlockId| self.node(block).innermost == block;
+        let around = |block| (block, self.loops_around(block).nth(1).unwrap_or(self.entry));
         let loops: Vec<_> = self.order.iter().copied().filter(is_header).map(around).collect();
-        let mut sizes = vec![1; if loops.is_empty() { 0 } else { self.nodes.len() }];
+        let mut sizes: IndexVec<BlockId, u32> =
+            index_vec![1; if loops.is_empty() { 0 } else { self.nodes.len() }];
         for &(header, outer) in loops.iter().rev() {
-            sizes[outer as usize] += sizes[header as usize];
+            sizes[outer] += sizes[header];
         }
         for (header, outer) in loops {
             let start = self.node(outer).nest.end;
-            self.node_mut(outer).nest.end += sizes[header as usize];
+            self.node_mut(outer).nest.end += sizes[header];
             self.node_mut(header).nest = start..start + 1;
         }
     }
 
-    pub fn predecessors(&self, block: u32) -> &[u32] {
+    /// The source of each edge into a block, unreachable ones too.
+    pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         &self.node(block).predecessors
     }
 
-    pub fn rank(&self, block: u32) -> u32 {
+    /// The position of a reachable block in [`Self::order`].
+    pub fn rank(&self, block: BlockId) -> u32 {
         self.node(block).rank
     }
 
-    pub fn is_reachable(&self, block: u32) -> bool {
-        self.rank(block) != NONE
+    /// Whether a path leads from the entry to a block.
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.rank(block) != UNREACHABLE
     }
 
     /// Whether every path to the reachable block `inner` goes through `outer`.
-    pub fn dominates(&self, outer: u32, inner: u32) -> bool {
+    pub fn dominates(&self, outer: BlockId, inner: BlockId) -> bool {
         self.node(outer).dominance.contains(&self.node(inner).dominance.start)
     }
 
     /// The headers of the loops that hold a block, innermost first.
-    pub fn loops_around(&self, block: u32) -> impl Iterator<Item = u32> {
+    pub fn loops_around(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let known = |header| (header != NONE).then_some(header);
         std::iter::successors(known(self.node(block).innermost), move |&inner| {
             known(self.node(inner).outer)
         })
     }
 
-    pub fn is_in_loop(&self, block: u32, header: u32) -> bool {
+    /// Whether the loop with this header holds a block.
+    pub fn is_in_loop(&self, block: BlockId, header: BlockId) -> bool {
         let holds = |inner| self.node(header).nest.contains(&self.node(inner).nest.start);
         self.loops_around(block).next().is_some_and(holds)
     }
@@ -230,7 +252,8 @@ impl Flow {
 #[cfg(test)]
 mod tests {
     use super::Flow;
-    use crate::ir::{DataLayout, read};
+    use crate::ir::DataLayout;
+    use crate::llvm::read;
 
     /// The blocks that a path from the entry can reach without going through `avoided`.
     fn reached(edges: &[[u32; 2]], avoided: u32) -> Vec<bool> {
@@ -256,11 +279,13 @@ mod tests {
             }
             text += "}";
             let module = read(&text, DataLayout::default()).unwrap();
-            let flow = Flow::new(&module.globals[0].as_function().unwrap().body);
+            let body = &module.global(module.definitions()[0]).as_function().unwrap().body;
+            let flow = Flow::new(body);
+            let number = |block| body.blocks().position(|other| other == block).unwrap();
             for &outer in &flow.order {
-                let without = reached(&edges, outer);
+                let without = reached(&edges, number(outer) as u32);
                 for &inner in &flow.order {
-                    assert_eq!(flow.dominates(outer, inner), !without[inner as usize], "{text}");
+                    assert_eq!(flow.dominates(outer, inner), !without[number(inner)], "{text}");
                 }
             }
         }

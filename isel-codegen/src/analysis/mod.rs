@@ -1,11 +1,11 @@
-//! What is worked out about a whole function before its blocks are built.
+//! What is worked out about a whole function. A result holds until the function is changed.
 
 mod flow;
 mod uniformity;
 mod used_lanes;
-mod verify;
+mod uses;
 
-pub(crate) use flow::Flow;
-pub(crate) use uniformity::{Lanes, Uniformity};
+pub use flow::Flow;
+pub use uniformity::{Divergence, Uniformity};
 pub(crate) use used_lanes::used_lanes;
-pub(crate) use verify::verify;
+pub use uses::Uses;

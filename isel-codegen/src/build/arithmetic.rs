@@ -28,7 +28,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                 };
                 Ok(then.into_iter().zip(otherwise).map(choose).collect())
             }
-            Op::Node(Opcode::FREEZE) => {
+            Op::Freeze => {
                 let leaves = self.leaves(operands[0])?;
                 let dag = &mut *self.cx.dag;
                 Ok(leaves
@@ -36,7 +36,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                     .map(|leaf| dag.node(Opcode::FREEZE, dag.ty(leaf), &[leaf]))
                     .collect())
             }
-            Op::Element(element) => {
+            Op::Gep(element) => {
                 Ok(smallvec![self.address(element, self.value_type(ty)?, flags, operands)?])
             }
             _ => Ok(smallvec![self.operation(op, ty, flags, operands)?]),
@@ -57,16 +57,12 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         }
         let (dag, types) = (&mut *self.cx.dag, &self.cx.module.types);
         let opcode = match op {
-            Op::Node(Opcode::BITCAST) => return Ok(dag.bitcast(values[0], ty)),
-            Op::Resize => return Ok(dag.resize(Opcode::ZERO_EXTEND, values[0], ty)),
-            Op::Shuffle => return Ok(self.shuffle(ty, values[0], values[1], values[2])),
-            Op::Node(opcode @ (Opcode::SHL | Opcode::SRL | Opcode::SRA)) => {
-                if !ty.is_vector() {
-                    values[1] = dag.resize(Opcode::ZERO_EXTEND, values[1], WORD);
-                }
-                opcode
+            Op::Bitcast => return Ok(dag.bitcast(values[0], ty)),
+            Op::PtrToInt | Op::IntToPtr => {
+                return Ok(dag.resize(Opcode::ZERO_EXTEND, values[0], ty));
             }
-            Op::Node(Opcode::ADDRSPACECAST) => {
+            Op::Shuffle => return Ok(self.shuffle(ty, values[0], values[1], values[2])),
+            Op::AddrSpaceCast => {
                 for pointer in [operands[0].ty, result] {
                     values.push(
                         dag.target_constant(WORD, types.address_space(pointer).unwrap_or(0).into()),
@@ -74,8 +70,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                 }
                 Opcode::ADDRSPACECAST
             }
-            Op::Node(opcode) => opcode,
-            Op::Compare(code) => {
+            Op::ICmp(code) | Op::FCmp(code) => {
                 values.push(dag.cond_code(code));
                 Opcode::SETCC
             }
@@ -99,8 +94,11 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                     _ => Opcode::INSERT_VECTOR_ELT,
                 }
             }
-            _ => return Err(Refusal::new("this instruction cannot be a constant")),
+            _ => op.node().ok_or_else(|| Refusal::new("this instruction cannot be a constant"))?,
         };
+        if matches!(op, Op::Shl | Op::LShr | Op::AShr) && !ty.is_vector() {
+            values[1] = dag.resize(Opcode::ZERO_EXTEND, values[1], WORD);
+        }
         Ok(dag.build(NodeSpec::new(opcode, &[ty], &values).flags(flags)))
     }
 

@@ -5,7 +5,7 @@ use super::{Builder, Leaves, Result};
 use crate::ir::{Access, Instruction, Operand, Signature};
 use crate::nodes::{Values, WORD};
 use crate::{Build, Target};
-use isel_runtime::{AtomicOrdering, MemFlags, MemOperand, Opcode, Refusal, Value, ValueType};
+use isel_runtime::{MemFlags, MemOperand, Opcode, Refusal, Value, ValueType};
 
 /// The most bytes that are moved without a loop.
 const SIZE_LIMIT: u64 = 1 << 16;
@@ -31,13 +31,12 @@ fn pieces(size: u32) -> Vec<(u32, ValueType)> {
 impl<T: Target> Builder<'_, '_, '_, T> {
     /// The second argument, the size and whether the call is volatile.
     fn bulk_arguments(&self, call: &Instruction) -> Result<(Operand, u32, bool)> {
-        let &[_, _, second, size, volatile] = self.state.body.operands(call) else {
+        let &[_, second, size, volatile] = self.state.body.arguments(call) else {
             return Err(mistyped());
         };
         let size = size.bits().filter(|&size| size <= SIZE_LIMIT).ok_or_else(|| {
             Refusal::new(format!(
-                "a size that is not a constant of at most {SIZE_LIMIT} needs a loop: use `compile`, \
-                 which has llc make one"
+                "a size that is not a constant of at most {SIZE_LIMIT} must first become a loop"
             ))
         })?;
         Ok((second, size as u32, volatile.bits() != Some(0)))
@@ -46,15 +45,14 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     fn region(
         &mut self,
         call: &Instruction,
-        signature: &Signature<'_>,
+        signature: &Signature,
         index: usize,
         volatile: bool,
     ) -> Result<Region> {
-        let pointer = self.state.body.operands(call)[1 + index];
+        let pointer = self.state.body.arguments(call)[index];
         self.cx.module.types.address_space(pointer.ty).ok_or_else(mistyped)?;
-        let plain = AtomicOrdering::NotAtomic;
-        let align = signature.parameter(index).align.or(Some(1));
-        let access = Access { align, volatile, ordering: plain, failure_ordering: plain, scope: 0 };
+        let access =
+            Access { volatile, ..Access::aligned(signature.parameter(index).align().unwrap_or(1)) };
         let flags = if index == 0 { MemFlags::STORE } else { MemFlags::LOAD };
         let memory = self.whole_access(call, access, flags, pointer, pointer.ty);
         Ok(Region { address: self.value(pointer)?, memory })
@@ -63,7 +61,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     pub(super) fn copy(
         &mut self,
         call: &Instruction,
-        signature: &Signature<'_>,
+        signature: &Signature,
         overlaps: bool,
     ) -> Result<Leaves> {
         let (_, size, volatile) = self.bulk_arguments(call)?;
@@ -79,7 +77,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         Ok(Leaves::new())
     }
 
-    pub(super) fn fill(&mut self, call: &Instruction, signature: &Signature<'_>) -> Result<Leaves> {
+    pub(super) fn fill(&mut self, call: &Instruction, signature: &Signature) -> Result<Leaves> {
         let (byte, size, volatile) = self.bulk_arguments(call)?;
         let (to, byte) = (self.region(call, signature, 0, volatile)?, self.value(byte)?);
         if self.cx.dag.ty(byte) != ValueType::I8 {

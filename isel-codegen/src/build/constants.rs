@@ -13,14 +13,10 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let index = match operand.source {
             Source::Constant(index) => index,
             Source::Global(id) => {
-                let (ty, symbol) =
-                    (self.value_type(operand.ty)?, Symbol { id: id.0, offset: 0, relocation: 0 });
-                if module.types.address_space(operand.ty) != Some(module.global(id).address_space) {
-                    return Err(Refusal::new(format!(
-                        "`@{}` is in another address space",
-                        module.global(id).name
-                    )));
-                }
+                let (ty, symbol) = (
+                    self.value_type(operand.ty)?,
+                    Symbol { id: id.raw(), offset: 0, relocation: 0 },
+                );
                 return Ok(smallvec![self.cx.dag.symbol(Opcode::GLOBAL_ADDRESS, ty, symbol)]);
             }
             _ => {
@@ -33,7 +29,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                 return Ok(types.into_iter().map(leaf).collect());
             }
         };
-        match &module.constants[index as usize] {
+        match module.constant(index) {
             Constant::Wide(words) => {
                 let ty = self.value_type(operand.ty)?;
                 let word =
@@ -58,11 +54,13 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                 Ok(smallvec![self.splat(lane, ty.lanes())])
             }
             Constant::Expression(op, flags, operands) => {
-                self.compute(*op, operand.ty, *flags, operands)
+                self.compute(*op, operand.ty, (*flags).into(), operands)
             }
-            Constant::Unsupported(what) => {
-                Err(Refusal::new(format!("{what} is not supported as an operand")))
-            }
+            Constant::Bytes(bytes) => Ok(bytes
+                .iter()
+                .map(|&byte| self.cx.dag.constant(ValueType::I8, byte.into()))
+                .collect()),
+            Constant::InlineAsm(_) => Err(Refusal::new("inline assembly is not supported")),
         }
     }
 }

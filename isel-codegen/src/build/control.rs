@@ -1,7 +1,7 @@
 //! Builds the end of a block.
 
 use super::{Builder, Leaves, Result, leaf_types};
-use crate::ir::{Body, Instruction, LocalId, Op, Operand};
+use crate::ir::{Body, Instruction, Op, Operand, ValueId};
 use crate::{Branch, Target};
 use isel_runtime::{BlockId, NodeSpec, Opcode, Refusal};
 
@@ -9,16 +9,15 @@ use isel_runtime::{BlockId, NodeSpec, Opcode, Refusal};
 #[derive(Clone, Copy)]
 pub(super) struct BranchingCall<'s> {
     call: &'s Instruction,
-    result: LocalId,
     node: Opcode,
 }
 
 impl BranchingCall<'_> {
     /// Whether an instruction waits for the branch: it is the call, or takes its result apart.
-    pub fn includes(self, body: &Body<'_>, instruction: &Instruction) -> bool {
-        instruction.result == Some(self.result)
+    pub fn includes(self, body: &Body, instruction: &Instruction) -> bool {
+        instruction.id == self.call.id
             || matches!(instruction.op, Op::ExtractValue)
-                && body.operands(instruction)[0].local() == Some(self.result)
+                && body.operands(instruction)[0].value() == Some(self.call.id)
     }
 }
 
@@ -33,12 +32,15 @@ impl<'s, T: Target> Builder<'_, '_, 's, T> {
         if let (Op::ExtractValue, &[aggregate, index]) = (call.op, body.operands(call)) {
             call = body.definition(aggregate).filter(|_| index.bits() == Some(0))?;
         }
-        let node = self.target.branching_node(self.state.intrinsics.target_opcode(body, call)?)?;
-        (call.block == self.block).then_some(BranchingCall { call, result: call.result?, node })
+        let node = self
+            .target
+            .lanes()?
+            .branching_node(self.state.intrinsics.target_opcode(body, call)?)?;
+        (call.block() == Some(self.block)).then_some(BranchingCall { call, node })
     }
 
     fn target_block(&self, operand: Operand) -> BlockId {
-        self.state.block_id(self.state.body.block_of(operand).unwrap_or_default())
+        self.state.machine_block(operand.block().expect("the verifier has checked the branch"))
     }
 
     /// Orders what comes next after all that the block has done.
@@ -65,16 +67,14 @@ impl<'s, T: Target> Builder<'_, '_, 's, T> {
             }
             (Op::Branch, &[test, taken, otherwise], _) if taken != otherwise => {
                 let (condition, taken) = (self.value(test)?, self.target_block(taken));
-                let divergent = test.local().is_some_and(|local| self.state.is_divergent(local));
+                let divergent = test.value().is_some_and(|id| self.state.is_divergent(id));
                 self.target
                     .lower_branch(self.cx, &Branch { instruction, condition, divergent, taken })?;
                 otherwise
             }
             (Op::Branch, &[.., target], _) => target,
             (Op::Switch, ..) => {
-                return Err(Refusal::new(
-                    "`switch` must first become branches: use `compile`, which has llc do that",
-                ));
+                return Err(Refusal::new("`switch` must first become branches"));
             }
             _ => return Ok(()),
         };
@@ -88,7 +88,7 @@ impl<'s, T: Target> Builder<'_, '_, 's, T> {
     fn fused_branch(&mut self, fused: BranchingCall<'_>, otherwise: BlockId) -> Result<()> {
         let body = self.state.body;
         let mut operands = Leaves::new();
-        for &argument in &body.operands(fused.call)[1..] {
+        for &argument in body.arguments(fused.call) {
             operands.push(self.value(argument)?);
         }
         operands.push(self.cx.dag.block(otherwise));
@@ -101,21 +101,18 @@ impl<'s, T: Target> Builder<'_, '_, 's, T> {
         leaves.insert(0, dag.undef(types[0]));
 
         // Nothing can follow a terminator, so only results that it writes itself can leave the block.
-        let escapes = |local: LocalId| self.state.locals[local.index()].escapes;
-        let instructions =
-            &body.instructions[body.blocks[self.block as usize].instructions.clone()];
-        let parts = instructions
-            .iter()
+        let escapes = |id: ValueId| self.state.values[id].escapes;
+        let parts = body
+            .instructions(self.block)
             .filter(|part| matches!(part.op, Op::ExtractValue) && fused.includes(body, part));
-        let first_escapes = |part: &Instruction| {
-            body.operands(part)[1].bits() == Some(0) && part.result.is_some_and(escapes)
-        };
-        if escapes(fused.result) || parts.clone().any(first_escapes) {
+        let first_escapes =
+            |part: &Instruction| body.operands(part)[1].bits() == Some(0) && escapes(part.id);
+        if escapes(fused.call.id) || parts.clone().any(first_escapes) {
             return Err(Refusal::new(
                 "the condition of a branching intrinsic is used outside its block",
             ));
         }
-        self.remember(fused.result, &leaves);
+        self.remember(fused.call.id, &leaves);
         for part in parts {
             self.instruction(part)?;
         }

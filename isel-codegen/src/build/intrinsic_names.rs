@@ -1,6 +1,7 @@
 //! Tells what an intrinsic is by its name.
 
-use crate::ir::{Body, Instruction, Module, Op, Source};
+use crate::ir::{Body, GlobalId, Instruction, Module, Op};
+use index_vec::{IndexVec, index_vec};
 use isel_runtime::{CondCode, Description, Opcode};
 
 /// What a call of an intrinsic becomes.
@@ -40,8 +41,10 @@ pub(super) enum Intrinsic {
     Opaque,
     /// Its first operand.
     Identity,
-    /// Nothing: it only informs the optimizer or the debugger.
+    /// Nothing: it only informs the optimizer.
     Hint,
+    /// Nothing, not even where it stands: it only informs the debugger.
+    Debug,
     Target(Opcode),
     Unknown,
 }
@@ -129,6 +132,7 @@ fn generic(name: &str) -> Option<Intrinsic> {
         | "ssa.copy"
         | "annotation"
         | "ptr.annotation" => Intrinsic::Identity,
+        "dbg.value" | "dbg.declare" | "dbg.label" | "dbg.assign" => Intrinsic::Debug,
         "assume"
         | "donothing"
         | "sideeffect"
@@ -136,10 +140,6 @@ fn generic(name: &str) -> Option<Intrinsic> {
         | "lifetime.end"
         | "invariant.start"
         | "invariant.end"
-        | "dbg.value"
-        | "dbg.declare"
-        | "dbg.label"
-        | "dbg.assign"
         | "var.annotation"
         | "experimental.noalias.scope.decl"
         | "prefetch" => Intrinsic::Hint,
@@ -196,10 +196,10 @@ fn is_type_suffix(part: &str) -> bool {
 }
 
 /// What each global of a module is as an intrinsic.
-pub(crate) struct Intrinsics(Vec<Option<Intrinsic>>);
+pub(crate) struct Intrinsics(IndexVec<GlobalId, Option<Intrinsic>>);
 
 impl Intrinsics {
-    pub fn new(module: &Module<'_>, description: &Description<'_>) -> Self {
+    pub fn new(module: &Module, description: &Description<'_>) -> Self {
         let resolve = |mut name: &str| loop {
             if let Some(found) = description
                 .intrinsic(name)
@@ -213,21 +213,17 @@ impl Intrinsics {
                 _ => return Intrinsic::Unknown,
             }
         };
-        Self(module.globals.iter().map(|global| global.as_intrinsic().map(resolve)).collect())
+        let mut all = index_vec![None; module.global_count()];
+        module.globals().for_each(|(id, global)| all[id] = global.as_intrinsic().map(resolve));
+        Self(all)
     }
 
-    pub(super) fn called(&self, body: &Body<'_>, instruction: &Instruction) -> Option<Intrinsic> {
-        match (instruction.op, body.operands(instruction).first()?.source) {
-            (Op::Call(_), Source::Global(callee)) => self.0[callee.0 as usize],
-            _ => None,
-        }
+    pub(super) fn called(&self, body: &Body, instruction: &Instruction) -> Option<Intrinsic> {
+        let Op::Call(_) = instruction.op else { return None };
+        self.0[body.operands(instruction)[0].global()?]
     }
 
-    pub(super) fn target_opcode(
-        &self,
-        body: &Body<'_>,
-        instruction: &Instruction,
-    ) -> Option<Opcode> {
+    pub(super) fn target_opcode(&self, body: &Body, instruction: &Instruction) -> Option<Opcode> {
         if let Intrinsic::Target(opcode) = self.called(body, instruction)? {
             Some(opcode)
         } else {

@@ -2,7 +2,8 @@
 
 use super::intrinsic_names::{Intrinsic, constrained, named_by};
 use super::{Builder, Leaves, Result, leaf_types};
-use crate::ir::{Instruction, Metadata, Op, Operand, Signature, Source};
+use crate::analysis::used_lanes;
+use crate::ir::{CallSite, Instruction, Op, Operand, Source};
 use crate::legalize::funnel_amount;
 use crate::nodes::{Values, WORD};
 use crate::{Build, Call, Target};
@@ -62,14 +63,15 @@ fn opaque(dag: &mut Dag, value: Value, era: Value) -> Value {
 }
 
 impl<'c, T: Target> Builder<'_, 'c, '_, T> {
-    pub(super) fn call(
-        &mut self,
-        instruction: &Instruction,
-        signature: &Signature<'_>,
-    ) -> Result<Leaves> {
-        let body = self.state.body;
-        let (callee, arguments) = (body.operands(instruction)[0], &body.operands(instruction)[1..]);
-        match self.state.intrinsics.called(body, instruction) {
+    pub(super) fn call(&mut self, instruction: &Instruction, site: &CallSite) -> Result<Leaves> {
+        let (body, signature) = (self.state.body, &site.signature);
+        let (callee, arguments) = (body.operands(instruction)[0], body.arguments(instruction));
+        let intrinsic = self.state.intrinsics.called(body, instruction);
+        if let Some((tag, _)) = site.bundles.first().filter(|_| intrinsic != Some(Intrinsic::Hint))
+        {
+            return Err(Refusal::new(format!("the operand bundle `{tag}` is not supported")));
+        }
+        match intrinsic {
             Some(Intrinsic::Target(opcode)) => {
                 self.target_intrinsic(opcode, instruction, arguments)
             }
@@ -81,8 +83,8 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             Some(Intrinsic::Constrained) => self.constrained(callee, instruction, arguments),
             Some(Intrinsic::Copy { overlaps }) => self.copy(instruction, signature, overlaps),
             Some(Intrinsic::Fill) => self.fill(instruction, signature),
-            Some(Intrinsic::Hint) => {
-                self.constant(Operand { ty: instruction.ty, source: Source::Undefined })
+            Some(Intrinsic::Hint | Intrinsic::Debug) => {
+                self.constant(Operand::poison(instruction.ty))
             }
             Some(Intrinsic::Identity) => self.leaves(
                 *arguments
@@ -101,7 +103,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 let arguments = arguments.iter().map(argument).collect::<Result<Vec<_>>>()?;
                 self.after_loads();
                 let is_last = self.is_returned(instruction);
-                let call = Call { instruction, signature, callee, arguments: &arguments, is_last };
+                let call = Call { instruction, site, callee, arguments: &arguments, is_last };
                 self.target.lower_call(self.cx, &call).map(Leaves::from_vec)
             }
         }
@@ -109,9 +111,15 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
 
     /// Whether the function returns right after the current call, with its result if any.
     fn is_returned(&self, call: &Instruction) -> bool {
-        let (body, next) = (self.state.body, &self.state.body.instructions[self.place as usize]);
-        matches!(next.op, Op::Return)
-            && body.operands(next).iter().all(|x| x.local().is_some() && x.local() == call.result)
+        let body = self.state.body;
+        let is_hint = |next: &&Instruction| {
+            self.state.intrinsics.called(body, next) == Some(Intrinsic::Debug)
+        };
+        let next = body.following(call.id).find(|next| !is_hint(next));
+        next.is_some_and(|next| {
+            matches!(next.op, Op::Return)
+                && body.operands(next).iter().all(|it| it.value() == Some(call.id))
+        })
     }
 
     fn values(&mut self, arguments: &[Operand]) -> Result<Leaves> {
@@ -127,11 +135,9 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
     fn last_string<'a>(&self, arguments: &'a [Operand]) -> Option<(&'c str, &'a [Operand])> {
         let (module, (last, others)) = (self.cx.module, arguments.split_last()?);
         let Source::Metadata(index) = last.source else { return None };
-        let metadata = &module.metadata[index as usize];
-        match (metadata, module.items(metadata)) {
-            (Metadata::String(text), _) | (_, [Metadata::String(text)]) => Some((text, others)),
-            _ => None,
-        }
+        let metadata = module.metadata(index);
+        let text = if let &[item] = module.items(metadata) { item } else { metadata };
+        Some((module.string(text)?, others))
     }
 
     /// The operation stays between the effects around it, since code keeps the source's order, and
@@ -153,12 +159,11 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
         let mut values = self.values(arguments)?;
         let (first, dag) = (values.first_mut().ok_or_else(mistyped)?, &mut *self.cx.dag);
         *first = hidden(dag, *first, self.cx.chain);
-        let mut flags = call.flags;
+        let mut flags = NodeFlags::from(call.flags);
         flags.set(NodeFlags::STRICT, exceptions != "fpexcept.ignore");
         let leaves = self.generic_intrinsic(operation, call, values, flags)?;
-        let unread = call.result.filter(|local| self.state.body.locals[local.index()].uses == 0);
-        if let Some(local) = unread.filter(|_| exceptions == "fpexcept.strict") {
-            self.export(local, &leaves)?;
+        if exceptions == "fpexcept.strict" && !self.cx.uses.is_used(call.id) {
+            self.export(call.id, &leaves)?;
         }
         Ok(leaves)
     }
@@ -338,7 +343,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
         let node = dag.build(
             NodeSpec::new(opcode, &types, &operands).flags(flags).chain(chain).memory(memory),
         );
-        let used_lanes = call.result.map_or(0, |result| self.state.used_lanes[result.index()]);
+        let used_lanes = used_lanes(self.cx.module, self.state.body, self.cx.uses, call.id);
         let lowered = self.target.lower_intrinsic(self.cx, node, used_lanes)?;
         let mut results = lowered.unwrap_or_else(|| self.cx.dag.results(node).collect());
         match chain.and_then(|_| results.pop()) {

@@ -67,7 +67,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         );
         whole.pointer = Pointer::of(pointer).map(Pointer::number);
         (whole.ordering, whole.failure_ordering) = (access.ordering, access.failure_ordering);
-        whole.scope = access.scope;
+        whole.scope = access.scope.0;
         whole
     }
 
@@ -160,7 +160,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let flags = MemFlags::LOAD | MemFlags::STORE | MemFlags::DIVERGENT;
         let mut memory =
             self.leaf_accesses(instruction, access, flags, operands[0], operands[1].ty)[0];
-        memory.flags.set(MemFlags::DIVERGENT, self.target.has_lanes());
+        memory.flags.set(MemFlags::DIVERGENT, self.target.lanes().is_some());
         memory.base_align = access.align.unwrap_or(ty.bytes().next_power_of_two());
         if opcode == Opcode::ATOMIC_SWAP {
             memory.ty = ValueType::int(ty.bits());
@@ -181,10 +181,10 @@ impl<T: Target> Builder<'_, '_, '_, T> {
 
     fn fence(&mut self, access: Access) -> Result<Leaves> {
         // LLVM numbers `singlethread` 0, the system 1, and the others as its reader meets them.
-        let scopes = &self.cx.module.scopes[..=usize::from(access.scope)];
-        let scope = match scopes[scopes.len() - 1] {
+        let scopes = &self.cx.module.scopes()[..=usize::from(access.scope.0)];
+        let scope = match scopes[scopes.len() - 1].as_str() {
             "singlethread" => 0,
-            _ => scopes.iter().filter(|&&name| name != "singlethread").count() as u64,
+            _ => scopes.iter().filter(|&name| name != "singlethread").count() as u64,
         };
         let operands = [access.ordering as u64, scope]
             .map(|bits| self.cx.dag.target_constant(ValueType::I32, bits));

@@ -7,6 +7,7 @@ mod arithmetic;
 mod bulk_memory;
 mod constants;
 mod control;
+mod finish;
 mod intrinsic_names;
 mod intrinsics;
 mod memory;
@@ -14,11 +15,14 @@ mod registers;
 
 pub(crate) use intrinsic_names::Intrinsics;
 
-use crate::analysis::{Flow, Lanes, Uniformity, used_lanes};
-use crate::ir::{Body, Definition, Instruction, LocalId, Op, Operand, Source, TypeId};
-use crate::{Context, Target};
+use crate::analysis::{Divergence, Flow, Uniformity};
+use crate::ir::{
+    BlockId, Body, Global, Instruction, Location, Op, Operand, Source, TypeId, ValueId,
+};
+use crate::{Context, Lanes, Target};
+use index_vec::{IndexVec, index_vec};
 use isel_runtime::{
-    BlockId, MemFlags, NodeFlags, NodeProperties, Refusal, Value, ValueType, VirtReg,
+    self as machine, MemFlags, NodeFlags, NodeProperties, Refusal, Value, ValueType, VirtReg,
 };
 use smallvec::SmallVec;
 
@@ -29,9 +33,9 @@ type Leaves = SmallVec<[Value; 4]>;
 type Result<T> = std::result::Result<T, Refusal>;
 
 #[derive(Clone, Copy, Default)]
-struct LocalState {
-    /// The block that `first_leaf` is for, plus one.
-    built_in: u32,
+struct ValueState {
+    /// The block that `first_leaf` is for.
+    built_in: Option<BlockId>,
     first_leaf: u32,
     /// Whether another block, or a `phi`, reads it.
     escapes: bool,
@@ -41,22 +45,26 @@ struct LocalState {
     frame_index: Option<i32>,
 }
 
+#[derive(Clone, Default)]
+struct BlockState {
+    /// Its machine block, if it is reachable.
+    machine: machine::BlockId,
+    /// The places of its instructions.
+    places: std::ops::Range<u32>,
+    /// The `phi`s that it feeds, each with the position of its first `PHI` in its block, and with what.
+    phi_inputs: Vec<(ValueId, u32, Operand)>,
+}
+
 /// What lasts from one block of a function to the next.
 pub(crate) struct FunctionState<'a> {
-    body: &'a Body<'a>,
+    body: &'a Body,
     flow: &'a Flow,
     intrinsics: &'a Intrinsics,
     uniformity: Option<Uniformity>,
     /// The fast-math flags that the function's attributes stand for.
     assumed: NodeFlags,
-    locals: Vec<LocalState>,
-    used_lanes: Vec<u32>,
-    /// The machine block of each reachable block.
-    block_ids: Vec<BlockId>,
-    /// For each block: the `phi`s that it feeds, by instruction number, and with what.
-    phi_inputs: Vec<Vec<(u32, Operand)>>,
-    /// For each block: the number of the `PHI` that each `phi` starts at, by instruction number.
-    first_phis: Vec<u32>,
+    values: IndexVec<ValueId, ValueState>,
+    blocks: IndexVec<BlockId, BlockState>,
     /// For each virtual register: the most bits that its value has, or 0 if that is unknown.
     widths: Vec<u8>,
     leaves: Vec<Value>,
@@ -67,93 +75,107 @@ pub(crate) struct FunctionState<'a> {
 
 impl<'a> FunctionState<'a> {
     pub fn new(
-        context: &mut Context<'_>,
+        context: &mut Context<'a>,
         target: &impl Target,
-        body: &'a Body<'a>,
         flow: &'a Flow,
         intrinsics: &'a Intrinsics,
     ) -> std::result::Result<Self, (u32, Refusal)> {
-        let mut reachable = 0;
-        let number = |block| {
-            reachable += u32::from(flow.is_reachable(block));
-            BlockId(reachable - 1)
-        };
+        let body = &context.function.body;
         let mut state = Self {
             body,
             flow,
             intrinsics,
             uniformity: None,
             assumed: assumed_flags(context),
-            used_lanes: used_lanes(context.module, body),
-            locals: vec![LocalState::default(); body.locals.len()],
-            block_ids: (0..body.blocks.len() as u32).map(number).collect(),
-            phi_inputs: vec![Vec::new(); body.blocks.len()],
-            first_phis: vec![0; body.instructions.len()],
+            values: index_vec![ValueState::default(); body.value_count()],
+            blocks: index_vec![BlockState::default(); body.block_count()],
             widths: Vec::new(),
             leaves: Vec::new(),
             pending_loads: Vec::new(),
             exports: Vec::new(),
         };
-        context.machine.blocks.resize(flow.order.len(), Default::default());
-        if target.has_lanes() {
-            state.uniformity = Some(state.find_uniformity(context, target));
-        }
-        for (number, instruction) in body.instructions.iter().enumerate() {
-            if flow.is_reachable(instruction.block) {
-                state.survey(context, target, number as u32).map_err(|why| (number as u32, why))?;
+        state.uniformity =
+            target.lanes().map(|lanes| state.find_uniformity(context, target, lanes));
+        let mut place = ARGUMENTS + 1;
+        for block in body.blocks() {
+            let (first, is_reachable) = (place, flow.is_reachable(block));
+            if is_reachable {
+                let id = context.machine.new_block();
+                context.machine.block_mut(id).origin = Some(block.raw());
+                state.blocks[block].machine = id;
             }
+            for instruction in body.instructions(block) {
+                if is_reachable {
+                    state
+                        .survey(context, target, block, instruction)
+                        .map_err(|why| (place, why))?;
+                }
+                place += 1;
+            }
+            state.blocks[block].places = first..place;
         }
         Ok(state)
     }
 
-    pub fn block_id(&self, block: u32) -> BlockId {
-        self.block_ids[block as usize]
+    pub fn machine_block(&self, block: BlockId) -> machine::BlockId {
+        self.blocks[block].machine
     }
 
-    fn find_uniformity(&self, context: &Context<'_>, target: &impl Target) -> Uniformity {
+    /// The number of a block's instructions.
+    pub fn size(&self, block: BlockId) -> usize {
+        self.blocks[block].places.len()
+    }
+
+    fn find_uniformity(
+        &self,
+        context: &Context<'_>,
+        target: &impl Target,
+        lanes: &dyn Lanes,
+    ) -> Uniformity {
         let body = self.body;
         let intrinsic = |call: &Instruction| self.intrinsics.target_opcode(body, call);
-        let lanes = |instruction: &Instruction| match instruction.op {
-            Op::ReadModifyWrite(..) | Op::CompareExchange(_) => Lanes::Divergent,
+        let always_if =
+            |differs| if differs { Divergence::Always } else { Divergence::LikeOperands };
+        let divergence = |instruction: &Instruction| match instruction.op {
+            Op::Argument(index) => {
+                always_if(lanes.is_divergent_argument(context.function, index as usize))
+            }
+            Op::ReadModifyWrite(..) | Op::CompareExchange(_) => Divergence::Always,
             Op::Load(_) => {
                 let space = context.module.types.address_space(body.operands(instruction)[0].ty);
                 let flags = target.memory_flags(context.module, instruction, space.unwrap_or(0));
-                if flags.contains(MemFlags::DIVERGENT) {
-                    Lanes::Divergent
-                } else {
-                    Lanes::LikeOperands
-                }
+                always_if(flags.contains(MemFlags::DIVERGENT))
             }
             Op::Call(_) => {
                 match intrinsic(instruction).map(|opcode| context.dag.properties(opcode)) {
-                    Some(known) if known.contains(NodeProperties::UNIFORM) => Lanes::Uniform,
-                    Some(known) if known.contains(NodeProperties::DIVERGENT) => Lanes::Divergent,
-                    _ if self.intrinsics.called(body, instruction).is_some() => Lanes::LikeOperands,
-                    _ => Lanes::Divergent,
+                    Some(known) if known.contains(NodeProperties::UNIFORM) => Divergence::Never,
+                    Some(known) => always_if(known.contains(NodeProperties::DIVERGENT)),
+                    None => always_if(self.intrinsics.called(body, instruction).is_none()),
                 }
             }
-            _ => Lanes::LikeOperands,
+            _ => Divergence::LikeOperands,
         };
-        let masks = body.instructions.iter().filter_map(|call| {
-            body.operands(call).get(1 + target.mask_operand(intrinsic(call)?)?)?.local()
-        });
-        let arguments = (0..context.function.parameters.len())
-            .filter(|&index| target.is_divergent_argument(context.function, index))
-            .map(|index| LocalId(index as u32));
-        Uniformity::new(body, self.flow, arguments, lanes, masks.collect())
+        let mask = |call| body.arguments(call).get(lanes.mask_operand(intrinsic(call)?)?)?.value();
+        Uniformity::new(
+            body,
+            self.flow,
+            context.uses,
+            divergence,
+            body.all_instructions().filter_map(mask).collect(),
+        )
     }
 
-    fn is_divergent(&self, local: LocalId) -> bool {
-        self.uniformity.as_ref().is_some_and(|uniformity| uniformity.is_divergent(local))
+    fn is_divergent(&self, id: ValueId) -> bool {
+        self.uniformity.as_ref().is_some_and(|uniformity| uniformity.is_divergent(id))
     }
 
-    /// Notes that another block reads a local, or the word that it extends.
-    fn mark_imported(&mut self, context: &Context<'_>, mut local: LocalId) {
-        while let Some(word) = self.extended_word(context, local) {
-            let Some(inner) = word.local() else { return };
-            local = inner;
+    /// Notes that another block reads a value, or the word that it extends.
+    fn mark_imported(&mut self, context: &Context<'_>, mut id: ValueId) {
+        while let Some(word) = self.extended_word(context, id) {
+            let Some(inner) = word.value() else { return };
+            id = inner;
         }
-        self.locals[local.index()].escapes = true;
+        self.values[id].escapes = true;
     }
 
     /// Notes what an instruction needs before any block is built.
@@ -161,32 +183,26 @@ impl<'a> FunctionState<'a> {
         &mut self,
         context: &mut Context<'_>,
         target: &impl Target,
-        number: u32,
+        block: BlockId,
+        instruction: &Instruction,
     ) -> Result<()> {
         let (body, types) = (self.body, &context.module.types);
-        let instruction = &body.instructions[number as usize];
         let operands = body.operands(instruction);
         for operand in operands {
             check_size(context, operand.ty)?;
-            let Some(local) = operand.local() else { continue };
-            let is_abroad = |local: LocalId| match body.locals[local.index()].definition {
-                Definition::Instruction(number) => {
-                    body.instructions[number as usize].block != instruction.block
-                }
-                _ => instruction.block != 0,
-            };
+            let Some(id) = operand.value() else { continue };
             if matches!(instruction.op, Op::Phi) {
-                self.locals[local.index()].escapes = true;
-            } else if is_abroad(local) {
-                self.mark_imported(context, local);
+                self.values[id].escapes = true;
+            } else if body[id].block().unwrap_or(body.entry()) != block {
+                self.mark_imported(context, id);
             }
         }
         check_size(context, instruction.ty)?;
-        match (instruction.op, instruction.result) {
-            (Op::Phi, Some(result)) => self.declare_phi(context, target, number, result)?,
-            (Op::Alloca(ty, align), Some(result)) => {
-                let fixed = operands[0].bits().filter(|_| instruction.block == 0);
-                context.frame.is_dynamic |= fixed.is_none();
+        match instruction.op {
+            Op::Phi => self.declare_phi(context, target, block, instruction)?,
+            Op::Alloca(ty, align) => {
+                let fixed = operands[0].bits().filter(|_| block == body.entry());
+                context.machine.frame.is_dynamic |= fixed.is_none();
                 if let Some(count) = fixed {
                     let size = types.size(ty).saturating_mul(count);
                     if size > u32::MAX.into() {
@@ -194,8 +210,8 @@ impl<'a> FunctionState<'a> {
                             "a stack object is larger than the limit of 4 GiB",
                         ));
                     }
-                    let index = context.frame.add(size, align.unwrap_or(types.align(ty)));
-                    self.locals[result.index()].frame_index = Some(index);
+                    let index = context.machine.frame.add(size, align.unwrap_or(types.align(ty)));
+                    self.values[instruction.id].frame_index = Some(index);
                 }
             }
             _ => {}
@@ -203,12 +219,12 @@ impl<'a> FunctionState<'a> {
         Ok(())
     }
 
-    /// Fills the context's empty DAG with a block. An error has the number of its instruction.
+    /// Fills the context's empty DAG with a block. An error has the place of its instruction.
     pub fn build_block(
         &mut self,
         context: &mut Context<'_>,
         target: &mut impl Target,
-        block: u32,
+        block: BlockId,
     ) -> std::result::Result<(), (u32, Refusal)> {
         self.leaves.clear();
         context.chain = context.dag.entry();
@@ -219,8 +235,15 @@ impl<'a> FunctionState<'a> {
     }
 }
 
-/// The place of a function's arguments. Instruction `n` has place `n + 1`.
+/// The place of a function's arguments. Its instructions have the following ones, in order.
 pub(crate) const ARGUMENTS: u32 = 0;
+
+/// Where a place in a function is in the source.
+pub(crate) fn location_of(global: &Global, place: u32) -> Location {
+    let instruction =
+        || global.as_function()?.body.all_instructions().nth(place.checked_sub(1)? as usize);
+    instruction().map(|it| it.location).filter(|it| it.line != 0).unwrap_or(global.location)
+}
 
 fn assumed_flags(context: &Context<'_>) -> NodeFlags {
     let attributes = [
@@ -230,8 +253,7 @@ fn assumed_flags(context: &Context<'_>) -> NodeFlags {
         ("no-signed-zeros-fp-math", NodeFlags::NO_SIGNED_ZEROS),
         ("approx-func-fp-math", NodeFlags::APPROXIMATE),
     ];
-    let holds =
-        |name| context.function.signature.attributes.get(context.module, name) == Some("true");
+    let holds = |name| context.function.signature.attributes.text(name) == Some("true");
     attributes.into_iter().filter(|&(name, _)| holds(name)).map(|(_, flags)| flags).collect()
 }
 
@@ -253,29 +275,30 @@ struct Builder<'b, 'c, 's, T> {
     cx: &'b mut Context<'c>,
     target: &'b mut T,
     state: &'b mut FunctionState<'s>,
-    block: u32,
+    block: BlockId,
     place: u32,
 }
 
 impl<T: Target> Builder<'_, '_, '_, T> {
     fn build(&mut self) -> Result<()> {
         let body = self.state.body;
-        if self.block == 0 {
+        if self.block == body.entry() {
             self.arguments()?;
         }
-        let range = body.blocks[self.block as usize].instructions.clone();
         let branching_call = self.branching_call();
-        for number in range.start..range.end - 1 {
-            let instruction = &body.instructions[number];
-            if !matches!(instruction.op, Op::Phi)
+        for (place, instruction) in
+            self.state.blocks[self.block].places.clone().zip(body.instructions(self.block))
+        {
+            self.move_to(place);
+            if instruction.op.is_terminator() {
+                self.terminator(branching_call)?;
+            } else if !matches!(instruction.op, Op::Phi)
                 && !branching_call.is_some_and(|call| call.includes(body, instruction))
             {
-                self.move_to(number as u32 + 1);
                 self.instruction(instruction)?;
             }
         }
-        self.move_to(range.end as u32);
-        self.terminator(branching_call)
+        Ok(())
     }
 
     fn move_to(&mut self, place: u32) {
@@ -291,7 +314,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let mut rest = &values[..];
         for (index, &ty) in function.parameters.iter().enumerate() {
             let (leaves, others) = rest.split_at(self.cx.module.types.leaf_count(ty) as usize);
-            self.define(LocalId(index as u32), leaves)?;
+            self.define(function.body.argument(index), leaves)?;
             rest = others;
         }
         Ok(())
@@ -300,26 +323,23 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let operands = self.state.body.operands(instruction);
         let mut leaves = match instruction.op {
-            Op::Call(number) => self.call(instruction, &self.state.body.calls[number as usize])?,
+            Op::Call(site) => self.call(instruction, self.state.body.call_site(site))?,
+            Op::VaArg => return Err(Refusal::new("variadic functions are not supported")),
             Op::Load(_)
             | Op::Store(_)
             | Op::ReadModifyWrite(..)
             | Op::CompareExchange(_)
             | Op::Fence(_) => self.access(instruction)?,
-            Op::Alloca(element, align) => {
-                let is_fixed =
-                    |local: LocalId| self.state.locals[local.index()].frame_index.is_some();
-                if instruction.result.is_none_or(is_fixed) {
-                    return Ok(());
-                }
-                self.allocate(instruction, element, align)?
+            Op::Alloca(..) if self.state.values[instruction.id].frame_index.is_some() => {
+                return Ok(());
             }
+            Op::Alloca(element, align) => self.allocate(instruction, element, align)?,
             op => self.compute(op, instruction.ty, self.flags(instruction), operands)?,
         };
         if let (Op::Call(_) | Op::Load(_), [value]) = (instruction.op, &mut leaves[..]) {
             *value = self.within_range(instruction, *value);
         }
-        instruction.result.map_or(Ok(()), |result| self.define(result, &leaves))
+        self.define(instruction.id, &leaves)
     }
 
     /// The result of a call or a load, with what its `range` says of its high bits.
@@ -333,8 +353,8 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             _ => None,
         };
         let range = match instruction.op {
-            Op::Call(number) => {
-                self.state.body.calls[number as usize].result.range.or_else(attached)
+            Op::Call(site) => {
+                self.state.body.call_site(site).signature.result.range().or_else(attached)
             }
             _ => attached(),
         };
@@ -349,37 +369,31 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     /// An instruction's flags, with those that the function's attributes give all that work on floats.
     fn flags(&self, instruction: &Instruction) -> NodeFlags {
         let is_float = |ty| self.cx.module.types.value_type(ty).is_some_and(ValueType::is_float);
-        let compares = || {
-            matches!(instruction.op, Op::Compare(_))
-                && is_float(self.state.body.operands(instruction)[0].ty)
-        };
-        match self.state.assumed {
-            assumed if !assumed.is_empty() && (is_float(instruction.ty) || compares()) => {
-                instruction.flags | assumed
-            }
-            _ => instruction.flags,
-        }
+        let (own, assumed) = (instruction.flags.into(), self.state.assumed);
+        let gets_more = !assumed.is_empty()
+            && (is_float(instruction.ty) || matches!(instruction.op, Op::FCmp(_)));
+        if gets_more { own | assumed } else { own }
     }
 
-    fn define(&mut self, local: LocalId, leaves: &[Value]) -> Result<()> {
-        self.remember(local, leaves);
-        if self.state.locals[local.index()].escapes { self.export(local, leaves) } else { Ok(()) }
+    fn define(&mut self, id: ValueId, leaves: &[Value]) -> Result<()> {
+        self.remember(id, leaves);
+        if self.state.values[id].escapes { self.export(id, leaves) } else { Ok(()) }
     }
 
-    fn remember(&mut self, local: LocalId, leaves: &[Value]) {
-        let state = &mut self.state.locals[local.index()];
-        (state.built_in, state.first_leaf) = (self.block + 1, self.state.leaves.len() as u32);
+    fn remember(&mut self, id: ValueId, leaves: &[Value]) {
+        let state = &mut self.state.values[id];
+        (state.built_in, state.first_leaf) = (Some(self.block), self.state.leaves.len() as u32);
         // A call to memcpy costs more than the one word that this nearly always is.
         leaves.iter().for_each(|&leaf| self.state.leaves.push(leaf));
     }
 
     /// The scalars and vectors of an operand.
     fn leaves(&mut self, operand: Operand) -> Result<Leaves> {
-        let Source::Local(local) = operand.source else { return self.constant(operand) };
-        let state = self.state.locals[local.index()];
-        if state.built_in != self.block + 1 {
-            let leaves = self.import(local, operand.ty)?;
-            self.remember(local, &leaves);
+        let Source::Value(id) = operand.source else { return self.constant(operand) };
+        let state = self.state.values[id];
+        if state.built_in != Some(self.block) {
+            let leaves = self.import(id, operand.ty)?;
+            self.remember(id, &leaves);
             return Ok(leaves);
         }
         let count = self.cx.module.types.leaf_count(operand.ty) as usize;
@@ -390,9 +404,9 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     #[inline]
     fn value(&mut self, operand: Operand) -> Result<Value> {
         self.value_type(operand.ty)?;
-        if let Source::Local(local) = operand.source
-            && let state = &self.state.locals[local.index()]
-            && state.built_in == self.block + 1
+        if let Source::Value(id) = operand.source
+            && let state = &self.state.values[id]
+            && state.built_in == Some(self.block)
         {
             return Ok(self.state.leaves[state.first_leaf as usize]);
         }

@@ -1,11 +1,9 @@
 //! Values that pass between blocks, in virtual registers.
 
 use super::{Builder, FunctionState, Leaves, Result, leaf_types};
-use crate::ir::{self, LocalId, Op, Source, TypeId};
+use crate::ir::{self, BlockId, Instruction, Op, TypeId, ValueId};
 use crate::{Build, Context, Target, known_bits};
-use isel_runtime::{
-    Dag, InstId, MachineInst, Opcode, Operand, Refusal, Register, Value, ValueType, VirtReg,
-};
+use isel_runtime::{Dag, InstId, Opcode, Operand, Refusal, Register, Value, ValueType, VirtReg};
 use smallvec::smallvec;
 
 /// An integer, with the promise that it has no more than `width` bits.
@@ -37,21 +35,17 @@ fn new_registers(
 impl FunctionState<'_> {
     /// The operand of a `zext` from a word. Each block extends it anew, which costs nothing and lets
     /// addressing modes take the word alone.
-    pub(super) fn extended_word(
-        &self,
-        context: &Context<'_>,
-        local: LocalId,
-    ) -> Option<ir::Operand> {
-        let value =
-            ir::Operand { ty: self.body.locals[local.index()].ty, source: Source::Local(local) };
-        let extension =
-            self.body.definition(value).filter(|x| x.op == Op::Node(Opcode::ZERO_EXTEND))?;
+    pub(super) fn extended_word(&self, context: &Context<'_>, id: ValueId) -> Option<ir::Operand> {
+        let extension = Some(&self.body[id]).filter(|it| matches!(it.op, Op::ZExt))?;
         let word = self.body.operands(extension)[0];
         (context.module.types.value_type(word.ty) == Some(ValueType::I32)).then_some(word)
     }
 
     /// Notes how many bits each integer that leaves a legal block can have.
     pub fn note_exports(&mut self, dag: &Dag) {
+        if self.flow.order.len() == 1 {
+            return;
+        }
         for copy in dag.live_nodes().filter(|&node| dag.opcode(node) == Opcode::COPY_TO_REG) {
             let value = dag.operand(copy, 0);
             let ty = dag.ty(value);
@@ -72,30 +66,29 @@ impl FunctionState<'_> {
         &mut self,
         context: &mut Context<'_>,
         target: &impl Target,
-        number: u32,
-        result: LocalId,
+        block: BlockId,
+        phi: &Instruction,
     ) -> Result<()> {
-        let phi = &self.body.instructions[number as usize];
-        if self.body.locals[result.index()].uses == 0 {
+        if !context.uses.is_used(phi.id) {
             return Ok(());
         }
-        let (first, count) = new_registers(context, target, phi.ty, self.is_divergent(result))?;
+        let (first, count) = new_registers(context, target, phi.ty, self.is_divergent(phi.id))?;
         let Some(first) = first else { return Ok(()) };
-        self.locals[result.index()].register = Some(first);
-        let phis = &mut context.machine.blocks[self.block_id(phi.block).0 as usize].phis;
-        self.first_phis[number as usize] = phis.len() as u32;
+        self.values[phi.id].register = Some(first);
+        let (machine, block) = (&mut *context.machine, self.machine_block(block));
+        let position = machine.block(block).phis.len() as u32;
         // Most blocks have one, and a list would start with room for four.
-        phis.reserve_exact(phis.is_empty().into());
-        phis.extend(
-            (0..count)
-                .map(|part| MachineInst::new(InstId::PHI, &[Operand::def(first.offset(part))])),
-        );
-        for pair in self.body.operands(phi).chunks(2) {
-            let inputs =
-                &mut self.phi_inputs[self.body.block_of(pair[1]).unwrap_or_default() as usize];
+        machine.block_mut(block).phis.reserve_exact((position == 0).into());
+        for part in 0..count {
+            let instruction =
+                machine.new_instruction(InstId::PHI, &[Operand::def(first.offset(part))]);
+            machine.block_mut(block).phis.push(instruction);
+        }
+        for (value, from) in self.body.incoming(phi) {
+            let inputs = &mut self.blocks[from].phi_inputs;
             // Two edges from one block are one edge in machine code.
-            if inputs.last().is_none_or(|&(other, _)| other != number) {
-                inputs.push((number, pair[0]));
+            if inputs.last().is_none_or(|&(other, ..)| other != phi.id) {
+                inputs.push((phi.id, position, value));
             }
         }
         Ok(())
@@ -103,19 +96,18 @@ impl FunctionState<'_> {
 }
 
 impl<T: Target> Builder<'_, '_, '_, T> {
-    /// The registers of a local, made when they are first wanted.
-    fn registers_of(&mut self, local: LocalId) -> Result<Option<VirtReg>> {
-        if self.state.locals[local.index()].register.is_none() {
-            let ty = self.state.body.locals[local.index()].ty;
-            let (first, _) =
-                new_registers(self.cx, self.target, ty, self.state.is_divergent(local))?;
-            self.state.locals[local.index()].register = first;
+    /// The registers of a value, made when they are first wanted.
+    fn registers_of(&mut self, id: ValueId) -> Result<Option<VirtReg>> {
+        if self.state.values[id].register.is_none() {
+            let ty = self.state.body[id].ty;
+            let (first, _) = new_registers(self.cx, self.target, ty, self.state.is_divergent(id))?;
+            self.state.values[id].register = first;
         }
-        Ok(self.state.locals[local.index()].register)
+        Ok(self.state.values[id].register)
     }
 
-    pub(super) fn export(&mut self, local: LocalId, leaves: &[Value]) -> Result<()> {
-        if let Some(first) = self.registers_of(local)? {
+    pub(super) fn export(&mut self, id: ValueId, leaves: &[Value]) -> Result<()> {
+        if let Some(first) = self.registers_of(id)? {
             self.copy_to(first, leaves);
         }
         Ok(())
@@ -132,18 +124,18 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         }
     }
 
-    /// Reads a local that this block does not compute.
-    pub(super) fn import(&mut self, local: LocalId, ty: TypeId) -> Result<Leaves> {
-        let state = self.state.locals[local.index()];
+    /// Reads a value that this block does not compute.
+    pub(super) fn import(&mut self, id: ValueId, ty: TypeId) -> Result<Leaves> {
+        let state = self.state.values[id];
         if let Some(index) = state.frame_index {
             let ty = self.value_type(ty)?;
             return Ok(smallvec![self.cx.dag.leaf(Opcode::FRAME_INDEX, ty, index as u64)]);
         }
-        if let Some(word) = self.state.extended_word(self.cx, local) {
+        if let Some(word) = self.state.extended_word(self.cx, id) {
             let (word, ty) = (self.value(word)?, self.value_type(ty)?);
             return Ok(smallvec![self.cx.dag.node(Opcode::ZERO_EXTEND, ty, &[word])]);
         }
-        let (divergent, types) = (self.state.is_divergent(local), leaf_types(self.cx, ty));
+        let (divergent, types) = (self.state.is_divergent(id), leaf_types(self.cx, ty));
         let Some(mut register) = state.register else {
             let early =
                 || Refusal::new("the result of a branching intrinsic is used before its branch");
@@ -168,29 +160,29 @@ impl<T: Target> Builder<'_, '_, '_, T> {
 
     /// Gives the `PHI`s of this block's successors their inputs from it.
     pub(super) fn feed_phis(&mut self) -> Result<()> {
-        let from = Operand::Block(self.state.block_id(self.block));
-        for (number, value) in std::mem::take(&mut self.state.phi_inputs[self.block as usize]) {
-            let first = match value
-                .local()
-                .filter(|local| self.state.locals[local.index()].frame_index.is_none())
-            {
-                Some(local) => self.registers_of(local)?,
-                None => {
-                    let (first, _) = new_registers(self.cx, self.target, value.ty, false)?;
-                    let leaves = self.leaves(value)?;
-                    first.inspect(|&first| self.copy_to(first, &leaves))
-                }
-            };
+        let from = Operand::Block(self.state.machine_block(self.block));
+        for (phi, position, value) in std::mem::take(&mut self.state.blocks[self.block].phi_inputs)
+        {
+            let first =
+                match value.value().filter(|&id| self.state.values[id].frame_index.is_none()) {
+                    Some(id) => self.registers_of(id)?,
+                    None => {
+                        let (first, _) = new_registers(self.cx, self.target, value.ty, false)?;
+                        let leaves = self.leaves(value)?;
+                        first.inspect(|&first| self.copy_to(first, &leaves))
+                    }
+                };
             let Some(first) = first else { continue };
             let types = leaf_types(self.cx, value.ty);
             let count =
                 types.iter().map(|&leaf| self.target.actions().register_parts(leaf).1).sum();
-            let block = self.state.block_id(self.state.body.instructions[number as usize].block);
-            let phis = &mut self.cx.machine.blocks[block.0 as usize].phis;
-            for (part, phi) in
-                (0..count).zip(&mut phis[self.state.first_phis[number as usize] as usize..])
-            {
-                phi.operands.extend([Operand::input(first.offset(part)), from]);
+            let block = self
+                .state
+                .machine_block(self.state.body[phi].block().expect("a `phi` is in a block"));
+            for (part, position) in (0..count).zip(position as usize..) {
+                let mut phi = self.cx.machine.block(block).phis[position];
+                phi.add_operands(self.cx.machine, &[Operand::input(first.offset(part)), from]);
+                self.cx.machine.block_mut(block).phis[position] = phi;
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The command's input and output.
 
-use crate::Error;
+use crate::ir::Location;
+use crate::{Error, ErrorKind};
 use isel_output::{Output, STANDARD_STREAM};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -15,19 +16,24 @@ pub(super) fn read(path: &Path) -> Result<(String, String), Error> {
     } else {
         (path.display().to_string(), std::fs::read(path))
     };
-    let bytes = bytes.map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
+    let bytes =
+        bytes.map_err(|error| Error::of(ErrorKind::Io, format!("cannot read {name}: {error}")))?;
     if BITCODE_MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
-        return Err(
-            Error::new(format!("{name} is bitcode")).with_note("`llvm-dis-19` turns it into text")
-        );
+        return Err(Error::of(ErrorKind::Unsupported, format!("{name} is bitcode"))
+            .with_note("`llvm-dis-19` turns it into text"));
     }
     match String::from_utf8(bytes) {
         Ok(text) => Ok((name, text)),
         Err(error) => {
             let valid =
                 String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            Err(Error::at(valid.len()..valid.len(), "this is not UTF-8 text")
-                .quoting(&valid)
+            let valid = valid.strip_prefix('\u{feff}').unwrap_or(&valid);
+            let column = valid.rsplit('\n').next().unwrap_or_default().len() as u32 + 1;
+            let location =
+                Location { line: valid.split('\n').count() as u32, column, ..Location::default() };
+            Err(Error::of(ErrorKind::Syntax, "this is not UTF-8 text")
+                .on(location)
+                .quoting(valid)
                 .in_file(name))
         }
     }
@@ -37,5 +43,5 @@ pub(super) fn read(path: &Path) -> Result<(String, String), Error> {
 pub(super) fn write(path: Option<&Path>, bytes: &[u8], inputs: &[PathBuf]) -> Result<(), Error> {
     let output = Output::bytes(path.unwrap_or(Path::new(STANDARD_STREAM)), bytes);
     isel_output::write([output], inputs.iter().map(PathBuf::as_path))
-        .map_err(|error| Error::new(error.to_string()))
+        .map_err(|error| Error::of(ErrorKind::Io, error.to_string()))
 }

@@ -1,7 +1,7 @@
 //! The commands that show what selection did.
 
 use super::{Tool, files, llc, report};
-use crate::inspect::{Choice, Coverage, Explain, Graph, Stage, inspect};
+use crate::inspect::{Coverage, Explain, Graph, Stage, inspect};
 use crate::{Error, Options};
 use clap::{Args, Subcommand, ValueEnum};
 use std::io::{ErrorKind, Seek, Write};
@@ -122,7 +122,7 @@ impl Common {
         if !self.prepare {
             return Ok(Loaded { name, source, options });
         }
-        let source = llc::prepare(tool.cuts(&options)?, &name, &source, &options)?;
+        let source = llc(tool, &options)?.prepare(&name, &source)?;
         Ok(Loaded { name: name + " (prepared)", source, options })
     }
 }
@@ -147,19 +147,17 @@ pub(super) fn run(tool: &impl Tool, command: &Command) -> Result<(), Error> {
     match command {
         Command::Explain { input, line, all } => {
             let (module, output) = (input.load(tool)?, input.common.output.as_deref());
-            let functions = Choice::new(input.function.as_deref());
-            let explain = Explain::new(&module.source, functions, *line, *all);
+            let explain = Explain::new(input.function.as_deref(), *line, *all);
             let (explain, outcome) = inspect(explain, &module.options, module.select(tool));
             let outcome = outcome.and_then(|()| explain.check());
             // What led to an error is worth reading, but is no file to keep.
-            let report = explain.report(&module.name, outcome.is_ok());
+            let report = explain.report(&module.name, &module.source, outcome.is_ok());
             input.write(output.filter(|_| outcome.is_ok()), report.as_bytes()).and(outcome)
         }
         Command::Coverage(job) => coverage(tool, job),
         Command::Graph { input, block, phase, format } => {
             let (module, output) = (input.load(tool)?, input.common.output.as_deref());
-            let [functions, blocks] = [&input.function, block].map(|it| Choice::new(it.as_deref()));
-            let graph = Graph::new(*phase, functions, blocks);
+            let graph = Graph::new(*phase, input.function.as_deref(), block.as_deref());
             let (graph, outcome) = inspect(graph, &module.options, module.select(tool));
             let dot = outcome.and_then(|()| graph.finish())?;
             let is_named_svg = output.and_then(Path::extension).is_some_and(|it| it == "svg");
@@ -217,12 +215,13 @@ fn svg(dot: &str) -> Result<Vec<u8>, Error> {
     };
     match run() {
         Ok(output) if output.status.success() => Ok(output.stdout),
-        Ok(output) => Err(Error::new("dot could not draw the graph")
+        Ok(output) => Err(Error::of(crate::ErrorKind::Tool, "dot could not draw the graph")
             .with_note(String::from_utf8_lossy(&output.stderr).trim_end())),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            Err(Error::new("SVG needs Graphviz's `dot`, which is not on the PATH")
-                .with_note("`--format dot` works without it"))
-        }
-        Err(error) => Err(Error::new(format!("cannot run dot: {error}"))),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(Error::of(
+            crate::ErrorKind::Tool,
+            "SVG needs Graphviz's `dot`, which is not on the PATH",
+        )
+        .with_note("`--format dot` works without it")),
+        Err(error) => Err(Error::of(crate::ErrorKind::Tool, format!("cannot run dot: {error}"))),
     }
 }

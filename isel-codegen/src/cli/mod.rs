@@ -2,13 +2,13 @@
 
 mod files;
 mod inspect;
-mod llc;
 mod report;
 
-pub use llc::Cuts;
+pub use crate::llvm::Cuts;
 
-use crate::{Error, Options};
-use clap::{Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use crate::llvm::{FileType, Llc, LlcAdapter, Plain};
+use crate::{Error, Log, Options};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,6 +26,11 @@ pub trait Tool {
 
     /// Where llc stops before this selector and starts after it, or why the options are wrong.
     fn cuts(&self, options: &Options) -> Result<Cuts, Error>;
+
+    /// How to work round what llc does wrong for this CPU.
+    fn llc_adapter(&self, _options: &Options) -> &dyn LlcAdapter {
+        &Plain
+    }
 }
 
 /// Selects machine instructions for LLVM 19 IR.
@@ -38,8 +43,8 @@ enum Command {
         #[command(flatten)]
         job: Job,
         /// What to write.
-        #[arg(long, value_enum, default_value_t = Emit::Asm)]
-        emit: Emit,
+        #[arg(long, value_enum, default_value_t = FileType::Asm)]
+        emit: FileType,
     },
     #[command(flatten)]
     Inspect(inspect::Command),
@@ -64,14 +69,13 @@ struct Job {
     /// Print the time of each step on standard error.
     #[arg(long)]
     time_passes: bool,
+    /// Print the code on standard error after these passes, such as `read,legalize,emit`.
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    print_after: Vec<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Emit {
-    /// Assembly text.
-    Asm,
-    /// An ELF object file.
-    Obj,
+fn llc<'a>(tool: &'a impl Tool, options: &'a Options) -> Result<Llc<'a>, Error> {
+    Ok(Llc::new(tool.cuts(options)?, tool.llc_adapter(options), options))
 }
 
 /// Runs the command that the process's arguments name.
@@ -94,7 +98,10 @@ fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
         Command::Inspect(command) => return inspect::run(tool, &command),
     };
     let monitor = (job.time_passes || report::shows_progress()).then(Arc::default);
+    let log = Arc::new(Log::default());
     let options = Options {
+        log: Some(log.clone()),
+        print_after: job.print_after,
         features: job.mattr.join(","),
         jobs: job.jobs.get(),
         monitor: monitor.clone(),
@@ -102,10 +109,19 @@ fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
     };
     let (name, source) = files::read(&job.input)?;
     let output = report::with_progress(monitor.as_deref(), || match emit {
-        None => tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(name)),
-        Some(emit) => llc::compile(tool, &name, &source, options, emit),
-    })?;
-    files::write(job.output.as_deref(), &output, &[job.input])?;
+        None => {
+            tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(&name))
+        }
+        Some(emit) => llc(tool, &options)?.compile(
+            &name,
+            &source,
+            |ir, options| tool.select(ir, options),
+            emit,
+        ),
+    });
+    log.locate(Some(&name), &source);
+    report::print_log(&log);
+    files::write(job.output.as_deref(), &output?, &[job.input])?;
     if let Some(monitor) = monitor.filter(|_| job.time_passes) {
         report::print_times(&monitor);
     }

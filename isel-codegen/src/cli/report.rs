@@ -1,6 +1,6 @@
 //! Shows messages, progress and times on standard error.
 
-use crate::Monitor;
+use crate::{Log, LogEntry, Monitor};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -40,6 +40,17 @@ pub(super) fn with_progress<R>(monitor: Option<&Monitor>, work: impl FnOnce() ->
         });
         work()
     })
+}
+
+pub(super) fn print_log(log: &Log) {
+    for entry in log.take() {
+        match entry {
+            LogEntry::Warning(warning) => {
+                print_to_stderr(format_args!("{}\n", warning.as_warning()))
+            }
+            LogEntry::Text(text) => print_to_stderr(text),
+        }
+    }
 }
 
 pub(super) fn print_times(monitor: &Monitor) {

@@ -7,8 +7,10 @@ use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Step {
-    Prepare,
+    LlcBefore,
     Read,
+    Verify,
+    Prepare,
     Analyse,
     Build,
     Lower,
@@ -17,13 +19,15 @@ pub(crate) enum Step {
     Schedule,
     Emit,
     Write,
-    Finish,
+    LlcAfter,
 }
 
 /// By [`Step`].
-const NAMES: [&str; Step::Finish as usize + 1] = [
+const NAMES: [&str; Step::LlcAfter as usize + 1] = [
     "llc, before selection",
     "read IR",
+    "verify IR",
+    "prepare",
     "analyse",
     "build DAGs",
     "combine and lower",
@@ -55,18 +59,18 @@ impl Monitor {
         NAMES.into_iter().zip(times).filter(|(_, time)| !time.is_zero())
     }
 
-    pub(super) fn expect(&self, module: &Module<'_>) {
-        let functions = module.globals.iter().filter_map(|global| global.as_function());
+    pub(super) fn expect(&self, module: &Module) {
+        let functions = module.globals().filter_map(|(_, global)| global.as_definition());
         self.total.fetch_add(functions.map(size).sum(), Relaxed);
     }
 
-    pub(super) fn advance(&self, function: &Function<'_>) {
+    pub(super) fn advance(&self, function: &Function) {
         self.done.fetch_add(size(function), Relaxed);
     }
 }
 
-fn size(function: &Function<'_>) -> u64 {
-    function.body.instructions.len() as u64
+fn size(function: &Function) -> u64 {
+    function.body.all_instructions().count() as u64
 }
 
 /// One thread's stopwatch. Without a monitor it does nothing.

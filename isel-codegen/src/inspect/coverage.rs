@@ -7,14 +7,17 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
+/// Counts how often each pattern wins, over any number of modules.
 #[derive(Default)]
-pub(crate) struct Coverage {
+pub struct Coverage {
     /// It counts the back end's generic rewrites, and not the target's patterns.
     is_generic: bool,
     keeps_going: bool,
     /// A command may have several targets.
     counts: Vec<(&'static Tables<'static>, Vec<u64>)>,
+    /// How many functions it has seen.
     pub functions: usize,
+    /// How many of those could not be selected.
     pub failures: usize,
 }
 
@@ -27,6 +30,8 @@ struct Line {
 }
 
 impl Coverage {
+    /// With `is_generic` it counts the back end's rewrites, and not the target's patterns. With
+    /// `keeps_going`, a function that cannot be selected is no error.
     pub fn new(is_generic: bool, keeps_going: bool) -> Self {
         Self { is_generic, keeps_going, ..Self::default() }
     }

@@ -2,7 +2,8 @@
 
 use super::misses::{Miss, Misses};
 use super::{Choice, Inspector, Source, Stage, Subject};
-use crate::Error;
+use crate::ir::{FileId, Location};
+use crate::{Error, ErrorKind};
 use isel_runtime::{Dag, Description, Observer, PatternId, Phase, Rejection, Value};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -19,17 +20,21 @@ struct Attempt {
     winner: Option<PatternId>,
 }
 
-pub(crate) struct Explain {
-    text: String,
-    line_starts: Vec<usize>,
+/// A line of a source file.
+type Line = (FileId, u32);
+
+/// Says for each line of the source which rules its nodes went through, and why better patterns lost.
+pub struct Explain {
+    /// The path of each file that has one.
+    paths: BTreeMap<FileId, String>,
     functions: Choice,
     line: Option<usize>,
     shows_all: bool,
     description: Option<&'static Description<'static>>,
     /// The line of each place in the current function. The first is the function's own.
-    lines: Vec<usize>,
+    lines: Vec<Line>,
     /// What there is to say, by line.
-    notes: BTreeMap<usize, String>,
+    notes: BTreeMap<Line, String>,
     /// A rewrite's attempt lasts until the next; those of selection last until the block is done.
     attempts: Vec<Attempt>,
     is_listening: bool,
@@ -38,13 +43,12 @@ pub(crate) struct Explain {
 }
 
 impl Explain {
-    pub fn new(source: &str, functions: Choice, line: Option<usize>, shows_all: bool) -> Self {
-        let text = source.strip_prefix('\u{feff}').unwrap_or(source).to_owned();
-        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+    /// Explains the function of this name and the line of this number, or else all. With `shows_all` it
+    /// names every pattern that lost, and the rewrites that did not apply.
+    pub fn new(function: Option<&str>, line: Option<usize>, shows_all: bool) -> Self {
         Self {
-            line_starts: std::iter::once(0).chain(breaks).collect(),
-            text,
-            functions,
+            paths: BTreeMap::new(),
+            functions: Choice::new(function),
             line,
             shows_all,
             description: None,
@@ -56,22 +60,29 @@ impl Explain {
         }
     }
 
-    /// Fails if what was asked for is not in the module.
+    /// Checks that what was asked for is in the module.
+    ///
+    /// # Errors
+    /// If the function or the line is not.
     pub fn check(&self) -> Result<(), Error> {
         self.functions.require("function")?;
         match self.line {
-            Some(line) if self.notes.is_empty() => {
-                Err(Error::new(format!("no instruction or function starts on line {line}")))
-            }
+            Some(line) if self.notes.is_empty() => Err(Error::of(
+                ErrorKind::Options,
+                format!("no instruction or function starts on line {line}"),
+            )),
             _ => Ok(()),
         }
     }
 
+    /// The explanation. `name` and `source` are those of the module's default file, whose lines it quotes.
     /// `is_complete` says that selection ran to its end.
-    pub fn report(&self, name: &str, is_complete: bool) -> String {
+    pub fn report(&self, name: &str, source: &str, is_complete: bool) -> String {
         let mut out = String::new();
-        for (&line, notes) in &self.notes {
-            let text = self.text[self.line_starts[line - 1]..].lines().next().unwrap_or_default();
+        let lines: Vec<_> = source.strip_prefix('\u{feff}').unwrap_or(source).lines().collect();
+        for (&(file, line), notes) in &self.notes {
+            let text = lines.get((line as usize).wrapping_sub(1)).copied().unwrap_or_default();
+            let (name, text) = self.paths.get(&file).map_or((name, text), |path| (path, ""));
             let notes = match notes.as_str() {
                 "" if !is_complete => continue,
                 "" => {
@@ -79,14 +90,15 @@ impl Explain {
                 }
                 notes => notes,
             };
-            let _ = writeln!(out, "{name}:{line}: {}\n{notes}", text.trim());
+            let _ =
+                writeln!(out, "{}\n{notes}", format!("{name}:{line}: {}", text.trim()).trim_end());
         }
         out
     }
 
-    fn line_of(&self, dag: &Dag, node: Value) -> Option<usize> {
+    fn line_of(&self, dag: &Dag, node: Value) -> Option<Line> {
         let line = *self.lines.get(dag.place(node) as usize)?;
-        self.line.is_none_or(|wanted| wanted == line).then_some(line)
+        self.line.is_none_or(|wanted| wanted == line.1 as usize).then_some(line)
     }
 
     fn describe(&self, dag: &Dag, node: Value) -> String {
@@ -168,13 +180,18 @@ fn keep_nearest_forms(list: &mut [Miss], source: Source) {
 
 impl Inspector for Explain {
     fn begin_function(&mut self, subject: &Subject<'_>) -> bool {
-        let instructions = subject.function.body.instructions.iter().map(|it| it.offset);
-        let offsets = std::iter::once(subject.global.offset).chain(instructions);
-        let line = |offset| self.line_starts.partition_point(|&start| start <= offset as usize);
-        self.lines = offsets.map(line).collect();
+        let instructions = subject.function.body.all_instructions().map(|it| it.location);
+        let line = |location: Location| (location.file, location.line);
+        self.lines =
+            std::iter::once(subject.global.location).chain(instructions).map(line).collect();
+        for &(file, _) in &self.lines {
+            self.paths.extend(subject.module.file(file).map(|path| (file, path.to_owned())));
+        }
         self.description = Some(&subject.sources[0].tables.description);
-        let wanted = self.lines.iter().filter(|&&line| self.line.is_none_or(|it| it == line));
-        if !self.functions.picks(subject.global.name) || wanted.clone().next().is_none() {
+        let wanted =
+            self.lines.iter().filter(|&&line| self.line.is_none_or(|it| it == line.1 as usize));
+        if !self.functions.picks(subject.global.name.to_string()) || wanted.clone().next().is_none()
+        {
             return false;
         }
         self.notes.extend(wanted.map(|&line| (line, String::new())));

@@ -5,11 +5,11 @@
 
 use super::{Choice, Inspector, Stage, Subject};
 use crate::Error;
-use crate::ir::Name;
 use isel_runtime::{Dag, Description, Opcode, Register, Value, ValueType};
 use std::fmt::Write;
 
-pub(crate) struct Graph {
+/// Draws the DAG of each block at one stage.
+pub struct Graph {
     stage: Stage,
     functions: Choice,
     blocks: Choice,
@@ -34,12 +34,18 @@ fn escaped(text: &str) -> String {
 }
 
 impl Graph {
-    pub fn new(stage: Stage, functions: Choice, blocks: Choice) -> Self {
+    /// Draws the function and the block of these names, or else all.
+    pub fn new(stage: Stage, function: Option<&str>, block: Option<&str>) -> Self {
+        let (functions, blocks) = (Choice::new(function), Choice::new(block));
         let (globals, function, clusters) = Default::default();
         let (description, pending, drawn) = (None, None, 0);
         Self { stage, functions, blocks, description, globals, function, pending, drawn, clusters }
     }
 
+    /// The picture, in Graphviz's DOT language.
+    ///
+    /// # Errors
+    /// If the function or the block that was named does not exist.
     pub fn finish(self) -> Result<String, Error> {
         self.functions.require("function")?;
         self.blocks.require("block")?;
@@ -67,9 +73,10 @@ impl Graph {
             let name = self.globals.get(symbol.id as usize).map_or("", String::as_str);
             format!("@{name}{:+}", symbol.offset).trim_end_matches("+0").to_owned()
         });
-        let is_slot = matches!(dag.opcode(node), Opcode::FRAME_INDEX | Opcode::TARGET_FRAME_INDEX);
+        let is_stack_object =
+            matches!(dag.opcode(node), Opcode::FRAME_INDEX | Opcode::TARGET_FRAME_INDEX);
         (register.or(symbol))
-            .or_else(|| is_slot.then(|| (dag.payload(node) as i32).to_string()))
+            .or_else(|| is_stack_object.then(|| (dag.payload(node) as i32).to_string()))
             .or_else(|| dag.as_signed(node).map(|number| number.to_string()))
             .or_else(|| dag.as_bits(node).map(|bits| format!("{bits:#x}")))
             .or_else(|| dag.as_cond_code(node).map(|code| code.name().to_owned()))
@@ -131,15 +138,20 @@ impl Graph {
 impl Inspector for Graph {
     fn begin_function(&mut self, subject: &Subject<'_>) -> bool {
         if self.globals.is_empty() {
-            self.globals.extend(subject.module.globals.iter().map(|it| it.name.to_string()));
+            self.globals.resize(subject.module.global_count(), String::new());
+            subject
+                .module
+                .globals()
+                .for_each(|(id, global)| self.globals[id.index()] = global.name.to_string());
         }
         self.description = Some(&subject.sources[0].tables.description);
         self.function = subject.global.name.to_string();
-        self.functions.picks(subject.global.name)
+        self.functions.picks(self.function.clone())
     }
 
-    fn begin_block(&mut self, name: Name<'_>) {
-        self.pending = self.blocks.picks(name).then(|| format!("@{}, %{name}", self.function));
+    fn begin_block(&mut self, name: &str) {
+        self.pending =
+            self.blocks.picks(name.to_owned()).then(|| format!("@{}, %{name}", self.function));
     }
 
     fn reached(&mut self, dag: &Dag, stage: Stage) {

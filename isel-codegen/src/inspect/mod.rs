@@ -2,25 +2,27 @@
 //!
 //! Each is an [`Inspector`], which rides in the [`Options`] through the target's own entry point.
 //! Without one, selection pays a branch for each node that is tried.
+//! [`inspect`] runs one, whether the module comes from text or from the builder.
 
 mod coverage;
 mod explain;
 mod graph;
 mod misses;
 
-pub(crate) use coverage::Coverage;
-pub(crate) use explain::Explain;
-pub(crate) use graph::Graph;
+pub use coverage::Coverage;
+pub use explain::Explain;
+pub use graph::Graph;
 pub(crate) use misses::nearest_misses;
 
-use crate::ir::{Function, Global, Module, Name};
-use crate::{Error, Options};
+use crate::ir::{Function, Global, Module};
+use crate::{Error, ErrorKind, Options};
 use isel_runtime::{Dag, Observer, PatternId, Phase, Rejection, Tables, Value};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 /// A point in the work on one block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub(crate) enum Stage {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Stage {
     /// As made from the IR.
     Build,
     /// Simplified, and lowered by the target.
@@ -33,10 +35,22 @@ pub(crate) enum Stage {
     Select,
 }
 
+impl Stage {
+    /// All of them, in order.
+    pub const ALL: [Self; 5] = [Self::Build, Self::Lower, Self::Legalize, Self::Late, Self::Select];
+
+    /// Its name for `--print-after`.
+    pub fn name(self) -> &'static str {
+        ["build", "lower", "legalize", "late", "select"][self as usize]
+    }
+}
+
 /// The patterns of one file: the target's, or the back end's generic rewrites.
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
+pub struct Source {
+    /// Their tables.
     pub tables: &'static Tables<'static>,
+    /// Whether they are the back end's.
     pub is_generic: bool,
 }
 
@@ -48,31 +62,39 @@ impl Source {
 }
 
 /// A function that is about to be selected.
-pub(crate) struct Subject<'a> {
-    pub module: &'a Module<'a>,
-    pub global: &'a Global<'a>,
-    pub function: &'a Function<'a>,
+#[non_exhaustive]
+pub struct Subject<'a> {
+    /// Its module.
+    pub module: &'a Module,
+    /// Its global.
+    pub global: &'a Global,
+    /// The function.
+    pub function: &'a Function,
     /// The target's patterns, and the generic ones.
     pub sources: [Source; 2],
 }
 
 /// Hears each step of selection, in order.
-pub(crate) trait Inspector: Send {
+pub trait Inspector: Send {
     /// Whether to select the function at all.
     fn begin_function(&mut self, subject: &Subject<'_>) -> bool;
 
-    fn begin_block(&mut self, _name: Name<'_>) {}
+    /// The block of this name has been built.
+    fn begin_block(&mut self, _name: &str) {}
 
     /// The patterns of a phase, or else of selection, are about to be tried on a node.
     fn attempt(&mut self, _dag: &Dag, _node: Value, _phase: Option<Phase>, _source: Source) {}
 
+    /// Some patterns have failed a check.
     fn rejected(&mut self, _dag: &Dag, _rejection: &Rejection<'_>) {}
 
+    /// A pattern has won.
     fn matched(&mut self, _pattern: PatternId, _source: Source) {}
 
     /// A node has been replaced: by the pattern that last matched, or by the Rust that `code` names.
     fn rewritten(&mut self, _dag: &Dag, _node: Value, _code: Option<&'static str>) {}
 
+    /// The block's graph has been through a pass.
     fn reached(&mut self, _dag: &Dag, _stage: Stage) {}
 
     /// The block cannot be selected. Whether to go on with the next.
@@ -106,11 +128,15 @@ impl Shared {
     }
 }
 
-/// Runs `select` with options that carry the inspector.
-pub(crate) fn inspect<I: Inspector + 'static>(
+/// Runs `select` with options that carry the inspector, and gives the inspector back. What `select`
+/// makes meanwhile is not complete.
+///
+/// # Panics
+/// If `select` keeps the options, or a [`Session`](crate::Session) that was made with them.
+pub fn inspect<I: Inspector + 'static, R>(
     inspector: I,
     options: &Options,
-    select: impl FnOnce(&Options) -> Result<String, Error>,
+    select: impl FnOnce(&Options) -> Result<R, Error>,
 ) -> (I, Result<(), Error>) {
     let shared = Arc::new(Mutex::new(inspector));
     let options = Options { inspector: Some(Shared(shared.clone())), jobs: 1, ..options.clone() };
@@ -142,7 +168,7 @@ impl Observer for Watcher<'_> {
 }
 
 /// Picks functions or blocks by name, and knows what else there was to pick.
-pub(crate) struct Choice {
+struct Choice {
     wanted: Option<String>,
     passed: Vec<String>,
     is_met: bool,
@@ -150,13 +176,12 @@ pub(crate) struct Choice {
 
 impl Choice {
     /// With no name, all are picked.
-    pub fn new(name: Option<&str>) -> Self {
+    fn new(name: Option<&str>) -> Self {
         let wanted = name.map(|name| name.trim_start_matches(['@', '%']).trim_matches('"').into());
         Self { wanted, passed: Vec::new(), is_met: false }
     }
 
-    fn picks(&mut self, name: Name<'_>) -> bool {
-        let name = name.to_string();
+    fn picks(&mut self, name: String) -> bool {
         let picks = self.wanted.as_ref().is_none_or(|wanted| wanted == name.trim_matches('"'));
         self.is_met |= picks;
         if !picks && !self.passed.iter().take(10).any(|other| *other == name) {
@@ -168,7 +193,7 @@ impl Choice {
     /// Fails if a name was given and nothing had it.
     fn require(&self, what: &str) -> Result<(), Error> {
         let Some(wanted) = self.wanted.as_ref().filter(|_| !self.is_met) else { return Ok(()) };
-        let error = Error::new(format!("there is no {what} `{wanted}`"));
+        let error = Error::of(ErrorKind::Options, format!("there is no {what} `{wanted}`"));
         let more = if self.passed.len() > 10 { " and more" } else { "" };
         Err(match &self.passed[..self.passed.len().min(10)] {
             [] => error,

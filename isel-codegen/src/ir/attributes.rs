@@ -1,10 +1,41 @@
-//! Attributes of parameters and functions, and metadata.
+//! Attributes of functions, parameters and results.
 
-use super::{Module, TypeId};
-use std::ops::Range;
+use super::{Operand, TypeId};
+use std::sync::Arc;
+
+/// What follows an attribute's name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AttributeValue {
+    /// Nothing, as in `noundef`.
+    Flag,
+    /// A number, as in `align 4` and `dereferenceable(8)`.
+    Int(u64),
+    /// A type, as in `byval(i32)`.
+    Type(TypeId),
+    /// The lowest value and one more than the highest, as in `range(i32 0, 64)`.
+    Range(Operand, Operand),
+    /// Any other text in parentheses, as in `memory(read)`.
+    Arguments(Box<str>),
+    /// The value of an attribute whose name is quoted, as in `"target-cpu"="generic"`. It may be empty.
+    Text(Box<str>),
+}
+
+/// One attribute.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Attribute {
+    /// Its name, without quotes.
+    pub name: Box<str>,
+    /// Its value.
+    pub value: AttributeValue,
+}
+
+/// A set of attributes with different names. A copy shares the set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attributes(Option<Arc<[Attribute]>>);
 
 bitflags::bitflags! {
-    /// The parameter attributes that bear on how a value is passed.
+    /// The attributes that bear on how a value is passed.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Passing: u8 {
         /// `inreg`.
@@ -20,94 +51,146 @@ bitflags::bitflags! {
     }
 }
 
-/// The attributes of a parameter or a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ValueAttributes {
-    /// How it is passed.
-    pub passing: Passing,
-    /// The type of `byval` or `byref`.
-    pub pointee: Option<TypeId>,
-    /// The alignment in bytes of what it points to.
-    pub align: Option<u32>,
-    /// Its `range`: the lowest value, and one more than the highest.
-    pub range: Option<(u64, u64)>,
-}
-
-/// The attributes of a function or a call: its own, and those of its `#N` groups.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct FunctionAttributes<'s> {
-    pub(super) own: Vec<(&'s str, &'s str)>,
-    pub(super) groups: smallvec::SmallVec<[u32; 2]>,
-}
-
-impl<'s> FunctionAttributes<'s> {
-    /// An attribute's value, which is empty for one that has none.
-    pub fn get(&self, module: &Module<'s>, name: &str) -> Option<&'s str> {
-        let own = self.own.iter().find(|(key, _)| *key == name).map(|(_, value)| value);
-        let mut groups = self.groups.iter().filter_map(|group| module.attribute_groups.get(group));
-        own.or_else(|| groups.find_map(|group| group.get(name))).copied()
+/// Of two attributes with one name, the later wins.
+impl FromIterator<Attribute> for Attributes {
+    fn from_iter<I: IntoIterator<Item = Attribute>>(attributes: I) -> Self {
+        let mut all: Vec<Attribute> = attributes.into_iter().collect();
+        all.reverse();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all.dedup_by(|later, first| later.name == first.name);
+        Self((!all.is_empty()).then(|| all.into()))
     }
 }
 
-/// A piece of metadata.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Metadata<'s> {
-    /// An integer constant of at most 64 bits.
-    Int(u64),
-    /// A string, with its escapes as written.
-    String(&'s str),
-    /// The node with this number.
-    Node(u32),
-    /// The items of a tuple, in the module's list.
-    #[doc(hidden)]
-    Tuple(Range<u32>),
-    /// Anything that selection does not read, such as debug information.
-    Other,
-}
-
-impl Metadata<'_> {
-    /// The integer, if this is one.
-    pub fn as_int(&self) -> Option<u64> {
-        if let Self::Int(value) = self { Some(*value) } else { None }
-    }
-}
-
-/// A run of `!name !node` pairs in a module's list.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Attachments {
-    pub(super) start: u32,
-    pub(super) end: u32,
-}
-
-impl<'s> Module<'s> {
-    /// The items of the tuple attached under `name`.
-    pub fn attached(&self, attachments: Attachments, name: &str) -> Option<&[Metadata<'s>]> {
-        let all = &self.attachments[attachments.start as usize..attachments.end as usize];
-        all.iter().find(|(key, _)| *key == name).map(|(_, node)| self.items(node))
+impl Attributes {
+    /// The attributes, in the order of their names.
+    #[inline]
+    pub fn as_slice(&self) -> &[Attribute] {
+        self.0.as_deref().unwrap_or_default()
     }
 
-    /// The items of a tuple; none for other metadata.
-    pub fn items(&self, metadata: &Metadata<'s>) -> &[Metadata<'s>] {
-        let node = if let Metadata::Node(number) = metadata {
-            self.nodes.get(number)
-        } else {
-            Some(metadata)
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// An attribute's value.
+    #[inline]
+    pub fn value(&self, name: &str) -> Option<&AttributeValue> {
+        self.as_slice().iter().find(|attribute| *attribute.name == *name).map(|it| &it.value)
+    }
+
+    /// Whether there is an attribute of this name.
+    #[inline]
+    pub fn has(&self, name: &str) -> bool {
+        self.value(name).is_some()
+    }
+
+    /// The value of an attribute whose name is quoted.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        if let AttributeValue::Text(text) = self.value(name)? { Some(text) } else { None }
+    }
+
+    /// The number of an attribute such as `align`.
+    pub fn int(&self, name: &str) -> Option<u64> {
+        if let AttributeValue::Int(number) = self.value(name)? { Some(*number) } else { None }
+    }
+
+    /// The type of an attribute such as `byval`.
+    pub fn ty(&self, name: &str) -> Option<TypeId> {
+        if let AttributeValue::Type(ty) = self.value(name)? { Some(*ty) } else { None }
+    }
+
+    /// The alignment in bytes of what a pointer points to.
+    pub fn align(&self) -> Option<u32> {
+        self.int("align").map(|align| align.min(1 << 31) as u32)
+    }
+
+    /// The `range` of an integer of at most 64 bits: its lowest value, and one more than its highest.
+    pub fn range(&self) -> Option<(u64, u64)> {
+        let AttributeValue::Range(low, end) = self.value("range")? else { return None };
+        low.bits().zip(end.bits())
+    }
+
+    /// How a value with these attributes is passed.
+    pub fn passing(&self) -> Passing {
+        let flag = |attribute: &Attribute| match (&*attribute.name, &attribute.value) {
+            (_, AttributeValue::Text(_)) => Passing::empty(),
+            ("inreg", _) => Passing::IN_REG,
+            ("zeroext", _) => Passing::ZERO_EXTEND,
+            ("signext", _) => Passing::SIGN_EXTEND,
+            ("byval", _) => Passing::BY_VALUE,
+            ("byref", _) => Passing::BY_REFERENCE,
+            _ => Passing::empty(),
         };
-        match node {
-            Some(Metadata::Tuple(items)) => {
-                &self.metadata[items.start as usize..items.end as usize]
-            }
-            _ => &[],
+        self.as_slice().iter().map(flag).collect()
+    }
+
+    /// Adds an attribute, in the place of any of the same name.
+    pub fn set(&mut self, name: &str, value: AttributeValue) {
+        if self.value(name) != Some(&value) {
+            let new = Attribute { name: name.into(), value };
+            *self = self.as_slice().iter().cloned().chain([new]).collect();
         }
     }
 
-    /// The value of an integer module flag.
-    pub fn flag(&self, name: &str) -> Option<u64> {
-        self.items(&self.flags).iter().find_map(|flag| match self.items(flag) {
-            [_, Metadata::String(key), value] if *key == name => value.as_int(),
-            _ => None,
-        })
+    /// Adds an attribute whose name is quoted.
+    pub fn set_text(&mut self, name: &str, text: &str) {
+        self.set(name, AttributeValue::Text(text.into()));
+    }
+
+    /// Takes out any attribute of this name.
+    pub fn remove(&mut self, name: &str) {
+        if self.has(name) {
+            *self = self.as_slice().iter().filter(|it| *it.name != *name).cloned().collect();
+        }
+    }
+
+    /// These attributes and those of `later`, which win.
+    pub fn merged(&self, later: &Self) -> Self {
+        match (self.is_empty(), later.is_empty()) {
+            (true, _) => later.clone(),
+            (_, true) => self.clone(),
+            _ => self.as_slice().iter().chain(later.as_slice()).cloned().collect(),
+        }
+    }
+
+    /// A key that is equal for the copies of one set, and differs between sets that are alive.
+    pub(crate) fn address(&self) -> usize {
+        self.as_slice().as_ptr().addr()
+    }
+}
+
+/// How a function is called: what a definition and a call both state.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Signature {
+    /// The calling convention's keyword; empty for C's.
+    pub convention: &'static str,
+    /// The attributes of the result.
+    pub result: Attributes,
+    /// The attributes of the function or the call.
+    pub attributes: Attributes,
+    /// Whether the function takes more arguments than it lists.
+    pub variadic: bool,
+    /// The attributes of each parameter, up to the last that has any.
+    pub(crate) parameters: Vec<Attributes>,
+}
+
+impl Signature {
+    /// The attributes of a parameter.
+    #[inline]
+    pub fn parameter(&self, index: usize) -> &Attributes {
+        static NONE: Attributes = Attributes(None);
+        self.parameters.get(index).unwrap_or(&NONE)
+    }
+
+    /// The attributes of a parameter, to be changed.
+    pub fn parameter_mut(&mut self, index: usize) -> &mut Attributes {
+        if self.parameters.len() <= index {
+            self.parameters.resize(index + 1, Attributes::default());
+        }
+        &mut self.parameters[index]
     }
 }

@@ -1,17 +1,26 @@
 //! IR types, interned, with their sizes in memory.
 
-use isel_runtime::{TypeKind, ValueType};
+use super::{DataLayout, Operand};
+use isel_runtime::ValueType;
 use rustc_hash::FxHashMap;
 
 /// A type in a module's [`Types`]. Equal types have equal ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TypeId(u32);
 
+impl TypeId {
+    /// A small number, for side tables.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// The structure of a type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 #[non_exhaustive]
-pub enum Type<'s> {
+pub enum Type {
     Void,
     Label,
     Metadata,
@@ -25,10 +34,12 @@ pub enum Type<'s> {
     Struct {
         fields: Box<[TypeId]>,
         packed: bool,
-        name: Option<&'s str>,
+        name: Option<Box<str>>,
     },
-    /// A named type with no body, or a target's type.
-    Opaque(&'s str),
+    /// A named struct with no body.
+    Opaque(Box<str>),
+    /// A type that only a target knows: the text between the parentheses of `target(…)`.
+    Target(Box<str>),
     Function {
         result: TypeId,
         parameters: Box<[TypeId]>,
@@ -36,66 +47,9 @@ pub enum Type<'s> {
     },
 }
 
-/// The sizes and alignments that a target's data layout string gives.
-#[derive(Clone, Debug, Default)]
-pub struct DataLayout {
-    /// Address space, width and alignment, in bits.
-    pointers: Vec<[u32; 3]>,
-    /// The letter for integers, floats or vectors, then width and alignment in bits.
-    alignments: Vec<(char, u32, u32)>,
-}
-
-impl DataLayout {
-    /// Reads a string in LLVM's format, and ignores what does not bear on sizes.
-    pub fn new(text: &str) -> Self {
-        let alignments =
-            vec![('i', 1, 8), ('i', 8, 8), ('i', 16, 16), ('i', 32, 32), ('i', 64, 32)];
-        let mut layout = Self { pointers: Vec::new(), alignments };
-        for item in text.split('-') {
-            let mut characters = item.chars();
-            let kind = characters.next();
-            let numbers: Vec<u32> =
-                characters.as_str().split(':').map(|number| number.parse().unwrap_or(0)).collect();
-            match (kind, &numbers[..]) {
-                (Some('p'), &[space, bits, align, ..]) => {
-                    layout.pointers.push([space, bits, align])
-                }
-                (Some(kind @ ('i' | 'f' | 'v')), &[bits, align, ..]) => {
-                    layout.alignments.retain(|known| (known.0, known.1) != (kind, bits));
-                    layout.alignments.push((kind, bits, align));
-                }
-                _ => {}
-            }
-        }
-        layout.alignments.sort_unstable();
-        layout
-    }
-
-    fn pointer(&self, space: u32) -> [u32; 3] {
-        let find = |space| self.pointers.iter().copied().find(|pointer| pointer[0] == space);
-        find(space).or_else(|| find(0)).unwrap_or([0, 64, 64])
-    }
-
-    fn align(&self, ty: ValueType) -> u32 {
-        let kind = if ty.is_vector() {
-            'v'
-        } else if ty.is_int() {
-            'i'
-        } else {
-            'f'
-        };
-        let mut listed = self.alignments.iter().filter(|entry| entry.0 == kind);
-        let found = if kind == 'i' {
-            listed.clone().find(|entry| entry.1 >= ty.bits()).or(listed.next_back())
-        } else {
-            listed.find(|entry| entry.1 == ty.bits())
-        };
-        found.map_or(ty.bytes().next_power_of_two(), |entry| entry.2 / 8)
-    }
-}
-
-struct Entry<'s> {
-    ty: Type<'s>,
+#[derive(Clone)]
+struct Entry {
+    ty: Type,
     value_type: Option<ValueType>,
     size: u64,
     align: u32,
@@ -107,9 +61,10 @@ struct Entry<'s> {
 }
 
 /// The types of a module.
-pub struct Types<'s> {
-    entries: Vec<Entry<'s>>,
-    ids: FxHashMap<Type<'s>, TypeId>,
+#[derive(Clone)]
+pub struct Types {
+    entries: Vec<Entry>,
+    ids: FxHashMap<Type, TypeId>,
     layout: DataLayout,
 }
 
@@ -125,7 +80,7 @@ macro_rules! common_types {
             )*
         }
 
-        const COMMON: &[Type<'static>] = &[$($ty),*];
+        const COMMON: &[Type] = &[$($ty),*];
     };
 }
 
@@ -143,9 +98,10 @@ common_types! {
     BFLOAT = Type::Scalar(ValueType::BF16);
     FLOAT = Type::Scalar(ValueType::F32);
     DOUBLE = Type::Scalar(ValueType::F64);
+    PTR = Type::Pointer(0);
 }
 
-impl<'s> Types<'s> {
+impl Types {
     pub(super) fn new(layout: DataLayout) -> Self {
         let mut types = Self { entries: Vec::new(), ids: FxHashMap::default(), layout };
         for ty in COMMON {
@@ -154,7 +110,46 @@ impl<'s> Types<'s> {
         types
     }
 
-    pub(super) fn intern(&mut self, ty: Type<'s>) -> TypeId {
+    /// The layout that the sizes follow.
+    pub fn layout(&self) -> &DataLayout {
+        &self.layout
+    }
+
+    /// Every type's id. A type comes after those that it is made of.
+    pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.entries.len() as u32).map(TypeId)
+    }
+
+    /// The integer type of this width.
+    pub fn int(&mut self, bits: u32) -> TypeId {
+        self.intern(Type::Scalar(ValueType::int(bits)))
+    }
+
+    /// The struct of these fields that has no name and is not packed.
+    pub fn tuple(&mut self, fields: &[TypeId]) -> TypeId {
+        self.intern(Type::Struct { fields: fields.into(), packed: false, name: None })
+    }
+
+    /// A vector of `element` with as many lanes as `shape`, or `element` if that is a scalar.
+    pub fn shaped_like(&mut self, shape: TypeId, element: TypeId) -> TypeId {
+        match *self.get(shape) {
+            Type::Vector(_, lanes) => self.intern(Type::Vector(element, lanes)),
+            _ => element,
+        }
+    }
+
+    /// The type of a GEP's result: a pointer, or a vector of them if any operand is a vector.
+    pub fn of_gep(&mut self, operands: &[Operand]) -> TypeId {
+        let pointer = self.element(operands[0].ty);
+        let vector = operands.iter().find(|operand| self.element(operand.ty) != operand.ty);
+        vector.map_or(pointer, |vector| self.shaped_like(vector.ty, pointer))
+    }
+
+    /// The id of a type.
+    ///
+    /// # Panics
+    /// If it is a vector with no lanes, or with more than [`ValueType::LIMIT`].
+    pub fn intern(&mut self, ty: Type) -> TypeId {
         if let Some(&id) = self.ids.get(&ty) {
             return id;
         }
@@ -164,10 +159,10 @@ impl<'s> Types<'s> {
         id
     }
 
-    fn measure(&self, ty: Type<'s>) -> Entry<'s> {
+    fn measure(&self, ty: Type) -> Entry {
         let value_type = match ty {
             Type::Scalar(scalar) => Some(scalar),
-            Type::Pointer(space) => Some(ValueType::int(self.layout.pointer(space)[1])),
+            Type::Pointer(space) => Some(ValueType::int(self.layout.pointer_bits(space))),
             Type::Vector(element, lanes) => self.value_type(element).map(|lane| lane.vector(lanes)),
             _ => None,
         };
@@ -176,7 +171,7 @@ impl<'s> Types<'s> {
         match (&ty, value_type) {
             (_, Some(value_type)) => {
                 align = match ty {
-                    Type::Pointer(space) => self.layout.pointer(space)[2] / 8,
+                    Type::Pointer(space) => self.layout.pointer_align(space),
                     _ => self.layout.align(value_type),
                 };
                 (size, leaves) = (value_type.bytes().into(), 1);
@@ -210,13 +205,13 @@ impl<'s> Types<'s> {
     }
 
     #[inline]
-    fn entry(&self, id: TypeId) -> &Entry<'s> {
+    fn entry(&self, id: TypeId) -> &Entry {
         &self.entries[id.0 as usize]
     }
 
     /// The type's structure.
     #[inline]
-    pub fn get(&self, id: TypeId) -> &Type<'s> {
+    pub fn get(&self, id: TypeId) -> &Type {
         &self.entry(id).ty
     }
 
@@ -241,7 +236,8 @@ impl<'s> Types<'s> {
         self.entry(id).leaves
     }
 
-    pub(super) fn depth(&self, id: TypeId) -> u32 {
+    /// How deep aggregates nest in the type.
+    pub fn depth(&self, id: TypeId) -> u32 {
         self.entry(id).depth
     }
 
@@ -282,35 +278,6 @@ impl<'s> Types<'s> {
         if self.leaf_count(id) > 0 {
             for (member, offset, _) in (0..).map_while(|index| self.member(id, index)) {
                 self.for_each_leaf(member, start.wrapping_add(offset), visit);
-            }
-        }
-    }
-
-    /// The type as IR writes it.
-    pub fn name(&self, id: TypeId) -> String {
-        let list =
-            |ids: &[TypeId]| ids.iter().map(|&id| self.name(id)).collect::<Vec<_>>().join(", ");
-        match self.get(id) {
-            Type::Void => "void".into(),
-            Type::Label => "label".into(),
-            Type::Metadata => "metadata".into(),
-            Type::Token => "token".into(),
-            Type::Scalar(scalar) => match (scalar.kind(), scalar.bits()) {
-                (TypeKind::BFloat, _) => "bfloat".into(),
-                (TypeKind::Float, 16) => "half".into(),
-                (TypeKind::Float, 32) => "float".into(),
-                (TypeKind::Float, 64) => "double".into(),
-                _ => scalar.to_string(),
-            },
-            Type::Pointer(0) => "ptr".into(),
-            Type::Pointer(space) => format!("ptr addrspace({space})"),
-            Type::Vector(element, lanes) => format!("<{lanes} x {}>", self.name(*element)),
-            Type::Array(element, count) => format!("[{count} x {}]", self.name(*element)),
-            Type::Struct { name: Some(name), .. } | Type::Opaque(name) => format!("%{name}"),
-            Type::Struct { fields, packed: true, .. } => format!("<{{ {} }}>", list(fields)),
-            Type::Struct { fields, .. } => format!("{{ {} }}", list(fields)),
-            Type::Function { result, parameters, .. } => {
-                format!("{} ({})", self.name(*result), list(parameters))
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Takes one block's DAG from what was built to machine nodes.
 
-use crate::inspect::{self, Source, Stage};
+use crate::inspect::{self, Source};
 use crate::legalize::{Legalizer, Outcome, legalize_types};
 use crate::{
     Context, Target,
@@ -192,10 +192,6 @@ impl Passes {
             .map(|(matcher, is_generic)| Source { tables: matcher.tables(), is_generic })
     }
 
-    fn reached(&self, dag: &Dag, stage: Stage) {
-        self.rules.inspector.iter().for_each(|inspector| inspector.get().reached(dag, stage));
-    }
-
     /// Says why no pattern selects the node.
     pub fn nearest_misses(
         &mut self,
@@ -241,21 +237,27 @@ impl Passes {
         context: &mut Context<'_>,
         target: &mut impl Target,
     ) -> Result<(), Failure> {
-        let Context { module, global, function, dag, machine, frame, chain } = context;
+        let Context { module, global, function, uses, dag, machine, chain, warnings } = context;
         self.run(dag, |rules, dag, node| {
             if let Some(rule) = rules.simplify(dag, target, node)? {
                 return Ok(Some(rule));
             }
-            let context =
-                &mut Context { module, global, function, dag, machine, frame, chain: *chain };
+            let context = &mut Context {
+                module,
+                global,
+                function,
+                uses,
+                dag,
+                machine,
+                chain: *chain,
+                warnings,
+            };
             let lowered = target.lower(context, node)?;
             match replace(dag, node, lowered, "the target's lowering") {
                 None => rules.of_target(Phase::LOWER, dag, target, node),
                 applied => Ok(applied),
             }
-        })?;
-        self.reached(dag, Stage::Lower);
-        Ok(())
+        })
     }
 
     /// Makes a lowered DAG legal, and simplifies it again.
@@ -265,11 +267,11 @@ impl Passes {
         if dag.value_count() != before {
             self.run(dag, |rules, dag, node| rules.combine(dag, target, node))?;
         }
-        self.reached(dag, Stage::Legalize);
         Ok(())
     }
 
-    pub fn select(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
+    /// Applies the target's `Late` rewrites, which give a legal DAG the forms that patterns match.
+    pub fn rewrite_late(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
         let has_late = |node| self.rules.target.has_rewrites(Phase::LATE, dag.opcode(node));
         if dag.live_nodes().any(has_late) {
             self.run(dag, |rules, dag, node| match fold_constants(dag, node) {
@@ -277,14 +279,16 @@ impl Passes {
                 constant => Ok(replace(dag, node, constant, "a built-in simplification")),
             })?;
         }
+        Ok(())
+    }
+
+    /// Replaces each node by machine nodes.
+    pub fn select(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
         let Some(inspector) = &self.rules.inspector else {
             return self.rules.target.select(dag, target, &mut ());
         };
-        self.reached(dag, Stage::Late);
         let [source, _] = self.sources();
         let callbacks: &mut dyn Callbacks = target;
-        self.rules.target.select(dag, callbacks, &mut inspector.observer(source))?;
-        self.reached(dag, Stage::Select);
-        Ok(())
+        self.rules.target.select(dag, callbacks, &mut inspector.observer(source))
     }
 }

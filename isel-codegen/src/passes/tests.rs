@@ -46,7 +46,7 @@ impl Target for generic::Bound<Machine> {
         ""
     }
 
-    fn begin_module(&mut self, _: &Module<'_>, _: &str) -> Result<(), Refusal> {
+    fn begin_module(&mut self, _: &Module, _: &str) -> Result<(), Refusal> {
         Ok(())
     }
 

@@ -9,19 +9,23 @@ use super::allow_lints;
 
 pub(super) fn tables(Tables { description, program }: &Tables<'_>) -> TokenStream {
     let (description, program) = (self::description(description), self::program(program));
-    let allow = allow_lints();
+    let (allow, stamp) = (allow_lints(), isel_runtime::format::STAMP);
     quote! {
-        /// The compiled patterns, and the description of nodes, registers and instructions.
-        #allow
-        pub static TABLES: ::isel_runtime::Tables<'static> = {
-            use ::core::option::Option::{None, Some};
-            use ::isel_runtime::{
-                Description, OperandDesc, PhysReg, RegClassDesc, RegClassId, Tables, ValueType,
-                format::Program,
+            /// The compiled patterns, and the description of nodes, registers and instructions.
+            #allow
+            pub static TABLES: ::isel_runtime::Tables<'static> = {
+                use ::core::option::Option::{None, Some};
+                use ::isel_runtime::{
+                    Description, OperandDesc, PhysReg, RegClassDesc, RegClassId, Tables, ValueType,
+                    format::Program,
+                };
+                ::core::assert!(
+        ::isel_runtime::format::STAMP == #stamp,
+        "these tables were generated for another version of isel-runtime: generate them again"
+    );
+    Tables { description: #description, program: #program }
             };
-            Tables { description: #description, program: #program }
-        };
-    }
+        }
 }
 
 fn program(program: &Program<'_>) -> TokenStream {

@@ -2,7 +2,7 @@
 
 use super::shared::mix;
 use super::{
-    CondCode, Dag, MemOperand, NodeFlags, Results, Shape, Slot, Symbol, Value, uses::Link,
+    CondCode, Dag, MemOperand, NodeFlags, Results, Shape, Symbol, Value, ValueData, uses::Link,
 };
 use crate::{BlockId, MemFlags, NodeProperties, Opcode, PhysReg, Register, ValueType};
 use smallvec::SmallVec;
@@ -146,7 +146,7 @@ impl Dag {
             ) {
                 Ok(node) => return node,
                 Err(position) => {
-                    self.shared.insert(position, hash, Value::from_index(self.slots.len()))
+                    self.shared.insert(position, hash, Value::from_index(self.values.len()))
                 }
             }
         }
@@ -163,19 +163,19 @@ impl Dag {
 
     #[inline(always)]
     fn is(&self, node: Value, spec: &NodeSpec<'_>) -> bool {
-        let slot = self.slot(node);
-        slot.opcode == spec.opcode
-            && slot.flags == spec.flags
-            && slot.shape == spec.shape()
+        let data = self.data(node);
+        data.opcode == spec.opcode
+            && data.flags == spec.flags
+            && data.shape == spec.shape()
             && match &spec.memory {
                 Some(memory) => self.memory(node) == Some(memory),
-                None => slot.payload == spec.payload,
+                None => data.payload == spec.payload,
             }
-            && usize::from(slot.operand_count) == spec.operands.len()
+            && usize::from(data.operand_count) == spec.operands.len()
             && (spec.operands.is_empty() || self.operands(node) == spec.operands)
             && (spec.chain.is_none() || self.chain(node) == spec.chain)
             && self.data_result_count(node) == spec.types.len()
-            && spec.types.iter().zip(&self.slots[node.index()..]).all(|(&ty, slot)| slot.ty == ty)
+            && spec.types.iter().zip(&self.values[node.index()..]).all(|(&ty, data)| data.ty == ty)
     }
 
     #[inline(always)]
@@ -183,7 +183,7 @@ impl Dag {
         let result_count =
             spec.types.len() + usize::from(spec.chain.is_some()) + usize::from(spec.gives_glue);
         assert!((1..=250).contains(&result_count) && spec.operands.len() <= Self::MAX_OPERANDS);
-        let mut slot = Slot {
+        let mut data = ValueData {
             payload: spec.payload,
             opcode: spec.opcode,
             ty: ValueType::CHAIN,
@@ -197,18 +197,18 @@ impl Dag {
             divergent: self.diverges(spec),
         };
         if let Some(memory) = spec.memory {
-            slot.payload = self.memory.len() as u64;
+            data.payload = self.memory.len() as u64;
             self.memory.push(memory);
         }
         // A call to memcpy costs more than these few words do.
         spec.operands.iter().for_each(|&operand| self.inputs.push(operand));
         spec.chain.inspect(|&chain| self.inputs.push(chain));
         spec.glue.inspect(|&glue| self.inputs.push(glue));
-        let node = Value::from_index(self.slots.len());
+        let node = Value::from_index(self.values.len());
         let mut push = |ty| {
-            self.links.push(Link::new(Value::from_index(self.slots.len()), node));
-            self.slots.push(Slot { ty, ..slot });
-            slot.result += 1;
+            self.links.push(Link::new(Value::from_index(self.values.len()), node));
+            self.values.push(ValueData { ty, ..data });
+            data.result += 1;
         };
         spec.types.iter().for_each(|&ty| push(ty));
         if spec.chain.is_some() {
@@ -230,7 +230,7 @@ impl Dag {
             || properties.contains(NodeProperties::DIVERGENT)
             || spec.memory.is_some_and(|memory| memory.flags.contains(MemFlags::DIVERGENT))
             || spec.operands.iter().any(|&operand| {
-                let operand = self.slot(operand);
+                let operand = self.data(operand);
                 operand.divergent && operand.ty != ValueType::CHAIN
             })
     }
@@ -250,7 +250,7 @@ impl Dag {
             operands,
             chain: self.chain(node),
             glue: self.glue(node),
-            gives_glue: self.slot(node).shape.contains(Shape::GLUE_OUT),
+            gives_glue: self.data(node).shape.contains(Shape::GLUE_OUT),
             flags: self.flags(node),
             payload: if memory.is_some() { 0 } else { self.payload(node) },
             memory,
@@ -268,7 +268,7 @@ impl Dag {
     /// Has a node read what its inputs are forwarded to. It is replaced if it then equals another,
     /// or if its users must learn of a new divergence. Returns like [`Dag::replace`].
     pub(crate) fn update(&mut self, node: Value) -> bool {
-        let (old, first_input) = (*self.slot(node), self.inputs.len());
+        let (old, first_input) = (*self.data(node), self.inputs.len());
         for position in old.inputs() {
             self.inputs.push(self.resolve(self.inputs[position]));
         }
@@ -278,7 +278,7 @@ impl Dag {
             &NodeSpec::new(old.opcode, &[], operands).flags(old.flags).memory(memory.copied()),
         );
         let stays = divergent == old.divergent;
-        let new = if stays { node } else { Value::from_index(self.slots.len()) };
+        let new = if stays { node } else { Value::from_index(self.values.len()) };
         if is_shared(old.shape, memory) {
             let payload = if memory.is_some() { 0 } else { old.payload };
             let hash = hash(old.opcode, old.ty, payload, operands, rest.first().copied());
@@ -296,10 +296,11 @@ impl Dag {
         }
         let first_input = first_input as u32;
         if stays {
-            self.results(node).for_each(|x| self.slots[x.index()].first_input = first_input);
+            self.results(node).for_each(|x| self.values[x.index()].first_input = first_input);
         } else {
-            self.results(node)
-                .for_each(|x| self.slots.push(Slot { first_input, divergent, ..*self.slot(x) }));
+            self.results(node).for_each(|x| {
+                self.values.push(ValueData { first_input, divergent, ..*self.data(x) })
+            });
             self.move_uses(node, new);
         }
         true

@@ -2,7 +2,7 @@
 //!
 //! A pass replaces a node by forwarding its results to other values (see `uses`), and points each
 //! user at those when it gets there. Nothing else about a node ever changes. A node is a run of
-//! slots, one for each result, so one index names both a value and its node.
+//! values, one for each result, so one index names both a value and its node.
 
 mod build;
 mod cond_code;
@@ -10,6 +10,7 @@ mod memory;
 mod print;
 mod shared;
 mod uses;
+mod verify;
 
 pub use build::NodeSpec;
 pub use cond_code::CondCode;
@@ -103,7 +104,7 @@ pub struct Symbol {
 }
 
 #[derive(Clone, Copy)]
-struct Slot {
+struct ValueData {
     payload: u64,
     opcode: Opcode,
     ty: ValueType,
@@ -118,7 +119,7 @@ struct Slot {
     divergent: bool,
 }
 
-impl Slot {
+impl ValueData {
     /// Where the node's inputs are in `Dag::inputs`.
     #[inline]
     fn inputs(&self) -> std::ops::Range<usize> {
@@ -131,7 +132,7 @@ impl Slot {
 
 /// The operations of one basic block, with equal nodes shared.
 pub struct Dag {
-    slots: Vec<Slot>,
+    values: Vec<ValueData>,
     inputs: Vec<Value>,
     memory: Vec<MemOperand>,
     shared: shared::Shared,
@@ -140,13 +141,15 @@ pub struct Dag {
     properties: Vec<NodeProperties>,
     links: Vec<uses::Link>,
     worklist: Vec<Value>,
-    revived: Vec<Value>,
+    newly_used: Vec<Value>,
     replacements: usize,
     /// The nodes that the last pass saw, each after its inputs. Some may have died since.
     sorted: Vec<Value>,
     /// What `replacements` was after that pass, unless the root has changed since.
     sorted_at: Option<usize>,
     root: Value,
+    /// Whether anything has set the root since the graph was last empty.
+    has_root: bool,
     place: u32,
 }
 
@@ -158,7 +161,7 @@ impl Dag {
     /// growing leaves behind does.
     #[doc(hidden)]
     pub fn reserve(&mut self, values: usize) {
-        self.slots.reserve(values);
+        self.values.reserve(values);
         self.inputs.reserve(3 * values);
         self.links.reserve(values);
         self.memory.reserve(values / 8);
@@ -173,7 +176,7 @@ impl Dag {
     /// An empty graph for nodes of this target.
     pub fn new(description: &Description<'_>) -> Self {
         let mut dag = Self {
-            slots: Vec::new(),
+            values: Vec::new(),
             inputs: Vec::new(),
             memory: Vec::new(),
             shared: shared::Shared::new(),
@@ -181,11 +184,12 @@ impl Dag {
             properties: description.node_properties().collect(),
             links: Vec::new(),
             worklist: Vec::new(),
-            revived: Vec::new(),
+            newly_used: Vec::new(),
             replacements: 0,
             sorted: Vec::new(),
             sorted_at: None,
             root: Value(0),
+            has_root: false,
             place: 0,
         };
         dag.clear();
@@ -196,25 +200,26 @@ impl Dag {
     pub fn clear(&mut self) {
         self.shared.clear();
         self.immediates.fill(Value(0));
-        self.slots.clear();
+        self.values.clear();
         self.inputs.clear();
         self.memory.clear();
         self.links.clear();
-        self.revived.clear();
+        self.newly_used.clear();
         self.sorted_at = None;
         self.root = self.append(&NodeSpec::new(Opcode::ENTRY_TOKEN, &[ValueType::CHAIN], &[]));
         self.acquire(self.root, 1);
+        self.has_root = false;
     }
 
     #[inline]
-    fn slot(&self, value: Value) -> &Slot {
-        &self.slots[value.index()]
+    fn data(&self, value: Value) -> &ValueData {
+        &self.values[value.index()]
     }
 
     /// One more than the highest [`Value::index`].
     #[inline]
     pub fn value_count(&self) -> usize {
-        self.slots.len()
+        self.values.len()
     }
 
     /// The chain that comes before everything in the block.
@@ -226,7 +231,7 @@ impl Dag {
     /// What the node computes.
     #[inline]
     pub fn opcode(&self, node: Value) -> Opcode {
-        self.slot(node).opcode
+        self.data(node).opcode
     }
 
     /// What is true of every node of a generic or target opcode.
@@ -238,15 +243,15 @@ impl Dag {
     /// The value's type.
     #[inline]
     pub fn ty(&self, value: Value) -> ValueType {
-        self.slot(value).ty
+        self.data(value).ty
     }
 
     /// The node's operands, numbered as in patterns: without chain and glue.
     #[inline]
     pub fn operands(&self, node: Value) -> &[Value] {
-        let slot = self.slot(node);
-        let first = slot.first_input as usize;
-        &self.inputs[first..first + usize::from(slot.operand_count)]
+        let data = self.data(node);
+        let first = data.first_input as usize;
+        &self.inputs[first..first + usize::from(data.operand_count)]
     }
 
     /// One operand.
@@ -264,47 +269,47 @@ impl Dag {
     /// The node's operands, then its chain, then its glue.
     #[inline]
     pub fn inputs(&self, node: Value) -> &[Value] {
-        &self.inputs[self.slot(node).inputs()]
+        &self.inputs[self.data(node).inputs()]
     }
 
     /// The chain that the node takes.
     #[inline]
     pub fn chain(&self, node: Value) -> Option<Value> {
-        let slot = self.slot(node);
-        slot.shape
+        let data = self.data(node);
+        data.shape
             .contains(Shape::CHAIN)
-            .then(|| self.inputs[slot.first_input as usize + usize::from(slot.operand_count)])
+            .then(|| self.inputs[data.first_input as usize + usize::from(data.operand_count)])
     }
 
     /// The glue that the node takes.
     #[inline]
     pub fn glue(&self, node: Value) -> Option<Value> {
-        let slot = self.slot(node);
-        slot.shape.contains(Shape::GLUE_IN).then(|| self.inputs[slot.inputs().end - 1])
+        let data = self.data(node);
+        data.shape.contains(Shape::GLUE_IN).then(|| self.inputs[data.inputs().end - 1])
     }
 
     /// Whether the node takes or gives glue.
     #[inline]
     pub(crate) fn is_glued(&self, node: Value) -> bool {
-        self.slot(node).shape.intersects(Shape::GLUE_IN | Shape::GLUE_OUT)
+        self.data(node).shape.intersects(Shape::GLUE_IN | Shape::GLUE_OUT)
     }
 
     /// The node's first result, which stands for the node in tables.
     #[inline]
     pub fn node_of(&self, value: Value) -> Value {
-        Value(value.0 - u32::from(self.slot(value).result))
+        Value(value.0 - u32::from(self.data(value).result))
     }
 
     /// Which of its node's results a value is.
     #[inline]
     pub fn result_number(&self, value: Value) -> usize {
-        usize::from(self.slot(value).result)
+        usize::from(self.data(value).result)
     }
 
     /// One of the node's results.
     #[inline]
     pub fn result(&self, node: Value, number: usize) -> Value {
-        assert!(number < usize::from(self.slot(node).result_count));
+        assert!(number < usize::from(self.data(node).result_count));
         Value(self.node_of(node).0 + number as u32)
     }
 
@@ -312,49 +317,49 @@ impl Dag {
     #[inline]
     pub fn results(&self, node: Value) -> impl ExactSizeIterator<Item = Value> + use<> {
         let first = self.node_of(node).0;
-        (first..first + u32::from(self.slot(node).result_count)).map(Value)
+        (first..first + u32::from(self.data(node).result_count)).map(Value)
     }
 
     /// The number of results, less the chain and the glue that go with the node's inputs.
     #[inline]
     pub fn data_result_count(&self, node: Value) -> usize {
-        let slot = self.slot(node);
-        usize::from(slot.result_count)
-            - usize::from(slot.shape.contains(Shape::CHAIN))
-            - usize::from(slot.shape.contains(Shape::GLUE_OUT))
+        let data = self.data(node);
+        usize::from(data.result_count)
+            - usize::from(data.shape.contains(Shape::CHAIN))
+            - usize::from(data.shape.contains(Shape::GLUE_OUT))
     }
 
     /// The chain that the node gives, if it takes one.
     #[inline]
     pub fn chain_result(&self, node: Value) -> Option<Value> {
-        let has_chain = self.slot(node).shape.contains(Shape::CHAIN);
+        let has_chain = self.data(node).shape.contains(Shape::CHAIN);
         has_chain.then(|| self.result(node, self.data_result_count(node)))
     }
 
     /// The glue that the node gives.
     #[inline]
     pub fn glue_result(&self, node: Value) -> Option<Value> {
-        let slot = self.slot(node);
-        let last = || Value(self.node_of(node).0 + u32::from(slot.result_count) - 1);
-        slot.shape.contains(Shape::GLUE_OUT).then(last)
+        let data = self.data(node);
+        let last = || Value(self.node_of(node).0 + u32::from(data.result_count) - 1);
+        data.shape.contains(Shape::GLUE_OUT).then(last)
     }
 
     /// What the node may assume.
     #[inline]
     pub fn flags(&self, node: Value) -> NodeFlags {
-        self.slot(node).flags
+        self.data(node).flags
     }
 
     /// Whether the lanes of a wave can see different results of the node.
     #[inline]
     pub fn is_divergent(&self, node: Value) -> bool {
-        self.slot(node).divergent
+        self.data(node).divergent
     }
 
     /// The front end's number for the source of the node. It also orders the schedule.
     #[inline]
     pub fn place(&self, node: Value) -> u32 {
-        self.slot(node).place
+        self.data(node).place
     }
 
     /// Sets the place of the nodes made from now on.
@@ -366,21 +371,21 @@ impl Dag {
     /// The number that a leaf holds, uninterpreted.
     #[inline]
     pub fn payload(&self, node: Value) -> u64 {
-        self.slot(node).payload
+        self.data(node).payload
     }
 
     /// The memory that the node accesses.
     #[inline]
     pub fn memory(&self, node: Value) -> Option<&MemOperand> {
-        let slot = self.slot(node);
-        slot.shape.contains(Shape::MEMORY).then(|| &self.memory[slot.payload as usize])
+        let data = self.data(node);
+        data.shape.contains(Shape::MEMORY).then(|| &self.memory[data.payload as usize])
     }
 
     /// An integer constant or target constant, zero-extended.
     #[inline]
     pub fn as_unsigned(&self, value: Value) -> Option<u64> {
-        let slot = self.slot(value);
-        matches!(slot.opcode, Opcode::CONSTANT | Opcode::TARGET_CONSTANT).then_some(slot.payload)
+        let data = self.data(value);
+        matches!(data.opcode, Opcode::CONSTANT | Opcode::TARGET_CONSTANT).then_some(data.payload)
     }
 
     /// An integer constant or target constant, sign-extended.

@@ -33,6 +33,30 @@ impl Dag {
         text
     }
 
+    /// Every live node after its inputs, one to a line, such as `t3: i32 = add i32, i32 4 [t1, t2]`.
+    pub fn listing(&self, description: &Description<'_>) -> String {
+        let (mut text, mut listed) = (String::new(), vec![false; self.value_count()]);
+        let mut stack = vec![self.node_of(self.resolve(self.root()))];
+        while let Some(&node) = stack.last() {
+            let inputs = || self.inputs(node).iter().map(|&input| self.resolve(input));
+            let waiting = stack.len();
+            stack
+                .extend(inputs().rev().map(|it| self.node_of(it)).filter(|it| !listed[it.index()]));
+            if stack.len() > waiting {
+                continue;
+            }
+            stack.pop();
+            if !std::mem::replace(&mut listed[node.index()], true) {
+                let _ = write!(text, "{node:?}: {}", self.describe(node, description));
+                if inputs().len() > 0 {
+                    let _ = write!(text, " {:?}", inputs().collect::<Vec<_>>());
+                }
+                text.push('\n');
+            }
+        }
+        text
+    }
+
     fn describe_operand(&self, value: Value) -> String {
         let ty = self.ty(value);
         if let Some(number) = self.as_signed(value) {

@@ -33,6 +33,7 @@ impl Dag {
 
     /// Makes `root` and all that it depends on live, in place of the old root.
     pub fn set_root(&mut self, root: Value) {
+        self.has_root = true;
         let old = std::mem::replace(&mut self.root, root);
         self.sorted_at = None;
         self.acquire(root, 1);
@@ -101,7 +102,7 @@ impl Dag {
     #[inline]
     pub fn replace(&mut self, node: Value, results: &[Value]) -> bool {
         match *results {
-            [only] if self.slot(node).result_count == 1 => self.replace_value(node, only),
+            [only] if self.data(node).result_count == 1 => self.replace_value(node, only),
             _ => self.replace_results(self.node_of(node), results),
         }
     }
@@ -156,13 +157,13 @@ impl Dag {
     /// target constants are left out.
     #[doc(hidden)]
     #[inline]
-    pub fn pop_revived(&mut self) -> Option<Value> {
-        self.revived.pop()
+    pub fn pop_newly_used(&mut self) -> Option<Value> {
+        self.newly_used.pop()
     }
 
     #[doc(hidden)]
-    pub fn forget_revived(&mut self) {
-        self.revived.clear();
+    pub fn forget_newly_used(&mut self) {
+        self.newly_used.clear();
     }
 
     /// How many nodes have been replaced so far.
@@ -198,7 +199,7 @@ impl Dag {
         std::mem::swap(sorted, &mut self.sorted);
         self.sorted_at = Some(self.replacements);
         self.root = self.root();
-        self.revived.clear();
+        self.newly_used.clear();
         for (index, link) in self.links.iter_mut().enumerate() {
             link.forward = Value::from_index(index);
         }
@@ -217,14 +218,14 @@ impl Dag {
     fn acquire_inputs(&mut self, first: Value) {
         let mut next = Some(first);
         while let Some(node) = next {
-            let slot = &self.slots[node.index()];
-            if slot.opcode.instruction().is_none() && slot.opcode != Opcode::TARGET_CONSTANT {
-                self.revived.push(node);
+            let data = &self.values[node.index()];
+            if data.opcode.instruction().is_none() && data.opcode != Opcode::TARGET_CONSTANT {
+                self.newly_used.push(node);
             }
             let links = &mut self.links[..];
-            for &input in &self.inputs[slot.inputs()] {
+            for &input in &self.inputs[data.inputs()] {
                 if let Some(source) = add_uses(links, input, 1)
-                    && self.slots[source.index()].opcode != Opcode::TARGET_CONSTANT
+                    && self.values[source.index()].opcode != Opcode::TARGET_CONSTANT
                 {
                     self.worklist.push(source);
                 }
@@ -237,7 +238,7 @@ impl Dag {
     fn release_inputs(&mut self, first: Value) {
         let (mut next, links) = (Some(first), &mut self.links[..]);
         while let Some(node) = next {
-            for &input in &self.inputs[self.slots[node.index()].inputs()] {
+            for &input in &self.inputs[self.values[node.index()].inputs()] {
                 if let Some(source) = drop_use(links, input) {
                     self.worklist.push(source);
                 }

@@ -1,6 +1,8 @@
 //! Turns selected nodes into machine instructions with virtual registers.
 
-use super::{MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register, VirtReg};
+use super::{
+    Constraint, MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register, VirtReg,
+};
 use crate::{
     Dag, Description, InstDesc, InstFlags, InstId, Opcode, Refusal, RegClassId, SubRegIndex, Value,
     ValueType,
@@ -202,12 +204,13 @@ impl<M: RegisterModel> Block<'_, M> {
 
     fn emit_node(&mut self, node: Value) -> Result<(), Refusal> {
         let dag = self.dag;
+        self.function.set_place(dag.place(node));
         let register = match dag.opcode(node).instruction() {
             None => match (dag.opcode(node), dag.as_register(node)) {
                 (Opcode::COPY_TO_REG, Some(to)) => {
                     let from = self.register_of(self.operand(node, 0))?;
                     if from != to {
-                        self.function.push(MachineInst::copy(to, from));
+                        self.function.emit_copy(to, from);
                     }
                     return Ok(());
                 }
@@ -269,7 +272,7 @@ impl<M: RegisterModel> Block<'_, M> {
     #[inline(never)]
     fn undefined(&mut self, class: RegClassId) -> Register {
         let register = self.function.new_register(class);
-        self.function.push(MachineInst::new(InstId::IMPLICIT_DEF, &[Operand::def(register)]));
+        self.function.emit(InstId::IMPLICIT_DEF, &[Operand::def(register)]);
         register.into()
     }
 
@@ -298,7 +301,7 @@ impl<M: RegisterModel> Block<'_, M> {
 
     fn copy_out(&mut self, from: PhysReg, value: Value) -> Result<VirtReg, Refusal> {
         let to = self.function.new_register(self.class_for(value)?);
-        self.function.push(MachineInst::copy(to, from));
+        self.function.emit_copy(to, from);
         Ok(to)
     }
 
@@ -307,7 +310,7 @@ impl<M: RegisterModel> Block<'_, M> {
             return from;
         }
         let to = self.function.new_register(class);
-        self.function.push(MachineInst::copy(to, from));
+        self.function.emit_copy(to, from);
         to.into()
     }
 
@@ -331,9 +334,8 @@ impl<M: RegisterModel> Block<'_, M> {
     fn emit_extract(&mut self, node: Value) -> Result<VirtReg, Refusal> {
         let whole = self.register_of(self.operand(node, 0))?;
         let result = self.function.new_register(self.class_beside(whole, node)?);
-        let part = Some(self.index_operand(node, 1));
-        let part = Operand::Register { register: whole, part, flags: RegFlags::empty() };
-        self.function.push(MachineInst::new(InstId::COPY, &[Operand::def(result), part]));
+        let part = Operand::part_of(whole, self.index_operand(node, 1));
+        self.function.emit(InstId::COPY, &[Operand::def(result), part]);
         Ok(result)
     }
 
@@ -344,13 +346,14 @@ impl<M: RegisterModel> Block<'_, M> {
         let result = self.function.new_register(class);
         let index = Operand::SubRegIndex(self.index_operand(node, 2));
         let operands = [Operand::def(result), Operand::input(whole), Operand::input(part), index];
-        self.function.push(MachineInst::new(InstId::INSERT_SUBREG, &operands));
+        self.function.emit(InstId::INSERT_SUBREG, &operands);
         Ok(result)
     }
 
     fn emit_sequence(&mut self, node: Value) -> Result<VirtReg, Refusal> {
         let result = self.function.new_register(self.class_operand(node, 0));
-        let mut instruction = MachineInst::new(InstId::REG_SEQUENCE, &[Operand::def(result)]);
+        let mut operands = Operands::new();
+        operands.push(Operand::def(result));
         for index in (1..self.dag.operands(node).len()).step_by(2) {
             let part = self.operand(node, index);
             let register = if self.is_undefined(part) {
@@ -358,10 +361,10 @@ impl<M: RegisterModel> Block<'_, M> {
             } else {
                 self.register_of(part)?
             };
-            instruction.operands.push(Operand::input(register));
-            instruction.operands.push(Operand::SubRegIndex(self.index_operand(node, index + 1)));
+            operands.push(Operand::input(register));
+            operands.push(Operand::SubRegIndex(self.index_operand(node, index + 1)));
         }
-        self.function.push(instruction);
+        self.function.emit(InstId::REG_SEQUENCE, &operands);
         Ok(result)
     }
 
@@ -373,11 +376,7 @@ impl<M: RegisterModel> Block<'_, M> {
         keep_results: bool,
     ) -> Result<(), Refusal> {
         let (dag, desc) = (self.dag, self.description.instruction(opcode));
-        let mut instruction = MachineInst::new(opcode, &[]);
-        instruction.flags = dag.flags(node);
-        if desc.flags.intersects(InstFlags::MAY_LOAD | InstFlags::MAY_STORE) {
-            instruction.memory = dag.memory(node).copied();
-        }
+        let mut operands = Operands::new();
         let (explicit_results, results) = (usize::from(desc.results), dag.data_result_count(node));
         for (number, operand) in desc.operands[..explicit_results].iter().enumerate() {
             let class = match operand.class.map(|class| self.model.actual_class(class)) {
@@ -391,12 +390,18 @@ impl<M: RegisterModel> Block<'_, M> {
                 .flatten();
             let destination =
                 destination.filter(|&register| self.function.class_of(register) == class);
-            instruction.operands.push(Operand::def(
-                destination.unwrap_or_else(|| self.function.new_register(class)),
-            ));
+            let register = destination.unwrap_or_else(|| self.function.new_register(class));
+            operands.push(Operand::def(register));
         }
         let mut fixed_inputs = Vec::new();
-        self.add_inputs(node, &desc, &mut instruction, &mut fixed_inputs)?;
+        self.add_inputs(node, &desc, &mut operands, &mut fixed_inputs)?;
+        let mut instruction = self.function.new_instruction(opcode, &operands);
+        instruction.flags = dag.flags(node);
+        if desc.flags.intersects(InstFlags::MAY_LOAD | InstFlags::MAY_STORE)
+            && let Some(&memory) = dag.memory(node)
+        {
+            instruction.set_memory(self.function, memory);
+        }
 
         let implicit_results = (explicit_results..results).map(|number| dag.result(node, number));
         for (bit, value) in
@@ -408,16 +413,21 @@ impl<M: RegisterModel> Block<'_, M> {
         if let Some(hook) = desc.post_select {
             self.model.post_select(hook, self.function, &mut instruction)?;
         }
+        if instruction.opcode == opcode {
+            state_constraints(&desc, instruction.operands_mut(self.function));
+        }
         for (register, source) in fixed_inputs {
             match source {
-                FixedInput::Copy(from) => self.function.push(MachineInst::copy(register, from)),
+                FixedInput::Copy(from) => self.function.emit_copy(register, from),
                 FixedInput::Repeat(source, opcode) => {
                     self.emit_instruction(source, opcode, false)?
                 }
             }
         }
-        for (value, operand) in
-            dag.results(node).take(explicit_results.min(results)).zip(&instruction.operands)
+        for (value, operand) in dag
+            .results(node)
+            .take(explicit_results.min(results))
+            .zip(instruction.operands(self.function))
         {
             self.progress[value.index()].register = operand.as_virtual().map(Register::from);
         }
@@ -436,14 +446,14 @@ impl<M: RegisterModel> Block<'_, M> {
         &mut self,
         node: Value,
         desc: &InstDesc<'_>,
-        instruction: &mut MachineInst,
+        operands: &mut Operands,
         fixed_inputs: &mut Vec<(PhysReg, FixedInput)>,
     ) -> Result<(), Refusal> {
         let dag = self.dag;
         for &value in dag.operands(node) {
             let value = dag.resolve(value);
             if dag.opcode(value) == Opcode::TARGET_CONSTANT && dag.payload(value) == 0 {
-                instruction.operands.push(Operand::Immediate(0));
+                operands.push(Operand::Immediate(0));
                 continue;
             }
             if let (Opcode::IN_REG, Some(Register::Physical(register))) =
@@ -458,7 +468,7 @@ impl<M: RegisterModel> Block<'_, M> {
                 fixed_inputs.push((register, source));
                 continue;
             }
-            let expected = desc.operands.get(instruction.operands.len());
+            let expected = desc.operands.get(operands.len());
             let operand =
                 match (leaf_operand(dag, value), expected.and_then(|operand| operand.class)) {
                     (Some(operand), _) => operand,
@@ -474,18 +484,23 @@ impl<M: RegisterModel> Block<'_, M> {
                         register => Operand::input(register),
                     },
                 };
-            instruction.operands.push(operand);
+            operands.push(operand);
         }
         for &(register, _) in &*fixed_inputs {
             if !desc.implicit_uses.contains(&register) {
-                instruction.operands.push(Operand::register(register, RegFlags::IMPLICIT));
+                operands.push(Operand::register(register, RegFlags::IMPLICIT));
             }
         }
         Ok(())
     }
 
     /// Marks as written the registers that what is glued to the instruction reads.
-    fn define_glued_copies(&self, node: Value, desc: &InstDesc<'_>, instruction: &mut MachineInst) {
+    fn define_glued_copies(
+        &mut self,
+        node: Value,
+        desc: &InstDesc<'_>,
+        instruction: &mut MachineInst,
+    ) {
         let mut user = self.progress[node.index()].glued_user;
         while let Some(next) = user {
             let position =
@@ -494,9 +509,11 @@ impl<M: RegisterModel> Block<'_, M> {
                 (Opcode::COPY_FROM_REG, Some(Register::Physical(register))) => {
                     match position(register) {
                         Some(bit) => instruction.live_implicit_defs |= 1 << bit,
-                        None if desc.flags.contains(InstFlags::CALL) => instruction
-                            .operands
-                            .push(Operand::register(register, RegFlags::IMPLICIT | RegFlags::DEF)),
+                        None if desc.flags.contains(InstFlags::CALL) => {
+                            let written =
+                                Operand::register(register, RegFlags::IMPLICIT | RegFlags::DEF);
+                            instruction.add_operands(self.function, &[written]);
+                        }
                         None => {}
                     }
                 }
@@ -510,6 +527,21 @@ impl<M: RegisterModel> Block<'_, M> {
                 }
             }
             user = self.progress[next.index()].glued_user;
+        }
+    }
+}
+
+/// The operands of an instruction that is being made.
+type Operands = SmallVec<[Operand; 16]>;
+
+/// Gives the operands the constraints that their instruction's description states.
+#[inline]
+fn state_constraints(desc: &InstDesc<'_>, operands: &mut [Operand]) {
+    for (operand, listed) in operands.iter_mut().zip(desc.operands) {
+        if let Some(result) = listed.tied_to {
+            *operand = operand.constrained(Constraint::Tied(result));
+        } else if listed.early_clobber {
+            *operand = operand.constrained(Constraint::EarlyClobber);
         }
     }
 }

@@ -12,7 +12,7 @@ const FLOAT_FLAGS: NodeFlags = NodeFlags::FAST.union(NodeFlags::STRICT);
 const DIVERGENCE_FLAGS: NodeFlags = NodeFlags::DIVERGENT.union(NodeFlags::UNIFORM);
 
 /// What the next node of a result can take over.
-struct Legacy {
+struct Inherited {
     root: Value,
     chain: Option<Value>,
     glue_in: Option<Value>,
@@ -29,7 +29,7 @@ impl Matcher<'_> {
         callbacks: &mut (impl Callbacks + ?Sized),
     ) -> Result<(), Refusal> {
         let chain = (!self.fold.chains.is_empty()).then(|| dag.token_factor(&self.fold.chains));
-        let mut legacy = Legacy { root, chain, glue_in: self.fold.glue, glue_out: None };
+        let mut inherited = Inherited { root, chain, glue_in: self.fold.glue, glue_out: None };
         loop {
             let value = match recipe.read() {
                 Step::Constant { ty, immediate, bits } => {
@@ -64,10 +64,10 @@ impl Matcher<'_> {
                         Step::Node { .. } => Opcode::from_index(number as usize),
                         _ => InstId(number).into(),
                     };
-                    self.make_node(dag, opcode, role, types, operands, &mut legacy)?;
+                    self.make_node(dag, opcode, role, types, operands, &mut inherited)?;
                     continue;
                 }
-                Step::Finish { results } => return self.finish(dag, results, &legacy),
+                Step::Finish { results } => return self.finish(dag, results, &inherited),
             };
             self.values.push(value);
         }
@@ -102,10 +102,10 @@ impl Matcher<'_> {
         role: Role,
         types: List<'_>,
         operands: List<'_>,
-        legacy: &mut Legacy,
+        inherited: &mut Inherited,
     ) -> Result<(), Refusal> {
         self.gather(dag, operands);
-        if self.operands.contains(&legacy.root) {
+        if self.operands.contains(&inherited.root) {
             return Err(Refusal::new("has the node that it replaces as an operand of its result"));
         }
         if role.contains(Role::REST) {
@@ -115,20 +115,21 @@ impl Matcher<'_> {
         numbers.iter().for_each(|number| types.push(self.types[number as usize]));
         let is_machine = opcode.instruction().is_some();
         let mut spec = NodeSpec::new(opcode, &types, &self.operands);
-        spec.chain = legacy.chain.filter(|_| role.contains(Role::CHAIN));
+        spec.chain = inherited.chain.filter(|_| role.contains(Role::CHAIN));
         let is_on_chain = spec.chain.is_some();
         if types.is_empty() || role.contains(Role::CHAIN) && !is_machine {
             spec.chain.get_or_insert(dag.entry());
         }
-        spec.glue = legacy.glue_in.take_if(|_| role.contains(Role::GLUE_IN));
-        spec.gives_glue = role.contains(Role::GLUE_OUT) && dag.glue_result(legacy.root).is_some();
+        spec.glue = inherited.glue_in.take_if(|_| role.contains(Role::GLUE_IN));
+        spec.gives_glue =
+            role.contains(Role::GLUE_OUT) && dag.glue_result(inherited.root).is_some();
         // An instruction with no memory operand may access anything, which covers several accesses.
         if role.contains(Role::MEMORY) && (self.fold.accesses.len() == 1 || !is_machine) {
             spec.memory = self.fold.accesses.first().and_then(|&node| dag.memory(node)).copied();
         }
-        spec.flags = inherited_flags(dag, &spec, role, legacy.root);
-        if role.contains(Role::ROOT) && dag.diverges(&spec) != dag.is_divergent(legacy.root) {
-            let divergent = dag.is_divergent(legacy.root);
+        spec.flags = inherited_flags(dag, &spec, role, inherited.root);
+        if role.contains(Role::ROOT) && dag.diverges(&spec) != dag.is_divergent(inherited.root) {
+            let divergent = dag.is_divergent(inherited.root);
             spec.flags |= if divergent { NodeFlags::DIVERGENT } else { NodeFlags::UNIFORM };
         }
 
@@ -144,24 +145,29 @@ impl Matcher<'_> {
         let node = dag.build(spec);
         self.values.extend(dag.results(node).take(types.len()));
         if is_on_chain {
-            legacy.chain = dag.chain_result(node);
+            inherited.chain = dag.chain_result(node);
         }
-        legacy.glue_out = dag.glue_result(node).or(legacy.glue_out);
+        inherited.glue_out = dag.glue_result(node).or(inherited.glue_out);
         Ok(())
     }
 
     #[inline(always)]
-    fn finish(&mut self, dag: &mut Dag, results: List<'_>, legacy: &Legacy) -> Result<(), Refusal> {
-        let root = legacy.root;
-        let glue = legacy.glue_out.or(legacy.glue_in);
+    fn finish(
+        &mut self,
+        dag: &mut Dag,
+        results: List<'_>,
+        inherited: &Inherited,
+    ) -> Result<(), Refusal> {
+        let root = inherited.root;
+        let glue = inherited.glue_out.or(inherited.glue_in);
         if glue.is_none() && dag.glue_result(root).is_some_and(|glue| dag.use_count(glue) > 0) {
             return Err(Refusal::new("gives no glue for the node's user"));
         }
         self.gather(dag, results);
         // A result that is the root itself is a loop, which the caller reports.
-        if replace(dag, root, &self.operands, legacy.chain, glue) {
+        if replace(dag, root, &self.operands, inherited.chain, glue) {
             for &node in &self.fold.nodes {
-                replace(dag, node, &[], legacy.chain, None);
+                replace(dag, node, &[], inherited.chain, None);
                 self.fold.untouched_below = self.fold.untouched_below.min(self.fold.rank(node));
             }
         }

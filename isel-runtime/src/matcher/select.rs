@@ -18,11 +18,14 @@ impl Matcher<'_> {
         callbacks: &mut (impl Callbacks + ?Sized),
         observer: &mut impl Observer,
     ) -> Result<(), (Value, Option<Refusal>)> {
+        if cfg!(debug_assertions) {
+            dag.verify(&self.tables.description).map_err(|(node, why)| (node, Some(why)))?;
+        }
         if !dag.is_sorted() {
             let sorted = Rewriter::default().run(dag, |_, _| Ok(None::<()>));
             sorted.map_err(|_| (dag.root(), Some(Refusal::new("the graph has a cycle"))))?;
         }
-        dag.forget_revived();
+        dag.forget_newly_used();
         self.late.clear();
         self.fold.ranks.clear();
         self.fold.ranks.resize(dag.value_count(), u32::MAX);
@@ -36,7 +39,7 @@ impl Matcher<'_> {
             self.fold.untouched_below = self.fold.untouched_below.min(rank);
             self.select_node(dag, sweep, callbacks, observer).map_err(|why| (sweep, why))?;
             for offspring in 0.. {
-                while let Some(node) = dag.pop_revived() {
+                while let Some(node) = dag.pop_newly_used() {
                     if self.fold.rank(node) > rank && is_pending(dag, node) {
                         self.late.push(node);
                     }

@@ -10,6 +10,25 @@ pub use super::bytes::{Field, List, Reader};
 use super::bytes::{operations, row};
 use crate::{Dag, Opcode, Value};
 
+/// Tells this format from that of any other version. Generated tables check that they have the same.
+pub const STAMP: u64 = {
+    let sources =
+        [env!("CARGO_PKG_VERSION"), include_str!("format.rs"), include_str!("../opcode.rs")];
+    // FNV-1a, without the line ends, which a checkout may have changed.
+    let (mut hash, mut source) = (0xcbf2_9ce4_8422_2325u64, 0);
+    while source < sources.len() {
+        let mut rest = sources[source].as_bytes();
+        while let [byte, others @ ..] = rest {
+            if *byte > b' ' {
+                hash = (hash ^ *byte as u64).wrapping_mul(0x100_0000_01b3);
+            }
+            rest = others;
+        }
+        source += 1;
+    }
+    hash
+};
+
 operations! {
     /// An operation of the matcher. A `ty` is an index into `Program::types`.
     Op, op_tags {

@@ -129,16 +129,16 @@ impl Block {
             let why = why.map_or("no pattern".to_owned(), |why| why.to_string());
             format!("{}: {why}", self.dag.describe(node, description))
         })?;
-        Ok(self.function.instructions.iter().map(|inst| self.line(inst)).collect())
+        Ok(self.function.instructions().map(|inst| self.line(inst)).collect())
     }
 
     fn line(&self, inst: &MachineInst) -> String {
         let description = &TABLES.description;
-        let operands = inst.operands.iter().map(|&operand| match operand {
+        let operands = inst.operands(&self.function).iter().map(|&operand| match operand {
             Operand::Register { register: Register::Physical(register), .. } => {
                 description.register_name(register).to_owned()
             }
-            Operand::Register { register: Register::Virtual(register), part, flags } => {
+            Operand::Register { register: Register::Virtual(register), part, flags, .. } => {
                 let class = flags
                     .contains(RegFlags::DEF)
                     .then(|| description.class(self.function.class_of(register)).name);
@@ -154,8 +154,9 @@ impl Block {
             other => format!("{other:?}"),
         });
         let flags = inst.flags.iter_names().map(|(name, _)| format!(" {name}"));
-        let memory =
-            inst.memory.map(|memory| format!(" ({} in {})", memory.ty, memory.address_space));
+        let memory = inst
+            .memory(&self.function)
+            .map(|memory| format!(" ({} in {})", memory.ty, memory.address_space));
         let (name, operands) =
             (description.instruction(inst.opcode).name, operands.collect::<Vec<_>>().join(", "));
         format!(

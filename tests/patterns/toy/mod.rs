@@ -75,10 +75,10 @@ impl Hooks for Toy {
 
     fn check_shift(
         &mut self,
-        _: &mut MachineFunction,
+        function: &mut MachineFunction,
         inst: &mut MachineInst,
     ) -> Result<(), Refusal> {
-        match &mut inst.operands[2] {
+        match &mut inst.operands_mut(function)[2] {
             Operand::Immediate(0) => Err(Refusal::new("a rotation needs an amount")),
             Operand::Immediate(amount) => {
                 *amount &= 31;

@@ -1,12 +1,12 @@
 //! Receives a function's arguments.
 
 use super::inputs::Input;
-use super::registers::{Registers, Slot};
+use super::registers::{Location, Registers};
 use super::words::Layout;
 use super::{Abi, Convention, Stage};
 use crate::gcn::subtarget::Os;
 use crate::gcn::{RegClass, Subtarget, settings, space};
-use isel_codegen::ir::{Module, Passing, ValueAttributes};
+use isel_codegen::ir::{Attributes, Module, Passing};
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
 
@@ -24,7 +24,7 @@ fn leaves(context: &Context<'_>) -> Vec<Leaf> {
     let (function, mut leaves) = (context.function, Vec::new());
     for (index, &ty) in function.parameters.iter().enumerate() {
         let (passing, used) =
-            (function.signature.parameter(index).passing, function.body.locals[index].uses > 0);
+            (function.signature.parameter(index).passing(), context.uses_argument(index));
         let by_value = by_value(context.module, function.signature.parameter(index));
         context.module.types.for_each_leaf(ty, 0, &mut |ty, _| {
             leaves.push(Leaf { ty, passing, by_value, used, has_registers: true })
@@ -54,7 +54,7 @@ impl Abi {
                 module,
                 &function.signature,
                 function.result,
-            ) && let Slot::Vector(register) = registers.slot(false)?
+            ) && let Location::Vector(register) = registers.assign(false)?
             {
                 self.result_address = Some(context.machine.live_in(register, RegClass::VGPR_32));
             }
@@ -80,8 +80,7 @@ impl Abi {
         leaves: &mut [Leaf],
         registers: &mut Registers,
     ) {
-        let initial =
-            context.function.signature.attributes.get(context.module, "InitialPSInputAddr");
+        let initial = context.function.signature.attributes.text("InitialPSInputAddr");
         let (mut placed, mut enabled) = (initial.and_then(settings::number).unwrap_or(0), 0u32);
         let inputs = leaves.iter_mut().filter(|leaf| !leaf.passing.contains(Passing::IN_REG));
         for (bit, leaf) in inputs.take(16).enumerate() {
@@ -112,20 +111,17 @@ impl Abi {
         let (mut values, mut size, mut max_align) = (Vec::new(), 0u32, 1);
         for (index, &ty) in function.parameters.iter().enumerate() {
             let attributes = function.signature.parameter(index);
-            let referenced =
-                attributes.pointee.filter(|_| attributes.passing.contains(Passing::BY_REFERENCE));
+            let referenced = attributes.ty("byref");
             let align =
-                referenced.and(attributes.align).unwrap_or(types.align(referenced.unwrap_or(ty)));
+                referenced.and(attributes.align()).unwrap_or(types.align(referenced.unwrap_or(ty)));
             let start = u64::from(size).next_multiple_of(align.into());
             let end = start.saturating_add(types.size(referenced.unwrap_or(ty)));
             size = i32::try_from(end)
                 .map_err(|_| Refusal::new("the arguments take more than 2 GiB"))?
                 as u32;
             max_align = max_align.max(align);
-            let (start, used) = (
-                start + u64::from(first_argument_offset(subtarget)),
-                function.body.locals[index].uses > 0,
-            );
+            let (start, used) =
+                (start + u64::from(first_argument_offset(subtarget)), context.uses_argument(index));
             let segment = if used { self.read(context, Input::Arguments) } else { None };
             if referenced.is_some() && used && !matches!(types.address_space(ty), Some(0 | 1 | 4)) {
                 return Err(Refusal::new("a `byref` argument must be a 64-bit pointer"));
@@ -158,9 +154,9 @@ pub(super) fn first_argument_offset(subtarget: &Subtarget) -> u32 {
 }
 
 /// The size and the alignment of what a `byval` argument points to.
-pub(super) fn by_value(module: &Module<'_>, attributes: ValueAttributes) -> Option<(u64, u32)> {
-    let pointee = attributes.pointee.filter(|_| attributes.passing.contains(Passing::BY_VALUE))?;
-    Some((module.types.size(pointee), attributes.align.unwrap_or(module.types.align(pointee))))
+pub(super) fn by_value(module: &Module, attributes: &Attributes) -> Option<(u64, u32)> {
+    let pointee = attributes.ty("byval")?;
+    Some((module.types.size(pointee), attributes.align().unwrap_or(module.types.align(pointee))))
 }
 
 fn receive(
@@ -172,7 +168,7 @@ fn receive(
 ) -> Result<Value, Refusal> {
     const I32: ValueType = ValueType::I32;
     if let Some((size, align)) = leaf.by_value {
-        let object = context.frame.add_argument(registers.reserve(size, align)?, size);
+        let object = context.machine.frame.add_argument(registers.reserve(size, align)?, size);
         return Ok(context.dag.leaf(Opcode::FRAME_INDEX, leaf.ty, object as u64));
     }
     if convention.passes_as_byte(leaf.ty) {
@@ -181,15 +177,15 @@ fn receive(
     let (layout, mut words) = (Layout::new(subtarget, leaf.ty), Vec::new());
     for _ in 0..if leaf.has_registers { layout.word_count() } else { 0 } {
         let dag = &mut *context.dag;
-        words.push(match registers.slot(leaf.passing.contains(Passing::IN_REG))? {
+        words.push(match registers.assign(leaf.passing.contains(Passing::IN_REG))? {
             _ if !leaf.used => continue,
-            Slot::Scalar(register) => {
+            Location::Scalar(register) => {
                 dag.copy_from_reg(I32, context.machine.live_in(register, RegClass::SGPR_32), false)
             }
-            Slot::Vector(register) => {
+            Location::Vector(register) => {
                 dag.copy_from_reg(I32, context.machine.live_in(register, RegClass::VGPR_32), true)
             }
-            Slot::Stack(offset) => stack_argument(context, I32, offset),
+            Location::Stack(offset) => stack_argument(context, I32, offset),
         });
     }
     let dag = &mut *context.dag;
@@ -197,7 +193,7 @@ fn receive(
 }
 
 fn stack_argument(context: &mut Context<'_>, ty: ValueType, offset: u32) -> Value {
-    let (dag, object) = (&mut *context.dag, context.frame.add_argument(offset, 4));
+    let (dag, object) = (&mut *context.dag, context.machine.frame.add_argument(offset, 4));
     let (types, address) = ([ty], [dag.leaf(Opcode::FRAME_INDEX, ValueType::I32, object as u64)]);
     let flags = MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DIVERGENT;
     let memory = MemOperand::new(ty, flags, space::PRIVATE, 4);

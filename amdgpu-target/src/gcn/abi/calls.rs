@@ -1,7 +1,7 @@
 //! Calls other functions.
 
 use super::arguments::by_value;
-use super::registers::{Registers, Slot};
+use super::registers::{Location, Registers};
 use super::words::Layout;
 use super::{Abi, Convention, results};
 use crate::gcn::{Features, Subtarget, node, reg, space};
@@ -39,13 +39,13 @@ impl Outgoing {
     }
 
     fn pass(&mut self, dag: &mut Dag, word: Value, in_scalar: bool) -> Result<(), Refusal> {
-        match self.registers.slot(in_scalar)? {
-            Slot::Scalar(register) => {
+        match self.registers.assign(in_scalar)? {
+            Location::Scalar(register) => {
                 let word = dag.node(node::int_amdgcn_readfirstlane, I32, &[word]);
                 self.operands.push(dag.in_reg(register, word));
             }
-            Slot::Vector(register) => self.operands.push(dag.in_reg(register, word)),
-            Slot::Stack(offset) => self.store(dag, word, offset),
+            Location::Vector(register) => self.operands.push(dag.in_reg(register, word)),
+            Location::Stack(offset) => self.store(dag, word, offset),
         }
         Ok(())
     }
@@ -83,23 +83,23 @@ impl Abi {
     /// Whether a call can be a jump, provided that its arguments fit into registers.
     fn may_jump(&self, context: &Context<'_>, call: &Call<'_>, convention: Convention) -> bool {
         let own = &context.function.signature;
-        let passes = |signature: &Signature<'_>, count, passing| {
-            (0..count).any(|index| signature.parameter(index).passing.intersects(passing))
+        let passes = |signature: &Signature, count, passing| {
+            (0..count).any(|index| signature.parameter(index).passing().intersects(passing))
         };
         let returns_nothing = context.module.types.leaf_count(context.function.result) == 0;
         call.is_last
-            && matches!(call.signature.tail, "tail" | "musttail")
+            && matches!(call.site.tail, "tail" | "musttail")
             && convention == self.convention
-            && !context.frame.is_dynamic
+            && !context.machine.frame.is_dynamic
             && self.result_address.is_none()
             // Lanes that disagree on the callee take turns, in a loop around the call.
             && !context.dag.is_divergent(call.callee)
-            && (returns_nothing || own.result.passing == call.signature.result.passing)
+            && (returns_nothing || own.result.passing() == call.site.signature.result.passing())
             && !passes(own, context.function.parameters.len(), Passing::BY_VALUE)
             // An `amdgpu_gfx` function must restore the registers of scalar arguments.
             && (convention != Convention::Graphics
-                || !passes(call.signature, call.arguments.len(), Passing::IN_REG))
-            && own.attributes.get(context.module, "disable-tail-calls") != Some("true")
+                || !passes(&call.site.signature, call.arguments.len(), Passing::IN_REG))
+            && own.attributes.text("disable-tail-calls") != Some("true")
     }
 
     /// Puts the inputs and the arguments in their places. `result` is the address for a result in memory.
@@ -132,12 +132,11 @@ impl Abi {
             outgoing.operands.push(dag.in_reg(reg::SGPR0.run(4), descriptor));
         }
         if convention == Convention::Function {
-            let callee = symbol.and_then(|symbol| module.global(GlobalId(symbol.id)).as_function());
+            let callee = symbol
+                .and_then(|symbol| module.global(GlobalId::from_raw(symbol.id)).as_function());
             let signatures =
-                || callee.map(|callee| &callee.signature).into_iter().chain([call.signature]);
-            let waives = |name: &str| {
-                signatures().any(|signature| signature.attributes.get(module, name).is_some())
-            };
+                || callee.map(|callee| &callee.signature).into_iter().chain([&call.site.signature]);
+            let waives = |name: &str| signatures().any(|signature| signature.attributes.has(name));
             self.pass_inputs(
                 subtarget,
                 context,
@@ -150,7 +149,7 @@ impl Abi {
         let dag = &mut *context.dag;
         result.map_or(Ok(()), |address| outgoing.pass(dag, address, false))?;
         for (index, (ty, leaves)) in call.arguments.iter().enumerate() {
-            let attributes = call.signature.parameter(index);
+            let attributes = call.site.signature.parameter(index);
             if let (Some((size, align)), Some(space)) =
                 (by_value(module, attributes), module.types.address_space(*ty))
             {
@@ -164,9 +163,9 @@ impl Abi {
                     continue;
                 }
                 for word in
-                    Layout::new(subtarget, dag.ty(leaf)).split(dag, leaf, attributes.passing)
+                    Layout::new(subtarget, dag.ty(leaf)).split(dag, leaf, attributes.passing())
                 {
-                    outgoing.pass(dag, word, attributes.passing.contains(Passing::IN_REG))?;
+                    outgoing.pass(dag, word, attributes.passing().contains(Passing::IN_REG))?;
                 }
             }
         }
@@ -180,17 +179,19 @@ impl Abi {
         call: &Call<'_>,
     ) -> Result<Vec<Value>, Refusal> {
         let (convention, module, ty) =
-            (Convention::of(call.signature)?, context.module, call.instruction.ty);
+            (Convention::of(&call.site.signature)?, context.module, call.instruction.ty);
         if convention.is_entry() {
             return Err(Refusal::new("a kernel or a shader cannot be called"));
         }
         if context.dag.ty(call.callee) != ValueType::I64 {
             return Err(Refusal::new("a function's address has 64 bits"));
         }
-        let room = convention.returns_in_memory(subtarget, module, call.signature, ty).then(|| {
-            let object = context.frame.add(module.types.size(ty), module.types.align(ty));
-            context.dag.leaf(Opcode::FRAME_INDEX, I32, object as u64)
-        });
+        let room =
+            convention.returns_in_memory(subtarget, module, &call.site.signature, ty).then(|| {
+                let object =
+                    context.machine.frame.add(module.types.size(ty), module.types.align(ty));
+                context.dag.leaf(Opcode::FRAME_INDEX, I32, object as u64)
+            });
         let outgoing = self.pass_all(subtarget, context, call, convention, room)?;
         let stack_size = outgoing.registers.stack_size;
         let jumps = room.is_none() && stack_size == 0 && self.may_jump(context, call, convention);
@@ -204,16 +205,16 @@ impl Abi {
             };
             context.chain =
                 dag.build(NodeSpec::new(jump, &[], &outgoing.operands).chain(context.chain));
-            (context.frame.has_tail_call, self.has_left) = (true, true);
+            (context.machine.frame.has_tail_call, self.has_left) = (true, true);
             return Ok(types.into_iter().map(|ty| dag.undef(ty)).collect());
         }
-        if call.signature.tail == "musttail" {
+        if call.site.tail == "musttail" {
             return Err(Refusal::new(
                 "a `musttail` call needs a uniform callee, and its arguments and result in registers",
             ));
         }
 
-        context.frame.has_calls = true;
+        context.machine.frame.has_calls = true;
         let mut last = dag.build(
             NodeSpec::new(node::call, &[], &outgoing.operands).chain(outgoing.chain).giving_glue(),
         );
@@ -240,7 +241,7 @@ impl Abi {
                 last = dag.build(after(dag, last, copy.flags(NodeFlags::DIVERGENT)));
                 words.push(last);
             }
-            results.push(layout.join(dag, &words, call.signature.result.passing));
+            results.push(layout.join(dag, &words, call.site.signature.result.passing()));
         }
         context.chain = dag.chain_result(last).unwrap_or(last);
         Ok(results)

@@ -12,7 +12,7 @@ use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, PhysReg, Refusal, Value, ValueType};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Input {
+pub(in crate::gcn) enum Input {
     ImplicitBuffer,
     ScratchDescriptor,
     Dispatch,
@@ -98,14 +98,14 @@ const QUEUE_OFFSET: u64 = 200;
 
 /// The bits of a register that hold an input.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(in crate::gcn) struct Place {
     pub input: Input,
     pub register: PhysReg,
     pub mask: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Inputs {
+pub(in crate::gcn) struct Inputs {
     pub places: Vec<Place>,
 }
 
@@ -133,7 +133,7 @@ impl Inputs {
 }
 
 fn is_wanted(context: &Context<'_>, input: Input) -> bool {
-    context.function.signature.attributes.get(context.module, input.waiver()).is_none()
+    !context.function.signature.attributes.has(input.waiver())
 }
 
 pub(super) fn has_queue_register(context: &Context<'_>) -> bool {
@@ -144,11 +144,7 @@ pub(super) fn has_queue_register(context: &Context<'_>) -> bool {
 fn max_workitem(context: &Context<'_>, axis: u8) -> u64 {
     let required = context.module.attached(context.global.attachments, "reqd_work_group_size");
     let flat = || {
-        let sizes = context
-            .function
-            .signature
-            .attributes
-            .get(context.module, "amdgpu-flat-work-group-size")?;
+        let sizes = context.function.signature.attributes.text("amdgpu-flat-work-group-size")?;
         let (low, high) = sizes.split_once(',')?;
         let (low, high) = (low.trim().parse::<u64>().ok()?, high.trim().parse().ok()?);
         ((1..=high).contains(&low) && high <= 1024).then_some(high)
@@ -227,9 +223,7 @@ impl Abi {
                 for (input, first) in CALLEE_INPUTS {
                     self.inputs.put(input, first);
                 }
-                let waives = |name: &str| {
-                    context.function.signature.attributes.get(context.module, name).is_some()
-                };
+                let waives = |name: &str| context.function.signature.attributes.has(name);
                 registers.reserved = passed_inputs(subtarget, context, &waives).map(sgprs).sum();
                 (0..3).for_each(|axis| self.inputs.put_workitem(axis, Some(reg::VGPR31)));
             }
@@ -242,12 +236,9 @@ impl Abi {
         let (is_kernel, flat_scratch) =
             (self.convention == Convention::Kernel, subtarget.uses_flat_scratch());
         let has_runtime = subtarget.os == Os::Hsa || subtarget.os == Os::Mesa && is_kernel;
-        let has_stack = settings::has_stack(context.module, context.function);
-        let implicit_bytes = context
-            .function
-            .signature
-            .attributes
-            .get(context.module, "amdgpu-implicitarg-num-bytes");
+        let has_stack = settings::has_stack(context.function);
+        let implicit_bytes =
+            context.function.signature.attributes.text("amdgpu-implicitarg-num-bytes");
         let has_implicit_arguments = is_wanted(context, Input::ImplicitArguments)
             && (subtarget.os == Os::Mesa || implicit_bytes.and_then(settings::number) != Some(0));
         let initializes_scratch = subtarget.has(Features::FLAT)

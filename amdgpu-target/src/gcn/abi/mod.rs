@@ -3,7 +3,6 @@
 mod apertures;
 mod arguments;
 mod calls;
-mod function_info;
 mod inputs;
 mod registers;
 mod results;
@@ -40,20 +39,20 @@ pub(super) enum Convention {
 }
 
 impl Convention {
-    pub fn of(signature: &Signature<'_>) -> Result<Self, Refusal> {
+    pub fn of(signature: &Signature) -> Result<Self, Refusal> {
         if signature.variadic {
             return Err(Refusal::new("variadic functions are not supported"));
         }
         Ok(match signature.convention {
             "" | "fastcc" | "coldcc" => Self::Function,
-            "amdgpu_kernel" | "spir_kernel" | "91" => Self::Kernel,
-            "amdgpu_ps" | "89" => Self::Shader(Stage::Pixel),
-            "amdgpu_cs" | "90" => Self::Shader(Stage::Compute),
-            "amdgpu_hs" | "93" => Self::Shader(Stage::Hull),
-            "amdgpu_gs" | "88" => Self::Shader(Stage::Geometry),
-            "amdgpu_vs" | "87" => Self::Shader(Stage::Vertex),
-            "amdgpu_es" | "amdgpu_ls" | "96" | "95" => Self::Shader(Stage::Other),
-            "amdgpu_gfx" | "100" => Self::Graphics,
+            "amdgpu_kernel" | "spir_kernel" => Self::Kernel,
+            "amdgpu_ps" => Self::Shader(Stage::Pixel),
+            "amdgpu_cs" => Self::Shader(Stage::Compute),
+            "amdgpu_hs" => Self::Shader(Stage::Hull),
+            "amdgpu_gs" => Self::Shader(Stage::Geometry),
+            "amdgpu_vs" => Self::Shader(Stage::Vertex),
+            "amdgpu_es" | "amdgpu_ls" => Self::Shader(Stage::Other),
+            "amdgpu_gfx" => Self::Graphics,
             other => {
                 return Err(Refusal::new(format!(
                     "the calling convention `{other}` is not supported"
@@ -86,14 +85,14 @@ impl Convention {
 #[derive(Default)]
 pub(super) struct Abi {
     pub convention: Convention,
-    inputs: Inputs,
+    pub inputs: Inputs,
     /// The size and alignment of a kernel's own arguments.
-    kernel_arguments: (u32, u32),
+    pub kernel_arguments: (u32, u32),
     /// Which of a pixel shader's inputs have registers, and which the hardware fills.
-    pixel_inputs: (u32, u32),
-    returns_values: bool,
+    pub pixel_inputs: (u32, u32),
+    pub returns_values: bool,
     /// The bytes of the arguments that arrive on the stack.
-    stack_arguments: u32,
+    pub stack_arguments: u32,
     /// The address for a result that does not fit into registers.
     result_address: Option<VirtReg>,
     first_stack_pointer: Option<VirtReg>,

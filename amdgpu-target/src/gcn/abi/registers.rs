@@ -6,7 +6,7 @@ use isel_runtime::{PhysReg, Refusal};
 use std::ops::Range;
 
 /// Where one dword of an argument is.
-pub(super) enum Slot {
+pub(super) enum Location {
     Scalar(PhysReg),
     Vector(PhysReg),
     /// This many bytes above the caller's stack pointer.
@@ -58,14 +58,14 @@ impl Registers {
         self.take(scalar).ok_or_else(|| Refusal::new("the result does not fit into registers"))
     }
 
-    pub fn slot(&mut self, scalar: bool) -> Result<Slot, Refusal> {
+    pub fn assign(&mut self, scalar: bool) -> Result<Location, Refusal> {
         if let Some(register) = scalar.then(|| self.take(true)).flatten() {
-            return Ok(Slot::Scalar(register));
+            return Ok(Location::Scalar(register));
         }
         let may_be_vector = !scalar || self.convention == Convention::Function;
         match may_be_vector.then(|| self.take(false)).flatten() {
-            Some(register) => Ok(Slot::Vector(register)),
-            None => self.reserve(4, 4).map(Slot::Stack),
+            Some(register) => Ok(Location::Vector(register)),
+            None => self.reserve(4, 4).map(Location::Stack),
         }
     }
 

@@ -13,8 +13,8 @@ impl Convention {
     pub(super) fn returns_in_memory(
         self,
         subtarget: &Subtarget,
-        module: &Module<'_>,
-        signature: &Signature<'_>,
+        module: &Module,
+        signature: &Signature,
         ty: TypeId,
     ) -> bool {
         let mut words = 0;
@@ -22,7 +22,7 @@ impl Convention {
             words += Layout::new(subtarget, leaf).word_count()
         });
         let room = match self {
-            Self::Graphics if signature.result.passing.contains(Passing::IN_REG) => 0,
+            Self::Graphics if signature.result.passing().contains(Passing::IN_REG) => 0,
             _ => Registers::result_vectors(self),
         };
         !self.is_entry() && words > room.into()
@@ -30,7 +30,7 @@ impl Convention {
 }
 
 /// The access to each scalar and vector of a result in memory.
-pub(super) fn accesses(module: &Module<'_>, ty: TypeId, flags: MemFlags) -> Vec<MemOperand> {
+pub(super) fn accesses(module: &Module, ty: TypeId, flags: MemFlags) -> Vec<MemOperand> {
     let whole =
         MemOperand::new(ValueType::UNTYPED, flags, space::PRIVATE, module.types.align(ty).min(16));
     let mut parts = Vec::new();
@@ -64,7 +64,7 @@ impl Abi {
             }
         }
         self.reset_stack_pointer(context);
-        let (dag, passing) = (&mut *context.dag, context.function.signature.result.passing);
+        let (dag, passing) = (&mut *context.dag, context.function.signature.result.passing());
         let (mut registers, mut operands) = (Registers::for_results(self.convention), Vec::new());
         for &value in values {
             let layout = Layout::new(subtarget, dag.ty(value));

@@ -60,7 +60,7 @@ impl Abi {
     /// llc's epilogue only takes off what its prologue added, so a function that adds more notes
     /// where it started.
     pub(super) fn note_stack_pointer(&mut self, context: &mut Context<'_>) {
-        if context.frame.is_dynamic && !self.convention.is_entry() {
+        if context.machine.frame.is_dynamic && !self.convention.is_entry() {
             let (pointer, chain) = self.read_stack_pointer(context.dag, context.chain);
             let register = context.machine.new_register(RegClass::SReg_32);
             context.chain = context.dag.copy_to_reg(chain, register, pointer);

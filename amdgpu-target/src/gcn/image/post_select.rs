@@ -17,8 +17,8 @@ fn define(
     inputs: &[Operand],
 ) -> VirtReg {
     let register = function.new_register(class);
-    let mut instruction = MachineInst::new(opcode, &[Operand::def(register)]);
-    instruction.operands.extend_from_slice(inputs);
+    let mut instruction = function.new_instruction(opcode, &[Operand::def(register)]);
+    instruction.add_operands(function, inputs);
     function.push(instruction);
     register
 }
@@ -29,13 +29,15 @@ fn define(
 /// if the result has no room for the status, so that is refused here.
 pub(in crate::gcn) fn check_status_room(
     subtarget: &Subtarget,
+    function: &MachineFunction,
     instruction: &MachineInst,
 ) -> Result<(), Refusal> {
     let description = TABLES.description.instruction(instruction.opcode);
-    let field = |name| match description.operand_named(name).map(|at| instruction.operands[at]) {
-        Some(Operand::Immediate(value)) => value,
-        _ => 0,
-    };
+    let field =
+        |name| match description.operand_named(name).map(|at| instruction.operands(function)[at]) {
+            Some(Operand::Immediate(value)) => value,
+            _ => 0,
+        };
     if field("tfe") == 0 && field("lwe") == 0 || description.flags.contains(InstFlags::MAY_STORE) {
         return Ok(());
     }
@@ -66,7 +68,7 @@ pub(in crate::gcn) fn align_address(
     if description.operands[position].class == Some(RegClass::VGPR_32.into()) {
         let high = Operand::input(define(function, RegClass::VGPR_32, InstId::IMPLICIT_DEF, &[]));
         let parts = [
-            instruction.operands[position],
+            instruction.operands(function)[position],
             Operand::SubRegIndex(subreg::sub0),
             high,
             Operand::SubRegIndex(subreg::sub1),
@@ -77,11 +79,7 @@ pub(in crate::gcn) fn align_address(
             InstId::REG_SEQUENCE,
             &parts,
         );
-        instruction.operands[position] = Operand::Register {
-            register: pair.into(),
-            part: Some(subreg::sub0),
-            flags: RegFlags::empty(),
-        };
-        instruction.operands.push(Operand::register(pair, RegFlags::IMPLICIT));
+        instruction.operands_mut(function)[position] = Operand::part_of(pair, subreg::sub0);
+        instruction.add_operands(function, &[Operand::register(pair, RegFlags::IMPLICIT)]);
     }
 }

@@ -1,0 +1,140 @@
+//! What llc needs in MIR beyond the instructions.
+
+use super::abi::{Convention, REGISTER_MASKS};
+use super::facts::Facts;
+use super::global_address::RELOCATIONS;
+use super::{Os, reg, space};
+use isel_codegen::Options;
+use isel_codegen::ir::{Constant, GlobalId, Linkage, Module, Type, TypeId};
+use isel_codegen::llvm::{Mapping, MirAdapter, MirNames};
+use isel_runtime::MachineFunction;
+
+pub(super) struct Adapter;
+
+impl MirAdapter for Adapter {
+    fn names(&self) -> MirNames {
+        MirNames {
+            relocations: RELOCATIONS,
+            register_masks: REGISTER_MASKS,
+            memory_flags: &["amdgpu-noclobber", "amdgpu-last-use"],
+        }
+    }
+
+    /// An entry function's stack registers are placeholders until llc's `finalize-isel`.
+    fn is_valid_as_selected(&self) -> bool {
+        false
+    }
+
+    /// llc resets whatever is left out to a default.
+    fn function_info(&self, function: &MachineFunction, info: &mut Mapping<'_>) {
+        let facts @ Facts { subtarget, abi, shared_memory, .. } = Facts::of(function);
+        let dynamic_align = shared_memory.dynamic_align.unwrap_or(1);
+        info.number(
+            "ldsSize",
+            shared_memory.local_size.checked_next_multiple_of(dynamic_align).unwrap_or(u32::MAX),
+        );
+        if dynamic_align > 1 {
+            info.number("dynLDSAlign", dynamic_align);
+        }
+        if shared_memory.region_size != 0 {
+            info.number("gdsSize", shared_memory.region_size);
+        }
+        if abi.convention == Convention::Kernel {
+            info.number("explicitKernArgSize", abi.kernel_arguments.0);
+            info.number(
+                "maxKernArgAlign",
+                abi.kernel_arguments.1.max(if subtarget.os == Os::Hsa { 8 } else { 4 }),
+            );
+        }
+        if abi.convention.is_entry() {
+            info.flag("isEntryFunction", true);
+            info.number("psInputAddr", abi.pixel_inputs.0);
+            info.number("psInputEnable", abi.pixel_inputs.1);
+        } else {
+            if !subtarget.uses_flat_scratch() {
+                info.register("scratchRSrcReg", abi.scratch_descriptor());
+            }
+            info.number("bytesInStackArgArea", abi.stack_arguments);
+            info.register("stackPtrOffsetReg", reg::SGPR32);
+            info.register("frameOffsetReg", reg::SGPR33);
+        }
+        info.flag("returnsVoid", !abi.returns_values);
+        let switches = [
+            ("noSignedZerosFPMath", facts.ignores_sign_of_zero),
+            ("memoryBound", facts.is_memory_bound),
+            ("waveLimiter", facts.limits_waves),
+        ];
+        switches
+            .into_iter()
+            .filter(|&(_, is_on)| is_on)
+            .for_each(|(name, _)| info.flag(name, true));
+        if subtarget.address_high_bits != 0 {
+            info.number("highBitsOf32BitAddress", subtarget.address_high_bits);
+        }
+        info.mapping("mode", |mode| {
+            let [single, others] = facts.denormals;
+            mode.flag("ieee", subtarget.mode.ieee);
+            mode.flag("dx10-clamp", subtarget.mode.dx10_clamp);
+            mode.flag("fp32-input-denormals", !single.flushes_operands);
+            mode.flag("fp32-output-denormals", !single.flushes_results);
+            mode.flag("fp64-fp16-input-denormals", !others.flushes_operands);
+            mode.flag("fp64-fp16-output-denormals", !others.flushes_results);
+        });
+        info.mapping("argumentInfo", |inputs| {
+            for place in &abi.inputs.places {
+                inputs.mapping(place.input.name(), |input| {
+                    input.register("reg", place.register);
+                    if !matches!(place.mask, 0 | u32::MAX) {
+                        input.number("mask", place.mask);
+                    }
+                });
+            }
+        });
+    }
+
+    fn annotate(
+        &self,
+        module: &mut Module,
+        options: &Options,
+        functions: &[(GlobalId, &isel_runtime::Facts)],
+    ) {
+        crate::llvm::record_target(module, options);
+        keep_saving_registers(module);
+        for (id, facts) in functions {
+            if facts.get::<Facts>().is_some_and(|facts| facts.shared_memory.dynamic_align.is_some())
+            {
+                mark_dynamic_lds(module, *id);
+            }
+        }
+    }
+}
+
+/// llc has a local function save no registers unless its address is taken. It then tells the callers
+/// what the function clobbers, but not those that it has read from MIR.
+fn keep_saving_registers(module: &mut Module) {
+    let mut local = module.definitions();
+    local.retain(|&id| {
+        module.global(id).linkage.is_local() && module.global(id).address_space == space::FLAT
+    });
+    if !local.is_empty() {
+        let ty = module.types.intern(Type::Array(TypeId::PTR, local.len() as u64));
+        let addresses = local.into_iter().map(|id| module.address_of(id)).collect();
+        let addresses = module.add_constant(ty, Constant::Members(addresses));
+        let list = module.add_variable("address.taken", ty, Some(addresses));
+        let list = module.global_mut(list);
+        // llc emits nothing of this section.
+        (list.linkage, list.properties_mut().section) =
+            (Linkage::Private, Some("llvm.metadata".into()));
+    }
+}
+
+/// llc learns from a variable with the kernel's name that a launch adds LDS.
+fn mark_dynamic_lds(module: &mut Module, kernel: GlobalId) {
+    let name =
+        format!("llvm.amdgcn.{}.dynlds", module.global(kernel).name.as_text().unwrap_or_default());
+    if module.find_global(&name).is_none() {
+        let ty = module.types.intern(Type::Array(TypeId::I8, 0));
+        let marker = module.add_variable(&name, ty, None);
+        module.global_mut(marker).address_space = space::LOCAL;
+    }
+}

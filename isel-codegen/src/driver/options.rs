@@ -1,0 +1,49 @@
+//! What a user can choose, whatever the target.
+
+use super::{Log, LogEntry, Monitor};
+use std::sync::Arc;
+
+/// How a module is selected, whatever the target.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The CPU, as `llc -mcpu` names it.
+    pub cpu: String,
+    /// Features to add and remove, as for `llc -mattr`: `+this,-that`.
+    pub features: String,
+    /// Marks each function `failedISel`, so that llc does not verify it as it reads it. Selected
+    /// code may only become valid in the pass that follows.
+    pub skip_first_verification: bool,
+    /// The most threads that select functions. Below 2, the caller's does it all. The output is the
+    /// same for any number.
+    pub jobs: usize,
+    /// Where to report progress and the time of each step.
+    pub monitor: Option<Arc<Monitor>>,
+    /// Where to keep warnings and listings.
+    pub log: Option<Arc<Log>>,
+    /// The passes after which to put the code into the log.
+    pub print_after: Vec<String>,
+    pub(crate) inspector: Option<crate::inspect::Shared>,
+}
+
+impl Options {
+    /// The options for a CPU with its own features.
+    pub fn new(cpu: impl Into<String>) -> Self {
+        Self { cpu: cpu.into(), ..Self::default() }
+    }
+
+    /// Tells the user of something that does not stop the work.
+    pub fn warn(&self, warning: crate::Error) {
+        self.log.iter().for_each(|log| log.add(0, LogEntry::Warning(warning.clone())));
+    }
+
+    /// Logs the listing of a pass if it is asked for. Listings come out in the order of their `rank`.
+    #[inline]
+    pub(crate) fn print_after(&self, pass: &str, rank: usize, listing: impl FnOnce() -> String) {
+        if let Some(log) =
+            self.log.as_ref().filter(|_| self.print_after.iter().any(|it| it == pass))
+        {
+            log.add(rank, LogEntry::Text(format!("; After {pass}{}", listing())));
+        }
+    }
+}

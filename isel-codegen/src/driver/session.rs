@@ -1,0 +1,132 @@
+//! A target with the tables and buffers that one thread needs to select for it.
+
+use super::{Clock, Options, Selection, Step, for_each_function};
+use crate::inspect::Stage;
+use crate::ir::{DataLayout, Module};
+use crate::passes::Passes;
+use crate::{Error, ErrorKind, Target};
+use isel_runtime::{Dag, Emitter, MachineFunction, Value};
+
+/// Selects one module after another, and keeps its tables and buffers between them.
+pub struct Session<T> {
+    pub(crate) target: T,
+    pub(crate) options: Options,
+    pub(super) passes: Passes,
+    pub(super) knows_predicates: bool,
+    pub(super) dag: Dag,
+    pub(super) order: Vec<Value>,
+    pub(super) emitter: Emitter,
+    pub(super) machine: MachineFunction,
+}
+
+/// A module that is valid and has been through its target's preparation.
+pub struct Prepared(pub(crate) Module);
+
+impl std::ops::Deref for Prepared {
+    type Target = Module;
+
+    fn deref(&self) -> &Module {
+        &self.0
+    }
+}
+
+impl<T: Target> Session<T> {
+    /// A session for a target.
+    pub fn new(target: T, options: &Options) -> Self {
+        let description = &target.tables().description;
+        Self {
+            passes: Passes::new(&target).inspected_by(options.inspector.clone()),
+            target,
+            options: options.clone(),
+            knows_predicates: false,
+            dag: Dag::new(description),
+            order: Vec::new(),
+            emitter: Emitter::default(),
+            machine: MachineFunction::new(description),
+        }
+    }
+
+    /// The layout that a module for this target must have.
+    pub fn data_layout(&self) -> DataLayout {
+        DataLayout::new(self.target.data_layout())
+    }
+
+    /// Selects every function of a module, in order.
+    ///
+    /// # Errors
+    /// Those of [`Self::prepare`], or of all the functions that cannot be selected.
+    pub fn select(&mut self, module: Module) -> Result<Vec<MachineFunction>, Error> {
+        let module = self.prepare(module)?;
+        let keep = |all: &mut Vec<_>, _, _, function: &mut MachineFunction| {
+            all.push(function.clone());
+            Ok(())
+        };
+        for_each_function(self, None, &module, Vec::new(), keep).map(|shares| shares.concat())
+    }
+
+    /// Verifies a module, gives it the target's triple if it has none, and runs the target's passes on it.
+    ///
+    /// # Errors
+    /// If the module is not valid, or not for this target.
+    pub fn prepare(&mut self, mut module: Module) -> Result<Prepared, Error> {
+        let options = self.options.clone();
+        let (mut clock, passes) = (Clock::start(&options), self.target.preparation());
+        self.check_pass_names(passes.iter().map(|pass| pass.name))?;
+        if *module.types.layout() != self.data_layout() {
+            return Err(Error::of(
+                ErrorKind::Options,
+                "the module was made with another data layout than the target's",
+            ));
+        }
+        module.verify()?;
+        clock.lap(Step::Verify);
+        options.print_after("read", 0, || format!("\n{module}"));
+        module.triple.get_or_insert_with(|| self.target.default_triple().to_owned());
+        self.begin_module(&module)?;
+        for pass in passes {
+            (pass.run)(&mut self.target, &mut module)?;
+            options.print_after(pass.name, 0, || format!("\n{module}"));
+            if cfg!(debug_assertions) {
+                module.verify().map_err(|error| error.blaming(pass.name))?;
+            }
+        }
+        clock.lap(Step::Prepare);
+        options.monitor.iter().for_each(|monitor| monitor.expect(&module));
+        Ok(Prepared(module))
+    }
+
+    /// Starts on a module, whose functions can then be selected one by one.
+    ///
+    /// # Errors
+    /// If the module was prepared for another target.
+    pub fn begin<'a>(&'a mut self, module: &'a Prepared) -> Result<Selection<'a, T>, Error> {
+        self.begin_module(module)?;
+        Ok(Selection::new(self, module))
+    }
+
+    fn begin_module(&mut self, module: &Module) -> Result<(), Error> {
+        let began = self.target.begin_module(module, module.triple.as_deref().unwrap_or_default());
+        began.map_err(|why| {
+            Error::of(ErrorKind::Unsupported, why.to_string()).at(module, module.triple_location)
+        })
+    }
+
+    fn check_pass_names(
+        &self,
+        preparation: impl Iterator<Item = &'static str> + Clone,
+    ) -> Result<(), Error> {
+        let names = ["read"]
+            .into_iter()
+            .chain(preparation)
+            .chain(Stage::ALL.map(Stage::name))
+            .chain(["emit"]);
+        let unknown = self
+            .options
+            .print_after
+            .iter()
+            .find(|wanted| names.clone().all(|name| name != *wanted));
+        let Some(unknown) = unknown else { return Ok(()) };
+        let note = format!("the passes are, in order: {}", names.collect::<Vec<_>>().join(", "));
+        Err(Error::of(ErrorKind::Options, format!("there is no pass `{unknown}`")).with_note(note))
+    }
+}

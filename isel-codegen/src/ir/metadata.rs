@@ -1,0 +1,204 @@
+//! Metadata: hints for code generation, and debug information.
+
+use super::{Module, Operand, id};
+use std::ops::Range;
+
+id! {
+    /// A string of a module's metadata. Equal strings have equal ids.
+    TextId
+}
+
+id! {
+    /// A node of a module's metadata.
+    NodeId
+}
+
+id! {
+    /// A piece of metadata that an operand names.
+    MetadataId
+}
+
+/// A piece of metadata.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Metadata {
+    /// `null`.
+    Null,
+    /// A node.
+    Node(NodeId),
+    /// A string.
+    String(TextId),
+    /// A constant or, in the argument of a call, a value of the function. That is no use of the value.
+    Value(Operand),
+    /// A field of debug information that is a number or keywords, as it is written.
+    Words(TextId),
+}
+
+impl Metadata {
+    /// The integer, if this is one of at most 64 bits.
+    pub fn as_int(self) -> Option<u64> {
+        if let Self::Value(value) = self { value.bits() } else { None }
+    }
+}
+
+/// A tuple, or a node of debug information.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Node {
+    /// Whether it is a node of its own, even if another has the same items.
+    pub distinct: bool,
+    /// Its kind, such as `DILocation`; none for a tuple.
+    pub kind: Option<TextId>,
+    items: Range<u32>,
+}
+
+/// The metadata of an instruction or a global, each piece under a name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Attachments {
+    start: u32,
+    end: u32,
+}
+
+impl Attachments {
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// The metadata of a module.
+#[derive(Clone, Default)]
+pub(super) struct Tables {
+    texts: indexmap::IndexSet<Box<[u8]>, rustc_hash::FxBuildHasher>,
+    nodes: index_vec::IndexVec<NodeId, Node>,
+    items: Vec<Metadata>,
+    /// The name of each of `items` that is a field.
+    labels: Vec<Option<TextId>>,
+    attachments: Vec<(TextId, Metadata)>,
+}
+
+impl Module {
+    /// The id of a string.
+    pub fn intern_text(&mut self, text: &[u8]) -> TextId {
+        let texts = &mut self.metadata.texts;
+        TextId::new(texts.get_index_of(text).unwrap_or_else(|| texts.insert_full(text.into()).0))
+    }
+
+    /// A string's bytes.
+    #[inline]
+    pub fn text(&self, id: TextId) -> &[u8] {
+        &self.metadata.texts[id.index()]
+    }
+
+    /// The string, if this is one and is UTF-8.
+    pub fn string(&self, metadata: Metadata) -> Option<&str> {
+        let Metadata::String(text) = metadata else { return None };
+        str::from_utf8(self.text(text)).ok()
+    }
+
+    /// Adds an empty tuple, which [`Self::set_node`] can fill later. So nodes can form a cycle.
+    pub fn new_node(&mut self) -> NodeId {
+        self.metadata.nodes.push(Node::default())
+    }
+
+    /// Gives a node its kind and its items, each with its name if it is a field.
+    pub fn set_node(
+        &mut self,
+        id: NodeId,
+        distinct: bool,
+        kind: Option<TextId>,
+        items: impl IntoIterator<Item = (Option<TextId>, Metadata)>,
+    ) {
+        let tables = &mut self.metadata;
+        let start = tables.items.len() as u32;
+        for (label, item) in items {
+            tables.labels.push(label);
+            tables.items.push(item);
+        }
+        tables.nodes[id] = Node { distinct, kind, items: start..tables.items.len() as u32 };
+    }
+
+    /// Adds a tuple.
+    pub fn tuple(&mut self, items: &[Metadata]) -> Metadata {
+        let id = self.new_node();
+        self.set_node(id, false, None, items.iter().map(|&item| (None, item)));
+        Metadata::Node(id)
+    }
+
+    /// A node.
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.metadata.nodes[id]
+    }
+
+    /// Every node's id.
+    pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.metadata.nodes.len()).map(NodeId::new)
+    }
+
+    /// The items of a node; none for other metadata.
+    pub fn items(&self, metadata: Metadata) -> &[Metadata] {
+        let Metadata::Node(id) = metadata else { return &[] };
+        let items = &self.node(id).items;
+        &self.metadata.items[items.start as usize..items.end as usize]
+    }
+
+    /// The items of a node, each with its name if it is a field.
+    pub fn fields(&self, id: NodeId) -> impl Iterator<Item = (Option<TextId>, Metadata)> {
+        let (tables, items) = (&self.metadata, self.node(id).items.clone());
+        items.map(|at| (tables.labels[at as usize], tables.items[at as usize]))
+    }
+
+    /// Makes a piece of metadata something that an operand can name.
+    pub fn add_metadata(&mut self, metadata: Metadata) -> MetadataId {
+        self.metadata.labels.push(None);
+        self.metadata.items.push(metadata);
+        MetadataId::new(self.metadata.items.len() - 1)
+    }
+
+    /// The metadata that an operand names.
+    pub fn metadata(&self, id: MetadataId) -> Metadata {
+        self.metadata.items[id.index()]
+    }
+
+    /// Each piece of metadata that is attached, with its name.
+    #[inline]
+    pub fn attachments(&self, attachments: Attachments) -> &[(TextId, Metadata)] {
+        &self.metadata.attachments[attachments.start as usize..attachments.end as usize]
+    }
+
+    /// The metadata that is attached under `name`.
+    #[inline]
+    pub fn attachment(&self, attachments: Attachments, name: &str) -> Option<Metadata> {
+        let mut all = self.attachments(attachments).iter();
+        all.rfind(|(key, _)| self.text(*key) == name.as_bytes()).map(|&(_, metadata)| metadata)
+    }
+
+    /// The items of the tuple that is attached under `name`.
+    #[inline]
+    pub fn attached(&self, attachments: Attachments, name: &str) -> Option<&[Metadata]> {
+        self.attachment(attachments, name).map(|metadata| self.items(metadata))
+    }
+
+    /// Attaches one more piece of metadata. Copies of `attachments` do not get it.
+    pub fn attach(&mut self, attachments: &mut Attachments, name: &str, metadata: Metadata) {
+        let name = self.intern_text(name.as_bytes());
+        let all = &mut self.metadata.attachments;
+        if attachments.end as usize != all.len() {
+            let start = all.len() as u32;
+            all.extend_from_within(attachments.start as usize..attachments.end as usize);
+            attachments.start = start;
+        }
+        all.push((name, metadata));
+        attachments.end = all.len() as u32;
+    }
+
+    /// The value of an integer module flag.
+    pub fn flag(&self, name: &str) -> Option<u64> {
+        let flags = self.named_metadata.get("llvm.module.flags")?;
+        flags.iter().find_map(|&flag| match *self.items(flag) {
+            [_, key, value] if self.string(key) == Some(name) => value.as_int(),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! What a target adds to MIR.
+
+use super::instruction::push_physical;
+use crate::ir::{GlobalId, Module};
+use isel_runtime::{Description, Facts, MachineFunction, PhysReg};
+
+/// The names that a target's numbers have in MIR.
+#[derive(Clone, Copy, Default)]
+pub struct MirNames {
+    /// For [`Symbol::relocation`](isel_runtime::Symbol::relocation), from 1 on.
+    pub relocations: &'static [&'static str],
+    /// For register masks.
+    pub register_masks: &'static [&'static str],
+    /// For the target's two bits of [`MemFlags`](isel_runtime::MemFlags).
+    pub memory_flags: &'static [&'static str],
+}
+
+/// What LLVM needs to know of a target's functions beyond their instructions.
+pub trait MirAdapter: Sync {
+    /// The names of the target's numbers.
+    fn names(&self) -> MirNames {
+        MirNames::default()
+    }
+
+    /// Whether LLVM's verifier accepts code straight from selection. If not, each function is marked
+    /// `failedISel`, which keeps llc from verifying it as it reads it.
+    fn is_valid_as_selected(&self) -> bool {
+        true
+    }
+
+    /// Fills in a function's `machineFunctionInfo`.
+    fn function_info(&self, _function: &MachineFunction, _info: &mut Mapping<'_>) {}
+
+    /// Puts into the IR what MIR has no place for. It gets the facts of each selected function, and
+    /// must leave their code alone.
+    fn annotate(
+        &self,
+        _module: &mut Module,
+        _options: &crate::Options,
+        _functions: &[(GlobalId, &Facts)],
+    ) {
+    }
+}
+
+/// A mapping of YAML that is being written. One with no entries is left out.
+pub struct Mapping<'a> {
+    pub(super) out: &'a mut String,
+    pub(super) description: &'a Description<'a>,
+    pub(super) depth: usize,
+}
+
+impl Mapping<'_> {
+    #[inline]
+    fn key(&mut self, key: &'static str) {
+        self.out.push('\n');
+        (0..self.depth).for_each(|_| self.out.push_str("  "));
+        self.out.push_str(key);
+        self.out.push(':');
+    }
+
+    /// Adds `true` or `false`.
+    #[inline]
+    pub fn flag(&mut self, key: &'static str, value: bool) {
+        self.key(key);
+        self.out.push_str(if value { " true" } else { " false" });
+    }
+
+    /// Adds a number.
+    #[inline]
+    pub fn number(&mut self, key: &'static str, value: u32) {
+        self.key(key);
+        self.out.push(' ');
+        self.out.push_str(itoa::Buffer::new().format(value));
+    }
+
+    /// Adds a register.
+    pub fn register(&mut self, key: &'static str, register: PhysReg) {
+        self.key(key);
+        self.out.push_str(" '");
+        push_physical(self.out, self.description, register);
+        self.out.push('\'');
+    }
+
+    /// Adds a mapping, whose entries `fill` adds.
+    #[inline]
+    pub fn mapping(&mut self, key: &'static str, fill: impl FnOnce(&mut Mapping<'_>)) {
+        let start = self.out.len();
+        self.key(key);
+        let empty = self.out.len();
+        fill(&mut Mapping { out: self.out, description: self.description, depth: self.depth + 1 });
+        if self.out.len() == empty {
+            self.out.truncate(start);
+        }
+    }
+}

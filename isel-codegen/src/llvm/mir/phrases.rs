@@ -1,0 +1,57 @@
+//! Text that recurs in MIR is formatted once, and copied from then on.
+
+/// The highest key that is remembered.
+const KEY_LIMIT: usize = 1 << 16;
+
+/// The phrases of each kind, which last from one function to the next.
+#[derive(Default)]
+pub(in crate::llvm) struct Phrases {
+    pub(super) numbers: Memo<8>,
+    pub(super) inputs: Memo<8>,
+    pub(super) flags: Memo<16>,
+    pub(super) classes: Memo<32>,
+    pub(super) physical_registers: Memo<16>,
+    pub(super) subregister_indices: Memo<32>,
+    pub(super) implicit_operands: Memo<32>,
+}
+
+/// Texts by number, most of which have at most `WIDTH` bytes.
+///
+/// A copy of fixed width is an instruction or two, where one of any length is a call. So each text
+/// is padded, copied with its padding, and cut to its length afterwards.
+#[derive(Default)]
+pub(super) struct Memo<const WIDTH: usize> {
+    text: String,
+    /// Each text's start plus one, or 0 while it is unknown, and its length.
+    entries: Vec<(u32, u32)>,
+}
+
+impl<const WIDTH: usize> Memo<WIDTH> {
+    /// Appends the text for `key`, which `format` appends the first time.
+    #[inline(always)]
+    pub fn write(&mut self, out: &mut String, key: usize, format: impl FnOnce(&mut String)) {
+        let Some(&(start @ 1.., length)) = self.entries.get(key) else {
+            return self.learn(out, key, format);
+        };
+        let (start, length) = (start as usize - 1, length as usize);
+        if length > WIDTH {
+            return out.push_str(&self.text[start..start + length]);
+        }
+        let end = out.len() + length;
+        out.push_str(&self.text[start..start + WIDTH]);
+        out.truncate(end);
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, out: &mut String, key: usize, format: impl FnOnce(&mut String)) {
+        let start = out.len();
+        format(out);
+        if key <= KEY_LIMIT {
+            let text = &out[start..];
+            self.entries.resize(self.entries.len().max(key + 1), (0, 0));
+            self.entries[key] = (self.text.len() as u32 + 1, text.len() as u32);
+            self.text.push_str(text);
+            self.text.extend(std::iter::repeat_n(' ', WIDTH.saturating_sub(text.len())));
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! Reads LLVM's text in one pass. It checks names, and leaves the rules of types to the verifier.
+
+mod attributes;
+mod body;
+mod globals;
+mod instruction;
+mod lexer;
+mod metadata;
+mod types;
+mod values;
+
+use super::spelling::unescape;
+use crate::ir::{DataLayout, GlobalId, Location, Module, Operand, TypeId};
+use crate::{Error, ErrorKind};
+use lexer::{Cursor, Token};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// How deep types, constants and metadata may nest.
+const NESTING_LIMIT: u32 = 200;
+/// The module's tables count in 32 bits.
+const SIZE_LIMIT: usize = 1 << 31;
+
+/// What is wrong at some bytes of the text.
+struct Mistake(Box<(Range<usize>, String)>);
+
+impl Mistake {
+    #[cold]
+    fn at(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self(Box::new((span, message.into())))
+    }
+}
+
+type Result<T> = std::result::Result<T, Mistake>;
+
+/// Turns offsets into lines and columns. Offsets that rise take linear time in all.
+#[derive(Default)]
+struct Lines {
+    /// The text before this offset has been counted.
+    counted: usize,
+    newlines: u32,
+    line_start: usize,
+}
+
+impl Lines {
+    #[inline]
+    fn locate(&mut self, source: &str, offset: usize) -> Location {
+        if offset < self.counted {
+            *self = Self::default();
+        }
+        for newline in memchr::memchr_iter(b'\n', &source.as_bytes()[self.counted..offset]) {
+            (self.newlines, self.line_start) = (self.newlines + 1, self.counted + newline + 1);
+        }
+        self.counted = offset;
+        Location {
+            line: self.newlines + 1,
+            column: (offset - self.line_start) as u32 + 1,
+            ..Location::default()
+        }
+    }
+}
+
+struct Reader<'s> {
+    source: &'s str,
+    at: Cursor<'s>,
+    lines: Lines,
+    module: Module,
+    globals: globals::Names,
+    named_types: types::NamedTypes<'s>,
+    /// Vector and pointer types by their text, which is several tokens and often recurs.
+    spelled_types: FxHashMap<&'s str, TypeId>,
+    attributes: attributes::Sets<'s>,
+    nodes: metadata::Numbers,
+    scope: body::Scope<'s>,
+    /// The operands of the instruction and the constant expressions that are being read.
+    operands: Vec<Operand>,
+    depth: u32,
+}
+
+/// Reads a module from LLVM's text, for a target with this layout.
+///
+/// The module is not [verified](Module::verify) yet.
+///
+/// # Errors
+/// The first mistake in the text, of the kind [`ErrorKind::Syntax`].
+pub fn read(source: &str, layout: DataLayout) -> std::result::Result<Module, Error> {
+    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+    if source.len() > SIZE_LIMIT {
+        return Err(Error::of(
+            ErrorKind::Unsupported,
+            "the module is larger than the limit of 2 GiB",
+        ));
+    }
+    let mut reader = Reader {
+        source,
+        at: Cursor::new(source),
+        lines: Lines::default(),
+        module: Module::new(layout),
+        globals: Default::default(),
+        named_types: Default::default(),
+        spelled_types: Default::default(),
+        attributes: Default::default(),
+        nodes: Default::default(),
+        scope: Default::default(),
+        operands: Vec::new(),
+        depth: 0,
+    };
+    match reader.module() {
+        Ok(()) => Ok(reader.module),
+        Err(Mistake(mistake)) => {
+            let (span, message) = *mistake;
+            let location = reader.lines.locate(source, span.start);
+            Err(Error::of(ErrorKind::Syntax, message)
+                .at(&reader.module, location)
+                .spanning(span.len())
+                .quoting(source))
+        }
+    }
+}
+
+#[inline]
+fn is_number(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The bytes of a name that may be in quotes.
+#[inline]
+fn unquoted(name: &str) -> Cow<'_, [u8]> {
+    match name.strip_prefix('"') {
+        Some(inner) => unescape(&inner[..inner.len() - 1]),
+        None => name.as_bytes().into(),
+    }
+}
+
+impl<'s> Reader<'s> {
+    fn module(&mut self) -> Result<()> {
+        // Such a file would be read as one line, and everything after a comment lost.
+        let mut returns = memchr::memchr_iter(b'\r', self.source.as_bytes());
+        if let Some(at) = returns.find(|&at| !self.source[at + 1..].starts_with('\n')) {
+            return Err(Mistake::at(
+                at..at,
+                "a line ends in a lone carriage return: save it with LF or CRLF",
+            ));
+        }
+        while self.at.token != Token::End {
+            self.top_level()?;
+        }
+        self.finish_globals()?;
+        self.finish_metadata()?;
+        self.expand_attribute_groups();
+        Ok(())
+    }
+
+    /// Where the current token is.
+    #[inline]
+    fn location(&mut self) -> Location {
+        self.lines.locate(self.source, self.at.span().start)
+    }
+
+    fn top_level(&mut self) -> Result<()> {
+        match (self.at.token, self.at.word()) {
+            (Token::Global, _) => self.variable(),
+            (Token::Local, _) => self.type_definition(),
+            (Token::MetadataName, _) => self.named_metadata(),
+            (Token::MetadataNumber, _) => self.numbered_metadata(),
+            (_, "define" | "declare") => self.function(),
+            (_, "attributes") => self.attribute_group(),
+            (_, "target") => self.target_fact(),
+            (_, "source_filename") => {
+                self.at.advance();
+                self.at.expect(Token::Equals, "`=`")?;
+                self.bytes().map(|name| self.module.source_filename = Some(name.into()))
+            }
+            (_, "module") => {
+                self.at.advance();
+                self.at.expect_word("asm")?;
+                self.bytes().map(|line| self.module.assembly.push(line.into()))
+            }
+            (_, comdat) if comdat.starts_with('$') => {
+                let name = self.comdat_name()?;
+                self.at.expect(Token::Equals, "`=`")?;
+                self.at.expect_word("comdat")?;
+                let kind = self.at.expect(Token::Word, "a selection kind")?;
+                self.module.comdats.insert(name, kind.to_owned());
+                Ok(())
+            }
+            (_, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order(),
+            // A summary serves the linker's optimizer, and does not change this module's code.
+            (Token::Summary, _) => {
+                self.at.advance();
+                self.at.expect(Token::Equals, "`=`")?;
+                self.at.expect(Token::Label, "a summary entry")?;
+                self.at.eat(Token::Integer);
+                self.at.skip_parentheses().map(drop)
+            }
+            _ => Err(self.at.expected("a function, a global or another top-level item")),
+        }
+    }
+
+    fn target_fact(&mut self) -> Result<()> {
+        let location = self.location();
+        self.at.advance();
+        let is_triple = self.at.eat_word("triple");
+        if !is_triple {
+            self.at.expect_word("datalayout")?;
+        }
+        self.at.expect(Token::Equals, "`=`")?;
+        let text = Some(self.string()?).filter(|text| !text.is_empty());
+        if is_triple {
+            (self.module.triple, self.module.triple_location) = (text, location);
+        } else {
+            self.module.stated_layout = text;
+        }
+        Ok(())
+    }
+
+    /// The order of a value's users in LLVM's memory has no meaning. Its indices end the directive.
+    fn skip_use_list_order(&mut self) -> Result<()> {
+        while !(self.at.token == Token::Comma && self.at.peek() == Token::OpenBrace) {
+            if self.at.token == Token::End {
+                return Err(self.at.expected("a list of indices"));
+            }
+            self.at.advance();
+        }
+        self.at.advance();
+        self.at.advance();
+        self.list(Token::CloseBrace, |reader| reader.at.number::<u32>().map(drop))
+    }
+
+    /// The bytes of the string that comes next.
+    fn bytes(&mut self) -> Result<Cow<'s, [u8]>> {
+        self.at.string().map(unescape)
+    }
+
+    /// The string that comes next, which must be text.
+    fn string(&mut self) -> Result<String> {
+        let span = self.at.span();
+        String::from_utf8(self.bytes()?.into())
+            .map_err(|_| Mistake::at(span, "this string is not UTF-8"))
+    }
+
+    /// Runs a reader that may call itself, within the nesting limit.
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= NESTING_LIMIT {
+            return Err(self.too_deep());
+        }
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn too_deep(&self) -> Mistake {
+        self.at.error(format!("this nests deeper than the limit of {NESTING_LIMIT} levels"))
+    }
+
+    /// Reads items with commas between them, up to and including `close`.
+    fn list(&mut self, close: Token, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if self.at.eat(close) {
+            return Ok(());
+        }
+        loop {
+            item(self)?;
+            if self.at.eat(close) {
+                return Ok(());
+            }
+            self.at.expect(Token::Comma, "`,` or the end of the list")?;
+        }
+    }
+
+    fn type_name(&self, ty: TypeId) -> String {
+        format!("`{}`", self.module.types.name(ty))
+    }
+
+    /// The functions that the text declares or defines.
+    fn functions(&self) -> Vec<GlobalId> {
+        self.module
+            .globals()
+            .filter(|(_, global)| global.as_function().is_some())
+            .map(|(id, _)| id)
+            .collect()
+    }
+}

@@ -1,0 +1,304 @@
+//! Reads types.
+
+use super::lexer::{Cursor, Token};
+use super::{Mistake, NESTING_LIMIT, Reader, Result};
+use crate::ir::{Type, TypeId};
+use isel_runtime::{TypeKind, ValueType};
+use rustc_hash::FxHashMap;
+
+/// A named type may be used before its definition, which is then read out of turn.
+#[derive(Default)]
+pub(super) struct NamedTypes<'s> {
+    /// Each type read so far with where its body starts. It has no id while it is being read.
+    known: FxHashMap<&'s str, (Option<TypeId>, usize)>,
+    /// The body of every definition in the text, found at the first use that needs one.
+    bodies: Option<FxHashMap<&'s str, Cursor<'s>>>,
+}
+
+/// The key of a type's name: `%"x"` and `%x` are the same, but `%"0"` and `%0` are not.
+fn unquoted(name: &str) -> &str {
+    let inner = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+    inner.filter(|inner| !super::is_number(inner)).unwrap_or(name)
+}
+
+/// The name that the module keeps for a key.
+fn owned_name(key: &str) -> Box<str> {
+    String::from_utf8_lossy(&crate::llvm::spelling::unescape(key)).into()
+}
+
+fn find_bodies(source: &str) -> FxHashMap<&str, Cursor<'_>> {
+    let (mut bodies, mut at) = (FxHashMap::default(), Cursor::new(source));
+    while at.token != Token::End {
+        let is_name = at.token == Token::Local;
+        let name = at.advance();
+        if is_name && at.eat(Token::Equals) && at.eat_word("type") {
+            bodies.entry(unquoted(&name[1..])).or_insert_with(|| at.clone());
+        }
+    }
+    bodies
+}
+
+impl<'s> Reader<'s> {
+    pub(super) fn type_definition(&mut self) -> Result<()> {
+        let span = self.at.span();
+        let name = unquoted(&self.at.advance()[1..]);
+        self.at.expect(Token::Equals, "`=`")?;
+        self.at.expect_word("type")?;
+        if self.named_types.known.get(name).is_some_and(|known| known.1 != self.at.span().start) {
+            return Err(Mistake::at(span, format!("`%{name}` is defined twice")));
+        }
+        self.type_body(name).map(drop)
+    }
+
+    fn type_body(&mut self, name: &'s str) -> Result<TypeId> {
+        let start = self.at.span().start;
+        self.named_types.known.insert(name, (None, start));
+        let ty = if self.at.eat_word("opaque") {
+            self.module.types.intern(Type::Opaque(owned_name(name)))
+        } else {
+            let body = self.ty()?;
+            match self.module.types.get(body).clone() {
+                Type::Struct { fields, packed, name: None } => self
+                    .module
+                    .types
+                    .intern(Type::Struct { fields, packed, name: Some(owned_name(name)) }),
+                _ => body,
+            }
+        };
+        self.named_types.known.insert(name, (Some(ty), start));
+        Ok(ty)
+    }
+
+    fn named_type(&mut self) -> Result<TypeId> {
+        let span = self.at.span();
+        let name = unquoted(&self.at.advance()[1..]);
+        match self.named_types.known.get(name) {
+            Some(&(Some(ty), _)) => return Ok(ty),
+            // The old spelling of a pointer does not need what it points to.
+            Some(_) if self.at.token == Token::Star || self.at.word() == "addrspace" => {
+                return Ok(TypeId::I8);
+            }
+            Some(_) => return Err(Mistake::at(span, format!("`%{name}` contains itself"))),
+            None => {}
+        }
+        let bodies = self.named_types.bodies.get_or_insert_with(|| find_bodies(self.source));
+        let body = bodies.get(name).cloned();
+        let body =
+            body.ok_or_else(|| Mistake::at(span, format!("the type `%{name}` is not defined")))?;
+        let resume = std::mem::replace(&mut self.at, body);
+        let ty = self.nested(|reader| reader.type_body(name));
+        self.at = resume;
+        ty
+    }
+
+    /// Whether the current word starts a type.
+    pub(super) fn starts_type(&self) -> bool {
+        let word = self.at.word();
+        matches!(
+            word,
+            "ptr" | "half" | "bfloat" | "float" | "double" | "fp128" | "x86_fp80" | "target"
+        ) || word.strip_prefix('i').is_some_and(|bits| !bits.is_empty() && super::is_number(bits))
+    }
+
+    /// Reads any type but a function's.
+    #[inline]
+    pub(super) fn ty(&mut self) -> Result<TypeId> {
+        let span = self.at.span();
+        let ty = self.base_type()?;
+        if !matches!(self.at.token, Token::Star | Token::Open) && self.at.word() != "addrspace" {
+            return Ok(ty);
+        }
+        let ty = self.derived_type(ty)?;
+        match self.module.types.get(ty) {
+            Type::Function { .. } => Err(Mistake::at(span, "no value has a function's type")),
+            _ => Ok(ty),
+        }
+    }
+
+    pub(super) fn any_type(&mut self) -> Result<TypeId> {
+        self.base_type().and_then(|ty| self.derived_type(ty))
+    }
+
+    #[inline]
+    fn base_type(&mut self) -> Result<TypeId> {
+        match self.at.token {
+            Token::Word => self.word_type(),
+            Token::Local => self.named_type(),
+            Token::Less => self.spelled_type(b'>', |reader| reader.nested(Self::compound_type)),
+            Token::OpenBracket | Token::OpenBrace => self.nested(Self::compound_type),
+            _ => Err(self.at.expected("a type")),
+        }
+    }
+
+    /// Reads what may follow a type: the parameters of a function, and the stars of typed pointers.
+    fn derived_type(&mut self, mut ty: TypeId) -> Result<TypeId> {
+        loop {
+            let derived = if self.at.eat(Token::Open) {
+                let (mut parameters, mut variadic) = (Vec::new(), false);
+                self.list(Token::Close, |reader| {
+                    variadic = reader.at.eat_word("...");
+                    if variadic {
+                        Ok(())
+                    } else {
+                        reader.nested(Self::ty).map(|ty| parameters.push(ty))
+                    }
+                })?;
+                Type::Function { result: ty, parameters: parameters.into(), variadic }
+            } else if self.at.token == Token::Star || self.at.word() == "addrspace" {
+                let space = self.address_space()?.unwrap_or(0);
+                self.at.expect(Token::Star, "`*`")?;
+                Type::Pointer(space)
+            } else {
+                return Ok(ty);
+            };
+            if matches!(
+                (&derived, self.module.types.get(ty)),
+                (Type::Function { .. }, Type::Function { .. })
+            ) {
+                return Err(self.at.error("a function cannot return a function"));
+            }
+            ty = self.module.types.intern(derived);
+        }
+    }
+
+    /// Reads a type that values in memory can have.
+    pub(super) fn sized_type(&mut self) -> Result<TypeId> {
+        let span = self.at.span();
+        let ty = self.ty()?;
+        match self.module.types.get(ty) {
+            Type::Void | Type::Label | Type::Metadata | Type::Token => {
+                Err(Mistake::at(span, format!("{} has no size", self.type_name(ty))))
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    fn word_type(&mut self) -> Result<TypeId> {
+        let word = self.at.text();
+        let ty = match word {
+            "i32" => TypeId::I32,
+            "float" => TypeId::FLOAT,
+            "i64" => TypeId::I64,
+            "i1" => TypeId::I1,
+            "i8" => TypeId::I8,
+            "i16" => TypeId::I16,
+            "void" => TypeId::VOID,
+            "label" => TypeId::LABEL,
+            "half" => TypeId::HALF,
+            "double" => TypeId::DOUBLE,
+            "bfloat" => TypeId::BFLOAT,
+            "metadata" => TypeId::METADATA,
+            "token" => TypeId::TOKEN,
+            "ptr" if self.at.rest().starts_with("ptr addrspace(") => {
+                return self.spelled_type(b')', Self::pointer_type);
+            }
+            "ptr" => return self.pointer_type(),
+            "target" => {
+                self.at.advance();
+                let words = self.at.parenthesized_words()?;
+                return Ok(self.module.types.intern(Type::Target(words.into())));
+            }
+            _ => {
+                let scalar = match (word, word.strip_prefix('i').and_then(|bits| bits.parse().ok()))
+                {
+                    ("fp128", _) => ValueType::scalar(TypeKind::Float, 128),
+                    ("x86_fp80", _) => ValueType::scalar(TypeKind::Float, 80),
+                    (_, Some(bits @ 1..=MAX_WIDTH)) => ValueType::int(bits),
+                    (_, Some(_)) => {
+                        return Err(self.at.error(format!("an integer has 1 to {MAX_WIDTH} bits")));
+                    }
+                    _ => return Err(self.at.expected("a type")),
+                };
+                self.module.types.intern(Type::Scalar(scalar))
+            }
+        };
+        self.at.advance();
+        Ok(ty)
+    }
+
+    fn pointer_type(&mut self) -> Result<TypeId> {
+        self.at.advance();
+        let space = self.address_space()?.unwrap_or(0);
+        Ok(if space == 0 { TypeId::PTR } else { self.module.types.intern(Type::Pointer(space)) })
+    }
+
+    /// Reads a type that may end at the next `close`. A spelling is only read once.
+    #[inline]
+    fn spelled_type(&mut self, close: u8, read: fn(&mut Self) -> Result<TypeId>) -> Result<TypeId> {
+        let rest = self.at.rest();
+        let Some(last) = rest.bytes().take(SPELLING_LIMIT).position(|byte| byte == close) else {
+            return read(self);
+        };
+        let spelling = &rest[..=last];
+        if let Some(&ty) = self.spelled_types.get(spelling) {
+            self.at.skip(spelling);
+            return Ok(ty);
+        }
+        let ty = read(self)?;
+        if rest[..rest.len() - self.at.rest().len()].trim_end() == spelling {
+            self.spelled_types.insert(spelling, ty);
+        }
+        Ok(ty)
+    }
+
+    fn compound_type(&mut self) -> Result<TypeId> {
+        let (open, start) = (self.at.token, self.at.span().start);
+        self.at.advance();
+        let packed = open == Token::Less && self.at.eat(Token::OpenBrace);
+        let ty = if packed || open == Token::OpenBrace {
+            let mut fields = Vec::new();
+            self.list(Token::CloseBrace, |reader| {
+                reader.sized_type().map(|field| fields.push(field))
+            })?;
+            self.module.types.intern(Type::Struct { fields: fields.into(), packed, name: None })
+        } else {
+            let count: u64 = self.at.number()?;
+            self.at.expect_word("x")?;
+            let element = self.sized_type()?;
+            if open == Token::Less {
+                self.vector_type(element, count, start..self.at.span().end)?
+            } else {
+                self.module.types.intern(Type::Array(element, count))
+            }
+        };
+        match open {
+            Token::Less => self.at.expect(Token::Greater, "`>`")?,
+            Token::OpenBracket => self.at.expect(Token::CloseBracket, "`]`")?,
+            _ => "",
+        };
+        if self.module.types.depth(ty) > NESTING_LIMIT { Err(self.too_deep()) } else { Ok(ty) }
+    }
+
+    pub(super) fn vector_type(
+        &mut self,
+        element: TypeId,
+        lanes: u64,
+        span: std::ops::Range<usize>,
+    ) -> Result<TypeId> {
+        let lane = self.module.types.value_type(element).filter(|lane| !lane.is_vector());
+        let Some(lane) = lane else {
+            return Err(Mistake::at(span, "a vector's lanes are integers, floats or pointers"));
+        };
+        if lanes == 0 || lanes.saturating_mul(lane.bits().into()) > MAX_WIDTH.into() {
+            let message = format!("a vector has at least one lane, and at most {MAX_WIDTH} bits");
+            return Err(Mistake::at(span, message));
+        }
+        Ok(self.module.types.intern(Type::Vector(element, lanes as u32)))
+    }
+
+    pub(super) fn address_space(&mut self) -> Result<Option<u32>> {
+        if !self.at.eat_word("addrspace") {
+            return Ok(None);
+        }
+        self.at.expect(Token::Open, "`(`")?;
+        let space = self.at.number()?;
+        self.at.expect(Token::Close, "`)`")?;
+        Ok(Some(space))
+    }
+}
+
+/// The longest text of a type that is remembered.
+const SPELLING_LIMIT: usize = 32;
+
+/// The widest integer or vector. Legalization can round any such width up to a power of two.
+pub(super) const MAX_WIDTH: u32 = 8192;

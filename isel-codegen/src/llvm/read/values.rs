@@ -1,0 +1,244 @@
+//! Reads operands and constants.
+
+use super::lexer::Token;
+use super::{Mistake, Reader, Result};
+use crate::ir::{Constant, Operand, Source, Type, TypeId};
+use isel_runtime::ValueType;
+use num_bigint::BigInt;
+use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
+use rustc_apfloat::{Float, FloatConvert};
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn typed_value(&mut self) -> Result<Operand> {
+        let ty = self.ty()?;
+        self.value(ty)
+    }
+
+    /// Reads a value that must have type `ty`.
+    pub(super) fn value(&mut self, ty: TypeId) -> Result<Operand> {
+        let shape = self.module.types.get(ty);
+        let source = match (self.at.token, shape) {
+            (_, Type::Metadata) => self.metadata_operand()?,
+            (_, Type::Void) => return Err(self.at.error("no value has type `void`")),
+            // Constants are shared between functions, so nothing nested may be local.
+            (Token::Local, _) if self.depth == 0 => self.local_use(ty)?,
+            (_, Type::Label) => return Err(self.at.expected("a block's name")),
+            (Token::Global, Type::Pointer(_)) => Source::Global(self.global_id()?),
+            (Token::Integer, &Type::Scalar(int)) if int.is_int() => self.integer(int)?,
+            (Token::Float, &Type::Scalar(float)) if float.is_float() => self.float(float)?,
+            (Token::Word, _) => self.word_value(ty)?,
+            (Token::Less, Type::Vector(..) | Type::Struct { packed: true, .. })
+            | (Token::OpenBracket, Type::Array(..))
+            | (Token::OpenBrace, Type::Struct { packed: false, .. }) => {
+                self.nested(|reader| reader.members(ty))?
+            }
+            _ => return Err(self.expected_value(ty)),
+        };
+        Ok(Operand { ty, source })
+    }
+
+    fn expected_value(&self, ty: TypeId) -> Mistake {
+        self.at.expected(&format!("a value of type {}", self.type_name(ty)))
+    }
+
+    fn constant(&mut self, constant: Constant) -> Source {
+        self.module.add_constant(TypeId::VOID, constant).source
+    }
+
+    fn integer(&mut self, ty: ValueType) -> Result<Source> {
+        let text = self.at.text();
+        if let Some(small) = text.parse::<i64>().ok().filter(|&small| ty.bits() <= 64 || small >= 0)
+        {
+            self.at.advance();
+            return Ok(Source::Bits(small as u64 & ty.mask()));
+        }
+        let fits = text.len() <= ValueType::LIMIT as usize;
+        let wide = fits.then(|| text.parse().ok()).flatten();
+        let wide = wide.ok_or_else(|| self.at.error("this number is out of range"))?;
+        self.at.advance();
+        Ok(self.wide(ty, wide))
+    }
+
+    fn wide(&mut self, ty: ValueType, value: BigInt) -> Source {
+        let mask = (BigInt::from(1) << ty.bits()) - 1;
+        match &BigInt::to_u64_digits(&(value & mask)).1[..] {
+            [] => Source::Bits(0),
+            &[low] => Source::Bits(low),
+            words => self.constant(Constant::Wide(words.into())),
+        }
+    }
+
+    fn float(&mut self, ty: ValueType) -> Result<Source> {
+        fn narrow<T: Float>(bits: u64) -> Option<u64>
+        where
+            Double: FloatConvert<T>,
+        {
+            let (double, mut lossy) = (Double::from_bits(bits.into()), false);
+            let narrow = double.convert(&mut lossy).value.to_bits() as u64;
+            // Converting quiets a NaN, but the text means the signalling one.
+            let quiet = u64::from(double.is_signaling()) << (T::PRECISION - 2);
+            (!lossy).then_some(narrow & !quiet)
+        }
+
+        let text = self.at.text();
+        let hex = |digits| u64::from_str_radix(digits, 16).ok();
+        let bits = match (text.get(..3), ty) {
+            (Some("0xH"), ValueType::F16) | (Some("0xR"), ValueType::BF16) => {
+                hex(&text[3..]).filter(|&bits| bits <= ty.mask())
+            }
+            (Some(prefix @ ("0xL" | "0xK")), _)
+                if ty.bits() == if prefix == "0xL" { 128 } else { 80 } =>
+            {
+                // An `fp128` is written with its low word first, and an `x86_fp80` with its high one.
+                let digits = &text[3..];
+                let (first, second) =
+                    digits.split_at(digits.len().min(if prefix == "0xL" { 16 } else { 4 }));
+                let words = hex(first).zip(if second.is_empty() { Some(0) } else { hex(second) });
+                if let Some((first, second)) = words {
+                    let (low, high) =
+                        if prefix == "0xL" { (first, second) } else { (second, first) };
+                    self.at.advance();
+                    return Ok(self.wide(ty, BigInt::from(high) << 64 | BigInt::from(low)));
+                }
+                None
+            }
+            _ => {
+                let double = text
+                    .strip_prefix("0x")
+                    .map_or_else(|| text.parse().ok().map(f64::to_bits), hex);
+                match ty {
+                    ValueType::F64 => double,
+                    ValueType::F32 => double.and_then(narrow::<Single>),
+                    ValueType::F16 => double.and_then(narrow::<Half>),
+                    ValueType::BF16 => double.and_then(narrow::<BFloat>),
+                    _ => None,
+                }
+            }
+        };
+        let bits =
+            bits.ok_or_else(|| self.at.error(format!("{ty} cannot hold `{text}` exactly")))?;
+        self.at.advance();
+        Ok(Source::Bits(bits))
+    }
+
+    fn word_value(&mut self, ty: TypeId) -> Result<Source> {
+        let word = self.at.text();
+        let source = match (word, self.module.types.get(ty)) {
+            ("undef", _) => Source::Undef,
+            ("poison", _) => Source::Poison,
+            ("zeroinitializer", _) | ("null", Type::Pointer(_)) | ("none", Type::Token) => {
+                Source::Zero
+            }
+            ("true" | "false", _) if ty == TypeId::I1 => Source::Bits((word == "true").into()),
+            ("c", &Type::Array(TypeId::I8, count)) => {
+                self.at.advance();
+                let (span, bytes) = (self.at.span(), self.bytes()?);
+                if bytes.len() as u64 != count {
+                    return Err(Mistake::at(
+                        span,
+                        format!("{} has {count} members", self.type_name(ty)),
+                    ));
+                }
+                return Ok(self.constant(Constant::Bytes(bytes.into())));
+            }
+            ("splat", &Type::Vector(element, _)) => {
+                self.at.advance();
+                self.at.expect(Token::Open, "`(`")?;
+                let lane = self.nested(|reader| reader.member(element))?;
+                self.at.expect(Token::Close, "`)`")?;
+                return Ok(self.constant(Constant::Splat(lane)));
+            }
+            ("dso_local_equivalent" | "no_cfi", Type::Pointer(_)) => {
+                self.at.advance();
+                return self.global_id().map(Source::Global);
+            }
+            ("blockaddress", Type::Pointer(_)) => {
+                return Err(self.at.error("a block's address is not supported"));
+            }
+            (_, &Type::Scalar(int)) if int.is_int() && word.starts_with("u0x") => {
+                let value = BigInt::parse_bytes(&word.as_bytes()[3..], 16);
+                let value = value.ok_or_else(|| self.expected_value(ty))?;
+                self.wide(int, value)
+            }
+            _ if super::instruction::starts_expression(word) => {
+                let span = self.at.span();
+                let expression = self.expression()?;
+                self.require_type(expression.ty, ty, span)?;
+                return Ok(expression.source);
+            }
+            _ => return Err(self.expected_value(ty)),
+        };
+        self.at.advance();
+        Ok(source)
+    }
+
+    /// Reads a typed value whose type must be `ty`.
+    fn member(&mut self, ty: TypeId) -> Result<Operand> {
+        let span = self.at.span();
+        let stated = self.ty()?;
+        self.require_type(stated, ty, span)?;
+        self.value(ty)
+    }
+
+    #[inline]
+    fn require_type(&self, found: TypeId, ty: TypeId, span: std::ops::Range<usize>) -> Result<()> {
+        if found == ty {
+            return Ok(());
+        }
+        Err(Mistake::at(
+            span,
+            format!("expected {}, found {}", self.type_name(ty), self.type_name(found)),
+        ))
+    }
+
+    fn members(&mut self, ty: TypeId) -> Result<Source> {
+        let (span, shape) = (self.at.span(), self.module.types.get(ty).clone());
+        let packed = matches!(shape, Type::Struct { packed: true, .. });
+        self.at.advance();
+        if packed {
+            self.at.expect(Token::OpenBrace, "`{`")?;
+        }
+        let (close, count) = match &shape {
+            Type::Vector(_, lanes) => (Token::Greater, u64::from(*lanes)),
+            Type::Array(_, count) => (Token::CloseBracket, *count),
+            Type::Struct { fields, .. } => (Token::CloseBrace, fields.len() as u64),
+            _ => (Token::End, 0),
+        };
+        let miscounted = |reader: &Self| {
+            Mistake::at(span.clone(), format!("{} has {count} members", reader.type_name(ty)))
+        };
+        let mut members = Vec::new();
+        self.list(close, |reader| {
+            let member = match &shape {
+                Type::Vector(element, _) | Type::Array(element, _) => Some(*element),
+                Type::Struct { fields, .. } => fields.get(members.len()).copied(),
+                _ => None,
+            };
+            let member = member.ok_or_else(|| miscounted(reader))?;
+            reader.member(member).map(|member| members.push(member))
+        })?;
+        if members.len() as u64 != count {
+            return Err(miscounted(self));
+        }
+        if packed {
+            self.at.expect(Token::Greater, "`>`")?;
+        }
+        Ok(self.constant(Constant::Members(members.into())))
+    }
+
+    /// Reads a constant expression: an instruction with its operands in parentheses.
+    pub(super) fn expression(&mut self) -> Result<Operand> {
+        let (span, first) = (self.at.span(), self.operands.len());
+        let (op, ty, flags) = self.nested(|reader| {
+            let keyword = reader.at.advance();
+            let flags = reader.flags()?;
+            reader.at.expect(Token::Open, "`(`")?;
+            let (op, ty) = reader.computation(keyword, span)?;
+            reader.at.expect(Token::Close, "`)`")?;
+            Ok((op, ty, flags))
+        })?;
+        let operands = self.operands.split_off(first);
+        Ok(self.module.add_constant(ty, Constant::Expression(op, flags, operands.into())))
+    }
+}

@@ -1,0 +1,116 @@
+//! Selects a module into MIR.
+
+use super::{mir, read};
+use crate::driver::{Clock, NewTarget, Step, for_each_function};
+use crate::ir::{GlobalId, Module, Name};
+use crate::{Error, Options, Session, Target};
+use isel_runtime::{Facts, MachineFunction};
+use std::ops::Range;
+
+/// The bytes of MIR to expect for each IR instruction, and the most to make room for. Room saves
+/// copies, and costs nothing until it is written.
+const BYTES_EACH: usize = 512;
+const RESERVED_BYTES: usize = 64 << 20;
+
+/// Turns LLVM IR text into MIR text. Each thread calls `new_target` once.
+///
+/// # Errors
+/// The first mistake in the IR, or else all the functions that cannot be selected.
+pub fn select<T: Target>(
+    source: &str,
+    new_target: impl Fn() -> Result<T, Error> + Sync,
+    options: &Options,
+) -> Result<String, Error> {
+    let mut session = Session::new(new_target()?, options);
+    let mut clock = Clock::start(options);
+    let module = read(source, session.data_layout())?;
+    clock.lap(Step::Read);
+    let outcome = write_on_threads(&mut session, Some(&new_target), module);
+    options.log.iter().for_each(|log| log.locate(None, source));
+    outcome.map_err(|error| error.quoting(source))
+}
+
+/// Selects a module, and gives it as MIR text.
+///
+/// # Errors
+/// Those of [`Session::select`].
+pub fn write_mir<T: Target>(session: &mut Session<T>, module: Module) -> Result<String, Error> {
+    write_on_threads(session, None, module)
+}
+
+/// What one thread has written.
+#[derive(Default)]
+struct Share {
+    text: String,
+    phrases: mir::Phrases,
+    functions: Vec<Written>,
+}
+
+struct Written {
+    /// The function's position among the module's definitions.
+    position: usize,
+    id: GlobalId,
+    text: Range<usize>,
+    facts: Facts,
+}
+
+fn write_on_threads<T: Target>(
+    session: &mut Session<T>,
+    new_target: Option<NewTarget<'_, T>>,
+    module: Module,
+) -> Result<String, Error> {
+    let (mut module, options) = (session.prepare(module)?, session.options.clone());
+    name_functions(&mut module.0);
+    let (adapter, description) = (session.target.mir(), &session.target.tables().description);
+    let is_unverified = options.skip_first_verification || !adapter.is_valid_as_selected();
+    let size: usize =
+        module.globals().filter_map(|(_, it)| Some(it.as_function()?.body.value_count() + 4)).sum();
+    let first = Share {
+        text: String::with_capacity((size * BYTES_EACH).min(RESERVED_BYTES)),
+        ..Share::default()
+    };
+    let write = |share: &mut Share, position, id, machine: &mut MachineFunction| {
+        let (mut clock, start) = (Clock::start(&options), share.text.len());
+        let (out, phrases) = (&mut share.text, &mut share.phrases);
+        mir::Writer::new(out, phrases, &module, id, machine, description, adapter)
+            .function(is_unverified);
+        share.functions.push(Written {
+            position,
+            id,
+            text: start..share.text.len(),
+            facts: machine.facts.clone(),
+        });
+        clock.lap(Step::Write);
+        Ok(())
+    };
+    let mut shares = for_each_function(session, new_target, &module, first, write)?;
+
+    let mut clock = Clock::start(&options);
+    let mut functions: Vec<_> =
+        shares.iter().flat_map(|share| share.functions.iter().map(move |it| (share, it))).collect();
+    functions.sort_unstable_by_key(|(_, function)| function.position);
+    let facts: Vec<_> =
+        functions.iter().map(|(_, function)| (function.id, &function.facts)).collect();
+    adapter.annotate(&mut module.0, &options, &facts);
+    let mut out = mir::module_document(&module);
+    if shares.len() > 1 {
+        out.reserve(shares.iter().map(|share| share.text.len()).sum());
+        out.extend(
+            functions.into_iter().map(|(share, function)| &share.text[function.text.clone()]),
+        );
+    } else {
+        shares[0].text.insert_str(0, &out);
+        out = shares.swap_remove(0).text;
+    }
+    clock.lap(Step::Write);
+    Ok(out)
+}
+
+/// MIR finds a function by its name. One with none gets the symbol that LLVM would give it.
+fn name_functions(module: &mut Module) {
+    for id in module.definitions() {
+        if let Name::Number(number) = module.global(id).name {
+            module.rename(id, &format!("__unnamed_{}", u64::from(number) + 1));
+        }
+    }
+}
