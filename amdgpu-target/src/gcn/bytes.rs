@@ -65,9 +65,8 @@ pub(super) fn permutation(dag: &Dag, value: Value) -> Option<(Value, Value, i64)
             (None, None) => ZERO,
             (Some(_), Some(_)) => return None,
             (Some((source, byte)), None) | (None, Some((source, byte))) => {
-                let slot =
-                    sources.iter_mut().position(|slot| *slot.get_or_insert(source) == source)?;
-                4 * slot as i64 + byte as i64
+                let position = sources.iter_mut().position(|it| *it.get_or_insert(source) == source)?;
+                4 * position as i64 + byte as i64
             }
         };
         selector |= choice << (8 * at);

@@ -198,9 +198,9 @@ impl Evaluator<'_> {
                 None => return Ok(None),
             },
             &Source::Fields(id, _) => {
-                let Some(slot) = self.db.shape(id).layout.slot(name) else { return Ok(None) };
+                let Some(position) = self.db.shape(id).layout.position(name) else { return Ok(None) };
                 let values = &self.db.record(id).values;
-                (slot, values[slot], values.len())
+                (position, values[position], values.len())
             }
         };
         match pass.progress.get(index) {

@@ -41,7 +41,7 @@ pub(super) struct Let {
 pub(super) struct Merge {
     pub shape: ShapeId,
     /// Where each of the class's fields goes.
-    slots: Box<[u32]>,
+    positions: Box<[u32]>,
 }
 
 #[derive(Default)]
@@ -70,11 +70,11 @@ impl Evaluator<'_> {
 
     fn field_in(&self, shape: ShapeId, name: Symbol) -> Option<(usize, Field)> {
         let layout = &self.db.shapes[shape.index()].layout;
-        layout.slot(name).map(|slot| (slot, layout.fields[slot]))
+        layout.position(name).map(|position| (position, layout.fields[position]))
     }
 
-    fn field_at(&self, shape: ShapeId, slot: usize) -> Field {
-        self.db.shapes[shape.index()].layout.fields[slot]
+    fn field_at(&self, shape: ShapeId, position: usize) -> Field {
+        self.db.shapes[shape.index()].layout.fields[position]
     }
 
     pub(super) fn open_field(&self, name: Symbol) -> Option<(usize, Field)> {
@@ -97,8 +97,8 @@ impl Evaluator<'_> {
     pub(super) fn declare(&mut self, field: Field) -> Eval<()> {
         let existing = self.open_field(field.name);
         let unset = self.stored(Value::UNSET, field.ty, Site::NONE)?.unwrap_or_default();
-        if let Some((slot, old)) = existing {
-            self.open_record_mut().values[slot] = self.redeclared(old, field, unset)?;
+        if let Some((position, old)) = existing {
+            self.open_record_mut().values[position] = self.redeclared(old, field, unset)?;
             return Ok(());
         }
         let mut shape = self.open_record_mut().shape;
@@ -154,7 +154,7 @@ impl Evaluator<'_> {
         }
         let is_first = ours.layout.fields.is_empty();
         let grows =
-            !is_first && theirs.layout.fields.iter().any(|it| ours.layout.slot(it.name).is_none());
+            !is_first && theirs.layout.fields.iter().any(|it| ours.layout.position(it.name).is_none());
         let inherited = theirs.superclasses.iter().filter(|it| !ours.superclasses.contains(it));
         let inherited: Vec<_> = inherited.chain([&class]).copied().collect();
         let parents = [&ours.parents[..], &[class]].concat();
@@ -167,19 +167,19 @@ impl Evaluator<'_> {
         let shape = &mut self.db.shapes[id.index()];
         (shape.parents, shape.ancestry, shape.ty) = (parents.into(), ancestry, ty);
         shape.superclasses.extend(inherited);
-        let slots = if is_first {
+        let positions = if is_first {
             shape.layout = theirs.layout;
             Box::default()
         } else {
             let place = |&field: &Field| {
-                shape.layout.slot(field.name).unwrap_or_else(|| {
+                shape.layout.position(field.name).unwrap_or_else(|| {
                     Arc::make_mut(&mut shape.layout).push(field);
                     shape.layout.fields.len() - 1
                 }) as u32
             };
             theirs.layout.fields.iter().map(place).collect()
         };
-        let merge = Rc::new(Merge { shape: id, slots });
+        let merge = Rc::new(Merge { shape: id, positions });
         self.merges.known.insert(key, merge.clone());
         Ok(merge)
     }
@@ -207,14 +207,14 @@ impl Evaluator<'_> {
         record.values.reserve_exact(
             self.db.shapes[merge.shape.index()].layout.fields.len() - record.values.len(),
         );
-        for (from, &slot) in merge.slots.iter().enumerate() {
-            let (slot, value) = (slot as usize, self.db.record(class).values[from]);
-            if slot >= before {
+        for (from, &position) in merge.positions.iter().enumerate() {
+            let (position, value) = (position as usize, self.db.record(class).values[from]);
+            if position >= before {
                 record.values.push(value);
             } else {
                 let (old, new) =
-                    (self.field_at(record.shape, slot), self.field_at(parent_shape, from));
-                record.values[slot] =
+                    (self.field_at(record.shape, position), self.field_at(parent_shape, from));
+                record.values[position] =
                     if old.ty == new.ty { value } else { self.redeclared(old, new, value)? };
             }
         }
@@ -233,8 +233,8 @@ impl Evaluator<'_> {
         self.resolve_record(record, &mut pass)
     }
 
-    /// The slot that `set` is for, in a record of that shape and name.
-    pub(super) fn slot_of(
+    /// The position that `set` is for, in a record of that shape and name.
+    pub(super) fn field_position(
         &mut self,
         shape: ShapeId,
         name: Symbol,
@@ -312,8 +312,8 @@ impl Evaluator<'_> {
         self.spend(2 * self.lets.len())?;
         all((0..self.lets.len()).map(|index| {
             let set = self.lets[index].clone();
-            let (slot, field) = self.slot_of(record.shape, set.name, set.span)?;
-            record.values[slot] = self.assigned(field, record.values[slot], &set)?;
+            let (position, field) = self.field_position(record.shape, set.name, set.span)?;
+            record.values[position] = self.assigned(field, record.values[position], &set)?;
             Ok(())
         }))
     }
@@ -323,7 +323,7 @@ impl Evaluator<'_> {
     fn resolve_field(
         &mut self,
         shape: ShapeId,
-        slot: usize,
+        position: usize,
         old: Value,
         pass: &mut Pass,
     ) -> Eval<Value> {
@@ -331,7 +331,7 @@ impl Evaluator<'_> {
         if new == old {
             return Ok(old);
         }
-        let field = self.field_at(shape, slot);
+        let field = self.field_at(shape, position);
         self.stored(new, field.ty, Site::NONE)?.ok_or_else(|| self.wrong_field_value(field, new))
     }
 
@@ -344,9 +344,9 @@ impl Evaluator<'_> {
 
     pub(super) fn resolve_record(&mut self, record: &mut Record, pass: &mut Pass) -> Eval<()> {
         record.name = self.resolve(record.name, pass)?;
-        for (slot, value) in record.values.iter_mut().enumerate() {
+        for (position, value) in record.values.iter_mut().enumerate() {
             if pass.changes(*value) {
-                *value = self.resolve_field(record.shape, slot, *value, pass)?;
+                *value = self.resolve_field(record.shape, position, *value, pass)?;
             }
         }
         record.checks.iter_mut().try_for_each(|check| self.resolve_check(check, pass))
@@ -374,15 +374,15 @@ impl Evaluator<'_> {
         self.subjects.last_mut().expect("the record is the subject").id = Some(id);
         let mut pass = self.completion(id, new_name.map(|new| (name, new)));
         self.db.records[id.index()].name = self.resolve(name, &mut pass)?;
-        let mut slot = 0;
+        let mut position = 0;
         while let Some(skipped) =
-            self.db.record(id).values[slot..].iter().position(|&it| pass.changes(it))
+            self.db.record(id).values[position..].iter().position(|&it| pass.changes(it))
         {
-            slot += skipped;
+            position += skipped;
             let value =
-                self.resolve_field(shape, slot, self.db.record(id).values[slot], &mut pass)?;
-            self.db.records[id.index()].values[slot] = value;
-            slot += 1;
+                self.resolve_field(shape, position, self.db.record(id).values[position], &mut pass)?;
+            self.db.records[id.index()].values[position] = value;
+            position += 1;
         }
         checks.iter_mut().try_for_each(|check| self.resolve_check(check, &mut pass))?;
         self.db.records[id.index()].checks = checks;

@@ -105,7 +105,7 @@ impl Evaluator<'_> {
             return self.node(Op::Cast, ty, &[own_name], site);
         }
         if self.broken.lacks_fields
-            && self.db.shapes.iter().any(|it| it.layout.slot(symbol).is_some())
+            && self.db.shapes.iter().any(|it| it.layout.position(symbol).is_some())
         {
             return Err(Failed);
         }

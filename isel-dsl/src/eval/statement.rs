@@ -274,7 +274,7 @@ impl Evaluator<'_> {
     ) -> Eval<()> {
         let (symbol, span, shape) =
             (self.intern(name.text), name.span, self.open_record_mut().shape);
-        let (slot, field) = self.slot_of(shape, symbol, span)?;
+        let (position, field) = self.field_position(shape, symbol, span)?;
         let is_slice = !bits.is_empty() && self.db.width(field.ty).is_some();
         let expected =
             if is_slice { self.db.bits_type(bits.len()) } else { declared.unwrap_or(field.ty) };
@@ -286,8 +286,8 @@ impl Evaluator<'_> {
             value,
             site: self.db.places.site(expr.span),
         };
-        let old = self.open_record_mut().values[slot];
-        self.open_record_mut().values[slot] = self.assigned(field, old, &set)?;
+        let old = self.open_record_mut().values[position];
+        self.open_record_mut().values[position] = self.assigned(field, old, &set)?;
         self.db.places.log_assignment(symbol, span, self.budget.place);
         Ok(())
     }

@@ -37,7 +37,7 @@ impl Evaluator<'_> {
         match self.db.terms.open(bit, Op::BitOf) {
             Some(&[whole, _]) => {
                 let name = self.db.terms.open(whole, Op::Var).and_then(|name| name[0].as_symbol());
-                name.is_some_and(|name| self.db.shape(id).layout.slot(name).is_some())
+                name.is_some_and(|name| self.db.shape(id).layout.position(name).is_some())
             }
             _ => self.op_of(bit) == Some(Op::Var),
         }

@@ -182,7 +182,7 @@ impl Records {
     /// As [`Records::field`], without hashing the name again.
     #[inline]
     pub fn field_by_symbol(&self, id: RecordId, name: Symbol) -> Option<Value> {
-        Some(self.record(id).values[self.shape(id).layout.slot(name)?])
+        Some(self.record(id).values[self.shape(id).layout.position(name)?])
     }
 
     /// The record's fields, in the order of declaration.

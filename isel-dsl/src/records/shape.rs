@@ -27,20 +27,20 @@ pub(crate) struct Field {
     pub is_loose: bool,
 }
 
-/// The fields, in the order of declaration. A field's index is its slot.
+/// The fields, in the order of declaration.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
     pub fields: Vec<Field>,
-    slots: FxHashMap<Symbol, u32>,
+    positions: FxHashMap<Symbol, u32>,
 }
 
 impl Layout {
-    pub fn slot(&self, name: Symbol) -> Option<usize> {
-        self.slots.get(&name).map(|&slot| slot as usize)
+    pub fn position(&self, name: Symbol) -> Option<usize> {
+        self.positions.get(&name).map(|&position| position as usize)
     }
 
     pub fn push(&mut self, field: Field) {
-        self.slots.insert(field.name, self.fields.len() as u32);
+        self.positions.insert(field.name, self.fields.len() as u32);
         self.fields.push(field);
     }
 }

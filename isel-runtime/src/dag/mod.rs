@@ -1,8 +1,8 @@
 //! The graph of one basic block.
 //!
 //! A pass replaces a node by forwarding its results to other values (see `uses`), and points each
-//! user at those when it gets there. Nothing else about a node ever changes. A node is a run of
-//! values, one for each result, so one index names both a value and its node.
+//! user at those when it gets there. Nothing else about a node ever changes. A node's results
+//! are consecutive values, so one index names both a value and its node.
 
 mod build;
 mod cond_code;
@@ -141,6 +141,7 @@ pub struct Dag {
     properties: Vec<NodeProperties>,
     links: Vec<uses::Link>,
     worklist: Vec<Value>,
+    /// The nodes that got their first user since the last sort. The matcher must visit them.
     newly_used: Vec<Value>,
     replacements: usize,
     /// The nodes that the last pass saw, each after its inputs. Some may have died since.

@@ -538,7 +538,7 @@ impl Drafter<'_> {
 
     /// A literal may be written signed or unsigned.
     fn check_literal(&mut self, node: NodeId, value: i64) -> Step {
-        let (types, set) = (&self.model.types, self.slot(Spot(node, 0)).set);
+        let (types, set) = (&self.model.types, self.variable(Spot(node, 0)).set);
         let checked = 1..if self.strict { 64 } else { 32 };
         for ty in self.sets.in_any_mode(set).iter() {
             let bits = types

@@ -302,7 +302,7 @@ impl Drafter<'_> {
         let children: Nodes =
             self.trees.children(node).iter().map(|&child| self.keep(child, store)).collect();
         let types: SmallVec<[SetId; 4]> =
-            self.trees.types(node).iter().map(|slot| slot.set).collect();
+            self.trees.types(node).iter().map(|variable| variable.set).collect();
         let Parts { op, name, marks, .. } = self.trees.parts(node);
         store.intern(Parts { op, name, children: &children, types: &types, marks })
     }
@@ -330,11 +330,11 @@ impl Drafter<'_> {
                 .find_spot(tree, &|_, set| !self.sets.is_possible(set) || self.sets.is_open(set))
             {
                 let own = self.operand_set(ty.parts.get(index).map_or(id, |part| part.ty));
-                let left = self.sets.merge(self.slot(spot).set, own);
-                if self.sets.is_possible(left) && left != self.slot(spot).set {
+                let left = self.sets.merge(self.variable(spot).set, own);
+                if self.sets.is_possible(left) && left != self.variable(spot).set {
                     self.narrow(spot, own, Place::RECORD, Demand::Cast)?;
                 } else if !self.type_named("i32").is_some_and(|i32| self.prefer(spot, i32))
-                    || !self.sets.is_possible(self.slot(spot).set)
+                    || !self.sets.is_possible(self.variable(spot).set)
                 {
                     return Err(self.cannot_infer(Spot(tree, 0)));
                 }

@@ -285,8 +285,8 @@ impl Drafter<'_> {
             }
             marks.iter().for_each(|&mark| self.add_mark(root, mark));
             for result in 0..self.result_count(root) {
-                let slot = self.slot(Spot(node, result));
-                self.narrow(Spot(root, result), slot.set, slot.why, Demand::Cast)?;
+                let variable = self.variable(Spot(node, result));
+                self.narrow(Spot(root, result), variable.set, variable.why, Demand::Cast)?;
             }
             self.inline(root, out)?;
         }
@@ -315,7 +315,7 @@ impl Drafter<'_> {
     fn instantiate(&mut self, node: NodeId, call: &Call<'_>) -> Step<NodeId> {
         if let Some(index) = self.operand_index(node, call) {
             let mut argument = call.arguments[index];
-            let (set, marks) = (self.slot(Spot(node, 0)).set, self.trees[node].marks);
+            let (set, marks) = (self.variable(Spot(node, 0)).set, self.trees[node].marks);
             let is_cast = self.strict && set != crate::patterns::type_sets::SetId::UNKNOWN;
             if is_cast || marks.len > 0 {
                 argument = self.copy_tree(argument)?;
@@ -338,7 +338,7 @@ impl Drafter<'_> {
             self.trees.nodes[copy].name = Some(fresh);
         }
         let types = self.trees[copy].types.range();
-        self.trees.types[types].iter_mut().for_each(|slot| slot.why = call.place);
+        self.trees.types[types].iter_mut().for_each(|variable| variable.why = call.place);
         Ok(copy)
     }
 

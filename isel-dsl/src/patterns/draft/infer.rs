@@ -1,7 +1,7 @@
 //! Applies each node's own constraints to the types of a tree.
 
 use super::report::counted;
-use super::{Drafter, Place, Slot, Spot, Step};
+use super::{Drafter, Place, TypeVariable, Spot, Step};
 use crate::model::{
     ComplexId, Constraint, InstructionId, Meaning, OperandKind, OperandTypeId, OperatorId,
     Reported, Rule, TypeKind,
@@ -36,19 +36,19 @@ pub(super) struct CommonTypes {
 impl Drafter<'_> {
     #[inline]
     pub(super) fn narrow(&mut self, spot: Spot, set: SetId, why: Place, demand: Demand) -> Step {
-        let left = self.sets.merge(self.slot(spot).set, set);
-        self.update(spot, left, Slot { set, why }, demand)
+        let left = self.sets.merge(self.variable(spot).set, set);
+        self.update(spot, left, TypeVariable { set, why }, demand)
     }
 
     /// Sets the type to what `wanted` has left of it.
     #[inline]
-    fn update(&mut self, spot: Spot, left: SetId, wanted: Slot, demand: Demand) -> Step {
+    fn update(&mut self, spot: Spot, left: SetId, wanted: TypeVariable, demand: Demand) -> Step {
         let Some(index) = self.trees[spot.0].types.range().nth(spot.1) else { return Ok(()) };
         if self.trees.types[index].set != left {
             if self.reports_clashes && !self.sets.is_possible(left) {
                 return Err(self.clash(spot, wanted, demand));
             }
-            self.trees.types[index] = Slot { set: left, why: wanted.why };
+            self.trees.types[index] = TypeVariable { set: left, why: wanted.why };
             self.changed = true;
         }
         Ok(())
@@ -57,7 +57,7 @@ impl Drafter<'_> {
     /// Narrows `spot` to the types of `other`.
     #[inline]
     pub(super) fn follow(&mut self, spot: Spot, other: Spot, demand: Demand) -> Step {
-        let Slot { set, why } = self.slot(other);
+        let TypeVariable { set, why } = self.variable(other);
         self.narrow(spot, set, why, demand)
     }
 
@@ -67,22 +67,22 @@ impl Drafter<'_> {
     }
 
     fn restrict(&mut self, spot: Spot, family: Family, why: Place, demand: Demand) -> Step {
-        let set = self.slot(spot).set;
+        let set = self.variable(spot).set;
         let left = self.sets.restrict(set, family);
         if left == set {
             return Ok(());
         }
         let set = self.sets.restrict(SetId::UNKNOWN, family);
-        self.update(spot, left, Slot { set, why }, demand)
+        self.update(spot, left, TypeVariable { set, why }, demand)
     }
 
     fn relate(&mut self, user: NodeId, relation: Relation, a: Spot, b: Spot) -> Step {
-        let (first, second) = (self.slot(a), self.slot(b));
+        let (first, second) = (self.variable(a), self.variable(b));
         let left = self.sets.relate(relation, first.set, second.set);
         // Where nothing is left, the message shows both as they were.
-        let why = |left, other: Slot| {
+        let why = |left, other: TypeVariable| {
             if self.sets.is_possible(left) {
-                Slot { why: self.places[user], ..other }
+                TypeVariable { why: self.places[user], ..other }
             } else {
                 other
             }
@@ -265,9 +265,9 @@ impl<'a> Drafter<'a> {
         first: SetId,
         spot: Spot,
     ) -> Step {
-        let left = self.sets.relate(relation, first, self.slot(spot).set).1;
+        let left = self.sets.relate(relation, first, self.variable(spot).set).1;
         let set = self.sets.relate(relation, first, SetId::UNKNOWN).1;
-        self.update(spot, left, Slot { set, why: self.places[user] }, Demand::By(user))
+        self.update(spot, left, TypeVariable { set, why: self.places[user] }, Demand::By(user))
     }
 
     pub(super) fn operand_set(&mut self, ty: OperandTypeId) -> SetId {

@@ -55,7 +55,7 @@ impl Place {
 
 /// What is known of one result's type.
 #[derive(Debug, Clone, Copy)]
-struct Slot {
+struct TypeVariable {
     set: SetId,
     /// What narrowed it last.
     why: Place,
@@ -98,7 +98,7 @@ struct Drafter<'a> {
     /// `i32`, `i64`, `Other` and addresses.
     common: infer::CommonTypes,
 
-    trees: Trees<Slot>,
+    trees: Trees<TypeVariable>,
     places: IndexVec<NodeId, Place>,
     /// Where the current record's nodes start.
     floor: Level,
@@ -172,7 +172,7 @@ impl Drafter<'_> {
         let old = self.trees[node].types;
         if count > old.len as usize {
             let start = Run::repeat(&mut self.trees.types, old).start;
-            let unknown = Slot { set: SetId::UNKNOWN, why: self.places[node] };
+            let unknown = TypeVariable { set: SetId::UNKNOWN, why: self.places[node] };
             self.trees.types.resize(start as usize + count, unknown);
             self.trees.nodes[node].types = Run { start, len: count as u32 };
         }
@@ -213,9 +213,9 @@ impl Drafter<'_> {
 
     /// A result that the node lacks is of unknown type.
     #[inline]
-    fn slot(&self, Spot(node, result): Spot) -> Slot {
-        let slot = self.trees.types(node).get(result);
-        slot.copied().unwrap_or(Slot { set: SetId::UNKNOWN, why: Place::RECORD })
+    fn variable(&self, Spot(node, result): Spot) -> TypeVariable {
+        let variable = self.trees.types(node).get(result);
+        variable.copied().unwrap_or(TypeVariable { set: SetId::UNKNOWN, why: Place::RECORD })
     }
 
     /// The nodes of a tree, each parent before its children.

@@ -1,7 +1,7 @@
 //! Words the errors that concern a place in a pattern.
 
 use super::infer::Demand;
-use super::{Drafter, Place, Slot, Spot};
+use super::{Drafter, Place, TypeVariable, Spot};
 use crate::diagnostics::Diagnostic;
 use crate::model::{MAX_NESTING, Meaning, Reported};
 use crate::patterns::type_sets::Relation;
@@ -115,8 +115,8 @@ impl Drafter<'_> {
 
     /// No type of `spot` meets the demand, which `wanted` sums up.
     #[cold]
-    pub(super) fn clash(&mut self, spot: Spot, wanted: Slot, demand: Demand) -> Reported {
-        let known = self.slot(spot);
+    pub(super) fn clash(&mut self, spot: Spot, wanted: TypeVariable, demand: Demand) -> Reported {
+        let known = self.variable(spot);
         // An operand is a better subject than the node that it does not suit.
         if let Demand::Related(user, None, other, _) = demand
             && spot.0 == user

@@ -68,7 +68,7 @@ impl Drafter<'_> {
         let results = (0..self.result_count(node)).map(|result| Spot(node, result));
         open.extend(
             results
-                .filter(|&spot| self.is_unsettled(self.slot(spot).set))
+                .filter(|&spot| self.is_unsettled(self.variable(spot).set))
                 .map(|spot| (spot, parent)),
         );
     }
@@ -79,7 +79,7 @@ impl Drafter<'_> {
             return self.type_named("i32").is_some_and(|ty| self.prefer(spot, ty));
         }
         // Selection sees only the types that registers hold, but for target constants.
-        let (legal, set) = (self.sets.families.legal, self.slot(spot).set);
+        let (legal, set) = (self.sets.families.legal, self.variable(spot).set);
         let types = if set == SetId::UNKNOWN {
             self.sets.families.universe
         } else {
@@ -101,7 +101,7 @@ impl Drafter<'_> {
     }
 
     fn preferred(&self, Spot(node, result): Spot, parent: Option<NodeId>) -> Option<TypeId> {
-        let set = self.slot(Spot(node, result)).set;
+        let set = self.variable(Spot(node, result)).set;
         let types = self.sets.in_any_mode(set);
         let first_of = |names: [&str; 2]| {
             let named = names.into_iter().filter_map(|name| self.type_named(name));
@@ -144,7 +144,7 @@ impl Drafter<'_> {
             _ => None,
         };
         let operand_type = || {
-            let set = self.slot(Spot(child(0)?, 0)).set;
+            let set = self.variable(Spot(child(0)?, 0)).set;
             self.sets.in_any_mode(set).iter().next().filter(|_| !self.is_unsettled(set))
         };
         match &*instruction.name {
@@ -171,7 +171,7 @@ impl Drafter<'_> {
     }
 
     pub(super) fn cannot_infer(&mut self, spot: Spot) -> Reported {
-        self.report(self.open_type(spot, self.slot(spot).set))
+        self.report(self.open_type(spot, self.variable(spot).set))
     }
 
     /// `set` is what the type may be.

@@ -85,10 +85,10 @@ impl Drafter<'_> {
             && it.name.is_none()
             && it.marks.len == 0
         {
-            let set = self.slot(Spot(node, 0)).set;
+            let set = self.variable(Spot(node, 0)).set;
             if let &[child] = self.trees.children(node)
                 && self.is_single(set)
-                && self.sets.canonical(set) == self.sets.canonical(self.slot(Spot(child, 0)).set)
+                && self.sets.canonical(set) == self.sets.canonical(self.variable(Spot(child, 0)).set)
             {
                 self.changed = true;
                 return self.simplify(child);
@@ -198,7 +198,7 @@ impl Drafter<'_> {
                     .map_or(result, |&position| position);
                 let (matched, made) = (Spot(source, result), Spot(root, position));
                 // Both orders leave the same types, but this one blames the result for a clash.
-                let left = self.sets.merge(self.slot(matched).set, self.slot(made).set);
+                let left = self.sets.merge(self.variable(matched).set, self.variable(made).set);
                 if self.sets.is_possible(left) {
                     self.follow(matched, made, Demand::Replaces)?;
                 }
@@ -220,7 +220,7 @@ impl Drafter<'_> {
             self.trees
                 .types(node)
                 .iter()
-                .position(|slot| wanted(node, slot.set))
+                .position(|variable| wanted(node, variable.set))
                 .map(|result| Spot(node, result))
         })
     }
@@ -243,7 +243,7 @@ impl Drafter<'_> {
 
     /// Keeps, in each mode, the types that `pick` returns.
     pub(super) fn choose(&mut self, spot: Spot, pick: impl Fn(Bits) -> Bits) {
-        let set = match self.slot(spot).set {
+        let set = match self.variable(spot).set {
             SetId::UNKNOWN => self.sets.simple(self.sets.families.universe),
             known => known,
         };

@@ -66,10 +66,10 @@ impl<'a> Implied<'a> {
     /// The results whose types are not known yet. They are from then on.
     pub fn learn(&mut self, at: usize) -> Vec<usize> {
         let mut checked = Vec::new();
-        for (result, slot) in self.nodes[at].types.clone().enumerate() {
+        for (result, variable) in self.nodes[at].types.clone().enumerate() {
             let actual = self.sets.of_type(self.trees.types(self.nodes[at].node)[result]);
-            if self.sets.canonical(self.known[slot]) != actual {
-                self.known[slot] = actual;
+            if self.sets.canonical(self.known[variable]) != actual {
+                self.known[variable] = actual;
                 self.spread();
                 checked.push(result);
             }
@@ -91,7 +91,7 @@ impl<'a> Implied<'a> {
         }
     }
 
-    fn slot(&self, at: usize, position: usize) -> Option<usize> {
+    fn variable(&self, at: usize, position: usize) -> Option<usize> {
         let Occurrence { children, types, .. } = &self.nodes[at];
         match position.checked_sub(types.len()) {
             None => Some(types.start + position),
@@ -100,15 +100,15 @@ impl<'a> Implied<'a> {
     }
 
     fn apply(&mut self, at: usize, position: usize, rule: &'a Rule) -> Option<()> {
-        let slot = self.slot(at, position)?;
-        let set = self.known[slot];
+        let variable = self.variable(at, position)?;
+        let set = self.known[variable];
         let mut relate = |relation, other| {
-            let other = self.slot(at, other)?;
+            let other = self.variable(at, other)?;
             let (first, second) = self.sets.relate(relation, set, self.known[other]);
             self.known[other] = second;
             Some(first)
         };
-        self.known[slot] = match *rule {
+        self.known[variable] = match *rule {
             Rule::SmallerThan(other) => relate(Relation::Smaller, other)?,
             Rule::ElementOf(other) => relate(Relation::ElementOf, other)?,
             Rule::SubVectorOf(other) => relate(Relation::SubVectorOf, other)?,
@@ -130,7 +130,7 @@ impl<'a> Implied<'a> {
                 self.sets.relate(Relation::ElementOf, element, set).1
             }
             Rule::SameAs(other) => {
-                let other = self.slot(at, other)?;
+                let other = self.variable(at, other)?;
                 let left = self.sets.merge(set, self.known[other]);
                 self.known[other] = self.sets.merge(self.known[other], left);
                 left
@@ -140,7 +140,7 @@ impl<'a> Implied<'a> {
                     .children
                     .get(position.checked_sub(self.nodes[at].types.len())?)?;
                 let (Op::Type(named), other) =
-                    (self.trees[self.nodes[*operand].node].op, self.slot(at, other)?)
+                    (self.trees[self.nodes[*operand].node].op, self.variable(at, other)?)
                 else {
                     return None;
                 };
