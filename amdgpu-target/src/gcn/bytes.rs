@@ -65,7 +65,8 @@ pub(super) fn permutation(dag: &Dag, value: Value) -> Option<(Value, Value, i64)
             (None, None) => ZERO,
             (Some(_), Some(_)) => return None,
             (Some((source, byte)), None) | (None, Some((source, byte))) => {
-                let position = sources.iter_mut().position(|it| *it.get_or_insert(source) == source)?;
+                let position =
+                    sources.iter_mut().position(|it| *it.get_or_insert(source) == source)?;
                 4 * position as i64 + byte as i64
             }
         };

@@ -173,7 +173,7 @@ fn times_are_printed_beside_the_same_code() -> Result<(), Failed> {
     assert_eq!(String::from_utf8(timed.stdout)?, stdout(&mut select(), SHADER)?);
     let table = String::from_utf8(timed.stderr)?;
     let steps: Vec<_> = table.lines().filter_map(|line| Some(line.split_once("%  ")?.1)).collect();
-    assert_eq!((steps.len(), steps[0], steps[9]), (10, "read IR", "total"), "in:\n{table}");
+    assert_eq!((steps.len(), steps[0], steps[11]), (12, "read IR", "total"), "in:\n{table}");
     assert!(output(&mut select(), SHADER)?.stderr.is_empty());
     Ok(())
 }

@@ -44,8 +44,12 @@ pub(super) fn escape(out: &mut String, bytes: &[u8], is_plain: impl Fn(u8) -> bo
 /// Appends a string in quotes. It is printable ASCII on one line, and so is safe in YAML too.
 pub(super) fn quote(out: &mut String, bytes: &[u8]) {
     out.push('"');
-    escape(out, bytes, |byte| (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\'));
+    escape(out, bytes, is_printable);
     out.push('"');
+}
+
+fn is_printable(byte: u8) -> bool {
+    (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\')
 }
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
@@ -56,7 +60,22 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
 pub(super) fn spell(out: &mut String, name: &[u8]) {
     let is_bare = name.first().is_some_and(|first| !first.is_ascii_digit())
         && name.iter().all(|&it| is_name_byte(it));
-    if is_bare { escape(out, name, |_| true) } else { quote(out, name) }
+    match str::from_utf8(name) {
+        Ok(text) if is_bare => out.push_str(text),
+        // Letters of any alphabet stay readable in messages, and are safe in YAML too.
+        Ok(text) => {
+            out.push('"');
+            for character in text.chars() {
+                match character {
+                    '\\' => out.push_str("\\\\"),
+                    _ if character.is_alphanumeric() => out.push(character),
+                    _ => escape(out, character.encode_utf8(&mut [0; 4]).as_bytes(), is_printable),
+                }
+            }
+            out.push('"');
+        }
+        Err(_) => quote(out, name),
+    }
 }
 
 /// Displays a name as LLVM's text spells it.

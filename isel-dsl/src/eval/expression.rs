@@ -202,7 +202,8 @@ impl Evaluator<'_> {
                 _ => return Err(self.mismatch(name.span, "a record before '.'", value)),
             };
         let layouts = || owners.iter().map(|&owner| &self.db.shape(owner).layout);
-        let Some(ty) = layouts().find_map(|layout| Some(layout.fields[layout.position(symbol)?].ty))
+        let Some(ty) =
+            layouts().find_map(|layout| Some(layout.fields[layout.position(symbol)?].ty))
         else {
             if owners.iter().any(|owner| self.broken.classes.contains(owner)) {
                 return Err(super::Failed);

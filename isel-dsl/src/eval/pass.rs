@@ -198,7 +198,9 @@ impl Evaluator<'_> {
                 None => return Ok(None),
             },
             &Source::Fields(id, _) => {
-                let Some(position) = self.db.shape(id).layout.position(name) else { return Ok(None) };
+                let Some(position) = self.db.shape(id).layout.position(name) else {
+                    return Ok(None);
+                };
                 let values = &self.db.record(id).values;
                 (position, values[position], values.len())
             }

@@ -153,8 +153,8 @@ impl Evaluator<'_> {
             ));
         }
         let is_first = ours.layout.fields.is_empty();
-        let grows =
-            !is_first && theirs.layout.fields.iter().any(|it| ours.layout.position(it.name).is_none());
+        let grows = !is_first
+            && theirs.layout.fields.iter().any(|it| ours.layout.position(it.name).is_none());
         let inherited = theirs.superclasses.iter().filter(|it| !ours.superclasses.contains(it));
         let inherited: Vec<_> = inherited.chain([&class]).copied().collect();
         let parents = [&ours.parents[..], &[class]].concat();
@@ -379,8 +379,12 @@ impl Evaluator<'_> {
             self.db.record(id).values[position..].iter().position(|&it| pass.changes(it))
         {
             position += skipped;
-            let value =
-                self.resolve_field(shape, position, self.db.record(id).values[position], &mut pass)?;
+            let value = self.resolve_field(
+                shape,
+                position,
+                self.db.record(id).values[position],
+                &mut pass,
+            )?;
             self.db.records[id.index()].values[position] = value;
             position += 1;
         }

@@ -1,7 +1,7 @@
 //! Applies each node's own constraints to the types of a tree.
 
 use super::report::counted;
-use super::{Drafter, Place, TypeVariable, Spot, Step};
+use super::{Drafter, Place, Spot, Step, TypeVariable};
 use crate::model::{
     ComplexId, Constraint, InstructionId, Meaning, OperandKind, OperandTypeId, OperatorId,
     Reported, Rule, TypeKind,

@@ -1,7 +1,7 @@
 //! Words the errors that concern a place in a pattern.
 
 use super::infer::Demand;
-use super::{Drafter, Place, TypeVariable, Spot};
+use super::{Drafter, Place, Spot, TypeVariable};
 use crate::diagnostics::Diagnostic;
 use crate::model::{MAX_NESTING, Meaning, Reported};
 use crate::patterns::type_sets::Relation;

@@ -88,7 +88,8 @@ impl Drafter<'_> {
             let set = self.variable(Spot(node, 0)).set;
             if let &[child] = self.trees.children(node)
                 && self.is_single(set)
-                && self.sets.canonical(set) == self.sets.canonical(self.variable(Spot(child, 0)).set)
+                && self.sets.canonical(set)
+                    == self.sets.canonical(self.variable(Spot(child, 0)).set)
             {
                 self.changed = true;
                 return self.simplify(child);
