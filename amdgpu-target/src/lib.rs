@@ -11,12 +11,13 @@
 //! # Ok::<(), amdgpu_target::Error>(())
 //! ```
 
+mod attributes;
 mod gcn;
 mod llvm;
 mod names;
 mod r600;
 
-use isel_codegen::llvm::Cuts;
+use isel_codegen::llvm::{Cuts, LlcAdapter, Plain};
 pub use isel_codegen::{Error, ErrorKind, Options};
 #[doc(hidden)]
 pub use {gcn::target as gcn_target, r600::target as r600_target};
@@ -41,8 +42,11 @@ pub fn cuts(options: &Options) -> Result<Cuts, Error> {
 }
 
 #[doc(hidden)]
-pub fn llc_adapter(_: &Options) -> &'static dyn isel_codegen::llvm::LlcAdapter {
-    &isel_codegen::llvm::Plain
+pub fn llc_adapter(options: &Options) -> &'static dyn LlcAdapter {
+    match Family::of(&options.cpu) {
+        Ok(Family::Gcn) => &gcn::Workarounds,
+        _ => &Plain,
+    }
 }
 
 /// The two targets.

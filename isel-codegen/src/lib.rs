@@ -25,6 +25,7 @@ mod pointer;
 mod schedule;
 mod target;
 
+pub use build::Intrinsics;
 pub use combine::{KnownBits, known_bits, sign_bits};
 pub use driver::{Log, LogEntry, Monitor, Options, Prepared, Selection, Session};
 pub use error::{Error, ErrorKind};

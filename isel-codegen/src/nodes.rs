@@ -147,9 +147,12 @@ impl Build for Dag {
         if offset == 0 {
             return address;
         }
-        let ty = self.ty(address);
-        let operands = [address, self.constant(ty, offset)];
-        self.build(NodeSpec::new(Opcode::ADD, &[ty], &operands).flags(NodeFlags::NO_UNSIGNED_WRAP))
+        let (ty, flags) = (self.ty(address), NodeFlags::NO_UNSIGNED_WRAP | NodeFlags::IN_BOUNDS);
+        // The combiner would join two such sums too, but it would drop their flags.
+        let earlier = (self.flags(address) == flags).then(|| base_and_offset(self, address));
+        let (base, earlier) = earlier.flatten().unwrap_or((address, 0));
+        let operands = [base, self.constant(ty, offset.wrapping_add(earlier as u64))];
+        self.build(NodeSpec::new(Opcode::ADD, &[ty], &operands).flags(flags))
     }
 }
 

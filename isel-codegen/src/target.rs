@@ -42,13 +42,15 @@ impl Context<'_> {
     }
 }
 
-/// A call of a function that is no intrinsic.
+/// A call of a function, or of a variadic intrinsic of the target.
 #[non_exhaustive]
 pub struct Call<'a> {
     /// The instruction.
     pub instruction: &'a Instruction,
-    /// What the call states.
+    /// What the call states, and what a direct callee states of its parameters and its result.
     pub site: &'a CallSite,
+    /// The intrinsic, if it calls one.
+    pub intrinsic: Option<Opcode>,
     /// The function's address.
     pub callee: Value,
     /// The type of each argument, and its scalars and vectors.
@@ -210,6 +212,9 @@ pub trait Target: Callbacks + RegisterModel {
 pub trait Lanes {
     /// Whether the lanes of a wave can get different values of this argument.
     fn is_divergent_argument(&self, function: &Function, index: usize) -> bool;
+
+    /// The node that gives all lanes the `i32` that the first active lane has.
+    fn first_lane(&self) -> Opcode;
 
     /// The operand of an intrinsic that is a mask of lanes, and so is one value for the whole wave.
     fn mask_operand(&self, intrinsic: Opcode) -> Option<usize>;

@@ -70,6 +70,11 @@ class VectorSource<ValueType type> {
   DAGOperand Operand = !cond(!eq(type, i1): LaneMask, !eq(type.Size, 64): VSrc_64, true: VSrc_32);
 }
 
+// With one register for both sources and the clamp bit, llc takes these for a clamp alone, even if
+// one source has modifiers.
+defvar TakenForClamps = ["V_MAX_F16", "V_MAX_F16_fake16", "V_MAX_F32", "V_MAX_F64", "V_MAX_NUM_F64",
+                         "V_PK_MAX_F16"];
+
 // Always the long encoding, which llc shrinks where it can.
 class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, string name = NAME>
     : VectorInst<(outs !if(!eq(result, i1), LaneMask, RegsFor<result>.Vector):$vdst), (ins)> {
@@ -82,11 +87,18 @@ class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, stri
     !dag(ins, !listsplat(OptionalImm, !size(layout.Controls)), layout.Controls));
   let Uses = layout.Uses;
   let mayRaiseFPException = !eq(!size(layout.Uses), 2);
-  let PostSelectHook = !if(!gt(!size(sources), 1), "limit_scalar_sources", "");
+  let PostSelectHook = !cond(!not(!empty(!filter(other, TakenForClamps, !eq(other, name)))): "tell_from_clamp",
+                             !gt(!size(sources), 1): "limit_scalar_sources",
+                             true: "");
 
   // It reads one scalar register at most, even where others may read two.
   bit HasNarrowBus = false;
   let TSFlags{2} = HasNarrowBus;
+  // llc may fold a DPP move into it. It would also fold one into an instruction with a 64-bit operand,
+  // which has no such form, and into a reversed one, where the hardware permutes the other source.
+  bit TakesDpp = !and(!empty(!filter(type, [result] # sources, !gt(type.Size, 32))),
+                      !lt(!find(name, "REV"), 0), !lt(!find(name, "SUB"), 0));
+  let TSFlags{3} = TakesDpp;
 
   ValueType Result = result;
   list<ValueType> Sources = sources;

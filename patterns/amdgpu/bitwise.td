@@ -108,6 +108,12 @@ defm "" : Shifts<shl, "LSHL", "B">;
 defm "" : Shifts<srl, "LSHR", "B">;
 defm "" : Shifts<sra, "ASHR", "I">;
 
+// llc counts on the zeros that a 16-bit shift leaves in the high half. But if it finds that the amount
+// is 8, it then takes the shift for one that extends the sign through all 32 bits.
+def maybe_8 : Such<i32, [{ dag.as_unsigned(node).is_none_or(|amount| amount == 8) }]>;
+def : Rewrite<Late, (sra i16:$a, maybe_8:$n), (trunc (sra (i32 (sext $a)), $n))>,
+      Requires<[Has16BitInsts, IsBeforeGFX10, LlcFinishes]>;
+
 let HasNarrowBus = true in
 def V_LSHLREV_B64_pseudo : VALU<i64, [i32, i64]>, Requires<[IsGFX12]>;
 def : VectorPat<Reversed<Shift<shl, 64>>, V_LSHLREV_B64_pseudo>;

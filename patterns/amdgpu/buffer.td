@@ -38,7 +38,7 @@ defm tbuffer_load : LoadIntrinsics<"tbuffer.load", 2>;
 defm buffer_store : StoreIntrinsics<"buffer.store">;
 defm buffer_store_format : StoreIntrinsics<"buffer.store.format">;
 defm tbuffer_store : StoreIntrinsics<"tbuffer.store", 2>;
-// Only the optimizer treats this load differently.
+// Each call of this load may give another value, so its access is volatile.
 defm atomic_buffer_load
     : BufferIntrinsics<"atomic.buffer.load", [llvm_any_ty], [], [IntrReadMem], 1, RawFlavors>;
 

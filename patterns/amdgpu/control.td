@@ -126,6 +126,23 @@ multiclass TailCall<string instruction, RegisterClass addresses> {
 defm tail_call : TailCall<"SI_TCRETURN", CCR_SGPR_64>;
 defm graphics_tail_call : TailCall<"SI_TCRETURN_GFX", Gfx_CCR_SGPR_64>;
 
+// A jump that ends a compute shader. It takes the address, the function or 0, the lanes to turn on, then
+// the registers with arguments.
+def int_amdgcn_cs_chain : Intrinsic<[], [llvm_anyptr_ty, llvm_anyint_ty, llvm_any_ty, llvm_any_ty, llvm_i32_ty]>;
+def chain_to : SDNode<"GCNISD::CHAIN_TO", SDTypeProfile<0, 3, [SDTCisVT<0, i64>, SDTCisVT<1, i32>, SDTCisInt<2>]>,
+                      [SDNPHasChain, SDNPVariadic]>;
+foreach wave = Waves in {
+  defvar mask = wave.Mask;
+  defvar record = "SI_CS_CHAIN_TC_W" # wave.Lanes;
+  let isCall = true, isTerminator = true, isReturn = true in
+  def record : ScalarInst<(outs), (ins CCR_SGPR_64:$address, i32imm:$callee, i32imm:$distance,
+                                       !if(!eq(mask, i64), SSrc_64, SSrc_32):$lanes, variable_ops)>,
+               Pseudo, Requires<[wave.Condition, IsGFX10Plus]>;
+  defvar jump = !cast<Instruction>(record);
+  def : Pat<(chain_to i64:$address, tglobaladdr:$callee, mask:$lanes), (jump $address, $callee, 0, $lanes)>;
+  def : Pat<(chain_to i64:$address, 0, mask:$lanes), (jump $address, 0, 0, $lanes)>;
+}
+
 //===- Returns -------------------------------------------------------------------------------===//
 
 // The operands are the registers that hold the results.

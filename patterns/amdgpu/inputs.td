@@ -22,6 +22,10 @@ def SI_PC_ADD_REL_OFFSET : ScalarInst<(outs SReg_64:$address), (ins i32imm:$low,
 def : Pat<(pc_relative tglobaladdr:$low, tglobaladdr:$high), (SI_PC_ADD_REL_OFFSET $low, $high)>;
 def : Pat<(absolute tglobaladdr:$symbol), (S_MOV_B32 $symbol)>;
 
+// llc would fold the symbol into these instructions as if it were a stack object.
+def : Rewrite<Late, (int_amdgcn_readfirstlane (absolute:$a i32:$symbol)), (i32 $a)>;
+def : Rewrite<Late, (int_amdgcn_readlane (absolute:$a i32:$symbol), i32:$lane), (i32 $a)>;
+
 def int_returnaddress : Intrinsic<[llvm_i64_ty], [llvm_i32_ty], [IntrNoMem, ImmArg<ArgIndex<0>>]>;
 
 // llc fills in the size of the function's LDS once that is known.

@@ -27,7 +27,10 @@ multiclass AddOrSubtract<SDNode operator, SDNode overflow, SDNode with_carry, SD
   def : Pat<(Divergent<!if(!eq(operator, add), sub, add)> i32:$a, (OneUse<sext, 1> i1:$carry)),
             (carry_in $a, (Const 0), $carry)>;
   def : Pat<(operator i32:$a, i32:$b), (carry_out $a, $b)>, Requires<[Lacks<"ADD_NO_CARRY">]>;
-  def : Pat<(unsigned_limit i32:$a, i32:$b), (carry_out $a, $b, 1)>, Requires<[IsGFX8]>;
+  // gfx8 can clamp, but llc drops that bit when it folds a literal into the instruction.
+  def : Rewrite<Legalize, (unsigned_limit i32:$a, i32:$b),
+                (operator !if(!eq(operator, add), (umin $a, (not $b)), (umax $a, $b)), $b)>,
+        Requires<[IsGFX8, LlcFinishes]>;
 
   let Predicates = [Has<"ADD_NO_CARRY">] in {
     defm V_#name#_U32 : VectorOp<operator, i32, [i32, i32], Clamped>;

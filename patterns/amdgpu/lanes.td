@@ -130,7 +130,7 @@ def int_amdgcn_mov_dpp : OfAnyType<[Same] # DppControls,
 def int_amdgcn_mov_dpp8 : OfAnyType<[Same, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>]>;
 
 let Constraints = "$vdst = $old" in {
-  let Predicates = [Has<"DPP">] in
+  let Predicates = [Has<"DPP">], PostSelectHook = "ask_for_guards" in
   def V_MOV_B32_dpp : VectorInst<(outs VGPR_32:$vdst),
     (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$rows, i32imm:$banks, i1imm:$bound)>;
   foreach generation = 10...12 in
@@ -225,6 +225,11 @@ let Defs = [SCC] in
 def V_SET_INACTIVE_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src, VSrc_32:$inactive)>,
                          Pseudo;
 def : Pat<(int_amdgcn_set_inactive i32:$a, i32:$inactive), (V_SET_INACTIVE_B32 $a, $inactive)>;
+// The inactive lanes keep what a chain function got in them.
+def int_amdgcn_set_inactive_chain_arg : OfAnyType<[Same, Same], []>;
+foreach type = [i32, f32, i64, f64] in
+  def : Rewrite<Lower, (int_amdgcn_set_inactive_chain_arg type:$a, type:$inactive),
+                (int_amdgcn_set_inactive $a, $inactive)>;
 
 //===- Turning lanes off ---------------------------------------------------------------------===//
 

@@ -36,6 +36,9 @@ def HasUnrestrictedSOffset : Lacks<"RESTRICTED_SOFFSET">;
 def UsesAddr64 : Predicate<"subtarget.uses_addr64()">;
 def UsesFlatScratch : Predicate<"subtarget.uses_flat_scratch()">;
 
+// llc-19 finishes the code. A pattern with this predicate only avoids a shape that llc compiles wrongly.
+def LlcFinishes : Predicate<"true">;
+
 // The function's float mode.
 def IsIEEEMode : Predicate<"subtarget.mode.ieee">;
 def KeepsF32Denormals : Predicate<"subtarget.mode.f32_denormals">;

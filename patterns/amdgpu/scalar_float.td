@@ -18,6 +18,10 @@ let Constraints = "$sdst = $src2", InOperandList = (ins SSrc_32:$src0, SSrc_32:$
     Uses = [MODE] in
 def S_FMAC_F32 : SALU<f32, [f32, f32, f32], []>, Requires<[Has<"SALU_FLOAT">]>;
 def : ScalarPat<fma, S_FMAC_F32, [f32, f32, f32]>;
+// To fold a constant first factor, llc exchanges the two, and loses the part of a register that the other reads.
+let AddedComplexity = 21 in
+def : Pat<(Uniform<fma, 3> Such<f32, [{ dag.as_bits(node).is_some() }]>:$constant, f32:$a, f32:$c),
+          (S_FMAC_F32 $a, $constant, $c)>, Requires<[LlcFinishes]>;
 
 defm S_CVT_F16_F32 : ScalarFloatOp<fpround, f16, [f32]>;
 let Predicates = [Has<"SALU_FLOAT">], Uses = [MODE] in {

@@ -3,7 +3,6 @@
 //===- Into the data share -------------------------------------------------------------------===//
 
 // Each lane's data goes to the address in M0, plus the offset, plus four times the lane's number.
-// With no memory operand, llc takes these to read and write anything.
 class ToLds<dag inputs, list<Register> uses> : VectorInst<(outs), inputs> {
   let Uses = uses;
   let mayLoad = true;
@@ -11,7 +10,11 @@ class ToLds<dag inputs, list<Register> uses> : VectorInst<(outs), inputs> {
   let hasSideEffects = true;
 }
 defvar LdsBase = (in_reg M0, (i32 (V_READFIRSTLANE_B32 $lds)));
-def transfer_offset : TImmLeaf<i32, [{ bits < 2048 }]>;
+defvar HoldsOffset = [{
+  let limit = if subtarget.generation == Generation::Gfx10 { 2048 } else { 4096 };
+  (-limit..limit).contains(&imm)
+}];
+def transfer_offset : TImmLeaf<i32, HoldsOffset>;
 def buffer_transfer_offset : TImmLeaf<i32, [{ bits < 4096 }]>;
 
 // The operands are the descriptor, the address in LDS, the size, any index, the offset, the scalar
@@ -19,7 +22,7 @@ def buffer_transfer_offset : TImmLeaf<i32, [{ bits < 4096 }]>;
 class BufferToLds<string flavor, LLVMType descriptor, int offsets> : Intrinsic<[],
   [descriptor] # !listsplat(llvm_i32_ty, !add(offsets, 4)),
   ImmArgsAt<[2, !add(offsets, 3), !add(offsets, 4)]>.Properties,
-  "llvm.amdgcn." # flavor # ".buffer.load.lds">;
+  "llvm.amdgcn." # flavor # ".buffer.load.lds", [SDNPMemOperand]>;
 defvar raw_to_lds = BufferToLds<"raw", llvm_v4i32_ty, 2>;
 defvar struct_to_lds = BufferToLds<"struct", llvm_v4i32_ty, 3>;
 def : Rewrite<Lower, (BufferToLds<"raw.ptr", llvm_i128_ty, 2> $descriptor, $lds, timm:$size, $voffset,
@@ -31,7 +34,24 @@ def : Rewrite<Lower, (BufferToLds<"struct.ptr", llvm_i128_ty, 3> $descriptor, $l
                              $offset, $policy)>;
 
 def int_amdgcn_global_load_lds : Intrinsic<[], [llvm_i64_ty] # !listsplat(llvm_i32_ty, 4),
-                                           ImmArgsAt<[2, 3, 4]>.Properties>;
+                                           ImmArgsAt<[2, 3, 4]>.Properties, "", [SDNPMemOperand]>;
+
+// An offset that the instruction cannot hold goes into both addresses.
+def far_transfer_offset : TImmLeaf<i32, !strconcat("!{", HoldsOffset, "}")>;
+def far_buffer_offset : TImmLeaf<i32, [{ bits >= 4096 }]>;
+def transfer_distance : SDNodeXForm<timm, [{ imm }]>;
+def : Rewrite<Lower, (int_amdgcn_global_load_lds i64:$address, i32:$lds, timm:$size, far_transfer_offset:$offset, timm:$policy),
+              (int_amdgcn_global_load_lds (add $address, (i64 (transfer_distance $offset))),
+                                          (add $lds, (i32 (transfer_distance $offset))), $size, 0, $policy)>;
+foreach index = [(ops), (ops i32:$index)] in {
+  defvar load = !if(!empty(index), raw_to_lds, struct_to_lds);
+  defvar distance = (i32 (transfer_distance $offset));
+  def : Rewrite<Lower,
+    !setdagop(!con((ops v4i32:$descriptor, i32:$lds, timm:$size), index,
+                   (ops i32:$voffset, i32:$soffset, far_buffer_offset:$offset, timm:$policy)), load),
+    !setdagop(!con((ops $descriptor, (add $lds, distance), $size), index,
+                   (ops (add $voffset, distance), $soffset, 0, $policy)), load)>;
+}
 
 foreach size = [1, 2, 4] in {
   defvar name = !cond(!eq(size, 1): "UBYTE", !eq(size, 2): "USHORT", true: "DWORD");
@@ -44,8 +64,7 @@ foreach size = [1, 2, 4] in {
     def : Pat<!setdagop(!con((ops descriptor_for_offset:$descriptor, i32:$lds, size),
                              !if(indexed, (ops i32:$index), (ops)),
                              !if(mode.Complexity, (ops 0), (ops i32:$voffset)),
-                             (ops Such<i32, [{ !dag.is_divergent(node) }]>:$soffset,
-                                  buffer_transfer_offset:$offset, timm:$policy)),
+                             (ops i32:$soffset, buffer_transfer_offset:$offset, timm:$policy)),
                         !if(indexed, struct_to_lds, raw_to_lds)),
               !setdagop(!con(mode.Address, (ops $descriptor, (i32 (V_READFIRSTLANE_B32 $soffset)), $offset,
                                                 (VectorPolicy $policy), (extract_swz $policy), LdsBase)),
@@ -53,7 +72,12 @@ foreach size = [1, 2, 4] in {
   }
 
   def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC]>,
-                              Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>;
+                              Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]> {
+    // llc expects a register with the data in every flat instruction that stores.
+    bit StoresNoRegister = true;
+    let TSFlags{4} = StoresNoRegister;
+    let PostSelectHook = "ask_for_guards";
+  }
   def : Pat<(int_amdgcn_global_load_lds i64:$address, i32:$lds, size, transfer_offset:$offset,
                                         timm:$policy),
             (!cast<Instruction>("GLOBAL_LOAD_LDS_" # name) $address, $offset, (VectorPolicy $policy),

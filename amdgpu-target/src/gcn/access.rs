@@ -2,7 +2,9 @@
 
 use super::{Features, Generation, Subtarget, space};
 use isel_codegen::{Build, base_and_offset};
-use isel_runtime::{Dag, MemFlags, MemOperand, NodeFlags, Opcode, Results, Value, ValueType};
+use isel_runtime::{
+    AtomicOrdering, Dag, MemFlags, MemOperand, NodeFlags, Opcode, Results, Value, ValueType,
+};
 
 /// The flag of a load that no store of the kernel can have come before.
 const NO_CLOBBER: MemFlags = MemFlags::TARGET_1;
@@ -41,6 +43,8 @@ pub(super) fn access_type(
         _ if bytes > 16 || bytes == 12 && !subtarget.has(Features::CI_INSTS) => false,
         space::LOCAL | space::REGION => lds_allows(subtarget, bytes, align),
         space::PRIVATE => private_allows(subtarget, bytes, align),
+        // An atomic access must stay whole, and never means private memory.
+        space::FLAT if memory.ordering != AtomicOrdering::NotAtomic && align >= bytes => true,
         space::FLAT => flat_allows(subtarget, bytes, align),
         _ => align >= bytes.min(4) || subtarget.allows_unaligned(Features::UNALIGNED_BUFFER_ACCESS),
     };

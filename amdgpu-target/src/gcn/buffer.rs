@@ -5,7 +5,8 @@ use super::{Features, Generation, Subtarget, TABLES, node, reg, space};
 use isel_codegen::ir::Instruction;
 use isel_codegen::{Build, Context, Pointer, base_and_offset, known_bits};
 use isel_runtime::{
-    Dag, Extension, MemFlags, MemOperand, NodeFlags, Opcode, Refusal, Results, Value, ValueType,
+    Dag, Extension, MemFlags, MemOperand, NodeFlags, Opcode, Refusal, Results, TypeKind, Value,
+    ValueType,
 };
 use smallvec::SmallVec;
 
@@ -44,6 +45,26 @@ fn classify(intrinsic: Opcode) -> Option<(Data, usize)> {
     })
 }
 
+/// Whether an intrinsic loads from a buffer straight into the LDS.
+pub(super) fn loads_into_lds(intrinsic: Opcode) -> bool {
+    TABLES.description.opcode_name(intrinsic).ends_with(".buffer.load.lds")
+}
+
+/// Which argument of a vector buffer intrinsic is the scalar offset: the last that is no immediate.
+pub(super) fn scalar_offset_position(intrinsic: Opcode) -> Option<usize> {
+    let is_vector_access = loads_into_lds(intrinsic)
+        || intrinsic != node::int_amdgcn_s_buffer_load && classify(intrinsic).is_some();
+    let node = TABLES.description.node(intrinsic).filter(|_| is_vector_access)?;
+    (0..usize::from(node.operands?)).rfind(|position| node.immediate_operands >> position & 1 == 0)
+}
+
+fn is_atomic_load(intrinsic: Opcode) -> bool {
+    matches!(
+        intrinsic,
+        node::int_amdgcn_raw_atomic_buffer_load | node::int_amdgcn_raw_ptr_atomic_buffer_load
+    )
+}
+
 /// The access of a call. Lowering gives it its type.
 pub(super) fn memory(
     context: &Context<'_>,
@@ -69,7 +90,8 @@ pub(super) fn memory(
             _ => MemFlags::STORE,
         };
     let arguments = context.function.body.arguments(call);
-    if arguments.last()?.bits()? & VOLATILE != 0 {
+    // No other kind of access to a buffer keeps llc from moving an atomic load out of a loop.
+    if arguments.last()?.bits()? & VOLATILE != 0 || is_atomic_load(intrinsic) {
         flags |= MemFlags::VOLATILE;
     }
     flags.set(
@@ -89,6 +111,8 @@ fn memory_type(data: Data, ty: ValueType) -> Option<ValueType> {
     match (data, ty.bits()) {
         (Data::Bytes, 8 | 16) | (Data::Atomic, 32 | 64) => Some(ValueType::int(ty.bits())),
         (Data::Bytes, bits) if bits % 32 == 0 => Some(I32.with_lanes(bits / 32)),
+        // The hardware converts to and from `half`.
+        (Data::Format, _) if ty.kind() == TypeKind::BFloat => None,
         (Data::Format, _) if matches!(ty.element_bits(), 16 | 32) && ty.lanes() <= 4 => {
             Some(ty.to_int().with_lanes(ty.lanes()))
         }
@@ -118,21 +142,69 @@ fn check_status(subtarget: &Subtarget, dag: &Dag, node: Value, data: Data) -> Re
 
 /// In graphics code llc does not repair a scalar offset that ends up in a VGPR, as even a uniform
 /// value may. It drops the `readfirstlane` again where the value is in an SGPR after all.
-fn pin_scalar_offset(dag: &mut Dag, operands: &mut [Value]) -> Result<(), Refusal> {
-    let offset =
-        operands.iter_mut().rfind(|operand| dag.opcode(**operand) != Opcode::TARGET_CONSTANT);
-    match offset {
-        Some(offset) if dag.is_divergent(*offset) => {
-            return Err(Refusal::new(
-                "in a shader, a buffer's scalar offset must be the same in all lanes",
-            ));
-        }
-        Some(offset) if dag.as_bits(*offset).is_none() => {
-            *offset = dag.node(node::int_amdgcn_readfirstlane, I32, &[*offset]);
-        }
-        _ => {}
+fn pin_scalar_offset(dag: &mut Dag, intrinsic: Opcode, operands: &mut [Value]) {
+    if let Some(offset) = scalar_offset_position(intrinsic).map(|position| &mut operands[position])
+        && dag.as_bits(*offset).is_none()
+    {
+        *offset = dag.node(node::int_amdgcn_readfirstlane, I32, &[*offset]);
     }
-    Ok(())
+}
+
+/// The first access of one that has `size` bytes left.
+fn piece_type(subtarget: &Subtarget, is_scalar: bool, stores: bool, size: u32) -> ValueType {
+    let exists = |&bytes: &u32| match bytes {
+        32.. => is_scalar,
+        12 => !stores || subtarget.has(Features::CI_INSTS),
+        _ => true,
+    };
+    match [64, 32, 16, 12, 8, 4, 2].into_iter().filter(exists).find(|&bytes| bytes <= size) {
+        Some(bytes @ 4..) => I32.with_lanes(bytes / 4),
+        bytes => ValueType::int(8 * bytes.unwrap_or(1)),
+    }
+}
+
+/// Cuts a plain load or store into accesses that instructions have, if it is not one of them.
+fn in_pieces(subtarget: &Subtarget, dag: &mut Dag, node: Value, stores: bool) -> Option<Results> {
+    let (memory, mut chain) = (*dag.memory(node)?, dag.chain(node));
+    let operands = SmallVec::<[Value; 8]>::from_slice(dag.operands(node));
+    let ty = dag.ty(if stores { operands[0] } else { node });
+    let is_scalar = chain.is_none();
+    if piece_type(subtarget, is_scalar, stores, ty.bytes()).bits() == ty.bits() {
+        return None;
+    }
+    let offset_position = scalar_offset_position(dag.opcode(node)).map_or(1, |scalar| scalar - 1);
+    let mut words = Vec::new();
+    if stores {
+        let count = ty.bits().div_ceil(32);
+        let bits = dag.bitcast(operands[0], ValueType::int(ty.bits()));
+        let whole_bytes = dag.resize(Opcode::ZERO_EXTEND, bits, ValueType::int(8 * ty.bytes()));
+        words = dag.split(whole_bytes, I32, count);
+    }
+    let mut done = 0;
+    while done < ty.bytes() {
+        let (piece, mut operands) =
+            (piece_type(subtarget, is_scalar, stores, ty.bytes() - done), operands.clone());
+        let (first, shift, count) = (done as usize / 4, done % 4 * 8, piece.bits().div_ceil(32));
+        operands[offset_position] =
+            dag.binary_with(Opcode::ADD, operands[offset_position], done.into());
+        if stores {
+            words[first] = dag.shift(Opcode::SRL, words[first], shift);
+            operands[0] = dag.join(&words[first..][..count as usize], piece);
+        }
+        let types = &[piece][usize::from(stores)..];
+        let spec = dag.spec_like(node, types, &operands).memory(memory.part(memory.ty, done));
+        let access = dag.build(spec.chain(chain));
+        chain = dag.chain_result(access);
+        if !stores && piece.bits() >= 32 {
+            words.extend(dag.split(access, I32, count));
+        } else if !stores {
+            let word = dag.resize(Opcode::ZERO_EXTEND, access, I32);
+            let (word, low) = (dag.shift(Opcode::SHL, word, shift), words.drain(first..).next());
+            words.push(low.map_or(word, |low| dag.binary(Opcode::OR, low, word)));
+        }
+        done += piece.bytes();
+    }
+    Some((!stores).then(|| dag.join(&words, ty)).into_iter().chain(chain).collect())
 }
 
 /// Gives a buffer intrinsic the types that the patterns expect.
@@ -151,6 +223,13 @@ pub(super) fn lower(
     let has_status = returns > 1;
     if has_status {
         check_status(subtarget, dag, node, data)?;
+    }
+    if data == Data::Bytes
+        && !has_status
+        && !is_atomic_load(dag.opcode(node))
+        && let Some(results) = in_pieces(subtarget, dag, node, inputs == 1)
+    {
+        return Ok(Some(results));
     }
     let returns = returns.min(1);
     let mut operands = SmallVec::<[Value; 8]>::from_slice(dag.operands(node));
@@ -181,8 +260,8 @@ pub(super) fn lower(
         *operand = dag.reinterpret(*operand, held);
     }
     operands[inputs] = dag.bitcast(operands[inputs], ValueType::V4I32);
-    if convention.is_graphics() && dag.chain(node).is_some() {
-        pin_scalar_offset(dag, &mut operands)?;
+    if convention.is_graphics() {
+        pin_scalar_offset(dag, dag.opcode(node), &mut operands);
     }
     let access = dag.build(
         dag.spec_like(node, &[whole][..returns], &operands)

@@ -75,6 +75,7 @@ features! {
     MOVREL "movrel" [..0x900 | 0x1000..];
     VGPR_INDEX_MODE "vgpr-index-mode" [0x800..0x1000];
     CU_MODE "cumode";
+    MORE_VGPRS "allocate1_5xvgprs" [0x1100 | 0x1101 | 0x1151 | 0x1200..];
     // Memory.
     FLAT "flat-address-space" [0x700..];
     FLAT_GLOBAL "flat-global-insts" [0x900..];
@@ -150,7 +151,7 @@ features! {
 }
 
 /// The other features of LLVM 19. Only later passes read them, or the generation decides.
-const IGNORED: &str = "DumpCode agent-scope-fine-grained-remote-memory-atomics allocate1_5xvgprs \
+const IGNORED: &str = "DumpCode agent-scope-fine-grained-remote-memory-atomics \
     auto-waitcnt-before-barrier back-off-barrier default-component-zero dot3-insts dot4-insts \
     dot5-insts dot6-insts dpp-64bit dpp-src1-sgpr ds-src2-insts dumpcode fast-denormal-f32 fmaf \
     force-store-sc0-sc1 fp64 full-rate-64-ops gcn3-encoding get-wave-id-inst gfx10 gfx10-insts \

@@ -3,7 +3,8 @@
 use super::abi::Convention;
 use super::subtarget::Os;
 use super::{Gcn, node, space};
-use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Linkage};
+use crate::attributes;
+use isel_codegen::ir::{Function, Global, GlobalId, GlobalKind, Linkage, Module};
 use isel_codegen::{Build, Context, Pointer};
 use isel_runtime::{
     Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Results, Symbol, Value, ValueType,
@@ -36,7 +37,7 @@ pub(super) struct SharedMemory {
 impl SharedMemory {
     /// Starts after what llc has already laid out.
     pub fn new(function: &Function) -> Self {
-        let size = |name| function.signature.attributes.text(name)?.split(',').next()?.parse().ok();
+        let size = |name| attributes::number(&function.signature.attributes, name);
         let [local_size, region_size] =
             ["amdgpu-lds-size", "amdgpu-gds-size"].map(|name| size(name).unwrap_or(0));
         Self { local_size, region_size, ..Self::default() }
@@ -53,6 +54,26 @@ impl SharedMemory {
         self.offsets.insert(id, offset);
         Some(offset)
     }
+}
+
+/// The address that preparation has given a variable in shared memory.
+fn fixed_address(module: &Module, global: &Global) -> Option<u64> {
+    let [low, high] = module.attached(global.attachments, "absolute_symbol")? else { return None };
+    low.as_int().filter(|&offset| high.as_int() == offset.checked_add(1))
+}
+
+/// Whether a linker places a variable of the LDS. HSA and PAL have none that does.
+fn is_placed_by_linker(os: Os, global: &Global) -> bool {
+    global.address_space == space::LOCAL
+        && global.linkage == Linkage::External
+        && !matches!(os, Os::Hsa | Os::Pal)
+}
+
+/// Whether a global is in shared memory, at a place that each entry function chooses for itself.
+pub(super) fn is_placed_by_entry(os: Os, module: &Module, global: &Global) -> bool {
+    matches!(global.address_space, space::LOCAL | space::REGION)
+        && fixed_address(module, global).is_none()
+        && !is_placed_by_linker(os, global)
 }
 
 /// The symbol with the relocations of its low and its high dword.
@@ -81,7 +102,8 @@ impl Gcn {
             _ => {}
         }
         let dag = &mut *context.dag;
-        let address = if matches!(self.subtarget.os, Os::Pal | Os::Mesa) {
+        let is_absolute = context.module.attached(global.attachments, "absolute_symbol").is_some();
+        let address = if is_absolute || matches!(self.subtarget.os, Os::Pal | Os::Mesa) {
             let dwords = halves(dag, symbol, ABSOLUTE)
                 .map(|half| dag.node(node::absolute, ValueType::I32, &[half]));
             dag.node(Opcode::BUILD_PAIR, ValueType::I64, &dwords)
@@ -136,13 +158,10 @@ impl Gcn {
             memory.dynamic_align = memory.dynamic_align.max(Some(align));
             return Ok(dag.node(node::static_lds_size, ValueType::I32, &[]));
         }
-        if let Some([low, high]) = module.attached(global.attachments, "absolute_symbol")
-            && let Some(offset) =
-                low.as_int().filter(|&offset| high.as_int() == offset.checked_add(1))
-        {
+        if let Some(offset) = fixed_address(module, global) {
             return Ok(dag.constant(ValueType::I32, offset));
         }
-        if is_external && !has_loader {
+        if is_placed_by_linker(self.subtarget.os, global) {
             let [low, _] = halves(dag, symbol, ABSOLUTE);
             return Ok(dag.node(node::absolute, ValueType::I32, &[low]));
         }

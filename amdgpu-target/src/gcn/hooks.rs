@@ -4,7 +4,9 @@ use super::address::{global, lds, private, scalar};
 use super::{
     Gcn, Hooks, Subtarget, buffer, bytes, classes, float, image, matrix, modifiers, operands,
 };
-use isel_runtime::{Dag, MachineFunction, MachineInst, Refusal, Results, Value, ValueType};
+use isel_runtime::{
+    Dag, MachineFunction, MachineInst, NodeFlags, Refusal, Results, Value, ValueType,
+};
 
 /// A register and an immediate.
 type Indexed = Option<(Value, i64)>;
@@ -191,6 +193,29 @@ impl Hooks for Gcn {
     ) -> Result<(), Refusal> {
         image::post_select::align_address(&self.subtarget, function, instruction);
         image::post_select::check_status_room(&self.subtarget, function, instruction)
+    }
+
+    fn ask_for_guards(
+        &mut self,
+        _: &mut MachineFunction,
+        _: &mut MachineInst,
+    ) -> Result<(), Refusal> {
+        self.needs_guards = true;
+        Ok(())
+    }
+
+    fn tell_from_clamp(
+        &mut self,
+        function: &mut MachineFunction,
+        instruction: &mut MachineInst,
+    ) -> Result<(), Refusal> {
+        // llc leaves an instruction alone if it may raise an exception.
+        if let [_, first_modifiers, _, second_modifiers, ..] = instruction.operands(function)
+            && first_modifiers != second_modifiers
+        {
+            instruction.flags |= NodeFlags::STRICT;
+        }
+        self.limit_scalar_sources(function, instruction)
     }
 
     fn limit_scalar_sources(

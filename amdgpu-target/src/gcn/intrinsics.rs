@@ -1,8 +1,8 @@
 //! What the patterns of the memory and barrier intrinsics cannot say.
 
 use super::abi::{Convention, Stage};
-use super::{Generation, Subtarget, TABLES, node, space};
-use isel_codegen::ir::Instruction;
+use super::{Generation, Subtarget, TABLES, buffer, node, space};
+use isel_codegen::ir::{Instruction, Operand};
 use isel_codegen::{Build, Context, Pointer};
 use isel_runtime::{
     Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Results, Value, ValueType,
@@ -16,6 +16,9 @@ pub(super) fn memory(
     call: &Instruction,
 ) -> Option<MemOperand> {
     let name = TABLES.description.node(intrinsic)?.name.strip_prefix("llvm.amdgcn.")?;
+    if name.ends_with(".load.lds") {
+        return transfer_memory(context.function.body.arguments(call));
+    }
     let is_counter = matches!(intrinsic, node::int_amdgcn_ds_append | node::int_amdgcn_ds_consume);
     // Without an access of their own, llc would fence these as atomics.
     if name.starts_with("ds.gws.") || name.ends_with(".rtn") && name.starts_with("ds.") {
@@ -39,6 +42,15 @@ pub(super) fn memory(
     let mut memory = MemOperand::new(ty, flags, types.address_space(pointer.ty)?, align);
     memory.pointer = Pointer::of(pointer).map(Pointer::number);
     Some(memory)
+}
+
+/// The access of a load into the LDS. One flat access stands for its read and its write, which makes
+/// llc wait for it before it reads the LDS.
+fn transfer_memory(arguments: &[Operand]) -> Option<MemOperand> {
+    let (size, policy) = (arguments.get(2)?.bits()?, arguments.last()?.bits()?);
+    let mut flags = MemFlags::LOAD | MemFlags::STORE;
+    flags.set(MemFlags::VOLATILE, policy & buffer::VOLATILE != 0);
+    Some(MemOperand::new(ValueType::int(8 * size.clamp(1, 4) as u32), flags, space::FLAT, 1))
 }
 
 /// gfx12 signals the workgroup's barrier and waits for it in two steps.

@@ -16,10 +16,12 @@ mod hooks;
 mod image;
 mod intrinsics;
 mod lanes;
+mod llvm;
 mod matrix;
-mod mir;
 mod modifiers;
+mod occupancy;
 mod operands;
+mod prepare;
 mod registers;
 mod settings;
 mod subtarget;
@@ -29,6 +31,7 @@ use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::Cuts;
 use isel_codegen::{Error, ErrorKind, Options, Target, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
+pub(crate) use llvm::llc::Workarounds;
 pub(crate) use subtarget::cpu_names;
 use subtarget::{Features, Generation, Os, Subtarget};
 
@@ -65,6 +68,8 @@ struct Gcn {
     actions: Actions,
     abi: abi::Abi,
     shared_memory: global_address::SharedMemory,
+    /// Whether the current function has an instruction that must be guarded from llc.
+    needs_guards: bool,
 }
 
 impl Gcn {
@@ -78,6 +83,7 @@ impl Gcn {
             attributes: Default::default(),
             abi: Default::default(),
             shared_memory: Default::default(),
+            needs_guards: false,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::subtarget::{FloatMode, Os, Subtarget};
 use super::{Gcn, Generation, abi::Convention, actions};
+use crate::attributes;
 use isel_codegen::ir::Function;
 use isel_runtime::Refusal;
 
@@ -17,23 +18,23 @@ pub(super) fn os_of(triple: &str) -> Result<Os, Refusal> {
     if parts.next() != Some("amdgcn") {
         return Err(Refusal::new(format!("the triple `{triple}` is not for `amdgcn`")));
     }
-    let os = parts.find_map(|part| match part {
-        "amdhsa" => Some(Os::Hsa),
-        "amdpal" => Some(Os::Pal),
-        "mesa3d" => Some(Os::Mesa),
-        _ => None,
+    let systems = parts.map(|part| match part {
+        "amdhsa" => Os::Hsa,
+        "amdpal" => Os::Pal,
+        "mesa3d" => Os::Mesa,
+        _ => Os::None,
     });
-    Ok(os.unwrap_or_default())
+    match systems.enumerate().find(|&(_, os)| os != Os::None) {
+        None => Ok(Os::None),
+        Some((1, os)) => Ok(os),
+        // llc would not see it there, and the two would not agree on a kernel's inputs.
+        Some(_) => Err(Refusal::new(format!(
+            "the triple `{triple}` must name its system third, as `amdgcn-amd-amdhsa` does"
+        ))),
+    }
 }
 
-/// An attribute's number, in decimal or hexadecimal.
-pub(super) fn number(text: &str) -> Option<u32> {
-    text.strip_prefix("0x")
-        .map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16))
-        .ok()
-}
-
-/// Whether llc has found that an entry function needs a stack.
+/// Whether preparation has found that an entry function needs a stack.
 pub(super) fn has_stack(function: &Function) -> bool {
     ["amdgpu-calls", "amdgpu-stack-objects"]
         .iter()
@@ -70,21 +71,30 @@ impl Denormals {
 }
 
 impl Gcn {
+    /// The CPU and the features of a function, without its modes.
+    pub(super) fn subtarget_of(&self, function: &Function) -> Result<Subtarget, Refusal> {
+        let attribute = |name| function.signature.attributes.text(name).unwrap_or_default();
+        // As in llc, the function's CPU wins, and the command line's features come last.
+        let cpu = Some(attribute("target-cpu")).filter(|cpu| !cpu.is_empty());
+        let features = format!("{},{}", attribute("target-features"), self.options.features);
+        let mut subtarget =
+            Subtarget::new(cpu.unwrap_or(&self.options.cpu), &features).map_err(Refusal::new)?;
+        subtarget.os = self.subtarget.os;
+        Ok(subtarget)
+    }
+
     /// Makes the subtarget that of a function. Returns whether it changed.
     pub(super) fn adopt_settings(
         &mut self,
         function: &Function,
         convention: Convention,
     ) -> Result<bool, Refusal> {
+        attributes::check_numbers(&function.signature.attributes)?;
         let attribute = |name| function.signature.attributes.text(name).unwrap_or_default();
         let (cpu, features) = (attribute("target-cpu"), attribute("target-features"));
         let mut subtarget = self.subtarget.clone();
         if (cpu, features) != (&self.attributes.cpu, &self.attributes.features) {
-            // As in llc, the function's CPU wins, and the command line's features come last.
-            let chosen = if cpu.is_empty() { &self.options.cpu } else { cpu };
-            subtarget = Subtarget::new(chosen, &format!("{features},{}", self.options.features))
-                .map_err(Refusal::new)?;
-            subtarget.os = self.subtarget.os;
+            subtarget = self.subtarget_of(function)?;
             self.attributes = TargetAttributes { cpu: cpu.into(), features: features.into() };
         }
         let switch = |name, default| match attribute(name) {
@@ -100,7 +110,8 @@ impl Gcn {
             dynamic_denormals: single.irregular || others.irregular,
         };
         subtarget.address_high_bits =
-            number(attribute("amdgpu-32bit-address-high-bits")).unwrap_or(0);
+            attributes::number(&function.signature.attributes, "amdgpu-32bit-address-high-bits")
+                .unwrap_or(0);
         subtarget.flat_reaches_private =
             !convention.is_entry() || subtarget.uses_flat_scratch() || has_stack(function);
         let changed = subtarget != self.subtarget;

@@ -81,6 +81,13 @@ pub(crate) fn cpu_names() -> impl Iterator<Item = &'static str> {
     cpus().map(|(name, _)| name)
 }
 
+/// Whether two names are of one GPU, as `fiji` and `gfx803` are. A generic target is only itself.
+pub(super) fn is_same_cpu(first: &str, second: &str) -> bool {
+    let version =
+        |name: &str| cpus().find(|&(known, _)| known == name && !name.contains("-generic"));
+    first == second || version(first).zip(version(second)).is_some_and(|(a, b)| a.1 == b.1)
+}
+
 /// Finds `name`, or says which name is nearest.
 fn look_up<T, I: Iterator<Item = (&'static str, T)>>(
     kind: &str,
@@ -121,6 +128,9 @@ impl Subtarget {
         let (cpu, version) = look_up("CPU", cpu, cpus)?;
         let mut features = Features::of_version(version);
         features.set(Features::FLAT, features.contains(Features::FLAT) || cpu == "generic-hsa");
+        if cpu == "gfx11-generic" {
+            features -= Features::MORE_VGPRS;
+        }
         let (mut asked, mut refused) = (Features::empty(), Features::empty());
         for change in changes.split(',').map(str::trim).filter(|change| !change.is_empty()) {
             let name = change.strip_prefix(['+', '-']).unwrap_or(change);

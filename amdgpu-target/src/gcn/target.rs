@@ -3,13 +3,13 @@
 use super::abi::{Abi, Convention};
 use super::global_address::SharedMemory;
 use super::{
-    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, matrix, mir, node,
-    registers, settings, space,
+    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, llvm, matrix,
+    node, prepare, registers, settings, space,
 };
 use isel_codegen::ir::{Function, Instruction, Module};
 use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::MirAdapter;
-use isel_codegen::{Branch, Call, Context, Lanes, Target};
+use isel_codegen::{Branch, Call, Context, IrPass, Lanes, Target};
 use isel_runtime::{
     Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand,
     NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
@@ -63,6 +63,10 @@ impl Target for Bound<Gcn> {
         Ok(())
     }
 
+    fn preparation(&self) -> Vec<IrPass<Self>> {
+        prepare::passes()
+    }
+
     fn begin_function(&mut self, _: &Module, function: &Function) -> Result<bool, Refusal> {
         let convention = Convention::of(&function.signature)?;
         let changed = self.0.adopt_settings(function, convention)?;
@@ -96,7 +100,13 @@ impl Target for Bound<Gcn> {
         context: &mut Context<'_>,
         call: &Call<'_>,
     ) -> Result<Vec<Value>, Refusal> {
-        self.0.abi.lower_call(&self.0.subtarget, context, call)
+        match call.intrinsic {
+            None => self.0.abi.lower_call(&self.0.subtarget, context, call),
+            Some(node::int_amdgcn_cs_chain) => {
+                self.0.abi.lower_chain(&self.0.subtarget, context, call)
+            }
+            Some(_) => Err(Refusal::new("the call's types do not fit the intrinsic")),
+        }
     }
 
     fn lower_branch(
@@ -107,8 +117,7 @@ impl Target for Bound<Gcn> {
         let marked = |name| context.module.attached(branch.instruction.attachments, name).is_some();
         if branch.divergent && !marked("amdgpu.uniform") && !marked("structurizecfg.uniform") {
             return Err(Refusal::new(
-                "lanes can disagree on this branch, and llc has not annotated it: use `amdgpu-isel compile`, \
-                 which has llc prepare the IR",
+                "lanes can disagree on this branch, and llc's preparation has not annotated it",
             ));
         }
         let operands = [branch.condition, context.dag.block(branch.taken)];
@@ -152,7 +161,7 @@ impl Target for Bound<Gcn> {
     }
 
     fn mir(&self) -> &'static dyn MirAdapter {
-        &mir::Adapter
+        &llvm::mir::Adapter
     }
 
     fn lower(
@@ -200,14 +209,21 @@ impl Target for Bound<Gcn> {
     }
 
     fn finish_function(&mut self, context: &mut Context<'_>) {
+        if std::mem::take(&mut self.0.needs_guards) {
+            llvm::guards::add(&self.0.subtarget, context.machine);
+        }
         context.machine.facts = Facts::new(self.0.take_facts(context));
     }
 }
 
 impl Lanes for Gcn {
     fn is_divergent_argument(&self, function: &Function, index: usize) -> bool {
-        self.abi.convention != Convention::Kernel
+        !Convention::of(&function.signature).is_ok_and(|it| it == Convention::Kernel)
             && !function.signature.parameter(index).has("inreg")
+    }
+
+    fn first_lane(&self) -> Opcode {
+        node::int_amdgcn_readfirstlane
     }
 
     fn mask_operand(&self, intrinsic: Opcode) -> Option<usize> {

@@ -24,8 +24,7 @@ pub(super) struct LocalMemory {
 
 impl LocalMemory {
     pub fn new(function: &Function) -> Self {
-        let attribute = function.signature.attributes.text(SIZE_ATTRIBUTE);
-        let size = attribute.and_then(|range| range.split(',').next()?.parse().ok());
+        let size = crate::attributes::number(&function.signature.attributes, SIZE_ATTRIBUTE);
         Self { size: size.unwrap_or(0), offsets: BTreeMap::new() }
     }
 

@@ -63,6 +63,7 @@ impl Target for Bound<R600> {
         let r600 = &mut self.0;
         r600.abi.begin_function(&function.signature)?;
         r600.own_data.begin_function(module, &function.body)?;
+        crate::attributes::check_numbers(&function.signature.attributes)?;
         r600.local_memory = LocalMemory::new(function);
 
         // As in llc, the function's CPU wins, and the command line's features come last.

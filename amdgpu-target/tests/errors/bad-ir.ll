@@ -97,3 +97,19 @@ define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %
   %v = shufflevector <4 x i32> %s, <4 x i32> %s, <2 x i32> <i32 0, i32 8>
   ret void
 }
+; -----
+; CPUS: gfx900
+define void @unreadable_number() "amdgpu-32bit-address-high-bits"="0x1g" {
+  ret void
+}
+; -----
+; CPUS: gfx900
+define void @object_in_lds(i32 %i) {
+  %array = alloca [4 x i32], addrspace(3)
+  %p = getelementptr i32, ptr addrspace(3) %array, i32 %i
+  store i32 0, ptr addrspace(3) %p
+  ret void
+}
+; -----
+; CPUS: gfx900
+target triple = "amdgcn-amdhsa"

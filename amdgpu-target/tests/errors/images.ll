@@ -120,3 +120,21 @@ define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %
   %v = call <4 x float> @llvm.amdgcn.image.gather4.2d(i32 3, float %x, float %x, <8 x i32> %r, <4 x i32> %s, i1 0, i32 0, i32 0)
   ret void
 }
+; -----
+; CPUS: gfx1200
+define amdgpu_ps {<4 x float>, i32} @load_with_lwe(<8 x i32> inreg %r, i32 %s) {
+  %v = call {<4 x float>, i32} @llvm.amdgcn.image.load.1d.sl_v4f32i32s.i32(i32 15, i32 %s, <8 x i32> %r, i32 2, i32 0)
+  ret {<4 x float>, i32} %v
+}
+; -----
+; CPUS: gfx1030
+define amdgpu_ps <4 x bfloat> @bfloat_texel(<8 x i32> inreg %d, <4 x i32> inreg %s, float %u) {
+  %r = call <4 x bfloat> @llvm.amdgcn.image.sample.1d.v4bf16.f32(i32 15, float %u, <8 x i32> %d, <4 x i32> %s, i1 false, i32 0, i32 0)
+  ret <4 x bfloat> %r
+}
+; -----
+; CPUS: gfx1030
+define amdgpu_ps bfloat @bfloat_format(<4 x i32> inreg %d) {
+  %r = call bfloat @llvm.amdgcn.raw.buffer.load.format.bf16(<4 x i32> %d, i32 0, i32 0, i32 0)
+  ret bfloat %r
+}

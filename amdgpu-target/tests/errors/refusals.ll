@@ -49,25 +49,13 @@ define i32 @f(i32 %a, float %x) {
 ; -----
 ; CPUS: gfx900
 define i32 @f(i32 %a, float %x) {
-  call void @llvm.amdgcn.raw.buffer.store.i24(i24 0, <4 x i32> zeroinitializer, i32 %a, i32 0, i32 0)
-  ret i32 %a
-}
-; -----
-; CPUS: gfx600
-define i32 @f(i32 %a, float %x) {
-  call void @llvm.amdgcn.raw.buffer.store.v3i32(<3 x i32> zeroinitializer, <4 x i32> zeroinitializer, i32 %a, i32 0, i32 0)
+  call void @llvm.amdgcn.raw.buffer.store.format.i24(i24 0, <4 x i32> zeroinitializer, i32 %a, i32 0, i32 0)
   ret i32 %a
 }
 ; -----
 ; CPUS: gfx900
 target triple = "amdgcn-amd-amdhsa"
 define amdgpu_ps void @f() {
-  ret void
-}
-; -----
-; CPUS: gfx900
-define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %i, float %x) {
-  call void @llvm.amdgcn.raw.buffer.store.f32(float %x, <4 x i32> %s, i32 0, i32 %i, i32 0)
   ret void
 }
 ; -----

@@ -27,7 +27,7 @@ impl Pipeline {
         stdout(Command::new(tool).args(target).args(flags), input)
     }
 
-    fn llc(&self, flags: &[&str], input: &str) -> Result<String, Failed> {
+    pub fn llc(&self, flags: &[&str], input: &str) -> Result<String, Failed> {
         self.run("llc-19", &[&["-enable-ipra=0", "-o", "-"], flags].concat(), input)
     }
 
@@ -78,7 +78,8 @@ impl Pipeline {
 pub fn check(path: &Path, cpu: &str) -> Result<(), Failed> {
     let source = std::fs::read_to_string(path)?;
     let pipeline = Pipeline::new(cpu, header(&source, "MATTR"))?;
-    let assembly = pipeline.finish(&pipeline.prepare(&source)?)?;
+    let is_raw = header(&source, "PREPARED") == "no";
+    let assembly = pipeline.finish(&if is_raw { source } else { pipeline.prepare(&source)? })?;
     let prefixes = format!("--check-prefixes=CHECK,{}", cpu.to_uppercase());
     stdout(
         Command::new("FileCheck-19").args(["--allow-unused-prefixes", &prefixes]).arg(path),

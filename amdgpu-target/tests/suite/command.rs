@@ -190,6 +190,111 @@ fn compile_writes_assembly_and_objects() -> Result<(), Failed> {
     Ok(())
 }
 
+fn kernel(attributes: &str) -> String {
+    format!(
+        "target triple = \"amdgcn-amd-amdhsa\"
+        define amdgpu_kernel void @k(ptr addrspace(1) %p) {attributes} {{
+          %lanes = call i32 @llvm.amdgcn.wavefrontsize()
+          store i32 %lanes, ptr addrspace(1) %p
+          ret void
+        }}"
+    )
+}
+
+fn an_object_is_for_one_cpu() -> Result<(), Failed> {
+    let other = kernel(r#""target-cpu"="gfx1100""#);
+    assert_fails(&mut compile(), other, 1, "`@k` is for gfx1100, but the object is for gfx1030")?;
+    let alias = kernel(r#""target-cpu"="fiji""#);
+    assert!(stdout(&mut isel(&["compile", "-", "--mcpu", "gfx803"]), &alias)?.contains("s_endpgm"));
+    Ok(())
+}
+
+fn no_kernel_vanishes() -> Result<(), Failed> {
+    let (message, lacking) = (
+        "`@k` has the feature `dot3-insts`, which gfx1030 lacks",
+        r#""target-features"="+dot3-insts""#,
+    );
+    assert_fails(compile().args(["--mattr", "+dot3-insts"]), kernel(""), 1, message)?;
+    assert_fails(&mut compile(), kernel(lacking), 1, message)?;
+    let library = output(
+        &mut compile(),
+        format!("{}\ndefine void @f() {lacking} {{ ret void }}", kernel("")),
+    )?;
+    assert!(
+        String::from_utf8(library.stderr)?.contains("removing function 'f'")
+            && library.status.success()
+    );
+    Ok(())
+}
+
+/// What llc makes of `select`'s MIR when it is given no flag that it can do without.
+fn finished_by_plain_llc(select: &mut Command, source: &str) -> Result<String, Failed> {
+    let flags = ["-x=mir", "-mcpu=gfx1030", "-start-after=amdgpu-isel"];
+    stdout(Command::new("llc-19").args(flags), &stdout(select, source)?)
+}
+
+fn mir_records_the_features() -> Result<(), Failed> {
+    let assembly =
+        finished_by_plain_llc(select().args(["--mattr", "+wavefrontsize64"]), &kernel(""))?;
+    assert!(assembly.contains(".amdhsa_wavefront_size32 0"), "in:\n{assembly}");
+    Ok(())
+}
+
+fn an_internal_function_saves_registers_under_plain_llc() -> Result<(), Failed> {
+    let source = "target triple = \"amdgcn-amd-amdhsa\"
+        declare void @leaf()
+        define internal void @middle(i32 %kept) norecurse {
+          call void @leaf()
+          store volatile i32 %kept, ptr addrspace(3) null
+          ret void
+        }
+        define amdgpu_kernel void @k() {
+          %object = alloca i32, addrspace(5)
+          store volatile i32 1, ptr addrspace(5) %object
+          call void @middle(i32 1)
+          ret void
+        }";
+    let assembly = finished_by_plain_llc(&mut select(), source)?;
+    let saves = |register| assembly.contains(&format!("buffer_store_dword {register}, off"));
+    assert!(saves("v40") && saves("v41"), "in:\n{assembly}");
+    Ok(())
+}
+
+fn a_gfx12_object_has_the_waits_of_its_assembly() -> Result<(), Failed> {
+    let source = "target triple = \"amdgcn--amdhsa\"
+        @table = internal addrspace(4) constant [2 x i32] [i32 1, i32 2]
+        define ptr addrspace(4) @f() { ret ptr addrspace(4) @table }";
+    let object =
+        output(&mut isel(&["compile", "-", "--mcpu", "gfx1201", "--emit", "obj"]), source)?;
+    assert_eq!(String::from_utf8(object.stderr)?, "");
+    let listing = output(Command::new("llvm-objdump-19").args(["-dr", "-"]), object.stdout)?;
+    let listing = String::from_utf8(listing.stdout)?;
+    let hex = |text: &str| u64::from_str_radix(text.trim(), 16).unwrap();
+    let getpc = listing.lines().find(|line| line.contains("s_getpc")).ok_or("no `s_getpc`")?;
+    let after_getpc = hex(getpc.split(['/', ':']).nth_back(1).unwrap()) + 4;
+    // Each relocation adds its own distance from the address that `s_getpc` gives.
+    let relocations: Vec<_> =
+        listing.lines().filter(|line| line.contains("R_AMDGPU_REL32")).collect();
+    for line in &relocations {
+        let (place, addend) = (line.split(':').next().unwrap(), line.rsplit("+0x").next().unwrap());
+        assert_eq!(hex(place) - after_getpc, hex(addend), "in:\n{listing}");
+    }
+    assert!(relocations.len() == 2 && listing.contains("s_wait_alu"), "in:\n{listing}");
+    Ok(())
+}
+
+fn a_function_that_no_kernel_calls_gets_a_warning() -> Result<(), Failed> {
+    let source = "@tile = internal addrspace(3) global i32 poison
+        define void @twin() { store i32 1, ptr addrspace(3) @tile  ret void }\n";
+    let selected = output(&mut select(), source)?;
+    let warning = "warning: no kernel calls `@twin`, so `@tile` has no address there";
+    assert!(String::from_utf8(selected.stderr)?.contains(warning));
+    assert!(String::from_utf8(selected.stdout)?.contains("call void @llvm.trap()"));
+    let called =
+        format!("{source} define amdgpu_kernel void @k() {{ call void @twin() ret void }}");
+    assert_fails(&mut select(), called, 1, "`@tile` has no fixed address")
+}
+
 fn odd_text_stays_text_in_mir() -> Result<(), Failed> {
     let source = "      ; indented, with a bell: \u{7}\n".to_owned()
         + &SHADER
@@ -219,13 +324,22 @@ pub fn trials() -> Vec<Trial> {
         threads_report_the_first_error,
         times_are_printed_beside_the_same_code,
         compile_says_how_to_get_llc,
+        a_function_that_no_kernel_calls_gets_a_warning,
     ];
     #[cfg(target_os = "linux")]
     trials.extend(trials![a_link_to_standard_output_means_standard_output]);
     trials.extend(
-        trials![compile_writes_assembly_and_objects, odd_text_stays_text_in_mir]
-            .into_iter()
-            .map(with_llvm),
+        trials![
+            compile_writes_assembly_and_objects,
+            odd_text_stays_text_in_mir,
+            an_object_is_for_one_cpu,
+            no_kernel_vanishes,
+            mir_records_the_features,
+            an_internal_function_saves_registers_under_plain_llc,
+            a_gfx12_object_has_the_waits_of_its_assembly
+        ]
+        .into_iter()
+        .map(with_llvm),
     );
     trials
 }

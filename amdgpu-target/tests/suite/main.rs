@@ -5,10 +5,12 @@
 //! - `errors/*.ll`: each part between `; -----` lines is refused with the message in the `.stderr`
 //!   file. `SNAPSHOTS=overwrite cargo test` blesses those.
 //!
-//! A file or a part names its CPUs in a `; CPUS:` line, and any features in a `; MATTR:` line.
+//! A file or a part names its CPUs in a `; CPUS:` line, and any features in a `; MATTR:` line. With
+//! `; PREPARED: no`, llc does not prepare it.
 
 mod code;
 mod command;
+mod conventions;
 mod cpus;
 mod encodings;
 mod opcodes;
@@ -65,6 +67,7 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
     let mut trials = command::trials();
+    trials.extend(conventions::trials());
     trials.extend(cpus::trials());
     trials.extend(opcodes::trials());
     trials.extend(opencl::trials());

@@ -4,7 +4,7 @@
 //! its paths join; and out of a loop that lanes leave at different times, to the values read after it.
 
 use super::{Flow, Uses};
-use crate::ir::{BlockId, Body, Instruction, Op, Operand, ValueId};
+use crate::ir::{BlockId, Body, Instruction, Op, ValueId};
 use index_vec::{IndexVec, index_vec};
 use std::collections::BTreeMap;
 
@@ -21,6 +21,7 @@ pub enum Divergence {
 
 /// Which values of a function are the same in all active lanes.
 pub struct Uniformity {
+    joins: IndexVec<BlockId, bool>,
     divergent: IndexVec<ValueId, bool>,
 }
 
@@ -54,7 +55,13 @@ impl Uniformity {
             }
         }
         spread.run();
-        Self { divergent: spread.divergent }
+        Self { divergent: spread.divergent, joins: spread.joined }
+    }
+
+    /// Whether lanes that a branch has parted can reach a block over different edges.
+    #[inline]
+    pub fn is_join(&self, block: BlockId) -> bool {
+        self.joins[block]
     }
 
     /// Whether lanes may disagree on a value, or on where a terminator leads.
@@ -180,9 +187,10 @@ impl Spread<'_> {
             return;
         }
         for phi in self.body.phis(block) {
-            let operands = self.body.operands(phi);
-            let same = |a: &Operand, b: Operand| *a == b || a.is_undefined() && b.is_undefined();
-            if operands.iter().step_by(2).any(|value| !same(value, operands[0])) {
+            // The lanes with `undef` may as well have the others' value. llc's preparation counts on that.
+            let inputs = self.body.incoming(phi).map(|(value, _)| value);
+            let mut defined = inputs.filter(|value| !value.is_undefined());
+            if defined.next().is_some_and(|first| defined.any(|other| other != first)) {
                 self.mark(phi.id);
             }
         }

@@ -1,7 +1,7 @@
 //! Builds instructions and constant expressions that have no effects.
 
 use super::{Builder, Leaves, Result};
-use crate::ir::{Op, Operand, Type, TypeId};
+use crate::ir::{Flags, Instruction, Op, Operand, Type, TypeId};
 use crate::nodes::{Values, WORD};
 use crate::{Build, Target};
 use isel_runtime::{NodeFlags, NodeSpec, Opcode, Refusal, Value, ValueType};
@@ -80,7 +80,9 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                     Some(index) if index < dag.ty(values[0]).lanes().into() => {
                         dag.word(index as u32)
                     }
-                    _ => dag.resize(Opcode::ZERO_EXTEND, values[last], WORD),
+                    // The result is poison, which a `freeze` must be able to fix.
+                    Some(_) => return Ok(dag.constant(ty, 0)),
+                    None => dag.resize(Opcode::ZERO_EXTEND, values[last], WORD),
                 };
                 match (op, dag.as_unsigned(values[last])) {
                     (Op::ExtractElement, _) => Opcode::EXTRACT_VECTOR_ELT,
@@ -148,6 +150,18 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         Ok(if widens { self.splat(value, result.lanes()) } else { value })
     }
 
+    /// Whether a pointer comes from a GEP that may leave its object. llc-19 splits `&p[i + 3]` into such
+    /// a GEP and a second one, and wrongly leaves `inbounds` on the second.
+    fn may_be_outside(&self, pointer: Operand) -> bool {
+        let body = self.state.body;
+        let through_phi = |phi: &&Instruction| match (phi.op, body.operands(phi)) {
+            (Op::Phi, &[only, _]) => body.definition(only),
+            _ => None,
+        };
+        let mut sources = std::iter::successors(body.definition(pointer), through_phi).take(8);
+        sources.any(|it| matches!(it.op, Op::Gep(_)) && !it.flags.contains(Flags::IN_BOUNDS))
+    }
+
     /// A `getelementptr`. Its constant offsets are added last, where addressing modes look for them.
     fn address(
         &mut self,
@@ -190,14 +204,18 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             address = self.cx.dag.binary(Opcode::ADD, address, distance);
             variable_after_offset |= offset != 0;
         }
-        let stays_inside =
-            flags.intersects(NodeFlags::NO_SIGNED_WRAP | NodeFlags::NO_UNSIGNED_WRAP);
-        Ok(match result.sign_extend(offset) {
-            0 => address,
-            1.. if stays_inside && !variable_after_offset => {
-                self.cx.dag.offset_address(address, offset)
-            }
-            _ => self.cx.dag.binary_with(Opcode::ADD, address, offset),
-        })
+        // The flags speak of the sums in the order of the indices.
+        let is_unsure = variable_after_offset || self.may_be_outside(operands[0]);
+        let flags = if is_unsure { NodeFlags::empty() } else { flags };
+        let cannot_wrap = flags.intersects(NodeFlags::NO_SIGNED_WRAP | NodeFlags::NO_UNSIGNED_WRAP);
+        let (dag, inside) = (&mut *self.cx.dag, flags & NodeFlags::IN_BOUNDS);
+        let flags = match result.sign_extend(offset) {
+            0 => return Ok(address),
+            1.. if !inside.is_empty() => return Ok(dag.offset_address(address, offset)),
+            1.. if cannot_wrap => NodeFlags::NO_UNSIGNED_WRAP,
+            _ => inside,
+        };
+        let operands = [address, dag.constant(result, offset)];
+        Ok(dag.build(NodeSpec::new(Opcode::ADD, &[result], &operands).flags(flags)))
     }
 }

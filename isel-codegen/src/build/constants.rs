@@ -22,6 +22,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             _ => {
                 let leaf = |ty| match operand.bits() {
                     Some(bits) => self.cx.dag.constant(ty, bits),
+                    None if self.feeds_freeze => self.cx.dag.constant(ty, 0),
                     None => self.cx.dag.undef(ty),
                 };
                 let mut types = smallvec::SmallVec::<[ValueType; 4]>::new();

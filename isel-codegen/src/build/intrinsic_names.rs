@@ -142,6 +142,9 @@ fn generic(name: &str) -> Option<Intrinsic> {
         | "invariant.end"
         | "var.annotation"
         | "experimental.noalias.scope.decl"
+        | "experimental.convergence.entry"
+        | "experimental.convergence.anchor"
+        | "experimental.convergence.loop"
         | "prefetch" => Intrinsic::Hint,
         _ if name.starts_with(CONSTRAINED) => Intrinsic::Constrained,
         _ => return None,
@@ -196,9 +199,10 @@ fn is_type_suffix(part: &str) -> bool {
 }
 
 /// What each global of a module is as an intrinsic.
-pub(crate) struct Intrinsics(IndexVec<GlobalId, Option<Intrinsic>>);
+pub struct Intrinsics(IndexVec<GlobalId, Option<Intrinsic>>);
 
 impl Intrinsics {
+    /// Looks up each of the module's intrinsics in a target's description.
     pub fn new(module: &Module, description: &Description<'_>) -> Self {
         let resolve = |mut name: &str| loop {
             if let Some(found) = description
@@ -223,7 +227,8 @@ impl Intrinsics {
         self.0[body.operands(instruction)[0].global()?]
     }
 
-    pub(super) fn target_opcode(&self, body: &Body, instruction: &Instruction) -> Option<Opcode> {
+    /// The node of the target's own intrinsic, if an instruction calls one.
+    pub fn target_opcode(&self, body: &Body, instruction: &Instruction) -> Option<Opcode> {
         if let Intrinsic::Target(opcode) = self.called(body, instruction)? {
             Some(opcode)
         } else {

@@ -3,10 +3,10 @@
 use super::intrinsic_names::{Intrinsic, constrained, named_by};
 use super::{Builder, Leaves, Result, leaf_types};
 use crate::analysis::used_lanes;
-use crate::ir::{CallSite, Instruction, Op, Operand, Source};
+use crate::ir::{CallSite, Instruction, Operand, Source};
 use crate::legalize::funnel_amount;
 use crate::nodes::{Values, WORD};
-use crate::{Build, Call, Target};
+use crate::{Build, Target};
 use isel_runtime::{
     Dag, MemFlags, NodeDesc, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, Value, ValueType,
 };
@@ -67,11 +67,15 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
         let (body, signature) = (self.state.body, &site.signature);
         let (callee, arguments) = (body.operands(instruction)[0], body.arguments(instruction));
         let intrinsic = self.state.intrinsics.called(body, instruction);
-        if let Some((tag, _)) = site.bundles.first().filter(|_| intrinsic != Some(Intrinsic::Hint))
-        {
+        // Lanes meet again where the flow graph joins, which is all that a convergence token can ask for.
+        let bundle = site.bundles.iter().find(|(tag, _)| tag != "convergencectrl");
+        if let Some((tag, _)) = bundle.filter(|_| intrinsic != Some(Intrinsic::Hint)) {
             return Err(Refusal::new(format!("the operand bundle `{tag}` is not supported")));
         }
         match intrinsic {
+            Some(Intrinsic::Target(opcode)) if signature.variadic => {
+                self.function_call(instruction, site, Some(opcode))
+            }
             Some(Intrinsic::Target(opcode)) => {
                 self.target_intrinsic(opcode, instruction, arguments)
             }
@@ -96,30 +100,8 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 let values = self.values(arguments)?;
                 self.generic_intrinsic(intrinsic, instruction, values, self.flags(instruction))
             }
-            None => {
-                let callee = self.value(callee)?;
-                let argument =
-                    |&argument: &Operand| Ok((argument.ty, self.leaves(argument)?.into_vec()));
-                let arguments = arguments.iter().map(argument).collect::<Result<Vec<_>>>()?;
-                self.after_loads();
-                let is_last = self.is_returned(instruction);
-                let call = Call { instruction, site, callee, arguments: &arguments, is_last };
-                self.target.lower_call(self.cx, &call).map(Leaves::from_vec)
-            }
+            None => self.function_call(instruction, site, None),
         }
-    }
-
-    /// Whether the function returns right after the current call, with its result if any.
-    fn is_returned(&self, call: &Instruction) -> bool {
-        let body = self.state.body;
-        let is_hint = |next: &&Instruction| {
-            self.state.intrinsics.called(body, next) == Some(Intrinsic::Debug)
-        };
-        let next = body.following(call.id).find(|next| !is_hint(next));
-        next.is_some_and(|next| {
-            matches!(next.op, Op::Return)
-                && body.operands(next).iter().all(|it| it.value() == Some(call.id))
-        })
     }
 
     fn values(&mut self, arguments: &[Operand]) -> Result<Leaves> {

@@ -5,25 +5,26 @@
 
 mod arithmetic;
 mod bulk_memory;
+mod calls;
 mod constants;
 mod control;
+mod divergence;
 mod finish;
 mod intrinsic_names;
 mod intrinsics;
 mod memory;
 mod registers;
+mod undefined;
 
-pub(crate) use intrinsic_names::Intrinsics;
+pub use intrinsic_names::Intrinsics;
 
-use crate::analysis::{Divergence, Flow, Uniformity};
+use crate::analysis::{Flow, Uniformity};
 use crate::ir::{
     BlockId, Body, Global, Instruction, Location, Op, Operand, Source, TypeId, ValueId,
 };
-use crate::{Context, Lanes, Target};
+use crate::{Context, Target};
 use index_vec::{IndexVec, index_vec};
-use isel_runtime::{
-    self as machine, MemFlags, NodeFlags, NodeProperties, Refusal, Value, ValueType, VirtReg,
-};
+use isel_runtime::{self as machine, NodeFlags, Refusal, Value, ValueType, VirtReg};
 use smallvec::SmallVec;
 
 /// The most scalars and vectors in one aggregate value.
@@ -39,6 +40,10 @@ struct ValueState {
     first_leaf: u32,
     /// Whether another block, or a `phi`, reads it.
     escapes: bool,
+    /// Whether a `freeze` may get undefined bits from it.
+    feeds_freeze: bool,
+    /// Whether it is a uniform `phi` that is `undef` for some lanes.
+    is_partly_undefined: bool,
     /// The first of the consecutive registers that hold it between blocks.
     register: Option<VirtReg>,
     /// For an `alloca` of a fixed size in the entry block.
@@ -65,8 +70,9 @@ pub(crate) struct FunctionState<'a> {
     assumed: NodeFlags,
     values: IndexVec<ValueId, ValueState>,
     blocks: IndexVec<BlockId, BlockState>,
-    /// For each virtual register: the most bits that its value has, or 0 if that is unknown.
-    widths: Vec<u8>,
+    /// What is known of each virtual register's value.
+    exported: Vec<registers::Known>,
+    freezes: Vec<ValueId>,
     leaves: Vec<Value>,
     /// Loads that nothing is ordered after yet.
     pending_loads: Vec<Value>,
@@ -85,17 +91,23 @@ impl<'a> FunctionState<'a> {
             body,
             flow,
             intrinsics,
-            uniformity: None,
+            uniformity: Uniformity::for_target(
+                target,
+                context.module,
+                intrinsics,
+                context.function,
+                flow,
+                context.uses,
+            ),
             assumed: assumed_flags(context),
             values: index_vec![ValueState::default(); body.value_count()],
             blocks: index_vec![BlockState::default(); body.block_count()],
-            widths: Vec::new(),
+            exported: Vec::new(),
+            freezes: Vec::new(),
             leaves: Vec::new(),
             pending_loads: Vec::new(),
             exports: Vec::new(),
         };
-        state.uniformity =
-            target.lanes().map(|lanes| state.find_uniformity(context, target, lanes));
         let mut place = ARGUMENTS + 1;
         for block in body.blocks() {
             let (first, is_reachable) = (place, flow.is_reachable(block));
@@ -114,6 +126,8 @@ impl<'a> FunctionState<'a> {
             }
             state.blocks[block].places = first..place;
         }
+        let freezes = std::mem::take(&mut state.freezes);
+        state.mark_frozen(freezes);
         Ok(state)
     }
 
@@ -124,45 +138,6 @@ impl<'a> FunctionState<'a> {
     /// The number of a block's instructions.
     pub fn size(&self, block: BlockId) -> usize {
         self.blocks[block].places.len()
-    }
-
-    fn find_uniformity(
-        &self,
-        context: &Context<'_>,
-        target: &impl Target,
-        lanes: &dyn Lanes,
-    ) -> Uniformity {
-        let body = self.body;
-        let intrinsic = |call: &Instruction| self.intrinsics.target_opcode(body, call);
-        let always_if =
-            |differs| if differs { Divergence::Always } else { Divergence::LikeOperands };
-        let divergence = |instruction: &Instruction| match instruction.op {
-            Op::Argument(index) => {
-                always_if(lanes.is_divergent_argument(context.function, index as usize))
-            }
-            Op::ReadModifyWrite(..) | Op::CompareExchange(_) => Divergence::Always,
-            Op::Load(_) => {
-                let space = context.module.types.address_space(body.operands(instruction)[0].ty);
-                let flags = target.memory_flags(context.module, instruction, space.unwrap_or(0));
-                always_if(flags.contains(MemFlags::DIVERGENT))
-            }
-            Op::Call(_) => {
-                match intrinsic(instruction).map(|opcode| context.dag.properties(opcode)) {
-                    Some(known) if known.contains(NodeProperties::UNIFORM) => Divergence::Never,
-                    Some(known) => always_if(known.contains(NodeProperties::DIVERGENT)),
-                    None => always_if(self.intrinsics.called(body, instruction).is_none()),
-                }
-            }
-            _ => Divergence::LikeOperands,
-        };
-        let mask = |call| body.arguments(call).get(lanes.mask_operand(intrinsic(call)?)?)?.value();
-        Uniformity::new(
-            body,
-            self.flow,
-            context.uses,
-            divergence,
-            body.all_instructions().filter_map(mask).collect(),
-        )
     }
 
     fn is_divergent(&self, id: ValueId) -> bool {
@@ -200,6 +175,13 @@ impl<'a> FunctionState<'a> {
         check_size(context, instruction.ty)?;
         match instruction.op {
             Op::Phi => self.declare_phi(context, target, block, instruction)?,
+            Op::Freeze => self.freezes.push(instruction.id),
+            Op::Alloca(..)
+                if types.address_space(instruction.ty) != Some(types.layout().stack_space) =>
+            {
+                let space = types.layout().stack_space;
+                return Err(Refusal::new(format!("an `alloca` must be in address space {space}")));
+            }
             Op::Alloca(ty, align) => {
                 let fixed = operands[0].bits().filter(|_| block == body.entry());
                 context.machine.frame.is_dynamic |= fixed.is_none();
@@ -228,7 +210,14 @@ impl<'a> FunctionState<'a> {
     ) -> std::result::Result<(), (u32, Refusal)> {
         self.leaves.clear();
         context.chain = context.dag.entry();
-        let mut builder = Builder { cx: context, target, state: self, block, place: ARGUMENTS };
+        let mut builder = Builder {
+            cx: context,
+            target,
+            state: self,
+            block,
+            place: ARGUMENTS,
+            feeds_freeze: false,
+        };
         builder.build().map_err(|why| (builder.place, why))?;
         context.dag.set_root(context.chain);
         Ok(())
@@ -277,6 +266,8 @@ struct Builder<'b, 'c, 's, T> {
     state: &'b mut FunctionState<'s>,
     block: BlockId,
     place: u32,
+    /// Whether the current instruction's undefined operands must be zeros.
+    feeds_freeze: bool,
 }
 
 impl<T: Target> Builder<'_, '_, '_, T> {
@@ -290,6 +281,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             self.state.blocks[self.block].places.clone().zip(body.instructions(self.block))
         {
             self.move_to(place);
+            self.feeds_freeze = self.state.values[instruction.id].feeds_freeze;
             if instruction.op.is_terminator() {
                 self.terminator(branching_call)?;
             } else if !matches!(instruction.op, Op::Phi)

@@ -2,14 +2,32 @@
 
 use super::{Builder, FunctionState, Leaves, Result, leaf_types};
 use crate::ir::{self, BlockId, Instruction, Op, TypeId, ValueId};
+use crate::nodes::WORD;
 use crate::{Build, Context, Target, known_bits};
 use isel_runtime::{Dag, InstId, Opcode, Operand, Refusal, Register, Value, ValueType, VirtReg};
 use smallvec::smallvec;
+
+/// What the block that fills a register knows of its value.
+#[derive(Clone, Copy)]
+pub(super) enum Known {
+    Nothing,
+    /// The most bits that it has.
+    Width(u8),
+    Constant(u64),
+}
 
 /// An integer, with the promise that it has no more than `width` bits.
 pub(super) fn at_most(dag: &mut Dag, value: Value, width: u32) -> Value {
     let narrow = dag.value_type(ValueType::int(width));
     dag.binary(Opcode::ASSERT_ZEXT, value, narrow)
+}
+
+/// Applies a node of one operand to each word of a value.
+fn by_words(dag: &mut Dag, opcode: Opcode, value: Value) -> Value {
+    let ty = dag.ty(value);
+    let mut words = dag.split(value, WORD, ty.bits().div_ceil(WORD.bits()));
+    words.iter_mut().for_each(|word| *word = dag.node(opcode, WORD, &[*word]));
+    dag.join(&words, ty)
 }
 
 /// Makes consecutive registers for a value. Gives the first, and their number.
@@ -41,7 +59,7 @@ impl FunctionState<'_> {
         (context.module.types.value_type(word.ty) == Some(ValueType::I32)).then_some(word)
     }
 
-    /// Notes how many bits each integer that leaves a legal block can have.
+    /// Notes which values that leave a legal block are constants, and how many bits each integer can have.
     pub fn note_exports(&mut self, dag: &Dag) {
         if self.flow.order.len() == 1 {
             return;
@@ -49,15 +67,20 @@ impl FunctionState<'_> {
         for copy in dag.live_nodes().filter(|&node| dag.opcode(node) == Opcode::COPY_TO_REG) {
             let value = dag.operand(copy, 0);
             let ty = dag.ty(value);
-            if let Some(Register::Virtual(register)) = dag.as_register(copy)
-                && matches!(ty, ValueType::I32 | ValueType::I64)
-            {
-                let width = (known_bits(dag, value).max_unsigned(ty) | 1).ilog2() + 1;
-                if width < ty.bits() {
-                    self.widths.resize(self.widths.len().max(register.index() + 1), 0);
-                    self.widths[register.index()] = width as u8;
+            let Some(Register::Virtual(register)) = dag.as_register(copy) else { continue };
+            let known = match dag.as_bits(value) {
+                Some(bits) if !ty.is_vector() && ty.bits() <= 64 => Known::Constant(bits),
+                _ if matches!(ty, ValueType::I32 | ValueType::I64) => {
+                    let width = (known_bits(dag, value).max_unsigned(ty) | 1).ilog2() + 1;
+                    if width == ty.bits() {
+                        continue;
+                    }
+                    Known::Width(width as u8)
                 }
-            }
+                _ => continue,
+            };
+            self.exported.resize(self.exported.len().max(register.index() + 1), Known::Nothing);
+            self.exported[register.index()] = known;
         }
     }
 
@@ -84,7 +107,14 @@ impl FunctionState<'_> {
                 machine.new_instruction(InstId::PHI, &[Operand::def(first.offset(part))]);
             machine.block_mut(block).phis.push(instruction);
         }
+        let only_value = self.partly_undefined(phi);
+        self.values[phi.id].is_partly_undefined = only_value.is_some();
+        if let Some(id) = only_value.and_then(ir::Operand::value) {
+            self.mark_imported(context, id);
+        }
         for (value, from) in self.body.incoming(phi) {
+            let fills = |&only: &ir::Operand| value.is_undefined() && self.is_available(only, from);
+            let value = only_value.filter(fills).unwrap_or(value);
             let inputs = &mut self.blocks[from].phi_inputs;
             // Two edges from one block are one edge in machine code.
             if inputs.last().is_none_or(|&(other, ..)| other != phi.id) {
@@ -146,8 +176,9 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             let (part, count) = self.target.actions().register_parts(leaf);
             let read_part = |register: VirtReg| {
                 let value = dag.copy_from_reg(part, register, divergent);
-                match self.state.widths.get(register.index()) {
-                    Some(&width @ 1..) => at_most(dag, value, width.into()),
+                match self.state.exported.get(register.index()) {
+                    Some(&Known::Width(width)) => at_most(dag, value, width.into()),
+                    Some(&Known::Constant(bits)) => dag.constant(part, bits),
                     _ => value,
                 }
             };
@@ -158,20 +189,37 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         Ok(types.into_iter().map(read).collect())
     }
 
+    /// The node that gives all lanes a `phi`'s input, if it needs one. Even a uniform value may be
+    /// written only in the lanes that compute it, and the `phi` must be uniform in the others too.
+    fn broadcast_for(&self, phi: ValueId, input: ir::Operand) -> Option<Opcode> {
+        let (state, phi) = (&self.state, &self.state.body[phi]);
+        let is_partial =
+            state.values[phi.id].is_partly_undefined && !state.is_available(input, phi.block()?);
+        Some(self.target.lanes().filter(|_| is_partial)?.first_lane())
+    }
+
     /// Gives the `PHI`s of this block's successors their inputs from it.
     pub(super) fn feed_phis(&mut self) -> Result<()> {
         let from = Operand::Block(self.state.machine_block(self.block));
         for (phi, position, value) in std::mem::take(&mut self.state.blocks[self.block].phi_inputs)
         {
-            let first =
-                match value.value().filter(|&id| self.state.values[id].frame_index.is_none()) {
-                    Some(id) => self.registers_of(id)?,
-                    None => {
-                        let (first, _) = new_registers(self.cx, self.target, value.ty, false)?;
-                        let leaves = self.leaves(value)?;
-                        first.inspect(|&first| self.copy_to(first, &leaves))
+            self.feeds_freeze = self.state.values[phi].feeds_freeze;
+            let first_lane = self.broadcast_for(phi, value);
+            let is_in_register =
+                |&id: &ValueId| self.state.values[id].frame_index.is_none() && first_lane.is_none();
+            let first = match value.value().filter(is_in_register) {
+                Some(id) => self.registers_of(id)?,
+                None => {
+                    let (first, _) = new_registers(self.cx, self.target, value.ty, false)?;
+                    let mut leaves = self.leaves(value)?;
+                    if let Some(opcode) = first_lane {
+                        leaves
+                            .iter_mut()
+                            .for_each(|leaf| *leaf = by_words(self.cx.dag, opcode, *leaf));
                     }
-                };
+                    first.inspect(|&first| self.copy_to(first, &leaves))
+                }
+            };
             let Some(first) = first else { continue };
             let types = leaf_types(self.cx, value.ty);
             let count =

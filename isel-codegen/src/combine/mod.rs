@@ -102,6 +102,10 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         Opcode::FDIV => product_with_inverse(dag, node),
         Opcode::SETCC => decided_comparison(dag, node),
         Opcode::FREEZE if dag.opcode(first) == Opcode::UNDEF => Some(dag.constant(ty, 0)),
+        Opcode::FREEZE if dag.opcode(first) == Opcode::BUILD_VECTOR => {
+            let defined = with_zeros_for_undefined(dag, first)?;
+            Some(dag.build(dag.spec_like(node, &[ty], &[defined])))
+        }
         Opcode::SELECT => {
             match (dag.as_unsigned(first), dag.operand(node, 1), dag.operand(node, 2)) {
                 (Some(condition), then, otherwise) => {
@@ -128,7 +132,8 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         }
         Opcode::SHL | Opcode::SRL | Opcode::SRA => match dag.as_unsigned(dag.operand(node, 1))? {
             0 => Some(first),
-            amount if amount >= ty.bits().into() => Some(dag.undef(ty)),
+            // The result is poison. A later `freeze` could not fix an `undef`, which has no register.
+            amount if amount >= ty.bits().into() => Some(dag.constant(ty, 0)),
             _ if dag.opcode(first) == Opcode::UNDEF && ty.bits() <= 64 => Some(dag.constant(ty, 0)),
             _ if opcode == Opcode::SHL || ty.bits() > 64 => None,
             amount => match known_bits(dag, first) {
@@ -141,6 +146,15 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         },
         _ => None,
     }
+}
+
+/// A `build_vector` with zeros in its undefined lanes, if it has any.
+fn with_zeros_for_undefined(dag: &mut Dag, vector: Value) -> Option<Value> {
+    let undefined = *dag.operands(vector).iter().find(|&&it| dag.opcode(it) == Opcode::UNDEF)?;
+    let zero = dag.constant(dag.ty(undefined), 0);
+    let defined = |&lane| if dag.opcode(lane) == Opcode::UNDEF { zero } else { lane };
+    let lanes: crate::nodes::Values = dag.operands(vector).iter().map(defined).collect();
+    Some(dag.node(Opcode::BUILD_VECTOR, dag.ty(vector), &lanes))
 }
 
 /// A quotient by a constant as a product, where that is exact or the IR allows it.

@@ -90,6 +90,7 @@ impl<T: Target> Session<T> {
                 module.verify().map_err(|error| error.blaming(pass.name))?;
             }
         }
+        module.renumber_scopes();
         clock.lap(Step::Prepare);
         options.monitor.iter().for_each(|monitor| monitor.expect(&module));
         Ok(Prepared(module))

@@ -285,4 +285,34 @@ impl Module {
     pub fn scopes(&self) -> &[String] {
         &self.scopes
     }
+
+    /// Numbers the synchronization scopes in the order of their first use, and drops the unused.
+    pub(crate) fn renumber_scopes(&mut self) {
+        if self.scopes.len() <= 2 {
+            return;
+        }
+        let old = self.scopes.clone();
+        self.scopes.truncate(1);
+        for id in self.definitions() {
+            self.edit_body(id, |module, body| {
+                let is_scoped = |op: Op| op.access().is_some_and(|it| it.scope != ScopeId::SYSTEM);
+                let scoped = body.all_instructions().filter(|it| is_scoped(it.op)).map(|it| it.id);
+                for value in scoped.collect::<Vec<_>>() {
+                    let Some(access) = body[value].op.access_mut() else { continue };
+                    let scope = module.scope(&old[usize::from(access.scope.0)]);
+                    access.scope = scope.expect("there are no more scopes than before");
+                }
+            });
+        }
+    }
+
+    /// Calls `visit` with each global that an operand names, however deep in a constant.
+    pub fn for_each_global_in(&self, operand: Operand, visit: &mut impl FnMut(GlobalId)) {
+        let parts = match self.constant_of(operand) {
+            Some(Constant::Members(parts) | Constant::Expression(_, _, parts)) => parts,
+            Some(Constant::Splat(lane)) => std::slice::from_ref(lane),
+            _ => return operand.global().into_iter().for_each(visit),
+        };
+        parts.iter().for_each(|&part| self.for_each_global_in(part, visit));
+    }
 }

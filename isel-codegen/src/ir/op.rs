@@ -32,7 +32,7 @@ bitflags::bitflags! {
         /// `disjoint`.
         const DISJOINT = NodeFlags::DISJOINT.bits();
         /// `inbounds`, which comes with [`Self::NO_SIGNED_WRAP`].
-        const IN_BOUNDS = 1 << 12;
+        const IN_BOUNDS = NodeFlags::IN_BOUNDS.bits();
         /// `nneg`.
         const NON_NEGATIVE = 1 << 13;
     }
@@ -41,7 +41,7 @@ bitflags::bitflags! {
 impl From<Flags> for NodeFlags {
     #[inline]
     fn from(flags: Flags) -> Self {
-        Self::from_bits_retain((flags - Flags::IN_BOUNDS - Flags::NON_NEGATIVE).bits())
+        Self::from_bits_retain((flags - Flags::NON_NEGATIVE).bits())
     }
 }
 
@@ -245,7 +245,13 @@ impl Op {
 
     /// How it accesses memory, unless it is a call or does not.
     #[inline]
-    pub fn access(self) -> Option<Access> {
+    pub fn access(mut self) -> Option<Access> {
+        self.access_mut().copied()
+    }
+
+    /// How it accesses memory, to be changed.
+    #[inline]
+    pub fn access_mut(&mut self) -> Option<&mut Access> {
         match self {
             Self::Load(access)
             | Self::Store(access)

@@ -48,6 +48,19 @@ pub trait LlcAdapter {
         Ok(Vec::new())
     }
 
+    /// Reads what llc has said while it prepared a module.
+    ///
+    /// # Errors
+    /// What llc only remarks on, though the user must not miss it.
+    fn after_preparation(
+        &self,
+        _module: &Module,
+        _options: &Options,
+        _messages: &str,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// More flags for the run that finishes the code.
     fn finishing_flags(&self, _options: &Options) -> Vec<&'static str> {
         Vec::new()
@@ -110,7 +123,11 @@ impl<'a> Llc<'a> {
         let (module, mut flags) = checked.map_err(|error| error.quoting(source).in_file(name))?;
         clock.lap(Step::Read);
         flags.push(self.cuts.stop);
-        let prepared = self.llc(&flags, &module.to_string(), &format!("prepare {name}"))?;
+        let (prepared, messages) =
+            self.llc(&flags, &module.to_string(), &format!("prepare {name}"))?;
+        let accepted = self.adapter.after_preparation(&module, self.options, &messages);
+        accepted.map_err(|error| error.quoting(source).in_file(name))?;
+        self.pass_on(messages);
         clock.lap(Step::LlcBefore);
         Ok(mir::embedded_module(&String::from_utf8_lossy(&prepared)))
     }
@@ -136,7 +153,8 @@ impl<'a> Llc<'a> {
         flags.extend(["-x=mir", self.cuts.start]);
         flags.extend((file_type == FileType::Obj && mender.is_none()).then_some("-filetype=obj"));
         let purpose = format!("finish {name}");
-        let mut code = self.llc(&flags, mir, &purpose)?;
+        let (mut code, messages) = self.llc(&flags, mir, &purpose)?;
+        self.pass_on(messages);
         if let Some(mend) = mender {
             let assembly = mend(&String::from_utf8_lossy(&code), file_type);
             code = match file_type {
@@ -148,7 +166,10 @@ impl<'a> Llc<'a> {
                         "-triple={}",
                         triple.unwrap_or(self.cuts.default_triple).trim_matches('"')
                     );
-                    self.run(ASSEMBLER, &[&triple, "-filetype=obj"], &assembly, &purpose)?
+                    let (object, messages) =
+                        self.run(ASSEMBLER, &[&triple, "-filetype=obj"], &assembly, &purpose)?;
+                    self.pass_on(messages);
+                    object
                 }
             };
         }
@@ -156,18 +177,25 @@ impl<'a> Llc<'a> {
         Ok(code)
     }
 
-    fn llc(&self, flags: &[&str], input: &str, purpose: &str) -> Result<Vec<u8>, Error> {
+    /// Shows the user what a program has said.
+    fn pass_on(&self, messages: String) {
+        let entry = (!messages.is_empty()).then_some(LogEntry::Text(messages));
+        self.options.log.iter().zip(entry).for_each(|(log, entry)| log.add(usize::MAX, entry));
+    }
+
+    fn llc(&self, flags: &[&str], input: &str, purpose: &str) -> Result<(Vec<u8>, String), Error> {
         // What llc learns about the registers that a callee clobbers does not survive in MIR.
         self.run(LLC, &[flags, &["-enable-ipra=0"]].concat(), input, purpose)
     }
 
+    /// Gives a program's output and its messages.
     fn run(
         &self,
         program: &str,
         flags: &[&str],
         input: &str,
         purpose: &str,
-    ) -> Result<Vec<u8>, Error> {
+    ) -> Result<(Vec<u8>, String), Error> {
         let mut command = Command::new(program);
         command.args([
             format!("-mcpu={}", self.options.cpu),
@@ -182,9 +210,7 @@ impl<'a> Llc<'a> {
         })?;
         let messages = String::from_utf8_lossy(&output.stderr);
         if output.status.success() {
-            let entry = (!messages.is_empty()).then(|| LogEntry::Text(messages.into_owned()));
-            self.options.log.iter().zip(entry).for_each(|(log, entry)| log.add(usize::MAX, entry));
-            return Ok(output.stdout);
+            return Ok((output.stdout, messages.into_owned()));
         }
         // A crash dump follows this line. It asks for a report to LLVM, and tells the user nothing.
         let cause =

@@ -3,6 +3,7 @@
 mod editing;
 mod session;
 mod text;
+mod uniformity;
 
 use isel_codegen::ir::{DataLayout, Module};
 

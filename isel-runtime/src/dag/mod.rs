@@ -74,6 +74,8 @@ bitflags::bitflags! {
         const DISJOINT = 1 << 10;
         /// Floating-point exceptions and the rounding mode are observable.
         const STRICT = 1 << 11;
+        /// This `add` gives an address in the same object as its first operand.
+        const IN_BOUNDS = 1 << 12;
         /// Its result differs between lanes, whatever its operands.
         const DIVERGENT = 1 << 14;
         /// Its result is the same in all lanes, whatever its operands.

@@ -3,9 +3,10 @@
 use super::inputs::Input;
 use super::registers::{Location, Registers};
 use super::words::Layout;
-use super::{Abi, Convention, Stage};
+use super::{Abi, Convention, Stage, chain};
+use crate::attributes;
 use crate::gcn::subtarget::Os;
-use crate::gcn::{RegClass, Subtarget, settings, space};
+use crate::gcn::{RegClass, Subtarget, space};
 use isel_codegen::ir::{Attributes, Module, Passing};
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
@@ -14,7 +15,7 @@ use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, Value
 struct Leaf {
     ty: ValueType,
     passing: Passing,
-    by_value: Option<(u64, u32)>,
+    by_value: Option<ByValue>,
     used: bool,
     /// Off for a pixel shader's input that the hardware leaves out.
     has_registers: bool,
@@ -53,6 +54,7 @@ impl Abi {
                 subtarget,
                 module,
                 &function.signature,
+                &function.signature.attributes,
                 function.result,
             ) && let Location::Vector(register) = registers.assign(false)?
             {
@@ -67,6 +69,14 @@ impl Abi {
                 .collect::<Result<_, _>>()?
         };
         self.stack_arguments = registers.stack_size;
+        // The caller stores all of them in this function's frame, whether it reads them or not.
+        let (frame, end) = (&mut context.machine.frame, u64::from(registers.stack_size));
+        if end > 0 && frame.arguments.iter().all(|it| u64::from(it.offset) + it.size < end) {
+            frame.add_argument(registers.stack_size - 4, 4);
+        }
+        if self.convention == Convention::Chain {
+            chain::check_scalars(subtarget, Some(context.function), &registers)?;
+        }
         self.place_last_inputs(subtarget, context, &registers);
         self.note_stack_pointer(context);
         Ok(values)
@@ -80,8 +90,9 @@ impl Abi {
         leaves: &mut [Leaf],
         registers: &mut Registers,
     ) {
-        let initial = context.function.signature.attributes.text("InitialPSInputAddr");
-        let (mut placed, mut enabled) = (initial.and_then(settings::number).unwrap_or(0), 0u32);
+        let initial =
+            attributes::number(&context.function.signature.attributes, "InitialPSInputAddr");
+        let (mut placed, mut enabled) = (initial.unwrap_or(0), 0u32);
         let inputs = leaves.iter_mut().filter(|leaf| !leaf.passing.contains(Passing::IN_REG));
         for (bit, leaf) in inputs.take(16).enumerate() {
             enabled |= u32::from(leaf.used) << bit;
@@ -153,10 +164,27 @@ pub(super) fn first_argument_offset(subtarget: &Subtarget) -> u32 {
     if subtarget.os == Os::None { 36 } else { 0 }
 }
 
-/// The size and the alignment of what a `byval` argument points to.
-pub(super) fn by_value(module: &Module, attributes: &Attributes) -> Option<(u64, u32)> {
+/// What a `byval` argument points to.
+#[derive(Clone, Copy)]
+pub(super) struct ByValue {
+    pub size: u64,
+    /// The alignment of the caller's object, and that of the callee's copy.
+    pub align: u32,
+    pub stack_align: u32,
+}
+
+pub(super) fn by_value(module: &Module, attributes: &Attributes) -> Option<ByValue> {
     let pointee = attributes.ty("byval")?;
-    Some((module.types.size(pointee), attributes.align().unwrap_or(module.types.align(pointee))))
+    let align = attributes.align().unwrap_or(module.types.align(pointee));
+    let stack_align = attributes.int("alignstack").map_or(align, |it| it.min(1 << 31) as u32);
+    Some(ByValue { size: module.types.size(pointee), align, stack_align })
+}
+
+/// `amdgpu_gfx` passes the address of a `byval` object. llc makes nonsense of one on the stack.
+pub(super) fn address_on_stack() -> Refusal {
+    Refusal::new(
+        "the address of an `amdgpu_gfx` function's `byval` argument must fit into a register",
+    )
 }
 
 fn receive(
@@ -167,8 +195,11 @@ fn receive(
     registers: &mut Registers,
 ) -> Result<Value, Refusal> {
     const I32: ValueType = ValueType::I32;
-    if let Some((size, align)) = leaf.by_value {
-        let object = context.machine.frame.add_argument(registers.reserve(size, align)?, size);
+    if let Some(ByValue { size, stack_align, .. }) = leaf.by_value
+        && convention != Convention::Graphics
+    {
+        let object =
+            context.machine.frame.add_argument(registers.reserve(size, stack_align)?, size);
         return Ok(context.dag.leaf(Opcode::FRAME_INDEX, leaf.ty, object as u64));
     }
     if convention.passes_as_byte(leaf.ty) {
@@ -178,6 +209,7 @@ fn receive(
     for _ in 0..if leaf.has_registers { layout.word_count() } else { 0 } {
         let dag = &mut *context.dag;
         words.push(match registers.assign(leaf.passing.contains(Passing::IN_REG))? {
+            Location::Stack(_) if leaf.by_value.is_some() => return Err(address_on_stack()),
             _ if !leaf.used => continue,
             Location::Scalar(register) => {
                 dag.copy_from_reg(I32, context.machine.live_in(register, RegClass::SGPR_32), false)
@@ -188,8 +220,10 @@ fn receive(
             Location::Stack(offset) => stack_argument(context, I32, offset),
         });
     }
-    let dag = &mut *context.dag;
-    Ok(if leaf.used { layout.join(dag, &words, leaf.passing) } else { dag.undef(leaf.ty) })
+    // In graphics code, llc's callers extend a narrow integer only to 16 bits.
+    let (dag, passing) =
+        (&mut *context.dag, if convention.is_graphics() { Passing::empty() } else { leaf.passing });
+    Ok(if leaf.used { layout.join(dag, &words, passing) } else { dag.undef(leaf.ty) })
 }
 
 fn stack_argument(context: &mut Context<'_>, ty: ValueType, offset: u32) -> Value {

@@ -1,11 +1,12 @@
 //! Calls other functions.
 
-use super::arguments::by_value;
+use super::arguments::{ByValue, address_on_stack, by_value};
+use super::inputs::CALLEE_SAVED_SGPRS;
 use super::registers::{Location, Registers};
 use super::words::Layout;
 use super::{Abi, Convention, results};
 use crate::gcn::{Features, Subtarget, node, reg, space};
-use isel_codegen::ir::{GlobalId, Passing, Signature};
+use isel_codegen::ir::{Attributes, Function, GlobalId, Passing, Signature};
 use isel_codegen::{Build, Call, Context};
 use isel_runtime::{
     Dag, MemFlags, MemOperand, NodeFlags, NodeSpec, Opcode, Refusal, Register, Value, ValueType,
@@ -31,8 +32,8 @@ struct Outgoing {
 }
 
 impl Outgoing {
-    fn store(&mut self, dag: &mut Dag, value: Value, offset: u32) {
-        let operands = [value, dag.offset_address(self.stack, offset.into())];
+    fn store(&mut self, dag: &mut Dag, value: Value, base: Value, offset: u32) {
+        let operands = [value, dag.offset_address(base, offset.into())];
         let memory = MemOperand::new(dag.ty(value), MemFlags::STORE, space::PRIVATE, 4);
         self.chain = dag
             .build(NodeSpec::new(Opcode::STORE, &[], &operands).chain(self.chain).memory(memory));
@@ -45,26 +46,39 @@ impl Outgoing {
                 self.operands.push(dag.in_reg(register, word));
             }
             Location::Vector(register) => self.operands.push(dag.in_reg(register, word)),
-            Location::Stack(offset) => self.store(dag, word, offset),
+            Location::Stack(offset) => self.store(dag, word, self.stack, offset),
         }
         Ok(())
     }
 
-    /// Copies a `byval` argument onto the stack.
+    /// Passes a copy of a `byval` argument's object.
     fn copy(
         &mut self,
-        dag: &mut Dag,
-        source: Value,
-        space: u32,
-        size: u64,
-        align: u32,
+        context: &mut Context<'_>,
+        convention: Convention,
+        (source, space): (Value, u32),
+        ByValue { size, align, stack_align }: ByValue,
+        in_scalar: bool,
     ) -> Result<(), Refusal> {
         if size > COPY_LIMIT {
             return Err(Refusal::new(format!(
                 "a `byval` argument has more than {COPY_LIMIT} bytes"
             )));
         }
-        let start = self.registers.reserve(size, align)?;
+        let dag = &mut *context.dag;
+        let (base, start) = if convention == Convention::Graphics {
+            let object =
+                context.machine.frame.add(size.next_multiple_of(4), stack_align.max(align).max(4));
+            let (address, stack_size) =
+                (dag.leaf(Opcode::FRAME_INDEX, I32, object as u64), self.registers.stack_size);
+            self.pass(dag, address, in_scalar)?;
+            if self.registers.stack_size != stack_size {
+                return Err(address_on_stack());
+            }
+            (address, 0)
+        } else {
+            (self.stack, self.registers.reserve(size, stack_align)?)
+        };
         let whole = MemOperand::new(I32, MemFlags::LOAD | MemFlags::DIVERGENT, space, align);
         for offset in (0..size as u32).step_by(4) {
             let ty = ValueType::int(8 * (size as u32 - offset).min(4));
@@ -73,7 +87,7 @@ impl Outgoing {
                 .memory(whole.part(ty, offset));
             let value = dag.build(load.chain(self.chain));
             self.chain = dag.result(value, 1);
-            self.store(dag, value, start + offset);
+            self.store(dag, value, base, start + offset);
         }
         Ok(())
     }
@@ -96,9 +110,9 @@ impl Abi {
             && !context.dag.is_divergent(call.callee)
             && (returns_nothing || own.result.passing() == call.site.signature.result.passing())
             && !passes(own, context.function.parameters.len(), Passing::BY_VALUE)
-            // An `amdgpu_gfx` function must restore the registers of scalar arguments.
+            // An `amdgpu_gfx` function must restore the registers of scalar arguments, and keeps copies in its frame.
             && (convention != Convention::Graphics
-                || !passes(&call.site.signature, call.arguments.len(), Passing::IN_REG))
+                || !passes(&call.site.signature, call.arguments.len(), Passing::IN_REG | Passing::BY_VALUE))
             && own.attributes.text("disable-tail-calls") != Some("true")
     }
 
@@ -132,8 +146,7 @@ impl Abi {
             outgoing.operands.push(dag.in_reg(reg::SGPR0.run(4), descriptor));
         }
         if convention == Convention::Function {
-            let callee = symbol
-                .and_then(|symbol| module.global(GlobalId::from_raw(symbol.id)).as_function());
+            let callee = direct_callee(context, call);
             let signatures =
                 || callee.map(|callee| &callee.signature).into_iter().chain([&call.site.signature]);
             let waives = |name: &str| signatures().any(|signature| signature.attributes.has(name));
@@ -146,26 +159,27 @@ impl Abi {
             );
         }
 
-        let dag = &mut *context.dag;
-        result.map_or(Ok(()), |address| outgoing.pass(dag, address, false))?;
+        result.map_or(Ok(()), |address| outgoing.pass(context.dag, address, false))?;
         for (index, (ty, leaves)) in call.arguments.iter().enumerate() {
             let attributes = call.site.signature.parameter(index);
-            if let (Some((size, align)), Some(space)) =
-                (by_value(module, attributes), module.types.address_space(*ty))
+            let in_scalar = attributes.passing().contains(Passing::IN_REG);
+            if let Some((object, space)) =
+                by_value(module, attributes).zip(module.types.address_space(*ty))
             {
-                outgoing.copy(dag, leaves[0], space, size, align)?;
+                outgoing.copy(context, convention, (leaves[0], space), object, in_scalar)?;
                 continue;
             }
+            let dag = &mut *context.dag;
             for &leaf in leaves {
                 if convention.passes_as_byte(dag.ty(leaf)) {
                     let offset = outgoing.registers.reserve(4, 4)?;
-                    outgoing.store(dag, leaf, offset);
+                    outgoing.store(dag, leaf, outgoing.stack, offset);
                     continue;
                 }
                 for word in
                     Layout::new(subtarget, dag.ty(leaf)).split(dag, leaf, attributes.passing())
                 {
-                    outgoing.pass(dag, word, attributes.passing().contains(Passing::IN_REG))?;
+                    outgoing.pass(dag, word, in_scalar)?;
                 }
             }
         }
@@ -180,14 +194,18 @@ impl Abi {
     ) -> Result<Vec<Value>, Refusal> {
         let (convention, module, ty) =
             (Convention::of(&call.site.signature)?, context.module, call.instruction.ty);
-        if convention.is_entry() {
+        if convention.is_entry() || convention == Convention::Chain {
             return Err(Refusal::new("a kernel or a shader cannot be called"));
         }
         if context.dag.ty(call.callee) != ValueType::I64 {
             return Err(Refusal::new("a function's address has 64 bits"));
         }
-        let room =
-            convention.returns_in_memory(subtarget, module, &call.site.signature, ty).then(|| {
+        let none = Attributes::default();
+        let limits =
+            direct_callee(context, call).map_or(&none, |callee| &callee.signature.attributes);
+        let room = convention
+            .returns_in_memory(subtarget, module, &call.site.signature, limits, ty)
+            .then(|| {
                 let object =
                     context.machine.frame.add(module.types.size(ty), module.types.align(ty));
                 context.dag.leaf(Opcode::FRAME_INDEX, I32, object as u64)
@@ -214,6 +232,19 @@ impl Abi {
             ));
         }
 
+        let arrives = |number: u16| {
+            let holders = [reg::SGPR0.offset(number), reg::SGPR0.offset(number & !1).run(2)];
+            context.machine.live_ins.iter().any(|(register, _)| holders.contains(register))
+        };
+        let first_free = if subtarget.uses_flat_scratch() { 0 } else { 4 };
+        if self.convention == Convention::Function
+            && subtarget.has(Features::WAVE64)
+            && (first_free..CALLEE_SAVED_SGPRS).all(arrives)
+        {
+            return Err(Refusal::new(
+                "the `inreg` arguments of a function with calls must leave one SGPR free",
+            ));
+        }
         context.machine.frame.has_calls = true;
         let mut last = dag.build(
             NodeSpec::new(node::call, &[], &outgoing.operands).chain(outgoing.chain).giving_glue(),
@@ -246,6 +277,10 @@ impl Abi {
         context.chain = dag.chain_result(last).unwrap_or(last);
         Ok(results)
     }
+}
+
+fn direct_callee<'m>(context: &Context<'m>, call: &Call<'_>) -> Option<&'m Function> {
+    context.module.global(GlobalId::from_raw(context.dag.as_symbol(call.callee)?.id)).as_function()
 }
 
 /// A node that comes right after `previous`, so that no register changes in between.

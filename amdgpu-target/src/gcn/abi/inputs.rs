@@ -6,8 +6,11 @@
 use super::arguments::first_argument_offset;
 use super::registers::Registers;
 use super::{Abi, Convention, Stage};
+use crate::attributes;
 use crate::gcn::subtarget::Os;
-use crate::gcn::{Features, Generation, RegClass, Subtarget, node, reg, settings, space};
+use crate::gcn::{
+    Features, Generation, RegClass, Subtarget, node, occupancy, reg, settings, space,
+};
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, PhysReg, Refusal, Value, ValueType};
 
@@ -93,6 +96,9 @@ const CALLEE_INPUTS: [(Input, u16); 9] = [
     (Input::KernelId, 15),
 ];
 
+/// The first SGPR that a function must preserve.
+pub(super) const CALLEE_SAVED_SGPRS: u16 = 30;
+
 /// Where the queue's address is among the implicit arguments, from code object version 5 on.
 const QUEUE_OFFSET: u64 = 200;
 
@@ -143,16 +149,12 @@ pub(super) fn has_queue_register(context: &Context<'_>) -> bool {
 /// The highest id that a work-item can have along an axis.
 fn max_workitem(context: &Context<'_>, axis: u8) -> u64 {
     let required = context.module.attached(context.global.attachments, "reqd_work_group_size");
-    let flat = || {
-        let sizes = context.function.signature.attributes.text("amdgpu-flat-work-group-size")?;
-        let (low, high) = sizes.split_once(',')?;
-        let (low, high) = (low.trim().parse::<u64>().ok()?, high.trim().parse().ok()?);
-        ((1..=high).contains(&low) && high <= 1024).then_some(high)
-    };
+    let flat =
+        || occupancy::stated_workgroup_size(&context.function.signature.attributes).map(u64::from);
     let size = required
         .filter(|sizes| sizes.len() == 3)
         .and_then(|sizes| sizes[usize::from(axis)].as_int());
-    size.or_else(flat).unwrap_or(1024).saturating_sub(1)
+    size.or_else(flat).unwrap_or(occupancy::MAX_WORKGROUP_SIZE.into()).saturating_sub(1)
 }
 
 /// The inputs that a called function gets in SGPRs, by the attributes that it has.
@@ -189,6 +191,7 @@ impl Abi {
             // Every call passes the scratch descriptor.
             if input != Input::ScratchDescriptor
                 && is_wanted(context, input)
+                && !(input == Input::KernelId && self.drops_kernel_id)
                 && let Some(value) = self.input(subtarget, context, input)
             {
                 operands
@@ -218,7 +221,7 @@ impl Abi {
         registers: &mut Registers,
     ) {
         match self.convention {
-            Convention::Graphics => {}
+            Convention::Graphics | Convention::Chain => {}
             Convention::Function => {
                 for (input, first) in CALLEE_INPUTS {
                     self.inputs.put(input, first);
@@ -237,10 +240,12 @@ impl Abi {
             (self.convention == Convention::Kernel, subtarget.uses_flat_scratch());
         let has_runtime = subtarget.os == Os::Hsa || subtarget.os == Os::Mesa && is_kernel;
         let has_stack = settings::has_stack(context.function);
-        let implicit_bytes =
-            context.function.signature.attributes.text("amdgpu-implicitarg-num-bytes");
+        let implicit_bytes = attributes::number(
+            &context.function.signature.attributes,
+            "amdgpu-implicitarg-num-bytes",
+        );
         let has_implicit_arguments = is_wanted(context, Input::ImplicitArguments)
-            && (subtarget.os == Os::Mesa || implicit_bytes.and_then(settings::number) != Some(0));
+            && (subtarget.os == Os::Mesa || implicit_bytes != Some(0));
         let initializes_scratch = subtarget.has(Features::FLAT)
             && (flat_scratch || has_runtime && has_stack)
             && !subtarget.has(Features::ARCHITECTED_FLAT_SCRATCH)
@@ -286,6 +291,11 @@ impl Abi {
         registers: &Registers,
     ) {
         let mut next = registers.first_free_scalar();
+        // The prologue that llc gives a function with calls needs VCC and one SGPR more. The kernel's id
+        // only means something to the LDS tables of its own module.
+        self.drops_kernel_id = self.convention == Convention::Function
+            && next >= CALLEE_SAVED_SGPRS
+            && context.module.find_global("llvm.amdgcn.lds.kernel.id").is_none();
         if self.convention == Convention::Kernel {
             for input in
                 (0..3).map(Input::Workgroup).filter(|_| !subtarget.has(Features::ARCHITECTED_SGPRS))

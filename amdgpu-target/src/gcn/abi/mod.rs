@@ -3,6 +3,7 @@
 mod apertures;
 mod arguments;
 mod calls;
+mod chain;
 mod inputs;
 mod registers;
 mod results;
@@ -31,6 +32,8 @@ pub(super) enum Stage {
 pub(super) enum Convention {
     Kernel,
     Shader(Stage),
+    /// A function that a compute shader jumps to, and that never returns.
+    Chain,
     /// A function that shaders call.
     Graphics,
     /// A function that kernels call.
@@ -52,6 +55,7 @@ impl Convention {
             "amdgpu_gs" => Self::Shader(Stage::Geometry),
             "amdgpu_vs" => Self::Shader(Stage::Vertex),
             "amdgpu_es" | "amdgpu_ls" => Self::Shader(Stage::Other),
+            "amdgpu_cs_chain" | "amdgpu_cs_chain_preserve" => Self::Chain,
             "amdgpu_gfx" => Self::Graphics,
             other => {
                 return Err(Refusal::new(format!(
@@ -62,7 +66,7 @@ impl Convention {
     }
 
     pub fn is_shader(self) -> bool {
-        matches!(self, Self::Shader(_))
+        matches!(self, Self::Shader(_) | Self::Chain)
     }
 
     /// Whether llc treats the function as graphics code.
@@ -77,7 +81,7 @@ impl Convention {
 
     /// Whether the hardware starts the function.
     pub fn is_entry(self) -> bool {
-        self.is_shader() || self == Self::Kernel
+        matches!(self, Self::Shader(_) | Self::Kernel)
     }
 }
 
@@ -96,6 +100,8 @@ pub(super) struct Abi {
     /// The address for a result that does not fit into registers.
     result_address: Option<VirtReg>,
     first_stack_pointer: Option<VirtReg>,
+    /// Whether calls leave out the kernel's id, since its register is needed.
+    drops_kernel_id: bool,
     /// Whether a tail call has taken the place of the return that comes next.
     has_left: bool,
 }
@@ -107,6 +113,10 @@ impl Abi {
 
     /// The buffer descriptor of private memory.
     pub fn scratch_descriptor(&self) -> PhysReg {
-        if self.convention.is_entry() { reg::PRIVATE_RSRC_REG } else { reg::SGPR0.run(4) }
+        match self.convention {
+            Convention::Kernel | Convention::Shader(_) => reg::PRIVATE_RSRC_REG,
+            Convention::Chain => reg::SGPR0.offset(chain::SCRATCH_DESCRIPTOR).run(4),
+            Convention::Graphics | Convention::Function => reg::SGPR0.run(4),
+        }
     }
 }

@@ -27,6 +27,7 @@ impl Registers {
     pub fn for_arguments(convention: Convention) -> Self {
         let (scalar, vector) = match convention {
             Convention::Graphics => (4..30, 0..32),
+            Convention::Chain => (0..105, 8..255),
             // The last vector register holds the work-item's id.
             Convention::Function => (0..30, 0..31),
             _ => (0..44, 0..136),
@@ -71,7 +72,7 @@ impl Registers {
 
     /// Makes room on the stack, and gives its offset.
     pub fn reserve(&mut self, size: u64, align: u32) -> Result<u32, Refusal> {
-        if self.convention.is_entry() {
+        if self.convention.is_shader() {
             return Err(Refusal::new("a shader's arguments must all fit into registers"));
         }
         let start = u64::from(self.stack_size).next_multiple_of(align.max(4).into());

@@ -3,18 +3,20 @@
 use super::registers::Registers;
 use super::words::Layout;
 use super::{Abi, Convention};
-use crate::gcn::{Subtarget, node, space};
-use isel_codegen::ir::{Module, Passing, Signature, TypeId};
+use crate::gcn::{Subtarget, node, occupancy, space};
+use isel_codegen::ir::{Attributes, Module, Passing, Signature, TypeId};
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
 
 impl Convention {
-    /// Whether the caller passes, before all arguments, the address of room for the result.
+    /// Whether the caller passes, before all arguments, the address of room for the result. It does if
+    /// the callee, which has the attributes `limits`, may not use as many registers.
     pub(super) fn returns_in_memory(
         self,
         subtarget: &Subtarget,
         module: &Module,
         signature: &Signature,
+        limits: &Attributes,
         ty: TypeId,
     ) -> bool {
         let mut words = 0;
@@ -25,7 +27,12 @@ impl Convention {
             Self::Graphics if signature.result.passing().contains(Passing::IN_REG) => 0,
             _ => Registers::result_vectors(self),
         };
-        !self.is_entry() && words > room.into()
+        /// No function has fewer VGPRs, unless it asks for that.
+        const FEWEST: u32 = 16;
+        let may_lack_registers = words > FEWEST || limits.has("amdgpu-num-vgpr");
+        matches!(self, Self::Graphics | Self::Function)
+            && (words > room.into()
+                || may_lack_registers && words > occupancy::max_vgprs(subtarget, limits))
     }
 }
 
@@ -47,8 +54,8 @@ impl Abi {
         context: &mut Context<'_>,
         mut values: &[Value],
     ) -> Result<(), Refusal> {
-        if self.convention == Convention::Kernel && !values.is_empty() {
-            return Err(Refusal::new("a kernel returns nothing"));
+        if matches!(self.convention, Convention::Kernel | Convention::Chain) && !values.is_empty() {
+            return Err(Refusal::new("a kernel or a chain function returns nothing"));
         }
         if std::mem::take(&mut self.has_left) {
             return Ok(());
@@ -79,7 +86,7 @@ impl Abi {
             }
         }
         self.returns_values = !operands.is_empty();
-        let exit = match self.convention.is_entry() {
+        let exit = match self.convention.is_entry() || self.convention == Convention::Chain {
             true if self.returns_values => node::return_to_epilog,
             true => node::end_program,
             false => node::return_to_caller,

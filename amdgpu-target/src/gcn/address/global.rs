@@ -3,12 +3,16 @@
 use super::{Segment, base_and_dword, parts, plus, vector_constant};
 use crate::gcn::{Os, Subtarget, node};
 use isel_codegen::{Build, known_bits};
-use isel_runtime::{Dag, Opcode, Value, ValueType};
+use isel_runtime::{Dag, NodeFlags, Opcode, Value, ValueType};
 
 const I32: ValueType = ValueType::I32;
 
+/// The hardware chooses global memory, private memory or the LDS by the high half of the register, before
+/// it adds the immediate. So the two must be in the same object, or differ only in the low half.
 pub fn flat(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> (Value, i64) {
-    Segment::Flat.split(subtarget, dag, address)
+    let keeps_aperture = dag.flags(address).contains(NodeFlags::IN_BOUNDS)
+        || dag.opcode(address) == Opcode::OR && u32::try_from(parts(dag, address).1).is_ok();
+    if keeps_aperture { Segment::Flat.split(subtarget, dag, address) } else { (address, 0) }
 }
 
 pub fn vector(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> (Value, i64) {

@@ -2,7 +2,7 @@
 
 use super::{base_and_dword, parts};
 use crate::gcn::{Generation, Subtarget};
-use isel_codegen::Build;
+use isel_codegen::{Build, known_bits};
 use isel_runtime::{Dag, Value};
 
 /// An address's constant part, if it is whole dwords: the hardware drops the low bits of each part.
@@ -41,7 +41,9 @@ pub fn literal(subtarget: &Subtarget, dag: &Dag, address: Value) -> Option<(Valu
 pub fn register(subtarget: &Subtarget, dag: &mut Dag, address: Value) -> Option<(Value, Value)> {
     match large_offset(subtarget, dag, address) {
         Some((base, offset)) => Some((base, dag.word(offset))),
-        None => base_and_dword(dag, address),
+        // The sum is aligned, so the base is if the offset is.
+        None => base_and_dword(dag, address)
+            .filter(|&(_, offset)| known_bits(dag, offset).zeros & 3 == 3),
     }
 }
 

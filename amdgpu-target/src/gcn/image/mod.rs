@@ -9,7 +9,8 @@ use super::buffer::VOLATILE;
 use super::{Features, Generation, Subtarget, TABLES, node, space};
 use isel_codegen::Build;
 use isel_runtime::{
-    Dag, MemFlags, MemOperand, NodeProperties, NodeSpec, Opcode, Refusal, Results, Value, ValueType,
+    Dag, MemFlags, MemOperand, NodeProperties, NodeSpec, Opcode, Refusal, Results, TypeKind, Value,
+    ValueType,
 };
 use name::{Family, Operation};
 use smallvec::SmallVec;
@@ -103,6 +104,9 @@ impl Call {
 /// Whether data of this type is d16: two bytes to a lane.
 fn is_d16(subtarget: &Subtarget, ty: ValueType) -> Result<bool, Refusal> {
     match ty.element_bits() {
+        _ if ty.kind() == TypeKind::BFloat => {
+            Err(Refusal::new("the hardware converts texels to `half`, not to `bfloat`"))
+        }
         32 if ty.lanes() <= 4 => Ok(false),
         16 if ty.lanes() <= 4 && subtarget.has(Features::INSTS_16_BIT) => Ok(true),
         _ => Err(Refusal::new(format!("no image instruction moves {ty}"))),
@@ -181,6 +185,14 @@ pub(super) fn lower(
     if call.tfe && matches!(operation.family, Family::Store | Family::Prefetch) {
         return Err(Refusal::new("TFE writes a status, so it needs an operation with a result"));
     }
+    if call.lwe && !operation.has_lwe(subtarget) {
+        return Err(Refusal::new("on this CPU only samples, gathers and `msaa.load` have LWE"));
+    }
+    if call.address.iter().any(|&part| dag.ty(part).kind() == TypeKind::BFloat) {
+        return Err(Refusal::new(
+            "the hardware reads a 16-bit coordinate as `half`, not as `bfloat`",
+        ));
+    }
     let mut texel = None;
     let data = match operation.family {
         Family::Store => stored_data(subtarget, dag, &call)?,
@@ -190,8 +202,6 @@ pub(super) fn lower(
             .insert(result::Texel::new(subtarget, dag, node, &operation, &mut call, used_lanes)?)
             .data(),
     };
-    // Only samplers warn about the level of detail on gfx12, so elsewhere the bit is gone.
-    call.lwe &= operation.has_lwe(subtarget);
     let (address, a16) = address::pack(subtarget, dag, &mut operation, &mut call.address)?;
 
     let mut operands: Values =

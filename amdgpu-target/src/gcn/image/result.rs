@@ -59,7 +59,7 @@ impl Texel {
             call.dmask =
                 channels.map(|(channel, lane)| u64::from(lanes >> lane & 1) << channel).sum();
         }
-        let has_status = call.tfe || call.lwe && operation.has_lwe(subtarget);
+        let has_status = call.tfe || call.lwe;
         let lane_dwords = lane_dwords(subtarget, lanes.count_ones(), d16);
         // With this bug the hardware reserves a register for each lane, though it packs them.
         let reserved =

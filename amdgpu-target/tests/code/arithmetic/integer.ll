@@ -48,7 +48,7 @@ define i64 @wide_multiply_add(i32 %a, i32 %b, i64 %c) {
 
 ; CHECK-LABEL: saturating:
 ; GFX600-NOT: clamp
-; GFX803: v_add_u32_e64 v0, {{.*}}, v0, v1 clamp
+; GFX803-NOT: clamp
 ; GFX1030: v_add_nc_u32_e64 v0, v0, v1 clamp
 define i32 @saturating(i32 %a, i32 %b) {
   %r = call i32 @llvm.uadd.sat.i32(i32 %a, i32 %b)

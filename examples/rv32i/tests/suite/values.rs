@@ -109,7 +109,7 @@ fn legalized() -> Vec<Case> {
             |a, b| a & (b | u32::from(a < b)) & 1,
         ),
         case(
-            "br label %next; next:; %u = phi i1 [ undef, %0 ]; %c = freeze i1 %u; \
+            "br label %next; next:; %c = phi i1 [ undef, %0 ]; \
              %x = zext i1 %c to i32; \
              br label %end; end:; %r = lshr i32 %x, 1",
             |_, _| 0,

@@ -1,15 +1,15 @@
 //! What llc needs in MIR beyond the instructions.
 
-use super::abi::{Convention, REGISTER_MASKS};
-use super::facts::Facts;
-use super::global_address::RELOCATIONS;
-use super::{Os, reg, space};
+use crate::gcn::abi::{Convention, REGISTER_MASKS};
+use crate::gcn::facts::Facts;
+use crate::gcn::global_address::RELOCATIONS;
+use crate::gcn::{Os, reg, space};
 use isel_codegen::Options;
 use isel_codegen::ir::{Constant, GlobalId, Linkage, Module, Type, TypeId};
 use isel_codegen::llvm::{Mapping, MirAdapter, MirNames};
 use isel_runtime::MachineFunction;
 
-pub(super) struct Adapter;
+pub(in crate::gcn) struct Adapter;
 
 impl MirAdapter for Adapter {
     fn names(&self) -> MirNames {
@@ -56,7 +56,11 @@ impl MirAdapter for Adapter {
             }
             info.number("bytesInStackArgArea", abi.stack_arguments);
             info.register("stackPtrOffsetReg", reg::SGPR32);
-            info.register("frameOffsetReg", reg::SGPR33);
+            if abi.convention == Convention::Chain {
+                info.flag("isChainFunction", true);
+            } else {
+                info.register("frameOffsetReg", reg::SGPR33);
+            }
         }
         info.flag("returnsVoid", !abi.returns_values);
         let switches = [

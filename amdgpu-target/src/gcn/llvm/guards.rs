@@ -1,0 +1,51 @@
+//! Puts instructions with no effect around those that a pass of llc-19 would get wrong.
+
+use crate::gcn::{Generation, Inst, Subtarget, TABLES};
+use isel_runtime::{MachineFunction, MachineInst, Operand, RegFlags};
+
+/// Bits of `TSFlags`.
+const TAKES_DPP: u64 = 1 << 3;
+const STORES_NO_REGISTER: u64 = 1 << 4;
+
+fn has(instruction: &MachineInst, flag: u64) -> bool {
+    TABLES.description.instruction(instruction.opcode).target_flags & flag != 0
+}
+
+pub(in crate::gcn) fn add(subtarget: &Subtarget, function: &mut MachineFunction) {
+    let mut needs_move = vec![false; function.registers().len()];
+    for reader in function.instructions().filter(|it| !has(it, TAKES_DPP)) {
+        let inputs = reader.operands(function).iter().filter(|it| !it.has_flags(RegFlags::DEF));
+        inputs.filter_map(|it| it.as_virtual()).for_each(|it| needs_move[it.index()] = true);
+    }
+    for block in function.block_ids() {
+        function.switch_to(block);
+        for instruction in std::mem::take(&mut function.block_mut(block).instructions) {
+            function.set_place(instruction.place);
+            if has(&instruction, STORES_NO_REGISTER) && subtarget.generation < Generation::Gfx10 {
+                push_apart(function, instruction);
+                continue;
+            }
+            function.push(instruction);
+            // llc folds a DPP move into all of its readers or into none, and it cannot fold into this one.
+            if instruction.opcode == Inst::V_MOV_B32_dpp.id()
+                && let Some(moved) = instruction.operands(function)[0].as_virtual()
+                && needs_move[moved.index()]
+            {
+                function.emit(Inst::WAVE_BARRIER, &[Operand::register(moved, RegFlags::IMPLICIT)]);
+            }
+        }
+    }
+}
+
+/// llc looks for the data register of a flat store that is up to two cycles before a vector
+/// instruction, and crashes if there is none.
+fn push_apart(function: &mut MachineFunction, store: MachineInst) {
+    let barrier = |function: &mut MachineFunction| {
+        function.emit(Inst::SCHED_BARRIER, &[Operand::Immediate(0)])
+    };
+    barrier(function);
+    function.push(store);
+    barrier(function);
+    function.emit(Inst::S_NOP, &[Operand::Immediate(1)]);
+    barrier(function);
+}

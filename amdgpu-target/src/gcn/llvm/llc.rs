@@ -1,0 +1,154 @@
+//! Works round what llc-19 gets wrong before and after selection.
+
+use super::sgpr_hazard;
+use crate::gcn::abi::Convention;
+use crate::gcn::prepare::{self, find_all};
+use crate::gcn::{Generation, Subtarget, space, subtarget};
+use isel_codegen::ir::{Body, Builder, Instruction, Module, Op, Operand};
+use isel_codegen::llvm::{FileType, LlcAdapter, Mender};
+use isel_codegen::{Error, ErrorKind, Options};
+
+pub(crate) struct Workarounds;
+
+impl LlcAdapter for Workarounds {
+    fn before_preparation(
+        &self,
+        module: &mut Module,
+        options: &Options,
+    ) -> Result<Vec<&'static str>, Error> {
+        check_cpus(module, options)?;
+        prepare::stack::move_flat_objects(module);
+        hide_loaded_indices(module);
+        let mut flags = vec![
+            // It divides narrow integers as floats, which is not exact for all of them.
+            "-amdgpu-codegenprepare-disable-idiv-expansion",
+            // It converts wide integers wrongly. This is the widest that IR has.
+            "-expand-fp-convert-bits=8388608",
+            "-pass-remarks=amdgpu-remove-incompatible-functions",
+        ];
+        // It would add up the lanes' floats first, which rounds differently.
+        let updates_float = |_: &Body, it: &Instruction| {
+            matches!(it.op, Op::ReadModifyWrite(..))
+                && module.types.value_type(it.ty).is_some_and(|ty| ty.is_float())
+        };
+        if !find_all(module, updates_float).is_empty() {
+            flags.push("-amdgpu-atomic-optimizer-strategy=None");
+        }
+        Ok(flags)
+    }
+
+    /// llc deletes each function with a feature that the CPU lacks. Libraries count on that for
+    /// functions that they call only on other CPUs, but a kernel must not vanish.
+    fn after_preparation(
+        &self,
+        module: &Module,
+        options: &Options,
+        messages: &str,
+    ) -> Result<(), Error> {
+        for remark in messages.lines().filter_map(|line| line.split_once("removing function '")) {
+            let Some((name, cause)) = remark.1.rsplit_once("': +") else { continue };
+            let feature = cause.split(' ').next().unwrap_or_default();
+            let global = module.find_global(name).map(|id| module.global(id));
+            let is_optional = global.and_then(|it| it.as_function()).is_some_and(|function| {
+                let own = function.signature.attributes.text("target-features").unwrap_or_default();
+                !own.is_empty()
+                    && !options.features.contains(feature)
+                    && !Convention::of(&function.signature).is_ok_and(Convention::is_entry)
+            });
+            if !is_optional {
+                let message =
+                    format!("`@{name}` has the feature `{feature}`, which {} lacks", options.cpu);
+                let error = Error::of(ErrorKind::Options, message);
+                return Err(error.at(module, global.map(|it| it.location).unwrap_or_default()));
+            }
+        }
+        Ok(())
+    }
+
+    fn finishing_flags(&self, options: &Options) -> Vec<&'static str> {
+        // The waits that mending adds at most double the length of a branch.
+        has_sgpr_hazard(options).then_some("-amdgpu-s-branch-bits=15").into_iter().collect()
+    }
+
+    fn mender(&self, options: &Options) -> Option<Mender> {
+        has_sgpr_hazard(options).then_some(|assembly, file_type| {
+            let mended = sgpr_hazard::add_waits(assembly);
+            if file_type == FileType::Obj { for_assembler(&mended) } else { mended }
+        })
+    }
+}
+
+fn has_sgpr_hazard(options: &Options) -> bool {
+    Subtarget::new(&options.cpu, "").is_ok_and(|it| it.generation == Generation::Gfx12)
+}
+
+/// An object's header names the CPU of the command line, and the driver goes by that.
+fn check_cpus(module: &Module, options: &Options) -> Result<(), Error> {
+    for (_, global) in module.globals() {
+        let own = global.as_definition().and_then(|it| it.signature.attributes.text("target-cpu"));
+        if let Some(own) =
+            own.filter(|own| !own.is_empty() && !subtarget::is_same_cpu(own, &options.cpu))
+        {
+            let message =
+                format!("`@{}` is for {own}, but the object is for {}", global.name, options.cpu);
+            return Err(Error::of(ErrorKind::Options, message)
+                .at(module, global.location)
+                .with_note("name the same CPU in `--mcpu` and in the function's `target-cpu`"));
+        }
+    }
+    Ok(())
+}
+
+/// When llc turns a private array into a vector, it deletes the array's loads and goes on using those
+/// that are indices into it. With a `freeze` between them, the index is no load.
+fn hide_loaded_indices(module: &mut Module) {
+    let is_private = |module: &Module, address: Operand| {
+        matches!(module.types.address_space(address.ty), Some(space::PRIVATE | space::FLAT))
+    };
+    let is_loaded = |module: &Module, body: &Body, index: Operand| {
+        let load = body.definition(index).filter(|it| matches!(it.op, Op::Load(_)));
+        load.is_some_and(|load| is_private(module, body.operands(load)[0]))
+    };
+    let is_gep = |body: &Body, it: &Instruction| {
+        matches!(it.op, Op::Gep(_)) && is_private(module, body.operands(it)[0])
+    };
+    for (id, geps) in find_all(module, is_gep) {
+        module.edit_body(id, |module, body| {
+            for gep in geps {
+                for position in 1..body.operands(&body[gep]).len() {
+                    let index = body.operands(&body[gep])[position];
+                    if is_loaded(module, body, index) {
+                        let frozen = Builder::before(module, body, gep).unary(Op::Freeze, index);
+                        body.operands_mut(gep)[position] = frozen;
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// Spells the lines of llc that llvm-mc would refuse as it wants them. They mean the same.
+fn for_assembler(assembly: &str) -> String {
+    let respelled = |line: &str| {
+        let text = line.trim_start();
+        if text.starts_with(".amdgcn_target ") || text.starts_with(".amd_amdgpu_isa ") {
+            // llvm-mc fills in the vendor and the system of its own triple before it compares.
+            let (start, name) = line.split_once('"')?;
+            let mut parts: Vec<_> = name.split('-').collect();
+            parts.iter_mut().take(3).filter(|it| it.is_empty()).for_each(|it| *it = "unknown");
+            return Some(format!("{start}\"{}", parts.join("-")));
+        }
+        // llvm-mc does not count the status dword that LWE alone writes.
+        let has = |word| text.split_whitespace().any(|it| it == word);
+        if text.starts_with("image_") && has("lwe") && !has("tfe") {
+            let (start, rest) = line.split_once(':')?;
+            let (last, rest) = rest.split_once(']')?;
+            return Some(format!("{start}:{}]{rest}", last.parse::<u32>().ok()? - 1));
+        }
+        None
+    };
+    assembly
+        .split_inclusive('\n')
+        .map(|line| respelled(line).unwrap_or_else(|| line.to_owned()))
+        .collect()
+}
