@@ -146,6 +146,8 @@ class Rewrite<RewritePhase phase, dag source, dag tree> {
   RewritePhase Phase = phase;
   dag PatternToMatch = source;
   dag Replacement = tree;
+  // The root's fast-math flags that do not hold of the new nodes, such as "NO_INFS".
+  list<string> DroppedFlags = [];
   list<Predicate> Predicates = [];
   int AddedComplexity = 0;
 }

@@ -250,6 +250,13 @@ impl Opcode {
         self.index() < Self::GENERIC_COUNT
     }
 
+    /// Whether fast-math flags say something of such a node, given that it has a float operand or
+    /// result. They say nothing of one that only moves bits, or has an effect.
+    pub const fn takes_fast_math_flags(self) -> bool {
+        let computes = Self::ADD.0 <= self.0 && self.0 <= Self::SELECT_CC.0;
+        !self.is_generic() || computes && self.0 != Self::BITCAST.0
+    }
+
     /// A small number, dense over generic and target nodes; a large one for machine nodes.
     pub const fn index(self) -> usize {
         self.0 as usize

@@ -11,6 +11,8 @@ defm V_CVT_F16_F32 : VectorOp16<fpround, f16, [f32], Float, since = []>;
 // gives the same as rounding the f64 at once.
 def round_to_odd : SDNode<"GCNISD::ROUND_TO_ODD",
                           SDTypeProfile<1, 1, [SDTCisVT<0, f32>, SDTCisVT<1, f64>]>>;
+// The nearest f32 may be infinite, or zero, where the result is not.
+let DroppedFlags = ["NO_INFS", "NO_SIGNED_ZEROS"] in
 def : Rewrite<Legalize, (round_to_odd $a),
   (bitconvert (or (sub (i32 (bitconvert (f32 (fpround:$nearest $a)))),
                        (zext (i1 (setogt (fabs (f64 (fpextend:$back $nearest))), (fabs $a))))),
@@ -31,6 +33,8 @@ def int_convert_from_fp16 : Intrinsic<[llvm_anyfloat_ty], [llvm_i16_ty], [IntrNo
 def int_convert_to_fp16 : Intrinsic<[llvm_i16_ty], [llvm_anyfloat_ty], [IntrNoMem]>;
 foreach type = [f32, f64] in {
   def : Rewrite<Lower, (type (int_convert_from_fp16 $a)), (fpextend (f16 (bitconvert $a)))>;
+  // The result is an integer, of which no flag speaks.
+  let DroppedFlags = ["NO_INFS", "NO_SIGNED_ZEROS"] in
   def : Rewrite<Lower, (int_convert_to_fp16 type:$a), (bitconvert (f16 (fpround $a)))>;
 }
 

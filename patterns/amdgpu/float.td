@@ -122,6 +122,8 @@ defm V_MAC_F32 : Accumulates<fmad>;
 let Predicates = [Has<"DL_INSTS">] in
 defm V_FMAC_F32 : Accumulates<fma>;
 
+// A sum's promise of no infinities does not cover the factors: zero times infinity is a NaN.
+let DroppedFlags = ["NO_INFS"] in
 multiclass Fuses<ValueType type, SDNode fused, SDPatternOperator plus, SDPatternOperator minus,
                  SDPatternOperator times> {
   defvar product = (OneUse<times> type:$a, type:$b);
@@ -250,8 +252,11 @@ foreach type = FloatTypes in {
   defvar one = IsFloat<type, Pow2<type, 0>.Bits>;
   let Predicates = [Predicate<"subtarget.mode.dx10_clamp">]
                      # !if(!eq(type, f16), [Has16BitInsts], []<Predicate>) in {
-    def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
-    def : Rewrite<Combine, (fmaxnum (OneUse<Flagged<fminnum, "NO_NANS">> type:$a, one), zero), (saturate $a)>;
+    // The outer node promises nothing of $a.
+    let DroppedFlags = ["NO_NANS", "NO_INFS"] in {
+      def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
+      def : Rewrite<Combine, (fmaxnum (OneUse<Flagged<fminnum, "NO_NANS">> type:$a, one), zero), (saturate $a)>;
+    }
     def : Rewrite<Combine, (int_amdgcn_fmed3 type:$a, zero, one), (saturate $a)>;
   }
 }
@@ -283,6 +288,8 @@ defm V_RNDNE : OpOfAllWidths<froundeven, 1, [IsGFX7Plus]>;
 foreach type = FloatTypes in {
   def : Rewrite<Expand, (frint type:$a), (froundeven $a)>;
   def : Rewrite<Expand, (fnearbyint type:$a), (froundeven $a)>;
+  // The fraction of an infinity is a NaN.
+  let DroppedFlags = ["NO_NANS"] in
   def : Rewrite<Expand, (fround type:$a),
     (fadd (ftrunc:$whole $a),
           (fcopysign (select (i1 (setoge (fabs (fsub $a, $whole)), Pow2<type, -1>.Value)),

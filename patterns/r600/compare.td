@@ -109,6 +109,8 @@ foreach family = Families in {
   defm : Choice<!cast<Alu3>("CNDGT" # family.Suffix), NarrowFloat, NarrowFloat, SETOGT, []>;
   defm : Choice<!cast<Alu3>("CNDGE" # family.Suffix), NarrowFloat, NarrowFloat, SETOGE, []>;
 }
+// A choice promises nothing of what its condition compares.
+let DroppedFlags = ["NO_NANS", "NO_INFS"] in
 foreach pair = [[SETOLT, SETOGT], [SETOLE, SETOGE]] in
   def : Rewrite<Late, (select (i1 (setcc f32:$x, 0, pair[0])), f32:$a, f32:$b),
                 (select (i1 (setcc (fneg $x), (f32 0), pair[1])), $a, $b)>;

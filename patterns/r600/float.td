@@ -12,8 +12,11 @@ def MUL : Op2<fmul_legacy, Float>;
 // It rounds the product, so it gives what the two instructions would.
 foreach family = Families in
   def MULADD_IEEE#family.Suffix : Op3<fmad, NarrowFloat> { let Predicates = [family.Condition]; }
-def : Rewrite<Late, (fadd (OneUse<fmul> f32:$a, f32:$b), f32:$c), (fmad $a, $b, $c)>;
-def : Rewrite<Late, (fadd (fneg (OneUse<fmul> f32:$a, f32:$b)), f32:$c), (fmad (fneg $a), $b, $c)>;
+// A sum's promise of no infinities does not cover the factors: zero times infinity is a NaN.
+let DroppedFlags = ["NO_INFS"] in {
+  def : Rewrite<Late, (fadd (OneUse<fmul> f32:$a, f32:$b), f32:$c), (fmad $a, $b, $c)>;
+  def : Rewrite<Late, (fadd (fneg (OneUse<fmul> f32:$a, f32:$b)), f32:$c), (fmad (fneg $a), $b, $c)>;
+}
 
 def FMA_eg : Op3<fma, NarrowFloat> { let Predicates = [HasFMA]; }
 def : Refuse<Late, (fma f32:$a, f32:$b, f32:$c), "there is no fused multiply-add">,
@@ -54,6 +57,8 @@ def RNDNE : Op1<froundeven, Float>;
 
 foreach round = [frint, fnearbyint] in
   def : Rewrite<Expand, (round f32:$a), (froundeven $a)>;
+// The fraction of an infinity is a NaN.
+let DroppedFlags = ["NO_NANS"] in
 def : Rewrite<Expand, (fround f32:$a),
   (fadd (ftrunc:$whole $a),
         (fcopysign (f32 (select (i1 (setoge (fabs (fsub $a, $whole)), FloatHalf)), FloatOne, 0)), $a))>;

@@ -56,7 +56,10 @@ impl Check<'_> {
         let lane = dag.operands(value).first().copied().unwrap_or(value);
         match step {
             Step::Matched(_) | Step::ComplexResult { .. } | Step::RegisterInput(_) => {
-                name_of(step).and_then(|name| self.names.get(&*name).copied()) == Some(value)
+                let matched = name_of(step).and_then(|name| self.names.get(&*name).copied());
+                // The matcher freezes an `undef` that the result repeats.
+                matched == Some(value)
+                    || dag.opcode(value) == Opcode::FREEZE && matched == Some(lane)
             }
             &Step::Constant { value: number, immediate, .. } => {
                 dag.as_bits(lane) == Some(number as u64 & dag.ty(lane).mask())

@@ -4,6 +4,7 @@ mod building;
 #[path = "../differential/mod.rs"]
 mod differential;
 mod evaluator;
+mod handed_on;
 mod random;
 mod rewrites;
 mod toy;

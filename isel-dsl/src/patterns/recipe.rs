@@ -84,7 +84,7 @@ impl<'a> Cook<'a> {
         };
         let made = work.build(root, if is_rewrite { Form::Ordinary } else { Form::AsWritten });
         let results = work.wanted.iter().map_while(|&(at, _)| made.get(at).copied());
-        Recipe { results: results.collect(), steps: work.steps }
+        Recipe { results: results.collect(), steps: work.steps, dropped_flags: rule.dropped_flags }
     }
 }
 

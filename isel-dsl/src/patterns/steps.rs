@@ -1,5 +1,6 @@
 //! A pattern's result as a list of steps, with names, defaults and chains worked out.
 
+use isel_runtime::NodeFlags;
 use smallvec::SmallVec;
 
 use super::Name;
@@ -15,6 +16,8 @@ pub struct Recipe {
     /// What replaces each result of the matched root, chain and glue aside. If there are fewer, the
     /// pattern applies only where the rest are unused.
     pub results: SmallVec<[Use; 2]>,
+    /// The root's flags that no new node takes.
+    pub dropped_flags: NodeFlags,
 }
 
 impl Recipe {

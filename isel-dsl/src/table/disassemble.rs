@@ -161,6 +161,12 @@ impl Listing<'_> {
                 Step::Instruction { instruction, role, types, operands } => {
                     node(InstId(instruction).into(), role, types, operands)
                 }
+                Step::Repeat { input: from } => (1, format!("repeat {}", input(from))),
+                Step::DropFlags { flags } => {
+                    let flags = isel_runtime::NodeFlags::from_bits_retain(flags as u16);
+                    let names: Vec<_> = flags.iter_names().map(|(name, _)| name).collect();
+                    (0, format!("drop {}", names.join(" ")))
+                }
                 Step::Finish { results } if results.0.is_empty() => return,
                 Step::Finish { results } => {
                     let text = format!("yield {}", inputs(results));

@@ -99,6 +99,33 @@ fn argument(step: &Step) -> Option<Argument> {
     }
 }
 
+/// The matched values that reach the results on more than one way, as operands of nodes.
+fn repeated_arguments(recipe: &Recipe) -> SmallVec<[Argument; 2]> {
+    let mut ways: SmallVec<[u8; 16]> = smallvec![0; recipe.steps.len()];
+    recipe
+        .results
+        .iter()
+        .for_each(|at| ways[usize::from(at.step)] = ways[usize::from(at.step)].saturating_add(1));
+    let (mut seen, mut repeated) = (SmallVec::<[_; 8]>::new(), SmallVec::new());
+    for (index, step) in recipe.steps.iter().enumerate().rev() {
+        let (operands, copies): (&[_], &[_]) = match step {
+            Step::Node { operands, .. } => (operands, &[]),
+            Step::Instruction(it) => (&it.operands, &it.copies),
+            _ => (&[], &[]),
+        };
+        // A node that nothing uses is there for its effect.
+        let own = ways[index].max(1);
+        for at in operands.iter().chain(copies.iter().map(|(_, at)| at)) {
+            ways[usize::from(at.step)] = ways[usize::from(at.step)].saturating_add(own);
+        }
+        if let Some(argument) = argument(step).filter(|_| ways[index] > 0) {
+            repeated.extend((ways[index] > 1 || seen.contains(&argument)).then_some(argument));
+            seen.push(argument);
+        }
+    }
+    repeated
+}
+
 fn declared_role(model: &Model, step: &Step) -> Role {
     let wanted = match step {
         Step::Instruction(step) => [
@@ -152,6 +179,10 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn steps(&mut self, recipe: &Recipe, roles: &[Role]) {
+        if !recipe.dropped_flags.is_empty() {
+            Code::DropFlags { flags: recipe.dropped_flags.bits().into() }.write(&mut self.out);
+        }
+        let repeated = repeated_arguments(recipe);
         for (step, &role) in recipe.steps.iter().zip(roles) {
             let outputs = match step {
                 Step::Instruction(instruction) => self.instruction(instruction, role),
@@ -164,6 +195,10 @@ impl Writer<'_> {
                     Code::Node { opcode, role, types: List(&list), operands: List(&operands) }
                         .write(&mut self.out);
                     types.iter().map(|_| self.new_value()).collect()
+                }
+                _ if argument(step).is_some_and(|it| repeated.contains(&it)) => {
+                    let input = self.operand(step).encode();
+                    smallvec![self.write(Code::Repeat { input })]
                 }
                 _ => smallvec![self.operand(step)],
             };

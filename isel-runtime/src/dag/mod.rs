@@ -9,6 +9,7 @@ mod cond_code;
 mod memory;
 mod print;
 mod shared;
+mod undef;
 mod uses;
 mod verify;
 
@@ -142,6 +143,8 @@ pub struct Dag {
     immediates: [Value; 4],
     properties: Vec<NodeProperties>,
     links: Vec<uses::Link>,
+    /// For the nodes that were asked about, whether each is computed from `undef`.
+    from_undef: Vec<Option<bool>>,
     worklist: Vec<Value>,
     /// The nodes that got their first user since the last sort. The matcher must visit them.
     newly_used: Vec<Value>,
@@ -186,6 +189,7 @@ impl Dag {
             immediates: [Value(0); 4],
             properties: description.node_properties().collect(),
             links: Vec::new(),
+            from_undef: Vec::new(),
             worklist: Vec::new(),
             newly_used: Vec::new(),
             replacements: 0,
@@ -207,6 +211,7 @@ impl Dag {
         self.inputs.clear();
         self.memory.clear();
         self.links.clear();
+        self.from_undef.clear();
         self.newly_used.clear();
         self.sorted_at = None;
         self.root = self.append(&NodeSpec::new(Opcode::ENTRY_TOKEN, &[ValueType::CHAIN], &[]));

@@ -14,6 +14,7 @@ const DIVERGENCE_FLAGS: NodeFlags = NodeFlags::DIVERGENT.union(NodeFlags::UNIFOR
 /// What the next node of a result can take over.
 struct Inherited {
     root: Value,
+    flags: NodeFlags,
     chain: Option<Value>,
     glue_in: Option<Value>,
     glue_out: Option<Value>,
@@ -29,7 +30,9 @@ impl Matcher<'_> {
         callbacks: &mut (impl Callbacks + ?Sized),
     ) -> Result<(), Refusal> {
         let chain = (!self.fold.chains.is_empty()).then(|| dag.token_factor(&self.fold.chains));
-        let mut inherited = Inherited { root, chain, glue_in: self.fold.glue, glue_out: None };
+        let flags = dag.flags(root) - DIVERGENCE_FLAGS;
+        let mut inherited =
+            Inherited { root, flags, chain, glue_in: self.fold.glue, glue_out: None };
         loop {
             let value = match recipe.read() {
                 Step::Constant { ty, immediate, bits } => {
@@ -65,6 +68,14 @@ impl Matcher<'_> {
                         _ => InstId(number).into(),
                     };
                     self.make_node(dag, opcode, role, types, operands, &mut inherited)?;
+                    continue;
+                }
+                Step::Repeat { input } => {
+                    let input = self.input(dag, input);
+                    dag.frozen_if_undef(input)
+                }
+                Step::DropFlags { flags } => {
+                    inherited.flags -= NodeFlags::from_bits_retain(flags as u16);
                     continue;
                 }
                 Step::Finish { results } => return self.finish(dag, results, &inherited),
@@ -127,7 +138,7 @@ impl Matcher<'_> {
         if role.contains(Role::MEMORY) && (self.fold.accesses.len() == 1 || !is_machine) {
             spec.memory = self.fold.accesses.first().and_then(|&node| dag.memory(node)).copied();
         }
-        spec.flags = inherited_flags(dag, &spec, role, inherited.root);
+        spec.flags = inherited_flags(dag, &spec, role, inherited);
         if role.contains(Role::ROOT) && dag.diverges(&spec) != dag.is_divergent(inherited.root) {
             let divergent = dag.is_divergent(inherited.root);
             spec.flags |= if divergent { NodeFlags::DIVERGENT } else { NodeFlags::UNIFORM };
@@ -176,15 +187,24 @@ impl Matcher<'_> {
 }
 
 #[inline]
-fn inherited_flags(dag: &Dag, spec: &NodeSpec<'_>, role: Role, root: Value) -> NodeFlags {
-    let flags = dag.flags(root) - DIVERGENCE_FLAGS;
+fn inherited_flags(dag: &Dag, spec: &NodeSpec<'_>, role: Role, inherited: &Inherited) -> NodeFlags {
+    let Inherited { root, flags, .. } = *inherited;
     if flags.is_empty() || role.contains(Role::ROOT) && spec.opcode.instruction().is_some() {
         return flags;
     }
     let operand_types = spec.operands.iter().map(|&operand| dag.ty(operand));
     let computes_on_floats = !spec.operands.is_empty()
         && operand_types.chain(spec.types.iter().copied()).any(ValueType::is_float);
-    if computes_on_floats { flags & FLOAT_FLAGS } else { NodeFlags::empty() }
+    let is_float = |&value: &Value| dag.ty(value).is_float();
+    let root_has_floats =
+        dag.operands(root).iter().any(is_float) || dag.results(root).any(|x| is_float(&x));
+    // A promise that says nothing of the root is not one to hand on.
+    let hands_on = root_has_floats && dag.opcode(root).takes_fast_math_flags();
+    match computes_on_floats {
+        true if hands_on && spec.opcode.takes_fast_math_flags() => flags & FLOAT_FLAGS,
+        true => flags & NodeFlags::STRICT,
+        false => NodeFlags::empty(),
+    }
 }
 
 /// Replaces a node. The results that nothing is given for are unused.

@@ -101,6 +101,10 @@ operations! {
         Instruction { instruction: u32, role: Role, types: List<'t>, operands: List<'t> },
         /// Ends the recipe with what replaces the root's data results.
         Finish { results: List<'t> },
+        /// An input that the result uses twice, frozen if its uses might see different values.
+        Repeat { input: u32 },
+        /// Keeps the nodes that follow from taking these flags of the root. It has no result.
+        DropFlags { flags: u32 },
     }
 }
 

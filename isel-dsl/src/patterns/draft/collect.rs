@@ -1,13 +1,14 @@
 //! Goes through all records that hold patterns, and keeps what is left of each once it is typed.
 
 use index_vec::{IndexVec, index_vec};
+use isel_runtime::NodeFlags;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::infer::{CommonTypes, Demand};
 use super::solve::Draft;
 use super::{Drafter, Level, Nodes, Place, Side, Spot, Step};
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::findings::Findings;
 use crate::model::{
     InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name,
@@ -35,6 +36,7 @@ pub struct Rule {
     /// An index into [`Drafts::predicate_lists`].
     pub predicates: u32,
     pub added_complexity: i32,
+    pub dropped_flags: NodeFlags,
     /// For a variant, the index of the rule as written.
     pub original: Option<u32>,
 }
@@ -213,7 +215,7 @@ impl Drafter<'_> {
                 }
             }
         }
-        let added_complexity = self.added_complexity()?;
+        let (added_complexity, dropped_flags) = (self.added_complexity()?, self.dropped_flags()?);
         let is_possible = |this: &Self, tree| {
             this.find_spot(tree, &|_, set| !this.sets.is_possible(set)).is_none()
         };
@@ -258,6 +260,7 @@ impl Drafter<'_> {
                     order,
                     predicates,
                     added_complexity,
+                    dropped_flags,
                     original: None,
                 });
             }
@@ -296,6 +299,25 @@ impl Drafter<'_> {
                 }
             }
         });
+    }
+
+    fn dropped_flags(&mut self) -> Step<NodeFlags> {
+        let (records, mut flags) = (self.records, NodeFlags::empty());
+        for &value in records.list_field(self.record, "DroppedFlags").unwrap_or_default() {
+            let name = records.as_str(value).unwrap_or_default();
+            let Some(flag) = NodeFlags::from_name(name).filter(|&it| NodeFlags::FAST.contains(it))
+            else {
+                let span = records.field_span(self.record, "DroppedFlags");
+                let error = Diagnostic::error(
+                    span,
+                    format!("'{name}' is no fast-math flag of `NodeFlags`"),
+                );
+                let known = NodeFlags::FAST.iter_names().map(|(name, _)| name);
+                return Err(self.report(error.with_suggestion(name, known)));
+            };
+            flags |= flag;
+        }
+        Ok(flags)
     }
 
     fn keep(&self, node: NodeId, store: &mut Store<SetId>) -> NodeId {

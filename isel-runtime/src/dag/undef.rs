@@ -1,0 +1,43 @@
+//! Which values are computed from `undef`.
+//!
+//! Each use of `undef` may see other bits, and so may each use of what is computed from it. A
+//! pattern is proved for inputs that have one value, so the matcher freezes such an input where a
+//! result uses it twice.
+
+use super::{Dag, Value};
+use crate::Opcode;
+
+impl Dag {
+    /// The value, or its `freeze` if it is computed from `undef`.
+    pub(crate) fn frozen_if_undef(&mut self, value: Value) -> Value {
+        if self.depends_on_undef(value) {
+            self.node(Opcode::FREEZE, self.ty(value), &[value])
+        } else {
+            value
+        }
+    }
+
+    /// Answers are kept, so all the questions about one block take linear time.
+    fn depends_on_undef(&mut self, value: Value) -> bool {
+        let (mut known, first) = (std::mem::take(&mut self.from_undef), self.node_of(value));
+        known.resize(self.value_count(), None);
+        let mut stack = smallvec::SmallVec::<[Value; 16]>::new();
+        stack.extend(known[first.index()].is_none().then_some(first));
+        while let Some(&node) = stack.last() {
+            // What a `freeze` or an effect gives is in a register.
+            let is_settled = self.opcode(node) == Opcode::FREEZE || self.chain(node).is_some();
+            let operands = if is_settled { &[] } else { self.operands(node) };
+            let operands = operands.iter().map(|&operand| self.node_of(self.resolve(operand)));
+            if known[node.index()].is_none() {
+                known[node.index()] = Some(false);
+                stack.extend(operands.filter(|operand| known[operand.index()].is_none()));
+                continue;
+            }
+            let is_inherited = { operands }.any(|operand| known[operand.index()] == Some(true));
+            known[node.index()] = Some(is_inherited || self.opcode(node) == Opcode::UNDEF);
+            stack.pop();
+        }
+        self.from_undef = known;
+        self.from_undef[first.index()] == Some(true)
+    }
+}
