@@ -125,7 +125,7 @@ def field12 : UnaryHelper<(bv_sext (bv_zext $a, 12), 32)>;
 
 multiclass Means<string name, string with_immediate, MeaningOperation operation> {
   def : Meaning<(!cast<Instruction>(name) $a, $b), (operation $a, $b)>;
-  if !exists<Instruction>(with_immediate) then
+  if !not(!empty(with_immediate)) then
     def : Meaning<(!cast<Instruction>(with_immediate) $a, $k), (operation $a, (field12 $k))>;
 }
 class Shift<MeaningOperation shift> : BinaryHelper<(shift $a, (bv_and $b, 31))>;

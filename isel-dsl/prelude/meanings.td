@@ -20,6 +20,15 @@ class Meaning<dag head, dag body> {
   dag Body = body;
   // It takes vectors whole.
   bit IsWhole = false;
+  // The address spaces that its accesses reach. Those of a generic node are the matched ones.
+  list<int> AddressSpaces = [0];
+}
+
+// An error unless an instruction has one of the names. A multiclass that states the meanings of
+// whichever of them exist needs this, or it would pass over a misspelt name.
+class SomeInstruction<list<string> names> {
+  assert !foldl(false, names, found, name, !or(found, !exists<Instruction>(name))),
+         "no instruction is called " # !head(names);
 }
 
 class MeaningOperation;
@@ -74,7 +83,7 @@ def memory_access : MeaningOperation;
 def memory_width : MeaningOperation;  // (the value in registers)
 
 // IEEE 754, rounded to the nearest even, with denormals. Bits that are no bf16 are read by their width.
-// (ieee_nan $a) is the NaN that arithmetic gives, which stands for any NaN in a pattern's value.
+// A NaN that they give has any sign and payload. (ieee_nan $a) is such a quiet NaN.
 foreach name = ["add", "mul", "div", "fma", "sqrt", "floor", "ceil", "trunc", "round_even",
                 "round_away", "is_float", "fraction_width", "nan"] in
   def "ieee_"#name : MeaningOperation;

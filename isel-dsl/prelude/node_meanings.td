@@ -175,9 +175,7 @@ def : BinaryMeaning<fp_to_uint_sat, (bv_zext (ieee_saturate_unsigned $a, $b), (r
 
 multiclass NarrowFloatMeanings<ValueType type, SDNode from, SDNode to> {
   def : UnaryMeaning<from, (ieee_convert (type (bv_zext $a, 16)), (result_type))>;
-  // In an integer, the sign and the payload of a NaN can be seen.
-  def : UnaryMeaning<to, (bv_zext (bv_or (ieee_convert $a, type),
-                                         (bv_if (ieee_is_nan $a), (any_bits 16), 0)), (result_type))>;
+  def : UnaryMeaning<to, (bv_zext (ieee_convert $a, type), (result_type))>;
 }
 defm : NarrowFloatMeanings<f16, f16_to_fp, fp_to_f16>;
 defm : NarrowFloatMeanings<bf16, bf16_to_fp, fp_to_bf16>;

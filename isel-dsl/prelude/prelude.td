@@ -17,5 +17,9 @@ include "isel/fragments.td"
 #ifdef ISEL_VERIFY
 include "isel/meanings.td"
 #endif
+// `isel verify` also reads a file as a build does, but lets it state meanings.
+#ifdef ISEL_MEANING_CLASSES
+include "isel/meanings.td"
+#endif
 
 #endif

@@ -123,6 +123,20 @@ pub fn check_with(input: &Input, options: &Options, levels: &LintLevels) -> Outp
     linted(input, options, levels, emit::check)
 }
 
+/// As [`check_with`], and shows the patterns to `visit` if they can be compiled.
+#[doc(hidden)]
+pub fn check_and(
+    input: &Input,
+    options: &Options,
+    levels: &LintLevels,
+    visit: impl FnOnce(&Analysis, &Sources),
+) -> Output<()> {
+    linted(input, options, levels, |analysis, compiled, sources, diagnostics| {
+        emit::check(analysis, compiled, sources, diagnostics);
+        visit(analysis, sources);
+    })
+}
+
 /// The items that `isel_macros::patterns!` expands to, and what the lints find. With
 /// `contract_hooks`, an expression for some sets of hooks, the items include a test of each complex
 /// pattern's contract.

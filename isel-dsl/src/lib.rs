@@ -37,7 +37,7 @@ pub mod table;
 pub use build_script::{BuildError, build_script, build_script_to};
 pub use driver::{Output, check, check_with, expand, generate, generate_with};
 #[doc(hidden)]
-pub use driver::{analyze, compile};
+pub use driver::{analyze, check_and, compile};
 pub use lint::LintLevels;
 #[doc(hidden)]
 pub use patterns::Analysis;

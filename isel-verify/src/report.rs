@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use indexmap::IndexMap;
-use isel_dsl::diagnostics::Diagnostic;
+use isel_dsl::diagnostics::{Diagnostic, Diagnostics, Severity};
 use isel_dsl::source::Span;
 
-use crate::Domain;
+use crate::{Baseline, Domain};
 
 /// How many reasons for skipping the summary lists.
 const REASONS: usize = 5;
@@ -30,7 +30,7 @@ pub enum Outcome {
 
 impl Outcome {
     const NAMES: [&str; 6] =
-        ["counterexample", "skipped", "unknown", "proved", "never applies", "true by definition"];
+        ["counterexample", "skipped", "unknown", "true by definition", "proved", "never applies"];
 
     /// Of a pattern's forms, the one with the lowest rank speaks for all.
     pub(crate) fn rank(&self) -> usize {
@@ -38,9 +38,9 @@ impl Outcome {
             Self::Counterexample(_) => 0,
             Self::Skipped(_) => 1,
             Self::Unknown => 2,
-            Self::Proved => 3,
-            Self::NeverApplies => 4,
-            Self::ByDefinition => 5,
+            Self::ByDefinition => 3,
+            Self::Proved => 4,
+            Self::NeverApplies => 5,
         }
     }
 }
@@ -62,6 +62,8 @@ pub struct Finding {
     pub instantiated_from: Vec<Span>,
     /// The form that decided the outcome, as `isel patterns` prints it.
     pub text: String,
+    /// The nodes and hooks of its source, without types and leaves, as in `(add (mul))`.
+    pub nodes: String,
     /// What it is about.
     pub domain: Domain,
     /// What came of it.
@@ -69,9 +71,13 @@ pub struct Finding {
 }
 
 impl Finding {
+    pub(crate) fn lines(&self) -> String {
+        self.text.lines().map(str::trim).collect::<Vec<_>>().join("\n")
+    }
+
     /// An error for a counterexample, and a warning for a pattern that never applies.
     pub fn diagnostic(&self) -> Option<Diagnostic> {
-        let text = self.text.lines().map(str::trim).collect::<Vec<_>>().join("\n");
+        let text = self.lines();
         let message = match &self.outcome {
             Outcome::Counterexample(lines) => {
                 Diagnostic::error(self.span, "this pattern is wrong").with_note(text).with_note(lines.join("\n"))
@@ -93,6 +99,21 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// How many different queries they made.
     pub queries: usize,
+}
+
+impl Report {
+    /// Why the run fails, and its warnings. It fails if a pattern is wrong, if none is proved, or if
+    /// more lack a proof than the baseline allows.
+    pub fn diagnostics(&self, baseline: Option<&Baseline>) -> Diagnostics {
+        let mut all = Diagnostics::default();
+        all.extend(self.findings.iter().filter_map(Finding::diagnostic));
+        all.extend(baseline.into_iter().flat_map(|baseline| baseline.errors(&self.findings)));
+        if !all.has_errors() && !self.findings.iter().any(|it| it.outcome == Outcome::Proved) {
+            let error = Diagnostic::new(Severity::Error, None, "no pattern was proved");
+            all.push(error.with_help("`--list` says why, for each pattern"));
+        }
+        all
+    }
 }
 
 impl Display for Report {

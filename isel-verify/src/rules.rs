@@ -52,7 +52,7 @@ pub fn all(Analysis { patterns, .. }: &Analysis) -> Vec<Rule<'_>> {
             pattern,
             recipe: &patterns.recipes[recipe],
             selects,
-            dropped: None,
+            spoiled: None,
         });
     }
     rules.sort_keys();
@@ -67,6 +67,30 @@ impl Rule<'_> {
             analysis.patterns.trees.walk(root, &mut |node| nodes.push(node));
         }
         nodes
+    }
+
+    /// The nodes and hooks of its first form's source.
+    pub fn outline(&self, analysis: &Analysis) -> String {
+        fn outline(analysis: &Analysis, node: NodeId) -> String {
+            let Analysis { model, patterns, .. } = analysis;
+            let children = patterns.trees.children(node).iter();
+            let below: String = children.map(|&child| outline(analysis, child)).collect();
+            let name = match patterns.trees[node].op {
+                // An anonymous intrinsic has a name only in its opcode.
+                Op::Operator(id) if analysis.records.is_anonymous(model.operators[id].record) => {
+                    &model.operators[id].opcode
+                }
+                Op::Operator(id) => &model.operators[id].name,
+                Op::Complex(id) | Op::ComplexLeaf(id) => &model.complex_patterns[id].method,
+                _ => return below,
+            };
+            let is_constant = crate::claim::is_constant(model, patterns.trees[node].op);
+            if is_constant { below } else { format!(" ({}{below})", name.escape_debug()) }
+        }
+        match outline(analysis, self.forms[0].pattern.source).trim_start() {
+            "" => "constants".into(),
+            nodes => nodes.into(),
+        }
     }
 
     pub fn domain(&self, analysis: &Analysis) -> Domain {

@@ -1,4 +1,5 @@
-//! Evaluates meanings on numbers, so that they can be held to an emulator or to another evaluator.
+//! Evaluates meanings and patterns on numbers, so that they can be held to an emulator, to another
+//! evaluator, or to the matcher.
 
 #![allow(missing_docs)]
 
@@ -9,10 +10,10 @@ use isel_dsl::{Analysis, Output};
 use num_bigint::BigUint;
 
 use crate::bits::{Bits, Shape};
-use crate::claim::{inputs_of, machine_instruction, operand_width};
-use crate::meaning::{Call, Memory, Openness, Side, Subject, Value};
+use crate::claim::{Claim, inputs_of, machine_instruction, operand_width};
+use crate::meaning::{Call, Openness, Side, Subject, Value};
 use crate::state::{State, Stop};
-use crate::term::Term;
+use crate::term::{Node, Op, Role, Term, evaluate, wrap};
 use crate::{Description, with_description};
 
 pub struct Trial<'a>(&'a Description<'a>);
@@ -35,13 +36,67 @@ pub struct Lane {
     pub is_poison: bool,
 }
 
+/// What the matcher does with one pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Panics,
+    DoesNotMatch,
+    /// A constant does not fit in its type.
+    Refuses,
+    Gives(u128),
+}
+
+/// A pattern as the prover reads it.
+pub struct Reading {
+    nodes: Vec<Node>,
+    /// Whether it panics, matches and refuses, and its result.
+    roots: [Term; 4],
+    /// For each variable that is an input, its name in a counterexample.
+    labels: Vec<Option<String>>,
+}
+
+impl Reading {
+    pub fn effect(&self, input: impl Fn(&str) -> i128) -> Effect {
+        let values = evaluate(&self.nodes, |number, width| {
+            wrap(&self.labels[number as usize].as_deref().map_or(0, &input).into(), width)
+        });
+        match self.roots.map(|root| u128::try_from(&values[root.index()]).unwrap_or_default()) {
+            [1, ..] => Effect::Panics,
+            [_, 0, ..] => Effect::DoesNotMatch,
+            [_, _, 1, _] => Effect::Refuses,
+            [.., value] => Effect::Gives(value),
+        }
+    }
+}
+
 impl Trial<'_> {
+    /// `None` if some of the Rust of the pattern with this name cannot be translated.
+    pub fn pattern(&self, name: &str) -> Option<Reading> {
+        let record = self.0.analysis.records.def(name)?;
+        let rule = crate::rules::all(self.0.analysis).into_iter().find(|it| it.record == record)?;
+        let claim = Claim::new(self.0, rule.forms[0]).ok()?;
+        let mut roots =
+            [claim.panics, claim.matches, claim.overflows, claim.comparisons.first()?.result.term];
+        if roots.iter().any(|&root| claim.state.guess_in(root).is_some()) {
+            return None;
+        }
+        let (terms, inputs) = (&claim.state.terms, claim.state.inputs.take());
+        let (nodes, numbers) = terms.extract(&mut roots);
+        let label = |&number: &u32| {
+            let is_it = |bits: &Bits| terms.node(bits.term).op == Op::Variable(number, Role::Given);
+            inputs.iter().find(|(_, bits)| is_it(bits)).map(|(label, _)| label.clone())
+        };
+        Some(Reading { nodes, roots, labels: numbers.iter().map(label).collect() })
+    }
+
     pub fn run<T>(
         input: &Input,
         options: &Options,
         work: impl FnOnce(Trial<'_>) -> T,
     ) -> Output<T> {
-        with_description(input, options, |description, _, _| work(Trial(description)))
+        with_description(input, options, &Default::default(), |description, _, _| {
+            work(Trial(description))
+        })
     }
 
     /// Mostly an edge value.
@@ -141,14 +196,7 @@ impl Trial<'_> {
         let (mut side, flag) = (Side::new(terms, Openness::Given), |flag: &str| {
             flags.contains(&flag).then(|| terms.truth(true))
         });
-        let call = Call {
-            description: self.0,
-            state,
-            side: &mut side,
-            results,
-            flag: &flag,
-            memory: Memory::default(),
-        };
+        let call = Call { flag: &flag, ..Call::new(self.0, state, &mut side, results) };
         let values = match work(call) {
             Err(Stop::Mistake(error)) => panic!("{}", error.message),
             other => other.ok()?,

@@ -15,7 +15,9 @@ multiclass Means<string name, int count, dag body> {
   defvar kinds = !if(!eq(count, 3), ["_neg", "_rel"], ["_neg", "_rel", "_abs"]);
   defvar modifiers = !listflatten(!foreach(source, sources, !foreach(kind, kinds, source # kind)));
   defvar helper = MeaningHelper<!dag(ops, ?, !foreach(index, !range(count), !substr("abc", index, 1))), body>;
-  foreach suffix = ["", "_r600", "_eg", "_cm"] in
+  defvar suffixes = ["", "_r600", "_eg", "_cm"];
+  def : SomeInstruction<!foreach(suffix, suffixes, name # suffix)>;
+  foreach suffix = suffixes in
     if !exists<Instruction>(name # suffix) then
       def : Meaning<(!cast<Instruction>(name # suffix)),
                     (poison_if (bv_ne !dag(bv_or, ?, modifiers), 0),
@@ -62,14 +64,15 @@ multiclass ShortProductMeans<SDNode operator, string name, MeaningOperation exte
 defm : ShortProductMeans<mul_u24, "UINT24", bv_zext>;
 defm : ShortProductMeans<mul_i24, "INT24", bv_sext>;
 
-multiclass TestMeans<string name, MeaningOperation holds> {
-  defm : Means<"SET" # name, 2, (bv_sext (holds $a, $b), 32)>;
+multiclass TestMeans<string name, MeaningOperation holds>
+    : Means<"SET" # name, 2, (bv_sext (holds $a, $b), 32)>;
+multiclass TestAndChoiceMean<string name, MeaningOperation holds> : TestMeans<name, holds> {
   defm : Means<"CND" # name, 3, (bv_if (holds $a, (i32 0)), $b, $c)>;
 }
 class Mirrored<MeaningOperation test> : BinaryHelper<(test $b, $a)>;
-defm : TestMeans<"E_INT", bv_eq>;
+defm : TestAndChoiceMean<"E_INT", bv_eq>;
 defm : TestMeans<"NE_INT", bv_ne>;
-defm : TestMeans<"GT_INT", Mirrored<bv_slt>>;
-defm : TestMeans<"GE_INT", Mirrored<bv_sle>>;
+defm : TestAndChoiceMean<"GT_INT", Mirrored<bv_slt>>;
+defm : TestAndChoiceMean<"GE_INT", Mirrored<bv_sle>>;
 defm : TestMeans<"GT_UINT", Mirrored<bv_ult>>;
 defm : TestMeans<"GE_UINT", Mirrored<bv_ule>>;

@@ -3,9 +3,9 @@
 use isel_dsl::model::{ComplexId, Contract};
 use isel_dsl::patterns::{NodeId, Op};
 
-use super::source::{Source, literal, shape};
+use super::source::{Condition, Source, literal, shape};
 use crate::bits::{Bits, Shape};
-use crate::meaning::{Call, Memory, Subject, Value};
+use crate::meaning::{Call, Subject, Value};
 use crate::rust::Seen;
 use crate::state::Stop;
 
@@ -40,15 +40,7 @@ impl Source<'_> {
                     parts.iter().map(|&part| self.matched.values[part][0].clone()).collect();
                 let meaning = meaning.expect("it has one of the two");
                 let scope = meaning.operands.iter().cloned().zip(values).collect();
-                let memory = Memory::default();
-                let mut call = Call {
-                    description,
-                    state,
-                    side: self.side,
-                    results: &[],
-                    flag: &|_| None,
-                    memory,
-                };
+                let mut call = Call::new(description, state, self.side, &[]);
                 call.apply(meaning, scope, &[own])?.remove(0)
             }
         };
@@ -58,12 +50,20 @@ impl Source<'_> {
                 hook.method
             )));
         }
-        let (label, ty) =
-            (self.label(trees[node].name, &hook.method), trees.types(node).first().copied());
-        Ok(self.push(
-            Seen { label, ty, ..Seen::default() },
-            vec![Value::Bits(value.cast(&state.terms, own))],
-        ))
+        let (terms, ty) = (&state.terms, trees.types(node).first().copied());
+        let seen = Seen { ty, ..self.seen(trees[node].name, &hook.method) };
+        let mut value = value.cast(terms, own);
+        // Tests run before the hook, and so also see the values that it rejects.
+        if !self.code.is_empty() {
+            let is_accepted = seen.property(state, "accepted by its hook");
+            let other = Bits::new(terms, state.given(own.total())).cast(terms, own);
+            let index = self.push(seen, vec![Value::Bits(value.clone())]);
+            value = Bits::choose(terms, is_accepted, &value, &other);
+            self.matched.nodes[index].bits = Some(value);
+            self.hooks.push(Condition::built_in(terms, is_accepted));
+            return Ok(index);
+        }
+        Ok(self.push(seen, vec![Value::Bits(value)]))
     }
 
     /// The operands that the hook yields.
@@ -101,8 +101,14 @@ impl Source<'_> {
                 (None, Some(result)) => format!("{whole}.{}", result.name),
                 (None, None) => format!("{whole}.{index}"),
             };
-            let seen =
-                Seen { label, ty, is_constant: is_immediate.then_some(true), ..Seen::default() };
+            let is_constant = is_immediate.then_some(true);
+            let seen = Seen {
+                label,
+                ty,
+                is_constant,
+                fits_any_operand: declared.is_none(),
+                ..self.seen(None, "")
+            };
             parts.push(self.input(name, seen, part));
         }
         self.matched.parts.extend(names.into_iter().map(|name| (name, parts.clone())));
@@ -138,9 +144,8 @@ impl Source<'_> {
                     own.get_or_insert(operand.shape);
                     operands.push(Value::Bits(operand));
                 }
-                let (results, memory) = (&[own.unwrap_or(Shape::integer(32))], Memory::default());
-                let call =
-                    Call { description, state, side: self.side, results, flag: &|_| None, memory };
+                let results = [own.unwrap_or(Shape::integer(32))];
+                let call = Call::new(description, state, self.side, &results);
                 super::definitions::node(call, *id, &operands)?.remove(0)
             }
         })

@@ -1,19 +1,21 @@
 //! Patterns that are the only statement of what an instruction, or a node of the target's own, means.
 //!
-//! Such a pattern is true by definition, and other patterns are proved from it.
+//! One form of such a pattern is true by definition. Its other alternatives, and other patterns,
+//! are proved from that.
 
 use isel_dsl::Analysis;
-use isel_dsl::model::{InstructionId, OperatorId, TypeId};
+use isel_dsl::model::{InstructionId, Model, OperatorId, TypeId};
 use isel_dsl::patterns::{InstructionStep, Name, NodeId, Op, Outcome, Pattern, Recipe, Step, Use};
 use isel_dsl::records::RecordId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Form;
 use super::result::{BUILT_IN, Builder};
 use super::source::{Source, shape};
 use crate::bits::{Bits, Shape};
+use crate::meaning::fast_math::FastMath;
 use crate::meaning::{Call, Meanings, Openness, Side, Subject, Value};
-use crate::state::Stop;
-use crate::term::{Op as TermOp, Term};
+use crate::state::{State, Stop};
 
 /// How deep definitions may refer to each other.
 const MAX_DEPTH: u32 = 32;
@@ -24,6 +26,7 @@ enum Filling {
     Input(Name),
     /// A result of the complex pattern with this name, or with a child of this name.
     Part(Name, usize),
+    /// Sign-extended from its type, and then from its operand's width.
     Literal(i64),
     /// A fixed register, or an instruction that sets one up.
     Other,
@@ -41,7 +44,8 @@ struct Definition<'a> {
 pub struct Definitions<'a> {
     instructions: FxHashMap<InstructionId, Vec<Definition<'a>>>,
     nodes: FxHashMap<String, Vec<Definition<'a>>>,
-    records: FxHashSet<RecordId>,
+    /// The record and the source of each defining form.
+    forms: FxHashSet<(RecordId, NodeId)>,
     depth: std::cell::Cell<u32>,
 }
 
@@ -59,7 +63,7 @@ impl<'a> Definitions<'a> {
         let selections = patterns.selections.iter().filter_map(with_recipe);
         let mut candidates: Vec<_> = selections
             .filter_map(|(pattern, recipe)| {
-                let (id, fillings) = sole_instruction(recipe)?;
+                let (id, fillings) = sole_instruction(model, recipe)?;
                 let instruction = &model.instructions[id];
                 let is_stated = meanings.has(&Subject::Record(instruction.record))
                     || BUILT_IN.contains(&&*instruction.name);
@@ -77,7 +81,7 @@ impl<'a> Definitions<'a> {
             let known = all.instructions.entry(id).or_default();
             let differ = |pair: (&Filling, &Filling)| matches!(pair, (Filling::Literal(a), Filling::Literal(b)) if a != b);
             if known.iter().all(|old| old.fillings.iter().zip(&new.fillings).any(differ)) {
-                all.records.insert(new.pattern.record);
+                all.forms.insert((new.pattern.record, new.pattern.source));
                 known.push(new);
             }
         }
@@ -100,16 +104,21 @@ impl<'a> Definitions<'a> {
             if known.iter().all(|old| {
                 signature(analysis, old.pattern.source) != signature(analysis, pattern.source)
             }) {
-                all.records.insert(pattern.record);
+                all.forms.insert((pattern.record, pattern.source));
                 known.push(Definition { pattern, recipe, fillings: Vec::new() });
             }
         }
         all
     }
 
-    /// Whether the patterns of this record are true by definition.
-    pub fn contains(&self, record: RecordId) -> bool {
-        self.records.contains(&record)
+    /// Whether a form is true by definition.
+    pub fn contains(&self, Form { pattern, recipe, .. }: Form<'_>) -> bool {
+        // In another hardware mode, the same source may get another result.
+        let is_it = |known: &Definition<'_>| {
+            known.pattern.source == pattern.source && std::ptr::eq(known.recipe, recipe)
+        };
+        self.forms.contains(&(pattern.record, pattern.source))
+            && self.instructions.values().chain(self.nodes.values()).flatten().any(is_it)
     }
 
     pub fn defines(&self, opcode: &str) -> bool {
@@ -118,30 +127,45 @@ impl<'a> Definitions<'a> {
 }
 
 /// The one instruction that a result consists of, if each input fills one of its operands at most.
-fn sole_instruction(recipe: &Recipe) -> Option<(InstructionId, Vec<Filling>)> {
-    fn filling(recipe: &Recipe, at: Use) -> Option<Filling> {
+fn sole_instruction(model: &Model, recipe: &Recipe) -> Option<(InstructionId, Vec<Filling>)> {
+    fn filling(model: &Model, recipe: &Recipe, at: Use) -> Option<Filling> {
         Some(match recipe.steps[usize::from(at.step)] {
             Step::Matched(name) => Filling::Input(name),
             Step::ComplexResult { name, index } => Filling::Part(name, index),
-            Step::Convert { input, .. } => return filling(recipe, input),
-            Step::Constant { value, .. } => Filling::Literal(value),
+            Step::Convert { input, .. } => return filling(model, recipe, input),
+            Step::Constant { value, ty, .. } => {
+                Filling::Literal(narrowed(value, model.types[ty].bits))
+            }
             Step::Register { .. } | Step::RegisterInput(_) => Filling::Other,
             _ => return None,
         })
     }
     let Step::Instruction(step) = recipe.steps.last()? else { return None };
-    let copies =
-        step.copies.iter().map(|&(_, at)| Some(filling(recipe, at).unwrap_or(Filling::Other)));
-    let fillings = step
-        .operands
+    if recipe.results.iter().any(|at| usize::from(at.step) + 1 != recipe.steps.len()) {
+        return None;
+    }
+    let copies = step
+        .copies
         .iter()
-        .map(|&at| filling(recipe, at))
-        .chain(copies)
-        .collect::<Option<Vec<_>>>()?;
+        .map(|&(_, at)| Some(filling(model, recipe, at).unwrap_or(Filling::Other)));
+    let own = step.operands.iter().map(|&at| filling(model, recipe, at));
+    let mut fillings = own.chain(copies).collect::<Option<Vec<_>>>()?;
+    for (filling, (_, ty)) in fillings.iter_mut().zip(super::inputs_of(model, step.instruction)) {
+        if let (Filling::Literal(number), Some(width)) = (filling, super::operand_width(model, ty))
+        {
+            *number = narrowed(*number, width);
+        }
+    }
     let repeats = |(index, x): (usize, &Filling)| {
         matches!(x, Filling::Input(_) | Filling::Part(..)) && fillings[..index].contains(x)
     };
     (!fillings.iter().enumerate().any(repeats)).then_some((step.instruction, fillings))
+}
+
+/// The low bits of a number, sign-extended.
+fn narrowed(number: i64, width: u32) -> i64 {
+    let unused = 64u32.saturating_sub(width) % 64;
+    number << unused >> unused
 }
 
 /// The root of a source that matches every such node of its types, on every subtarget.
@@ -164,6 +188,17 @@ fn signature(Analysis { patterns, .. }: &Analysis, node: NodeId) -> Vec<TypeId> 
 
 /// A node's results, by its meaning or else by the rewrite that defines it.
 pub fn node(mut call: Call<'_>, id: OperatorId, operands: &[Value]) -> Result<Vec<Bits>, Stop> {
+    call.opcode = call.description.opcode(id);
+    let Some(flags) = FastMath::of(&call, operands) else {
+        return plain_node(&mut call, id, operands);
+    };
+    let taken = flags.operands(&mut call, operands);
+    let results = plain_node(&mut call, id, &taken)?;
+    Ok(results.iter().map(|result| flags.result(&mut call, operands, result)).collect())
+}
+
+/// The same without fast-math flags.
+fn plain_node(call: &mut Call<'_>, id: OperatorId, operands: &[Value]) -> Result<Vec<Bits>, Stop> {
     let (description, state, analysis) = (call.description, call.state, call.description.analysis);
     if let Some(meaning) = description.meanings.find(&Subject::operator(analysis, id), operands) {
         return call.node(meaning, operands);
@@ -188,13 +223,11 @@ pub fn node(mut call: Call<'_>, id: OperatorId, operands: &[Value]) -> Result<Ve
     else {
         return Err(Stop::Skip(format!("`{}` has no meaning", operator.name)));
     };
-    let mut source = Source::new(description, state, call.side, false);
+    let reads_poison = call.side.reads_poison;
+    let mut source = Source::new(description, state, call.side, reads_poison);
     for (&child, &bits) in trees.children(pattern.source).iter().zip(&operands) {
-        let seen = crate::rust::Seen {
-            label: source.label(trees[child].name, ""),
-            ty: trees.types(child).first().copied(),
-            ..Default::default()
-        };
+        let ty = trees.types(child).first().copied();
+        let seen = crate::rust::Seen { ty, ..source.seen(trees[child].name, "") };
         let index = source.push(seen, vec![Value::Bits(bits.clone())]);
         source.matched.names.extend(trees[child].name.map(|name| (name, index)));
     }
@@ -265,23 +298,17 @@ pub fn instruction(
         );
         given.insert(name, value);
     }
-    let values: Vec<_> = given.values().map(|bits| bits.term).collect();
     let mut source = Source::new(description, state, &mut inner, false);
     source.given = given;
     let matched = source.read(pattern)?;
     // Conditions on divergence or the subtarget say where to use an instruction, not what it does.
-    let variables = |roots: &[Term]| -> FxHashSet<_> {
-        terms
-            .reachable(roots)
-            .into_iter()
-            .filter(|&x| matches!(terms.node(x).op, TermOp::Variable(..)))
-            .collect()
-    };
-    let is_of_values = |condition: &Term| {
-        let own = variables(&[*condition]);
-        own.is_empty() || !own.is_disjoint(&variables(&values))
-    };
-    covered.extend(matched.conditions.iter().map(|condition| condition.value).filter(is_of_values));
+    // They are told apart for any operands, since a constant would hide what depends on it.
+    let apart = State::default();
+    let mut side_apart = Side::new(&apart.terms, Openness::Given);
+    let general = Source::new(description, &apart, &mut side_apart, false).read(pattern)?;
+    let conditions = matched.conditions.iter().zip(general.conditions);
+    let of_values = conditions.filter(|(_, general)| !apart.is_of_context(general.holds));
+    covered.extend(of_values.map(|(condition, _)| condition.holds));
     let is_open = terms.or(terms.not(terms.all(covered)), inner.undefined);
 
     let mut outputs = Vec::new();

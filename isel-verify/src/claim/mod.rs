@@ -2,8 +2,10 @@
 
 mod complex;
 mod definitions;
+mod memory;
 mod result;
 mod source;
+mod witness;
 
 use isel_dsl::model::{InstructionId, Model, OperandTypeId};
 use isel_dsl::patterns::{Pattern, Recipe, Step};
@@ -12,6 +14,7 @@ pub use self::definitions::Definitions;
 use self::result::Builder;
 pub use self::result::{machine_instruction, operand_width};
 use self::source::Source;
+pub use self::source::is_constant;
 use crate::Description;
 use crate::bits::Bits;
 use crate::meaning::{Openness, Side};
@@ -36,11 +39,19 @@ pub struct Claim {
     pub is_undefined: Term,
     /// A code block overflows or divides by zero.
     pub panics: Term,
+    /// It matches, and makes a constant that does not fit in its type.
+    pub overflows: Term,
+    /// All conditions hold.
+    pub matches: Term,
     applies: Term,
-    is_wrong: Term,
+    pub is_wrong: Term,
+    is_likely_wrong: Term,
+    is_surely_wrong: Term,
     hints: Vec<Term>,
     /// How many conditions the pattern has.
     pub condition_count: usize,
+    /// The source accesses memory.
+    pub has_access: bool,
 }
 
 /// One alternative or variant of a pattern, or a mutant of that.
@@ -50,8 +61,18 @@ pub struct Form<'a> {
     pub recipe: &'a Recipe,
     /// It selects instructions, whose values are in registers and never poison.
     pub selects: bool,
-    /// The number of a condition to leave out.
-    pub dropped: Option<usize>,
+    pub spoiled: Option<Spoiled>,
+}
+
+/// How a mutant's source differs from its pattern's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spoiled {
+    /// It lacks the condition with this number.
+    Condition(usize),
+    /// Its tests run in the opposite order.
+    TestOrder,
+    /// It also matches an address space that nothing names.
+    AddressSpace,
 }
 
 impl Claim {
@@ -64,13 +85,26 @@ impl Claim {
         let kept = |step: &Step| if let Step::Matched(name) = step { Some(*name) } else { None };
         source.kept = form.recipe.steps.iter().filter_map(kept).collect();
         let source = source.read(form.pattern)?;
+        let is_variadic =
+            |step: &Step| matches!(step, Step::Instruction(it) if it.variadic_from.is_some());
+        if form.recipe.steps.iter().any(is_variadic) {
+            return Err(Stop::Skip(
+                "the operands that a pattern does not list have no meaning".into(),
+            ));
+        }
+        let untranslated = || {
+            source.conditions.iter().filter(|it| it.is_test).find_map(|it| state.guess_in(it.holds))
+        };
+        if let Some(reason) = source.takes_any_space.then(untranslated).flatten() {
+            return Err(Stop::Skip(format!("{reason}, which may choose an address space")));
+        }
         after.loaded.clone_from(&before.loaded);
         let built = Builder::new(description, &state, &mut after, &source, form.selects)
             .run(form.recipe)?;
 
         let mut comparisons = Vec::new();
         let mut compare = |label, source: Bits, result: Bits| {
-            let differs = differs(&state, &source, &result, before.rounds);
+            let differs = differs(&state, &source, &result);
             comparisons.push(Comparison { label, source, result, differs });
         };
         let kinds = |side: &Side| -> Vec<_> {
@@ -86,6 +120,13 @@ impl Claim {
             ));
         }
         for (old, new) in before.accesses.iter().zip(&after.accesses) {
+            let other = (form.spoiled == Some(Spoiled::AddressSpace)).then_some(&u32::MAX);
+            let missed = old.spaces.iter().chain(other).find(|space| !new.spaces.contains(space));
+            if let (Some(&missed), Some(&reached)) = (missed, new.spaces.first()) {
+                let [a, b] =
+                    [missed, reached].map(|space| Bits::new(terms, terms.number(space, 32)));
+                compare("the address space".into(), a, b);
+            }
             for (index, (a, b)) in old.operands.iter().zip(&new.operands).enumerate() {
                 compare(
                     format!("operand {index} of the access \"{}\"", old.kind),
@@ -106,9 +147,15 @@ impl Claim {
             compare(if has_one { "the value".into() } else { format!("result {index}") }, old, new);
         }
 
-        let kept =
-            source.conditions.iter().enumerate().filter(|&(index, _)| Some(index) != form.dropped);
-        let conditions: Vec<_> = kept.map(|(_, condition)| condition).collect();
+        let mut conditions = source.conditions.clone();
+        match form.spoiled {
+            Some(Spoiled::Condition(index)) => drop(conditions.remove(index)),
+            Some(Spoiled::TestOrder) => {
+                let runs = conditions.chunk_by_mut(|a, b| a.is_test == b.is_test);
+                runs.for_each(<[_]>::reverse);
+            }
+            _ => {}
+        }
         // No choice may help the pattern by keeping it from matching.
         let unchosen = |term| {
             terms.substitute(term, |_, role, width| {
@@ -116,21 +163,32 @@ impl Claim {
             })
         };
         let facts = unchosen(terms.all(state.facts.borrow().iter().copied()));
-        let matches = unchosen(terms.all(conditions.iter().map(|condition| condition.value)));
-        // The order of the tests is open, so each may count on the others only.
-        let test_panics = terms.any(conditions.iter().enumerate().map(|(index, condition)| {
-            let others = conditions.iter().enumerate().filter(|&(other, _)| other != index);
-            terms.all([condition.panics].into_iter().chain(others.map(|(_, other)| other.value)))
-        }));
+        // A test can count only on the conditions that the matcher has checked before it.
+        let (mut matches, mut test_panics) = (terms.truth(true), terms.truth(false));
+        for condition in &conditions {
+            test_panics = terms.or(test_panics, terms.and(matches, condition.panics));
+            matches = terms.and(matches, condition.holds);
+        }
+        let (matches, test_panics) = (unchosen(matches), unchosen(test_panics));
         let panics = terms.or(test_panics, terms.and(matches, built.panics));
+        let overflows = terms.and(matches, built.overflows);
         let is_defined = terms.and(matches, terms.not(before.undefined));
         let fails = terms.any(comparisons.iter().map(|x| x.differs).chain([after.undefined]));
+        let is_wrong =
+            terms.and(facts, terms.any([panics, overflows, terms.and(is_defined, fails)]));
+        let stops = terms.and(facts, terms.or(panics, overflows));
+        let is_sure = state.guess_in(is_wrong).is_some() && state.guess_in(stops).is_none();
         Ok(Self {
+            is_surely_wrong: terms.and(terms.truth(is_sure), stops),
             applies: terms.all([facts, is_defined, terms.not(is_all_poison)]),
-            is_wrong: terms.and(facts, terms.or(panics, terms.and(is_defined, fails))),
+            is_likely_wrong: witness::with_likely_choices(&state, is_wrong, &before, &comparisons),
+            is_wrong,
+            matches,
             is_undefined: after.undefined,
+            has_access: !before.accesses.is_empty(),
             condition_count: source.conditions.len(),
             panics,
+            overflows,
             comparisons,
             hints,
             state,
@@ -140,26 +198,28 @@ impl Claim {
     /// Also gives the number here of each of its variables.
     pub fn query(&self) -> (Query, Vec<u32>) {
         let terms = &self.state.terms;
-        let mut roots = vec![self.applies, self.is_wrong];
+        let mut roots =
+            vec![self.applies, self.is_wrong, self.is_likely_wrong, self.is_surely_wrong];
         let is_choice = |&term: &Term| matches!(terms.node(term).op, Op::Variable(_, Role::Choice));
-        if terms.reachable(&[self.is_wrong]).iter().any(is_choice) {
+        if terms.reachable(&[self.is_likely_wrong]).iter().any(is_choice) {
             roots.extend(&self.hints);
         }
         let (nodes, numbers) = terms.extract(&mut roots);
-        (Query { nodes, applies: roots[0], is_wrong: roots[1], hints: roots.split_off(2) }, numbers)
+        let hints = roots.split_off(4);
+        let [applies, is_wrong, is_likely_wrong, is_surely_wrong] = roots[..] else {
+            unreachable!("the hints are gone")
+        };
+        (Query { nodes, applies, is_wrong, is_likely_wrong, is_surely_wrong, hints }, numbers)
     }
 }
 
-/// Poison may become anything, and where arithmetic gave a NaN, any NaN will do.
-fn differs(state: &State, source: &Bits, result: &Bits, rounds: bool) -> Term {
+/// Poison may become anything.
+fn differs(state: &State, source: &Bits, result: &Bits) -> Term {
     let (terms, shape) = (&state.terms, source.shape);
     let result = result.cast(terms, shape);
     terms.any((0..shape.lanes).map(|lane| {
         let (old, new) = (source.lane(terms, lane), result.lane(terms, lane));
-        let both_nan = shape.format.filter(|_| rounds).map(|format| {
-            terms.and(terms.is(old.term, format.nan()), terms.is_nan(new.term, format))
-        });
-        let agree = terms.any([terms.eq(old.term, new.term)].into_iter().chain(both_nan));
+        let agree = terms.eq(old.term, new.term);
         terms.and(terms.or(terms.not(agree), new.is_poison(terms)), terms.not(old.is_poison(terms)))
     }))
 }

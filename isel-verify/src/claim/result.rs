@@ -4,15 +4,18 @@
 //! unless the type has a meaning, the others may be anything.
 
 use isel_dsl::model::{
-    InstructionId, Model, OperandKind, OperandTypeId, RegisterId, SubRegId, TypeId,
+    InstructionId, Model, OperandKind, OperandTypeId, OperatorId, Properties, RegisterId, SubRegId,
+    TypeId,
 };
 use isel_dsl::patterns::{InstructionStep, Recipe, Step, Use};
 
-use super::source::{Matched, literal, shape};
+use isel_runtime::{NodeFlags, Opcode};
+
+use super::source::{Matched, shape};
 use super::{definitions, inputs_of};
 use crate::Description;
 use crate::bits::{Bits, Shape};
-use crate::meaning::{Call, Side, Subject, Value};
+use crate::meaning::{Call, Memory, Side, Subject, Value};
 use crate::rust::{self, Seen};
 use crate::state::{State, Stop};
 use crate::term::Term;
@@ -26,7 +29,7 @@ pub const BUILT_IN: [&str; 6] =
 enum Made {
     /// An index into [`Builder::nodes`], which holds the bits.
     Node(usize),
-    /// A target constant. It is sign-extended to the width of its operand.
+    /// A target constant. It is sign-extended to the width of its operand, unless it has one bit.
     Immediate(usize),
     SubReg(SubRegId),
     Class(u32),
@@ -38,6 +41,8 @@ pub struct Built {
     pub results: Vec<(Bits, Bits)>,
     /// A transform panics.
     pub panics: Term,
+    /// A constant does not fit in its type, so the matcher refuses it.
+    pub overflows: Term,
 }
 
 pub struct Builder<'a> {
@@ -52,7 +57,11 @@ pub struct Builder<'a> {
     /// What the register of each node holds, once something has asked.
     held: Vec<Option<Bits>>,
     steps: Vec<Vec<Made>>,
+    /// The nodes that are `undef`, of which each use may see other bits.
+    undefined: Vec<usize>,
+    dropped_flags: NodeFlags,
     panics: Term,
+    overflows: Term,
 }
 
 impl<'a> Builder<'a> {
@@ -76,21 +85,25 @@ impl<'a> Builder<'a> {
             nodes,
             held,
             steps: Vec::new(),
+            undefined: Vec::new(),
+            dropped_flags: NodeFlags::empty(),
             panics,
+            overflows: panics,
         }
     }
 
     pub fn run(mut self, recipe: &Recipe) -> Result<Built, Stop> {
         self.follow(recipe)?;
         let mut results = Vec::new();
-        for (old, &at) in self.matched.values[self.matched.root].iter().zip(&recipe.results) {
+        let olds = self.matched.values[self.matched.root].iter().enumerate();
+        for ((index, old), &at) in olds.zip(&recipe.results) {
             let Value::Bits(old) = old else { continue };
-            let ty = self.nodes[self.matched.root].ty.filter(|_| results.is_empty());
+            let ty = self.matched.types.get(index).copied();
             let old = if self.selects { self.as_held(old, ty)? } else { old.clone() };
             let new = self.operand(at, Some(old.width()))?.cast(&self.state.terms, old.shape);
             results.push((old, new));
         }
-        Ok(Built { results, panics: self.panics })
+        Ok(Built { results, panics: self.panics, overflows: self.overflows })
     }
 
     /// Just the results of a rewrite.
@@ -100,6 +113,7 @@ impl<'a> Builder<'a> {
     }
 
     fn follow(&mut self, recipe: &Recipe) -> Result<(), Stop> {
+        self.dropped_flags = recipe.dropped_flags;
         for step in &recipe.steps {
             let made = self.step(step)?;
             self.steps.push(made);
@@ -108,8 +122,7 @@ impl<'a> Builder<'a> {
     }
 
     fn call<'c>(&'c mut self, results: &'c [Shape]) -> Call<'c> {
-        let (description, state, memory) = (self.description, self.state, self.matched.memory);
-        Call { description, state, side: self.side, results, flag: &|_| None, memory }
+        Call::new(self.description, self.state, self.side, results)
     }
 
     fn made(&self, at: Use) -> Made {
@@ -128,6 +141,7 @@ impl<'a> Builder<'a> {
         self.held.push(is_held.then(|| bits.clone()));
         let (label, is_constant) = (format!("value #{}", self.nodes.len()), Some(is_constant));
         self.nodes.push(Seen {
+            id: self.state.new_node_id(),
             label,
             ty: Some(ty),
             bits: Some(bits),
@@ -153,13 +167,17 @@ impl<'a> Builder<'a> {
         let no_bits = || Stop::Skip("an operand has no bits".into());
         let index = self.node_at(at).ok_or_else(no_bits)?;
         let bits = self.nodes[index].bits.clone().ok_or_else(no_bits)?;
+        if self.undefined.contains(&index) {
+            let fresh = Bits::new(terms, self.side.any_bits(state, width.unwrap_or(bits.width())));
+            return Ok(if self.selects { fresh } else { fresh.cast(terms, bits.shape) });
+        }
         if !self.selects {
             return Ok(bits);
         }
         if let Made::Immediate(_) = self.made(at) {
             return Ok(Bits::new(
                 terms,
-                terms.resize(bits.term, width.unwrap_or(bits.width()), true),
+                terms.resize(bits.term, width.unwrap_or(bits.width()), bits.width() > 1),
             ));
         }
         let mut held = match self.held[index].take() {
@@ -211,12 +229,13 @@ impl<'a> Builder<'a> {
                     .ok_or_else(unbound)?
                     .1,
             ),
-            &Step::Constant { value, ty, immediate } => constant(
-                self.push(literal(state, value, shape(model, ty)?), ty, true, false),
-                immediate,
-            ),
+            &Step::Constant { value, ty, immediate } => {
+                self.constant(terms.number(value, 64), ty, immediate)?
+            }
             &Step::Convert { input, immediate } => {
-                constant(self.node_at(input).ok_or_else(unbound)?, immediate)
+                // The matcher passes on what is no constant.
+                let index = self.node_at(input).ok_or_else(unbound)?;
+                constant(index, immediate && self.nodes[index].is_constant == Some(true))
             }
             &Step::Transform { transform, ref inputs, ty, immediate } => {
                 let input = |this: &mut Self, at| match this.made(at) {
@@ -224,7 +243,11 @@ impl<'a> Builder<'a> {
                         let named_type =
                             model.types.indices().find(|&ty| Shape::of(model, ty) == Some(shape));
                         this.held.push(None);
-                        this.nodes.push(Seen { named_type, ..Seen::default() });
+                        this.nodes.push(Seen {
+                            id: state.new_node_id(),
+                            named_type,
+                            ..Seen::default()
+                        });
                         Ok(this.nodes.len() - 1)
                     }
                     _ => this.node_at(at).ok_or_else(unbound),
@@ -239,16 +262,18 @@ impl<'a> Builder<'a> {
                     &inputs,
                 );
                 self.panics = terms.or(self.panics, made.panics);
-                let shape = shape(model, ty)?;
-                let lane = Bits::new(terms, terms.resize(made.value, shape.width, true));
-                let bits =
-                    Bits::join(terms, vec![lane; shape.lanes as usize]).expect("a type has a lane");
-                constant(self.push(bits.cast(terms, shape), ty, true, false), immediate)
+                let width = self.constant_shape(ty, immediate)?.width.min(64);
+                let above = terms.slice(made.value, width - 1, terms.width(made.value) - width + 1);
+                let fits = terms.any([-1, 0, 1].map(|number| terms.is(above, number)));
+                self.overflows = terms.or(self.overflows, terms.not(fits));
+                self.constant(made.value, ty, immediate)?
             }
             &Step::Register { register, ty } => match Shape::of(model, ty) {
                 Some(shape) => {
                     let bits = self.register(register, shape)?;
-                    Made::Node(self.push(bits, ty, false, true))
+                    let index = self.push(bits, ty, false, true);
+                    self.nodes[index].fits_any_operand = true;
+                    Made::Node(index)
                 }
                 None => Made::Other(Value::Results(vec![])),
             },
@@ -266,7 +291,18 @@ impl<'a> Builder<'a> {
                     operands.iter().map(|&at| operand(self, at)).collect::<Result<Vec<_>, _>>()?;
                 let shapes =
                     types.iter().map(|&ty| shape(model, ty)).collect::<Result<Vec<_>, _>>()?;
-                let results = definitions::node(self.call(&shapes), *operator, &operands)?;
+                let (flags, memory) = (&self.matched.flags, self.memory_for(*operator)?);
+                let dropped = self.dropped_flags;
+                let flag = |name: &str| {
+                    let is_kept =
+                        NodeFlags::from_name(name).is_some_and(|it| !dropped.contains(it));
+                    flags.iter().find(|it| is_kept && it.0 == name).map(|it| it.1)
+                };
+                let call = Call { flag: &flag, memory, ..self.call(&shapes) };
+                let results = definitions::node(call, *operator, &operands)?;
+                if description.opcode(*operator) == Some(Opcode::UNDEF) {
+                    self.undefined.push(self.nodes.len());
+                }
                 return Ok(results
                     .into_iter()
                     .zip(types)
@@ -275,6 +311,9 @@ impl<'a> Builder<'a> {
             }
             Step::Instruction(step) => {
                 let results = self.instruction(step)?;
+                if model.instructions[step.instruction].name == "IMPLICIT_DEF" {
+                    self.undefined.push(self.nodes.len());
+                }
                 let mut push = |(bits, &ty): (Bits, _)| {
                     let bits = self.side.freeze(state, &bits);
                     Made::Node(self.push(bits, ty, false, true))
@@ -282,6 +321,62 @@ impl<'a> Builder<'a> {
                 return Ok(results.into_iter().zip(&step.types).map(&mut push).collect());
             }
         }])
+    }
+
+    /// A target constant is one integer, whatever its type.
+    fn constant_shape(&self, ty: TypeId, immediate: bool) -> Result<Shape, Stop> {
+        let shape = shape(self.model, ty)?;
+        Ok(if immediate && self.selects { Shape::integer(shape.total().min(64)) } else { shape })
+    }
+
+    /// A constant from a signed number. A lane holds 64 bits at most, zero-extended.
+    fn constant(&mut self, number: Term, ty: TypeId, immediate: bool) -> Result<Made, Stop> {
+        let (terms, shape) = (&self.state.terms, self.constant_shape(ty, immediate)?);
+        if shape.width > 64 {
+            self.overflows = terms.or(self.overflows, terms.sign(number));
+        }
+        let lane =
+            Bits::new(terms, terms.resize(terms.resize(number, 64, true), shape.width, false));
+        let bits = Bits::join(terms, vec![lane; shape.lanes as usize]).expect("a type has a lane");
+        let index = self.push(bits.cast(terms, shape), ty, true, false);
+        // An ordinary vector is built from constants, and is none itself.
+        self.nodes[index].is_constant = Some(shape.lanes == 1);
+        Ok(if immediate { Made::Immediate(index) } else { Made::Node(index) })
+    }
+
+    /// The memory operand that a new node takes over. A node of the target's own reaches the address
+    /// spaces that its meaning names.
+    fn memory_for(&self, id: OperatorId) -> Result<Memory, Stop> {
+        let mut memory = self.matched.memory.clone();
+        if !self.model.operators[id].properties.contains(Properties::MEM_OPERAND) {
+            return Ok(Memory::default());
+        }
+        if self.matched.memory_count > 1 {
+            return Err(Stop::Skip("the result takes one memory operand for several".into()));
+        }
+        memory.spaces.take_if(|_| self.description.opcode(id).is_none());
+        Ok(memory)
+    }
+
+    /// A meaning reads an operand's bits, wherever they are. The instruction needs them in the
+    /// right place: in a register, or in its own encoding.
+    fn check_places(&self, step: &InstructionStep) -> Result<(), Stop> {
+        let (model, name) = (self.model, &self.model.instructions[step.instruction].name);
+        for ((operand, ty), &at) in inputs_of(model, step.instruction).iter().zip(&step.operands) {
+            let fault = match (&model.operand_types[*ty].kind, self.made(at)) {
+                (OperandKind::Class(_), Made::Immediate(_)) => {
+                    "takes a register, but gets a constant"
+                }
+                (OperandKind::Value(_), Made::Node(index))
+                    if self.nodes[index].is_in_register() =>
+                {
+                    "is an immediate, but may get a register"
+                }
+                _ => continue,
+            };
+            return Err(Stop::Skip(format!("`${operand}` of `{name}` {fault}")));
+        }
+        Ok(())
     }
 
     /// What a fixed register holds.
@@ -312,6 +407,7 @@ impl<'a> Builder<'a> {
                     .ok_or_else(odd)?,
             ]);
         }
+        self.check_places(step)?;
         let widths =
             inputs_of(model, step.instruction).into_iter().map(|(_, ty)| operand_width(model, ty));
         let copies = step.copies.iter().map(|&(register, at)| {
@@ -367,7 +463,15 @@ impl<'a> Builder<'a> {
             Ok::<_, Stop>(Some(whole.insert(terms, first, &part)))
         };
         Ok(match (name, operands) {
-            ("COPY" | "COPY_TO_REGCLASS", &[value, ..]) => Some(self.operand(value, None)?),
+            ("COPY", &[value]) => Some(self.operand(value, None)?),
+            ("COPY_TO_REGCLASS", &[value, class]) => {
+                match (self.operand(value, None)?, self.made(class)) {
+                    (bits, Made::Class(width @ 1..)) if width < bits.width() => {
+                        Some(bits.slice(terms, 0, width))
+                    }
+                    (bits, _) => Some(bits),
+                }
+            }
             ("IMPLICIT_DEF", []) => {
                 Some(Bits::new(terms, self.side.any_bits(state, shape.total())))
             }

@@ -1,11 +1,12 @@
 //! Evaluates the dag of a meaning to terms.
 
 use isel_dsl::diagnostics::Diagnostic;
-use isel_dsl::model::{Extension, Meaning as Kind};
+use isel_dsl::model::Meaning as Kind;
 use isel_dsl::records::{self, Dag, RecordId, View};
+use isel_runtime::Opcode;
 use num_bigint::BigInt;
 
-use super::{Meaning, names};
+use super::{Meaning, Side, names};
 use crate::Description;
 use crate::bits::{Bits, Shape};
 use crate::state::{State, Stop};
@@ -35,75 +36,17 @@ impl From<bool> for Value {
     }
 }
 
-/// What the bits are that a meaning leaves open.
-#[derive(Clone, Debug)]
-pub enum Openness {
-    /// In a source: the result may pick them.
-    Choice,
-    /// In a result: they may turn out any way.
-    Given,
-    /// In a meaning that was taken from a pattern: nothing says what they are.
-    Guess(String),
-}
-
-#[derive(Debug)]
-pub struct Access {
-    pub kind: String,
-    pub operands: Vec<Bits>,
-}
-
-/// The source or the result of a pattern, and what it does besides computing values.
-#[derive(Debug)]
-pub struct Side {
-    pub openness: Openness,
-    pub undefined: Term,
-    pub accesses: Vec<Access>,
-    /// What each access reads. A result starts with those of its source.
-    pub loaded: Vec<Term>,
-    /// The variables made for open bits.
-    pub open: Vec<Term>,
-    /// It does floating-point arithmetic, which may give any NaN.
-    pub rounds: bool,
-}
-
-impl Side {
-    pub fn new(terms: &Terms, openness: Openness) -> Self {
-        let undefined = terms.truth(false);
-        Self { openness, undefined, accesses: vec![], loaded: vec![], open: vec![], rounds: false }
-    }
-
-    pub fn any_bits(&mut self, state: &State, width: u32) -> Term {
-        let term = match &self.openness {
-            Openness::Choice => state.choice(width),
-            Openness::Given => state.given(width),
-            Openness::Guess(reason) => state.guess(width, reason.clone()),
-        };
-        self.open.push(term);
-        term
-    }
-
-    /// Truncates, or fills up with open bits.
-    pub fn fit(&mut self, state: &State, bits: &Bits, width: u32) -> Bits {
-        let terms = &state.terms;
-        match width.saturating_sub(bits.width()) {
-            _ if width == bits.width() => bits.clone(),
-            0 => bits.slice(terms, 0, width),
-            more => bits.clone().below(terms, &Bits::new(terms, self.any_bits(state, more))),
-        }
-    }
-
-    pub fn freeze(&mut self, state: &State, bits: &Bits) -> Bits {
-        bits.frozen(&state.terms, || self.any_bits(state, bits.width()))
-    }
-}
-
-/// What a pattern demands of a memory access.
-#[derive(Clone, Copy, Debug, Default)]
+/// What a pattern demands of a node's memory operand.
+#[derive(Clone, Debug, Default)]
 pub struct Memory {
     pub width: Option<u32>,
-    pub extension: Option<Extension>,
+    pub is_float: bool,
     /// It neither extends nor truncates.
     pub is_whole: bool,
+    /// Whether a load extends with the sign, and whether with zeros.
+    pub extends: Option<[Term; 2]>,
+    /// Its address space is one of these. Without them, the meaning names the spaces.
+    pub spaces: Option<Vec<u32>>,
 }
 
 /// One use of a meaning.
@@ -112,12 +55,25 @@ pub struct Call<'a> {
     pub state: &'a State,
     pub side: &'a mut Side,
     pub results: &'a [Shape],
+    /// Set for a generic node.
+    pub opcode: Option<Opcode>,
     /// Whether the node has the flag with this name; `None` if that does not matter.
     pub flag: &'a dyn Fn(&str) -> Option<Term>,
     pub memory: Memory,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    /// For something with no flags and no memory operand.
+    pub fn new(
+        description: &'a Description<'a>,
+        state: &'a State,
+        side: &'a mut Side,
+        results: &'a [Shape],
+    ) -> Self {
+        let memory = Memory::default();
+        Self { description, state, side, results, opcode: None, flag: &|_| None, memory }
+    }
+
     /// A node's results. On vectors the meaning holds for each lane, and a scalar goes to all.
     pub fn node(&mut self, meaning: &Meaning, operands: &[Value]) -> Result<Vec<Bits>, Stop> {
         let (terms, shapes) = (&self.state.terms, self.results);
@@ -171,8 +127,19 @@ impl Call<'_> {
         let (terms, record) = (&self.state.terms, meaning.record);
         let operands = scope.iter().map(|(_, value)| value.clone()).collect();
         let path = terms.truth(true);
-        let mut frame =
-            Frame { call: self, results, operands, scope, record, path, depth: 0, steps: 0 };
+        let spaces = self.memory.spaces.clone().unwrap_or_else(|| meaning.spaces.clone());
+        let mut frame = Frame {
+            call: self,
+            results,
+            operands,
+            spaces,
+            scope,
+            record,
+            path,
+            freezes: false,
+            depth: 0,
+            steps: 0,
+        };
         let mut values =
             match frame.value(meaning.body, None, meaning.body).map_err(|stop| match stop {
                 Stop::Mistake(error) if frame.record != record => {
@@ -235,11 +202,15 @@ pub(super) struct Frame<'a, 'c> {
     pub call: &'a mut Call<'c>,
     pub results: &'a [Shape],
     pub operands: Vec<Value>,
+    /// The address spaces of its accesses.
+    pub spaces: Vec<u32>,
     scope: Vec<(String, Value)>,
     /// The meaning or helper that is being evaluated.
     record: RecordId,
     /// The conditions of the enclosing `bv_if`s.
     pub path: Term,
+    /// It has asked whether a value is poison, so its open bits may stand for that value.
+    pub freezes: bool,
     depth: u32,
     steps: u32,
 }

@@ -57,8 +57,7 @@ impl Frame<'_, '_> {
             }
             ("ieee_nan", [value], _) => {
                 let (terms, format) = (self.terms(), format_of(value)?);
-                let nan = Bits::new(terms, terms.number(format.nan(), format.width()));
-                self.call.side.rounds = true;
+                let nan = Bits::new(terms, self.any_nan(format, terms.truth(false)));
                 return Ok(Value::Bits(
                     nan.cast(terms, Shape { format: Some(format), ..nan.shape }),
                 ));
@@ -67,17 +66,46 @@ impl Frame<'_, '_> {
             _ => return Err(format!("`{name}` does not take these operands").into()),
         };
         let terms = self.terms();
-        let inputs: Vec<_> = operands.iter().map(|operand| operand.term).collect();
-        let term = terms.make(Op::Float(Float { op, format }), format.width(), &inputs);
+        let state = self.call.state;
+        let inputs: Vec<_> = match op {
+            FloatOp::FromInteger { .. } => vec![operands[0].term],
+            FloatOp::ConvertFrom(from) => vec![state.with_one_nan(operands[0].term, from)],
+            _ => operands.iter().map(|operand| state.with_one_nan(operand.term, format)).collect(),
+        };
+        let mut term = terms.make(Op::Float(Float { op, format }), format.width(), &inputs);
+        if !matches!(op, FloatOp::FromInteger { .. }) {
+            // LangRef lets a generic node pass a signalling NaN on. Hardware makes it quiet.
+            let from = if let FloatOp::ConvertFrom(from) = op { from } else { format };
+            let passed_on = operands.iter().filter(|_| self.call.opcode.is_some());
+            let may_signal = terms.any(passed_on.map(|operand| {
+                let is_quiet = terms.slice(operand.term, from.fraction_width() - 1, 1);
+                terms.and(terms.is_nan(operand.term, from), terms.not(is_quiet))
+            }));
+            let nan = self.any_nan(format, may_signal);
+            term = state.with_other_nan(term, format, nan);
+        }
         let result = Bits::computed(terms, term, &operands.iter().collect::<Vec<_>>());
-        self.call.side.rounds = true;
         Ok(Value::Bits(result.cast(terms, Shape { format: Some(format), ..result.shape })))
+    }
+
+    /// A NaN with any sign and payload. It is quiet unless `may_signal` holds.
+    fn any_nan(&mut self, format: Format, may_signal: Term) -> Term {
+        let (terms, width, below) = (self.terms(), format.width(), format.fraction_width() - 1);
+        let open = self.call.side.float_bits(self.call.state, width);
+        let payload = terms.slice(open, 0, below);
+        // Without a payload, a signalling NaN would be an infinity.
+        let signals =
+            terms.all([may_signal, terms.not(terms.is(payload, 0)), terms.slice(open, below, 1)]);
+        let parts =
+            [terms.sign(open), terms.number(-1, width - below - 2), terms.not(signals), payload];
+        parts.into_iter().reduce(|high, low| terms.concat(high, low)).expect("there are four parts")
     }
 
     /// Poison unless the whole part fits.
     fn to_integer(&self, a: &Bits, format: Format, width: u32, is_signed: bool) -> Bits {
         let terms = self.terms();
-        let float = |op, width| terms.make(Op::Float(Float { op, format }), width, &[a.term]);
+        let number = self.call.state.with_one_nan(a.term, format);
+        let float = |op, width| terms.make(Op::Float(Float { op, format }), width, &[number]);
         let below = |a: Term, limit: u128| terms.not(terms.magnitude_exceeds(a, limit - 1));
         let (limit, is_negative) =
             (format.power_of_two(width - u32::from(is_signed)), terms.sign(a.term));

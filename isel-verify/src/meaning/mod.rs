@@ -1,8 +1,12 @@
 //! The meanings that a description states, and what they give for some operands.
 
 mod apply;
+pub mod fast_math;
 mod floats;
 mod operations;
+mod side;
+
+use std::collections::BTreeSet;
 
 use isel_dsl::Analysis;
 use isel_dsl::diagnostics::{Diagnostic, Diagnostics};
@@ -10,7 +14,8 @@ use isel_dsl::model::{Meaning as Kind, OperatorId};
 use isel_dsl::records::{self, RecordId, Records, View};
 use rustc_hash::FxHashMap;
 
-pub use self::apply::{Call, Memory, Openness, Side, Value};
+pub use self::apply::{Call, Memory, Value};
+pub use self::side::{Openness, Side};
 
 /// What a meaning is of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,10 +46,16 @@ pub struct Meaning {
     pub body: records::Value,
     /// It is not applied lane by lane.
     pub is_whole: bool,
+    /// The address spaces that its accesses reach.
+    pub spaces: Vec<u32>,
 }
 
 #[derive(Debug, Default)]
-pub struct Meanings(FxHashMap<Subject, Vec<Meaning>>);
+pub struct Meanings {
+    stated: FxHashMap<Subject, Vec<Meaning>>,
+    /// Space 0, and each other that a fragment or a meaning names.
+    pub address_spaces: Vec<u32>,
+}
 
 impl Meanings {
     pub fn read(analysis: &Analysis, diagnostics: &mut Diagnostics) -> Self {
@@ -57,7 +68,7 @@ impl Meanings {
             match read_one(analysis, record) {
                 Err(text) => diagnostics.push(error(text)),
                 Ok((subject, meaning)) => {
-                    let known = all.0.entry(subject).or_default();
+                    let known = all.stated.entry(subject).or_default();
                     if let Some(first) = known.iter().find(|old| old.condition == meaning.condition)
                     {
                         let again = error("this has a meaning already".into());
@@ -68,18 +79,23 @@ impl Meanings {
                 }
             }
         }
-        all
+        let tests =
+            analysis.model.fragments.iter().filter_map(|it| it.test.as_ref()?.memory.as_ref());
+        let tested = tests.flat_map(|test| test.address_spaces.iter().flatten());
+        let reached = all.stated.values().flatten().flat_map(|meaning| &meaning.spaces);
+        let spaces: BTreeSet<_> = tested.chain(reached).copied().chain([0]).collect();
+        Self { address_spaces: spaces.into_iter().collect(), ..all }
     }
 
     pub fn has(&self, subject: &Subject) -> bool {
-        self.0.contains_key(subject)
+        self.stated.contains_key(subject)
     }
 
     /// The one for the condition code among `operands`, or else the general one.
     pub fn find(&self, subject: &Subject, operands: &[Value]) -> Option<&Meaning> {
         let code =
             operands.iter().find_map(|x| if let Value::Text(code) = x { Some(code) } else { None });
-        let with = |code| self.0.get(subject)?.iter().find(|x| x.condition.as_ref() == code);
+        let with = |code| self.stated.get(subject)?.iter().find(|x| x.condition.as_ref() == code);
         with(code).or_else(|| with(None))
     }
 }
@@ -129,7 +145,16 @@ fn read_one(analysis: &Analysis, record: RecordId) -> Result<(Subject, Meaning),
         }
     }
     let is_whole = records.bool_field(record, "IsWhole").unwrap_or_default();
-    Ok((subject, Meaning { record, operands: names(records, head), condition, body, is_whole }))
+    let space = |&value| u32::try_from(records.as_int(value)?).ok();
+    let spaces = records.list_field(record, "AddressSpaces").filter(|list| !list.is_empty());
+    let spaces = spaces.and_then(|list| list.iter().map(space).collect());
+    let spaces = spaces.ok_or("`AddressSpaces` lists one or more numbers of 32 bits")?;
+    let operands = names(records, head);
+    let named = || operands.iter().filter(|name| !name.is_empty());
+    if let Some(name) = named().find(|&name| named().filter(|&other| other == name).count() > 1) {
+        return Err(format!("the head names `${name}` twice"));
+    }
+    Ok((subject, Meaning { record, operands, condition, body, is_whole, spaces }))
 }
 
 fn names(records: &Records, dag: records::Dag<'_>) -> Vec<String> {

@@ -1,9 +1,10 @@
 //! The operations that meanings are made of. `isel/meanings.td` declares and describes them.
 
-use isel_dsl::model::Extension;
+use isel_runtime::NodeFlags;
 use num_bigint::BigInt;
 
-use super::apply::{Access, Fault, Frame, MAX_WIDTH, Value, as_bits};
+use super::apply::{Fault, Frame, MAX_WIDTH, Value, as_bits};
+use super::side::Access;
 use crate::bits::{Bits, Shape};
 use crate::state::Stop;
 use crate::term::{Binary, Term};
@@ -110,8 +111,14 @@ impl Frame<'_, '_> {
                 return Ok(Value::Type(*shape.ok_or("there is no such result")?));
             }
 
+            ("any_bits", [to]) if self.freezes => {
+                Bits::new(terms, self.call.side.frozen_bits(state, width(to)?))
+            }
             ("any_bits", [to]) => Bits::new(terms, self.call.side.any_bits(state, width(to)?)),
-            ("is_poison", [B(a)]) => Bits::new(terms, a.is_poison(terms)),
+            ("is_poison", [B(a)]) => {
+                self.freezes = true;
+                Bits::new(terms, a.is_poison(terms))
+            }
             ("poison_if", [condition, B(a)]) => {
                 let condition = as_bits(terms, condition, 1)?;
                 a.clone().poison_if(terms, terms.or(condition.term, condition.is_poison(terms)))
@@ -124,22 +131,27 @@ impl Frame<'_, '_> {
                 return Ok(value.clone());
             }
             ("has_flag", [Text(flag)]) => {
-                let extension = self.call.memory.extension;
-                match (flag.as_str(), (self.call.flag)(flag)) {
-                    ("SIGN_EXTENDS", _) => return Ok((extension == Some(Extension::Sign)).into()),
-                    ("ZERO_EXTENDS", _) => return Ok((extension == Some(Extension::Zero)).into()),
-                    (_, Some(holds)) => Bits::new(terms, holds),
-                    (_, None) => return Ok(false.into()),
-                }
+                let holds = match flag.as_str() {
+                    "SIGN_EXTENDS" => self.call.memory.extends.map(|[sign, _]| sign),
+                    "ZERO_EXTENDS" => self.call.memory.extends.map(|[_, zeros]| zeros),
+                    _ if NodeFlags::from_name(flag).is_some() => (self.call.flag)(flag),
+                    _ => return Err(format!("`NodeFlags` has no constant `{flag}`").into()),
+                };
+                let holds = holds.unwrap_or(terms.truth(false));
+                return Ok(terms.as_bool(holds).map_or(B(Bits::new(terms, holds)), Value::from));
             }
 
             ("memory_width", [value]) => {
-                let (memory, shape) = (self.call.memory, shape_of(value)?);
-                let whole = memory.is_whole.then_some(shape.total());
-                let known =
-                    memory.width.or(whole).filter(|&x| x == shape.total() || shape.lanes == 1);
-                let skip = || Fault::Stop(Stop::Skip("the type in memory is left open".into()));
-                return Ok(Number(known.ok_or_else(skip)?.into()));
+                let (memory, shape) = (&self.call.memory, shape_of(value)?);
+                let skip = |why: &str| Err(Fault::Stop(Stop::Skip(why.into())));
+                return match memory.width.or(memory.is_whole.then_some(shape.total())) {
+                    Some(width) if width == shape.total() => Ok(Number(width.into())),
+                    Some(_) if memory.is_float && shape.format.is_some() => {
+                        skip("an access that converts a float has no meaning")
+                    }
+                    Some(width) if shape.lanes == 1 => Ok(Number(width.into())),
+                    _ => skip("the type in memory is left open"),
+                };
             }
             ("memory_access", [Text(kind), read, operands @ ..]) => {
                 return self.access(kind, read, operands);
@@ -210,11 +222,19 @@ impl Frame<'_, '_> {
         let reads = !matches!(read, Value::Number(width) if *width == BigInt::ZERO);
         let (side, width) = (&mut *self.call.side, if reads { shape_of(read)?.total() } else { 1 });
         let number = side.accesses.len();
-        side.accesses.push(Access { kind: kind.into(), operands });
+        side.accesses.push(Access { kind: kind.into(), operands, spaces: self.spaces.clone() });
         if number == side.loaded.len() {
-            side.loaded.push(state.input("what is read".into(), width));
+            let (read, step) = (state.given(width), if side.reads_poison { 8 } else { width });
+            let byte = |first| {
+                let byte = Bits::new(terms, terms.slice(read, first, step.min(width - first)));
+                if side.reads_poison { byte.poison_if(terms, state.given(1)) } else { byte }
+            };
+            let read = Bits::join(terms, (0..width).step_by(step as usize).map(byte));
+            let read = read.expect("a width is never 0");
+            state.inputs.borrow_mut().push(("what is read".into(), read.clone()));
+            side.loaded.push(read);
         }
-        let loaded = Bits::new(terms, side.loaded[number]);
+        let loaded = side.loaded[number].clone();
         Ok(if reads {
             Value::Bits(side.fit(state, &loaded, width))
         } else {

@@ -30,6 +30,10 @@ pub struct Query {
     /// The pattern matches, and its source has a value.
     pub applies: Term,
     pub is_wrong: Term,
+    /// The same with some choices made.
+    pub is_likely_wrong: Term,
+    /// Where `is_wrong` has a guess, a part of it that has none.
+    pub is_surely_wrong: Term,
     /// What the result computes, which is often what the source should choose.
     pub hints: Vec<Term>,
 }
@@ -65,6 +69,9 @@ impl<'a> Prover<'a> {
     }
 
     pub fn decide(&self) -> io::Result<Verdict> {
+        if let Answer::Sat(model) = self.ask(self.query.is_surely_wrong, Detail::Exact, 4)? {
+            return Ok(Verdict::Wrong(model));
+        }
         if let Some(model) = self.try_samples(SAMPLES)? {
             return Ok(Verdict::Wrong(model));
         }
@@ -111,7 +118,9 @@ impl<'a> Prover<'a> {
             values[goal[0].index()].bit(0)
         };
         match self.samples(count).find(is_suspect) {
-            Some(model) if self.better_choice(&model)? == Answer::Unsat => Ok(Some(model)),
+            Some(model) if self.better_choice(self.query.is_wrong, &model)? == Answer::Unsat => {
+                Ok(Some(model))
+            }
             _ => Ok(None),
         }
     }
@@ -129,25 +138,33 @@ impl<'a> Prover<'a> {
                 Answer::Unsat => return Ok(Verdict::Right),
                 Answer::Unknown => return Ok(Verdict::Unknown),
             };
-            match self.better_choice(&model)? {
+            // A choice that suits the likely floats is of use for all their payloads.
+            let mut wrong = self.query.is_likely_wrong;
+            let mut answer = self.better_choice(wrong, &model)?;
+            if answer == Answer::Unsat && wrong != self.query.is_wrong {
+                wrong = self.query.is_wrong;
+                answer = self.better_choice(wrong, &model)?;
+            }
+            match answer {
                 Answer::Sat(better) => {
                     let chosen = |number: u32, width| {
                         self.terms.number(better[number as usize].clone(), width)
                     };
-                    goal = self.terms.and(goal, self.with_choices(self.query.is_wrong, chosen));
+                    goal = self.terms.and(goal, self.with_choices(wrong, chosen));
                 }
                 Answer::Unsat => return Ok(Verdict::Wrong(model)),
                 Answer::Unknown => return Ok(Verdict::Unknown),
             }
             // With no choice to make, z3 and the evaluator disagree.
-            if self.choice_widths().next().is_none() {
+            if self.choice_widths(wrong).next().is_none() {
                 return Ok(Verdict::Unknown);
             }
         }
     }
 
-    fn choice_widths(&self) -> impl Iterator<Item = u32> {
-        self.variables.iter().filter(|(role, _)| *role == Role::Choice).map(|&(_, width)| width)
+    fn choice_widths(&self, term: Term) -> impl Iterator<Item = u32> {
+        let nodes = self.terms.reachable(&[term]).into_iter().map(|part| self.terms.node(part));
+        nodes.filter(|node| matches!(node.op, Op::Variable(_, Role::Choice))).map(|node| node.width)
     }
 
     fn with_choices(&self, term: Term, choose: impl Fn(u32, u32) -> Term) -> Term {
@@ -158,8 +175,8 @@ impl<'a> Prover<'a> {
 
     /// The pattern is wrong if the source chooses zeros, ones, or any part of the result.
     fn for_likely_choices(&self) -> Term {
-        let (terms, is_wrong) = (&self.terms, self.query.is_wrong);
-        let Some(widest) = self.choice_widths().max() else { return is_wrong };
+        let (terms, is_wrong) = (&self.terms, self.query.is_likely_wrong);
+        let Some(widest) = self.choice_widths(is_wrong).max() else { return is_wrong };
         let filled = |term, bit: i32| self.with_choices(term, |_, width| terms.number(bit, width));
         let mut cases = vec![filled(is_wrong, 0), filled(is_wrong, -1)];
         for &hint in self.query.hints.iter().filter(|_| widest > 1) {
@@ -174,8 +191,8 @@ impl<'a> Prover<'a> {
     }
 
     /// Choices that make the pattern right for these inputs.
-    fn better_choice(&self, model: &Model) -> io::Result<Answer> {
-        let is_wrong = self.terms.substitute(self.query.is_wrong, |number, role, width| {
+    fn better_choice(&self, is_wrong: Term, model: &Model) -> io::Result<Answer> {
+        let is_wrong = self.terms.substitute(is_wrong, |number, role, width| {
             (role != Role::Choice).then(|| self.terms.number(model[number as usize].clone(), width))
         });
         self.ask(self.terms.not(is_wrong), Detail::Exact, 1)

@@ -7,6 +7,8 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 const MEMORY_MEGABYTES: u32 = 2048;
+/// z3's exit status when it reaches that limit.
+const OUT_OF_MEMORY: i32 = 101;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -17,11 +19,18 @@ pub enum Answer {
     Unknown,
 }
 
-pub fn is_installed() -> bool {
-    Command::new("z3").arg("-version").output().is_ok_and(|output| output.status.success())
+/// The error is a message for the user.
+pub fn check_installed() -> Result<(), String> {
+    match Command::new("z3").arg("-version").output() {
+        Ok(output) if output.status.success() => Ok(()),
+        Ok(output) => Err(format!("z3 failed: `z3 -version` ended with {}", output.status)),
+        Err(_) => Err("proofs need the program z3, which was not found; on Debian, run \
+                       `apt-get install z3`"
+            .into()),
+    }
 }
 
-/// Runs a script that ends in a check, and asks for the variables with these numbers.
+/// Runs a script that ends in a check, and asks for the variables with these numbers. A crash is an error.
 pub fn ask(script: &str, variables: &[u32], limit: Duration) -> io::Result<Answer> {
     // z3 reads a limit of 0 as none. Some of its steps heed only the second, coarser limit.
     let millis = limit.as_millis().clamp(1, i32::MAX as u128);
@@ -30,7 +39,7 @@ pub fn ask(script: &str, variables: &[u32], limit: Duration) -> io::Result<Answe
         .arg(format!("-memory:{MEMORY_MEGABYTES}"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
-        .stderr(Stdio::null())
+        .stderr(Stdio::piped())
         .spawn()?;
     let names: String = variables.iter().map(|number| format!(" v{number}")).collect();
     let request = if names.is_empty() { names } else { format!("(get-value ({names}))\n") };
@@ -40,16 +49,27 @@ pub fn ask(script: &str, variables: &[u32], limit: Duration) -> io::Result<Answe
         .take()
         .map(|mut input| input.write_all((script.to_owned() + &request).as_bytes()));
     let output = child.wait_with_output()?;
-    let output = String::from_utf8_lossy(&output.stdout);
-    let (first, rest) = output.split_once('\n').unwrap_or((&output, ""));
+    let [text, errors] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
     let values: Vec<_> = rest.split([' ', '\n', ')']).filter_map(literal).collect();
-    Ok(match first.trim() {
-        "unsat" => Answer::Unsat,
-        "sat" if values.len() == variables.len() => Answer::Sat(values),
-        error if error.starts_with("(error \"line") => {
-            return Err(io::Error::other(format!("z3 rejected a query: {error}")));
+    // The status is 1 if there were no values to give.
+    Ok(match (first.trim(), output.status.code()) {
+        ("unsat", Some(0 | 1)) => Answer::Unsat,
+        ("sat", Some(0)) if values.len() == variables.len() => Answer::Sat(values),
+        ("unknown" | "timeout", Some(0 | 1)) => Answer::Unknown,
+        ("sat", Some(0)) if rest.trim_end().ends_with("timeout") => Answer::Unknown,
+        (_, Some(OUT_OF_MEMORY)) if (text.clone() + &*errors).contains("out of memory") => {
+            Answer::Unknown
         }
-        _ => Answer::Unknown,
+        _ => {
+            let said = text.lines().chain(errors.lines()).take(3).collect::<Vec<_>>().join(" ");
+            let said = if said.is_empty() { "no answer".into() } else { format!("`{said}`") };
+            return Err(io::Error::other(format!(
+                "it gave {said}, and ended with {}",
+                output.status
+            )));
+        }
     })
 }
 

@@ -1,10 +1,13 @@
 //! Calls of functions, closures and methods.
 
-use syn::{BinOp, Expr, FnArg, Item, ReturnType};
+use syn::{BinOp, Expr, FnArg, GenericParam, Item, ItemFn, ReturnType};
 
-use super::expressions::{is_flexible, segments};
 use super::integers::IntType;
-use super::{Outcome, Scope, Translator, Val, text_of};
+use super::items::{Found, Home, Target};
+use super::literals::fallback;
+use super::modules::Namespace;
+use super::paths::segments;
+use super::{Outcome, Scope, Translator, Val};
 use crate::term::Format;
 
 /// How many calls one code block may inline, which also ends a recursion.
@@ -14,7 +17,7 @@ impl<'a> Translator<'a> {
     /// Evaluates the body of an item or a closure.
     pub(super) fn inside(
         &mut self,
-        module: Option<&'a str>,
+        home: Home,
         scope: Scope,
         work: impl FnOnce(&mut Self) -> Outcome,
     ) -> Outcome {
@@ -22,25 +25,62 @@ impl<'a> Translator<'a> {
         if self.calls > MAX_CALLS {
             return Err(format!("more than {MAX_CALLS} calls"));
         }
-        let outer = (
-            std::mem::replace(&mut self.module, module),
-            std::mem::replace(&mut self.scope, scope),
-        );
+        let outer =
+            (std::mem::replace(&mut self.home, home), std::mem::replace(&mut self.scope, scope));
         let result = work(self);
-        (self.module, self.scope) = outer;
+        (self.home, self.scope) = outer;
         result
     }
 
     fn invoke(&mut self, callee: &Val, arguments: &[Val], hint: Option<IntType>) -> Outcome {
-        let Val::Closure(closure, scope) = callee else {
+        let Val::Closure(closure, home, scope) = callee else {
             return Err("a function as a value".into());
         };
-        self.inside(self.module, scope.clone(), |this| {
+        self.inside(*home, scope.clone(), |this| {
             for (pattern, value) in closure.inputs.iter().zip(arguments) {
                 this.bind(pattern, value)?;
             }
+            let hint = this.returned_type(&closure.output).or(hint);
             this.expression(&closure.body, hint)
         })
+    }
+
+    fn returned_type(&mut self, output: &ReturnType) -> Option<IntType> {
+        if let ReturnType::Type(_, ty) = output { self.held_type(ty) } else { None }
+    }
+
+    /// The integer type that a declaration in another module names.
+    fn type_at(&mut self, home: Home, ty: &syn::Type) -> Option<IntType> {
+        let outer = std::mem::replace(&mut self.home, home);
+        let ty = self.held_type(ty);
+        self.home = outer;
+        ty
+    }
+
+    fn inline(
+        &mut self,
+        home: Home,
+        function: &ItemFn,
+        call: &syn::ExprCall,
+    ) -> Outcome<Option<Val>> {
+        // A generic parameter hides an item or a type of its name.
+        let is_generic = |it| !matches!(it, &GenericParam::Lifetime(_));
+        if function.sig.generics.params.iter().any(is_generic) || function.sig.asyncness.is_some() {
+            self.doubt = Some(format!("`{}` is generic or asynchronous", function.sig.ident));
+            return Ok(None);
+        }
+        let mut bound = Vec::new();
+        for (parameter, argument) in function.sig.inputs.iter().zip(&call.args) {
+            let FnArg::Typed(parameter) = parameter else { return Ok(None) };
+            let hint = self.type_at(home, &parameter.ty);
+            bound.push((&parameter.pat, self.expression(argument, hint)?));
+        }
+        let body = |this: &mut Self| {
+            bound.iter().try_for_each(|(pattern, value)| this.bind(pattern, value).map(drop))?;
+            let hint = this.returned_type(&function.sig.output);
+            this.block(&function.block.stmts, hint)
+        };
+        Ok(self.inside(home, vec![], body).ok())
     }
 
     fn arguments<'e>(
@@ -56,65 +96,56 @@ impl<'a> Translator<'a> {
         call: &syn::ExprCall,
         hint: Option<IntType>,
     ) -> Outcome<Option<Val>> {
-        let (terms, items) = (self.terms, self.items);
         let Expr::Path(path) = &*call.func else { return Ok(None) };
-        let path = segments(&path.path);
-        if let Some((_, callee)) =
-            self.scope.iter().rev().find(|(name, _)| path == std::slice::from_ref(name))
-        {
-            let callee = callee.clone();
-            let Val::Closure(closure, _) = &callee else { return Ok(None) };
+        let Some(path) = segments(path) else { return Ok(None) };
+        if let Some(callee) = self.local(&path) {
+            let Val::Closure(closure, home, _) = &callee else { return Ok(None) };
             let mut arguments = Vec::new();
             for (parameter, argument) in closure.inputs.iter().zip(&call.args) {
-                let hint = if let syn::Pat::Type(typed) = parameter {
-                    IntType::of(&typed.ty)
-                } else {
-                    None
+                let hint = match parameter {
+                    syn::Pat::Type(typed) => self.type_at(*home, &typed.ty),
+                    _ => None,
                 };
                 arguments.push(self.for_a_name(argument, hint)?);
             }
             return self.invoke(&callee, &arguments, hint).map(Some);
         }
-        if let Some((module, Item::Fn(function))) = items.find(&path, self.module) {
-            let mut bound = Vec::new();
-            for (parameter, argument) in function.sig.inputs.iter().zip(&call.args) {
-                let FnArg::Typed(parameter) = parameter else { return Ok(None) };
-                bound
-                    .push((&parameter.pat, self.expression(argument, IntType::of(&parameter.ty))?));
-            }
-            let hint = match &function.sig.output {
-                ReturnType::Type(_, ty) => IntType::of(ty),
-                ReturnType::Default => None,
-            };
-            if hint.is_none()
-                && is_flexible(
-                    &syn::ExprBlock { attrs: vec![], label: None, block: *function.block.clone() }
-                        .into(),
-                )
-            {
-                return Ok(None);
-            }
-            let inline = |this: &mut Self| {
-                bound
-                    .iter()
-                    .try_for_each(|(pattern, value)| this.bind(pattern, value).map(drop))?;
-                this.block(&function.block.stmts, hint)
-            };
-            return Ok(self.inside(Some(module), vec![], inline).ok());
+        let found = self.find(&path, Namespace::Value);
+        match found.target {
+            Target::Item(Item::Fn(function)) => self.inline(found.home, function, call),
+            Target::Undeclared => self.library_call(&found, call, hint),
+            _ => Ok(None),
         }
-        let path: Vec<_> = path.iter().map(String::as_str).collect();
-        let Ok(arguments) = self.arguments(&call.args, hint.filter(|_| path == ["Some"])) else {
-            return Ok(None);
+    }
+
+    fn library_call(
+        &mut self,
+        found: &Found<'_>,
+        call: &syn::ExprCall,
+        hint: Option<IntType>,
+    ) -> Outcome<Option<Val>> {
+        let (terms, path) = (self.terms, found.rest.iter().map(String::as_str).collect::<Vec<_>>());
+        let hint = match path[..] {
+            ["Some"] => hint,
+            ["f32", "from_bits"] => Some(IntType::U32),
+            ["f64", "from_bits"] => Some(IntType::U64),
+            // Only these convert from `i32`, which rustc tries last.
+            ["i32" | "i64" | "i128", "from"] => call.args.first().and_then(fallback),
+            _ => None,
         };
+        let Ok(arguments) = self.arguments(&call.args, hint) else { return Ok(None) };
+        let is_analysis = |name| found.is_library_item("isel_codegen", &[name]);
         Ok(match (&path[..], &arguments[..]) {
             (["Some"], [value]) => Some(Val::Maybe(terms.truth(true), Some(value.clone().into()))),
-            ([.., "known_bits"], &[Val::Dag, Val::Node(node)]) => Some(Val::KnownBits(node)),
-            ([.., "sign_bits"], &[Val::Dag, Val::Node(node)]) => self.sign_bits(node),
+            (_, &[Val::Dag, Val::Node(node)]) if is_analysis("known_bits") => {
+                Some(Val::KnownBits(node))
+            }
+            (_, &[Val::Dag, Val::Node(node)]) if is_analysis("sign_bits") => self.sign_bits(node),
             (["f32" | "f64", "from_bits"], [Val::Int(bits)]) => {
                 Format::of_width(bits.ty.width).map(|format| Val::Float(bits.term, format))
             }
             ([ty, "from"], [value]) => {
-                IntType::named(ty).and_then(|ty| self.cast(value.clone(), ty)).map(Val::Int)
+                IntType::named(ty).and_then(|ty| self.convert(value.clone(), ty)).map(Val::Int)
             }
             ([ty, "try_from"], [Val::Int(from)]) => IntType::named(ty).and_then(|ty| {
                 let to = self.cast(Val::Int(*from), ty)?;
@@ -132,6 +163,9 @@ impl<'a> Translator<'a> {
     ) -> Outcome<Option<Val>> {
         let (terms, name) = (self.terms, call.method.to_string());
         let arguments: Vec<_> = call.args.iter().collect();
+        if call.turbofish.is_some() {
+            return Ok(None);
+        }
         if let ("contains", [item], Some(value)) =
             (&*name, &arguments[..], unwrapped(&call.receiver))
         {
@@ -155,18 +189,24 @@ impl<'a> Translator<'a> {
                 }
             });
         }
-        Ok(match (self.expression(&call.receiver, None)?, &*name, &arguments[..]) {
-            (value, "into", []) => hint.and_then(|ty| self.cast(value, ty)).map(Val::Int),
-            (Val::Subtarget(text), _, _) => {
-                let is_fixed = |code: &&Expr| match code {
-                    Expr::Path(path) => path.path.segments.len() > 1,
-                    other => matches!(other, Expr::Lit(_)),
-                };
-                let call = || Val::Subtarget(format!("{text}.{name}({})", text_of(&call.args)));
-                arguments.iter().all(is_fixed).then(call)
+        let receiver = match (unwrapped(&call.receiver), &*name) {
+            // Each use of an element in the closure tells its type.
+            (Some(Expr::Array(array)), "map") => {
+                let elements = array.elems.iter().map(|element| self.for_a_name(element, None));
+                Val::List(elements.collect::<Outcome<_>>()?)
             }
+            _ => self.expression(&call.receiver, None)?,
+        };
+        Ok(match (receiver, &*name, &arguments[..]) {
+            (value, "into", []) => hint.and_then(|ty| self.convert(value, ty)).map(Val::Int),
+            (Val::Subtarget(question), _, _) => self.ask(&question, call),
             (Val::Flags(node), "contains", [Expr::Path(flag)]) => {
-                segments(&flag.path).last().map(|flag| Val::Bool(self.has_flag(node, flag)))
+                let found = segments(flag).map(|path| self.find(&path, Namespace::Value));
+                found.and_then(|found| {
+                    let flag = found.rest.last()?;
+                    let is_flag = found.is_library_item("isel_runtime", &["NodeFlags", flag]);
+                    is_flag.then(|| Val::Bool(self.has_flag(node, flag)))
+                })
             }
             (Val::Dag, _, _) => {
                 let arguments = self.arguments(arguments, Some(IntType::U64))?;
@@ -178,6 +218,9 @@ impl<'a> Translator<'a> {
                 _ => None,
             },
             (Val::Float(bits, format), "is_nan", []) => Some(Val::Bool(terms.is_nan(bits, format))),
+            (Val::Float(bits, format), "abs", []) => {
+                Some(Val::Float(terms.resize(terms.magnitude(bits), format.width(), false), format))
+            }
             (Val::Int(a), _, []) => self.unary_method(&name, a),
             (Val::Int(a), _, [b]) => {
                 let ty = if name.ends_with("_shl") || name.ends_with("_shr") {
@@ -189,19 +232,19 @@ impl<'a> Translator<'a> {
                 self.binary_method(&name, a, b)
             }
             (list @ Val::List(_), "iter" | "into_iter" | "copied", []) => Some(list),
-            (Val::List(values), "map" | "any" | "all", [callee]) => {
+            (Val::List(values), "map", [callee]) => {
                 let callee = self.expression(callee, None)?;
                 let results = values.into_iter().map(|value| self.invoke(&callee, &[value], None));
-                let results = results.collect::<Outcome<Vec<_>>>()?;
-                let truths = results
-                    .iter()
-                    .map(|x| self.as_bool(x.clone(), "").ok())
-                    .collect::<Option<Vec<_>>>();
-                match &*name {
-                    "any" => truths.map(|all| Val::Bool(terms.any(all))),
-                    "all" => truths.map(|all| Val::Bool(terms.all(all))),
-                    _ => Some(Val::List(results)),
+                Some(Val::List(results.collect::<Outcome<_>>()?))
+            }
+            (Val::List(values), "any" | "all", [callee]) => {
+                let (callee, mut goes_on) = (self.expression(callee, None)?, terms.truth(true));
+                let for_all = |holds| if name == "all" { holds } else { terms.not(holds) };
+                for value in values {
+                    let result = self.when(goes_on, |this| this.invoke(&callee, &[value], None))?;
+                    goes_on = terms.and(goes_on, for_all(self.as_bool(result, &name)?));
                 }
+                Some(Val::Bool(for_all(goes_on)))
             }
             (Val::Maybe(is_some, held), _, _) => {
                 self.option_method(&name, is_some, held.map(|x| *x), &arguments, hint)?
@@ -246,7 +289,7 @@ impl<'a> Translator<'a> {
                 let otherwise = self.expression(otherwise, held.int_type())?;
                 self.merge(is_some, held, otherwise)
             }
-            ("unwrap" | "expect", _, held) => {
+            ("unwrap", [], held) | ("expect", [Expr::Lit(_)], held) => {
                 self.panic_if(terms.not(is_some));
                 held
             }

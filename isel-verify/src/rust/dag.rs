@@ -5,17 +5,22 @@ use isel_dsl::model::TypeId;
 use super::integers::{Int, IntType};
 use super::{Translator, Val};
 use crate::bits::{Bits, Shape};
+use crate::state::State;
 use crate::term::{Binary, Term, ones};
 
 /// A node as a code block sees it.
 #[derive(Clone, Debug, Default)]
 pub struct Seen {
-    /// What a counterexample calls it. No two are the same.
+    /// Tells it from all other nodes of the claim.
+    pub id: u32,
+    /// What a counterexample calls it.
     pub label: String,
     pub ty: Option<TypeId>,
     pub bits: Option<Bits>,
     /// `None` if the pattern leaves that open.
     pub is_constant: Option<bool>,
+    /// It is a symbol, a fixed register, or a result of a hook that does not say what it yields.
+    pub fits_any_operand: bool,
     /// `None` if the pattern does not say what node it is.
     pub operands: Option<Vec<usize>>,
     /// The type that a `vt` leaf names.
@@ -23,18 +28,42 @@ pub struct Seen {
 }
 
 impl Seen {
-    pub fn flag_label(&self, flag: &str) -> String {
-        format!("{} is {flag}", self.label)
+    fn key(&self, name: &str) -> String {
+        format!("{name} #{}", self.id)
+    }
+
+    /// Whether the node has the flag with this name. Its meaning must heed the answer.
+    pub fn flag(&self, state: &State, name: &str) -> Term {
+        state.shared(&self.key(name), &format!("{} is {name}", self.label), 1)
+    }
+
+    /// Something that tells where the node stands, and nothing of its value.
+    pub fn property(&self, state: &State, name: &str) -> Term {
+        state.context(&self.key(name), &format!("{} is {name}", self.label), 1)
+    }
+
+    /// Whether it may be a value that is computed at run time.
+    pub fn is_in_register(&self) -> bool {
+        self.is_constant != Some(true) && !self.fits_any_operand
+    }
+
+    pub fn has_one_use(&self, state: &State) -> Term {
+        self.property(state, "used once")
     }
 }
 
 impl Translator<'_> {
     fn property(&self, node: usize, name: &str) -> Term {
-        self.state.shared(&self.nodes[node].flag_label(name), 1)
+        self.nodes[node].property(self.state, name)
     }
 
-    /// `imm` and `bits`, which mean something only if the node is a constant.
+    /// `imm` and `bits`. Of a node that is no constant they are not its value.
     pub(super) fn payload(&self, node: usize) -> Option<(Int, Int)> {
+        self.as_integers(node).filter(|_| self.nodes[node].is_constant == Some(true))
+    }
+
+    /// A scalar's value, sign-extended and zero-extended.
+    fn as_integers(&self, node: usize) -> Option<(Int, Int)> {
         let bits = self.nodes[node].bits.as_ref().filter(|bits| bits.shape.lanes == 1)?;
         let int = |ty: IntType| Int { term: self.terms.resize(bits.term, 64, ty.is_signed), ty };
         Some((int(IntType::I64), int(IntType::U64)))
@@ -73,10 +102,10 @@ impl Translator<'_> {
             ("flags", []) => Val::Flags(node),
             ("is_divergent", []) if seen.is_constant == Some(true) => Val::Bool(terms.truth(false)),
             ("is_divergent", []) => Val::Bool(self.property(node, "divergent")),
-            ("has_one_use", []) => Val::Bool(self.property(node, "used once")),
+            ("has_one_use", []) => Val::Bool(seen.has_one_use(self.state)),
             ("as_value_type", []) => maybe(terms.truth(true), Val::Type(seen.named_type?)),
-            ("payload", []) if seen.is_constant == Some(true) => Val::Int(self.payload(node)?.1),
-            ("as_unsigned" | "as_signed" | "as_bits", []) => match self.payload(node) {
+            ("payload", []) => Val::Int(self.payload(node)?.1),
+            ("as_unsigned" | "as_signed" | "as_bits", []) => match self.as_integers(node) {
                 Some((imm, bits)) if !is_float || name == "as_bits" => maybe(
                     self.is_constant(node),
                     Val::Int(if name == "as_signed" { imm } else { bits }),
@@ -89,7 +118,7 @@ impl Translator<'_> {
 
     /// A flag that the node's meaning does not heed allows something that no meaning states.
     pub(super) fn has_flag(&self, node: usize, flag: &str) -> Term {
-        let heeded = self.state.find_shared(&self.nodes[node].flag_label(flag), 1);
+        let heeded = self.state.find_shared(&self.nodes[node].key(flag), 1);
         heeded.unwrap_or_else(|| self.state.guess(1, format!("the flag `{flag}` has no meaning")))
     }
 
@@ -118,7 +147,7 @@ impl Translator<'_> {
         let (terms, value) = (self.terms, self.small_integer(node)?);
         let known = |kind: &str, possible| {
             let label = format!("the known {kind} of {}", self.nodes[node].label);
-            let known = self.state.shared(&label, value.width());
+            let known = self.state.shared(&self.nodes[node].key(kind), &label, value.width());
             let anything = terms.resize(value.is_poison(terms), value.width(), true);
             terms.and(known, terms.or(possible, anything))
         };
@@ -136,8 +165,9 @@ impl Translator<'_> {
     /// `sign_bits` gives any count from 1 up to the true one.
     pub(super) fn sign_bits(&self, node: usize) -> Option<Val> {
         let (terms, value) = (self.terms, self.small_integer(node)?);
-        let (width, label) = (value.width(), &self.nodes[node].label);
-        let claimed = self.state.shared(&format!("the copies of the sign known in {label}"), 7);
+        let (width, seen) = (value.width(), &self.nodes[node]);
+        let label = format!("the copies of the sign known in {}", seen.label);
+        let claimed = self.state.shared(&seen.key("sign bits"), &label, 7);
         let back =
             terms.shift(Binary::Ashr, terms.shift(Binary::Shl, value.term, claimed), claimed);
         let is_true = terms.or(terms.eq(back, value.term), value.is_poison(terms));

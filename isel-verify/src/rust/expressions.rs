@@ -2,12 +2,17 @@
 //!
 //! A literal has the type that its place gives it. So each expression is translated with a hint, the
 //! integer type that is expected there, and of two operands the one that has its own type comes first.
+//! A hint is always right, and a literal without one is not translated.
 
-use syn::{BinOp, Expr, Item, Lit, Pat, Stmt, UnOp};
+use quote::ToTokens;
+use syn::{BinOp, Expr, Lit, Pat, Stmt, UnOp};
 
 use super::integers::{Int, IntType};
-use super::{Outcome, Translator, Val, refuse, text_of};
-use crate::term::{Binary, Term};
+use super::literals::{compares, fallback, is_flexible, shifts, under_cast};
+use super::paths::segments;
+use super::tokens::{may_leave, text_of};
+use super::{MAX_STEPS, Outcome, Translator, Val, refuse};
+use crate::term::{Binary, Format, Term};
 
 impl Val {
     pub(super) fn int_type(&self) -> Option<IntType> {
@@ -19,51 +24,13 @@ impl Val {
     }
 }
 
-pub(super) fn segments(path: &syn::Path) -> Vec<String> {
-    path.segments.iter().map(|segment| segment.ident.to_string()).collect()
-}
-
-/// Whether the expression's integer type comes from its place.
-pub(super) fn is_flexible(code: &Expr) -> bool {
-    let ends_flexible = |block: &syn::Block| matches!(block.stmts.last(), Some(Stmt::Expr(last, None)) if is_flexible(last));
-    match code {
-        Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => number.suffix().is_empty(),
-        Expr::Paren(inner) => is_flexible(&inner.expr),
-        Expr::Unary(inner) => is_flexible(&inner.expr),
-        Expr::Reference(inner) => is_flexible(&inner.expr),
-        Expr::Binary(both) if shifts(both.op) => is_flexible(&both.left),
-        Expr::Binary(both) => {
-            !compares(both.op) && is_flexible(&both.left) && is_flexible(&both.right)
-        }
-        Expr::Block(block) => ends_flexible(&block.block),
-        Expr::If(code) => {
-            ends_flexible(&code.then_branch) && code.else_branch.iter().all(|(_, x)| is_flexible(x))
-        }
-        Expr::Match(code) => code.arms.iter().all(|arm| is_flexible(&arm.body)),
-        Expr::MethodCall(call) => call.method == "into",
-        Expr::Call(call) => text_of(&call.func) == "Some" && call.args.iter().all(is_flexible),
-        _ => false,
-    }
-}
-
-fn shifts(op: BinOp) -> bool {
-    matches!(op, BinOp::Shl(_) | BinOp::Shr(_))
-}
-
-fn compares(op: BinOp) -> bool {
-    matches!(
-        op,
-        BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)
-    )
-}
-
 impl Translator<'_> {
     pub(super) fn block(&mut self, statements: &[Stmt], hint: Option<IntType>) -> Outcome {
         self.when(self.path, |this| {
             for (index, statement) in statements.iter().enumerate() {
                 let is_last = index + 1 == statements.len();
                 match statement {
-                    Stmt::Local(local) => this.local(local)?,
+                    Stmt::Local(local) => this.declare(local)?,
                     Stmt::Expr(value, None) if is_last => return this.expression(value, hint),
                     Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
                         return this.matches(&call.mac);
@@ -75,8 +42,8 @@ impl Translator<'_> {
         })
     }
 
-    fn local(&mut self, local: &syn::Local) -> Outcome<()> {
-        let hint = if let Pat::Type(typed) = &local.pat { IntType::of(&typed.ty) } else { None };
+    fn declare(&mut self, local: &syn::Local) -> Outcome<()> {
+        let hint = if let Pat::Type(typed) = &local.pat { self.held_type(&typed.ty) } else { None };
         let Some(init) = local.init.as_ref().filter(|init| init.diverge.is_none()) else {
             return refuse(local);
         };
@@ -87,7 +54,6 @@ impl Translator<'_> {
     /// A value that gets a name, and so may get its type from a later use.
     pub(super) fn for_a_name(&mut self, code: &Expr, declared: Option<IntType>) -> Outcome {
         match code {
-            Expr::Array(array) if array.elems.iter().all(is_flexible) => refuse(code),
             _ if declared.is_some() || !is_flexible(code) => self.expression(code, declared),
             Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) => {
                 number.base10_parse().map(Val::Literal).or_else(|_| refuse(code))
@@ -105,27 +71,37 @@ impl Translator<'_> {
     }
 
     /// A truth value, which is a guess if it cannot be translated.
-    pub(super) fn condition(&mut self, code: &Expr) -> Term {
+    pub(super) fn condition(&mut self, code: &Expr) -> Outcome<Term> {
+        self.doubt = None;
         let value =
             self.expression(code, None).and_then(|value| self.as_bool(value, &text_of(code)));
-        if let (Err(_), Expr::Let(binding)) = (&value, code) {
+        let Err(piece) = &value else { return value };
+        if may_leave(code) {
+            return value;
+        }
+        if let Expr::Let(binding) = code {
             let pattern = text_of(&binding.pat);
             let words = pattern.split(|x: char| !x.is_alphanumeric() && x != '_');
             self.scope.extend(words.map(|word| (word.into(), Val::Unknown)));
         }
-        value.unwrap_or_else(|code| self.guess(&code, 1))
+        Ok(self.guess(piece, code.to_token_stream(), 1))
     }
 
     pub(super) fn as_bool(&self, value: Val, code: &str) -> Outcome<Term> {
         match value {
             Val::Bool(holds) => Ok(holds),
-            Val::Subtarget(text) => Ok(self.state.shared(&text, 1)),
+            Val::Subtarget(question) => Ok(self.answer(&question)),
             _ => Err(code.trim().into()),
         }
     }
 
     pub(super) fn expression(&mut self, code: &Expr, hint: Option<IntType>) -> Outcome {
         let terms = self.terms;
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            self.doubt = Some(format!("it takes more than {MAX_STEPS} steps"));
+            return refuse(code);
+        }
         let value = match code {
             Expr::Paren(inner) => return self.expression(&inner.expr, hint),
             Expr::Reference(inner) => return self.expression(&inner.expr, hint),
@@ -137,8 +113,9 @@ impl Translator<'_> {
             Expr::Macro(call) => return self.matches(&call.mac),
             Expr::Call(call) => self.call(call, hint)?,
             Expr::MethodCall(call) => self.method(call, hint)?,
-            Expr::Path(path) => match self.path(&segments(&path.path))? {
+            Expr::Path(path) => match self.path(&segments(path).ok_or_else(|| text_of(code))?)? {
                 Some(Val::Literal(number)) => hint.map(|ty| Val::Int(self.int(number, ty))),
+                Some(Val::Unknown) => None,
                 other => other,
             },
             Expr::Binary(code) => self.binary(code, hint)?,
@@ -148,9 +125,10 @@ impl Translator<'_> {
             }
             Expr::Lit(literal) => match &literal.lit {
                 Lit::Bool(holds) => Some(Val::Bool(terms.truth(holds.value))),
+                Lit::Float(number) => Some(Val::Decimal(number.base10_digits().into())),
                 Lit::Int(number) => {
                     let ty = match number.suffix() {
-                        "" => hint.or(Some(IntType::I32)),
+                        "" => hint,
                         suffix => IntType::named(suffix),
                     };
                     ty.zip(number.base10_parse::<num_bigint::BigInt>().ok())
@@ -161,6 +139,9 @@ impl Translator<'_> {
             Expr::Unary(code) => match (code.op, self.expression(&code.expr, hint)?) {
                 (UnOp::Deref(_), value) => Some(value),
                 (UnOp::Not(_), Val::Int(a)) => Some(Val::Int(Int { term: terms.not(a.term), ..a })),
+                (UnOp::Not(_), Val::Subtarget(question)) => {
+                    Some(Val::Subtarget(question.negated()))
+                }
                 (UnOp::Not(_), value) => {
                     self.as_bool(value, "").ok().map(|x| Val::Bool(terms.not(x)))
                 }
@@ -174,13 +155,15 @@ impl Translator<'_> {
                 _ => None,
             },
             Expr::Cast(code) => {
-                let ty = IntType::of(&code.ty);
-                let value = self.expression(&code.expr, ty.filter(|_| is_literal(&code.expr)))?;
+                let ty = self.integer_type(&code.ty);
+                let value =
+                    self.expression(&code.expr, ty.and_then(|ty| under_cast(&code.expr, ty)))?;
                 ty.and_then(|ty| self.cast(value, ty)).map(Val::Int)
             }
             Expr::Field(field) => match (self.expression(&field.base, None)?, &field.member) {
-                (Val::Subtarget(text), member) => {
-                    Some(Val::Subtarget(format!("{text}.{}", text_of(member))))
+                (Val::Subtarget(question), member) => {
+                    let field = format!(".{}", text_of(member));
+                    Some(Val::Subtarget(question.and(&field, &field)))
                 }
                 (Val::KnownBits(node), member) => self.known_bits(node, &text_of(member)),
                 (Val::List(values), syn::Member::Unnamed(at)) => {
@@ -220,75 +203,42 @@ impl Translator<'_> {
                 Some(Val::List(values.collect::<Outcome<_>>()?))
             }
             Expr::Closure(closure) => {
-                Some(Val::Closure(closure.clone().into(), self.scope.clone()))
+                Some(Val::Closure(closure.clone().into(), self.home, self.scope.clone()))
             }
             _ => None,
         };
         value.ok_or_else(|| text_of(code))
     }
 
-    fn path(&mut self, path: &[String]) -> Outcome<Option<Val>> {
-        if let Some((_, value)) =
-            self.scope.iter().rev().find(|(name, _)| path == std::slice::from_ref(name))
-        {
-            return Ok(Some(value.clone()));
-        }
-        if let Some((module, Item::Const(constant))) = self.items.find(path, self.module) {
-            let hint = IntType::of(&constant.ty);
-            if hint.is_some() {
-                return self
-                    .inside(Some(module), vec![], |this| this.expression(&constant.expr, hint))
-                    .map(Some);
-            }
-        }
-        Ok(match path {
-            [name] if name == "None" => Some(Val::Maybe(self.terms.truth(false), None)),
-            [owner, name] if IntType::named(owner).is_some() => {
-                IntType::named(owner).and_then(|ty| self.limit(ty, name)).map(Val::Int)
-            }
-            _ => self
-                .items
-                .variant(path, self.module)
-                .map(|(position, count)| Val::Variant(position, count)),
-        })
-    }
-
     fn binary(&mut self, code: &syn::ExprBinary, hint: Option<IntType>) -> Outcome<Option<Val>> {
         let (terms, op, left, right) = (self.terms, code.op, &*code.left, &*code.right);
         if let BinOp::And(_) | BinOp::Or(_) = op {
             let (first, path, is_and) =
-                (self.condition(left), self.path, matches!(op, BinOp::And(_)));
+                (self.condition(left)?, self.path, matches!(op, BinOp::And(_)));
             self.path = terms.and(path, if is_and { first } else { terms.not(first) });
             let second = self.condition(right);
             self.path = path;
+            let second = second?;
             return Ok(Some(Val::Bool(if is_and {
                 terms.and(first, second)
             } else {
                 terms.or(first, second)
             })));
         }
-        let hint = hint.filter(|_| !compares(op));
+        let hint = if compares(op) { fallback(left).and(fallback(right)) } else { hint };
         if shifts(op) {
-            let (a, b) = (self.expression(left, hint)?, self.expression(right, None)?);
+            let (a, b) = (self.expression(left, hint)?, self.expression(right, fallback(right))?);
             return Ok(self.combine(op, a, b));
         }
-        let is_swapped = is_flexible(left) && !is_flexible(right);
+        let is_swapped = self.needs_hint(left) && !self.needs_hint(right);
         let (first, second) = if is_swapped { (right, left) } else { (left, right) };
         let first = self.expression(first, hint)?;
-        if let Val::Subtarget(text) = &first {
-            // Nothing tells the type of either side, so the comparison is one more question.
-            let is_unknown = |this: &mut Self| {
-                matches!(second, Expr::Path(_)) && this.expression(second, None).is_err()
-            };
-            if compares(op) && (matches!(second, Expr::Lit(_)) || is_unknown(self)) && !is_swapped {
-                let (op, is_negated) = match op {
-                    BinOp::Ge(_) => ("<".into(), true),
-                    BinOp::Gt(_) => ("<=".into(), true),
-                    BinOp::Ne(_) => ("==".into(), true),
-                    _ => (text_of(&op), false),
-                };
-                let holds = self.state.shared(&format!("{text} {op} {}", text_of(second)), 1);
-                return Ok(Some(Val::Bool(if is_negated { terms.not(holds) } else { holds })));
+        if let Val::Subtarget(question) = &first {
+            if compares(op)
+                && !is_swapped
+                && let Some(answer) = self.compare(question, op, second)
+            {
+                return Ok(Some(answer));
             }
             if is_flexible(second) {
                 return Ok(None);
@@ -302,6 +252,11 @@ impl Translator<'_> {
         })
     }
 
+    fn needs_hint(&self, code: &Expr) -> bool {
+        let Expr::Path(path) = code else { return is_flexible(code) };
+        matches!(segments(path).and_then(|path| self.local(&path)), Some(Val::Literal(_)))
+    }
+
     pub(super) fn combine(&mut self, op: BinOp, a: Val, b: Val) -> Option<Val> {
         let terms = self.terms;
         match (a, b) {
@@ -309,15 +264,28 @@ impl Translator<'_> {
             (a @ Val::Subtarget(_), Val::Int(b)) if !shifts(op) => {
                 self.operator(op, self.cast(a, b.ty)?, b)
             }
-            (Val::Int(a), b @ Val::Subtarget(_)) => self.operator(op, a, self.cast(b, a.ty)?),
-            (a @ Val::Subtarget(_), b @ Val::Variant(_, count)) => {
-                let (a, b) = (self.cast(a, IntType::U32)?, self.cast(b, IntType::U32)?);
-                let term = terms.choose(
-                    terms.less(a.term, terms.number(count, 32), false),
-                    a.term,
-                    terms.number(0, 32),
-                );
-                self.operator(op, Int { term, ..a }, b)
+            // The amount of a shift may be of any type.
+            (Val::Int(a), b @ Val::Subtarget(_)) => {
+                self.operator(op, a, self.cast(b, if shifts(op) { IntType::U128 } else { a.ty })?)
+            }
+            (Val::Subtarget(question), Val::Variant(variant)) => {
+                let is_equality = matches!(op, BinOp::Eq(_) | BinOp::Ne(_));
+                let is_derived = variant.derives_equality && (is_equality || variant.derives_order);
+                if !is_derived || !compares(op) {
+                    self.doubt = Some("the enum does not derive that comparison".into());
+                    return None;
+                }
+                let answer = self.variant_answer(&question, variant.count);
+                self.operator(op, answer, self.int(variant.position, answer.ty))
+            }
+            (Val::Float(bits, format), Val::Decimal(digits)) if matches!(op, BinOp::Eq(_)) => {
+                let number = match format {
+                    Format::Single => digits.parse::<f32>().ok()?.to_bits().into(),
+                    _ => digits.parse::<f64>().ok()?.to_bits(),
+                };
+                Some(Val::Bool(
+                    terms.is(if number == 0 { terms.magnitude(bits) } else { bits }, number),
+                ))
             }
             (Val::Maybe(a_is, a), Val::Maybe(b_is, b)) if compares(op) => {
                 let both = terms.and(a_is, b_is);
@@ -343,14 +311,5 @@ impl Translator<'_> {
                     .map(|x| if let Val::Int(int) = x { Val::Bool(int.term) } else { x })
             }
         }
-    }
-}
-
-/// Only for these does rustc take the type from a cast.
-fn is_literal(code: &Expr) -> bool {
-    match code {
-        Expr::Paren(inner) => is_literal(&inner.expr),
-        Expr::Unary(inner) => is_literal(&inner.expr),
-        other => matches!(other, Expr::Lit(_)),
     }
 }

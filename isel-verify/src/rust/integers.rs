@@ -17,6 +17,7 @@ impl IntType {
     pub const U32: Self = Self { width: 32, is_signed: false };
     pub const I64: Self = Self { width: 64, is_signed: true };
     pub const U64: Self = Self { width: 64, is_signed: false };
+    pub const U128: Self = Self { width: 128, is_signed: false };
 
     pub fn named(name: &str) -> Option<Self> {
         let (sign, size) = name.split_at_checked(1)?;
@@ -24,17 +25,23 @@ impl IntType {
         let is_known = matches!(sign, "i" | "u") && matches!(width, 8 | 16 | 32 | 64 | 128);
         is_known.then_some(Self { width, is_signed: sign == "i" })
     }
-
-    pub fn of(ty: &syn::Type) -> Option<Self> {
-        let syn::Type::Path(path) = ty else { return None };
-        Self::named(&path.path.get_ident()?.to_string())
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Int {
     pub term: Term,
     pub ty: IntType,
+}
+
+/// A method that the standard library lacks for a type comes from a trait, and may do anything.
+fn has_method(ty: IntType, name: &str) -> bool {
+    match name {
+        "is_power_of_two" | "is_multiple_of" | "cast_signed" => !ty.is_signed,
+        "is_negative" | "is_positive" | "abs" | "wrapping_abs" | "unsigned_abs"
+        | "cast_unsigned" => ty.is_signed,
+        "saturating_shl" | "saturating_shr" => false,
+        _ => true,
+    }
 }
 
 impl Translator<'_> {
@@ -58,11 +65,20 @@ impl Translator<'_> {
         let term = match value {
             Val::Int(int) => self.terms.resize(int.term, ty.width, int.ty.is_signed),
             Val::Bool(holds) => self.terms.resize(holds, ty.width, false),
-            Val::Variant(position, _) => self.terms.number(position, ty.width),
-            Val::Subtarget(text) => self.state.shared(&text, ty.width),
+            Val::Variant(variant) => self.terms.number(variant.position, ty.width),
+            Val::Subtarget(question) => self.integer_answer(&question, ty).term,
             _ => return None,
         };
         Some(Int { term, ty })
+    }
+
+    /// As `from` and `into` do. For a type of the author's own they need not agree with `as`.
+    pub(super) fn convert(&self, value: Val, ty: IntType) -> Option<Int> {
+        match value {
+            Val::Int(_) | Val::Bool(_) => self.cast(value, ty),
+            Val::Subtarget(question) => Some(self.integer_answer(&question.and("", ".into()"), ty)),
+            _ => None,
+        }
     }
 
     pub(super) fn panic_if(&mut self, condition: Term) {
@@ -154,6 +170,7 @@ impl Translator<'_> {
         let magnitude = terms.choose(terms.sign(a.term), negated, a.term);
         let with_sign = |term, is_signed| Val::Int(Int { term, ty: IntType { is_signed, ..ty } });
         Some(match name {
+            _ if !has_method(ty, name) => return None,
             "count_ones" => count(terms.count_ones(a.term)),
             "count_zeros" => count(terms.count_ones(terms.not(a.term))),
             "trailing_zeros" => count(terms.trailing_zeros(a.term)),
@@ -201,6 +218,7 @@ impl Translator<'_> {
         };
         let result = op.map(|op| self.overflowing(op, a, b));
         Some(match (manner, result) {
+            _ if !has_method(ty, name) => return None,
             ("wrapping", Some((result, _))) => Val::Int(result),
             ("checked", Some((result, overflows))) => {
                 Val::Maybe(terms.not(overflows), Some(Val::Int(result).into()))

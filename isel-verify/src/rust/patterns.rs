@@ -1,10 +1,15 @@
 //! Branches: `if`, `match`, `matches!` and the patterns in them.
 
+use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{BinOp, Expr, Pat, Token};
+use syn::{BinOp, Expr, Item, Pat, Token};
 
 use super::integers::{Int, IntType};
-use super::{Outcome, Translator, Val, refuse, text_of};
+use super::items::Target;
+use super::literals::fallback;
+use super::modules::Namespace;
+use super::tokens::text_of;
+use super::{Outcome, Translator, Val, refuse};
 use crate::term::Term;
 
 impl Translator<'_> {
@@ -40,7 +45,7 @@ impl Translator<'_> {
         let (terms, names) = (self.terms, self.scope.len());
         let Some((_, otherwise)) = &code.else_branch else { return refuse(code) };
         let hint = hint.or_else(|| self.type_of(otherwise));
-        let condition = self.condition(&code.cond);
+        let condition = self.condition(&code.cond)?;
         let yes = self.when(condition, |this| this.block(&code.then_branch.stmts, hint));
         self.scope.truncate(names);
         let yes = yes?;
@@ -87,36 +92,65 @@ impl Translator<'_> {
 
     fn guarded(&mut self, pattern: &Pat, guard: Option<&Expr>, value: &Val) -> Outcome<Term> {
         let fits = self.bind(pattern, value)?;
-        Ok(guard.map_or(fits, |guard| {
-            self.terms.and(fits, self.when(fits, |this| this.condition(guard)))
-        }))
+        let Some(guard) = guard else { return Ok(fits) };
+        // The names of a `let` in the guard end with it, though the arm could see them.
+        if text_of(guard).split(' ').any(|word| word == "let") {
+            return refuse(guard);
+        }
+        Ok(self.terms.and(fits, self.when(fits, |this| this.condition(guard))?))
+    }
+
+    /// A name in a pattern is a constant or a variant if one is in scope, and else a new variable.
+    fn name(&mut self, name: &syn::PatIdent, value: &Val) -> Outcome<Term> {
+        let text = name.ident.unraw().to_string();
+        let path = std::slice::from_ref(&text);
+        let looks_constant = text.starts_with(char::is_uppercase);
+        if name.mutability.is_some() || name.subpat.is_some() {
+            return refuse(name);
+        }
+        match (self.items.find(path, Namespace::Value, self.home).target, value) {
+            (Target::Undeclared, Val::Maybe(is_some, _)) if text == "None" => {
+                return Ok(self.terms.not(*is_some));
+            }
+            (Target::Item(Item::Const(_)) | Target::Variant(..), _)
+                if self.items.knows_scope(self.home) && self.local(path).is_none() =>
+            {
+                let path =
+                    syn::ExprPath { attrs: vec![], qself: None, path: name.ident.clone().into() };
+                return self.equals(&path.into(), value);
+            }
+            (Target::Undeclared | Target::Item(Item::Fn(_)), _) if !looks_constant => {}
+            _ => {
+                self.doubt = Some(format!("`{text}` may be a constant or a new variable"));
+                return refuse(name);
+            }
+        }
+        self.scope.push((text, value.clone()));
+        Ok(self.terms.truth(true))
+    }
+
+    fn equals(&mut self, code: &Expr, value: &Val) -> Outcome<Term> {
+        let op = BinOp::Eq(Default::default());
+        let is_equal = match value {
+            Val::Subtarget(question) if fallback(code).is_some() => {
+                self.compare(question, op, code)
+            }
+            _ => {
+                let other = self.expression(code, value.int_type())?;
+                self.combine(op, value.clone(), other)
+            }
+        };
+        self.as_bool(is_equal.ok_or_else(|| text_of(code))?, "")
     }
 
     /// Binds the pattern's names, and gives the condition under which it matches.
     pub(super) fn bind(&mut self, pattern: &Pat, value: &Val) -> Outcome<Term> {
         let terms = self.terms;
-        let mut equals = |code: Expr| {
-            let other = self.expression(&code, value.int_type())?;
-            let equal = self.combine(BinOp::Eq(Default::default()), value.clone(), other);
-            self.as_bool(equal.ok_or_else(|| text_of(pattern))?, "")
-        };
         match (pattern, value) {
             (Pat::Wild(_), _) => Ok(terms.truth(true)),
-            (Pat::Ident(name), Val::Maybe(is_some, _)) if name.ident == "None" => {
-                Ok(terms.not(*is_some))
-            }
-            (Pat::Ident(name), _) if name.ident.to_string().starts_with(char::is_uppercase) => {
-                equals(
-                    syn::ExprPath { attrs: vec![], qself: None, path: name.ident.clone().into() }
-                        .into(),
-                )
-            }
-            (Pat::Ident(name), _) if name.mutability.is_none() && name.subpat.is_none() => {
-                self.scope.push((name.ident.to_string(), value.clone()));
-                Ok(terms.truth(true))
-            }
-            (Pat::Lit(literal), _) => equals(literal.clone().into()),
-            (Pat::Path(path), _) => equals(path.clone().into()),
+            (Pat::Ident(name), _) => self.name(name, value),
+            (Pat::Lit(literal), _) => self.equals(&literal.clone().into(), value),
+            (Pat::Path(path), _) => self.equals(&path.clone().into(), value),
             (Pat::Range(range), _) => self.within(range, value),
             (
                 Pat::Paren(syn::PatParen { pat, .. })

@@ -1,4 +1,5 @@
 //! IEEE 754 arithmetic on bits: rounded to the nearest even, with denormals, and with one NaN.
+//! `meaning::floats` opens that NaN's bits.
 
 use num_bigint::{BigInt, BigUint};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
@@ -156,10 +157,14 @@ impl From<Rounding> for Round {
 }
 
 impl Terms {
+    /// The bits without the sign.
+    pub fn magnitude(&self, a: Term) -> Term {
+        self.slice(a, 0, self.width(a) - 1)
+    }
+
     /// Whether the bits without the sign are above `limit`.
     pub fn magnitude_exceeds(&self, a: Term, limit: u128) -> Term {
-        let width = self.width(a) - 1;
-        self.less(self.number(limit, width), self.slice(a, 0, width), false)
+        self.less(self.number(limit, self.width(a) - 1), self.magnitude(a), false)
     }
 
     pub fn is_nan(&self, a: Term, format: Format) -> Term {

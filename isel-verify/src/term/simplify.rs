@@ -42,6 +42,9 @@ impl Terms {
                 _ => None,
             };
         }
+        if op == And && self.node(b).op == Op::Not && self.node(b).operands[0] == a {
+            return Some(self.number(0, width));
+        }
         let Some(constant) = self.as_constant(b) else {
             return self.by_unsigned_quotient(op, a, b);
         };

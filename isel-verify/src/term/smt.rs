@@ -95,8 +95,11 @@ impl Writer<'_> {
             Op::Binary(Binary::Eq) => return format!("(={bound})"),
             Op::Binary(op) if op.compares() => return call(&format!("bv{}", op.name())),
             Op::If => return format!("(ite{bound})"),
+            Op::Float(float) if self.detail == Detail::Abstract => {
+                self.abstract_float(float, width, &operands)
+            }
             _ if self.detail == Detail::Abstract && is_hard(self.terms, term) => {
-                call(&self.function(&op, width, &operands))
+                call(&self.function("", &op, width, &operands))
             }
             Op::Constant(bits) => format!("(_ bv{bits} {width})"),
             Op::Variable(number, _) => format!("v{number}"),
@@ -112,15 +115,67 @@ impl Writer<'_> {
         if width == 1 { format!("(= {vector} #b1)") } else { vector }
     }
 
-    /// The name of the function that stands for a hard operation.
-    fn function(&mut self, op: &Op, width: u32, operands: &[Term]) -> String {
+    /// An operation of which only this is known: a NaN gives the NaN, a product or quotient has the
+    /// sign of both operands, and elsewhere the sign of a zero can change only the sign of a zero.
+    fn abstract_float(&mut self, float: Float, width: u32, operands: &[Term]) -> String {
+        let (op, whole) = (Op::Float(float), operands.iter().map(|&it| self.vector(it)));
+        let whole: Vec<_> = whole.collect();
+        let value = self.function("", &op, width, operands);
+        let from = match float.op {
+            FloatOp::FromInteger { .. } => {
+                let bits = format!("({value} {})", whole[0]);
+                return format!(
+                    "(let ((r {bits})) (ite {} (_ bv0 {width}) r))",
+                    is_nan("r", float.format)
+                );
+            }
+            FloatOp::ConvertFrom(from) => from,
+            _ => float.format,
+        };
+        if let (FloatOp::Mul | FloatOp::Div, [a, b]) = (float.op, &whole[..]) {
+            let [x, y] = [a, b].map(|bits| format!("(concat #b0 {})", magnitude(bits, from)));
+            return format!(
+                "(let ((r ({value} {x} {y}))) (ite (or {} {} {}) (_ bv{} {width}) \
+                 (concat ((_ extract {top} {top}) (bvxor {a} {b})) {})))",
+                is_nan(a, from),
+                is_nan(b, from),
+                is_nan("r", from),
+                from.nan(),
+                magnitude("r", from),
+                top = width - 1,
+            );
+        }
+        let unsigned = |bits: &String| {
+            format!("(ite {} (_ bv0 {}) {bits})", is_zero(bits, from), from.width())
+        };
+        let bits =
+            format!("({value} {})", whole.iter().map(unsigned).collect::<Vec<_>>().join(" "));
+        if let FloatOp::ToInteger { .. } = float.op {
+            return bits;
+        }
+        let nans: String = whole.iter().map(|bits| is_nan(bits, from)).collect();
+        let signed =
+            format!("({} {})", self.function("signed", &op, width, operands), whole.join(" "));
+        format!(
+            "(let ((r {bits})) (ite (or {nans} {}) (_ bv{} {width}) \
+             (ite {} (concat ((_ extract 0 0) {signed}) (_ bv0 {})) r)))",
+            is_nan("r", float.format),
+            float.format.nan(),
+            is_zero("r", float.format),
+            width - 1,
+        )
+    }
+
+    /// The name of a function that stands for a hard operation.
+    fn function(&mut self, prefix: &str, op: &Op, width: u32, operands: &[Term]) -> String {
         if *op == Op::Binary(Binary::Mul) {
             self.products.insert(width);
             return format!("product{width}");
         }
         let from = self.terms.width(operands[0]);
         let label: String = format!("{op:?}").chars().filter(char::is_ascii_alphabetic).collect();
-        let (label, sort) = (format!("{label}_{from}_{width}"), format!("(_ BitVec {from})"));
+        let (label, sort) =
+            (format!("{prefix}{label}_{from}_{width}"), format!("(_ BitVec {from})"));
         let sorts = vec![&*sort; operands.len()].join(" ");
         let mut text = format!("(declare-fun {label} ({sorts}) (_ BitVec {width}))\n");
         let commutes =
@@ -137,6 +192,23 @@ impl Writer<'_> {
         self.functions.insert(text);
         if commutes { format!("sorted{label}") } else { label }
     }
+}
+
+fn magnitude(bits: &str, format: Format) -> String {
+    format!("((_ extract {} 0) {bits})", format.width() - 2)
+}
+
+fn is_zero(bits: &str, format: Format) -> String {
+    format!("(= {} (_ bv0 {}))", magnitude(bits, format), format.width() - 1)
+}
+
+fn is_nan(bits: &str, format: Format) -> String {
+    format!(
+        "(bvugt {} (_ bv{} {}))",
+        magnitude(bits, format),
+        format.infinity(),
+        format.width() - 1
+    )
 }
 
 fn float_operation(Float { op, format }: Float, operands: &[String], width: u32) -> String {

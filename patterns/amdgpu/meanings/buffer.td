@@ -20,26 +20,26 @@ class BufferAccessOf<string kind, dag read, dag data, dag index, dag offset, dag
                             (ops offset, $soffset), after), memory_access);
 }
 
-multiclass BufferIntrinsicMeans<string name, string kind, dag data, bit reads, bit typed = false> {
+multiclass BufferIntrinsicMeans<string name, string kind, dag data, bit reads, bit typed = false,
+                                list<string> flavors = RawFlavors # StructFlavors> {
   defvar format = !if(typed, (ops $format), (ops));
   defvar after = !con(format, !if(!and(reads, !size(data)), (ops (without_bit_0 (cache_bits $policy))),
                                   (ops (cache_bits $policy), (swizzle_bit $policy))));
-  foreach flavor = RawFlavors # StructFlavors in {
+  foreach flavor = flavors in {
     defvar record = "int_amdgcn_" # flavor # "_" # name;
     defvar index = !if(!ge(!find(flavor, "struct"), 0), (ops $index), (ops));
-    if !exists<Intrinsic>(record) then
-      def : Meaning<!setdagop(!con(data, (ops $srsrc), index, (ops $offset, $soffset), format, (ops $policy)),
-                              !cast<Intrinsic>(record)),
-                    BufferAccessOf<kind, !if(reads, (result_type), (bv_add 0, 0)),
-                                   !if(!eq(!size(data), 2), (ops (bv_concat $expected, $data)), data),
-                                   index, (i32 $offset), after>.Body> {
-        let IsWhole = true;
-      }
+    def : Meaning<!setdagop(!con(data, (ops $srsrc), index, (ops $offset, $soffset), format, (ops $policy)),
+                            !cast<Intrinsic>(record)),
+                  BufferAccessOf<kind, !if(reads, (result_type), (bv_add 0, 0)),
+                                 !if(!eq(!size(data), 2), (ops (bv_concat $expected, $data)), data),
+                                 index, (i32 $offset), after>.Body> {
+      let IsWhole = true;
+    }
   }
 }
 
-foreach name = ["buffer_load", "atomic_buffer_load"] in
-  defm : BufferIntrinsicMeans<name, "LOAD", (ops), true>;
+defm : BufferIntrinsicMeans<"buffer_load", "LOAD", (ops), true>;
+defm : BufferIntrinsicMeans<"atomic_buffer_load", "LOAD", (ops), true, false, RawFlavors>;
 defm : BufferIntrinsicMeans<"buffer_load_format", "LOAD_FORMAT", (ops), true>;
 defm : BufferIntrinsicMeans<"tbuffer_load", "LOAD_FORMAT", (ops), true, true>;
 defm : BufferIntrinsicMeans<"buffer_store", "STORE", (ops $data), false>;
@@ -101,8 +101,17 @@ def scalar_immediate : UnaryHelper<(bv_if IsGFX8Plus,
   (undefined_if (bv_ule (bv_if IsGFX12Plus, (i32 0x800000), 0x100000), $a), $a),
   (undefined_if (bv_ult 0xff, $a), (bv_shl $a, 2)))>;
 
-foreach size = !foreach(dwords, ScalarLoadSizes, DwordName<dwords>.Name) # ["U8", "I8", "U16", "I16"] in
-  foreach form = [(ops "_IMM", (scalar_immediate $offset)), (ops "_IMM_ci", (bv_shl $offset, 2)),
-                  (ops "_SGPR", (i32 $soffset)), (ops "_SGPR_IMM", (bv_add $soffset, $offset))] in
-    defm : Means<"S_BUFFER_LOAD_" # size # !getdagarg<string>(form, 0),
-                 (memory_access "scalar buffer load", (result_type), $sbase, !getdagarg<dag>(form, 1), $cpol)>;
+multiclass ScalarLoadMeans<string name, dag offset>
+    : Means<"S_BUFFER_LOAD_" # name, (memory_access "scalar buffer load", (result_type), $sbase, offset, $cpol)>;
+
+// gfx12 brought these sizes, and has only the first two forms.
+defvar NewScalarSizes = ["DWORDX3", "U8", "I8", "U16", "I16"];
+defvar OldScalarSizes = !foreach(dwords, !listremove(ScalarLoadSizes, [3]), DwordName<dwords>.Name);
+foreach size = OldScalarSizes # NewScalarSizes in {
+  defm : ScalarLoadMeans<size # "_IMM", (scalar_immediate $offset)>;
+  defm : ScalarLoadMeans<size # "_SGPR_IMM", (bv_add $soffset, $offset)>;
+}
+foreach size = OldScalarSizes in {
+  defm : ScalarLoadMeans<size # "_IMM_ci", (bv_shl $offset, 2)>;
+  defm : ScalarLoadMeans<size # "_SGPR", (i32 $soffset)>;
+}

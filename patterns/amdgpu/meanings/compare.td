@@ -1,18 +1,18 @@
 // Comparing and choosing.
 
-multiclass CompareMeans<string name, string sign, dag holds> {
-  foreach width = [16, 32, 64] in {
-    defvar suffix = "_" # sign # width;
-    defvar sources = (OfSources<2, holds> (bv_zext $src0, width), (bv_zext $src1, width));
-    // The scalar unit spells the test for unequal integers as the one for floats.
-    defm : Means<"S_CMP_" # !if(!eq(name, "NE"), "LG", name) # suffix, sources>;
-    defm : VectorMeans<"V_CMP_" # name # suffix, holds>;
-  }
+multiclass CompareMeans<string name, string sign, dag holds, list<int> scalar = [32]> {
+  // The scalar unit spells the test for unequal integers as the one for floats.
+  foreach width = scalar in
+    defm : Means<"S_CMP_" # !if(!eq(name, "NE"), "LG", name) # "_" # sign # width,
+                 (OfSources<2, holds> (bv_zext $src0, width), (bv_zext $src1, width))>;
+  foreach width = [16, 32, 64] in
+    defm : VectorMeans<"V_CMP_" # name # "_" # sign # width, holds>;
 }
 
+defm : CompareMeans<"EQ", "U", (bv_eq $a, $b), [32, 64]>;
+defm : CompareMeans<"NE", "U", (bv_ne $a, $b), [32, 64]>;
+
 multiclass IntegerTests<string sign, MeaningOperation less> {
-  defm : CompareMeans<"EQ", sign, (bv_eq $a, $b)>;
-  defm : CompareMeans<"NE", sign, (bv_ne $a, $b)>;
   defm : CompareMeans<"LT", sign, (less $a, $b)>;
   defm : CompareMeans<"GT", sign, (less $b, $a)>;
   defm : CompareMeans<"LE", sign, (bv_not (less $b, $a))>;

@@ -6,14 +6,17 @@ def unit_interval : UnaryHelper<(bv_if (ieee_is_nan $a),
   (bv_if (bv_sign $a), 0, (bv_umin $a, (ieee_one $a))))>;
 def : UnaryMeaning<saturate, (unit_interval $a)>;
 
-multiclass FloatMeans<string name, dag body, int count = 2> {
-  foreach width = [16, 32, 64] in {
-    defvar suffix = name # "_F" # width;
+// The lists have the widths of the scalar, the vector and the packed instructions.
+multiclass FloatMeans<string name, dag body, int count, list<int> scalar, list<int> vector,
+                      list<int> packed = []> {
+  foreach width = scalar in {
     defvar sources = !foreach(index, !range(count), !con(!dag(bv_zext, ?, ["src" # index]), (bv_zext width)));
-    defm : Means<"S_" # suffix, !dag(OfSources<count, body>, sources, ?)>;
-    defm : VectorMeans<"V_" # suffix, body, (unit_interval body)>;
-    defm : VectorMeans<"V_PK_" # suffix, body, (unit_interval body)>;
+    defm : Means<"S_" # name # "_F" # width, !dag(OfSources<count, body>, sources, ?)>;
   }
+  foreach width = vector in
+    defm : VectorMeans<"V_" # name # "_F" # width, body, (unit_interval body)>;
+  foreach width = packed in
+    defm : VectorMeans<"V_PK_" # name # "_F" # width, body, (unit_interval body)>;
 }
 
 //===- Arithmetic ----------------------------------------------------------------------------===//
@@ -21,13 +24,13 @@ multiclass FloatMeans<string name, dag body, int count = 2> {
 defvar fused = (ieee_fma $a, $b, $c);
 defvar unfused = (ieee_add (ieee_mul $a, $b), $c);
 
-defm : FloatMeans<"ADD", (ieee_add $a, $b)>;
-defm : FloatMeans<"SUB", (ieee_add $a, (ieee_neg $b))>;
-defm : FloatMeans<"MUL", (ieee_mul $a, $b)>;
-defm : FloatMeans<"FMA", fused, 3>;
-defm : FloatMeans<"FMAC", fused, 3>;
-defm : FloatMeans<"MAD", unfused, 3>;
-defm : FloatMeans<"MAC", unfused, 3>;
+defm : FloatMeans<"ADD", (ieee_add $a, $b), 2, [16, 32], [16, 32, 64], [16]>;
+defm : FloatMeans<"SUB", (ieee_add $a, (ieee_neg $b)), 2, [16, 32], [16, 32]>;
+defm : FloatMeans<"MUL", (ieee_mul $a, $b), 2, [16, 32], [16, 32, 64], [16]>;
+defm : FloatMeans<"FMA", fused, 3, [], [16, 32, 64], [16]>;
+defm : FloatMeans<"FMAC", fused, 3, [32], [32]>;
+defm : FloatMeans<"MAD", unfused, 3, [], [16, 32]>;
+defm : FloatMeans<"MAC", unfused, 3, [], [32]>;
 def : Meaning<(int_amdgcn_fmad_ftz $a, $b, $c), unfused>;
 
 multiclass MixMeans<string name, dag body> : Means<"V_" # name # "_MIX_F32", (poison_if (bv_ne $clamp, 0),
@@ -36,18 +39,21 @@ multiclass MixMeans<string name, dag body> : Means<"V_" # name # "_MIX_F32", (po
 defm : MixMeans<"FMA", fused>;
 defm : MixMeans<"MAD", unfused>;
 
-defm : FloatMeans<"TRUNC", (ieee_trunc $a), 1>;
-defm : FloatMeans<"CEIL", (ieee_ceil $a), 1>;
-defm : FloatMeans<"FLOOR", (ieee_floor $a), 1>;
-defm : FloatMeans<"RNDNE", (ieee_round_even $a), 1>;
+multiclass RoundingMeans<string name, MeaningOperation round>
+    : FloatMeans<name, (round $a), 1, [16, 32], [16, 32, 64]>;
+defm : RoundingMeans<"TRUNC", ieee_trunc>;
+defm : RoundingMeans<"CEIL", ieee_ceil>;
+defm : RoundingMeans<"FLOOR", ieee_floor>;
+defm : RoundingMeans<"RNDNE", ieee_round_even>;
 
 multiclass ExtremeMeans<string name, MeaningHelper pick> {
   defvar extreme = BinaryHelper<
     (bv_if (bv_or (ieee_is_signalling $a), (ieee_is_signalling $b)), (ieee_nan $a), (pick $a, $b))>;
-  defm : FloatMeans<name, (extreme $a, $b)>;
-  defm : FloatMeans<name # "_NUM", (pick $a, $b)>;
-  defm : FloatMeans<name # "3", (extreme (extreme $a, $b), $c), 3>;
-  defm : FloatMeans<name # "IMUM", (bv_if (ieee_unordered $a, $b), (ieee_nan $a), (pick $a, $b))>;
+  defm : FloatMeans<name, (extreme $a, $b), 2, [16, 32], [16, 32, 64], [16]>;
+  defm : FloatMeans<name # "_NUM", (pick $a, $b), 2, [], [64]>;
+  defm : FloatMeans<name # "3", (extreme (extreme $a, $b), $c), 3, [], [16, 32]>;
+  defm : FloatMeans<name # "IMUM", (bv_if (ieee_unordered $a, $b), (ieee_nan $a), (pick $a, $b)), 2,
+                    [], [16, 32, 64], [16]>;
 }
 defm : ExtremeMeans<"MIN", ieee_lesser>;
 defm : ExtremeMeans<"MAX", ieee_greater>;
@@ -66,11 +72,11 @@ multiclass ConversionMeans<string sign, MeaningOperation from_integer, MeaningHe
     defvar width = !if(!eq(type, f16), 16, 32);
     defvar to_float = "_CVT_F" # type.Size # "_" # sign # width;
     defvar from_float = "_CVT_" # sign # width # "_F" # type.Size;
-    defm : ScalarMeans<"S" # to_float, (from_integer $a, type), 1>;
     defm : VectorMeans<"V" # to_float, (from_integer $a, type)>;
-    defm : ScalarMeans<"S" # from_float, (to_integer $a, width), 1>;
     defm : VectorMeans<"V" # from_float, (to_integer $a, width)>;
   }
+  defm : ScalarMeans<"S_CVT_F32_" # sign # 32, (from_integer $a, f32), 1>;
+  defm : ScalarMeans<"S_CVT_" # sign # "32_F32", (to_integer $a, 32), 1>;
 }
 defm : ConversionMeans<"I", ieee_from_signed, ieee_saturate_signed>;
 defm : ConversionMeans<"U", ieee_from_unsigned, ieee_saturate_unsigned>;

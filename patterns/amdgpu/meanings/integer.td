@@ -12,7 +12,6 @@ multiclass SumMeans<string name, string carry_name, MeaningOperation operation> 
   defvar signed = (operation (bv_signed $a), (bv_signed $b));
 
   defm : ScalarMeans<"S_" # name # "_I32", (results wrapped, (bv_exceeds_signed signed))>;
-  defm : ScalarMeans<"S_" # name # "_U32", (results wrapped, (bv_exceeds_unsigned unsigned))>;
   foreach unit = ["S_", "V_"] in
     defm : ScalarMeans<unit # name # "_U64_PSEUDO", wrapped>;
 
@@ -35,25 +34,23 @@ defm : VectorMeans<"V_ADD3_U32", (bv_add $a, $b, $c)>;
 defm : VectorMeans<"V_LSHL_ADD_U32", (bv_add (bv_shl $a, (amount_for $a, $b)), $c)>;
 defm : VectorMeans<"V_ADD_LSHL_U32", (bv_shl (bv_add $a, $b), (amount_for $a, $c))>;
 defm : VectorMeans<"V_XAD_U32", (bv_add (bv_xor $a, $b), $c)>;
-foreach amount = 1...4 in
-  defm : ScalarMeans<"S_LSHL" # amount # "_ADD_U32", (bv_add (bv_shl $a, amount), $b)>;
 
 //===- Least, greatest and absolute values ---------------------------------------------------===//
 
 multiclass OrderMeans<string sign, MeaningHelper least, MeaningHelper greatest> {
-  foreach width = [16, 32] in {
-    defvar suffix = "_" # sign # width;
-    foreach extreme = [least, greatest] in {
-      defvar name = !if(!eq(extreme, least), "MIN", "MAX");
-      defm : ScalarMeans<"S_" # name # suffix, (extreme $a, $b)>;
-      defm : VectorMeans<"V_" # name # suffix, (extreme $a, $b)>;
-      defm : VectorMeans<"V_PK_" # name # suffix, (extreme $a, $b)>;
-      defm : VectorMeans<"V_" # name # "3" # suffix, (extreme (extreme $a, $b), $c)>;
+  foreach extreme = [least, greatest] in {
+    defvar name = !if(!eq(extreme, least), "MIN", "MAX");
+    defm : ScalarMeans<"S_" # name # "_" # sign # 32, (extreme $a, $b)>;
+    defm : VectorMeans<"V_PK_" # name # "_" # sign # 16, (extreme $a, $b)>;
+    foreach width = [16, 32] in {
+      defm : VectorMeans<"V_" # name # "_" # sign # width, (extreme $a, $b)>;
+      defm : VectorMeans<"V_" # name # "3_" # sign # width, (extreme (extreme $a, $b), $c)>;
     }
-    defm : VectorMeans<"V_MED3" # suffix, (greatest (least $a, $b), (least (greatest $a, $b), $c))>;
-    defm : VectorMeans<"V_MINMAX" # suffix, (greatest (least $a, $b), $c)>;
-    defm : VectorMeans<"V_MAXMIN" # suffix, (least (greatest $a, $b), $c)>;
   }
+  foreach width = [16, 32] in
+    defm : VectorMeans<"V_MED3_" # sign # width, (greatest (least $a, $b), (least (greatest $a, $b), $c))>;
+  defm : VectorMeans<"V_MINMAX_" # sign # 32, (greatest (least $a, $b), $c)>;
+  defm : VectorMeans<"V_MAXMIN_" # sign # 32, (least (greatest $a, $b), $c)>;
 }
 defm : OrderMeans<"I", bv_smin, bv_smax>;
 defm : OrderMeans<"U", bv_umin, bv_umax>;
@@ -63,7 +60,6 @@ defm : ScalarMeans<"S_ABS_I32", (with_nonzero (bv_abs $a)), 1>;
 //===- Multiplying ---------------------------------------------------------------------------===//
 
 defm : ScalarMeans<"S_MUL_I32", (bv_mul $a, $b)>;
-defm : ScalarMeans<"S_MUL_U64", (bv_mul $a, $b)>;
 foreach name = ["V_MUL_LO_U32", "V_MUL_LO_U16", "V_PK_MUL_LO_U16"] in
   defm : VectorMeans<name, (bv_mul $a, $b)>;
 foreach name = ["V_MAD_U16", "V_PK_MAD_U16"] in

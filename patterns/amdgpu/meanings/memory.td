@@ -1,6 +1,6 @@
 // Plain loads and stores, in the modes whose address is a register plus an immediate.
 
-multiclass AccessMeans<string prefix, bit is_lds, dag base> {
+multiclass AccessMeans<string prefix, bit is_lds, dag base, list<int> spaces> {
   defvar address = (bv_add base, (bv_sext $offset, base));
   foreach access = Loads in {
     defvar name = prefix # "_" # !if(is_lds, access.LdsName, access.Name);
@@ -8,18 +8,21 @@ multiclass AccessMeans<string prefix, bit is_lds, dag base> {
     defm : Means<name, !cond(
       !eq(narrow, 0): (memory_load address, access.Data.Size),
       !eq(!substr(access.Name, 0, 6), "LOAD_S"): (bv_sext (memory_load address, narrow), 32),
-      true: (bv_zext (memory_load address, narrow), 32))>;
+      true: (bv_zext (memory_load address, narrow), 32)), spaces>;
   }
   foreach access = Stores in {
     defvar width = !cond(!eq(access.Name, "STORE_BYTE"): 8, !eq(access.Name, "STORE_SHORT"): 16,
                          true: access.Data.Size);
     defm : Means<prefix # "_" # !if(is_lds, access.LdsName, access.Name),
-                 (memory_store address, (bv_zext $data, width))>;
+                 (memory_store address, (bv_zext $data, width)), spaces>;
   }
 }
 
-foreach prefix = ["FLAT", "GLOBAL"] in
-  defm : AccessMeans<prefix, false, (i64 $vaddr)>;
-defm : AccessMeans<"SCRATCH", false, (i32 $vaddr)>;
+// A flat address of global memory is its global one. Local and private addresses are others.
+defvar InGlobalMemory = [GlobalSpace, ConstantSpace, Constant32Space];
+defm : AccessMeans<"FLAT", false, (i64 $vaddr), [FlatSpace] # InGlobalMemory>;
+defm : AccessMeans<"GLOBAL", false, (i64 $vaddr), InGlobalMemory>;
+defm : AccessMeans<"SCRATCH", false, (i32 $vaddr), [PrivateSpace]>;
+// With the `gds` bit, the instruction reaches the global data share instead.
 foreach prefix = ["DS", "DS_LIMITED"] in
-  defm : AccessMeans<prefix, true, (i32 $addr)>;
+  defm : AccessMeans<prefix, true, (undefined_if $gds, (i32 $addr)), [LocalSpace]>;

@@ -7,10 +7,11 @@
 defvar Encodings = ["", "_new", "_t16", "_e32", "_gfx9", "_gfx11", "_pseudo"];
 
 // For each encoding of `name` that exists, with the operands as the instruction names them.
-multiclass Means<string name, dag body> {
+multiclass Means<string name, dag body, list<int> spaces = [0]> {
+  def : SomeInstruction<!foreach(suffix, Encodings, name # suffix)>;
   foreach suffix = Encodings in
     if !exists<Instruction>(name # suffix) then
-      def : Meaning<(!cast<Instruction>(name # suffix)), body>;
+      def : Meaning<(!cast<Instruction>(name # suffix)), body> { let AddressSpaces = spaces; }
 }
 
 class OfSources<int count, dag body>
@@ -93,7 +94,8 @@ class VectorMeaning<VALU instruction, dag plain, dag clamped> : Meaning<(instruc
 // `plain` is over $a, $b and $c, and `clamped` takes its place where the clamp bit is set. For a
 // packed instruction both are of one half.
 multiclass VectorMeans<string name, dag plain, dag clamped = (poison_if 1, plain)> {
+  def : SomeInstruction<!foreach(suffix, Encodings, name # suffix)>;
   foreach suffix = Encodings in
-    if !exists<VALU>(name # suffix) then
+    if !exists<Instruction>(name # suffix) then
       def : VectorMeaning<!cast<VALU>(name # suffix), plain, clamped>;
 }

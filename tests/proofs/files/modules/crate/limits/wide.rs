@@ -1,0 +1,1 @@
+pub const LIMIT: i64 = 2048;
