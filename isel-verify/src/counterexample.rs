@@ -54,7 +54,9 @@ pub fn describe(claim: &Claim, model: &Model) -> Result<Vec<String>, String> {
     if holds(claim.panics) {
         lines.push("a code block overflows, divides by zero or panics".into());
     } else if holds(claim.overflows) {
-        lines.push("a constant of the result does not fit in its type".into());
+        lines.push(
+            "a constant of the result does not fit in its type, so the matcher refuses it".into(),
+        );
     } else if holds(claim.is_undefined) {
         lines.push("the result's behaviour is undefined, and the source's is not".into());
     } else {

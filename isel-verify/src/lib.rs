@@ -2,6 +2,32 @@
 //!
 //! Each pattern becomes a `claim`: terms for its source and its result, made from the `meaning` of each
 //! node and the `rust` of each code block. `prove` then looks for inputs that tell the two apart.
+//!
+//! [`verify`] does what `isel verify` does, and needs the program `z3`. Of these two rewrites, the
+//! second forgets that a negative number is rounded towards zero:
+//!
+//! ```
+//! use isel_dsl::source::{Input, Options};
+//! use isel_verify::{Outcome, Settings};
+//!
+//! # let lacks_z3 = std::process::Command::new("z3").arg("-version").output().is_err();
+//! # if lacks_z3 && std::env::var_os("CI").is_none() { return; }
+//! let text = r#"
+//!     include "isel/prelude.td"
+//!     def : Rewrite<Combine, (udiv i8:$x, 2), (srl $x, (i8 1))>;
+//!     def : Rewrite<Combine, (sdiv i8:$x, 2), (sra $x, (i8 1))>;
+//! "#;
+//! let input = Input::Text { name: "halve.td".into(), text: text.into() };
+//! let output = isel_verify::verify(&input, &Options::default(), &Settings::default(), &|_| ());
+//!
+//! let report = output.value.expect("the file is valid, and z3 runs");
+//! assert_eq!(report.findings[0].outcome, Outcome::Proved);
+//! assert!(matches!(report.findings[1].outcome, Outcome::Counterexample(_)));
+//!
+//! // These errors are what fails a run.
+//! let errors = report.diagnostics(None).render(&output.sources, false);
+//! assert!(errors.contains("this pattern is wrong") && errors.contains("halve.td:4:5"));
+//! ```
 
 mod baseline;
 mod bits;

@@ -262,6 +262,7 @@ impl<'a> Builder<'a> {
                     &inputs,
                 );
                 self.panics = terms.or(self.panics, made.panics);
+                // The matcher takes what fits as a signed or as an unsigned number, as in `format::fits`.
                 let width = self.constant_shape(ty, immediate)?.width.min(64);
                 let above = terms.slice(made.value, width - 1, terms.width(made.value) - width + 1);
                 let fits = terms.any([-1, 0, 1].map(|number| terms.is(above, number)));

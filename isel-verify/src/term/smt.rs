@@ -241,10 +241,9 @@ fn float_operation(Float { op, format }: Float, operands: &[String], width: u32)
             format!("((_ to_fp{suffix} {to}) RNE {})", operands[0])
         }
         FloatOp::ToInteger { is_signed } => {
-            return format!(
-                "((_ fp.to_{}bv {width}) RTZ{same})",
-                if is_signed { 's' } else { 'u' }
-            );
+            // z3 gives up on a signed integer of one bit. A wider one has the same low bit.
+            let (sign, wider) = (if is_signed { 's' } else { 'u' }, width.max(2));
+            return format!("((_ extract {} 0) ((_ fp.to_{sign}bv {wider}) RTZ{same}))", width - 1);
         }
     };
     format!(
