@@ -30,10 +30,6 @@ class SingleUse<SDNode operator> : PatFrag<(ops node:$a, node:$b), (operator nod
   let HasOneUse = true;
 }
 
-// An operation that need not raise its exceptions.
-class Relaxed<SDNode operator> : PatFrag<(ops node:$a, node:$b), (operator node:$a, node:$b),
-                                         [{ !dag.flags(node).contains(NodeFlags::STRICT) }]>;
-
 foreach t = [i1] # Integers in {
   def : Simplify<(or t:$x, 0), (t $x)>;
   def : Simplify<(or t:$x, -1), (t -1)>;
@@ -111,6 +107,4 @@ foreach t = Floats in {
   def : Simplify<(fabs (fcopysign t:$x, t:$_sign)), (fabs $x)>;
   foreach change = [fneg, fabs] in
     def : Simplify<(fcopysign (change t:$x), t:$sign), (fcopysign $x, $sign)>;
-  defvar minus_zero = FPImmLeaf<t, "bits == 1 << " # !sub(t.Size, 1)>;
-  def : Simplify<(Relaxed<fsub> minus_zero, t:$x), (fneg $x)>;
 }

@@ -8,3 +8,4 @@ defvar Floats = [f16, f32, f64];
 include "combine.td"
 include "expand.td"
 include "divide.td"
+include "power.td"

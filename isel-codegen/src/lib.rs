@@ -30,7 +30,7 @@ pub use combine::{KnownBits, known_bits, sign_bits};
 pub use driver::{Log, LogEntry, Monitor, Options, Prepared, Selection, Session};
 pub use error::{Error, ErrorKind};
 pub use llvm::select;
-pub use nodes::{Build, base_and_offset};
+pub use nodes::{Build, base_and_offset, is_sign_clear};
 #[doc(hidden)]
 pub use passes::generic_rewrites;
 pub use pointer::Pointer;

@@ -3,12 +3,16 @@
 use crate::known_bits;
 use isel_runtime::{CondCode, Dag, NodeFlags, NodeSpec, Opcode, Value, ValueType};
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// The lanes of a vector, or the operands of a node.
 pub(crate) type Values = SmallVec<[Value; 16]>;
 
 /// The type of shift amounts and vector indices, and the unit in which bits are moved.
 pub(crate) const WORD: ValueType = ValueType::I32;
+
+/// The widest integer. Legalization can round any such width up to a power of two.
+pub(crate) const WIDEST_INTEGER: u32 = 8192;
 
 /// Makes generic nodes whose types follow from their operands.
 pub trait Build {
@@ -101,6 +105,9 @@ impl Build for Dag {
         if self.ty(value).bits() == ty.bits() {
             return self.bitcast(value, ty);
         }
+        if self.ty(value).bits().max(ty.bits()) > WIDEST_INTEGER {
+            return reinterpret_by_words(self, value, ty);
+        }
         let bits = self.bitcast(value, ValueType::int(self.ty(value).bits()));
         let bits = self.resize(Opcode::ANY_EXTEND, bits, ValueType::int(ty.bits()));
         self.bitcast(bits, ty)
@@ -154,6 +161,78 @@ impl Build for Dag {
         let operands = [base, self.constant(ty, offset.wrapping_add(earlier as u64))];
         self.build(NodeSpec::new(Opcode::ADD, &[ty], &operands).flags(flags))
     }
+}
+
+/// [`Build::reinterpret`], from or to a vector whose bits no integer holds.
+fn reinterpret_by_words(dag: &mut Dag, value: Value, ty: ValueType) -> Value {
+    // A long vector gets the lanes that it lacks to end with a word.
+    let padded = |ty: ValueType| {
+        let step = WORD.bits() >> ty.element_bits().trailing_zeros().min(WORD.bits().ilog2());
+        if ty.bits() > WIDEST_INTEGER { ty.vector(ty.lanes().next_multiple_of(step)) } else { ty }
+    };
+    let words = |ty: ValueType| WORD.vector(ty.bits().div_ceil(WORD.bits()));
+    let (from, to) = (padded(dag.ty(value)), padded(ty));
+    let value = first_lanes(dag, value, from);
+    let value = dag.reinterpret(value, words(from));
+    let value = first_lanes(dag, value, words(to));
+    let value = dag.reinterpret(value, to);
+    first_lanes(dag, value, ty)
+}
+
+/// A vector made shorter, or longer by undefined lanes.
+fn first_lanes(dag: &mut Dag, vector: Value, ty: ValueType) -> Value {
+    let from = dag.ty(vector);
+    if from == ty {
+        return vector;
+    }
+    let lane = |at| if at < from.lanes() { dag.lane(vector, at) } else { dag.undef(ty.element()) };
+    let lanes: Values = (0..ty.lanes()).map(lane).collect();
+    dag.node(Opcode::BUILD_VECTOR, ty, &lanes)
+}
+
+/// A scalar constant of any width that has just these bits set.
+pub(crate) fn ones(dag: &mut Dag, ty: ValueType, set: Range<u32>) -> Value {
+    let word = |first: u32| {
+        let from = |bit: u32| u64::MAX.checked_shl(bit.saturating_sub(first)).unwrap_or(0);
+        from(set.start) & !from(set.end)
+    };
+    if ty.bits() <= 64 {
+        return dag.constant(ty, word(0));
+    }
+    let starts = (0..ty.bits()).step_by(64);
+    let words: Values = starts.map(|first| dag.constant(ValueType::I64, word(first))).collect();
+    dag.join(&words, ty)
+}
+
+/// The least and the greatest value of a scalar integer type.
+pub(crate) fn limits(dag: &mut Dag, ty: ValueType, signed: bool) -> (Value, Value) {
+    let magnitude = ty.bits() - u32::from(signed);
+    (ones(dag, ty, magnitude..ty.bits()), ones(dag, ty, 0..magnitude))
+}
+
+/// The value of `ty` that is nearest to a scalar integer of any width.
+pub(crate) fn saturate(dag: &mut Dag, value: Value, ty: ValueType, signed: bool) -> Value {
+    let (from, extend) =
+        (dag.ty(value), if signed { Opcode::SIGN_EXTEND } else { Opcode::ZERO_EXTEND });
+    let resized = dag.resize(extend, value, ty);
+    if from.bits() <= ty.bits() {
+        return resized;
+    }
+    let (least, mut limit) = limits(dag, ty, signed);
+    if signed {
+        let zero = dag.constant(from, 0);
+        let is_negative = dag.compare(value, zero, CondCode::LT);
+        limit = dag.select(is_negative, least, limit);
+    }
+    let restored = dag.node(extend, from, &[resized]);
+    let fits = dag.compare(restored, value, CondCode::EQ);
+    dag.select(fits, resized, limit)
+}
+
+/// Whether the sign bit of a scalar float is certainly clear.
+pub fn is_sign_clear(dag: &Dag, value: Value) -> bool {
+    matches!(dag.opcode(value), Opcode::FABS | Opcode::UINT_TO_FP)
+        || dag.as_bits(value).is_some_and(|bits| bits <= dag.ty(value).mask() >> 1)
 }
 
 /// A value as another plus a constant: an `add`, or an `or` that carries nothing.

@@ -156,6 +156,8 @@ def copy_from_reg : SDNode<"ISD::CopyFromReg", SDTUNDEF>;
 def copy_to_reg : SDNode<"ISD::CopyToReg", SDTypeProfile<0, 1, []>>;
 def in_reg : SDNode<"ISD::InReg", SDTFreeze>;
 def freeze : SDNode<"ISD::FREEZE", SDTFreeze>;
+// Its operand, at one point among the effects. No rule looks through it, and it needs no pattern.
+def pin : SDNode<"ISD::PIN", SDTFreeze, [SDNPHasChain]>;
 def assertsext : SDNode<"ISD::AssertSext", SDTExtInreg>;
 def assertzext : SDNode<"ISD::AssertZext", SDTExtInreg>;
 

@@ -60,6 +60,7 @@ generic_opcodes! {
     ASSERT_SEXT "AssertSext" assertsext NONE;
     ASSERT_ZEXT "AssertZext" assertzext NONE;
     FREEZE "FREEZE" freeze NONE;
+    PIN "PIN" pin CHAIN;
     // Commutative arithmetic.
     ADD "ADD" add COMMUTATIVE;
     MUL "MUL" mul COMMUTATIVE;

@@ -157,10 +157,6 @@ class Reversed<SDPatternOperator operator> : PatFrag<(ops node:$a, node:$b), (op
 class Flagged<SDPatternOperator operator, string flag, int count = 2>
     : WithOperands<operator, count, "dag.flags(node).contains(NodeFlags::" # flag # ")">;
 
-// An operation that rounds to the nearest and need not raise its exceptions.
-class Relaxed<SDPatternOperator operator, int count = 2>
-    : WithOperands<operator, count, [{ float::is_relaxed(dag, node) }]>;
-
 // Any value of the type for which the Rust expression holds.
 class Such<ValueType type, code condition> : PatLeaf<(type srcvalue), condition>;
 

@@ -127,7 +127,8 @@ foreach type = [f16, f32, f64] in {
 // An f16 that is extended keeps its class, unless it is denormal or a signalling NaN.
 def coarse_classes : TImmLeaf<i32, [{
   let agree = |classes: u64| bits & classes == 0 || bits & classes == classes;
-  agree(0b11) && if subtarget.mode.f64_f16_denormals { agree(0x18) && agree(0x180) } else { agree(0x38) && agree(0x1c0) }
+  let keeps = subtarget.mode.f64_f16_denormals && !subtarget.mode.dynamic_denormals;
+  agree(0b11) && if keeps { agree(0x18) && agree(0x180) } else { agree(0x38) && agree(0x1c0) }
 }]>;
 let AddedComplexity = 1 in
 def : Rewrite<Expand, (i1 (is_fpclass f16:$a, coarse_classes:$classes)),

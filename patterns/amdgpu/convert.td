@@ -29,15 +29,6 @@ let Predicates = [Not<Has16BitInsts>] in {
   def : Rewrite<Legalize, (i32 (fp_to_f16 f64:$a)), (fp_to_f16 (round_to_odd $a))>;
 }
 
-def int_convert_from_fp16 : Intrinsic<[llvm_anyfloat_ty], [llvm_i16_ty], [IntrNoMem]>;
-def int_convert_to_fp16 : Intrinsic<[llvm_i16_ty], [llvm_anyfloat_ty], [IntrNoMem]>;
-foreach type = [f32, f64] in {
-  def : Rewrite<Lower, (type (int_convert_from_fp16 $a)), (fpextend (f16 (bitconvert $a)))>;
-  // The result is an integer, of which no flag speaks.
-  let DroppedFlags = ["NO_INFS", "NO_SIGNED_ZEROS"] in
-  def : Rewrite<Lower, (int_convert_to_fp16 type:$a), (bitconvert (f16 (fpround $a)))>;
-}
-
 //===- Between integers and floats -----------------------------------------------------------===//
 
 defvar scale_down = Pow2<f32, -32>.Value;

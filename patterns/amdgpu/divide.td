@@ -50,6 +50,9 @@ def : Rewrite<Legalize, (int_reciprocal i64:$d),
                            Pow2<f32, 32>.Negated, $estimate)),
           (fp_to_uint $high)), $d), $d)>;
 
+// A constant divisor has a cheaper, generic expansion.
+class Variable<ValueType type> : Such<type, [{ dag.as_bits(node).is_none_or(|bits| bits == 0) }]>;
+
 foreach type = [i32, i64] in {
   def : Rewrite<Legalize, (better_reciprocal type:$r, type:$d),
                 (add $r, (mulhu $r, (mul (sub 0, $d), $r)))>;
@@ -60,11 +63,47 @@ foreach type = [i32, i64] in {
     (correct_quotient (result 0, (correct_quotient:$once (mulhu:$q $n, (int_reciprocal $d)),
                                                          (sub $n, (mul $q, $d)), $d)),
                       (result 1, $once), $d)>;
-  // A constant divisor has a cheaper, generic expansion.
-  defvar variable = Such<type, [{ dag.as_bits(node).is_none_or(|bits| bits == 0) }]>;
-  def : Rewrite<Expand, (udiv type:$n, variable:$d), (result 0, (udivrem $n, $d))>;
-  def : Rewrite<Expand, (urem type:$n, variable:$d), (result 1, (udivrem $n, $d))>;
+  def : Rewrite<Expand, (udiv type:$n, Variable<type>:$d), (result 0, (udivrem $n, $d))>;
+  def : Rewrite<Expand, (urem type:$n, Variable<type>:$d), (result 1, (udivrem $n, $d))>;
 }
+
+//===- Short integers ------------------------------------------------------------------------===//
+
+// The reciprocal and two products lose less than 3 / 2^23, in any rounding mode. A factor of
+// 1 + 4 / 2^23 makes up for that, and lifts no quotient of at most 2^20 to the next integer.
+multiclass DividesShort<SDNode divide, SDNode rest, SDNode to_float, SDNode to_int, Intrinsic times,
+                        PatLeaf short> {
+  defvar quotient = (i32 (to_int (fmul (f32 (to_float $n)),
+                                       (fmul (rcp_iflag (to_float $d)), 0x3f800004))));
+  let AddedComplexity = 2 in {
+    def : Rewrite<Expand, (divide short:$n, Variable<i32>:$d), quotient>;
+    // Where the divisor has more than 24 bits, the quotient is 0.
+    def : Rewrite<Expand, (rest short:$n, Variable<i32>:$d), (sub $n, (times quotient, $d))>;
+  }
+}
+defm : DividesShort<udiv, urem, uint_to_fp, fp_to_uint, int_amdgcn_mul_u24, FitsUnsigned<i32, 20>>;
+defm : DividesShort<sdiv, srem, sint_to_fp, fp_to_sint, int_amdgcn_mul_i24, FitsSigned<i32, 21>>;
+
+// Up to 24 bits the estimate is off by 1 at most, since a power of two has an exact reciprocal.
+def variable_24 : PatLeaf<(i32 FitsUnsigned<i32, 24>), [{ dag.as_bits(node).is_none() }]>;
+defvar near_quotient = (fp_to_uint:$q (fmul (f32 (uint_to_fp $n)), (rcp_iflag (uint_to_fp $d))));
+defvar near_remainder = (sub:$r $n, (int_amdgcn_mul_u24 (i32 near_quotient), $d));
+def : Rewrite<Expand, (udiv FitsUnsigned<i32, 24>:$n, variable_24:$d),
+              (add (add (sra near_remainder, (i32 31)), $q), (zext (i1 (setge $r, $d))))>;
+def : Rewrite<Expand, (urem FitsUnsigned<i32, 24>:$n, variable_24:$d),
+              (umin (umin near_remainder, (add $r, $d)), (sub $r, $d))>;
+
+// Operands that are only extended to 64 bits are divided in 32.
+multiclass DividesDwords<SDNode unsigned, SDNode signed, dag sign_source> {
+  let AddedComplexity = 1 in
+  def : Rewrite<Expand, (unsigned FitsUnsigned<i64, 32>:$n, FitsUnsigned<i64, 32>:$d),
+                (zext (i32 (unsigned (trunc $n), (trunc $d))))>;
+  def : Rewrite<Expand, (signed FitsSigned<i64, 32>:$n, FitsSigned<i64, 32>:$d),
+                (sub (xor (zext (i32 (unsigned (abs (trunc $n)), (abs (trunc $d))))),
+                          (sra:$sign sign_source, (i32 63))), $sign)>;
+}
+defm : DividesDwords<udiv, sdiv, (xor $n, $d)>;
+defm : DividesDwords<urem, srem, (i64 $n)>;
 
 //===- Quotients of floats -------------------------------------------------------------------===//
 
@@ -111,7 +150,7 @@ defm V_DIV_FIXUP_F16_gfx9 : VectorOp<int_amdgcn_div_fixup, f16, [f16, f16, f16],
 def refine_quotient : SDNode<"GCNISD::REFINE_QUOTIENT",
                              SDTypeProfile<3, 3, !foreach(index, !range(6), SDTCisVT<index, f32>)>>;
 def : CustomSelect<refine_quotient, "refine_with_denormals">;
-let Predicates = [KeepsF32Denormals, Predicate<"!subtarget.mode.dynamic_denormals">] in
+let Predicates = [KeepsF32Denormals, HasPlainDenormalMode] in
 def : Rewrite<Legalize, (refine_quotient $n, $d, $estimate),
   (results (fma (fneg $d),
                 (fma:$q (fma (fneg $d),
@@ -160,9 +199,12 @@ def : DividesF64<(result 1, $scaled)>, Requires<[IsGFX7Plus]>;
 def : DividesF64<(xor (same_high_half $n, (result 0, $scaled)),
                       (same_high_half $d, scaled_denominator))>, Requires<[IsGFX6]>;
 
+// One correction brings the quotient nearer than any tie between two f16 that it is not.
 def : Rewrite<Expand, (fdiv f16:$n, f16:$d),
-  (int_amdgcn_div_fixup (fpround (fmul (f32 (fpextend $n)), (int_amdgcn_rcp (fpextend $d)))),
-                        $d, $n)>;
+  (int_amdgcn_div_fixup
+    (fpround (fma (fma (fneg (f32 (fpextend:$wide_d $d))),
+                       (fmul:$q (fpextend:$wide_n $n), (int_amdgcn_rcp:$r $wide_d)), $wide_n),
+                  $r, $q)), $d, $n)>;
 
 // Where the IR allows less. The reciprocal of an f16 is within 0.51 ulp as it is.
 defvar roughly_divide = Flagged<fdiv, "APPROXIMATE">;
@@ -172,13 +214,17 @@ foreach type = [f16, f32] in {
   def : Rewrite<Expand, (inverse IsFloat<type, Pow2<type, 0>.Bits>, type:$d), (int_amdgcn_rcp $d)>;
 }
 def : Rewrite<Expand, (Flagged<fdiv, "RECIPROCAL"> f16:$n, f16:$d), (fmul $n, (int_amdgcn_rcp $d))>;
-def : Rewrite<Expand, (roughly_divide f64:$n, f64:$d),
-  (fma (fma (fneg $d), (fmul:$q $n, TwiceRefined<(f64 $d)>.Reciprocal), $n), $r, $q)>;
+// The steps make a NaN of a zero or an infinity.
+defvar rough_quotient = (fma (fma (fneg $d), (fmul:$q $n, TwiceRefined<(f64 $d)>.Reciprocal), $n), $r, $q);
+def : Rewrite<Expand, (Flagged<roughly_divide, "NO_INFS"> f64:$n, f64:$d), rough_quotient>;
+def : Rewrite<Expand, (roughly_divide f64:$n, f64:$d), (int_amdgcn_div_fixup rough_quotient, $d, $n)>;
 
-// With leave to contract and to approximate, the reciprocal of a root is one instruction.
+// The reciprocal of a root is one instruction if both may be contracted and approximated. That of
+// an f32 flushes denormals.
 foreach type = [f16, f32] in
   def : Rewrite<Combine, (Flagged<roughly_divide, "CONTRACT"> IsFloat<type, Pow2<type, 0>.Bits>,
-                           (Flagged<OneUse<fsqrt, 1>, "CONTRACT", 1> type:$a)), (int_amdgcn_rsq $a)>;
+                           (Flagged<Flagged<OneUse<fsqrt, 1>, "APPROXIMATE", 1>, "CONTRACT", 1> type:$a)),
+                (int_amdgcn_rsq $a)>, Requires<!if(!eq(type, f16), [Has16BitInsts], []<Predicate>)>;
 
 // Within 2.5 ulp, without denormals. A huge denominator is scaled so that its reciprocal is normal.
 def int_amdgcn_fdiv_fast : Intrinsic<[llvm_f32_ty], [llvm_f32_ty, llvm_f32_ty], [IntrNoMem]>;
@@ -187,16 +233,18 @@ def : Rewrite<Legalize, (int_amdgcn_fdiv_fast $n, $d),
                        Pow2<f32, -32>.Value, Pow2<f32, 0>.Value),
         (fmul $n, (int_amdgcn_rcp (fmul $d, $scale))))>;
 
-foreach type = FloatTypes in {
-  def : Rewrite<Expand, (Flagged<frem, "APPROXIMATE"> type:$n, type:$d),
-                (fma (fneg (ftrunc (fdiv $n, $d))), $d, $n)>;
-  def : Refuse<Expand, (frem type:$n, type:$d),
-               "an exact `frem` needs a loop; with the flag `afn` it is approximated">;
-}
-
 //===- Square roots --------------------------------------------------------------------------===//
 
-def : Rewrite<Expand, (fsqrt f16:$a), (int_amdgcn_sqrt $a)>;
+// The root to 12 bits has an exact square, which tells on which side of it the true root is. One step
+// to that side is an f32 that rounds as the true root does, in every mode.
+defvar exact_half_root = (fpround (f32 (bitconvert
+  (add (add (and:$near (add (i32 (bitconvert (int_amdgcn_sqrt (f32 (fpextend:$wide $a))))), 0x800), -4096),
+            (zext (i1 (setogt $wide, (fmul:$square (bitconvert:$root $near), $root))))),
+       (sext (i1 (setolt $wide, $square)))))));
+
+def : Rewrite<Expand, (Flagged<fsqrt, "STRICT", 1> f16:$a), exact_half_root>;
+def : Rewrite<Expand, (fsqrt f16:$a), (int_amdgcn_sqrt $a)>, Requires<[Has16BitInsts]>;
+def : Rewrite<Expand, (fsqrt f16:$a), exact_half_root>, Requires<[Not<Has16BitInsts>]>;
 def : Rewrite<Expand, (Flagged<fsqrt, "APPROXIMATE", 1> f32:$a), (int_amdgcn_sqrt $a)>;
 
 // The correctly rounded root of a number that is far from denormal, and neither 0 nor infinite.
@@ -204,18 +252,20 @@ def normal_sqrt : SDNode<"GCNISD::NORMAL_SQRT", SDTFPUnaryOp>;
 // Of a number, its root and half the root's reciprocal: a better root.
 def better_root : SDNode<"GCNISD::BETTER_ROOT", SDTFPTernaryOp>;
 
-multiclass ScalesRoot<ValueType type, int small, int scale> {
-  defvar zero_or_infinite = 0x260;
-  def : Rewrite<Expand, (fsqrt type:$a),
-    (select (i1 (is_fpclass $a, zero_or_infinite)), $a,
-            (fldexp (normal_sqrt (fldexp $a, (select (i1 (setolt:$tiny $a, Pow2<type, small>.Value)),
-                                                     (i32 !mul(scale, 2)), 0))),
-                    (select $tiny, (i32 !sub(0, scale)), 0)))>;
+// The test for zero is of the scaled number, in which the mode has flushed a denormal.
+defvar zero_or_infinite = 0x260;
+class ScalesRoot<ValueType type, int small, int scale> : Rewrite<Expand, (fsqrt type:$a),
+  (select (i1 (is_fpclass (fldexp:$scaled $a, (select (i1 (setolt:$tiny $a, Pow2<type, small>.Value)),
+                                                      (i32 !mul(scale, 2)), 0)), zero_or_infinite)),
+          $scaled, (fldexp (normal_sqrt $scaled), (select $tiny, (i32 !sub(0, scale)), 0)))>;
+def : ScalesRoot<f32, -96, 16>, Requires<[HasPlainDenormalMode]>;
+// Here no residual may be denormal, since the mode might flush it.
+def : ScalesRoot<f32, -64, 40>, Requires<[Not<HasPlainDenormalMode>]>;
+def : ScalesRoot<f64, -767, 128>;
+
+foreach type = [f32, f64] in
   def : Rewrite<Legalize, (better_root type:$a, type:$root, type:$half),
                 (fma (fma (fneg $root), $root, $a), $half, $root)>;
-}
-defm : ScalesRoot<f32, -96, 16>;
-defm : ScalesRoot<f64, -767, 128>;
 
 // One step of Goldschmidt's method, which improves the root and half its reciprocal together.
 class Goldschmidt<ValueType type> {

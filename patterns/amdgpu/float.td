@@ -60,6 +60,11 @@ defm : ChangesSign<fneg, "XOR">;
 defm : ChangesSign<fabs, "AND", true>;
 defm : ChangesSign<fneg_fabs, "OR">;
 
+// A difference would flush a denormal, which a negation does not.
+foreach type = FloatTypes in
+  def : Rewrite<Combine, (fsub IsFloat<type, FloatFacts<type>.Sign>, type:$a), (fneg $a)>,
+        Requires<[HasPlainDenormalMode, !if(!eq(type, f32), KeepsF32Denormals, KeepsF16Denormals)]>;
+
 foreach from = FloatTypes in {
   defvar top = !if(!eq(from, f64), (Hi $sign), (i32 (COPY $sign)));
   defvar at_31 = !if(!eq(from, f16), (i32 (V_LSHLREV_B32 (Const 16), top)), top);
@@ -149,12 +154,12 @@ foreach type = [f16, v2f16, f64] in
 // A negation that no user takes as a modifier moves into the sources.
 foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseudo] in {
   defvar type = times.Result;
-  def : Pat<(fneg (OneUse<Relaxed<fmul>> (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb))),
+  def : Pat<(fneg (OneUse<fmul> (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb))),
             (times (negated $ma), $a, $mb, $b)>;
 }
 foreach fused = [V_FMA_F32, V_FMA_F64] in {
   defvar type = fused.Result;
-  def : Pat<(fneg (OneUse<Flagged<Relaxed<fma, 3>, "NO_SIGNED_ZEROS", 3>, 3> (Mods<type> type:$a, i32:$ma),
+  def : Pat<(fneg (OneUse<Flagged<fma, "NO_SIGNED_ZEROS", 3>, 3> (Mods<type> type:$a, i32:$ma),
                      (Mods<type> type:$b, i32:$mb), (Mods<type> type:$c, i32:$mc))),
             (fused (negated $ma), $a, $mb, $b, (negated $mc), $c)>;
 }
@@ -266,8 +271,9 @@ foreach max = [V_MAX_F16, V_MAX_F16_new, V_MAX_F32, V_MAX_F64, V_MAX_NUM_F64] in
   defvar type = max.Result;
   defvar value = (Mods<type> type:$a, i32:$m);
   def : Pat<(saturate value), (max $m, $a, $m, $a, 1)>;
-  // It quiets a NaN only in IEEE mode, and flushes a denormal only from gfx9 on.
-  def : Pat<(fcanonicalize value), (max $m, $a, $m, $a)>, Requires<[IsGFX9Plus, IsIEEEMode]> {
+  // It quiets a NaN only in IEEE mode. It flushes a denormal only from gfx9 on, and only as an operand.
+  def : Pat<(fcanonicalize value), (max $m, $a, $m, $a)>,
+        Requires<[IsGFX9Plus, IsIEEEMode, HasPlainDenormalMode]> {
     let AddedComplexity = 1;
   }
 }
@@ -286,8 +292,14 @@ defm V_FLOOR : OpOfAllWidths<ffloor, 1, [IsGFX7Plus]>;
 defm V_RNDNE : OpOfAllWidths<froundeven, 1, [IsGFX7Plus]>;
 
 foreach type = FloatTypes in {
-  def : Rewrite<Expand, (frint type:$a), (froundeven $a)>;
-  def : Rewrite<Expand, (fnearbyint type:$a), (froundeven $a)>;
+  defvar limit = Pow2<type, FloatFacts<type>.Fraction>.Value;
+  foreach round = [frint, fnearbyint] in {
+    def : Rewrite<Expand, (round type:$a), (froundeven $a)>;
+    // The instruction ignores the rounding mode. A sum that has no room for a fraction follows it.
+    def : Rewrite<Expand, (Flagged<round, "STRICT", 1> type:$a),
+      (select (i1 (setolt (fabs $a), limit)),
+              (fcopysign (fsub (fadd $a, (fcopysign:$shift limit, $a)), $shift), $a), $a)>;
+  }
   // The fraction of an infinity is a NaN.
   let DroppedFlags = ["NO_NANS"] in
   def : Rewrite<Expand, (fround type:$a),
@@ -311,6 +323,10 @@ def : Rewrite<Expand, (fceil f64:$a),
 def : Rewrite<Expand, (froundeven f64:$a),
   (select (i1 (setolt (fabs $a), Pow2<f64, 52>.Value)),
           (fcopysign (fsub (fadd (fabs $a), Pow2<f64, 52>.Value), Pow2<f64, 52>.Value), $a), $a)>;
+// That needs the mode to round to the nearest. Here a tie goes away from zero, and back if that is odd.
+def : Rewrite<Expand, (Flagged<froundeven, "STRICT", 1> f64:$a),
+  (select (i1 (setoeq (fabs (fsub (fround:$away $a), $a)), Pow2<f64, -1>.Value)),
+          (fldexp (ftrunc (fldexp $away, (i32 -1))), (i32 1)), $away)>;
 
 //===- Exponents and fractions ---------------------------------------------------------------===//
 
@@ -330,13 +346,8 @@ defm V_LDEXP_F16 : VectorOp16<fldexp, f16, [f16, i16], Float>;
 def : Rewrite<Legalize, (fldexp f16:$a, i32:$n),
               (fldexp $a, (i16 (trunc (smin (smax $n, -32768), 32767))))>;
 
-def WithShortExponent : WithOperands<ffrexp, 1, [{ dag.ty(dag.result(node, 1)).bits() == 16 }]>;
-
 foreach type = [f32, f64] in {
   def : Rewrite<Legalize, (fldexp type:$a, i16:$n), (fldexp $a, (i32 (sext $n)))>;
-
-  def : Rewrite<Legalize, (WithShortExponent type:$a),
-                (results (result 0, (ffrexp:$parts $a)), (i16 (trunc (i32 (result 1, $parts)))))>;
 
   defvar mantissa = (int_amdgcn_frexp_mant $a);
   defvar exponent = (i32 (int_amdgcn_frexp_exp $a));

@@ -116,9 +116,9 @@ def both_negated : SDNodeXForm<timm, [{ imm ^ 3 }]>;
 def : Pat<(fsub (Mods<v2f16> v2f16:$a, i32:$ma), (Mods<v2f16> v2f16:$b, i32:$mb)),
           (V_PK_ADD_F16 $ma, $a, (both_negated $mb), $b)>;
 def : Pat<(fcanonicalize (Mods<v2f16> v2f16:$a, i32:$m)), (V_PK_MAX_F16 $m, $a, $m, $a)>,
-      Requires<[IsIEEEMode]>;
+      Requires<[IsIEEEMode, HasPlainDenormalMode]> { let AddedComplexity = 1; }
 def : Pat<(fcanonicalize (Mods<v2f16> v2f16:$a, i32:$m)),
-          (V_PK_MUL_F16 0, (i32 Pow2<f16, 0>.Bits), $m, $a)>, Requires<[Not<IsIEEEMode>]>;
+          (V_PK_MUL_F16 0, (i32 Pow2<f16, 0>.Bits), $m, $a)>;
 
 //===- Mixed precision -----------------------------------------------------------------------===//
 
@@ -150,7 +150,7 @@ multiclass MixesIntoHalf<SDNode operator> {
     }
   defvar low = !cast<VALU>(NAME # "LO_F16");
   defvar factors = (ops (MixMods f32:$a, i32:$ma), (MixMods f32:$b, i32:$mb));
-  defvar sum = !setdagop(!con(factors, (ops (MixMods f32:$c, i32:$mc))), OneUse<Relaxed<operator, 3>, 3>);
+  defvar sum = !setdagop(!con(factors, (ops (MixMods f32:$c, i32:$mc))), OneUse<operator, 3>);
   let AddedComplexity = 5 in {
     def : Pat<(f16 (Divergent<fpround, 1> (f32 sum))),
               (low $ma, $a, $mb, $b, $mc, $c, 0, (i32 (IMPLICIT_DEF)))>;
@@ -158,7 +158,7 @@ multiclass MixesIntoHalf<SDNode operator> {
               (!cast<VALU>(NAME # "HI_F16") $ma, $a, $mb, $b, $mc, $c, 0, $old)>;
     // Adding -0 changes no product.
     if !eq(operator, fma) then
-      def : Pat<(f16 (Divergent<fpround, 1> (f32 !setdagop(factors, OneUse<Relaxed<fmul>>)))),
+      def : Pat<(f16 (Divergent<fpround, 1> (f32 !setdagop(factors, OneUse<fmul>)))),
                 (low $ma, $a, $mb, $b, 1, (i32 0), 0, (i32 (IMPLICIT_DEF)))>;
   }
 }

@@ -41,6 +41,9 @@ def LlcFinishes : Predicate<"true">;
 
 // The function's float mode.
 def IsIEEEMode : Predicate<"subtarget.mode.ieee">;
+// Denormals are all kept or all flushed, and the function says which. In any other mode, a pattern
+// that keeps them must also be right where the hardware flushes.
+def HasPlainDenormalMode : Predicate<"!subtarget.mode.dynamic_denormals">;
 def KeepsF32Denormals : Predicate<"subtarget.mode.f32_denormals">;
 def FlushesF32Denormals : Not<KeepsF32Denormals>;
 def KeepsF16Denormals : Predicate<"subtarget.mode.f64_f16_denormals">;

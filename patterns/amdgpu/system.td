@@ -117,15 +117,28 @@ foreach command = [Command<"buffer_wbinvl1", [], [IsBeforeGFX10, Not<HasGFX940In
   def : Pat<(!cast<Intrinsic>("int_amdgcn_" # command.Name)), (!cast<Instruction>(record))>;
 }
 
-// The registers that llvm.read_register can name. The read stays among the effects.
+// The registers that llvm.read_register and write_register can name. Both stay among the effects.
 let MirName = "COPY", isPseudo = true in {
   def S_MOV_B32_read : SystemInst<(outs SReg_32:$sdst), (ins unknown:$source)>;
   def S_MOV_B64_read : SystemInst<(outs SReg_64:$sdst), (ins unknown:$source)>;
 }
+// It reads the register, which keeps the copy before it, and is no code.
+let MirName = "WAVE_BARRIER", isPseudo = true in
+def WAVE_BARRIER_written : SystemInst<(outs), (ins)>;
+
 multiclass Readable<Register source, ValueType type, list<Predicate> exists = []> {
-  def : Pat<(Intrinsic<[!cast<LLVMType>("llvm_" # type # "_ty")], [], [IntrNoMem, IntrHasSideEffects],
-                       "llvm.read_register." # NAME>),
-            (!cast<Instruction>("S_MOV_B" # type.Size # "_read") (type source))>, Requires<exists>;
+  defvar value = [!cast<LLVMType>("llvm_" # type # "_ty")];
+  defvar effects = [IntrNoMem, IntrHasSideEffects];
+  foreach read = ["llvm.read_register.", "llvm.read_volatile_register."] in
+    def : Pat<(Intrinsic<value, [], effects, read # NAME>),
+              (!cast<Instruction>("S_MOV_B" # type.Size # "_read") (type source))>, Requires<exists>;
+
+  def write_#NAME : SDNode<"GCNISD::WRITE_" # !toupper(NAME), SDTypeProfile<0, 1, [SDTCisVT<0, type>]>,
+                           SDNPsEffect>;
+  defvar write = !cast<SDNode>("write_" # NAME);
+  def : Rewrite<Lower, (Intrinsic<[], value, effects, "llvm.write_register." # NAME> $a),
+                (write (int_amdgcn_readfirstlane $a))>;
+  def : Pat<(write $a), (WAVE_BARRIER_written (in_reg source, $a))>, Requires<exists>;
 }
 defm m0 : Readable<M0, i32>;
 defm exec : Readable<EXEC, i64>;

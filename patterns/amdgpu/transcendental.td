@@ -91,14 +91,11 @@ defm : Power<fexp, log2_e, 0xc2ce8ed0, 0x42b17218>;
 defm : Power<fexp10, Precise<0x40549a78, 0x33979a37>, 0xc23369f4, 0x421a209b>;
 def : Rewrite<Expand, (Flagged<fexp, "APPROXIMATE", 1> f32:$a), (fexp2 (fmul $a, log2_e.High))>;
 
-// As in shading languages, and in llc: a negative base gives a NaN.
-def : Rewrite<Expand, (fpow f32:$a, f32:$b),
+// The legacy product makes any power of 1, and anything to the power of 0, come out as 1.
+def sign_clear : Such<f32, [{ is_sign_clear(dag, node) }]>;
+def : Rewrite<Expand, (fpow sign_clear:$a, f32:$b), (fexp2 (int_amdgcn_fmul_legacy $b, (flog2 $a)))>;
+def : Rewrite<Expand, (Flagged<fpow, "APPROXIMATE"> sign_clear:$a, f32:$b),
               (int_amdgcn_exp2 (int_amdgcn_fmul_legacy $b, (int_amdgcn_log $a)))>;
-
-// A constant exponent is multiplied out instead.
-def : Rewrite<Expand, (fpowi f32:$a, Such<i32, [{ dag.as_bits(node).is_none() }]>:$n),
-  (fcopysign (fpow (fabs $a), (sint_to_fp $n)),
-             (f32 (bitconvert (and (shl $n, (i32 31)), (bitconvert $a)))))>;
 
 // These take turns, not radians. Before gfx9 they take no more than 256 of them.
 def int_amdgcn_sin : FloatIntrinsic<1>;

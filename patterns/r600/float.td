@@ -4,6 +4,7 @@ def ADD : Op2<fadd, Float>;
 def MUL_IEEE : Op2<fmul, Float>;
 
 def : Rewrite<Combine, (fmul f32:$a, FloatOne), (f32 $a)>;
+def : Rewrite<Combine, (fsub (f32 SignBit), f32:$a), (fneg $a)>;
 
 // Zero times anything is zero.
 def fmul_legacy : Node<"FMUL_LEGACY", AllOfType<f32, 1, 2>>;
@@ -31,6 +32,16 @@ def : Rewrite<Expand, (fcopysign f32:$a, f32:$sign),
 
 def MIN_DX10 : Op2<fminnum, Float>;
 def MAX_DX10 : Op2<fmaxnum, Float>;
+
+// Of two equal numbers only zeros can differ, and only in their signs.
+defvar NotANumber = 0x7fc00000;
+class OrderedExtreme<SDNode operator, SDNode plain, SDNode signs> : Rewrite<Expand,
+  (operator f32:$a, f32:$b),
+  (select (i1 (seto $a, $b)),
+          (select (i1 (setoeq $a, $b)), (bitconvert (i32 (signs (bitconvert $a), (bitconvert $b)))),
+                  (plain $a, $b)), NotANumber)>;
+def : OrderedExtreme<fminimum, fminnum, or>;
+def : OrderedExtreme<fmaximum, fmaxnum, and>;
 
 // These give their second source unless the comparison holds, and so also for a NaN.
 def fmin_legacy : Node<"FMIN_LEGACY", AllOfType<f32, 1, 2>>;
@@ -62,6 +73,43 @@ let DroppedFlags = ["NO_NANS"] in
 def : Rewrite<Expand, (fround f32:$a),
   (fadd (ftrunc:$whole $a),
         (fcopysign (f32 (select (i1 (setoge (fabs (fsub $a, $whole)), FloatHalf)), FloatOne, 0)), $a))>;
+
+//===- Exponents and remainders --------------------------------------------------------------===//
+
+def exponent_field : PatFrag<(ops node:$a), (and (srl (i32 (bitconvert (f32 $a))), (i32 23)), 255)>;
+def significand : PatFrag<(ops node:$a), (or (and (i32 (bitconvert (f32 $a))), 0x7fffff), 0x800000)>;
+def normal_exponent : PatFrag<(ops node:$n), (i32 (smin (smax $n, -126), 127))>;
+def power_of_two : PatFrag<(ops node:$n), (f32 (bitconvert (shl (i32 (add $n, 127)), (i32 23))))>;
+
+// Three normal factors take any number out of range.
+def : Rewrite<Expand, (fldexp f32:$a, i16:$n), (fldexp $a, (i32 (sext $n)))>;
+def : Rewrite<Expand, (fldexp f32:$a, i32:$n),
+  (fmul (fmul (fmul $a, (power_of_two (normal_exponent $n))),
+              (power_of_two (normal_exponent (sub:$rest $n, (normal_exponent $n))))),
+        (power_of_two (normal_exponent (sub $rest, (normal_exponent $rest)))))>;
+
+def : Rewrite<Expand, (ffrexp f32:$a),
+  (results (select (i1 (setult:$is_normal (add (exponent_field $a), -1), 254)),
+                   (bitconvert (or (and (i32 (bitconvert $a)), 0x807fffff), FloatHalf)), $a),
+           (select $is_normal, (add (exponent_field $a), -126), 0))>;
+
+// Of two factors and a modulus.
+def product_modulo : Node<"PRODUCT_MODULO", AllOfType<i32, 1, 3>>;
+def square_modulo : Node<"SQUARE_MODULO", AllOfType<i32, 1, 2>>;
+def : Rewrite<Legalize, (product_modulo $a, $b, $m),
+              (trunc (urem (mul (i64 (zext $a)), (zext $b)), (zext $m)))>;
+def : Rewrite<Legalize, (square_modulo $a, $m), (product_modulo $a, $a, $m)>;
+
+// The dividend's power of two is reduced by repeated squaring, modulo the divisor's significand.
+defvar whole_remainder = (product_modulo
+  (shl (significand $n), (and (sub:$k (exponent_field $n), (exponent_field $d)), 7)),
+  !foldl((shl (i32 1), (srl $k, (i32 3))), !range(3), power, _, (square_modulo power, (significand $d))),
+  (significand $d));
+def : Rewrite<Expand, (frem f32:$n, f32:$d),
+  (select (and (i1 (setolt (fabs $n), Pow2<128>.Bits)), (i1 (setogt (fabs $d), 0))),
+          (select (i1 (setolt (fabs $n), (fabs $d))), $n,
+                  (fcopysign (fldexp (f32 (uint_to_fp whole_remainder)),
+                                     (add (exponent_field $d), -150)), $n)), NotANumber)>;
 
 //===- Instructions that take four units -----------------------------------------------------===//
 

@@ -14,15 +14,14 @@ defm LOG_IEEE : Op1In<TranscendentalFamilies, flog2, Float>;
 def : Rewrite<Expand, (fdiv f32:$n, f32:$d), (fmul $n, (reciprocal $d))>;
 def : Rewrite<Expand, (fsqrt f32:$a), (reciprocal (int_r600_recipsqrt_ieee $a))>;
 // The legacy product makes any power of 1, and anything to the power of 0, come out as 1.
-def : Rewrite<Expand, (fpow f32:$base, f32:$power), (fexp2 (fmul_legacy $power, (flog2 $base)))>;
+def : Rewrite<Expand, (fpow Such<f32, [{ is_sign_clear(dag, node) }]>:$base, f32:$power),
+              (fexp2 (fmul_legacy $power, (flog2 $base)))>;
 
 class Approximate<SDNode operator, int count> : WithOperands<operator, count,
   [{ dag.flags(node).contains(NodeFlags::APPROXIMATE) }]>;
 
 def : Rewrite<Expand, (Approximate<frem, 2> f32:$n, f32:$d),
               (fsub $n, (fmul (ftrunc (fdiv $n, $d)), $d))>;
-def : Refuse<Expand, (frem f32:$n, f32:$d),
-             "an exact `frem` needs a loop; with the flag `afn` it is approximated">;
 
 // The factors are the logarithms of 2.
 def : Rewrite<Expand, (flog f32:$a), (fmul (flog2 $a), 0x3f317218)>;
@@ -45,7 +44,8 @@ defm : Exponential<fexp10, 0x40549a78, 0x40549000, 0x3a2784bd>;
 
 // The hardware takes an angle within half a turn of 0: in radians on R600, and later in turns.
 multiclass Trigonometric<SDNode operator> {
-  defvar reduced = Node<NAME, AllOfType<f32, 1, 1>>;
+  def reduced_#NAME : Node<NAME, AllOfType<f32, 1, 1>>;
+  defvar reduced = !cast<SDNode>("reduced_" # NAME);
   defvar turns = (fadd (fract (fadd (fmul $a, 0x3e22f983), FloatHalf)), !or(SignBit, FloatHalf));
   defm NAME : Op1In<TranscendentalFamilies, reduced, Float>;
   def : Rewrite<Expand, (operator f32:$a), (reduced (fmul turns, 0x40c90fdb))>, Requires<[IsR600]>;

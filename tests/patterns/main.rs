@@ -5,6 +5,8 @@ mod building;
 mod differential;
 mod evaluator;
 mod handed_on;
+mod model;
 mod random;
 mod rewrites;
 mod toy;
+mod values;

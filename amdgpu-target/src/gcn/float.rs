@@ -15,19 +15,31 @@ fn is_canonical_within(subtarget: &Subtarget, dag: &Dag, value: Value, depth: u3
     let all = |operands: &[Value]| {
         depth > 0 && operands.iter().all(|&x| is_canonical_within(subtarget, dag, x, depth - 1))
     };
-    let operands = dag.operands(value);
+    let (operands, element, mode) = (dag.operands(value), dag.ty(value).element(), subtarget.mode);
+    // A mode that flushes only operands leaves denormal results.
+    let results_are = !mode.dynamic_denormals;
+    let keeps = if element == ValueType::F32 { mode.f32_denormals } else { mode.f64_f16_denormals };
+    // Before gfx9 a minimum or a maximum passes a denormal on.
+    let extremes_are = results_are && (keeps || subtarget.generation >= Generation::Gfx9);
     match dag.opcode(value) {
         O::CONSTANT_FP => is_zero_normal_or_infinite(dag.ty(value), dag.payload(value)),
-        O::FADD | O::FSUB | O::FMUL | O::FMA | O::FMAD | O::FDIV | O::FSQRT | O::FLDEXP => true,
-        O::FCANONICALIZE | O::FP_ROUND | O::FP16_TO_FP | O::SINT_TO_FP | O::UINT_TO_FP => true,
-        node::int_amdgcn_rcp | node::int_amdgcn_rsq | node::int_amdgcn_sqrt => true,
-        node::int_amdgcn_div_fixup | node::int_amdgcn_log | node::int_amdgcn_exp2 => true,
-        O::FTRUNC | O::FCEIL | O::FFLOOR | O::FRINT | O::FROUNDEVEN | node::saturate => true,
-        node::int_amdgcn_fract | node::int_amdgcn_sin | node::int_amdgcn_cos => true,
+        O::FCANONICALIZE | O::SINT_TO_FP | O::UINT_TO_FP | O::FP16_TO_FP => true,
+        // Once it is taken apart, a difference from -0 becomes a negation.
+        O::FSUB if dag.opcode(operands[0]) == O::BUILD_VECTOR => results_are && all(&operands[1..]),
+        O::FADD | O::FSUB | O::FMUL | O::FMA | O::FMAD | O::FDIV | O::FSQRT => results_are,
+        O::FLDEXP | O::FP_ROUND | node::int_amdgcn_div_fixup => results_are,
+        node::int_amdgcn_rcp | node::int_amdgcn_rsq | node::int_amdgcn_sqrt => results_are,
+        node::int_amdgcn_log | node::int_amdgcn_exp2 | node::int_amdgcn_fract => results_are,
+        node::int_amdgcn_sin | node::int_amdgcn_cos => results_are,
+        // gfx6 rounds an f64 by its bits, which leaves a NaN as it is.
+        O::FTRUNC | O::FCEIL | O::FFLOOR | O::FROUNDEVEN => {
+            element != ValueType::F64 || subtarget.generation > Generation::Gfx6
+        }
         // A bf16 is extended by a shift.
         O::FP_EXTEND => dag.ty(operands[0]).element() != ValueType::BF16,
+        node::saturate => extremes_are || all(operands),
         O::FMINNUM | O::FMAXNUM | O::FMINNUM_IEEE | O::FMAXNUM_IEEE => {
-            subtarget.mode.ieee && subtarget.generation >= Generation::Gfx9 || all(operands)
+            mode.ieee && extremes_are || all(operands)
         }
         O::FNEG | O::FABS | O::FCOPYSIGN | O::EXTRACT_VECTOR_ELT => all(&operands[..1]),
         O::SELECT => all(&operands[1..]),
@@ -51,15 +63,6 @@ fn is_zero_normal_or_infinite(ty: ValueType, bits: u64) -> bool {
     let is_within =
         |infinity: u64| (1 << infinity.trailing_zeros()..=infinity).contains(&magnitude);
     infinity(ty).is_some_and(|infinity| magnitude == 0 || is_within(infinity))
-}
-
-/// Whether an operation is not a constrained one, which has a hidden operand.
-pub(super) fn is_relaxed(dag: &Dag, node: Value) -> bool {
-    let is_hidden = |&operand: &Value| {
-        let (bare, _) = super::modifiers::source(dag, operand);
-        dag.opcode(bare) == Opcode::FREEZE && dag.payload(bare) != 0
-    };
-    !dag.operands(node).iter().any(is_hidden)
 }
 
 /// Whether an `f32` cannot be denormal.

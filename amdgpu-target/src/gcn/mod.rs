@@ -29,7 +29,7 @@ mod target;
 
 use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::Cuts;
-use isel_codegen::{Error, ErrorKind, Options, Target, known_bits, sign_bits};
+use isel_codegen::{Error, ErrorKind, Options, Target, is_sign_clear, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
 pub(crate) use llvm::llc::Workarounds;
 pub(crate) use subtarget::cpu_names;

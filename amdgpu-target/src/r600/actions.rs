@@ -30,7 +30,7 @@ const OTHER_INTEGERS: &[O] = &[
 const EXPANDED_FLOATS: &[O] = &[
     O::FSUB, O::FDIV, O::FREM, O::FSQRT, O::FPOW, O::FEXP, O::FEXP10, O::FLOG, O::FLOG10, O::FSIN,
     O::FCOS, O::FRINT, O::FNEARBYINT, O::FROUND, O::FCOPYSIGN, O::FMINIMUM,
-    O::FMAXIMUM, O::IS_FPCLASS, O::BF16_TO_FP,
+    O::FMAXIMUM, O::FLDEXP, O::FFREXP, O::IS_FPCLASS, O::BF16_TO_FP,
 ];
 
 pub(super) fn actions(subtarget: &Subtarget) -> Actions {

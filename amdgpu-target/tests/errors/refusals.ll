@@ -88,3 +88,20 @@ define i32 @f(ptr addrspace(1) inreg %d) {
   %b = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(1) %d, i32 0, i32 0, i32 0)
   ret i32 %b
 }
+; -----
+; CPUS: gfx900
+define float @f(float %a, float %b) strictfp {
+  %r = call float @llvm.experimental.constrained.fdiv.f32(float %a, float %b, metadata !"round.dynamic", metadata !"fpexcept.ignore") strictfp
+  ret float %r
+}
+; -----
+; CPUS: gfx900
+define void @f(<4097 x i64> %a) {
+  ret void
+}
+; -----
+; CPUS: gfx900
+define i32 @f(<4 x float> %a) {
+  %r = call i32 @llvm.vector.reduce.add(<4 x float> %a)
+  ret i32 %r
+}

@@ -152,6 +152,14 @@ fn binary(opcode: &str, a: u32, b: u32) -> u32 {
         "SGE" => one(x >= y),
         "ADD" => (x + y).to_bits(),
         "MUL_IEEE" => (x * y).to_bits(),
+        "MUL" => {
+            if x == 0.0 || y == 0.0 {
+                0
+            } else {
+                (x * y).to_bits()
+            }
+        }
+        "MIN_DX10" => x.min(y).to_bits(),
         "MIN" if x < y => a,
         "MAX" if x >= y => a,
         "MIN" | "MAX" => b,

@@ -2,6 +2,8 @@
 
 use crate::r600_machine::{Shader, buffer_word};
 use libtest_mimic::{Failed, Trial};
+use rustc_apfloat::Float;
+use rustc_apfloat::ieee::BFloat;
 
 #[rustfmt::skip]
 const INTEGERS: &[u64] = &[
@@ -155,6 +157,24 @@ fn conversions() -> Vec<Case> {
             "%x = sext i32 %a to i64\n%y = sext i32 %b to i64\n%r = mul i64 %x, %y",
             |a, b| Some((i64::from(a as i32) * i64::from(b as i32)) as u64),
         ),
+        case(
+            "i64",
+            "float",
+            "%x = zext i64 %a to i128\n%y = shl i128 %x, 40\n%r = uitofp i128 %y to float",
+            move |a, _| bits((u128::from(a) << 40) as f32),
+        ),
+        case(
+            "i64",
+            "i16",
+            "%x = sitofp i64 %a to bfloat\n%r = bitcast bfloat %x to i16",
+            |a, _| Some(BFloat::from_i128((a as i64).into()).value.to_bits() as u64),
+        ),
+        case(
+            "float",
+            "i64",
+            "%x = call i96 @llvm.fptosi.sat(float %a)\n%r = trunc i96 %x to i64",
+            |a, _| Some((float(a) as i128).clamp(-1 << 95, (1 << 95) - 1) as u64),
+        ),
         case("float", "i64", "%r = fptoui float %a to i64", move |a, _| {
             whole(a, 0.0, 1e19).map(|x| x as u64)
         }),
@@ -220,6 +240,30 @@ fn floats() -> Vec<Case> {
             "%n = fneg float %a\n%m = call float @llvm.fabs.f32(float %n)
              %d = fsub float %b, %m\n%p = fmul float %m, %d\n%r = fadd float %p, %n",
             |a, b| a.abs() * (b - a.abs()) - a,
+        ),
+        of_floats("%r = frem float %a, %b", |a, b| a % b),
+        of_floats("%r = call float @llvm.minimum(float %a, float %b)", |a, b| {
+            if a.is_nan() || b.is_nan() { f32::NAN } else { std::cmp::min_by(a, b, f32::total_cmp) }
+        }),
+        of_floats("%r = call float @llvm.ldexp(float %a, i16 -20)", |a, _| a / 1_048_576.0),
+        Case {
+            tolerance: 4,
+            ..of_floats("%r = call float @llvm.pow(float -2.0, float %a)", |a, _| (-2f32).powf(a))
+        },
+        case(
+            "float",
+            "i32",
+            "%c = call i1 @llvm.is.fpclass(float %a, i32 294)\n%r = zext i1 %c to i32",
+            |a, _| {
+                let x = float(a);
+                Some(
+                    (x.is_nan()
+                        || x == f32::NEG_INFINITY
+                        || a == 1 << 31
+                        || x.is_normal() && x > 0.0)
+                        .into(),
+                )
+            },
         ),
         approximate("exp", f64::exp),
         approximate("exp10", |a| 10f64.powf(a)),

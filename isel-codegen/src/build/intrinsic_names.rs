@@ -1,5 +1,7 @@
 //! Tells what an intrinsic is by its name.
 
+use super::fixed_point::Fixed;
+use super::vector_intrinsics::Vector;
 use crate::ir::{Body, GlobalId, Instruction, Module, Op};
 use index_vec::{IndexVec, index_vec};
 use isel_runtime::{CondCode, Description, Opcode};
@@ -25,11 +27,18 @@ pub(super) enum Intrinsic {
     Conversion(Opcode),
     /// -1, 0 or 1, by whether the first operand is less.
     Order(CondCode),
+    /// A comparison of floats.
+    Compare(CondCode),
+    Fixed(Fixed),
+    Vector(Vector),
+    /// `ptrmask`.
+    Mask,
+    /// From the bits of an `f16` to a float, and back.
+    FromHalf,
+    ToHalf,
     MultiplyAdd,
     Frexp,
     IsClass,
-    InsertLanes,
-    ExtractLanes,
     /// `memcpy`, or `memmove` if the two may overlap.
     Copy {
         overlaps: bool,
@@ -38,7 +47,9 @@ pub(super) enum Intrinsic {
     /// Another generic intrinsic, under the function's floating-point environment.
     Constrained,
     /// Its operand, hidden from all simplifications.
-    Opaque,
+    Fence,
+    /// The constant 0.
+    Zero,
     /// Its first operand.
     Identity,
     /// Nothing: it only informs the optimizer.
@@ -49,7 +60,7 @@ pub(super) enum Intrinsic {
     Unknown,
 }
 
-fn generic(name: &str) -> Option<Intrinsic> {
+pub(super) fn generic(name: &str) -> Option<Intrinsic> {
     use Intrinsic::{Effect, Flagged, Overflowing, Plain, Rounding, Saturating, Scaling};
     Some(match name {
         "fabs" => Plain(Opcode::FABS, 1),
@@ -89,7 +100,7 @@ fn generic(name: &str) -> Option<Intrinsic> {
         "usub.sat" => Plain(Opcode::USUBSAT, 2),
         "sshl.sat" => Plain(Opcode::SSHLSAT, 2),
         "ushl.sat" => Plain(Opcode::USHLSAT, 2),
-        "ptrmask" => Plain(Opcode::AND, 2),
+        "ptrmask" => Intrinsic::Mask,
         "fma" => Plain(Opcode::FMA, 3),
         "fshl" => Plain(Opcode::FSHL, 3),
         "fshr" => Plain(Opcode::FSHR, 3),
@@ -104,7 +115,7 @@ fn generic(name: &str) -> Option<Intrinsic> {
         "umul.with.overflow" => Overflowing(Opcode::UMULO),
         "ldexp" => Scaling(Opcode::FLDEXP),
         "powi" => Scaling(Opcode::FPOWI),
-        "trap" => Effect(Opcode::TRAP),
+        "trap" | "ubsantrap" => Effect(Opcode::TRAP),
         "debugtrap" => Effect(Opcode::DEBUGTRAP),
         "readcyclecounter" => Effect(Opcode::READCYCLECOUNTER),
         "readsteadycounter" => Effect(Opcode::READSTEADYCOUNTER),
@@ -116,12 +127,13 @@ fn generic(name: &str) -> Option<Intrinsic> {
         "lrint" | "llrint" => Rounding(Opcode::FRINT),
         "scmp" => Intrinsic::Order(CondCode::LT),
         "ucmp" => Intrinsic::Order(CondCode::ULT),
-        "vector.insert" => Intrinsic::InsertLanes,
-        "vector.extract" => Intrinsic::ExtractLanes,
+        "get.dynamic.area.offset" => Intrinsic::Zero,
+        "convert.from.fp16" => Intrinsic::FromHalf,
+        "convert.to.fp16" => Intrinsic::ToHalf,
         "memcpy" | "memcpy.inline" => Intrinsic::Copy { overlaps: false },
         "memmove" => Intrinsic::Copy { overlaps: true },
         "memset" | "memset.inline" => Intrinsic::Fill,
-        "arithmetic.fence" => Intrinsic::Opaque,
+        "arithmetic.fence" => Intrinsic::Fence,
         "fmuladd" => Intrinsic::MultiplyAdd,
         "frexp" => Intrinsic::Frexp,
         "is.fpclass" => Intrinsic::IsClass,
@@ -130,6 +142,7 @@ fn generic(name: &str) -> Option<Intrinsic> {
         | "launder.invariant.group"
         | "strip.invariant.group"
         | "ssa.copy"
+        | "threadlocal.address"
         | "annotation"
         | "ptr.annotation" => Intrinsic::Identity,
         "dbg.value" | "dbg.declare" | "dbg.label" | "dbg.assign" => Intrinsic::Debug,
@@ -141,39 +154,22 @@ fn generic(name: &str) -> Option<Intrinsic> {
         | "invariant.start"
         | "invariant.end"
         | "var.annotation"
+        | "codeview.annotation"
+        | "pseudoprobe"
         | "experimental.noalias.scope.decl"
         | "experimental.convergence.entry"
         | "experimental.convergence.anchor"
         | "experimental.convergence.loop"
         | "prefetch" => Intrinsic::Hint,
         _ if name.starts_with(CONSTRAINED) => Intrinsic::Constrained,
-        _ => return None,
+        _ => {
+            let vector = Vector::named(name).map(Intrinsic::Vector);
+            return vector.or_else(|| Fixed::named(name).map(Intrinsic::Fixed));
+        }
     })
 }
 
-const CONSTRAINED: &str = "experimental.constrained.";
-
-/// The operation of a constrained intrinsic, and whether it is right in every rounding mode. The
-/// others are made of steps that count on rounding to the nearest.
-pub(super) fn constrained(name: &str) -> Option<(Intrinsic, bool)> {
-    use Intrinsic::{Conversion, Plain};
-    let name = name.strip_prefix("llvm.")?.strip_prefix(CONSTRAINED)?.split('.').next()?;
-    let operation = match name {
-        "fadd" => Plain(Opcode::FADD, 2),
-        "fsub" => Plain(Opcode::FSUB, 2),
-        "fmul" => Plain(Opcode::FMUL, 2),
-        "fdiv" => return Some((Plain(Opcode::FDIV, 2), false)),
-        "fpext" => Conversion(Opcode::FP_EXTEND),
-        "fptrunc" => Conversion(Opcode::FP_ROUND),
-        "sitofp" => Conversion(Opcode::SINT_TO_FP),
-        "uitofp" => Conversion(Opcode::UINT_TO_FP),
-        "fptosi" => Conversion(Opcode::FP_TO_SINT),
-        "fptoui" => Conversion(Opcode::FP_TO_UINT),
-        "fma" | "fmuladd" | "ldexp" => generic(name)?,
-        _ => return Some((generic(name)?, false)),
-    };
-    Some((operation, true))
-}
+pub(super) const CONSTRAINED: &str = "experimental.constrained.";
 
 /// The target's intrinsic for a name with one metadata string. The string ends the name, in place
 /// of the types: `llvm.read_register.i32` of `!"sp"` is `llvm.read_register.sp`.

@@ -1,23 +1,23 @@
 //! Builds calls. LLVM's generic intrinsics become generic nodes, and a target's become its own.
 
-use super::intrinsic_names::{Intrinsic, constrained, named_by};
-use super::{Builder, Leaves, Result, leaf_types};
+use super::intrinsic_names::{Intrinsic, named_by};
+use super::{Builder, Leaves, Result, fixed_point, leaf_types, vector_intrinsics};
 use crate::analysis::used_lanes;
 use crate::ir::{CallSite, Instruction, Operand, Source};
 use crate::legalize::funnel_amount;
-use crate::nodes::{Values, WORD};
+use crate::nodes::{Values, WORD, saturate};
 use crate::{Build, Target};
 use isel_runtime::{
-    Dag, MemFlags, NodeDesc, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, Value, ValueType,
+    Dag, MemFlags, NodeDesc, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, TypeKind, Value,
+    ValueType,
 };
 use smallvec::smallvec;
-use std::ops::Range;
 
 pub(super) fn mistyped() -> Refusal {
     Refusal::new("the call's types do not fit the intrinsic")
 }
 
-fn lanes_agree(a: ValueType, b: ValueType) -> bool {
+pub(super) fn lanes_agree(a: ValueType, b: ValueType) -> bool {
     a.with_element(b.element()) == b
 }
 
@@ -32,34 +32,48 @@ fn converts(opcode: Opcode, from: ValueType, to: ValueType) -> bool {
         }
 }
 
-/// The lanes of `whole` that a `part` takes up from `first` on.
-fn lane_range(dag: &Dag, first: Value, whole: ValueType, part: ValueType) -> Result<Range<u32>> {
-    let last_start = whole.lanes().checked_sub(part.lanes());
-    let fits = |&first: &u64| last_start.is_some_and(|last| first <= last.into());
-    let first = dag.as_unsigned(first).filter(fits).filter(|_| whole.element() == part.element());
-    first.map(|first| first as u32..first as u32 + part.lanes()).ok_or_else(mistyped)
-}
-
-fn unsupported() -> Refusal {
+pub(super) fn unsupported() -> Refusal {
     Refusal::new("this intrinsic is not supported")
 }
 
-/// A value that no rule looks into. Equal values are one node only within the same `era`.
-fn hidden(dag: &mut Dag, value: Value, era: Value) -> Value {
-    let ty = dag.ty(value);
-    match *dag.operands(value) {
-        // A change of sign is exact, and free in the instruction that takes it.
-        [inner] if matches!(dag.opcode(value), Opcode::FNEG | Opcode::FABS) => {
-            let operands = [opaque(dag, inner, era)];
-            dag.node(dag.opcode(value), ty, &operands)
-        }
-        _ => opaque(dag, value, era),
-    }
+/// Computes each lane of a result from that lane of some vectors, or from some scalars.
+pub(super) fn lanewise<const N: usize>(
+    dag: &mut Dag,
+    ty: ValueType,
+    operands: [Value; N],
+    mut compute: impl FnMut(&mut Dag, [Value; N]) -> Value,
+) -> Value {
+    let lane = |at| {
+        let lanes = operands.map(|operand| dag.lane(operand, at));
+        compute(dag, lanes)
+    };
+    let lanes: Values = (0..ty.lanes()).map(lane).collect();
+    dag.join(&lanes, ty)
 }
 
-fn opaque(dag: &mut Dag, value: Value, era: Value) -> Value {
-    let era = era.index() as u64 + 1;
-    dag.build(NodeSpec::new(Opcode::FREEZE, &[dag.ty(value)], &[value]).payload(era))
+/// The exponent of `ldexp` or `powi` in a type that targets take, with the same effect on a `float`.
+fn exponent_for(dag: &mut Dag, opcode: Opcode, float: ValueType, exponent: Value) -> Value {
+    let from = dag.ty(exponent);
+    // Beyond this type's limits, any power is 0, 1 or infinite.
+    let ty = match (opcode, from.element_bits()) {
+        (Opcode::FLDEXP, 16) => ValueType::I16,
+        (Opcode::FPOWI, 33..) if float.element_bits() > WORD.bits() => ValueType::I64,
+        _ => WORD,
+    };
+    if from.element_bits() <= ty.bits() {
+        return dag.resize(Opcode::SIGN_EXTEND, exponent, from.with_element(ty));
+    }
+    lanewise(dag, from.with_element(ty), [exponent], |dag, [exponent]| {
+        let nearest = saturate(dag, exponent, ty, true);
+        if opcode == Opcode::FLDEXP {
+            return nearest;
+        }
+        // The last bit decides the sign.
+        let low = dag.node(Opcode::TRUNCATE, ty, &[exponent]);
+        let [last, rest] =
+            [(low, 1), (nearest, !1)].map(|(bits, mask)| dag.binary_with(Opcode::AND, bits, mask));
+        dag.binary(Opcode::OR, rest, last)
+    })
 }
 
 impl<'c, T: Target> Builder<'_, 'c, '_, T> {
@@ -80,7 +94,10 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 self.target_intrinsic(opcode, instruction, arguments)
             }
             Some(Intrinsic::Unknown) => {
-                let (text, values) = self.last_string(arguments).ok_or_else(unsupported)?;
+                let (text, values) = self
+                    .last_string(arguments)
+                    .or_else(|| Some((self.string(*arguments.first()?)?, &arguments[1..])))
+                    .ok_or_else(unsupported)?;
                 let opcode = named_by(&self.target.tables().description, self.name(callee), text);
                 self.target_intrinsic(opcode.ok_or_else(unsupported)?, instruction, values)
             }
@@ -90,6 +107,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             Some(Intrinsic::Hint | Intrinsic::Debug) => {
                 self.constant(Operand::poison(instruction.ty))
             }
+            Some(Intrinsic::Zero) => self.constant(Operand::zero(instruction.ty)),
             Some(Intrinsic::Identity) => self.leaves(
                 *arguments
                     .first()
@@ -104,53 +122,34 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
         }
     }
 
-    fn values(&mut self, arguments: &[Operand]) -> Result<Leaves> {
+    pub(super) fn values(&mut self, arguments: &[Operand]) -> Result<Leaves> {
         arguments.iter().map(|&argument| self.value(argument)).collect()
     }
 
-    fn name(&self, callee: Operand) -> &'c str {
+    pub(super) fn name(&self, callee: Operand) -> &'c str {
         let Source::Global(id) = callee.source else { return "" };
         self.cx.module.global(id).as_intrinsic().unwrap_or_default()
     }
 
-    /// The metadata string, alone or in a tuple, that ends some arguments; and those before it.
-    fn last_string<'a>(&self, arguments: &'a [Operand]) -> Option<(&'c str, &'a [Operand])> {
-        let (module, (last, others)) = (self.cx.module, arguments.split_last()?);
-        let Source::Metadata(index) = last.source else { return None };
+    /// The metadata string that an argument is, alone or in a tuple.
+    fn string(&self, argument: Operand) -> Option<&'c str> {
+        let (module, Source::Metadata(index)) = (self.cx.module, argument.source) else {
+            return None;
+        };
         let metadata = module.metadata(index);
-        let text = if let &[item] = module.items(metadata) { item } else { metadata };
-        Some((module.string(text)?, others))
+        module.string(if let &[item] = module.items(metadata) { item } else { metadata })
     }
 
-    /// The operation stays between the effects around it, since code keeps the source's order, and
-    /// is not shared with one on the other side of an effect that may change the mode.
-    fn constrained(
-        &mut self,
-        callee: Operand,
-        call: &Instruction,
-        arguments: &[Operand],
-    ) -> Result<Leaves> {
-        let (operation, rounds_right) = constrained(self.name(callee)).ok_or_else(unsupported)?;
-        let (exceptions, arguments) = self.last_string(arguments).ok_or_else(mistyped)?;
-        let (rounding, arguments) =
-            self.last_string(arguments).unwrap_or(("round.tonearest", arguments));
-        let result = self.value_type(call.ty)?;
-        if rounding != "round.tonearest" && (!rounds_right || result.element() == ValueType::BF16) {
-            return Err(Refusal::new("this operation can only round to the nearest"));
-        }
-        let mut values = self.values(arguments)?;
-        let (first, dag) = (values.first_mut().ok_or_else(mistyped)?, &mut *self.cx.dag);
-        *first = hidden(dag, *first, self.cx.chain);
-        let mut flags = NodeFlags::from(call.flags);
-        flags.set(NodeFlags::STRICT, exceptions != "fpexcept.ignore");
-        let leaves = self.generic_intrinsic(operation, call, values, flags)?;
-        if exceptions == "fpexcept.strict" && !self.cx.uses.is_used(call.id) {
-            self.export(call.id, &leaves)?;
-        }
-        Ok(leaves)
+    /// The metadata string that ends some arguments, and those before it.
+    pub(super) fn last_string<'a>(
+        &self,
+        arguments: &'a [Operand],
+    ) -> Option<(&'c str, &'a [Operand])> {
+        let (last, others) = arguments.split_last()?;
+        Some((self.string(*last)?, others))
     }
 
-    fn generic_intrinsic(
+    pub(super) fn generic_intrinsic(
         &mut self,
         intrinsic: Intrinsic,
         call: &Instruction,
@@ -164,6 +163,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             values.iter().map(|&value| dag.ty(value)).collect();
         let all_like = |ty, count| given.len() == count && given.iter().all(|&other| other == ty);
         let flags_of = |ty: ValueType| ty.with_element(ValueType::I1);
+        let is_ieee = |ty: ValueType| ty.kind() == TypeKind::Float && !ty.is_vector();
         let opcode = match (intrinsic, &types[..], &given[..]) {
             (Intrinsic::Plain(opcode, count), &[ty], _) if all_like(ty, count) => opcode,
             (Intrinsic::Flagged(plain, flagged), &[ty], &[operand, _])
@@ -185,6 +185,10 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             (Intrinsic::Effect(Opcode::STACKSAVE | Opcode::STACKRESTORE), ..) => {
                 return Err(mistyped());
             }
+            (Intrinsic::Effect(Opcode::TRAP), [], [ValueType::I8]) => {
+                values.clear();
+                Opcode::TRAP
+            }
             (Intrinsic::Effect(opcode), [] | [ValueType::I64], []) => opcode,
             (Intrinsic::Conversion(opcode), &[ty], &[from]) if converts(opcode, from, ty) => opcode,
             (Intrinsic::Saturating(opcode), &[ty], &[from])
@@ -196,7 +200,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             (Intrinsic::Rounding(round), &[ty], &[from])
                 if converts(Opcode::FP_TO_SINT, from, ty) =>
             {
-                values[0] = dag.node(round, from, &values);
+                values[0] = dag.build(NodeSpec::new(round, &[from], &values).flags(flags));
                 Opcode::FP_TO_SINT
             }
             (Intrinsic::Order(less), &[ty], &[from, _])
@@ -206,28 +210,65 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 values = tests.iter().map(|&x| dag.resize(Opcode::ZERO_EXTEND, x, ty)).collect();
                 Opcode::SUB
             }
-            (Intrinsic::Opaque, &[ty], _) if all_like(ty, 1) => {
-                return Ok(smallvec![opaque(dag, values[0], dag.entry())]);
+            (Intrinsic::Compare(code), &[ty], &[from, _])
+                if all_like(from, 2) && from.is_float() && ty == flags_of(from) =>
+            {
+                values.push(dag.cond_code(code));
+                Opcode::SETCC
             }
-            (Intrinsic::InsertLanes, &[ty], &[whole, part, _]) if whole == ty => {
-                let replaced = lane_range(dag, values[2], whole, part)?;
-                let lane = |at| match replaced.contains(&at) {
-                    true => dag.lane(values[1], at - replaced.start),
-                    false => dag.lane(values[0], at),
-                };
-                let lanes: Values = (0..ty.lanes()).map(lane).collect();
-                return Ok(smallvec![dag.join(&lanes, ty)]);
+            (Intrinsic::FromHalf, &[ty], [ValueType::I16]) if is_ieee(ty) => {
+                let half = dag.bitcast(values[0], ValueType::F16);
+                return Ok(smallvec![dag.resize(Opcode::FP_EXTEND, half, ty)]);
             }
-            (Intrinsic::ExtractLanes, &[ty], &[whole, _]) => {
-                let taken = lane_range(dag, values[1], whole, ty)?;
-                let lanes: Values = taken.map(|at| dag.lane(values[0], at)).collect();
-                return Ok(smallvec![dag.join(&lanes, ty)]);
+            (Intrinsic::ToHalf, [ValueType::I16], &[from]) if is_ieee(from) => {
+                if from != ValueType::F16 {
+                    values[0] = dag.node(Opcode::FP_ROUND, ValueType::F16, &values);
+                }
+                Opcode::BITCAST
             }
-            (Intrinsic::Scaling(opcode), &[ty], &[float, int]) if float == ty && int.is_int() => {
+            (Intrinsic::Fence, &[ty], _) if all_like(ty, 1) => {
+                let mut start = dag.entry();
+                return Ok(smallvec![self.pin(values[0], &mut start)]);
+            }
+            (Intrinsic::Mask, &[ty], &[pointer, mask])
+                if pointer == ty && mask.is_int() && lanes_agree(mask, ty) =>
+            {
+                // A mask that is narrower than the pointer leaves its other bits alone.
+                let cleared = dag.binary_with(Opcode::XOR, values[1], u64::MAX);
+                if mask.bits() < ty.bits() && mask.element_bits() <= 64 {
+                    let cleared = dag.node(Opcode::ZERO_EXTEND, ty, &[cleared]);
+                    values[1] = dag.binary(Opcode::AND, values[0], cleared);
+                    Opcode::XOR
+                } else if mask == ty {
+                    Opcode::AND
+                } else {
+                    return Err(mistyped());
+                }
+            }
+            (Intrinsic::Vector(operation), ..) => {
+                return vector_intrinsics::build(dag, operation, &types, &values, flags)
+                    .ok_or_else(mistyped);
+            }
+            (Intrinsic::Fixed(operation), &[ty], &[left, right, WORD])
+                if ty.is_int() && left == ty && right == ty =>
+            {
+                return Ok(smallvec![fixed_point::build(dag, operation, &values)?]);
+            }
+            (Intrinsic::Scaling(opcode), &[ty], &[float, int])
+                if float == ty && int.is_int() && (!int.is_vector() || lanes_agree(int, ty)) =>
+            {
+                values[1] = exponent_for(dag, opcode, ty, values[1]);
                 opcode
             }
-            (Intrinsic::Frexp, &[ty, int], _) if all_like(ty, 1) && ty.with_element(int) == int => {
-                Opcode::FFREXP
+            (Intrinsic::Frexp, &[ty, int], _)
+                if all_like(ty, 1) && int.is_int() && lanes_agree(ty, int) =>
+            {
+                let types = [ty, ty.with_element(WORD)];
+                let node = dag.build(NodeSpec::new(Opcode::FFREXP, &types, &values).flags(flags));
+                return Ok(smallvec![
+                    node,
+                    dag.resize(Opcode::SIGN_EXTEND, dag.result(node, 1), int)
+                ]);
             }
             (Intrinsic::IsClass, &[flag], &[ty, WORD]) if flag == flags_of(ty) => {
                 values[1] =

@@ -7,14 +7,17 @@ mod arithmetic;
 mod bulk_memory;
 mod calls;
 mod constants;
+mod constrained;
 mod control;
 mod divergence;
 mod finish;
+mod fixed_point;
 mod intrinsic_names;
 mod intrinsics;
 mod memory;
 mod registers;
 mod undefined;
+mod vector_intrinsics;
 
 pub use intrinsic_names::Intrinsics;
 

@@ -14,9 +14,7 @@ pub(super) fn fold(dag: &Dag, node: Value) -> Option<u64> {
 fn fold_with(dag: &Dag, node: Value, a: u64) -> Option<u64> {
     let (opcode, ty, operands) = (dag.opcode(node), dag.ty(node), dag.operands(node));
     let from = dag.ty(operands[0]);
-    // A `freeze` with a payload is there to hide its operand.
-    let is_plain = dag.results(node).len() == 1 && dag.payload(node) == 0;
-    if ty.is_vector() || ty.bits() > 64 || from.bits() > 64 || !is_plain {
+    if ty.is_vector() || ty.bits() > 64 || from.bits() > 64 || dag.results(node).len() != 1 {
         return None;
     }
     match *operands {

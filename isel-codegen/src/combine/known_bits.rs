@@ -110,6 +110,9 @@ fn of_operation(dag: &Dag, value: Value, depth: u32) -> Option<KnownBits> {
             None => KnownBits::at_most(highest(0)),
         },
         Opcode::SRA => amount().map(|by| of(0).map(|bits| (ty.sign_extend(bits) >> by) as u64))?,
+        Opcode::ABS => KnownBits::at_most(
+            1 << (ty.bits() - count_sign_bits(dag, dag.operand(value, 0), depth)),
+        ),
         Opcode::UDIV => KnownBits::at_most(highest(0)),
         Opcode::UREM | Opcode::UMIN => KnownBits::at_most(highest(0).min(highest(1))),
         Opcode::UMAX | Opcode::SMIN | Opcode::SMAX => of(0).either(of(1)),

@@ -2,21 +2,9 @@
 
 use super::Legalizer;
 use crate::Build;
-use crate::nodes::{Values, WORD};
+use crate::nodes::{Values, WORD, limits, ones};
 use isel_runtime::{CondCode, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
-
-/// The bits of a float that is 2 to the `exponent`, or infinite if it has no such value.
-fn power_of_two(ty: ValueType, exponent: u32) -> Option<u64> {
-    let (fraction, bias) = match ty {
-        ValueType::F16 => (10, 15),
-        ValueType::BF16 => (7, 127),
-        ValueType::F32 => (23, 127),
-        ValueType::F64 => (52, 1023),
-        _ => return None,
-    };
-    Some(u64::from(bias + exponent.min(bias + 1)) << fraction)
-}
 
 impl Legalizer<'_> {
     pub(crate) fn expand(&mut self, node: Value) -> Option<Results> {
@@ -40,12 +28,15 @@ impl Legalizer<'_> {
             (Opcode::EXTRACT_SUBVECTOR, _) => self.move_bits(node)?,
             (Opcode::ASSERT_SEXT | Opcode::ASSERT_ZEXT, &[value, _]) => value,
             _ if ty.is_vector() && super::is_lanewise(opcode) => return self.in_chunks(node, 1),
-            _ if ty == ValueType::F16 && super::float::is_exponential(opcode) => {
+            _ if ty == ValueType::F16 && super::float::is_cheaper_for_half(opcode) => {
                 return self.promote_float(node, ty, ValueType::F32);
             }
-            (Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN, _) if ty.bits() <= 64 => {
-                self.change_sign(node)
+            (Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN, _) => self.change_sign(node),
+            (Opcode::IS_FPCLASS, &[float, classes]) => {
+                self.classify(float, self.dag.as_unsigned(classes)?)?
             }
+            (Opcode::SINT_TO_FP | Opcode::UINT_TO_FP, _) => self.wide_to_float(node)?,
+            (Opcode::FP_TO_SINT | Opcode::FP_TO_UINT, _) => self.float_to_wide(node)?,
             (Opcode::SIGN_EXTEND_INREG, &[value, from]) => {
                 let extra = ty.bits() - self.dag.as_value_type(from)?.bits();
                 let top = self.dag.shift(Opcode::SHL, value, extra);
@@ -65,24 +56,15 @@ impl Legalizer<'_> {
             (Opcode::FP_TO_SINT_SAT | Opcode::FP_TO_UINT_SAT, &[float, _]) => {
                 self.saturating_conversion(float, ty, opcode == Opcode::FP_TO_SINT_SAT)?
             }
-            (Opcode::FPOWI, &[base, exponent]) => {
-                self.power(base, self.dag.as_signed(exponent)?)?
-            }
+            (Opcode::FPOWI, &[base, exponent]) => self.power(base, exponent)?,
             _ => return None,
         };
         Some(smallvec![value])
     }
 
-    /// The least and the greatest value of an integer type.
-    fn limits(&mut self, ty: ValueType, signed: bool) -> (Value, Value) {
-        let [zero, one] = [0, 1].map(|bits| self.dag.constant(ty, bits));
-        let least = if signed { self.dag.shift(Opcode::SHL, one, ty.bits() - 1) } else { zero };
-        (least, self.dag.binary(Opcode::SUB, least, one))
-    }
-
     fn saturating_shift(&mut self, value: Value, amount: Value, signed: bool) -> Value {
         let ty = self.dag.ty(value);
-        let (least, greatest) = self.limits(ty, signed);
+        let (least, greatest) = limits(self.dag, ty, signed);
         let dag = &mut *self.dag;
         let (amount, zero) = (dag.resize(Opcode::ZERO_EXTEND, amount, WORD), dag.constant(ty, 0));
         let shifted = dag.binary(Opcode::SHL, value, amount);
@@ -93,45 +75,6 @@ impl Legalizer<'_> {
         dag.select(is_exact, shifted, limit)
     }
 
-    fn saturating_conversion(
-        &mut self,
-        float: Value,
-        ty: ValueType,
-        signed: bool,
-    ) -> Option<Value> {
-        let (least, greatest) = self.limits(ty, signed);
-        let dag = &mut *self.dag;
-        let from = dag.ty(float);
-        let bound = dag.constant(from, power_of_two(from, ty.bits() - u32::from(signed))?);
-        let lower =
-            if signed { dag.node(Opcode::FNEG, from, &[bound]) } else { dag.constant(from, 0) };
-        let within =
-            dag.node(if signed { Opcode::FP_TO_SINT } else { Opcode::FP_TO_UINT }, ty, &[float]);
-        let cases = [
-            (lower, CondCode::OLE, least),
-            (bound, CondCode::OGE, greatest),
-            (float, CondCode::UO, dag.constant(ty, 0)),
-        ];
-        Some(cases.into_iter().fold(within, |otherwise, (other, code, then)| {
-            let holds = dag.compare(float, other, code);
-            dag.select(holds, then, otherwise)
-        }))
-    }
-
-    /// By repeated squaring.
-    fn power(&mut self, mut square: Value, exponent: i64) -> Option<Value> {
-        let (dag, mut product, mut rest) = (&mut *self.dag, None, exponent.unsigned_abs());
-        let one = dag.constant(dag.ty(square), power_of_two(dag.ty(square), 0)?);
-        while rest != 0 {
-            if rest & 1 == 1 {
-                product = Some(product.map_or(square, |x| dag.binary(Opcode::FMUL, x, square)));
-            }
-            (square, rest) = (dag.binary(Opcode::FMUL, square, square), rest >> 1);
-        }
-        let product = product.unwrap_or(one);
-        Some(if exponent < 0 { dag.binary(Opcode::FDIV, one, product) } else { product })
-    }
-
     fn is_index(&mut self, index: Value, lane: u32) -> Value {
         let lane = self.dag.word(lane);
         self.dag.compare(index, lane, CondCode::EQ)
@@ -140,9 +83,9 @@ impl Legalizer<'_> {
     /// For a vector of small lanes that one shift can move: its bits, and where a lane starts.
     fn lane_position(&mut self, vector: Value, index: Value) -> Option<(Value, Value)> {
         let ty = self.dag.ty(vector);
-        let whole = ValueType::int(ty.bits().next_power_of_two().max(WORD.bits()));
+        let whole = if ty.bits() <= WORD.bits() { WORD } else { ValueType::I64 };
         (matches!(ty.element_bits(), 8 | 16)
-            && whole.bits() <= 64
+            && ty.bits() <= whole.bits()
             && self.actions.is_legal_type(whole))
         .then(|| {
             let start = self.dag.shift(Opcode::SHL, index, ty.element_bits().ilog2());
@@ -164,8 +107,7 @@ impl Legalizer<'_> {
     fn insert_any_lane(&mut self, vector: Value, new: Value, index: Value) -> Value {
         let ty = self.dag.ty(vector);
         if let Some((bits, start)) = self.lane_position(vector, index) {
-            let (dag, whole) =
-                (&mut *self.dag, ValueType::int(ty.bits().next_power_of_two().max(WORD.bits())));
+            let (whole, dag) = (self.dag.ty(bits), &mut *self.dag);
             let ones = dag.constant(whole, ty.mask());
             let new = dag.reinterpret(new, whole);
             let [mask, moved] = [ones, new].map(|value| dag.binary(Opcode::SHL, value, start));
@@ -184,25 +126,24 @@ impl Legalizer<'_> {
     }
 
     fn change_sign(&mut self, node: Value) -> Value {
-        let ty = self.dag.ty(node);
-        let (sign, int) = (1 << (ty.bits() - 1), ty.to_int());
-        let bits = self.dag.bitcast(self.dag.operand(node, 0), int);
-        let changed = match (self.dag.opcode(node), self.dag.operands(node)) {
-            (Opcode::FNEG, _) => self.dag.binary_with(Opcode::XOR, bits, sign),
+        let (dag, top) = (&mut *self.dag, |ty: ValueType| ty.bits() - 1);
+        let (ty, int) = (dag.ty(node), dag.ty(node).to_int());
+        let bits = dag.bitcast(dag.operand(node, 0), int);
+        let (sign, rest) = (ones(dag, int, top(ty)..ty.bits()), ones(dag, int, 0..top(ty)));
+        let changed = match (dag.opcode(node), dag.operands(node)) {
+            (Opcode::FNEG, _) => dag.binary(Opcode::XOR, bits, sign),
             (_, &[_, signed]) => {
-                let magnitude = self.dag.binary_with(Opcode::AND, bits, sign - 1);
-                let (from, word) =
-                    (self.dag.ty(signed).bits(), ValueType::int(self.dag.ty(signed).bits()));
-                let signed = self.dag.bitcast(signed, word);
-                let signed = self.dag.shift(Opcode::SRL, signed, from.saturating_sub(ty.bits()));
-                let signed = self.dag.resize(Opcode::ANY_EXTEND, signed, int);
-                let signed = self.dag.shift(Opcode::SHL, signed, ty.bits().saturating_sub(from));
-                let only_sign = self.dag.binary_with(Opcode::AND, signed, sign);
-                self.dag.binary(Opcode::OR, magnitude, only_sign)
+                let (magnitude, from) = (dag.binary(Opcode::AND, bits, rest), dag.ty(signed));
+                let signed = dag.bitcast(signed, from.to_int());
+                let signed = dag.shift(Opcode::SRL, signed, top(from).saturating_sub(top(ty)));
+                let signed = dag.resize(Opcode::ANY_EXTEND, signed, int);
+                let signed = dag.shift(Opcode::SHL, signed, top(ty).saturating_sub(top(from)));
+                let only_sign = dag.binary(Opcode::AND, signed, sign);
+                dag.binary(Opcode::OR, magnitude, only_sign)
             }
-            _ => self.dag.binary_with(Opcode::AND, bits, sign - 1),
+            _ => dag.binary(Opcode::AND, bits, rest),
         };
-        self.dag.bitcast(changed, ty)
+        dag.bitcast(changed, ty)
     }
 
     fn funnel(&mut self, opcode: Opcode, high: Value, low: Value, amount: Value) -> Value {

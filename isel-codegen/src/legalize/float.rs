@@ -1,13 +1,45 @@
-//! Computes an operation on 16-bit floats in a wider type, or on their bits.
+//! Computes an operation on floats in a wider type, or on their bits.
 
 use super::Legalizer;
 use crate::Build;
 use crate::nodes::{Values, WORD};
-use isel_runtime::{NodeSpec, Opcode, Results, Value, ValueType};
+use isel_runtime::{CondCode, NodeFlags, NodeSpec, Opcode, Results, TypeKind, Value, ValueType};
 use smallvec::smallvec;
 
-pub(super) fn is_exponential(opcode: Opcode) -> bool {
+/// The widths of an IEEE format's fields.
+#[derive(Clone, Copy)]
+pub(super) struct Format {
+    pub exponent: u32,
+    pub fraction: u32,
+}
+
+impl Format {
+    pub fn of(ty: ValueType) -> Option<Self> {
+        let exponent = match (ty.kind(), ty.bits()) {
+            (TypeKind::Float, 16) => 5,
+            (TypeKind::BFloat, 16) | (TypeKind::Float, 32) => 8,
+            (TypeKind::Float, 64) => 11,
+            (TypeKind::Float, 128) => 15,
+            _ => return None,
+        };
+        Some(Self { exponent, fraction: ty.bits() - 1 - exponent })
+    }
+
+    pub fn bias(self) -> u32 {
+        (1 << (self.exponent - 1)) - 1
+    }
+}
+
+/// The bits of a float that is 2 to the `exponent`, or infinite if it has no such value.
+pub(super) fn power_of_two(ty: ValueType, exponent: u32) -> Option<u64> {
+    let format = Format::of(ty)?;
+    u64::from(format.bias() + exponent.min(format.bias() + 1)).checked_shl(format.fraction)
+}
+
+/// Whether an `f16` needs less care than an `f32`, if the target says how much.
+pub(super) fn is_cheaper_for_half(opcode: Opcode) -> bool {
     (Opcode::FEXP..=Opcode::FLOG10).contains(&opcode)
+        || matches!(opcode, Opcode::FSQRT | Opcode::FREM)
 }
 
 impl Legalizer<'_> {
@@ -16,14 +48,19 @@ impl Legalizer<'_> {
         let (widen, narrow) = match ty {
             ValueType::F16 => (Opcode::FP16_TO_FP, Opcode::FP_TO_FP16),
             ValueType::BF16 => (Opcode::BF16_TO_FP, Opcode::FP_TO_BF16),
+            _ if matches!(self.dag.opcode(node), Opcode::SELECT | Opcode::FREEZE) => {
+                return Some(self.on_bits(node, ty, ty.to_int()));
+            }
             _ => return None,
         };
         let (source, result) = (self.dag.operand(node, 0), self.dag.ty(node));
         let value = match self.dag.opcode(node) {
             Opcode::SELECT | Opcode::FREEZE => return Some(self.on_bits(node, ty, WORD)),
             Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN => return self.expand(node),
-            // An `f16` needs less care than an `f32`, if the target says how much.
-            opcode if ty == ValueType::F16 && is_exponential(opcode) => return None,
+            opcode if ty == ValueType::F16 && is_cheaper_for_half(opcode) => return None,
+            Opcode::FMA if !self.dag.flags(node).contains(NodeFlags::APPROXIMATE) => {
+                self.fuse_in_single(node)
+            }
             Opcode::FP_EXTEND => {
                 let bits = self.slice(source, 0, WORD);
                 let single = self.dag.node(widen, ValueType::F32, &[bits]);
@@ -38,6 +75,37 @@ impl Legalizer<'_> {
             _ => return self.promote_float(node, ty, ValueType::F32),
         };
         Some(smallvec![value])
+    }
+
+    /// An `fma` of 16-bit floats. Rounding twice would go wrong at a tie, so the sum is first
+    /// rounded to odd: toward zero, with its last bit set if that lost anything.
+    fn fuse_in_single(&mut self, node: Value) -> Value {
+        let (dag, single) = (&mut *self.dag, ValueType::F32);
+        let ty = dag.ty(node);
+        let [a, b, c] =
+            [0, 1, 2].map(|at| dag.node(Opcode::FP_EXTEND, single, &[dag.operand(node, at)]));
+        // The product is exact, unless it is of `bf16` and out of range. Then no tie is at stake.
+        let product = dag.binary(Opcode::FMUL, a, b);
+        let sum = match ty {
+            ValueType::F16 => dag.binary(Opcode::FADD, product, c),
+            _ => dag.node(Opcode::FMA, single, &[a, b, c]),
+        };
+        // Knuth's TwoSum.
+        let of_addend = dag.binary(Opcode::FSUB, sum, product);
+        let of_product = dag.binary(Opcode::FSUB, sum, of_addend);
+        let [first, second] = [(product, of_product), (c, of_addend)]
+            .map(|(term, share)| dag.binary(Opcode::FSUB, term, share));
+        let (error, zero) = (dag.binary(Opcode::FADD, first, second), dag.constant(single, 0));
+
+        let [bits, error_bits] = [sum, error].map(|float| dag.bitcast(float, WORD));
+        let signs = dag.binary(Opcode::XOR, bits, error_bits);
+        let overshot = dag.shift(Opcode::SRL, signs, WORD.bits() - 1);
+        let truncated = dag.binary(Opcode::SUB, bits, overshot);
+        let odd = dag.binary_with(Opcode::OR, truncated, 1);
+        let is_inexact = dag.compare(error, zero, CondCode::ONE);
+        let bits = dag.select(is_inexact, odd, bits);
+        let sum = dag.bitcast(bits, single);
+        dag.node(Opcode::FP_ROUND, ty, &[sum])
     }
 
     /// Does in `wide` what `node` does in `ty`, where rounding twice gives the same answer.

@@ -1,7 +1,7 @@
 //! Cuts loads and stores into the pieces that the target can access.
 
 use super::Legalizer;
-use crate::nodes::{Values, WORD};
+use crate::nodes::{Values, WIDEST_INTEGER, WORD};
 use crate::{Build, Target};
 use isel_runtime::{AtomicOrdering, Dag, Extension, MemOperand, Opcode, Results, Value, ValueType};
 use smallvec::{SmallVec, smallvec};
@@ -18,10 +18,8 @@ pub(super) fn legalize(dag: &mut Dag, target: &impl Target, node: Value) -> Opti
     let (mut offset, size) = (0, whole.ty.bytes());
     while offset < size {
         let is_whole_bytes = offset == 0 && whole.ty.bits() == 8 * size;
-        let rest = whole.part(
-            if is_whole_bytes { whole.ty } else { ValueType::int(8 * (size - offset)) },
-            offset,
-        );
+        let left = ValueType::int(WIDEST_INTEGER.min(8 * (size - offset)));
+        let rest = whole.part(if is_whole_bytes { whole.ty } else { left }, offset);
         let piece = target.access_type(dag, node, &rest);
         pieces.push(whole.part(piece, offset));
         offset += piece.bytes();
@@ -67,11 +65,13 @@ impl Legalizer<'_> {
                 let starts = (0..piece.ty.bits()).step_by(unit as usize);
                 units.extend(starts.map(|start| self.slice(value, start, ValueType::int(unit))));
             }
-            self.dag.node(
-                Opcode::BUILD_VECTOR,
-                ValueType::int(unit).vector(units.len() as u32),
-                &units,
-            )
+            // A vector cannot have so many lanes.
+            if units.len() > ValueType::LIMIT as usize {
+                let words = units.chunks((WORD.bits() / unit) as usize);
+                units = words.map(|word| self.dag.join(word, WORD)).collect();
+            }
+            let all = self.dag.ty(units[0]).vector(units.len() as u32);
+            self.dag.node(Opcode::BUILD_VECTOR, all, &units)
         };
         let value = match whole.extension {
             Extension::None => self.dag.reinterpret(joined, ty),
@@ -96,8 +96,9 @@ impl Legalizer<'_> {
         pieces: &[MemOperand],
     ) -> Value {
         let base = self.dag.operand(node, 1);
-        let padded = ValueType::int(8 * whole.ty.bytes());
-        if whole.ty.bits() != padded.bits() {
+        // Zeros fill the last byte, where an integer can hold the value.
+        if !whole.ty.bits().is_multiple_of(8) && whole.ty.bits() < WIDEST_INTEGER {
+            let padded = ValueType::int(8 * whole.ty.bytes());
             let bits = self.dag.reinterpret(value, ValueType::int(whole.ty.bits()));
             value = self.dag.node(Opcode::ZERO_EXTEND, padded, &[bits]);
             let operands = [value, base];
@@ -109,7 +110,8 @@ impl Legalizer<'_> {
         let mut chain = self.dag.chain(node).unwrap_or(self.dag.entry());
         for piece in pieces {
             let offset = piece.offset - whole.offset;
-            let part = self.run(value, 8 * offset, piece.ty.bits(), register_type(piece.ty));
+            let length = piece.ty.bits().min(whole.ty.bits() - 8 * offset);
+            let part = self.run(value, 8 * offset, length, register_type(piece.ty));
             let operands = [part, self.dag.offset_address(base, offset.into())];
             let spec = self.dag.spec_like(node, &[], &operands);
             chain = self.dag.build(spec.memory(*piece).chain(chain));

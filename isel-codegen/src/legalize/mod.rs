@@ -7,9 +7,13 @@
 
 mod actions;
 pub(crate) mod bits;
+mod classify;
+mod convert;
+mod divide;
 mod expand;
 mod float;
 mod memory;
+mod power;
 mod promote;
 pub(crate) mod reciprocal;
 mod split;
@@ -91,6 +95,8 @@ pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -
         legalizer.vector_operation(node)
     } else if ty.is_float() {
         legalizer.soften(node, ty)
+    } else if let Some(value) = legalizer.divide_by_power_of_two(node) {
+        Some(smallvec![value])
     } else if ty.bits() > WORD.bits() && ty.bits().is_power_of_two() {
         legalizer.split(node, ty)
     } else {

@@ -2,7 +2,7 @@
 
 use super::Legalizer;
 use crate::Build;
-use crate::nodes::Values;
+use crate::nodes::{Values, WIDEST_INTEGER};
 use isel_runtime::{CondCode, NodeFlags, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
@@ -118,9 +118,8 @@ impl Legalizer<'_> {
         let signed =
             matches!(opcode, O::MULHS | O::SADDO | O::SSUBO | O::SMULO | O::SADDSAT | O::SSUBSAT);
         let extend = if signed { SIGN } else { ZERO };
-        let double = ValueType::int(
-            (2 * ty.bits()).next_power_of_two().clamp(wide.bits(), ValueType::LIMIT),
-        );
+        let double =
+            ValueType::int((2 * ty.bits()).next_power_of_two().clamp(wide.bits(), WIDEST_INTEGER));
         let result = match opcode {
             O::BSWAP | O::BITREVERSE => {
                 let source = extended(ANY, wide, 0);

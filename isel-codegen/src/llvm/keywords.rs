@@ -83,7 +83,7 @@ fn keyword<T: PartialEq>(table: &[(&'static str, T)], meaning: &T) -> Option<&'s
     table.iter().find(|entry| entry.1 == *meaning).map(|entry| entry.0)
 }
 
-pub(super) fn condition_named(on_floats: bool, word: &str) -> Option<CondCode> {
+pub(crate) fn condition_named(on_floats: bool, word: &str) -> Option<CondCode> {
     meaning(if on_floats { FLOAT_CONDITIONS } else { INTEGER_CONDITIONS }, word)
 }
 

@@ -12,7 +12,7 @@ mod read;
 mod select;
 mod spelling;
 
-pub(crate) use keywords::{condition_keyword, update_keyword};
+pub(crate) use keywords::{condition_keyword, condition_named, update_keyword};
 pub use llc::{Cuts, FileType, Llc, LlcAdapter, Mender};
 pub use mir::{Mapping, MirAdapter, MirNames};
 pub use read::read;

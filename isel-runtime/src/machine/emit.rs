@@ -218,7 +218,7 @@ impl<M: RegisterModel> Block<'_, M> {
                     self.copy_out(from, node)?.into()
                 }
                 (Opcode::COPY_FROM_REG | Opcode::REGISTER, Some(register)) => register,
-                (Opcode::ASSERT_SEXT | Opcode::ASSERT_ZEXT | Opcode::FREEZE, _) => {
+                (Opcode::ASSERT_SEXT | Opcode::ASSERT_ZEXT | Opcode::FREEZE | Opcode::PIN, _) => {
                     self.register_of(self.operand(node, 0))?
                 }
                 _ => return Ok(()),

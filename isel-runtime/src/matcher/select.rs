@@ -128,6 +128,7 @@ fn is_pending(dag: &Dag, node: Value) -> bool {
             | Opcode::ASSERT_SEXT
             | Opcode::ASSERT_ZEXT
             | Opcode::FREEZE
+            | Opcode::PIN
     );
     dag.starts_live_node(node) & !is_final & opcode.instruction().is_none()
 }

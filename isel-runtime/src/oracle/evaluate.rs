@@ -1,7 +1,7 @@
 //! Computes the value of a node from the values of the DAG's inputs.
 
 use super::{float, integer};
-use crate::{Dag, InstId, Opcode, Value, ValueType};
+use crate::{Dag, InstId, NodeFlags, Opcode, Value, ValueType};
 use rustc_hash::FxHashMap;
 
 /// The bits of a scalar or of one lane, zero-extended; `None` is poison.
@@ -20,12 +20,45 @@ pub enum Stuck {
     Unknown(Value),
 }
 
+/// Which denormal numbers of a format count as zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flush {
+    /// Those that an operation reads.
+    pub operands: bool,
+    /// Those that it computes.
+    pub results: bool,
+}
+
+/// What a machine does with denormal numbers. The default keeps them all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Denormals {
+    /// For `f32`, and for `bf16`, which is computed in it.
+    pub single: Flush,
+    /// For `f16` and `f64`.
+    pub others: Flush,
+    /// A minimum or a maximum gives one of its operands as it is, whatever the mode.
+    pub pass_extremes: bool,
+}
+
+impl Denormals {
+    /// The mode of a type's lanes.
+    pub fn of(self, ty: ValueType) -> Flush {
+        match ty.element() {
+            ValueType::F32 | ValueType::BF16 => self.single,
+            ValueType::F16 | ValueType::F64 => self.others,
+            _ => Flush::default(),
+        }
+    }
+}
+
 /// Evaluates generic integer, float and vector nodes, with LLVM's rules for poison.
 ///
 /// Lane 0 is the lowest in a `bitconvert`, a true `setcc` is 1, and a NaN's payload is arbitrary.
 pub struct Evaluator<F> {
     other: F,
     arbitrary: u128,
+    denormals: Denormals,
+    ignored: NodeFlags,
     known: FxHashMap<Value, Lanes>,
 }
 
@@ -34,6 +67,8 @@ pub(super) struct Application<'a> {
     pub dag: &'a Dag,
     pub node: Value,
     pub arbitrary: u128,
+    pub denormals: Denormals,
+    pub ignored: NodeFlags,
 }
 
 impl Application<'_> {
@@ -52,7 +87,20 @@ impl<F: FnMut(&Dag, Value, &[Lanes]) -> Option<Vec<Lanes>>> Evaluator<F> {
     /// loads, inexact functions such as `fsin`, and target and machine nodes. Bits that a node leaves
     /// open, as `undef` and `anyext` do, come from `arbitrary`.
     pub fn new(arbitrary: u128, other: F) -> Self {
-        Self { other, arbitrary, known: FxHashMap::default() }
+        let (denormals, ignored) = Default::default();
+        Self { other, arbitrary, denormals, ignored, known: FxHashMap::default() }
+    }
+
+    /// The same evaluator, for a machine in this mode.
+    #[must_use]
+    pub fn with_denormals(self, denormals: Denormals) -> Self {
+        Self { denormals, ..self }
+    }
+
+    /// The same evaluator, for a machine that computes a NaN or an infinity whatever a node promises.
+    #[must_use]
+    pub fn ignoring_fast_math(self) -> Self {
+        Self { ignored: NodeFlags::FAST, ..self }
     }
 
     /// The value now, after any replacements. Results are remembered, so keep to one DAG.
@@ -72,12 +120,12 @@ impl<F: FnMut(&Dag, Value, &[Lanes]) -> Option<Vec<Lanes>>> Evaluator<F> {
                 let inputs: Vec<_> =
                     operands().map(|operand| self.known[&operand].clone()).collect();
                 let node = dag.node_of(top);
-                let results =
-                    match built_in(&Application { dag, node, arbitrary: self.arbitrary }, &inputs)?
-                    {
-                        Some(results) => results,
-                        None => (self.other)(dag, node, &inputs).ok_or(Stuck::Unknown(node))?,
-                    };
+                let Self { arbitrary, denormals, ignored, .. } = *self;
+                let at = Application { dag, node, arbitrary, denormals, ignored };
+                let results = match built_in(&at, &inputs)? {
+                    Some(results) => results,
+                    None => (self.other)(dag, node, &inputs).ok_or(Stuck::Unknown(node))?,
+                };
                 let mut results = results.into_iter();
                 self.known
                     .extend(dag.results(node).map(|x| (x, results.next().unwrap_or_default())));
@@ -131,7 +179,7 @@ fn rearrange(at: &Application<'_>, inputs: &[Lanes]) -> Option<Lanes> {
         _ if opcode == Opcode::UNDEF || opcode == InstId::IMPLICIT_DEF.into() => {
             vec![Some(at.arbitrary); lanes]
         }
-        _ if opcode == Opcode::IN_REG
+        _ if matches!(opcode, Opcode::IN_REG | Opcode::PIN)
             || matches!(opcode.instruction(), Some(InstId::COPY | InstId::COPY_TO_REGCLASS)) =>
         {
             inputs[0].clone()

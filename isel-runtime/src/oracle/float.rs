@@ -1,4 +1,4 @@
-//! Floating-point nodes, one lane at a time: rounded to nearest, with denormals kept.
+//! Floating-point nodes, one lane at a time: rounded to nearest.
 
 use super::evaluate::{Application, Lane, mask};
 use super::integer::signed;
@@ -41,9 +41,28 @@ fn narrow(ty: ValueType, number: Quad) -> Option<u128> {
     in_format!(ty, F => Some(FloatConvert::<F>::convert(number, &mut false).value.to_bits()))
 }
 
+/// A denormal number as the zero of its sign, if `is_flushed`.
+fn flush(ty: ValueType, bits: u128, is_flushed: bool) -> u128 {
+    let is_denormal = || in_format!(ty, F => Some(F::from_bits(bits).is_denormal()));
+    if is_flushed && is_denormal() == Some(true) { bits & !(mask(ty) >> 1) } else { bits }
+}
+
+/// Whether a node's operands, and whether its result, are subject to the denormal mode.
+fn follows_mode(at: &Application<'_>) -> (bool, bool) {
+    use Opcode as O;
+    match at.dag.opcode(at.node) {
+        O::FNEG | O::FABS | O::FCOPYSIGN | O::IS_FPCLASS | O::BF16_TO_FP => (false, false),
+        O::FP_TO_BF16 => (false, false),
+        O::FMINNUM | O::FMAXNUM | O::FMINNUM_IEEE | O::FMAXNUM_IEEE | O::FMINIMUM | O::FMAXIMUM => {
+            (!at.denormals.pass_extremes, false)
+        }
+        _ => (true, true),
+    }
+}
+
 /// Whether the node promises that no operand or result is such a number.
 fn is_excluded(at: &Application<'_>, ty: ValueType, bits: u128) -> bool {
-    let flags = at.dag.flags(at.node);
+    let flags = at.dag.flags(at.node) - at.ignored;
     widen(ty, bits).is_some_and(|number| {
         flags.contains(NodeFlags::NO_NANS) && number.is_nan()
             || flags.contains(NodeFlags::NO_INFS) && number.is_infinite()
@@ -53,17 +72,27 @@ fn is_excluded(at: &Application<'_>, ty: ValueType, bits: u128) -> bool {
 /// How a comparison's operands are ordered; the outer `None` is poison.
 pub(super) fn order(at: &Application<'_>, a: u128, b: u128) -> Option<Option<Ordering>> {
     let ty = at.operand_type(0);
+    let [a, b] = [a, b].map(|bits| flush(ty, bits, at.denormals.of(ty).operands));
     let order = widen(ty, a)?.partial_cmp(&widen(ty, b)?);
     (!is_excluded(at, ty, a) && !is_excluded(at, ty, b)).then_some(order)
 }
 
 pub(super) fn apply(at: &Application<'_>, operands: &[u128]) -> Option<[Lane; 2]> {
-    let ty = at.dag.ty(at.node);
+    let (opcode, ty, (reads, writes)) =
+        (at.dag.opcode(at.node), at.dag.ty(at.node), follows_mode(at));
+    let read = |(index, &bits): (usize, &u128)| {
+        let ty = if opcode == Opcode::FP16_TO_FP { ValueType::F16 } else { at.operand_type(index) };
+        flush(ty, bits, reads && at.denormals.of(ty).operands)
+    };
+    let operands: &[u128] = &operands.iter().enumerate().map(read).collect::<Vec<_>>();
     let first = *operands.first()?;
-    let results = match convert(at, first) {
+    let mut results = match convert(at, first) {
         Some(result) => [result, None],
         None => in_format!(at.operand_type(0), F => compute::<F>(at, operands))?,
     };
+    let written = if opcode == Opcode::FP_TO_FP16 { ValueType::F16 } else { ty };
+    let is_flushed = writes && at.denormals.of(written).results;
+    results[0] = results[0].map(|bits| flush(written, bits, is_flushed));
     let excluded_operand =
         operands.iter().enumerate().any(|(index, &x)| is_excluded(at, at.operand_type(index), x));
     let is_poison = excluded_operand || results[0].is_some_and(|bits| is_excluded(at, ty, bits));
@@ -122,7 +151,10 @@ fn compute<F: Float>(at: &Application<'_>, operands: &[u128]) -> Option<[Lane; 2
         Opcode::FDIV => (a / float(1)).value,
         Opcode::FREM => a.c_fmod(float(1)).value,
         Opcode::FMA => a.mul_add(float(1), float(2)).value,
-        Opcode::FMAD => ((a * float(1)).value + float(2)).value,
+        Opcode::FMAD => {
+            let (ty, product) = (at.operand_type(0), (a * float(1)).value.to_bits());
+            (F::from_bits(flush(ty, product, at.denormals.of(ty).results)) + float(2)).value
+        }
         Opcode::FNEG => -a,
         Opcode::FABS => a.abs(),
         Opcode::FCOPYSIGN if operands[1] > mask(at.operand_type(1)) / 2 => -a.abs(),

@@ -9,4 +9,4 @@ mod integer;
 #[doc(hidden)]
 pub mod plain;
 
-pub use evaluate::{Evaluator, Lane, Lanes, Stuck};
+pub use evaluate::{Denormals, Evaluator, Flush, Lane, Lanes, Stuck};

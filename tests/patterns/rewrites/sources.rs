@@ -10,7 +10,7 @@ use isel_dsl::patterns::{Name, NodeId, Op, Pattern};
 use isel_dsl::table::Numbering;
 use isel_runtime::{CondCode, Dag, NodeFlags, NodeSpec, Opcode, PhysReg, Value, ValueType};
 
-use super::numbers;
+use crate::model::numbers;
 
 /// Fills `dag`, whose root then uses each result of the node to match. A source with effects has none.
 pub fn make(
@@ -28,7 +28,9 @@ pub fn make(
         NodeFlags::empty(),
         NodeFlags::NO_NANS,
         licence,
+        licence | NodeFlags::NO_INFS,
         NodeFlags::RECIPROCAL,
+        NodeFlags::STRICT,
     ])?;
     let mut source = Source { analysis, numbering, dag, rng, flags, names: HashMap::new() };
     let root = source.value(pattern.source)?;
@@ -111,6 +113,15 @@ impl Source<'_> {
         let input = self.dag.copy_from_reg(ty, register, self.rng.bool());
         match self.rng.u32(..6) {
             0 if ty.is_float() => self.dag.node(Opcode::FCANONICALIZE, ty, &[input]),
+            2 if ty.is_float() => {
+                let unary = self.rng.choice([Opcode::FABS, Opcode::FABS, Opcode::FTRUNC]).unwrap();
+                self.dag.node(unary, ty, &[input])
+            }
+            3 if ty.is_float() && self.rng.bool() => {
+                let binary = self.rng.choice([Opcode::FMUL, Opcode::FMINNUM_IEEE]).unwrap();
+                let other = self.variable(ty);
+                self.dag.binary(binary, input, other)
+            }
             1 if ty == ValueType::F32 => {
                 let half = self.variable(ValueType::F16);
                 self.dag.node(Opcode::FP_EXTEND, ty, &[half])

@@ -3,6 +3,7 @@
 use super::lexer::{Cursor, Token};
 use super::{Mistake, NESTING_LIMIT, Reader, Result};
 use crate::ir::{Type, TypeId};
+use crate::nodes::WIDEST_INTEGER;
 use isel_runtime::{TypeKind, ValueType};
 use rustc_hash::FxHashMap;
 
@@ -203,9 +204,11 @@ impl<'s> Reader<'s> {
                 {
                     ("fp128", _) => ValueType::scalar(TypeKind::Float, 128),
                     ("x86_fp80", _) => ValueType::scalar(TypeKind::Float, 80),
-                    (_, Some(bits @ 1..=MAX_WIDTH)) => ValueType::int(bits),
+                    (_, Some(bits @ 1..=WIDEST_INTEGER)) => ValueType::int(bits),
                     (_, Some(_)) => {
-                        return Err(self.at.error(format!("an integer has 1 to {MAX_WIDTH} bits")));
+                        return Err(self
+                            .at
+                            .error(format!("an integer has 1 to {WIDEST_INTEGER} bits")));
                     }
                     _ => return Err(self.at.expected("a type")),
                 };
@@ -279,8 +282,9 @@ impl<'s> Reader<'s> {
         let Some(lane) = lane else {
             return Err(Mistake::at(span, "a vector's lanes are integers, floats or pointers"));
         };
-        if lanes == 0 || lanes.saturating_mul(lane.bits().into()) > MAX_WIDTH.into() {
-            let message = format!("a vector has at least one lane, and at most {MAX_WIDTH} bits");
+        if !(1..=MAX_LANES).contains(&lanes) || lanes * u64::from(lane.bits()) > MAX_VECTOR_BITS {
+            let message =
+                format!("a vector has 1 to {MAX_LANES} lanes, and at most {MAX_VECTOR_BITS} bits");
             return Err(Mistake::at(span, message));
         }
         Ok(self.module.types.intern(Type::Vector(element, lanes as u32)))
@@ -300,5 +304,6 @@ impl<'s> Reader<'s> {
 /// The longest text of a type that is remembered.
 const SPELLING_LIMIT: usize = 32;
 
-/// The widest integer or vector. Legalization can round any such width up to a power of two.
-pub(super) const MAX_WIDTH: u32 = 8192;
+/// The most lanes and bits in a vector. Its words must fit a vector too.
+const MAX_LANES: u64 = 8192;
+const MAX_VECTOR_BITS: u64 = 32 * MAX_LANES;

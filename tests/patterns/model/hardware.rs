@@ -1,56 +1,86 @@
 //! The nodes that the evaluator does not know: inexact functions, and those of the two targets.
 //!
-//! An approximation of the hardware is taken to be correctly rounded.
+//! The hardware's approximations are as far off as its manuals allow: those of an `f32` give either
+//! neighbour of the true value, and those of an `f64` have 23 good bits.
 
-use isel_codegen::{Options, Target};
-use isel_runtime::oracle::Lanes;
-use isel_runtime::{Dag, NodeFlags, Opcode, Tables, Value, ValueType};
+use std::f64::consts::TAU;
 
-use super::numbers::{from_f64, to_f64};
+use isel_runtime::oracle::{Denormals, Lanes};
+use isel_runtime::{Dag, Value, ValueType};
 
-/// How far an expansion may be from the correctly rounded result. These are OpenCL's bounds.
-pub fn allowed_ulps(dag: &Dag, node: Value) -> u128 {
-    match dag.opcode(node) {
-        Opcode::FLOG
-        | Opcode::FLOG2
-        | Opcode::FLOG10
-        | Opcode::FEXP
-        | Opcode::FEXP2
-        | Opcode::FEXP10 => 3,
-        _ => 0,
+use super::numbers::{flush, from_f64, to_f64};
+
+/// One run of the hardware.
+#[derive(Clone, Copy)]
+pub struct Hardware {
+    pub denormals: Denormals,
+    /// Decides which way each approximation errs.
+    pub seed: u64,
+}
+
+const APPROXIMATIONS: [&str; 8] =
+    ["rcp", "rcp_iflag", "reciprocal", "rsq", "llvm.r600.recipsqrt.ieee", "sqrt", "log", "exp2"];
+
+impl Hardware {
+    fn of_floats(
+        self,
+        name: &str,
+        ty: ValueType,
+        types: &[ValueType],
+        bits: &[u128],
+    ) -> Option<Vec<u128>> {
+        let is_approximate = APPROXIMATIONS.contains(&name);
+        let (always, never) = (
+            is_approximate && ty == ValueType::F32,
+            name == "saturate" && self.denormals.pass_extremes,
+        );
+        let read = |(&ty, &bits): (&ValueType, &u128)| {
+            let is_flushed = always || !never && self.denormals.of(ty).operands;
+            if ty.is_float() { to_f64(ty, flush(ty, bits, is_flushed)) } else { 0.0 }
+        };
+        let floats: Vec<_> = types.iter().zip(bits).map(read).collect();
+        Some(match name {
+            "div.scale" => vec![bits[usize::from(bits[2] == 0)], 0],
+            "refine_quotient" => refine_quotient(std::array::from_fn(|at| floats[at] as f32)),
+            "round_to_sint" => vec![floats[0].round_ties_even() as i32 as u128],
+            "round_to_uint" => vec![floats[0].round_ties_even() as u32 as u128],
+            "frexp.exp" => vec![exponent(floats[0]) as u128],
+            "fpowi" => vec![from_f64(ty, floats[0].powf(f64::from(bits[1] as i32)))],
+            _ => {
+                let exact = float(name, ty, &floats)?;
+                let result = if is_approximate { self.err(ty, exact) } else { from_f64(ty, exact) };
+                let is_flushed = always || name != "saturate" && self.denormals.of(ty).results;
+                vec![flush(ty, result, is_flushed)]
+            }
+        })
+    }
+
+    fn err(self, ty: ValueType, exact: f64) -> u128 {
+        let upward = fastrand::Rng::with_seed(self.seed ^ exact.to_bits()).bool();
+        let nearest = from_f64(ty, exact);
+        let rounded = to_f64(ty, nearest).abs();
+        match ty {
+            ValueType::F32 if upward => nearest + u128::from(rounded < exact.abs()),
+            ValueType::F32 => nearest - u128::from(rounded > exact.abs() && rounded.is_finite()),
+            ValueType::F64 => from_f64(ty, exact * (1.0 + if upward { 1e-7 } else { -1e-7 })),
+            _ => nearest,
+        }
     }
 }
 
-/// What is still promised where another rounding is licensed: a close result, for numbers of
-/// ordinary size. R600 has no exact quotient or root.
-pub fn is_near_enough(
-    tables: &Tables<'_>,
+fn refine_quotient([n, d, estimate]: [f32; 3]) -> Vec<u128> {
+    let reciprocal = (-d).mul_add(estimate, 1.0).mul_add(estimate, estimate);
+    let quotient = (-d).mul_add(n * reciprocal, n).mul_add(reciprocal, n * reciprocal);
+    [(-d).mul_add(quotient, n), reciprocal, quotient].map(|x| x.to_bits().into()).into()
+}
+
+pub fn apply(
+    hardware: Hardware,
+    name: &str,
     dag: &Dag,
     node: Value,
-    inputs: &[Lanes],
-    before: &Lanes,
-    after: &Lanes,
-) -> bool {
-    let licence = NodeFlags::APPROXIMATE | NodeFlags::CONTRACT | NodeFlags::RECIPROCAL;
-    let is_r600 = std::ptr::addr_eq(tables, r600_tables());
-    let is_licensed = dag.flags(node).intersects(licence)
-        || is_r600 && matches!(dag.opcode(node), Opcode::FDIV | Opcode::FSQRT | Opcode::FREM);
-    let ty = dag.ty(node);
-    let number = |lane: &Option<u128>| lane.map_or(f64::NAN, |bits| to_f64(ty, bits));
-    let is_ordinary = |lane| (0.01..1000.0).contains(&number(lane).abs());
-    // A remainder magnifies the error of its quotient.
-    let is_hard = dag.opcode(node) == Opcode::FREM
-        && !inputs.iter().flatten().all(|lane| (0.25..8.0).contains(&number(lane).abs()));
-    let is_near =
-        |(a, b)| !is_ordinary(a) || (number(a) - number(b)).abs() <= number(a).abs() / 16.0;
-    is_licensed && ty.is_float() && (is_hard || before.iter().zip(after).all(is_near))
-}
-
-fn r600_tables() -> &'static Tables<'static> {
-    amdgpu_target::r600_target(&Options::new("cypress")).unwrap().tables()
-}
-
-pub fn apply(name: &str, dag: &Dag, node: Value, operands: &[Lanes]) -> Option<Vec<Lanes>> {
+    operands: &[Lanes],
+) -> Option<Vec<Lanes>> {
     match (name, operands) {
         ("dynamic_extract", [whole, index]) => {
             return Some(vec![vec![index[0].and_then(|index| *whole.get(index as usize)?)]]);
@@ -66,14 +96,7 @@ pub fn apply(name: &str, dag: &Dag, node: Value, operands: &[Lanes]) -> Option<V
         operands.iter().map(|lanes| Some(lanes.first()?.unwrap_or(0))).collect::<Option<_>>()?;
     let (name, ty) = (name.trim_start_matches("llvm.amdgcn."), dag.ty(node));
     let results = if types.first()?.is_float() {
-        let floats: Vec<_> = types.iter().zip(&bits).map(|(&ty, &bits)| to_f64(ty, bits)).collect();
-        match name {
-            "div.scale" => vec![bits[usize::from(bits[2] == 0)], 0],
-            "round_to_sint" => vec![floats[0].round_ties_even() as i32 as u128],
-            "round_to_uint" => vec![floats[0].round_ties_even() as u32 as u128],
-            "frexp.exp" => vec![exponent(floats[0]) as u128],
-            _ => vec![from_f64(ty, float(name, ty, &floats)?)],
-        }
+        hardware.of_floats(name, ty, &types, &bits)?
     } else {
         vec![integer(name, ty, &bits)?]
     };
@@ -96,18 +119,20 @@ fn exponent(x: f64) -> i32 {
 }
 
 fn float(name: &str, ty: ValueType, operands: &[f64]) -> Option<f64> {
-    let flushed = |x: f64| {
-        if ty == ValueType::F32 && (x as f32).is_subnormal() { 0.0f64.copysign(x) } else { x }
-    };
     Some(match (name, operands) {
         ("flog", &[x]) => x.ln(),
-        ("flog2", &[x]) => x.log2(),
+        ("flog2" | "log", &[x]) => x.log2(),
         ("flog10", &[x]) => x.log10(),
         ("fexp", &[x]) => x.exp(),
-        ("fexp2", &[x]) => x.exp2(),
+        ("fexp2" | "exp2", &[x]) => x.exp2(),
         ("fexp10", &[x]) => 10f64.powf(x),
-        ("log", &[x]) => flushed(x).log2(),
-        ("exp2", &[x]) => flushed(x.exp2()),
+        ("fpow", &[x, y]) => x.powf(y),
+        ("fsin", &[x]) => x.sin(),
+        ("fcos", &[x]) => x.cos(),
+        ("sin" | "reduced_SIN", &[turns]) => (turns % 1.0 * TAU).sin(),
+        ("cos" | "reduced_COS", &[turns]) => (turns % 1.0 * TAU).cos(),
+        ("fract", &[x]) => x - x.floor(),
+        ("fdiv.fast", &[n, d]) => n / d,
         ("rcp" | "rcp_iflag" | "reciprocal", &[x]) => 1.0 / x,
         ("rsq" | "llvm.r600.recipsqrt.ieee", &[x]) => 1.0 / x.sqrt(),
         ("fmul_legacy" | "fmul.legacy", &[a, b]) if a == 0.0 || b == 0.0 => 0.0,
@@ -129,7 +154,11 @@ fn float(name: &str, ty: ValueType, operands: &[f64]) -> Option<f64> {
         ("div.fmas", &[a, b, c, _]) => a.mul_add(b, c),
         // Scaling is not modelled, so this also stands in where it would be needed.
         ("div.fixup", &[quotient, d, n]) => {
-            if [d, n].iter().all(|x| (1e-9..1e9).contains(&x.abs())) { quotient } else { n / d }
+            if [d, n].iter().all(|x| (1e-9..1e9).contains(&x.abs())) {
+                quotient.copysign(n / d)
+            } else {
+                n / d
+            }
         }
         ("fmin_legacy", &[a, b]) => {
             if a < b {

@@ -28,15 +28,59 @@ pub fn from_f64(ty: ValueType, number: f64) -> u128 {
     }
 }
 
+/// The bits of the least normal number, and of infinity.
+pub fn normal_range(ty: ValueType) -> std::ops::Range<u128> {
+    let infinity = from_f64(ty, f64::INFINITY);
+    1 << infinity.trailing_zeros()..infinity
+}
+
+pub fn magnitude(ty: ValueType, bits: u128) -> u128 {
+    bits & u128::from(ty.mask() >> 1)
+}
+
+pub fn is_signalling(ty: ValueType, bits: u128) -> bool {
+    let normal = normal_range(ty);
+    (normal.end + 1..normal.end + normal.start / 2).contains(&magnitude(ty, bits))
+}
+
+/// A denormal number as the zero of its sign, if `is_flushed`.
+pub fn flush(ty: ValueType, bits: u128, is_flushed: bool) -> u128 {
+    let size = magnitude(ty, bits);
+    if is_flushed && size < normal_range(ty).start { bits ^ size } else { bits }
+}
+
 /// The bits of a scalar: more often than not a small number, or one at an edge of its type.
 pub fn any(rng: &mut Rng, ty: ValueType) -> u128 {
     let width = ty.bits().min(128);
     let bits = match rng.u32(..8) {
         0 => rng.u128(..),
         1 => (1u128 << rng.u32(..width)).wrapping_add_signed(rng.i128(-1..=1)),
-        2..5 if ty.is_float() => {
-            let edges =
-                [0.0, -0.0, 1.0, -1.0, 0.5, 2.5, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
+        2 if ty.is_float() => {
+            let normal = normal_range(ty);
+            let denormal = rng.u128(1..normal.start);
+            let sizes = [
+                denormal,
+                denormal,
+                normal.start + denormal,
+                normal.end - denormal,
+                normal.end + 1,
+            ];
+            rng.choice(sizes).unwrap() | u128::from(rng.u32(..3) == 0) << (width - 1)
+        }
+        3..5 if ty.is_float() => {
+            let edges = [
+                0.0,
+                -0.0,
+                1.0,
+                -1.0,
+                0.5,
+                2.5,
+                -2.0,
+                3.0,
+                f64::INFINITY,
+                f64::NEG_INFINITY,
+                f64::NAN,
+            ];
             from_f64(ty, rng.choice(edges).unwrap())
         }
         _ if ty.is_float() => {
