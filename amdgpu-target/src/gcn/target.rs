@@ -12,7 +12,7 @@ use isel_codegen::llvm::MirAdapter;
 use isel_codegen::{Branch, Call, Context, IrPass, Lanes, Target};
 use isel_runtime::{
     Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand,
-    NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
+    NodeFlags, NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
 };
 use smallvec::smallvec;
 
@@ -209,7 +209,8 @@ impl Target for Bound<Gcn> {
     }
 
     fn finish_function(&mut self, context: &mut Context<'_>) {
-        if std::mem::take(&mut self.0.needs_guards) {
+        let is_strict = |it: &MachineInst| it.flags.contains(NodeFlags::STRICT);
+        if std::mem::take(&mut self.0.needs_guards) || context.machine.instructions().any(is_strict) {
             llvm::guards::add(&self.0.subtarget, context.machine);
         }
         context.machine.facts = Facts::new(self.0.take_facts(context));

@@ -1,7 +1,7 @@
 //! Puts instructions with no effect around those that a pass of llc-19 would get wrong.
 
-use crate::gcn::{Generation, Inst, Subtarget, TABLES};
-use isel_runtime::{MachineFunction, MachineInst, Operand, RegFlags};
+use crate::gcn::{Generation, Inst, RegClass, Subtarget, TABLES};
+use isel_runtime::{MachineFunction, MachineInst, NodeFlags, Operand, RegFlags};
 
 /// Bits of `TSFlags`.
 const TAKES_DPP: u64 = 1 << 3;
@@ -27,14 +27,23 @@ pub(in crate::gcn) fn add(subtarget: &Subtarget, function: &mut MachineFunction)
             }
             function.push(instruction);
             // llc folds a DPP move into all of its readers or into none, and it cannot fold into this one.
-            if instruction.opcode == Inst::V_MOV_B32_dpp.id()
-                && let Some(moved) = instruction.operands(function)[0].as_virtual()
-                && needs_move[moved.index()]
+            let result = instruction.operands(function).first().and_then(|it| it.as_virtual());
+            let is_move = instruction.opcode == Inst::V_MOV_B32_dpp.id();
+            if let Some(result) = result
+                && (is_move && needs_move[result.index()] || is_strict_comparison(&instruction))
             {
-                function.emit(Inst::WAVE_BARRIER, &[Operand::register(moved, RegFlags::IMPLICIT)]);
+                function.emit(Inst::WAVE_BARRIER, &[Operand::register(result, RegFlags::IMPLICIT)]);
             }
         }
     }
+}
+
+/// Such a comparison stays even if nothing reads it, and llc then crashes as it shortens it for wave32.
+fn is_strict_comparison(instruction: &MachineInst) -> bool {
+    let description = TABLES.description.instruction(instruction.opcode);
+    instruction.flags.contains(NodeFlags::STRICT)
+        && description.results == 1
+        && description.operands[0].class == Some(RegClass::LaneMask.id())
 }
 
 /// llc looks for the data register of a flat store that is up to two cycles before a vector

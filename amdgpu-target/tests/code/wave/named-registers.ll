@@ -2,8 +2,7 @@
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: from_a_lane:
-; CHECK: v_readfirstlane_b32 [[FIRST:s[0-9]+]], v0
-; CHECK: s_mov_b32 m0, [[FIRST]]
+; CHECK: v_readfirstlane_b32 m0, v0
 define void @from_a_lane(i32 %x) {
   call void @llvm.write_register.i32(metadata !{!"m0"}, i32 %x)
   ret void
