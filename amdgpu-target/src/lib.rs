@@ -16,17 +16,27 @@ mod gcn;
 mod llvm;
 mod names;
 mod r600;
+mod target_id;
 
 use isel_codegen::llvm::{Cuts, LlcAdapter, Plain};
 pub use isel_codegen::{Error, ErrorKind, Options};
 #[doc(hidden)]
-pub use {gcn::target as gcn_target, r600::target as r600_target};
+pub use {
+    gcn::cpu_of_triple, gcn::target as gcn_target, r600::target as r600_target,
+    target_id::resolve_target_id,
+};
 
-/// Turns LLVM 19 IR text, as `llc -stop-before=amdgpu-isel` leaves it, into MIR text.
+/// The key in [`Options::settings`] for the version of HSA's code objects: `4`, `5` or `6`.
+pub const CODE_OBJECT_VERSION: &str = "code-object-version";
+
+/// Turns LLVM IR text, as `llc -stop-before=amdgpu-isel` leaves it, into MIR text.
 ///
 /// IR with no divergent branch needs no such preparation. For the CPUs from `r600` to `cayman`, llc's
 /// flag is `-stop-after=structurizecfg`.
+///
+/// The CPU may be a target id, such as `gfx90a:xnack+`.
 pub fn select(source: &str, options: &Options) -> Result<String, Error> {
+    let options = &*resolve_target_id(options)?;
     match Family::of(&options.cpu)? {
         Family::Gcn => isel_codegen::select(source, || gcn::target(options), options),
         Family::R600 => isel_codegen::select(source, || r600::target(options), options),

@@ -1,7 +1,7 @@
 //! The `amdgpu-isel` command.
 
 use amdgpu_target::{Error, Options};
-use isel_codegen::cli::{self, Cuts, Tool};
+use isel_codegen::cli::{self, Cuts, Setting, Tool};
 use isel_codegen::llvm::LlcAdapter;
 
 // It maps memory in huge pages. Faulting in small ones takes a fifth of a typical run.
@@ -14,6 +14,21 @@ struct AmdgpuIsel;
 impl Tool for AmdgpuIsel {
     const NAME: &'static str = "amdgpu-isel";
     const VERSION: &'static str = env!("CARGO_PKG_VERSION");
+
+    const SETTINGS: &'static [Setting] = &[Setting {
+        name: amdgpu_target::CODE_OBJECT_VERSION,
+        aliases: &["mcode-object-version", "amdhsa-code-object-version"],
+        values: &["4", "5", "6"],
+        help: "The version of HSA's code objects [default: the IR's, else 6 for a generic CPU, else 5]",
+    }];
+
+    fn resolve(&self, options: Options) -> Result<Options, Error> {
+        amdgpu_target::resolve_target_id(&options).map(std::borrow::Cow::into_owned)
+    }
+
+    fn cpu_of_triple(&self, triple: &str) -> Option<String> {
+        amdgpu_target::cpu_of_triple(triple)
+    }
 
     fn select(&self, source: &str, options: &Options) -> Result<String, Error> {
         // For a large module, the copies that growing lists leave behind are worth giving back at once.

@@ -17,6 +17,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The options name something that does not exist, or do not go together.
     Options,
+    /// The command line lacks something.
+    Usage,
     /// A file cannot be read or written.
     Io,
     /// Another program is missing, or has failed.
@@ -47,7 +49,7 @@ struct Details {
     others: Vec<Error>,
 }
 
-/// The most errors that are shown.
+/// The most errors that are shown in full. Each of the rest gets one line.
 const SHOWN: usize = 20;
 
 impl Error {
@@ -73,7 +75,7 @@ impl Error {
     }
 
     /// One error that stands for all of these, if there are any. It is the first, and has the others.
-    pub(crate) fn all(errors: impl IntoIterator<Item = Self>) -> Result<(), Self> {
+    pub fn all(errors: impl IntoIterator<Item = Self>) -> Result<(), Self> {
         let mut errors = errors.into_iter();
         let Some(mut first) = errors.next() else { return Ok(()) };
         first.0.others.extend(errors);
@@ -206,10 +208,14 @@ impl fmt::Display for Error {
         let shown: Vec<_> =
             self.errors().take(SHOWN).map(|error| error.render(Level::ERROR)).collect();
         f.write_str(&shown.join("\n\n"))?;
-        match self.errors().count() - shown.len() {
-            0 => Ok(()),
-            more => write!(f, "\n\nerror: and {more} more"),
+        for (index, error) in self.errors().skip(SHOWN).enumerate() {
+            f.write_str(if index == 0 { "\n\nerror: " } else { "\nerror: " })?;
+            if let Some((line, column)) = error.position() {
+                write!(f, "{}:{line}:{column}: ", error.path().unwrap_or("<input>"))?;
+            }
+            f.write_str(error.message())?;
         }
+        Ok(())
     }
 }
 

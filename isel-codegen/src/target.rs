@@ -5,8 +5,8 @@ use crate::ir::{CallSite, Function, Global, Instruction, Module, TypeId};
 use crate::legalize::Actions;
 use crate::{Error, llvm};
 use isel_runtime::{
-    BlockId, Callbacks, Dag, MachineFunction, MemFlags, MemOperand, NodeSpec, Opcode, Refusal,
-    RegisterModel, Results, Tables, Value, ValueType,
+    AsmPlace, BlockId, Callbacks, Dag, MachineFunction, MemFlags, MemOperand, NodeSpec, Opcode,
+    PhysReg, Refusal, RegisterModel, Results, Tables, Value, ValueType,
 };
 
 /// The function and the block being selected.
@@ -108,6 +108,11 @@ pub trait Target: Callbacks + RegisterModel {
 
     /// How lanes differ, if the machine runs them in step.
     fn lanes(&self) -> Option<&dyn Lanes> {
+        None
+    }
+
+    /// What the constraints of inline assembly mean, if the target takes that.
+    fn constraints(&self) -> Option<&dyn AsmConstraints> {
         None
     }
 
@@ -222,4 +227,42 @@ pub trait Lanes {
     /// For an intrinsic whose first result decides a branch: the node that does both. It takes the
     /// block for `false` as a last operand, and gives the intrinsic's other results.
     fn branching_node(&self, intrinsic: Opcode) -> Option<Opcode>;
+}
+
+/// Where a constraint of inline assembly puts a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AsmRegisters {
+    /// The register, or its class.
+    pub place: AsmPlace,
+    /// A legal type that fills it.
+    pub ty: ValueType,
+    /// Whether it holds a value for each lane of a wave.
+    pub has_lanes: bool,
+}
+
+/// What a target's codes mean in the constraints of inline assembly. A code is such as `r`, or a name in braces.
+pub trait AsmConstraints {
+    /// The registers that a code names for a value of type `ty`; none if it names no register.
+    /// `is_divergent` tells whether an input differs between lanes.
+    ///
+    /// # Errors
+    /// If those registers do not exist, or cannot hold the type.
+    fn registers(
+        &self,
+        code: &str,
+        ty: ValueType,
+        is_divergent: bool,
+    ) -> Result<Option<AsmRegisters>, Refusal>;
+
+    /// The number to write for a constant of type `ty`, if a code other than `i` and `n` takes it. `value`
+    /// is sign-extended, and is each lane's if `ty` is a vector.
+    fn immediate(&self, _code: &str, _ty: ValueType, _value: i64) -> Option<i64> {
+        None
+    }
+
+    /// The registers that a clobber of this name, without its braces, destroys.
+    ///
+    /// # Errors
+    /// If the name is no register's.
+    fn clobbered(&self, name: &str) -> Result<Vec<PhysReg>, Refusal>;
 }

@@ -142,3 +142,4 @@ def EXTRACT_SUBREG : StandardPseudoInstruction<(ins unknown:$whole, i32imm:$inde
 def INSERT_SUBREG : StandardPseudoInstruction<(ins unknown:$whole, unknown:$part, i32imm:$index)>;
 def IMPLICIT_DEF : StandardPseudoInstruction<(ins)>;
 def PHI : StandardPseudoInstruction<(ins variable_ops)>;
+def INLINEASM : StandardPseudoInstruction<(ins variable_ops)> { let OutOperandList = (outs); }

@@ -22,10 +22,13 @@ impl InstId {
     pub const IMPLICIT_DEF: Self = Self(5);
     /// Chooses a register by the block that control came from.
     pub const PHI: Self = Self(6);
+    /// Runs a user's text. An [`Assembly`](crate::Assembly) describes its operands, and a node has
+    /// that one's number as its payload.
+    pub const INLINEASM: Self = Self(7);
 
     /// The instructions that every description starts with, in order.
     #[doc(hidden)]
-    pub const STANDARD: [&'static str; 7] = [
+    pub const STANDARD: [&'static str; 8] = [
         "COPY",
         "COPY_TO_REGCLASS",
         "REG_SEQUENCE",
@@ -33,6 +36,7 @@ impl InstId {
         "INSERT_SUBREG",
         "IMPLICIT_DEF",
         "PHI",
+        "INLINEASM",
     ];
 }
 

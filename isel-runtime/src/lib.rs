@@ -43,9 +43,10 @@ pub use description::{
     RegClassId, SubRegIndex,
 };
 pub use machine::{
-    BlockId, Constraint, Edge, Emitter, Facts, Frame, MachineBlock, MachineError, MachineFunction,
-    MachineInst, Operand, PhysReg, Probability, RegFlags, Register, RegisterModel, StackArgument,
-    StackObject, VirtReg,
+    AsmFlags, AsmOperand, AsmPlace, Assembly, AssemblyId, BlockId, Constraint, DebugLocation, Edge,
+    Emitter, Facts, Frame, LineTable, MachineBlock, MachineError, MachineFunction, MachineInst,
+    Operand, PhysReg, Probability, RegFlags, Register, RegisterModel, StackArgument, StackObject,
+    VirtReg,
 };
 pub use matcher::{Callbacks, Matcher, Observer, Rejection, Site};
 pub use opcode::Opcode;

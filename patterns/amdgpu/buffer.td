@@ -12,9 +12,8 @@ defvar StructFlavors = ["struct", "struct_ptr"];
 // The operands are the data, the descriptor, any index, the offset, the scalar offset, any format
 // and the cache policy.
 multiclass BufferIntrinsics<string name, list<LLVMType> results, list<LLVMType> data,
-                            list<IntrinsicProperty> properties, int immediates = 1,
-                            list<string> flavors = RawFlavors # StructFlavors> {
-  foreach flavor = flavors in {
+                            list<IntrinsicProperty> properties, int immediates = 1> {
+  foreach flavor = RawFlavors # StructFlavors in {
     defvar offsets = !listsplat(llvm_i32_ty, !if(!ge(!find(flavor, "struct"), 0), 3, 2));
     defvar variables = data # [llvm_v4i32_ty] # offsets;
     def int_amdgcn_#flavor#_#NAME : Intrinsic<
@@ -39,11 +38,10 @@ defm buffer_store : StoreIntrinsics<"buffer.store">;
 defm buffer_store_format : StoreIntrinsics<"buffer.store.format">;
 defm tbuffer_store : StoreIntrinsics<"tbuffer.store", 2>;
 // Each call of this load may give another value, so its access is volatile.
-defm atomic_buffer_load
-    : BufferIntrinsics<"atomic.buffer.load", [llvm_any_ty], [], [IntrReadMem], 1, RawFlavors>;
+defm atomic_buffer_load : LoadIntrinsics<"atomic.buffer.load">;
 
 foreach operation = ["swap", "add", "sub", "smin", "umin", "smax", "umax", "and", "or", "xor", "inc",
-                     "dec", "fadd", "fmin", "fmax", "cond_sub_u32"] in
+                     "dec", "fadd", "fmin", "fmax", "cond_sub_u32", "sub_clamp_u32"] in
   defm buffer_atomic_#operation : AtomicIntrinsics<!subst("_", ".", operation)>;
 defm buffer_atomic_cmpswap : AtomicIntrinsics<"cmpswap", 2>;
 
@@ -208,9 +206,8 @@ multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typ
 }
 
 multiclass MUBUF_Patterns<string mnemonic, string intrinsic, BufferShape shape, ValueType memory,
-                          bit typed, list<BufferEncoding> encodings,
-                          list<MubufMode> modes = MubufModes> {
-  foreach mode = modes in {
+                          bit typed, list<BufferEncoding> encodings> {
+  foreach mode = MubufModes in {
     defvar operands = !con(shape.SourceData, mode.Source,
                            (ops (BufferScalarOffset i32:$soffset)),
                            !if(typed, (ops buffer_format:$format), (ops)), shape.SourcePolicy);
@@ -244,8 +241,7 @@ multiclass MUBUF<string intrinsic, BufferShape shape, ValueType memory,
 
 multiclass MUBUF_Load<BufferShape shape, ValueType memory, list<Predicate> conditions = []> {
   defm NAME : MUBUF<"buffer_load", shape, memory, conditions>;
-  defm : MUBUF_Patterns<NAME, "atomic_buffer_load", shape, memory, false, BufferEncodings,
-                        [MubufOffsetMode, MubufOffenMode]>;
+  defm : MUBUF_Patterns<NAME, "atomic_buffer_load", shape, memory, false, BufferEncodings>;
 }
 
 class DwordName<int dwords> { string Name = !if(!eq(dwords, 1), "DWORD", "DWORDX" # dwords); }
@@ -308,6 +304,8 @@ foreach operation = ["swap", "cmpswap", "add", "sub", "smin", "umin", "smax", "u
 
 defm BUFFER_ATOMIC_COND_SUB_U32 : MUBUF_Atomic<"cond_sub_u32", i32, [], [Has<"ATOMIC_CSUB_NO_RTN">],
                                                [NewBuffers]>;
+defm BUFFER_ATOMIC_CSUB : MUBUF_Atomic<"sub_clamp_u32", i32, [Has<"GFX10_B_ENCODING">],
+                                       [Has<"GFX10_B_ENCODING">, Has<"ATOMIC_CSUB_NO_RTN">]>;
 defm BUFFER_ATOMIC_ADD_F32 : MUBUF_Atomic<"fadd", f32, [Has<"ATOMIC_FADD_RTN">],
                                           [Has<"ATOMIC_FADD_NO_RTN">]>;
 defm BUFFER_ATOMIC_ADD_F64 : MUBUF_Atomic<"fadd", f64, [Has<"ATOMIC_FADD_F64">], encodings = [OldBuffers]>;

@@ -125,3 +125,8 @@ defm "" : Packs<"pknorm_i16", "CVT_PKNORM_I16_F32", v2i16, f32, Normalizing>;
 defm "" : Packs<"pknorm_u16", "CVT_PKNORM_U16_F32", v2i16, f32, Normalizing>;
 defm "" : Packs<"pk_i16", "CVT_PK_I16_I32", v2i16, i32, Bare>;
 defm "" : Packs<"pk_u16", "CVT_PK_U16_U32", v2i16, i32, Bare>;
+
+// The low four bits, as a signed number of sixteenths.
+def int_amdgcn_cvt_off_f32_i4 : Intrinsic<[llvm_float_ty], [llvm_i32_ty], [IntrNoMem]>;
+def V_CVT_OFF_F32_I4 : VALU<f32, [i32], Layout<false, ["clamp", "omod"], false>>;
+def : Pat<(int_amdgcn_cvt_off_f32_i4 i32:$a), (V_CVT_OFF_F32_I4 $a)>;

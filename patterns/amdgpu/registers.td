@@ -16,7 +16,7 @@ foreach index = 0...105 in
   def SGPR#index : Register;
 foreach index = 0...255 in
   def VGPR#index : Register;
-foreach index = 0...31 in
+foreach index = 0...255 in
   def AGPR#index : Register;
 foreach index = 0...15 in
   def TTMP#index : Register;
@@ -83,8 +83,12 @@ foreach dwords = TupleSizes in {
 }
 
 // The accumulation registers of the matrix cores.
-foreach dwords = [4, 16, 32] in
-  def AReg_#!mul(dwords, 32) : GcnClass<dwords, (add Tuple<"AGPR", 0, dwords>)>;
+def AGPR_32 : GcnClass<1, (sequence "AGPR%u", 0, 255)>;
+foreach dwords = TupleSizes in {
+  defvar width = !mul(dwords, 32);
+  def AReg_#width : GcnClass<dwords, (add Tuple<"AGPR", 0, dwords>, Tuple<"AGPR", 1, dwords>)>;
+  def AReg_#width#_Align2 : GcnClass<dwords, (add Tuple<"AGPR", 0, dwords>)>;
+}
 
 def SReg_64_XEXEC : GcnClass<2, (add SGPR_64, VCC, FLAT_SCR), [i1]>;
 def SReg_64 : GcnClass<2, (add SReg_64_XEXEC, EXEC, SRC_SHARED_BASE, SRC_PRIVATE_BASE), [i1]>;

@@ -44,6 +44,26 @@ foreach command = Commands in {
             !dag(!cast<Instruction>(record), types, names)>;
 }
 
+// A prefetch brings one more line of 128 bytes into the scalar cache than the sum of its two counts.
+def int_amdgcn_s_prefetch_data : Effect<[], [llvm_anyptr_ty, llvm_i32_ty], []>;
+def int_amdgcn_s_buffer_prefetch_data : Effect<[], [llvm_i128_ty, llvm_i32_ty, llvm_i32_ty], [1]>;
+class Prefetch<RegisterClass base>
+    : SystemInst<(outs), (ins base:$sbase, i32imm:$offset, SReg_32:$lines, i32imm:$more_lines)>,
+      Requires<[IsGFX12]>;
+def S_PREFETCH_DATA : Prefetch<SReg_64>;
+def S_BUFFER_PREFETCH_DATA : Prefetch<SGPR_128>;
+def : Pat<(int_amdgcn_s_prefetch_data i64:$address, i32:$lines),
+          (S_PREFETCH_DATA $address, 0, $lines, 0)>;
+let ImmArgs = [1] in
+def buffer_prefetch : SDNode<"GCNISD::BUFFER_PREFETCH",
+  SDTypeProfile<0, 3, [SDTCisVT<0, v4i32>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>,
+  [SDNPHasChain, SDNPSideEffect]>;
+def : Rewrite<Lower, (int_amdgcn_s_buffer_prefetch_data i128:$descriptor, timm:$offset, i32:$lines),
+              (buffer_prefetch (bitconvert $descriptor), $offset, $lines)>;
+def prefetch_offset : TImmLeaf<i32, [{ bits < 1 << 23 }]>;
+def : Pat<(buffer_prefetch v4i32:$descriptor, prefetch_offset:$offset, i32:$lines),
+          (S_BUFFER_PREFETCH_DATA $descriptor, $offset, $lines, 0)>;
+
 // gfx12 signals a barrier and waits for it in two steps.
 def int_amdgcn_s_barrier_signal : Effect<[], [llvm_i32_ty], [0]>;
 def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins i32imm:$barrier)>, Requires<[IsGFX12]>;

@@ -61,7 +61,10 @@ pub(super) fn scalar_offset_position(intrinsic: Opcode) -> Option<usize> {
 fn is_atomic_load(intrinsic: Opcode) -> bool {
     matches!(
         intrinsic,
-        node::int_amdgcn_raw_atomic_buffer_load | node::int_amdgcn_raw_ptr_atomic_buffer_load
+        node::int_amdgcn_raw_atomic_buffer_load
+            | node::int_amdgcn_raw_ptr_atomic_buffer_load
+            | node::int_amdgcn_struct_atomic_buffer_load
+            | node::int_amdgcn_struct_ptr_atomic_buffer_load
     )
 }
 

@@ -4,6 +4,7 @@ mod abi;
 mod access;
 mod actions;
 mod address;
+mod assembly;
 mod buffer;
 mod bytes;
 mod classes;
@@ -32,6 +33,7 @@ use isel_codegen::llvm::Cuts;
 use isel_codegen::{Error, ErrorKind, Options, Target, is_sign_clear, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
 pub(crate) use llvm::llc::Workarounds;
+pub use prepare::upgrade::triple::cpu_of_triple;
 pub(crate) use subtarget::cpu_names;
 use subtarget::{Features, Generation, Os, Subtarget};
 
@@ -47,6 +49,9 @@ pub(crate) const CUTS: Cuts = Cuts {
     default_triple: "amdgcn--",
 };
 
+const DATA_LAYOUT: &str =
+    "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5-G1";
+
 /// Address spaces.
 mod space {
     pub const FLAT: u32 = 0;
@@ -56,6 +61,7 @@ mod space {
     pub const CONSTANT: u32 = 4;
     pub const PRIVATE: u32 = 5;
     pub const CONSTANT_32: u32 = 6;
+    pub const BUFFER_FAT: u32 = 7;
     pub const BUFFER: u32 = 8;
 }
 
@@ -86,6 +92,12 @@ impl Gcn {
             needs_guards: false,
         })
     }
+}
+
+/// Whether a CPU can run with `sramecc` or `xnack` on.
+pub(crate) fn has_mode(cpu: &str, mode: &str) -> bool {
+    let support = if mode == "xnack" { Features::XNACK_SUPPORT } else { Features::SRAMECC_SUPPORT };
+    Subtarget::new(cpu, "").is_ok_and(|it| it.has(support))
 }
 
 /// The target, set up for a CPU and its features.

@@ -15,7 +15,7 @@ pub(super) struct TargetAttributes {
 
 pub(super) fn os_of(triple: &str) -> Result<Os, Refusal> {
     let mut parts = triple.split('-');
-    if parts.next() != Some("amdgcn") {
+    if parts.next() != Some("amdgcn") && !super::prepare::upgrade::triple::is_newer(triple) {
         return Err(Refusal::new(format!("the triple `{triple}` is not for `amdgcn`")));
     }
     let systems = parts.map(|part| match part {

@@ -9,10 +9,11 @@ use super::{
 use isel_codegen::ir::{Function, Instruction, Module};
 use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::MirAdapter;
-use isel_codegen::{Branch, Call, Context, IrPass, Lanes, Target};
+use isel_codegen::{AsmConstraints, Branch, Call, Context, IrPass, Lanes, Target};
 use isel_runtime::{
     Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand,
-    NodeFlags, NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
+    NodeFlags, NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value,
+    ValueType,
 };
 use smallvec::smallvec;
 
@@ -54,7 +55,7 @@ impl Target for Bound<Gcn> {
     }
 
     fn data_layout(&self) -> &'static str {
-        "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5"
+        super::DATA_LAYOUT
     }
 
     fn begin_module(&mut self, _: &Module, triple: &str) -> Result<(), Refusal> {
@@ -160,6 +161,10 @@ impl Target for Bound<Gcn> {
         Some(&self.0)
     }
 
+    fn constraints(&self) -> Option<&dyn AsmConstraints> {
+        Some(&self.0.subtarget)
+    }
+
     fn mir(&self) -> &'static dyn MirAdapter {
         &llvm::mir::Adapter
     }
@@ -210,7 +215,8 @@ impl Target for Bound<Gcn> {
 
     fn finish_function(&mut self, context: &mut Context<'_>) {
         let is_strict = |it: &MachineInst| it.flags.contains(NodeFlags::STRICT);
-        if std::mem::take(&mut self.0.needs_guards) || context.machine.instructions().any(is_strict) {
+        if std::mem::take(&mut self.0.needs_guards) || context.machine.instructions().any(is_strict)
+        {
             llvm::guards::add(&self.0.subtarget, context.machine);
         }
         context.machine.facts = Facts::new(self.0.take_facts(context));

@@ -25,12 +25,6 @@ define i32 @f(i32 %a, float %x) {
 ; -----
 ; CPUS: gfx900
 define i32 @f(i32 %a, float %x) {
-  %b = call i32 asm "v_mov_b32 $0, 0", "=v"()
-  ret i32 %b
-}
-; -----
-; CPUS: gfx900
-define i32 @f(i32 %a, float %x) {
   %y = call float @llvm.amdgcn.raw.buffer.atomic.fadd.f32(float %x, <4 x i32> zeroinitializer, i32 %a, i32 0, i32 0)
   ret i32 %a
 }

@@ -307,6 +307,131 @@ fn odd_text_stays_text_in_mir() -> Result<(), Failed> {
     Ok(())
 }
 
+fn llcs_spellings_work() -> Result<(), Failed> {
+    let flags =
+        ["-mcpu=gfx1030", "-mattr=+wavefrontsize64", "-mtriple=amdgcn-amd-amdpal", "-O3", "-O0"];
+    let assembly = stdout(isel(&["compile", "-", "-filetype=asm"]).args(flags), SHADER)?;
+    assert!(assembly.contains("amdgcn-amd-amdpal--gfx1030"), "in:\n{assembly}");
+    assert!(stdout(isel(&["select", "-"]).args(flags), SHADER)?.contains("+wavefrontsize64"));
+    let object = output(&mut isel(&["compile", "-", "-mcpu", "gfx1030", "-filetype=obj"]), SHADER)?;
+    assert!(object.stdout.starts_with(b"\x7fELF"));
+    assert!(stdout(&mut isel(&["compile", "--help"]), "")?.contains("there is one level"));
+    assert_fails(compile().arg("-O4"), SHADER, 2, "0..=3")?;
+    assert_fails(compile().arg("-mtriple=riscv32"), SHADER, 1, "`riscv32` is not for `amdgcn`")
+}
+
+fn a_target_id_reaches_the_object() -> Result<(), Failed> {
+    for id in ["gfx90a:xnack+:sramecc-", "amdgcn-amd-amdhsa--gfx90a:sramecc-:xnack+"] {
+        let assembly = stdout(&mut isel(&["compile", "-", "--mcpu", id]), &kernel(""))?;
+        assert!(
+            assembly.contains("\"amdgcn-amd-amdhsa--gfx90a:sramecc-:xnack+\""),
+            "in:\n{assembly}"
+        );
+    }
+    Ok(())
+}
+
+fn the_code_object_version_can_be_chosen() -> Result<(), Failed> {
+    let has_version = |command: &mut Command, version| {
+        let assembly = stdout(command, &kernel(""))?;
+        assert!(
+            assembly.contains(&format!(".amdhsa_code_object_version {version}")),
+            "in:\n{assembly}"
+        );
+        Ok::<_, Failed>(())
+    };
+    let generic = || isel(&["compile", "-", "--mcpu", "gfx11-generic"]);
+    has_version(&mut compile(), 5)?;
+    has_version(compile().arg("-mcode-object-version=4"), 4)?;
+    has_version(generic().args(["--code-object-version", "6"]), 6)?;
+    has_version(&mut generic(), 6)?;
+    assert_fails(
+        generic().arg("-amdhsa-code-object-version=5"),
+        kernel(""),
+        1,
+        "needs `--code-object-version 6`",
+    )?;
+    let stated =
+        kernel("") + r#" !llvm.module.flags = !{!{i32 1, !"amdhsa_code_object_version", i32 500}}"#;
+    assert_fails(
+        compile().arg("--code-object-version=4"),
+        stated,
+        1,
+        "the IR is for code object version 5",
+    )
+}
+
+fn the_ir_can_name_the_cpu() -> Result<(), Failed> {
+    let one = kernel(r#""target-cpu"="gfx1100""#);
+    assert!(stdout(&mut isel(&["select", "-"]), &one)?.contains("GLOBAL_STORE_DWORD"));
+    assert!(stdout(&mut isel(&["explain", "-"]), &one)?.contains("GLOBAL_STORE_DWORD"));
+    let in_triple = kernel("").replace("amdgcn-", "amdgpu9.0a-");
+    assert!(stdout(&mut isel(&["select", "-"]), &in_triple)?.contains(r#""target-cpu"="gfx90a""#));
+    let two = one + r#" define void @f() "target-cpu"="gfx900" { ret void }"#;
+    assert_fails(&mut isel(&["compile", "-"]), two, 2, "are for gfx1100 and gfx900")?;
+    let newer = kernel(r#""target-cpu"="gfx950""#);
+    assert_fails(&mut isel(&["compile", "-"]), newer, 1, "`gfx950` is a real GPU")
+}
+
+fn a_kernel_with_no_triple_can_be_launched() -> Result<(), Failed> {
+    let source = "define amdgpu_kernel void @k(float* noalias %out, i32 %at) {
+        %sums = alloca [4 x float]
+        %sum = getelementptr [4 x float], [4 x float]* %sums, i32 0, i32 %at
+        %x = load volatile float, float* %sum
+        store float %x, float* %out
+        ret void
+    }";
+    let folder = tempfile::tempdir()?;
+    stdout(compile().current_dir(&folder).args(["-o", "k.o"]), source)?;
+    let symbols = stdout(Command::new("llvm-nm-19").arg(folder.path().join("k.o")), "")?;
+    assert!(symbols.contains(" k.kd"), "in:\n{symbols}");
+    stdout(compile().current_dir(&folder).args(["-o", "text.o", "--emit", "asm"]), source)?;
+    assert!(std::fs::read_to_string(folder.path().join("text.o"))?.contains(".amdhsa_kernel k"));
+    Ok(())
+}
+
+fn llc_takes_no_unknown_intrinsic_for_another() -> Result<(), Failed> {
+    let source = "define i32 @f(i32 %x, <4 x i32> inreg %buffer) {
+        %old = call i32 @llvm.amdgcn.raw.buffer.atomic.add.twice.i32(i32 %x, <4 x i32> %buffer, i32 0, i32 0, i32 0)
+        ret i32 %old
+    }";
+    assert_fails(&mut compile(), source, 1, "the IR may be newer than LLVM 22")
+}
+
+fn every_function_that_fails_is_named() -> Result<(), Failed> {
+    let bad: Vec<_> = (0..30).collect();
+    let stderr = String::from_utf8(output(&mut select(), shaders(30, &bad))?.stderr)?;
+    assert!(
+        bad.iter().all(|number| stderr.contains(&format!("cannot select `@f{number}`"))),
+        "in:\n{stderr}"
+    );
+    Ok(())
+}
+
+fn a_scalar_operand_that_differs_between_lanes_gets_a_warning() -> Result<(), Failed> {
+    let source = r#"define void @f(i32 %x) { call void asm sideeffect "", "s"(i32 %x) ret void }"#;
+    let selected = output(&mut select(), source)?;
+    assert!(
+        String::from_utf8(selected.stderr)?
+            .contains("warning: the input for `s` may differ between lanes")
+    );
+    assert!(String::from_utf8(selected.stdout)?.contains("V_READFIRSTLANE_B32"));
+    Ok(())
+}
+
+fn the_machine_function_has_lines() -> Result<(), Failed> {
+    let listing =
+        output(select().arg("--print-after=emit"), include_str!("../code/control/lines.ll"))?;
+    let listing = String::from_utf8(listing.stderr)?;
+    let has =
+        |code, place| listing.lines().any(|line| line.contains(code) && line.ends_with(place));
+    assert!(
+        has("V_MUL_LO_U32", "; /src/header.h:3:7") && has("v_not_b32", "; /src/kernel.cl:13:1"),
+        "in:\n{listing}"
+    );
+    Ok(())
+}
+
 pub fn trials() -> Vec<Trial> {
     macro_rules! trials {
         ($($test:ident),* $(,)?) => { vec![$(Trial::test(concat!("command::", stringify!($test)), $test)),*] };
@@ -324,6 +449,10 @@ pub fn trials() -> Vec<Trial> {
         threads_report_the_first_error,
         times_are_printed_beside_the_same_code,
         compile_says_how_to_get_llc,
+        the_ir_can_name_the_cpu,
+        every_function_that_fails_is_named,
+        a_scalar_operand_that_differs_between_lanes_gets_a_warning,
+        the_machine_function_has_lines,
         a_function_that_no_kernel_calls_gets_a_warning,
     ];
     #[cfg(target_os = "linux")]
@@ -333,6 +462,11 @@ pub fn trials() -> Vec<Trial> {
             compile_writes_assembly_and_objects,
             odd_text_stays_text_in_mir,
             an_object_is_for_one_cpu,
+            llcs_spellings_work,
+            llc_takes_no_unknown_intrinsic_for_another,
+            a_target_id_reaches_the_object,
+            the_code_object_version_can_be_chosen,
+            a_kernel_with_no_triple_can_be_launched,
             no_kernel_vanishes,
             mir_records_the_features,
             an_internal_function_saves_registers_under_plain_llc,

@@ -8,11 +8,13 @@
 //! A file or a part names its CPUs in a `; CPUS:` line, and any features in a `; MATTR:` line. With
 //! `; PREPARED: no`, llc does not prepare it.
 
+mod assembly;
 mod code;
 mod command;
 mod conventions;
 mod cpus;
 mod encodings;
+mod front_ends;
 mod opcodes;
 mod opencl;
 mod process;
@@ -67,7 +69,9 @@ fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
     let mut trials = command::trials();
+    trials.extend(assembly::trials());
     trials.extend(conventions::trials());
+    trials.extend(front_ends::trials());
     trials.extend(cpus::trials());
     trials.extend(opcodes::trials());
     trials.extend(opencl::trials());

@@ -30,7 +30,7 @@ fn launch_facts(assembly: &str) -> Vec<&str> {
         .collect()
 }
 
-fn instructions(assembly: &str) -> Vec<&str> {
+pub fn instructions(assembly: &str) -> Vec<&str> {
     let lines = assembly.lines().filter_map(|line| line.strip_prefix('\t')?.split(';').next());
     lines.filter(|line| line.starts_with(char::is_alphabetic)).map(str::trim_end).collect()
 }

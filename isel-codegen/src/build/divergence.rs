@@ -1,6 +1,7 @@
 //! Finds where lanes start to differ, by what the target says of arguments, loads and intrinsics.
 
 use super::Intrinsics;
+use super::assembly::gives_uniform_outputs;
 use crate::Target;
 use crate::analysis::{Divergence, Flow, Uniformity, Uses};
 use crate::ir::{Function, Instruction, Module, Op};
@@ -21,6 +22,8 @@ impl Uniformity {
         let intrinsic = |call: &Instruction| intrinsics.target_opcode(body, call);
         let always_if =
             |differs| if differs { Divergence::Always } else { Divergence::LikeOperands };
+        let is_uniform_output =
+            |it: &Instruction| gives_uniform_outputs(target, module, body, it) == Some(true);
         let divergence = |instruction: &Instruction| match instruction.op {
             Op::Argument(index) => always_if(lanes.is_divergent_argument(function, index as usize)),
             Op::ReadModifyWrite(..) | Op::CompareExchange(_) => Divergence::Always,
@@ -34,8 +37,11 @@ impl Uniformity {
                     Divergence::Never
                 }
                 Some(node) => always_if(node.properties.contains(NodeProperties::DIVERGENT)),
-                None => always_if(intrinsics.called(body, instruction).is_none()),
+                None if intrinsics.called(body, instruction).is_some() => Divergence::LikeOperands,
+                None if is_uniform_output(instruction) => Divergence::Never,
+                None => Divergence::Always,
             },
+            Op::ExtractValue if is_uniform_output(instruction) => Divergence::Never,
             _ => Divergence::LikeOperands,
         };
         let mask = |call| body.arguments(call).get(lanes.mask_operand(intrinsic(call)?)?)?.value();

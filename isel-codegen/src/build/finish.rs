@@ -36,6 +36,7 @@ impl FunctionState<'_> {
         };
         let copies: SmallVec<[_; 16]> = (0..count).map(copy).collect();
         machine.block_mut(self.machine_block(self.body.entry())).instructions.splice(..0, copies);
+        super::lines::record(module, id, machine);
         machine.name_symbols(|id| symbol_name(module, GlobalId::from_raw(id)));
     }
 

@@ -2,7 +2,7 @@
 
 use super::fixed_point::Fixed;
 use super::vector_intrinsics::Vector;
-use crate::ir::{Body, GlobalId, Instruction, Module, Op};
+use crate::ir::{Body, GlobalId, Instruction, Module, Op, is_type_suffix, stem};
 use index_vec::{IndexVec, index_vec};
 use isel_runtime::{CondCode, Description, Opcode};
 
@@ -173,25 +173,8 @@ pub(super) const CONSTRAINED: &str = "experimental.constrained.";
 
 /// The target's intrinsic for a name with one metadata string. The string ends the name, in place
 /// of the types: `llvm.read_register.i32` of `!"sp"` is `llvm.read_register.sp`.
-pub(super) fn named_by(
-    description: &Description<'_>,
-    mut name: &str,
-    text: &str,
-) -> Option<Opcode> {
-    while let Some((stem, _)) = name.rsplit_once('.').filter(|(_, last)| is_type_suffix(last)) {
-        name = stem;
-    }
-    description.intrinsic(&format!("{name}.{text}"))
-}
-
-/// Whether a part of an intrinsic's name spells a type that it is overloaded on.
-fn is_type_suffix(part: &str) -> bool {
-    let digits_after = |prefix| {
-        part.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    ["i", "f", "bf", "v", "p", "a"].into_iter().any(digits_after)
-        || part.starts_with("sl_")
-        || part.starts_with("s_")
+pub(super) fn named_by(description: &Description<'_>, name: &str, text: &str) -> Option<Opcode> {
+    description.intrinsic(&format!("{}.{text}", stem(name)))
 }
 
 /// What each global of a module is as an intrinsic.

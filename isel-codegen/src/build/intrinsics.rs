@@ -36,6 +36,10 @@ pub(super) fn unsupported() -> Refusal {
     Refusal::new("this intrinsic is not supported")
 }
 
+fn unknown() -> Refusal {
+    Refusal::new(format!("this intrinsic is not supported, or {}", crate::llvm::MAY_BE_NEWER))
+}
+
 /// Computes each lane of a result from that lane of some vectors, or from some scalars.
 pub(super) fn lanewise<const N: usize>(
     dag: &mut Dag,
@@ -97,7 +101,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 let (text, values) = self
                     .last_string(arguments)
                     .or_else(|| Some((self.string(*arguments.first()?)?, &arguments[1..])))
-                    .ok_or_else(unsupported)?;
+                    .ok_or_else(unknown)?;
                 let opcode = named_by(&self.target.tables().description, self.name(callee), text);
                 self.target_intrinsic(opcode.ok_or_else(unsupported)?, instruction, values)
             }
@@ -118,7 +122,10 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 let values = self.values(arguments)?;
                 self.generic_intrinsic(intrinsic, instruction, values, self.flags(instruction))
             }
-            None => self.function_call(instruction, site, None),
+            None => match self.cx.module.inline_asm(body, instruction) {
+                Some(assembly) => self.assembly(instruction, site, assembly),
+                None => self.function_call(instruction, site, None),
+            },
         }
     }
 

@@ -4,6 +4,7 @@
 //! reads is copied into virtual registers of legal types.
 
 mod arithmetic;
+mod assembly;
 mod bulk_memory;
 mod calls;
 mod constants;
@@ -14,6 +15,7 @@ mod finish;
 mod fixed_point;
 mod intrinsic_names;
 mod intrinsics;
+mod lines;
 mod memory;
 mod registers;
 mod undefined;

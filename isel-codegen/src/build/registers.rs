@@ -23,7 +23,7 @@ pub(super) fn at_most(dag: &mut Dag, value: Value, width: u32) -> Value {
 }
 
 /// Applies a node of one operand to each word of a value.
-fn by_words(dag: &mut Dag, opcode: Opcode, value: Value) -> Value {
+pub(super) fn by_words(dag: &mut Dag, opcode: Opcode, value: Value) -> Value {
     let ty = dag.ty(value);
     let mut words = dag.split(value, WORD, ty.bits().div_ceil(WORD.bits()));
     words.iter_mut().for_each(|word| *word = dag.node(opcode, WORD, &[*word]));

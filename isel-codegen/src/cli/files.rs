@@ -20,7 +20,7 @@ pub(super) fn read(path: &Path) -> Result<(String, String), Error> {
         bytes.map_err(|error| Error::of(ErrorKind::Io, format!("cannot read {name}: {error}")))?;
     if BITCODE_MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
         return Err(Error::of(ErrorKind::Unsupported, format!("{name} is bitcode"))
-            .with_note("`llvm-dis-19` turns it into text"));
+            .with_note("`llvm-dis-19`, or that of the LLVM which wrote it, turns it into text"));
     }
     match String::from_utf8(bytes) {
         Ok(text) => Ok((name, text)),

@@ -1,6 +1,6 @@
 //! The commands that show what selection did.
 
-use super::{Tool, files, llc, report};
+use super::{Machine, Tool, files, llc, report};
 use crate::inspect::{Coverage, Explain, Graph, Stage, inspect};
 use crate::{Error, Options};
 use clap::{Args, Subcommand, ValueEnum};
@@ -42,9 +42,9 @@ pub(super) enum Command {
 pub(super) struct Input {
     /// A file of LLVM IR text, or `-` for standard input.
     input: PathBuf,
-    /// The CPU to select for.
+    /// The CPU to select for [default: the one that the IR names]
     #[arg(long, value_name = "CPU")]
-    mcpu: String,
+    mcpu: Option<String>,
     #[command(flatten)]
     common: Common,
     /// Only the function with this name.
@@ -81,9 +81,8 @@ pub(super) struct CoverageJob {
 
 #[derive(Args)]
 struct Common {
-    /// Features to add and remove, such as `+this,-that`.
-    #[arg(long, value_name = "FEATURES", allow_hyphen_values = true)]
-    mattr: Vec<String>,
+    #[command(flatten)]
+    machine: Machine,
     /// Have llc-19 prepare the IR first, as `compile` does. Lines are then those of its output.
     #[arg(long)]
     prepare: bool,
@@ -115,9 +114,18 @@ struct Loaded {
     options: Options,
 }
 
+impl Command {
+    pub fn machine(&mut self) -> &mut Machine {
+        match self {
+            Self::Explain { input, .. } | Self::Graph { input, .. } => &mut input.common.machine,
+            Self::Coverage(job) => &mut job.common.machine,
+        }
+    }
+}
+
 impl Common {
     fn load(&self, tool: &impl Tool, file: &(String, String), cpu: &str) -> Result<Loaded, Error> {
-        let options = Options { features: self.mattr.join(","), ..Options::new(cpu) };
+        let options = self.machine.options(tool, cpu)?;
         let (name, source) = file.clone();
         if !self.prepare {
             return Ok(Loaded { name, source, options });
@@ -129,7 +137,8 @@ impl Common {
 
 impl Input {
     fn load(&self, tool: &impl Tool) -> Result<Loaded, Error> {
-        self.common.load(tool, &files::read(&self.input)?, &self.mcpu)
+        let file = files::read(&self.input)?;
+        self.common.load(tool, &file, &self.common.machine.cpu(tool, self.mcpu.as_deref(), &file)?)
     }
 
     fn write(&self, output: Option<&Path>, bytes: &[u8]) -> Result<(), Error> {
@@ -171,7 +180,7 @@ pub(super) fn run(tool: &impl Tool, command: &Command) -> Result<(), Error> {
 
 fn coverage(tool: &impl Tool, job: &CoverageJob) -> Result<(), Error> {
     for cpu in &job.mcpu {
-        tool.cuts(&Options { features: job.common.mattr.join(","), ..Options::new(cpu) })?;
+        tool.cuts(&job.common.machine.options(tool, cpu)?)?;
     }
     let (mut coverage, mut unread) = (Coverage::new(job.generic, job.keep_going), 0);
     let mut tolerate = |outcome: Result<(), Error>| match outcome {

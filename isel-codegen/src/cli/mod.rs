@@ -2,13 +2,16 @@
 
 mod files;
 mod inspect;
+mod machine;
 mod report;
 
 pub use crate::llvm::Cuts;
+pub use machine::Setting;
 
 use crate::llvm::{FileType, Llc, LlcAdapter, Plain};
-use crate::{Error, Log, Options};
+use crate::{Error, ErrorKind, Log, Options};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use machine::Machine;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -20,6 +23,19 @@ pub trait Tool {
     const NAME: &'static str;
     /// Its version.
     const VERSION: &'static str;
+
+    /// The options that only this target has.
+    const SETTINGS: &'static [Setting] = &[];
+
+    /// The options as the other methods and llc take them, if the target has short forms for some.
+    fn resolve(&self, options: Options) -> Result<Options, Error> {
+        Ok(options)
+    }
+
+    /// The CPU that a triple names, if the target has such triples.
+    fn cpu_of_triple(&self, _triple: &str) -> Option<String> {
+        None
+    }
 
     /// Turns IR text into MIR text.
     fn select(&self, source: &str, options: &Options) -> Result<String, Error>;
@@ -33,8 +49,12 @@ pub trait Tool {
     }
 }
 
-/// Selects machine instructions for LLVM 19 IR.
+/// Selects machine instructions for the IR of LLVM 15 to 22.
 #[derive(Parser)]
+#[command(
+    after_help = "llc's spellings work too: -mcpu=, -mattr=, -mtriple= and -filetype=. -O0 to -O3 are \
+    accepted, but there is one level of optimization."
+)]
 enum Command {
     /// Turn prepared IR into MIR. Starts no other program.
     Select(Job),
@@ -42,9 +62,9 @@ enum Command {
     Compile {
         #[command(flatten)]
         job: Job,
-        /// What to write.
-        #[arg(long, value_enum, default_value_t = FileType::Asm)]
-        emit: FileType,
+        /// What to write [default: obj if the output's name ends in `.o`, else asm]
+        #[arg(long, value_enum, alias = "filetype")]
+        emit: Option<FileType>,
     },
     #[command(flatten)]
     Inspect(inspect::Command),
@@ -54,12 +74,11 @@ enum Command {
 struct Job {
     /// A file of LLVM IR text, or `-` for standard input.
     input: PathBuf,
-    /// The CPU to select for.
+    /// The CPU to select for [default: the one that the IR names]
     #[arg(long, value_name = "CPU")]
-    mcpu: String,
-    /// Features to add and remove, such as `+this,-that`.
-    #[arg(long, value_name = "FEATURES", allow_hyphen_values = true)]
-    mattr: Vec<String>,
+    mcpu: Option<String>,
+    #[command(flatten)]
+    machine: Machine,
     /// Where to write, in place of standard output.
     #[arg(short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -80,13 +99,24 @@ fn llc<'a>(tool: &'a impl Tool, options: &'a Options) -> Result<Llc<'a>, Error> 
 
 /// Runs the command that the process's arguments name.
 pub fn main<T: Tool>(tool: &T) -> ExitCode {
-    let matches = Command::command().name(T::NAME).version(T::VERSION).get_matches();
-    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let parser = Command::command().name(T::NAME).version(T::VERSION);
+    let parser = parser.mut_subcommands(|it| it.args(T::SETTINGS.iter().map(Setting::argument)));
+    let matches =
+        parser.get_matches_from(machine::with_two_dashes(std::env::args_os(), T::SETTINGS));
+    let mut command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let machine = match &mut command {
+        Command::Select(job) | Command::Compile { job, .. } => &mut job.machine,
+        Command::Inspect(command) => command.machine(),
+    };
+    matches
+        .subcommand()
+        .iter()
+        .for_each(|(_, matches)| machine.read_settings(T::SETTINGS, matches));
     match run(tool, command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             report::print_to_stderr(format_args!("{error}\n"));
-            ExitCode::FAILURE
+            if error.kind() == ErrorKind::Usage { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }
 }
@@ -94,20 +124,24 @@ pub fn main<T: Tool>(tool: &T) -> ExitCode {
 fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
     let (job, emit) = match command {
         Command::Select(job) => (job, None),
-        Command::Compile { job, emit } => (job, Some(emit)),
+        Command::Compile { job, emit } => {
+            let is_object =
+                job.output.as_ref().and_then(|it| it.extension()).is_some_and(|it| it == "o");
+            (job, Some(emit.unwrap_or(if is_object { FileType::Obj } else { FileType::Asm })))
+        }
         Command::Inspect(command) => return inspect::run(tool, &command),
     };
     let monitor = (job.time_passes || report::shows_progress()).then(Arc::default);
     let log = Arc::new(Log::default());
+    let file = files::read(&job.input)?;
     let options = Options {
         log: Some(log.clone()),
         print_after: job.print_after,
-        features: job.mattr.join(","),
         jobs: job.jobs.get(),
         monitor: monitor.clone(),
-        ..Options::new(&job.mcpu)
+        ..job.machine.options(tool, &job.machine.cpu(tool, job.mcpu.as_deref(), &file)?)?
     };
-    let (name, source) = files::read(&job.input)?;
+    let (name, source) = file;
     let output = report::with_progress(monitor.as_deref(), || match emit {
         None => {
             tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(&name))

@@ -1,6 +1,8 @@
 //! What a user can choose, whatever the target.
 
 use super::{Log, LogEntry, Monitor};
+use crate::ir::{Location, Module};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How a module is selected, whatever the target.
@@ -11,6 +13,10 @@ pub struct Options {
     pub cpu: String,
     /// Features to add and remove, as for `llc -mattr`: `+this,-that`.
     pub features: String,
+    /// The triple to compile for, in the place of the module's own.
+    pub triple: Option<String>,
+    /// The value of each option that only this target has, by its name.
+    pub settings: BTreeMap<&'static str, String>,
     /// Marks each function `failedISel`, so that llc does not verify it as it reads it. Selected
     /// code may only become valid in the pass that follows.
     pub skip_first_verification: bool,
@@ -30,6 +36,13 @@ impl Options {
     /// The options for a CPU with its own features.
     pub fn new(cpu: impl Into<String>) -> Self {
         Self { cpu: cpu.into(), ..Self::default() }
+    }
+
+    /// Gives a module the triple that is asked for, if any is.
+    pub(crate) fn apply_triple(&self, module: &mut Module) {
+        if self.triple.is_some() {
+            (module.triple, module.triple_location) = (self.triple.clone(), Location::default());
+        }
     }
 
     /// Tells the user of something that does not stop the work.

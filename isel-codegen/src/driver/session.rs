@@ -81,6 +81,7 @@ impl<T: Target> Session<T> {
         module.verify()?;
         clock.lap(Step::Verify);
         options.print_after("read", 0, || format!("\n{module}"));
+        options.apply_triple(&mut module);
         module.triple.get_or_insert_with(|| self.target.default_triple().to_owned());
         self.begin_module(&module)?;
         for pass in passes {

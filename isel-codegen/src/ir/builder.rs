@@ -1,8 +1,8 @@
 //! Makes instructions by calls, for a compiler with its own IR and for passes.
 
 use super::{
-    Access, BlockId, Body, CallSite, Constant, Flags, GlobalId, Location, Module, Op, Operand,
-    Type, TypeId, ValueId,
+    Access, Attachments, BlockId, Body, CallSite, Constant, Flags, GlobalId, InlineAsm, Location,
+    Module, Op, Operand, Type, TypeId, ValueId,
 };
 use isel_runtime::{AtomicOrdering, CondCode, Opcode};
 use smallvec::SmallVec;
@@ -23,6 +23,8 @@ pub struct Builder<'a> {
     pub body: &'a mut Body,
     /// The location of the instructions made from now on.
     pub location: Location,
+    /// The metadata of the instructions made from now on, such as their `!dbg`.
+    pub attachments: Attachments,
     /// The flags of the next instruction.
     flags: Flags,
     position: Position,
@@ -51,13 +53,18 @@ impl<'a> Builder<'a> {
     /// A builder that appends to a block.
     pub fn at_end(module: &'a mut Module, body: &'a mut Body, block: BlockId) -> Self {
         let location = body.last_instruction(block).map(|last| last.location).unwrap_or_default();
-        Self { module, body, location, flags: Flags::empty(), position: Position::AtEnd(block) }
+        let (attachments, flags) = Default::default();
+        Self { module, body, location, attachments, flags, position: Position::AtEnd(block) }
     }
 
-    /// A builder that inserts before an instruction, and takes its location.
+    /// A builder that inserts before an instruction, and takes its location and its `!dbg`.
     pub fn before(module: &'a mut Module, body: &'a mut Body, anchor: ValueId) -> Self {
-        let location = body[anchor].location;
-        Self { module, body, location, flags: Flags::empty(), position: Position::Before(anchor) }
+        let (location, mut attachments) = (body[anchor].location, Attachments::default());
+        if let Some(line) = module.attachment(body[anchor].attachments, "dbg") {
+            module.attach(&mut attachments, "dbg", line);
+        }
+        let (flags, position) = (Flags::empty(), Position::Before(anchor));
+        Self { module, body, location, attachments, flags, position }
     }
 
     /// Adds an empty block at the end of the function.
@@ -118,6 +125,7 @@ impl<'a> Builder<'a> {
         let value = self.body.new_instruction(op, ty, operands);
         self.body[value].flags = std::mem::take(&mut self.flags);
         self.body[value].location = self.location;
+        self.body[value].attachments = self.attachments;
         match self.position {
             Position::AtEnd(block) => self.body.append(block, value),
             Position::Before(anchor) => self.body.insert_before(anchor, value),
@@ -270,6 +278,17 @@ impl<'a> Builder<'a> {
         let callee = self.module.intrinsic(name);
         let address = self.module.address_of(callee);
         self.call_indirect(CallSite::default(), result, address, arguments)
+    }
+
+    /// Runs assembly text. The result is `void`, its one output, or a struct of its outputs.
+    pub fn inline_asm(
+        &mut self,
+        assembly: InlineAsm,
+        result: TypeId,
+        inputs: &[Operand],
+    ) -> Operand {
+        let callee = self.module.add_constant(TypeId::PTR, Constant::InlineAsm(assembly.into()));
+        self.call_indirect(CallSite::default(), result, callee, inputs)
     }
 
     /// Calls any address.

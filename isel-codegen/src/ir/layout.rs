@@ -11,6 +11,8 @@ pub struct DataLayout {
     alignments: Vec<(char, u32, u32)>,
     /// The address space of stack objects.
     pub stack_space: u32,
+    /// The address space that LLVM's text calls `"G"`.
+    pub globals_space: u32,
 }
 
 impl Default for DataLayout {
@@ -24,7 +26,8 @@ impl DataLayout {
     pub fn new(text: &str) -> Self {
         let alignments =
             vec![('i', 1, 8), ('i', 8, 8), ('i', 16, 16), ('i', 32, 32), ('i', 64, 32)];
-        let mut layout = Self { pointers: Vec::new(), alignments, stack_space: 0 };
+        let mut layout =
+            Self { pointers: Vec::new(), alignments, stack_space: 0, globals_space: 0 };
         for item in text.split('-') {
             let mut characters = item.chars();
             let kind = characters.next();
@@ -39,6 +42,7 @@ impl DataLayout {
                     layout.alignments.push((kind, bits, align));
                 }
                 (Some('A'), &[space]) => layout.stack_space = space,
+                (Some('G'), &[space]) => layout.globals_space = space,
                 _ => {}
             }
         }

@@ -1,6 +1,6 @@
 //! Metadata: hints for code generation, and debug information.
 
-use super::{Module, Operand, id};
+use super::{Module, Operand, TypeId, id};
 use std::ops::Range;
 
 id! {
@@ -83,6 +83,11 @@ impl Module {
     pub fn intern_text(&mut self, text: &[u8]) -> TextId {
         let texts = &mut self.metadata.texts;
         TextId::new(texts.get_index_of(text).unwrap_or_else(|| texts.insert_full(text.into()).0))
+    }
+
+    /// Whether any metadata has this string, or is attached under this name. It saves a search of the code.
+    pub fn has_text(&self, text: &str) -> bool {
+        self.metadata.texts.contains(text.as_bytes())
     }
 
     /// A string's bytes.
@@ -191,6 +196,44 @@ impl Module {
         }
         all.push((name, metadata));
         attachments.end = all.len() as u32;
+    }
+
+    /// Takes off the metadata that is attached under `name`. Copies of `attachments` keep it.
+    pub fn detach(&mut self, attachments: &mut Attachments, name: &str) {
+        if self.attachment(*attachments, name).is_none() {
+            return;
+        }
+        let mut kept = self.attachments(*attachments).to_vec();
+        kept.retain(|&(key, _)| self.text(key) != name.as_bytes());
+        let all = &mut self.metadata.attachments;
+        *attachments =
+            Attachments { start: all.len() as u32, end: (all.len() + kept.len()) as u32 };
+        all.extend(kept);
+    }
+
+    /// A field of a node of debug information.
+    pub fn field(&self, node: NodeId, name: &str) -> Option<Metadata> {
+        let is_named = |label: TextId| self.text(label) == name.as_bytes();
+        self.fields(node).find(|field| field.0.is_some_and(is_named)).map(|field| field.1)
+    }
+
+    /// Gives the module an integer flag that must agree between modules, in the place of any of that name.
+    pub fn set_flag(&mut self, name: &str, value: u32) {
+        let key = Metadata::String(self.intern_text(name.as_bytes()));
+        let [must_agree, value] =
+            [1, value].map(|it| Metadata::Value(Operand::from_bits(TypeId::I32, it.into())));
+        let flag = self.tuple(&[must_agree, key, value]);
+        self.remove_flag(name);
+        self.named_metadata.entry("llvm.module.flags".to_owned()).or_default().push(flag);
+    }
+
+    /// Takes out the module flag of this name.
+    pub fn remove_flag(&mut self, name: &str) {
+        let Some(mut flags) = self.named_metadata.get("llvm.module.flags").cloned() else { return };
+        flags.retain(|&flag| {
+            self.items(flag).get(1).and_then(|&key| self.string(key)) != Some(name)
+        });
+        self.named_metadata.insert("llvm.module.flags".to_owned(), flags);
     }
 
     /// The value of an integer module flag.

@@ -19,9 +19,11 @@
 //! # Ok::<(), isel_codegen::Error>(())
 //! ```
 
+mod assembly;
 mod attributes;
 mod body;
 mod builder;
+mod calls;
 mod edit;
 mod global;
 mod layout;
@@ -32,15 +34,18 @@ mod operand;
 mod types;
 mod verify;
 
+pub use assembly::{AsmConstraint, AsmRole, InlineAsm};
 pub use attributes::{Attribute, AttributeValue, Attributes, Passing, Signature};
 pub use body::{Block, BlockId, Body, CallId, CallSite, Instruction, LocalNames, ValueId};
 pub use builder::Builder;
+pub use calls::IntrinsicCall;
+pub(crate) use calls::{is_type_suffix, stem};
 pub use global::{Function, Global, GlobalId, GlobalKind, Linkage, Name, Properties, Visibility};
 pub use layout::DataLayout;
 pub use metadata::{Attachments, Metadata, MetadataId, Node, NodeId, TextId};
 pub use module::{FileId, Location, Module, ScopeId};
 pub use op::{Access, Flags, Op, OpClass};
-pub use operand::{Constant, ConstantId, InlineAsm, Operand, Source};
+pub use operand::{Constant, ConstantId, Operand, Source};
 pub use types::{Type, TypeId, Types};
 
 /// Defines a 32-bit id that indexes an `IndexVec`.

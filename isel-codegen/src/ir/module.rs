@@ -287,7 +287,7 @@ impl Module {
     }
 
     /// Numbers the synchronization scopes in the order of their first use, and drops the unused.
-    pub(crate) fn renumber_scopes(&mut self) {
+    pub fn renumber_scopes(&mut self) {
         if self.scopes.len() <= 2 {
             return;
         }

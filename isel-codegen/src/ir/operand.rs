@@ -1,6 +1,6 @@
 //! Operands, and the constants that are too large to be held in one.
 
-use super::{BlockId, Flags, GlobalId, MetadataId, Op, TypeId, ValueId, id};
+use super::{BlockId, Flags, GlobalId, InlineAsm, MetadataId, Op, TypeId, ValueId, id};
 
 id! {
     /// An entry of a module's table of constants.
@@ -95,21 +95,6 @@ impl From<BlockId> for Operand {
     fn from(block: BlockId) -> Self {
         Self { ty: TypeId::LABEL, source: Source::Block(block) }
     }
-}
-
-/// Assembly text in the place of a callee.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InlineAsm {
-    /// The text, with `$0` and the like for its operands.
-    pub text: Vec<u8>,
-    /// The constraints of its operands, with commas between them.
-    pub constraints: String,
-    /// `sideeffect`.
-    pub has_side_effects: bool,
-    /// `alignstack`.
-    pub aligns_stack: bool,
-    /// `inteldialect`.
-    pub is_intel: bool,
 }
 
 /// A constant that is more than 64 bits, or is made of others. It names no value of a function.

@@ -40,6 +40,8 @@ pub enum Type {
     Opaque(Box<str>),
     /// A type that only a target knows: the text between the parentheses of `target(…)`.
     Target(Box<str>),
+    /// A type that no code can use, such as a scalable vector, as it is spelled. Declarations may have it.
+    Foreign(Box<str>),
     Function {
         result: TypeId,
         parameters: Box<[TypeId]>,

@@ -36,6 +36,13 @@ pub type Mender = fn(&str, FileType) -> String;
 
 /// How a target works round what llc does wrong.
 pub trait LlcAdapter {
+    /// LLVM's data layout string for the target, if the methods below need sizes or it names address spaces.
+    fn data_layout(&self) -> &'static str {
+        ""
+    }
+
+    /// Changes a module's triple to one that llc knows, or gives it one if that of the [`Cuts`] does not suit it.
+    fn settle_triple(&self, _module: &mut Module) {}
     /// Refuses or changes a valid module before llc prepares it, and gives more flags for that.
     ///
     /// # Errors
@@ -133,8 +140,10 @@ impl<'a> Llc<'a> {
     }
 
     fn check(&self, source: &str) -> Result<(Module, Vec<&'static str>), Error> {
-        let mut module = read(source, DataLayout::default())?;
+        let mut module = read(source, DataLayout::new(self.adapter.data_layout()))?;
         module.verify()?;
+        self.options.apply_triple(&mut module);
+        self.adapter.settle_triple(&mut module);
         let triple = module.triple.get_or_insert_with(|| self.cuts.default_triple.to_owned());
         check_architecture(triple, self.cuts.default_triple).map_err(|why| {
             Error::of(ErrorKind::Unsupported, why.to_string()).at(&module, module.triple_location)

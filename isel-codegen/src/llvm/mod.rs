@@ -11,13 +11,15 @@ mod print;
 mod read;
 mod select;
 mod spelling;
+mod upgrade;
 
 pub(crate) use keywords::{condition_keyword, condition_named, update_keyword};
 pub use llc::{Cuts, FileType, Llc, LlcAdapter, Mender};
 pub use mir::{Mapping, MirAdapter, MirNames};
+pub(crate) use read::MAY_BE_NEWER;
 pub use read::read;
 pub use select::{select, write_mir};
-pub(crate) use spelling::Spelled;
+pub(crate) use spelling::{Spelled, unquoted_words};
 
 use isel_runtime::Refusal;
 

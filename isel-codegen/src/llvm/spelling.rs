@@ -24,6 +24,11 @@ pub(super) fn unescape(text: &str) -> Cow<'_, [u8]> {
     }
 }
 
+/// The text of a field of debug information that is a string.
+pub(crate) fn unquoted_words(words: &str) -> String {
+    String::from_utf8_lossy(&unescape(words.trim_matches('"'))).into_owned()
+}
+
 /// Appends bytes with an escape for each that `is_plain` rejects.
 pub(super) fn escape(out: &mut String, bytes: &[u8], is_plain: impl Fn(u8) -> bool) {
     // Without an early exit, the compiler checks many bytes at a time.

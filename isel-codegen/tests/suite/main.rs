@@ -4,6 +4,7 @@ mod editing;
 mod session;
 mod text;
 mod uniformity;
+mod versions;
 
 use isel_codegen::ir::{DataLayout, Module};
 

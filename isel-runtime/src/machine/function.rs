@@ -1,6 +1,6 @@
 //! A function in machine code: its flow graph, registers, frame and symbols.
 
-use super::{Frame, MachineInst, Operand, PhysReg, Register, VirtReg};
+use super::{Assembly, Frame, LineTable, MachineInst, Operand, PhysReg, Register, VirtReg};
 use crate::{Description, InstId, MemOperand, NodeFlags, RegClassId};
 use smallvec::SmallVec;
 use std::any::Any;
@@ -96,6 +96,10 @@ pub struct MachineFunction {
     pub symbols: BTreeMap<u32, Arc<str>>,
     /// What the target has noted about it.
     pub facts: Facts,
+    /// The description of each piece of inline assembly.
+    pub assemblies: Vec<Assembly>,
+    /// Where its instructions come from in the user's source.
+    pub lines: LineTable,
     pub(super) description: Option<&'static Description<'static>>,
     pub(super) operands: Vec<Operand>,
     pub(super) accesses: Vec<MemOperand>,
@@ -127,6 +131,8 @@ impl MachineFunction {
         self.name.clear();
         self.live_ins.clear();
         self.symbols.clear();
+        self.assemblies.clear();
+        self.lines.clear();
         self.operands.clear();
         self.accesses.clear();
         self.classes.clear();

@@ -1,6 +1,6 @@
 //! Machine instructions and their operands.
 
-use super::{BlockId, MachineFunction, PhysReg, Register, VirtReg};
+use super::{AssemblyId, BlockId, MachineFunction, PhysReg, Register, VirtReg};
 use crate::{InstId, MemOperand, NodeFlags, SubRegIndex, Symbol, ValueType};
 use std::ops::Range;
 
@@ -59,6 +59,8 @@ pub enum Operand {
     SubRegIndex(SubRegIndex),
     /// The target's number for the set of registers that a call preserves.
     RegisterMask(u32),
+    /// The description of an `INLINEASM`.
+    Assembly(AssemblyId),
 }
 
 impl Operand {

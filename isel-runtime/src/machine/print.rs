@@ -57,6 +57,14 @@ impl MachineFunction {
             let (ty, space, align) = (memory.ty, memory.address_space, memory.align());
             text += &format!(" <{ty}, addrspace {space}, align {align}>");
         }
+        if let Some(location) = self.lines.of(instruction) {
+            text += &format!(
+                " ; {}:{}:{}",
+                location.file.escape_debug(),
+                location.line,
+                location.column
+            );
+        }
         text
     }
 
@@ -119,6 +127,10 @@ impl MachineFunction {
             }
             Operand::SubRegIndex(index) => subregister(index),
             Operand::RegisterMask(mask) => format!("mask.{mask}"),
+            Operand::Assembly(id) => match self.assemblies.get(id.0 as usize) {
+                Some(assembly) => format!("\"{}\"", assembly.text.escape_ascii()),
+                None => "?".to_owned(),
+            },
         }
     }
 }

@@ -33,6 +33,12 @@ impl PhysReg {
         Self::new(self.number + distance)
     }
 
+    /// Whether two runs share a number. It knows nothing of registers that are named parts of others.
+    pub const fn overlaps(self, other: Self) -> bool {
+        let (start, other_start) = (self.number as u32, other.number as u32);
+        start < other_start + other.count as u32 && other_start < start + self.count as u32
+    }
+
     /// The run of `count` registers that starts here. MIR joins their names with `_`.
     pub const fn run(self, count: u8) -> Self {
         Self { number: self.number, count }

@@ -1,7 +1,8 @@
 //! Checks that a machine function is well formed and in SSA form.
 
 use super::{
-    BlockId, Constraint, MachineFunction, MachineInst, Operand, Probability, RegFlags, Register,
+    AsmPlace, BlockId, Constraint, MachineFunction, MachineInst, Operand, Probability, RegFlags,
+    Register,
 };
 use crate::{Description, InstFlags, InstId};
 use std::fmt;
@@ -119,6 +120,8 @@ impl Verifier<'_> {
         })?;
         if is_phi {
             self.phi(operands, here.0)?;
+        } else if instruction.opcode == InstId::INLINEASM {
+            self.assembly(instruction, operands)?;
         } else if instruction.opcode.0 as usize >= InstId::STANDARD.len() {
             self.shape(instruction.opcode, operands)?;
         }
@@ -137,6 +140,27 @@ impl Verifier<'_> {
         sources.sort_unstable();
         expected.sort_unstable();
         require(sources == expected, || "a `PHI` has one register for each predecessor".into())
+    }
+
+    fn assembly(&self, instruction: &MachineInst, operands: &[Operand]) -> Result<(), String> {
+        let assembly = instruction.assembly(self.function).ok_or("it has no description")?;
+        let count = assembly.operands.len();
+        require(matches!(operands.get(count), Some(Operand::Assembly(_))), || {
+            format!("its description does not follow {count} operands")
+        })?;
+        let fits = |number: usize| match (assembly.place(number), operands[number]) {
+            (Some(AsmPlace::Class(class)), operand) => operand.as_virtual().is_some_and(|it| {
+                self.description.class_contains(class, self.function.class_of(it))
+            }),
+            (Some(AsmPlace::Register(wanted)), Operand::Register { register, .. }) => {
+                register == wanted.into()
+            }
+            (place, operand) => place.is_none() && !matches!(operand, Operand::Register { .. }),
+        };
+        match (0..count).find(|&number| !fits(number)) {
+            Some(number) => Err(format!("operand {number} is not where its description wants it")),
+            None => Ok(()),
+        }
     }
 
     fn shape(&self, opcode: InstId, operands: &[Operand]) -> Result<(), String> {

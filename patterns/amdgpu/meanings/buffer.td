@@ -20,12 +20,11 @@ class BufferAccessOf<string kind, dag read, dag data, dag index, dag offset, dag
                             (ops offset, $soffset), after), memory_access);
 }
 
-multiclass BufferIntrinsicMeans<string name, string kind, dag data, bit reads, bit typed = false,
-                                list<string> flavors = RawFlavors # StructFlavors> {
+multiclass BufferIntrinsicMeans<string name, string kind, dag data, bit reads, bit typed = false> {
   defvar format = !if(typed, (ops $format), (ops));
   defvar after = !con(format, !if(!and(reads, !size(data)), (ops (without_bit_0 (cache_bits $policy))),
                                   (ops (cache_bits $policy), (swizzle_bit $policy))));
-  foreach flavor = flavors in {
+  foreach flavor = RawFlavors # StructFlavors in {
     defvar record = "int_amdgcn_" # flavor # "_" # name;
     defvar index = !if(!ge(!find(flavor, "struct"), 0), (ops $index), (ops));
     def : Meaning<!setdagop(!con(data, (ops $srsrc), index, (ops $offset, $soffset), format, (ops $policy)),
@@ -39,7 +38,7 @@ multiclass BufferIntrinsicMeans<string name, string kind, dag data, bit reads, b
 }
 
 defm : BufferIntrinsicMeans<"buffer_load", "LOAD", (ops), true>;
-defm : BufferIntrinsicMeans<"atomic_buffer_load", "LOAD", (ops), true, false, RawFlavors>;
+defm : BufferIntrinsicMeans<"atomic_buffer_load", "LOAD", (ops), true>;
 defm : BufferIntrinsicMeans<"buffer_load_format", "LOAD_FORMAT", (ops), true>;
 defm : BufferIntrinsicMeans<"tbuffer_load", "LOAD_FORMAT", (ops), true, true>;
 defm : BufferIntrinsicMeans<"buffer_store", "STORE", (ops $data), false>;
@@ -48,6 +47,7 @@ defm : BufferIntrinsicMeans<"tbuffer_store", "STORE_FORMAT", (ops $data), false,
 foreach operation = ["swap", "add", "sub", "smin", "umin", "smax", "umax", "and", "or", "xor", "inc",
                      "dec", "fadd", "fmin", "fmax", "cond_sub_u32"] in
   defm : BufferIntrinsicMeans<"buffer_atomic_" # operation, !toupper(operation), (ops $data), true>;
+defm : BufferIntrinsicMeans<"buffer_atomic_sub_clamp_u32", "CSUB", (ops $data), true>;
 defm : BufferIntrinsicMeans<"buffer_atomic_cmpswap", "CMPSWAP", (ops $data, $expected), true>;
 
 // The instruction's field is 12 bits wide, and 23 from gfx12 on. Where a hook splits the offset, its

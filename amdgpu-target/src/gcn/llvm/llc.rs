@@ -1,22 +1,40 @@
 //! Works round what llc-19 gets wrong before and after selection.
 
-use super::sgpr_hazard;
+use super::{newer_intrinsics, sgpr_hazard};
 use crate::gcn::abi::Convention;
 use crate::gcn::prepare::{self, find_all};
-use crate::gcn::{Generation, Subtarget, space, subtarget};
-use isel_codegen::ir::{Body, Builder, Instruction, Module, Op, Operand};
+use crate::gcn::{DATA_LAYOUT, Gcn, Generation, Subtarget, space, subtarget};
+use isel_codegen::ir::{Body, Builder, Function, Instruction, Module, Op, Operand};
 use isel_codegen::llvm::{FileType, LlcAdapter, Mender};
 use isel_codegen::{Error, ErrorKind, Options};
 
 pub(crate) struct Workarounds;
 
 impl LlcAdapter for Workarounds {
+    fn data_layout(&self) -> &'static str {
+        DATA_LAYOUT
+    }
+
+    fn settle_triple(&self, module: &mut Module) {
+        prepare::upgrade::triple::run(module);
+        // Only for HSA does a kernel get the descriptor that a driver launches it by.
+        let is_kernel =
+            |it: &Function| Convention::of(&it.signature).is_ok_and(|it| it == Convention::Kernel);
+        if module.triple.is_none()
+            && module.globals().filter_map(|(_, it)| it.as_definition()).any(is_kernel)
+        {
+            module.triple = Some("amdgcn-amd-amdhsa".to_owned());
+        }
+    }
     fn before_preparation(
         &self,
         module: &mut Module,
         options: &Options,
     ) -> Result<Vec<&'static str>, Error> {
         check_cpus(module, options)?;
+        prepare::upgrade::run(&Gcn::new(options)?, module)?;
+        prepare::code_object::run(options, module)?;
+        newer_intrinsics::disguise(module);
         prepare::stack::move_flat_objects(module);
         hide_loaded_indices(module);
         let mut flags = vec![

@@ -7,7 +7,7 @@ use crate::gcn::{Os, reg, space};
 use isel_codegen::Options;
 use isel_codegen::ir::{Constant, GlobalId, Linkage, Module, Type, TypeId};
 use isel_codegen::llvm::{Mapping, MirAdapter, MirNames};
-use isel_runtime::MachineFunction;
+use isel_runtime::{MachineFunction, RegClassId};
 
 pub(in crate::gcn) struct Adapter;
 
@@ -18,6 +18,10 @@ impl MirAdapter for Adapter {
             register_masks: REGISTER_MASKS,
             memory_flags: &["amdgpu-noclobber", "amdgpu-last-use"],
         }
+    }
+
+    fn class_number(&self, class: RegClassId) -> Option<u16> {
+        super::class_numbers::of(class)
     }
 
     /// An entry function's stack registers are placeholders until llc's `finalize-isel`.

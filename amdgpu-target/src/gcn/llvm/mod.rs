@@ -1,6 +1,8 @@
 //! What is needed only because llc prepares the IR and finishes the code.
 
+mod class_numbers;
 pub(super) mod guards;
 pub(super) mod llc;
 pub(super) mod mir;
+pub(super) mod newer_intrinsics;
 mod sgpr_hazard;

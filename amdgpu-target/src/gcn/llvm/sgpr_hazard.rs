@@ -67,6 +67,8 @@ enum Effect {
     },
     /// It waits for these fields.
     Wait(u16),
+    /// It is a user's text, in which either unit may read and write these registers.
+    Unknown(Registers),
     /// It goes to other code, which knows of no write. That of a call may have read any pair.
     Leave {
         link: Option<Registers>,
@@ -94,13 +96,13 @@ impl State {
             Effect::Compute { is_vector: true, reads, .. } => self.pending(reads, reads),
             Effect::Compute { reads, .. } => self.pending(reads, 0),
             Effect::Wait(_) => 0,
+            Effect::Unknown(named) => self.pending(named, named),
             Effect::Leave { .. } => self.pending(ALL, ALL),
         };
         self.wait(fields);
         match effect {
             Effect::Compute { is_vector: true, reads, writes } => {
-                const EVEN: Registers = ALL / 3;
-                self.watched |= ((reads | reads >> 1) & EVEN) * 3;
+                self.watched |= pairs(reads);
                 self.vector |= writes & self.watched;
             }
             Effect::Compute { reads, writes, .. } => {
@@ -109,11 +111,20 @@ impl State {
                 self.scalar |= writes & self.watched;
             }
             Effect::Wait(fields) => self.wait(fields),
+            Effect::Unknown(named) => {
+                *self = *self | Self { watched: pairs(named), scalar: named, vector: named }
+            }
             Effect::Leave { link: Some(link) } => (self.watched, self.scalar) = (ALL, link),
             Effect::Leave { link: None } => {}
         }
         fields
     }
+}
+
+/// Both registers of each pair that has one of these.
+fn pairs(registers: Registers) -> Registers {
+    const EVEN: Registers = ALL / 3;
+    ((registers | registers >> 1) & EVEN) * 3
 }
 
 /// The SGPRs that some operands name.
@@ -131,7 +142,7 @@ fn registers(operands: &str) -> Registers {
         };
         Some(ALL.checked_shl(first)? & ALL >> 127u32.checked_sub(last)?)
     };
-    operands.split([' ', ',', '|', '(', ')', '-']).filter_map(one).fold(0, BitOr::bitor)
+    operands.split([' ', '\t', '\n', ',', '|', '(', ')', '-']).filter_map(one).fold(0, BitOr::bitor)
 }
 
 /// What an instruction means for the hazard. Its text has no comment and no quoted name.
@@ -182,8 +193,32 @@ struct Line<'a> {
     ends_block: bool,
 }
 
+/// The comments that llc puts around inline assembly.
+const USER_START: &str = "\t;;#ASMSTART\n";
+const USER_END: &str = "\n\t;;#ASMEND\n";
+
+/// The lines of a text, where each piece of inline assembly counts as one.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let end = if text.starts_with(USER_START) { USER_END } else { "\n" };
+        let piece;
+        (piece, text) = text.split_at(text.find(end).map_or(text.len(), |at| at + end.len()));
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
+}
+
 impl<'a> Line<'a> {
     fn new(text: &'a str) -> Self {
+        if text.starts_with(USER_START) {
+            let code = text
+                .lines()
+                .filter_map(|line| line.split(';').next())
+                .filter(|it| !it.trim().is_empty());
+            // Many instructions use VCC without naming it.
+            let named =
+                code.map(|line| registers(&line.to_ascii_lowercase()) | VCC).reduce(BitOr::bitor);
+            return Self { text, effect: named.map(Effect::Unknown), ..Self::default() };
+        }
         let code = text.trim();
         if code.starts_with(".L") {
             return Self { text, label: code.split(':').next(), ..Self::default() };
@@ -249,7 +284,12 @@ fn mend_function(out: &mut String, lines: &[Line<'_>], is_entry: bool) {
     waits.swap(code_end, lines.len());
     for (index, line) in lines.iter().enumerate() {
         if line.text.starts_with("\ts_delay_alu") {
-            waits.swap(index, index + 1);
+            // A line table puts its own lines between the two.
+            let is_of_table = |it: &&Line<'_>| {
+                ["\t.loc\t", "\t.file\t", ".Ltmp"].iter().any(|start| it.text.starts_with(start))
+            };
+            waits
+                .swap(index, index + 1 + lines[index + 1..].iter().take_while(is_of_table).count());
         }
     }
     let mut since_getpc = 0;
@@ -267,7 +307,7 @@ fn mend_function(out: &mut String, lines: &[Line<'_>], is_entry: bool) {
 
 /// The assembly of a module, with a wait before each instruction that needs one.
 pub(super) fn add_waits(assembly: &str) -> String {
-    let (mut out, mut lines) = (String::new(), assembly.split_inclusive('\n'));
+    let (mut out, mut lines) = (String::new(), pieces(assembly));
     while let Some(line) = lines.next() {
         out.push_str(line);
         if line.starts_with("\t.type\t") && line.trim_end().ends_with(",@function") {
@@ -314,6 +354,28 @@ mod tests {
             v_readfirstlane_b32 s3, v0
             +s_wait_alu 0xf1ff
             v_mov_b32_e32 v0, s3
+            s_endpgm";
+        check("Kernel", code);
+    }
+
+    #[test]
+    fn inline_assembly_is_waited_for_and_left_alone() {
+        let code = "v_mov_b32_e32 v0, s0
+            s_mov_b32 s0, 2
+            +s_wait_alu 0xfffe
+            ;;#ASMSTART
+            v_mov_b32 v1, s0
+            s_mov_b32 s0, 3
+            v_mov_b32 v1, s0
+            s_endpgm
+            ;;#ASMEND
+            ;;#ASMSTART
+            ; s0
+            ;;#ASMEND
+            +s_wait_alu 0xf1fe
+            s_delay_alu instid0(SALU_CYCLE_1)
+            .loc\t1 2 3
+            v_mov_b32_e32 v0, s0
             s_endpgm";
         check("Kernel", code);
     }

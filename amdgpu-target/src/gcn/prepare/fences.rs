@@ -9,7 +9,11 @@ use isel_codegen::ir::{Builder, Instruction, Metadata, Module, Op, Operand, Type
 fn only_space<'m>(module: &'m Module, fence: &Instruction) -> Option<&'m str> {
     let annotation = module.attachment(fence.attachments, "mmra")?;
     let space = |&tag: &Metadata| match *module.items(tag) {
-        [kind, name] if module.string(kind) == Some("amdgpu-as") => module.string(name),
+        [kind, name]
+            if matches!(module.string(kind), Some("amdgpu-as" | "amdgpu-synchronize-as")) =>
+        {
+            module.string(name)
+        }
         _ => None,
     };
     // An annotation is one tag, or a list of them.

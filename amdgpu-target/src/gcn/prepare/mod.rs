@@ -1,12 +1,14 @@
 //! The passes that bring IR into the form that selection needs. They leave alone what is in it already.
 
 mod atomics;
+pub(super) mod code_object;
 mod fences;
 mod lane_loop;
 mod relocations;
 mod scalar_offsets;
 pub(super) mod stack;
 mod uncalled;
+pub(super) mod upgrade;
 
 use super::{Bound, Gcn};
 use isel_codegen::IrPass;
@@ -14,6 +16,11 @@ use isel_codegen::ir::{Body, GlobalId, Instruction, Module, ValueId};
 
 pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
     vec![
+        IrPass { name: "upgrade", run: |target, module| upgrade::run(&target.0, module) },
+        IrPass {
+            name: "code-object",
+            run: |target, module| code_object::run(&target.0.options, module),
+        },
         IrPass { name: "uncalled", run: uncalled::run },
         IrPass { name: "relocations", run: relocations::run },
         IrPass { name: "stack", run: stack::run },

@@ -1,7 +1,7 @@
 //! The type rules of instructions, from LLVM's language reference.
 
 use super::{Check, Verifier, require};
-use crate::ir::{Constant, Function, Instruction, Op, OpClass, Operand, Type, TypeId};
+use crate::ir::{Constant, Function, InlineAsm, Instruction, Op, OpClass, Operand, Type, TypeId};
 use isel_runtime::{AtomicOrdering, CondCode, Opcode, ValueType};
 
 /// What the lanes of an operand must be.
@@ -90,6 +90,9 @@ impl Verifier<'_> {
                     "a call lacks the operands of its bundles".into()
                 })?;
                 self.takes(op, !arguments.iter().any(is_label), "values", TypeId::LABEL)?;
+                if let Some(assembly) = self.module.inline_asm(&function.body, instruction) {
+                    self.assembly(assembly, ty, arguments.len() - bundled)?;
+                }
                 self.scalar(op, callee.ty, Lanes::Pointer)
             }
             (Op::Return, [] | [_]) => {
@@ -118,6 +121,26 @@ impl Verifier<'_> {
             _ if op.access().is_some() => self.access(op, ty, operands),
             _ => self.computation(op, ty, operands),
         }
+    }
+
+    fn assembly(&self, assembly: &InlineAsm, ty: TypeId, arguments: usize) -> Check {
+        let operands = assembly.operands()?;
+        let inputs = operands.iter().filter(|it| it.has_argument()).count();
+        require(inputs == arguments, || {
+            format!("the constraints are for {inputs} arguments, but the call has {arguments}")
+        })?;
+        let outputs = operands.iter().filter(|it| it.has_result()).count();
+        let fits = match self.module.types.get(ty) {
+            Type::Void => outputs == 0,
+            Type::Struct { fields, .. } => outputs == fields.len() && outputs > 1,
+            _ => outputs == 1,
+        };
+        require(fits, || {
+            format!(
+                "the constraints are for {outputs} results, but the call gives {}",
+                self.name(ty)
+            )
+        })
     }
 
     fn access(&self, op: Op, ty: TypeId, operands: &[Operand]) -> Check {

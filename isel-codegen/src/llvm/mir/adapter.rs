@@ -2,7 +2,7 @@
 
 use super::instruction::push_physical;
 use crate::ir::{GlobalId, Module};
-use isel_runtime::{Description, Facts, MachineFunction, PhysReg};
+use isel_runtime::{Description, Facts, MachineFunction, PhysReg, RegClassId};
 
 /// The names that a target's numbers have in MIR.
 #[derive(Clone, Copy, Default)]
@@ -20,6 +20,12 @@ pub trait MirAdapter: Sync {
     /// The names of the target's numbers.
     fn names(&self) -> MirNames {
         MirNames::default()
+    }
+
+    /// LLVM's own number for a register class that an operand of inline assembly can have. Without one,
+    /// llc may move the operand into any larger class.
+    fn class_number(&self, _class: RegClassId) -> Option<u16> {
+        None
     }
 
     /// Whether LLVM's verifier accepts code straight from selection. If not, each function is marked

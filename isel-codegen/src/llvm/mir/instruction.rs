@@ -54,6 +54,9 @@ pub(super) fn push_physical(out: &mut String, description: &Description<'_>, fir
 
 impl Writer<'_> {
     pub(super) fn instruction(&mut self, instruction: &MachineInst) {
+        if let Some(assembly) = instruction.assembly(self.machine) {
+            return self.assembly(instruction, assembly);
+        }
         let description = self.description.instruction(instruction.opcode);
         let operands = instruction.operands(self.machine);
         let is_result = |operand: &&Operand| {
@@ -130,10 +133,23 @@ impl Writer<'_> {
             self.out.push(',');
         }
         self.out.truncate(bare.max(self.out.len() - 1));
+        self.debug_location(instruction, self.out.len() > bare);
         if let Some(memory) = instruction.memory(self.machine) {
             self.memory(memory);
         }
         self.out.push('\n');
+    }
+
+    #[inline(always)]
+    pub(super) fn debug_location(&mut self, instruction: &MachineInst, has_operands: bool) {
+        if let Some(location) = self.machine.lines.of(instruction) {
+            self.out.push_str(if has_operands {
+                ", debug-location !"
+            } else {
+                " debug-location !"
+            });
+            self.number(location.origin);
+        }
     }
 
     /// The registers that every instruction of this opcode reads and writes.
@@ -202,7 +218,7 @@ impl Writer<'_> {
         });
     }
 
-    fn operand(&mut self, operand: &Operand) {
+    pub(super) fn operand(&mut self, operand: &Operand) {
         match *operand {
             Operand::Register { register, part, flags, constraint } => {
                 if flags.contains(RegFlags::UNDEF) {

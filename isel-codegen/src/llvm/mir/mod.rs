@@ -1,6 +1,7 @@
 //! Prints MIR as LLVM 19 reads it: a YAML document with the IR, then one for each machine function.
 
 mod adapter;
+mod assembly;
 mod instruction;
 mod phrases;
 mod yaml;

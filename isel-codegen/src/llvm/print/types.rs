@@ -55,6 +55,7 @@ impl Types {
                 spell(out, name.as_bytes());
             }
             Type::Struct { fields, packed, .. } => self.write_fields(out, fields, *packed),
+            Type::Foreign(spelling) => out.push_str(spelling),
             Type::Target(words) => _ = write!(out, "target({words})"),
             Type::Function { result, parameters, variadic } => {
                 self.write(out, *result);

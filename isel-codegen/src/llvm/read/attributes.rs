@@ -1,7 +1,7 @@
 //! Reads attributes.
 
 use super::lexer::Token;
-use super::{Reader, Result};
+use super::{Reader, Result, attribute_versions};
 use crate::ir::{Attribute, AttributeValue, Attributes};
 use crate::llvm::spelling::unescape;
 use rustc_hash::FxHashMap;
@@ -25,6 +25,8 @@ enum Form {
     Range,
     /// Nothing, or anything in parentheses.
     Arguments,
+    /// The same, for a hint that LLVM 19 lacks and that is passed over.
+    Ignored,
 }
 
 /// The attributes are a closed set, so that they end where a type, a value or an instruction starts.
@@ -40,8 +42,10 @@ fn form_of(word: &str, holder: Holder) -> Option<Form> {
         (Holder::Value, "dereferenceable" | "dereferenceable_or_null") => Form::Int,
         (Holder::Value, "byval" | "byref" | "sret" | "elementtype" | "inalloca") | (_, "preallocated") => Form::Type,
         (Holder::Value, "range") => Form::Range,
-        (Holder::Value, "nofpclass" | "initializes") => Form::Arguments,
-        (Holder::Value, _) => return None,
+        (Holder::Value, "nofpclass" | "initializes" | "captures") => Form::Arguments,
+        (Holder::Value, "dead_on_return") => Form::Ignored,
+        (Holder::Value, _) => return is_unknown_hint(word).then_some(Form::Ignored),
+        (_, "coro_elide_safe") => Form::Ignored,
         (_, "memory" | "allockind" | "allocsize" | "uwtable" | "vscale_range") => Form::Arguments,
         (_, "nounwind" | "nocallback" | "nosync" | "willreturn" | "speculatable" | "convergent" | "norecurse"
             | "mustprogress" | "noinline" | "alwaysinline" | "optnone" | "noreturn" | "argmemonly"
@@ -54,9 +58,23 @@ fn form_of(word: &str, holder: Holder) -> Option<Form> {
             | "disable_sanitizer_instrumentation" | "coro_only_destroy_when_complete" | "hybrid_patchable"
             | "sanitize_address" | "sanitize_hwaddress" | "sanitize_memory" | "sanitize_memtag"
             | "sanitize_numerical_stability" | "sanitize_thread") => Form::Flag,
-        _ => return None,
+        _ => return is_unknown_hint(word).then_some(Form::Ignored),
     };
     Some(form)
+}
+
+/// An attribute that starts with `no` promises something or forbids an optimization, and one that starts
+/// with `sanitize_` is for a pass that has already run. Code means the same without them.
+#[inline]
+fn is_unknown_hint(word: &str) -> bool {
+    match word.as_bytes() {
+        [b'n', b'o', b'a'..=b'z', ..] => !matches!(word, "none" | "notail"),
+        _ => word.starts_with("sanitize_"),
+    }
+}
+
+pub(super) fn is_attribute(word: &str) -> bool {
+    form_of(word, Holder::Value).or(form_of(word, Holder::Function)).is_some()
 }
 
 /// A group may be defined after its uses. Until the text ends, a set holds the numbers of its groups
@@ -133,25 +151,31 @@ impl<'s> Reader<'s> {
         while self.at.span().start < end {
             match self.at.token {
                 Token::AttributeGroup => groups.push(self.at.number_after::<u32>(1)?.to_string()),
-                _ => list.push(self.attribute(holder)?),
+                _ => list.extend(self.attribute(holder)?),
             }
         }
         let value = AttributeValue::Arguments(groups.join(" ").into());
         list.extend((!groups.is_empty()).then(|| Attribute { name: GROUPS.into(), value }));
-        Ok(list.into_iter().collect())
+        Ok(attribute_versions::in_one_form(list, holder))
     }
 
-    fn attribute(&mut self, holder: Holder) -> Result<Attribute> {
+    fn attribute(&mut self, holder: Holder) -> Result<Option<Attribute>> {
         let text = |written| Box::<str>::from(String::from_utf8_lossy(&unescape(written)));
         if self.at.token == Token::String {
             let name = text(self.at.string()?);
             let value = if self.at.eat(Token::Equals) { self.at.string()? } else { "" };
-            return Ok(Attribute { name, value: AttributeValue::Text(text(value)) });
+            return Ok(Some(Attribute { name, value: AttributeValue::Text(text(value)) }));
         }
-        let form =
-            form_of(self.at.word(), holder).ok_or_else(|| self.at.expected("an attribute"))?;
+        // Only in a group is a function's alignment an attribute.
+        let form = if self.at.word() == "align" {
+            Some(Form::Alignment)
+        } else {
+            form_of(self.at.word(), holder)
+        };
+        let form = form.ok_or_else(|| self.at.expected("an attribute"))?;
         let name = self.at.advance().into();
         let value = match form {
+            Form::Ignored => return self.at.skip_parentheses().map(|_| None),
             Form::Flag => AttributeValue::Flag,
             Form::Arguments if self.at.token != Token::Open => AttributeValue::Flag,
             Form::Arguments => AttributeValue::Arguments(self.at.parenthesized_words()?.into()),
@@ -166,7 +190,7 @@ impl<'s> Reader<'s> {
                 value
             }
         };
-        Ok(Attribute { name, value })
+        Ok(Some(Attribute { name, value }))
     }
 
     fn attribute_argument(&mut self, form: Form) -> Result<AttributeValue> {
@@ -192,10 +216,10 @@ impl<'s> Reader<'s> {
         self.at.expect(Token::OpenBrace, "`{`")?;
         let mut list = Vec::new();
         while !self.at.eat(Token::CloseBrace) {
-            list.push(self.attribute(Holder::Function)?);
+            list.extend(self.attribute(Holder::Function)?);
         }
         let group = self.attributes.groups.entry(number).or_default();
-        *group = group.merged(&list.into_iter().collect());
+        *group = group.merged(&attribute_versions::in_one_form(list, Holder::Function));
         Ok(())
     }
 
@@ -217,9 +241,14 @@ impl<'s> Reader<'s> {
             *set = new.clone();
         };
         for id in functions {
-            let Some(function) = self.module.global_mut(id).as_function_mut() else { continue };
+            let global = self.module.global_mut(id);
+            let Some(function) = global.as_function_mut() else { continue };
             expand(&mut function.signature.attributes);
             function.body.call_sites_mut().for_each(|site| expand(&mut site.signature.attributes));
+            if let Some(align) = function.signature.attributes.align() {
+                function.signature.attributes.remove("align");
+                global.align = Some(align);
+            }
         }
         for id in self.module.globals().map(|(id, _)| id).collect::<Vec<_>>() {
             self.module

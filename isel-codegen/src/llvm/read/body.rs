@@ -2,7 +2,7 @@
 
 use super::lexer::Token;
 use super::{Mistake, Reader, Result, unquoted};
-use crate::ir::{Attachments, BlockId, Body, CallSite, Op, Operand, Source, TypeId};
+use crate::ir::{Attachments, BlockId, Body, GlobalId, Op, Operand, Source, TypeId};
 use crate::llvm::spelling::spell;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -30,6 +30,7 @@ const LISTED_NUMBERS: u32 = 1 << 12;
 #[derive(Default)]
 pub(super) struct Scope<'s> {
     pub body: Body,
+    pub function: Option<GlobalId>,
     /// The value or the block of each name.
     named: FxHashMap<Key<'s>, Option<Operand>>,
     /// Those with numbers below [`LISTED_NUMBERS`], which need no hashing.
@@ -206,7 +207,7 @@ impl<'s> Reader<'s> {
         self.scope.body.append_block(block);
         loop {
             while self.at.token == Token::DebugRecord {
-                self.debug_record(block)?;
+                self.skip_debug_record()?;
             }
             if self.statement(block)?.is_terminator() {
                 return Ok(());
@@ -214,38 +215,13 @@ impl<'s> Reader<'s> {
         }
     }
 
-    /// A record such as `#dbg_value` becomes a call of the intrinsic that it stands for.
-    fn debug_record(&mut self, block: BlockId) -> Result<()> {
-        let location = self.location();
-        let name = match self.at.text() {
-            "#dbg_value" => "llvm.dbg.value",
-            "#dbg_declare" => "llvm.dbg.declare",
-            "#dbg_assign" => "llvm.dbg.assign",
-            "#dbg_label" => "llvm.dbg.label",
-            _ => return Err(self.at.expected("an instruction")),
-        };
-        let callee = Operand { ty: TypeId::PTR, source: Source::Global(self.intrinsic(name)) };
+    /// A record such as `#dbg_value` is about a variable, and only lines are kept.
+    fn skip_debug_record(&mut self) -> Result<()> {
+        if !self.at.text().starts_with("#dbg_") || self.at.peek() != Token::Open {
+            return Err(self.at.expected("an instruction"));
+        }
         self.at.advance();
-        self.at.expect(Token::Open, "`(`")?;
-        let mut items = Vec::new();
-        self.list(Token::Close, |reader| reader.metadata().map(|item| items.push(item)))?;
-        let mut attachments = Attachments::default();
-        items
-            .pop()
-            .into_iter()
-            .for_each(|place| self.module.attach(&mut attachments, "dbg", place));
-        let argument = |item| Operand {
-            ty: TypeId::METADATA,
-            source: Source::Metadata(self.module.add_metadata(item)),
-        };
-        let operands: Vec<_> =
-            std::iter::once(callee).chain(items.into_iter().map(argument)).collect();
-        let body = &mut self.scope.body;
-        let site = body.add_call_site(CallSite::default());
-        let call = body.new_instruction(Op::Call(site), TypeId::VOID, &operands);
-        (body[call].attachments, body[call].location) = (attachments, location);
-        body.append(block, call);
-        Ok(())
+        self.at.skip_parentheses().map(drop)
     }
 
     fn statement(&mut self, block: BlockId) -> Result<Op> {
@@ -270,6 +246,9 @@ impl<'s> Reader<'s> {
         let Source::Value(value) = result else {
             return Err(Mistake::at(span, "no instruction gives a `label`"));
         };
+        if let Some((update, function)) = self.newer_update.take().zip(self.scope.function) {
+            self.upgrades.updates.push((function, value, update));
+        }
         let body = &mut self.scope.body;
         body.set_operands(value, &self.operands);
         let instruction = &mut body[value];

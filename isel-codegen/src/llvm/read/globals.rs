@@ -62,14 +62,6 @@ impl Reader<'_> {
         Ok(self.module.reserve_global(Global::new(name, GlobalKind::Intrinsic)))
     }
 
-    /// An intrinsic that the reader itself calls.
-    pub(super) fn intrinsic(&mut self, name: &str) -> GlobalId {
-        self.module.find_global(name).unwrap_or_else(|| {
-            self.globals.pending.push(Some(self.at.span()));
-            self.module.reserve_global(Global::new(Name::Text(name.into()), GlobalKind::Intrinsic))
-        })
-    }
-
     /// An intrinsic needs no declaration. Any other global does.
     pub(super) fn finish_globals(&mut self) -> Result<()> {
         for (index, span) in std::mem::take(&mut self.globals.pending).into_iter().enumerate() {
@@ -196,7 +188,11 @@ impl Reader<'_> {
             return Err(self.at.expected("`global`, `constant` or `alias`"));
         }
         self.at.advance();
+        let is_declared =
+            has_linkage && matches!(global.linkage, Linkage::External | Linkage::ExternWeak);
+        self.in_declaration = is_declared;
         let ty = self.any_type()?;
+        self.in_declaration = false;
         global.kind = if matches!(keyword, "alias" | "ifunc") {
             self.at.comma()?;
             let target = match self.at.word() {
@@ -206,8 +202,6 @@ impl Reader<'_> {
             global.address_space = self.module.types.address_space(target.ty).unwrap_or(0);
             GlobalKind::Alias { ty, target, is_resolved_by_loader: keyword == "ifunc" }
         } else {
-            let is_declared =
-                has_linkage && matches!(global.linkage, Linkage::External | Linkage::ExternWeak);
             let initializer =
                 if is_declared { None } else { Some(self.nested(|reader| reader.value(ty))?) };
             GlobalKind::Variable { ty, constant: keyword == "constant", initializer }
@@ -219,6 +213,7 @@ impl Reader<'_> {
         if !attributes.is_empty() {
             global.properties_mut().attributes = attributes;
         }
+        self.module.detach(&mut global.attachments, "dbg");
         *self.module.global_mut(id) = global;
         Ok(())
     }
@@ -261,6 +256,7 @@ impl Reader<'_> {
 
     pub(super) fn function(&mut self) -> Result<()> {
         let has_body = self.at.advance() == "define";
+        self.in_declaration = !has_body;
         let mut global = blank();
         self.properties(&mut global)?;
         let signature = self.signature_start()?;
@@ -268,6 +264,7 @@ impl Reader<'_> {
         let id = self.defined_name(&mut global)?;
         self.at.expect(Token::Open, "`(`")?;
         self.scope.clear();
+        self.scope.function = Some(id);
         self.list(Token::Close, |reader| {
             if reader.at.eat_word("...") {
                 function.signature.variadic = true;
@@ -285,8 +282,11 @@ impl Reader<'_> {
             function.signature.attributes = function.signature.attributes.merged(&attributes);
         }
         self.function_properties(&mut global)?;
+        self.in_declaration = false;
         if has_body {
             function.body = self.body()?;
+        } else {
+            self.module.detach(&mut global.attachments, "dbg");
         }
         global.kind = GlobalKind::Function(Box::new(function));
         *self.module.global_mut(id) = global;

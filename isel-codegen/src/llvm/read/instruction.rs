@@ -7,12 +7,13 @@ use crate::ir::{
     Access, CallSite, Constant, Flags, InlineAsm, Op, OpClass, Operand, ScopeId, Type, TypeId,
 };
 use crate::llvm::keywords;
+use crate::llvm::upgrade::NewerUpdate;
 use isel_runtime::AtomicOrdering;
 use std::ops::Range;
 
 /// Whether a constant expression may start with this keyword.
 pub(super) fn starts_expression(keyword: &str) -> bool {
-    matches!(keyword, "getelementptr" | "icmp" | "fcmp")
+    matches!(keyword, "getelementptr" | "icmp" | "fcmp" | "ptrtoaddr")
         || Op::plain(keyword).is_some_and(|op| op != Op::Freeze)
 }
 
@@ -59,6 +60,8 @@ impl Reader<'_> {
                 "afn" => Flags::APPROXIMATE,
                 "reassoc" => Flags::REASSOCIATE,
                 "fast" => Flags::FAST,
+                // It lets an optimizer choose between a signed and an unsigned comparison.
+                "samesign" => Flags::empty(),
                 // It lets an optimizer split the global, and means nothing to code generation.
                 "inrange" => {
                     self.at.advance();
@@ -79,7 +82,7 @@ impl Reader<'_> {
             self.at.expect_word("call")?;
             keyword = "call";
         }
-        let flags = self.flags()?;
+        let mut flags = self.flags()?;
         let (op, ty) = match keyword {
             "call" => self.call(tail.unwrap_or_default())?,
             "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => self.memory(keyword)?,
@@ -97,6 +100,10 @@ impl Reader<'_> {
             }
             _ => self.computation(keyword, span)?,
         };
+        // LLVM 19 takes no fast-math flags on a struct of floats.
+        if !flags.is_empty() && matches!(self.module.types.get(ty), Type::Struct { .. }) {
+            flags = Flags::empty();
+        }
         Ok((op, ty, flags))
     }
 
@@ -124,10 +131,16 @@ impl Reader<'_> {
                 let code = keywords::condition_named(on_floats, self.at.word());
                 let code = code.ok_or_else(|| self.at.expected("a condition"))?;
                 self.at.advance();
+                // A constant expression has its condition before its parenthesis.
+                if self.depth > 0 {
+                    self.at.expect(Token::Open, "`(`")?;
+                }
                 let ty = self.operand_pair()?;
                 let op = if on_floats { Op::FCmp(code) } else { Op::ICmp(code) };
                 (op, self.module.types.shaped_like(ty, TypeId::I1))
             }
+            // An address is the low bits of its pointer, and so what a cut to that width gives.
+            "ptrtoaddr" => (Op::PtrToInt, self.plain_operands(Op::PtrToInt)?),
             "extractvalue" => {
                 let aggregate = self.operand()?;
                 (Op::ExtractValue, self.member_indices(aggregate)?)
@@ -325,7 +338,9 @@ impl Reader<'_> {
                 self.next_operand()?;
             }
             "atomicrmw" => {
-                let opcode = keywords::update_named(self.at.word());
+                self.newer_update = NewerUpdate::named(self.at.word());
+                let opcode = keywords::update_named(self.at.word())
+                    .or(self.newer_update.map(NewerUpdate::stand_in));
                 operation = Some(opcode.ok_or_else(|| self.at.expected("an atomic operation"))?);
                 self.at.advance();
                 ty = self.operand().and_then(|_| self.next_operand())?;
@@ -347,6 +362,8 @@ impl Reader<'_> {
             None
         };
         let access = Access { align, volatile, weak, ordering, failure_ordering, scope };
+        self.upgrades.has_atomic_vectors |=
+            atomic && operation.is_none() && self.module.types.element(ty) != ty;
         Ok(match (keyword, operation) {
             (_, Some(opcode)) => (Op::ReadModifyWrite(opcode, access), ty),
             ("load", _) => (Op::Load(access), ty),

@@ -30,6 +30,9 @@ pub(super) enum Token {
     Integer,
     #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?|0x[KLMHR]?[0-9A-Fa-f]+")]
     Float,
+    /// An infinity or a NaN, as they are written after LLVM 22.
+    #[regex(r"[-+](inf|qnan|s?nan\(0x[0-9A-Fa-f]+\))")]
+    SpecialFloat,
     #[regex(r#""[^"]*""#)]
     String,
     #[token("(")]
@@ -59,6 +62,8 @@ pub(super) enum Token {
     #[token("|")]
     #[token(":")]
     OtherPunctuation,
+    #[token("/*")]
+    OpenComment,
     Invalid,
     End,
 }
@@ -159,10 +164,19 @@ impl<'s> Cursor<'s> {
     }
 
     #[inline(never)]
-    fn lex_from(&mut self, offset: usize) {
-        let mut lexer = Token::lexer(&self.source[offset..]);
-        let token = lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
-        self.set(token, offset + lexer.span().start..offset + lexer.span().end);
+    fn lex_from(&mut self, mut offset: usize) {
+        loop {
+            let mut lexer = Token::lexer(&self.source[offset..]);
+            let token = lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
+            let span = offset + lexer.span().start..offset + lexer.span().end;
+            match (token == Token::OpenComment)
+                .then(|| self.source[span.end..].find("*/"))
+                .flatten()
+            {
+                Some(length) => offset = span.end + length + "*/".len(),
+                None => return self.set(token, span),
+            }
+        }
     }
 
     #[inline(always)]
@@ -297,6 +311,7 @@ impl<'s> Cursor<'s> {
                 let end = self.source.trim_end().len();
                 Mistake::at(end..end, format!("expected {what}, but the file ends"))
             }
+            Token::OpenComment => self.error("this comment is never closed"),
             _ => self.error(format!("expected {what}, found `{start}`")),
         }
     }

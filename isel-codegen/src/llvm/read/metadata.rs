@@ -1,7 +1,7 @@
 //! Reads metadata.
 
 use super::lexer::Token;
-use super::{Mistake, Reader, Result};
+use super::{Mistake, Reader, Result, debug_info};
 use crate::ir::{Attachments, Metadata, NodeId, Operand, Source, TextId, TypeId};
 use crate::llvm::spelling::unescape;
 use rustc_hash::FxHashMap;
@@ -56,37 +56,73 @@ impl Reader<'_> {
     /// Reads a tuple or a node of debug information into `id`.
     fn node(&mut self, id: NodeId) -> Result<()> {
         let distinct = self.at.eat_word("distinct");
+        if self.at.token == Token::MetadataName {
+            return self.debug_node(id, distinct);
+        }
         let mut items = SmallVec::<[_; 8]>::new();
-        let kind = if self.at.token == Token::MetadataName {
-            let kind = self.module.intern_text(&self.at.advance().as_bytes()[1..]);
-            self.at.expect(Token::Open, "`(`")?;
-            self.list(Token::Close, |reader| {
-                reader.nested(Self::field).map(|field| items.push(field))
-            })?;
-            Some(kind)
-        } else {
-            self.at.expect(Token::Bang, "a node")?;
-            self.at.expect(Token::OpenBrace, "`{` or a string")?;
-            self.list(Token::CloseBrace, |reader| {
-                reader.nested(Self::metadata).map(|item| items.push((None, item)))
-            })?;
-            None
-        };
-        self.module.set_node(id, distinct, kind, items);
+        self.at.expect(Token::Bang, "a node")?;
+        self.at.expect(Token::OpenBrace, "`{` or a string")?;
+        self.list(Token::CloseBrace, |reader| {
+            reader.nested(Self::metadata).map(|item| items.push((None, item)))
+        })?;
+        self.module.set_node(id, distinct, None, items);
         Ok(())
     }
 
-    fn field(&mut self) -> Result<(Option<TextId>, Metadata)> {
-        let label =
-            (self.at.token == Token::Label).then(|| self.at.advance().trim_end_matches(':'));
-        let label = label.map(|label| self.module.intern_text(label.as_bytes()));
+    /// Reads what a line table needs of a node such as `!DILocation(…)`.
+    fn debug_node(&mut self, id: NodeId, distinct: bool) -> Result<()> {
+        let kind = &self.at.advance()[1..];
+        if self.at.token != Token::Open {
+            return Err(self.at.expected("`(`"));
+        }
+        let Some(kept) = debug_info::kept_fields(kind) else {
+            return self.at.skip_parentheses().map(drop);
+        };
+        self.at.advance();
+        let mut fields = SmallVec::<[(Option<TextId>, Metadata); 8]>::new();
+        self.list(Token::Close, |reader| {
+            let name = reader.at.expect(Token::Label, "a field's name")?.trim_end_matches(':');
+            if !kept.contains(&name) {
+                return reader.skip_field();
+            }
+            if let Some(value) = reader.nested(|reader| reader.field(name))? {
+                fields.push((Some(reader.module.intern_text(name.as_bytes())), value));
+            }
+            Ok(())
+        })?;
+        if let Some((name, words)) = debug_info::required_field(kind) {
+            let [name, words] = [name, words].map(|text| self.module.intern_text(text.as_bytes()));
+            if fields.iter().all(|field| field.0 != Some(name)) {
+                fields.insert(0, (Some(name), Metadata::Words(words)));
+            }
+        }
+        let kind = self.module.intern_text(kind.as_bytes());
+        self.module.set_node(id, distinct, Some(kind), fields);
+        Ok(())
+    }
+
+    fn skip_field(&mut self) -> Result<()> {
+        let mut depth = 0usize;
+        loop {
+            match self.at.token {
+                Token::Comma | Token::Close if depth == 0 => return Ok(()),
+                Token::Open | Token::OpenBrace => depth += 1,
+                Token::Close | Token::CloseBrace if depth > 0 => depth -= 1,
+                Token::End | Token::CloseBrace => return Err(self.at.expected("`)`")),
+                _ => {}
+            }
+            self.at.advance();
+        }
+    }
+
+    fn field(&mut self, name: &str) -> Result<Option<Metadata>> {
         let is_words = match self.at.token {
             Token::Integer | Token::String => true,
-            Token::Word => !matches!(self.at.text(), "null" | "distinct") && !self.starts_type(),
+            Token::Word => !matches!(self.at.text(), "null" | "distinct"),
             _ => false,
         };
         if !is_words {
-            return Ok((label, self.metadata()?));
+            return self.metadata().map(Some);
         }
         let mut words = String::new();
         while matches!(
@@ -95,7 +131,8 @@ impl Reader<'_> {
         ) {
             self.at.push_word(&mut words);
         }
-        Ok((label, Metadata::Words(self.module.intern_text(words.as_bytes()))))
+        let stays = debug_info::respell(name, &mut words);
+        Ok(stays.then(|| Metadata::Words(self.module.intern_text(words.as_bytes()))))
     }
 
     pub(super) fn metadata(&mut self) -> Result<Metadata> {
@@ -135,7 +172,9 @@ impl Reader<'_> {
     pub(super) fn attachment(&mut self, attachments: &mut Attachments) -> Result<()> {
         let name = &self.at.expect(Token::MetadataName, "metadata")?[1..];
         let node = self.metadata()?;
-        self.module.attach(attachments, &String::from_utf8_lossy(&unescape(name)), node);
+        if !debug_info::is_cut_attachment(name) {
+            self.module.attach(attachments, &String::from_utf8_lossy(&unescape(name)), node);
+        }
         Ok(())
     }
 }

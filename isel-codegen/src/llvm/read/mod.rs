@@ -1,7 +1,10 @@
-//! Reads LLVM's text in one pass. It checks names, and leaves the rules of types to the verifier.
+//! Reads the text of LLVM 15 to 22 in one pass. It checks names, and leaves the rules of types to the
+//! verifier. What only has another spelling in LLVM 19 is respelled here, and the rest by `upgrade`.
 
+mod attribute_versions;
 mod attributes;
 mod body;
+mod debug_info;
 mod globals;
 mod instruction;
 mod lexer;
@@ -10,6 +13,7 @@ mod types;
 mod values;
 
 use super::spelling::unescape;
+use super::upgrade::{self, NewerUpdate};
 use crate::ir::{DataLayout, GlobalId, Location, Module, Operand, TypeId};
 use crate::{Error, ErrorKind};
 use lexer::{Cursor, Token};
@@ -76,9 +80,16 @@ struct Reader<'s> {
     /// The operands of the instruction and the constant expressions that are being read.
     operands: Vec<Operand>,
     depth: u32,
+    /// Whether a function or a variable is being declared, and so may have any machine's types.
+    in_declaration: bool,
+    /// The layout's names for address spaces.
+    space_names: Vec<(String, u32)>,
+    /// The operation of the `atomicrmw` that is being read, if LLVM 19 lacks it.
+    newer_update: Option<NewerUpdate>,
+    upgrades: upgrade::Needs,
 }
 
-/// Reads a module from LLVM's text, for a target with this layout.
+/// Reads a module from the text of LLVM 15 to 22, for a target with this layout.
 ///
 /// The module is not [verified](Module::verify) yet.
 ///
@@ -105,18 +116,43 @@ pub fn read(source: &str, layout: DataLayout) -> std::result::Result<Module, Err
         scope: Default::default(),
         operands: Vec::new(),
         depth: 0,
+        in_declaration: false,
+        space_names: Vec::new(),
+        newer_update: None,
+        upgrades: Default::default(),
     };
-    match reader.module() {
-        Ok(()) => Ok(reader.module),
-        Err(Mistake(mistake)) => {
-            let (span, message) = *mistake;
-            let location = reader.lines.locate(source, span.start);
-            Err(Error::of(ErrorKind::Syntax, message)
-                .at(&reader.module, location)
-                .spanning(span.len())
-                .quoting(source))
-        }
+    if let Err(Mistake(mistake)) = reader.module() {
+        let (span, message) = *mistake;
+        let location = reader.lines.locate(source, span.start);
+        let error = Error::of(ErrorKind::Syntax, message).at(&reader.module, location);
+        let error = error.spanning(span.len()).quoting(source);
+        return Err(if is_unknown_word(&source[span]) {
+            error.with_note(MAY_BE_NEWER)
+        } else {
+            error
+        });
     }
+    upgrade::run(&mut reader.module, reader.upgrades).map_err(|error| error.quoting(source))?;
+    Ok(reader.module)
+}
+
+/// The note on a word that no version which we read has.
+pub(crate) const MAY_BE_NEWER: &str = "the IR may be newer than LLVM 22, the newest that is read";
+
+/// Whether text that is out of place may be a keyword of a later version.
+fn is_unknown_word(text: &str) -> bool {
+    const KNOWN: &str = "define declare attributes call tail ret br switch unreachable phi alloca \
+        load store atomicrmw cmpxchg fence freeze extractvalue insertvalue va_arg invoke callbr \
+        indirectbr resume landingpad catchswitch catchret cleanupret catchpad cleanuppad blockaddress \
+        void label metadata token to x true false null none undef poison zeroinitializer global \
+        constant addrspace inalloca";
+    let cursor = Cursor::new(text);
+    matches!(cursor.token, Token::Word | Token::DebugRecord)
+        && cursor.text() == text
+        && !(KNOWN.split(' ').any(|known| known == text)
+            || types::is_type(text)
+            || attributes::is_attribute(text)
+            || instruction::starts_expression(text))
 }
 
 #[inline]
@@ -210,9 +246,29 @@ impl<'s> Reader<'s> {
         if is_triple {
             (self.module.triple, self.module.triple_location) = (text, location);
         } else {
-            self.module.stated_layout = text;
+            self.module.stated_layout = text.map(|text| self.adopt_layout(&text));
         }
         Ok(())
+    }
+
+    /// Notes the names that a layout gives to address spaces, and gives it without those and without
+    /// the flags of pointers, as LLVM 19 has neither.
+    fn adopt_layout(&mut self, layout: &str) -> String {
+        let respell = |item: &str| {
+            let (start, rest) = item.split_at(item.find(':').unwrap_or(item.len()));
+            let (start, name) = start.split_once('(').unwrap_or((start, ""));
+            let number = start.trim_start_matches(|it: char| it.is_ascii_alphabetic());
+            let space = number.parse().unwrap_or(0);
+            if start.starts_with(['A', 'G', 'P']) {
+                self.space_names.push((start[..1].to_owned(), space));
+            } else if start.starts_with('p') {
+                self.space_names
+                    .extend(name.strip_suffix(')').map(|name| (name.to_owned(), space)));
+                return format!("p{number}{rest}");
+            }
+            item.to_owned()
+        };
+        layout.split('-').map(respell).collect::<Vec<_>>().join("-")
     }
 
     /// The order of a value's users in LLVM's memory has no meaning. Its indices end the directive.

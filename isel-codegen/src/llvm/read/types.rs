@@ -14,6 +14,8 @@ pub(super) struct NamedTypes<'s> {
     known: FxHashMap<&'s str, (Option<TypeId>, usize)>,
     /// The body of every definition in the text, found at the first use that needs one.
     bodies: Option<FxHashMap<&'s str, Cursor<'s>>>,
+    /// How many lists of parameters are open. A struct can name itself there only behind a typed pointer.
+    in_parameters: u32,
 }
 
 /// The key of a type's name: `%"x"` and `%x` are the same, but `%"0"` and `%0` are not.
@@ -37,6 +39,13 @@ fn find_bodies(source: &str) -> FxHashMap<&str, Cursor<'_>> {
         }
     }
     bodies
+}
+
+/// Whether a word starts the type of a value.
+pub(super) fn is_type(word: &str) -> bool {
+    matches!(word, "ptr" | "half" | "bfloat" | "float" | "double" | "fp128" | "x86_fp80" | "target")
+        || matches!(word, "ppc_fp128" | "x86_mmx" | "x86_amx")
+        || word.strip_prefix('i').is_some_and(|bits| !bits.is_empty() && super::is_number(bits))
 }
 
 impl<'s> Reader<'s> {
@@ -76,7 +85,10 @@ impl<'s> Reader<'s> {
         match self.named_types.known.get(name) {
             Some(&(Some(ty), _)) => return Ok(ty),
             // The old spelling of a pointer does not need what it points to.
-            Some(_) if self.at.token == Token::Star || self.at.word() == "addrspace" => {
+            _ if self.at.token == Token::Star || self.at.word() == "addrspace" => {
+                return Ok(TypeId::I8);
+            }
+            Some(_) if self.at.token == Token::Open || self.named_types.in_parameters > 0 => {
                 return Ok(TypeId::I8);
             }
             Some(_) => return Err(Mistake::at(span, format!("`%{name}` contains itself"))),
@@ -90,15 +102,6 @@ impl<'s> Reader<'s> {
         let ty = self.nested(|reader| reader.type_body(name));
         self.at = resume;
         ty
-    }
-
-    /// Whether the current word starts a type.
-    pub(super) fn starts_type(&self) -> bool {
-        let word = self.at.word();
-        matches!(
-            word,
-            "ptr" | "half" | "bfloat" | "float" | "double" | "fp128" | "x86_fp80" | "target"
-        ) || word.strip_prefix('i').is_some_and(|bits| !bits.is_empty() && super::is_number(bits))
     }
 
     /// Reads any type but a function's.
@@ -136,6 +139,7 @@ impl<'s> Reader<'s> {
         loop {
             let derived = if self.at.eat(Token::Open) {
                 let (mut parameters, mut variadic) = (Vec::new(), false);
+                self.named_types.in_parameters += 1;
                 self.list(Token::Close, |reader| {
                     variadic = reader.at.eat_word("...");
                     if variadic {
@@ -144,6 +148,7 @@ impl<'s> Reader<'s> {
                         reader.nested(Self::ty).map(|ty| parameters.push(ty))
                     }
                 })?;
+                self.named_types.in_parameters -= 1;
                 Type::Function { result: ty, parameters: parameters.into(), variadic }
             } else if self.at.token == Token::Star || self.at.word() == "addrspace" {
                 let space = self.address_space()?.unwrap_or(0);
@@ -194,6 +199,7 @@ impl<'s> Reader<'s> {
                 return self.spelled_type(b')', Self::pointer_type);
             }
             "ptr" => return self.pointer_type(),
+            "ppc_fp128" | "x86_mmx" | "x86_amx" => self.foreign_type(word.to_owned())?,
             "target" => {
                 self.at.advance();
                 let words = self.at.parenthesized_words()?;
@@ -219,6 +225,13 @@ impl<'s> Reader<'s> {
         Ok(ty)
     }
 
+    fn foreign_type(&mut self, spelling: String) -> Result<TypeId> {
+        if !self.in_declaration {
+            return Err(self.at.error(format!("`{spelling}` is only supported in a declaration")));
+        }
+        Ok(self.module.types.intern(Type::Foreign(spelling.into())))
+    }
+
     fn pointer_type(&mut self) -> Result<TypeId> {
         self.at.advance();
         let space = self.address_space()?.unwrap_or(0);
@@ -238,7 +251,9 @@ impl<'s> Reader<'s> {
             return Ok(ty);
         }
         let ty = read(self)?;
-        if rest[..rest.len() - self.at.rest().len()].trim_end() == spelling {
+        if rest[..rest.len() - self.at.rest().len()].trim_end() == spelling
+            && self.module.types.value_type(ty).is_some()
+        {
             self.spelled_types.insert(spelling, ty);
         }
         Ok(ty)
@@ -254,6 +269,12 @@ impl<'s> Reader<'s> {
                 reader.sized_type().map(|field| fields.push(field))
             })?;
             self.module.types.intern(Type::Struct { fields: fields.into(), packed, name: None })
+        } else if open == Token::Less && self.at.eat_word("vscale") {
+            self.at.expect_word("x")?;
+            let count: u64 = self.at.number()?;
+            self.at.expect_word("x")?;
+            let element = self.sized_type()?;
+            self.foreign_type(format!("<vscale x {count} x {}>", self.module.types.name(element)))?
         } else {
             let count: u64 = self.at.number()?;
             self.at.expect_word("x")?;
@@ -295,9 +316,23 @@ impl<'s> Reader<'s> {
             return Ok(None);
         }
         self.at.expect(Token::Open, "`(`")?;
-        let space = self.at.number()?;
+        let space =
+            if self.at.token == Token::String { self.named_space()? } else { self.at.number()? };
         self.at.expect(Token::Close, "`)`")?;
         Ok(Some(space))
+    }
+
+    /// Reads a name that the module's layout, or else the target's, gives to an address space.
+    fn named_space(&mut self) -> Result<u32> {
+        let (span, name) = (self.at.span(), self.string()?);
+        let layout = self.module.types.layout();
+        match (self.space_names.iter().rfind(|known| known.0 == name), &*name) {
+            (Some(known), _) => Ok(known.1),
+            (None, "A") => Ok(layout.stack_space),
+            (None, "G") => Ok(layout.globals_space),
+            (None, "P") => Ok(0),
+            _ => Err(Mistake::at(span, "the data layout gives no address space this name")),
+        }
     }
 }
 

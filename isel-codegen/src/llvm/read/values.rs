@@ -2,11 +2,53 @@
 
 use super::lexer::Token;
 use super::{Mistake, Reader, Result};
-use crate::ir::{Constant, Operand, Source, Type, TypeId};
+use crate::ir::{Constant, Op, Operand, Source, Type, TypeId};
+use crate::llvm::upgrade::is_constant_expression;
 use isel_runtime::ValueType;
 use num_bigint::BigInt;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::{Float, FloatConvert, Round};
+
+/// The bits of a literal such as `-inf` or `+nan(0x3F)`, if the type has room for its payload.
+fn special_float(text: &str, ty: ValueType) -> Option<u64> {
+    let precision = match ty {
+        ValueType::F16 => Half::PRECISION,
+        ValueType::BF16 => BFloat::PRECISION,
+        ValueType::F32 => Single::PRECISION,
+        ValueType::F64 => Double::PRECISION,
+        _ => return None,
+    };
+    let (magnitude, quiet) = (ty.mask() >> 1, 1u64 << (precision - 2));
+    let (name, payload) = text[1..].split_once("(0x").unwrap_or((&text[1..], "0"));
+    let payload =
+        u64::from_str_radix(payload.trim_end_matches(')'), 16).ok().filter(|&it| it < quiet)?;
+    let fraction = match name {
+        "inf" => 0,
+        "snan" => Some(payload).filter(|&payload| payload != 0)?,
+        _ => quiet | payload,
+    };
+    let sign = if text.starts_with('-') { magnitude + 1 } else { 0 };
+    Some(sign | magnitude & !(2 * quiet - 1) | fraction)
+}
+
+/// After LLVM 22, a float is printed with six decimals if rounding gives it back. Any other decimal must be exact.
+#[cold]
+fn rounded_decimal(text: &str, ty: ValueType) -> Option<u64> {
+    fn nearest<T: Float>(text: &str) -> Option<u64> {
+        let number = T::from_str_r(text, Round::NearestTiesToEven).ok()?.value;
+        number.is_finite_non_zero().then(|| number.to_bits() as u64)
+    }
+    let (digits, exponent) = text.trim_start_matches('-').split_once('e')?;
+    if digits.len() != "1.000000".len() || exponent.len() != "+00".len() {
+        return None;
+    }
+    match ty {
+        ValueType::F16 => nearest::<Half>(text),
+        ValueType::BF16 => nearest::<BFloat>(text),
+        ValueType::F32 => nearest::<Single>(text),
+        _ => None,
+    }
+}
 
 impl Reader<'_> {
     #[inline]
@@ -28,6 +70,12 @@ impl Reader<'_> {
             (Token::Integer, &Type::Scalar(int)) if int.is_int() => self.integer(int)?,
             (Token::Float, &Type::Scalar(float)) if float.is_float() => self.float(float)?,
             (Token::Word, _) => self.word_value(ty)?,
+            (Token::SpecialFloat, &Type::Scalar(float)) if float.is_float() => {
+                let bits =
+                    special_float(self.at.text(), float).ok_or_else(|| self.expected_value(ty))?;
+                self.at.advance();
+                Source::Bits(bits)
+            }
             (Token::Less, Type::Vector(..) | Type::Struct { packed: true, .. })
             | (Token::OpenBracket, Type::Array(..))
             | (Token::OpenBrace, Type::Struct { packed: false, .. }) => {
@@ -116,6 +164,7 @@ impl Reader<'_> {
                 }
             }
         };
+        let bits = bits.or_else(|| rounded_decimal(text, ty));
         let bits =
             bits.ok_or_else(|| self.at.error(format!("{ty} cannot hold `{text}` exactly")))?;
         self.at.advance();
@@ -156,10 +205,23 @@ impl Reader<'_> {
             ("blockaddress", Type::Pointer(_)) => {
                 return Err(self.at.error("a block's address is not supported"));
             }
-            (_, &Type::Scalar(int)) if int.is_int() && word.starts_with("u0x") => {
+            (_, &Type::Scalar(int))
+                if int.is_int() && (word.starts_with("u0x") || word.starts_with("s0x")) =>
+            {
                 let value = BigInt::parse_bytes(&word.as_bytes()[3..], 16);
-                let value = value.ok_or_else(|| self.expected_value(ty))?;
+                let mut value = value.ok_or_else(|| self.expected_value(ty))?;
+                // The highest bit that is set is the sign.
+                if word.starts_with('s') && value.bits() > 0 {
+                    value -= BigInt::from(1) << value.bits();
+                }
                 self.wide(int, value)
+            }
+            (_, &Type::Scalar(float)) if float.is_float() && word.starts_with("f0x") => {
+                let is_whole = word.len() - 3 == float.bits() as usize / 4;
+                let bits =
+                    is_whole.then(|| BigInt::parse_bytes(&word.as_bytes()[3..], 16)).flatten();
+                let bits = bits.ok_or_else(|| self.expected_value(ty))?;
+                self.wide(float, bits)
             }
             _ if super::instruction::starts_expression(word) => {
                 let span = self.at.span();
@@ -233,12 +295,19 @@ impl Reader<'_> {
         let (op, ty, flags) = self.nested(|reader| {
             let keyword = reader.at.advance();
             let flags = reader.flags()?;
-            reader.at.expect(Token::Open, "`(`")?;
+            if !matches!(keyword, "icmp" | "fcmp") {
+                reader.at.expect(Token::Open, "`(`")?;
+            }
             let (op, ty) = reader.computation(keyword, span)?;
             reader.at.expect(Token::Close, "`)`")?;
             Ok((op, ty, flags))
         })?;
         let operands = self.operands.split_off(first);
+        // A cast between typed pointers is now none.
+        if op == Op::Bitcast && operands[0].ty == ty {
+            return Ok(operands[0]);
+        }
+        self.upgrades.has_old_expressions |= !is_constant_expression(op);
         Ok(self.module.add_constant(ty, Constant::Expression(op, flags, operands.into())))
     }
 }

@@ -1,5 +1,7 @@
 //! Turns selected nodes into machine instructions with virtual registers.
 
+mod assembly;
+
 use super::{
     Constraint, MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register, VirtReg,
 };
@@ -231,6 +233,7 @@ impl<M: RegisterModel> Block<'_, M> {
                 let from = self.register_in(from, class)?;
                 self.copy_to_class(from, class)
             }
+            Some(InstId::INLINEASM) => return self.emit_assembly(node),
             Some(InstId::EXTRACT_SUBREG) => self.emit_extract(node)?.into(),
             Some(InstId::INSERT_SUBREG) => self.emit_insert(node)?.into(),
             Some(InstId::REG_SEQUENCE) => self.emit_sequence(node)?.into(),
