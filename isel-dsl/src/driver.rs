@@ -163,11 +163,13 @@ pub fn expand(
 /// let rust = isel_dsl::generate(&input, &Options::default()).value.unwrap();
 /// assert!(rust.contains("pub enum Inst") && rust.contains("NOP"));
 /// ```
+#[cfg(feature = "tools")]
 pub fn generate(input: &Input, options: &Options) -> Output<String> {
     generate_with(input, options, &LintLevels::default())
 }
 
 /// As [`generate`], with some lints allowed or denied.
+#[cfg(feature = "tools")]
 pub fn generate_with(input: &Input, options: &Options, levels: &LintLevels) -> Output<String> {
     let tokens = linted(input, options, levels, |analysis, compiled, sources, diagnostics| {
         emit::emit(analysis, compiled, None, sources, diagnostics)
@@ -175,6 +177,7 @@ pub fn generate_with(input: &Input, options: &Options, levels: &LintLevels) -> O
     tokens.then(|tokens, _, _| to_source(tokens))
 }
 
+#[cfg(feature = "tools")]
 fn to_source(tokens: TokenStream) -> String {
     let file = syn::parse2(tokens).expect("each code block was parsed, and the rest is ours");
     format!(

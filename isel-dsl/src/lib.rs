@@ -12,6 +12,10 @@
 //! assert!(output.value.is_none() && messages.contains("wrong.td:1:11"));
 //! ```
 
+// Some fields and helpers of the other modules serve only the tools.
+#![cfg_attr(not(feature = "tools"), allow(dead_code))]
+
+#[cfg(feature = "tools")]
 mod build_script;
 pub mod diagnostics;
 mod driver;
@@ -34,8 +38,11 @@ mod syntax;
 #[doc(hidden)]
 pub mod table;
 
+#[cfg(feature = "tools")]
 pub use build_script::{BuildError, build_script, build_script_to};
-pub use driver::{Output, check, check_with, expand, generate, generate_with};
+pub use driver::{Output, check, check_with, expand};
+#[cfg(feature = "tools")]
+pub use driver::{generate, generate_with};
 #[doc(hidden)]
 pub use driver::{analyze, check_and, compile};
 pub use lint::LintLevels;

@@ -1,5 +1,6 @@
 //! Errors and warnings, and how they are shown.
 
+#[cfg(feature = "tools")]
 mod json;
 
 use std::fmt;

@@ -3,6 +3,7 @@
 //! Names, types and values are interned, so equal ids mean equal contents. Records that have the
 //! same fields and superclasses share one table of them.
 
+#[cfg(feature = "tools")]
 mod json;
 pub(crate) mod op;
 pub(crate) mod places;

@@ -7,6 +7,7 @@
 mod calls;
 mod checks;
 mod description;
+#[cfg(feature = "tools")]
 mod disassemble;
 mod factor;
 mod linearize;
@@ -22,6 +23,7 @@ use isel_runtime::{Opcode, Tables};
 
 pub use calls::Calls;
 pub use description::Declarations;
+#[cfg(feature = "tools")]
 pub use disassemble::disassemble;
 pub use linearize::{orderings, widening};
 pub use numbering::Numbering;

@@ -1,6 +1,8 @@
 //! Shows patterns: as an author would write them, or as the comments in LLVM's matcher tables do.
 
+#[cfg(feature = "tools")]
 mod llvm;
+#[cfg(feature = "tools")]
 mod repeats;
 
 use std::borrow::Cow;
