@@ -1,11 +1,14 @@
 //! Chains the phases. Each reports all the errors that it finds.
 
+use std::path::Path;
+
 use proc_macro2::TokenStream;
 
 use crate::diagnostics::Diagnostics;
 use crate::limits::on_large_stack;
 use crate::lint::LintLevels;
 use crate::patterns::Analysis;
+use crate::records::Records;
 use crate::source::{Input, Options, Sources};
 use crate::table::Compiled;
 use crate::{emit, eval, lint, model, patterns, table};
@@ -41,18 +44,26 @@ impl<T> Output<T> {
 fn understand(input: &Input, options: &Options) -> Output<Analysis> {
     let eval::Loaded { records, sources, mut diagnostics } =
         eval::load_what_is_sound(input, options);
-    let value = on_large_stack(|| {
-        let (records, mut found) = (records?, Diagnostics::default());
+    let value = records.and_then(|records| expand_records(records, &mut diagnostics).ok());
+    Output { value, sources, diagnostics }
+}
+
+/// Gives the records back if an earlier error leaves them no model.
+pub(crate) fn expand_records(
+    records: Records,
+    diagnostics: &mut Diagnostics,
+) -> Result<Analysis, Box<Records>> {
+    on_large_stack(|| {
+        let mut found = Diagnostics::default();
         let mut model = model::build(&records, &mut found);
         // A declaration may be wrong only because a def that it needs was not made.
         if found.has_errors() && diagnostics.has_errors() {
-            return None;
+            return Err(records.into());
         }
         diagnostics.extend(found.iter().cloned());
-        let patterns = patterns::expand(&records, &mut model, &mut diagnostics);
-        Some(Analysis { records, model, patterns })
-    });
-    Output { value, sources, diagnostics }
+        let patterns = patterns::expand(&records, &mut model, diagnostics);
+        Ok(Analysis { records, model, patterns })
+    })
 }
 
 /// From text to typed patterns.
@@ -77,25 +88,36 @@ fn linted<T>(
     last: impl FnOnce(&Analysis, &Compiled, &Sources, &mut Diagnostics) -> T,
 ) -> Output<T> {
     let Output { value, sources, mut diagnostics } = understand(input, options);
-    let value = on_large_stack(|| {
-        let (analysis, diagnostics) = (&value?, &mut diagnostics);
+    let value =
+        value.and_then(|it| compile_and_lint(&it, &sources, levels, &mut diagnostics, last));
+    diagnostics.sort();
+    Output { value, sources, diagnostics }.unless_failed()
+}
+
+/// The phases after the patterns, of which `last` is the last.
+pub(crate) fn compile_and_lint<T>(
+    analysis: &Analysis,
+    sources: &Sources,
+    levels: &LintLevels,
+    diagnostics: &mut Diagnostics,
+    last: impl FnOnce(&Analysis, &Compiled, &Sources, &mut Diagnostics) -> T,
+) -> Option<T> {
+    on_large_stack(|| {
         let compiled = (!diagnostics.has_errors()).then(|| {
             std::thread::scope(|scope| {
                 let lints =
-                    scope.spawn(|| on_large_stack(|| lint::find(analysis, &sources, levels)));
-                let table = table::compile(analysis, &sources, diagnostics);
+                    scope.spawn(|| on_large_stack(|| lint::find(analysis, sources, levels)));
+                let table = table::compile(analysis, sources, diagnostics);
                 (table, lints.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             })
         });
         let compiled = compiled.filter(|_| !diagnostics.has_errors());
         lint::report(analysis, compiled.as_ref(), levels, diagnostics);
         if compiled.is_none() {
-            emit::check_blocks(analysis, &sources, diagnostics);
+            emit::check_blocks(analysis, sources, diagnostics);
         }
-        Some(last(analysis, &compiled?.0, &sources, diagnostics))
-    });
-    diagnostics.sort();
-    Output { value, sources, diagnostics }.unless_failed()
+        Some(last(analysis, &compiled?.0, sources, diagnostics))
+    })
 }
 
 /// Finds all that [`expand`] would say, lints included, and makes nothing.
@@ -145,8 +167,19 @@ pub fn expand(
     options: &Options,
     contract_hooks: Option<&TokenStream>,
 ) -> Output<TokenStream> {
+    expand_with_copies(input, options, contract_hooks, None)
+}
+
+/// As [`expand`]. Code blocks are included from files in `copies`, so that rustc can show them.
+#[doc(hidden)]
+pub fn expand_with_copies(
+    input: &Input,
+    options: &Options,
+    contract_hooks: Option<&TokenStream>,
+    copies: Option<&Path>,
+) -> Output<TokenStream> {
     linted(input, options, &LintLevels::default(), |analysis, compiled, sources, diagnostics| {
-        emit::emit(analysis, compiled, contract_hooks, sources, diagnostics)
+        emit::emit(analysis, compiled, contract_hooks, copies, sources, diagnostics)
     })
 }
 
@@ -172,7 +205,7 @@ pub fn generate(input: &Input, options: &Options) -> Output<String> {
 #[cfg(feature = "tools")]
 pub fn generate_with(input: &Input, options: &Options, levels: &LintLevels) -> Output<String> {
     let tokens = linted(input, options, levels, |analysis, compiled, sources, diagnostics| {
-        emit::emit(analysis, compiled, None, sources, diagnostics)
+        emit::emit(analysis, compiled, None, None, sources, diagnostics)
     });
     tokens.then(|tokens, _, _| to_source(tokens))
 }

@@ -19,6 +19,9 @@
 mod build_script;
 pub mod diagnostics;
 mod driver;
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub mod editor;
 mod emit;
 #[doc(hidden)]
 pub mod eval;
@@ -41,10 +44,10 @@ pub mod table;
 #[cfg(feature = "tools")]
 pub use build_script::{BuildError, build_script, build_script_to};
 pub use driver::{Output, check, check_with, expand};
+#[doc(hidden)]
+pub use driver::{analyze, check_and, compile, expand_with_copies};
 #[cfg(feature = "tools")]
 pub use driver::{generate, generate_with};
-#[doc(hidden)]
-pub use driver::{analyze, check_and, compile};
 pub use lint::LintLevels;
 #[doc(hidden)]
 pub use patterns::Analysis;

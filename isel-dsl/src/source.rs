@@ -6,7 +6,10 @@
 use std::fmt;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::limits;
 
@@ -58,6 +61,23 @@ pub struct Options {
     pub include_dirs: Vec<PathBuf>,
     /// The preprocessor macros that are defined from the start.
     pub defines: Vec<String>,
+}
+
+/// What an editor adds to a run.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Editor {
+    /// The text of each open file, by its [`identity`]. It stands in for that on disk.
+    pub unsaved: FxHashMap<PathBuf, Arc<str>>,
+    /// Once this is set, the run ends soon, and its result means nothing.
+    pub is_outdated: Arc<AtomicBool>,
+}
+
+/// One path for all the names of a file, which need not exist yet.
+#[doc(hidden)]
+pub fn identity(path: &Path) -> PathBuf {
+    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
 }
 
 /// A piece of source text. Spans order as the text is read.
@@ -182,6 +202,7 @@ pub(crate) struct Segment {
 pub struct Sources {
     pub(crate) files: Vec<File>,
     pub(crate) segments: Vec<Segment>,
+    pub(crate) editor: Option<Editor>,
 }
 
 impl Sources {
@@ -207,6 +228,12 @@ impl Sources {
         Location { path: &file.path, line, column }
     }
 
+    /// The first and the last line of `span`, counted from 1.
+    pub fn lines(&self, span: Span) -> std::ops::RangeInclusive<usize> {
+        let (file, range) = self.resolve(span);
+        file.line_of(range.start).0..=file.line_of(range.end).0
+    }
+
     /// The text of `span`, as far as it lies in one file.
     pub fn text(&self, span: Span) -> &str {
         let (file, range) = self.resolve(span);
@@ -230,7 +257,7 @@ impl Sources {
         std::iter::successors(parent(&span), parent)
     }
 
-    fn segment(&self, span: Span) -> &Segment {
+    pub(crate) fn segment(&self, span: Span) -> &Segment {
         &self.segments[self.segments.partition_point(|segment| segment.start <= span.start) - 1]
     }
 
@@ -248,12 +275,25 @@ impl Sources {
         (file, offset(span.start)..offset(span.end.max(span.start)))
     }
 
+    pub(crate) fn unsaved(&self, path: &Path) -> Option<Arc<str>> {
+        self.editor.as_ref()?.unsaved.get(&identity(path)).cloned()
+    }
+
+    /// Whether an editor has no more use for the run.
+    #[doc(hidden)]
+    pub fn is_outdated(&self) -> bool {
+        self.editor.as_ref().is_some_and(|editor| editor.is_outdated.load(Ordering::Relaxed))
+    }
+
     pub(crate) fn add(&mut self, path: PathBuf, bytes: &[u8], storage: Storage) -> usize {
         self.files.push(File::decode(path, bytes, storage));
         self.files.len() - 1
     }
 
     pub(crate) fn read(&mut self, path: &Path) -> io::Result<usize> {
+        if let Some(text) = self.unsaved(path) {
+            return Ok(self.add(path.to_owned(), text.as_bytes(), Storage::Disk));
+        }
         let bytes = read_within_limit(std::fs::File::open(path)?)?;
         Ok(self.add(path.to_owned(), &bytes, Storage::Disk))
     }

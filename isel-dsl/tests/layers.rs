@@ -3,7 +3,7 @@
 use std::path::Path;
 
 const LINE: &str = "limits prelude source diagnostics records findings syntax eval model patterns \
-    table lint emit driver build_script";
+    table lint emit driver build_script editor";
 
 /// The text of a file, or of all files in a folder.
 fn text(path: &Path) -> String {

@@ -40,10 +40,11 @@ pub fn patterns(input: TokenStream) -> TokenStream {
         defines: arguments.define,
     };
     let hooks = arguments.contract_hooks.map(|hooks| quote!(#hooks));
-    let output = isel_dsl::expand(
+    let output = isel_dsl::expand_with_copies(
         &Input::Path(folder.join(arguments.path.value())),
         &options,
         hooks.as_ref(),
+        output_folder().map(|folder| folder.join("isel-blocks")).as_deref(),
     );
 
     let (items, span) = (output.value, arguments.path.span());
@@ -74,4 +75,17 @@ fn calling_folder() -> PathBuf {
     let file = proc_macro::Span::call_site().local_file();
     let folder = file.as_deref().and_then(Path::parent).map(Path::to_owned);
     folder.or_else(|| std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from)).unwrap_or_default()
+}
+
+/// Where rustc writes this crate. Cargo tells that to a macro only through rustc's arguments.
+fn output_folder() -> Option<PathBuf> {
+    let mut arguments = std::env::args_os();
+    let folder = loop {
+        match arguments.next()?.to_str().and_then(|it| it.strip_prefix("--out-dir")) {
+            Some("") => break PathBuf::from(arguments.next()?),
+            Some(rest) => break PathBuf::from(rest.strip_prefix('=')?),
+            None => {}
+        }
+    };
+    std::path::absolute(folder).ok()
 }

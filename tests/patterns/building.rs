@@ -40,3 +40,17 @@ fn no_crate_needs_a_symbolic_link() {
         }
     }
 }
+
+/// A copy that is newer than the build that made it would have Cargo build again.
+#[test]
+fn copies_of_code_blocks_cause_no_rebuild() {
+    let listed =
+        std::fs::read_to_string(std::env::current_exe().unwrap().with_extension("d")).unwrap();
+    let files = listed.lines().filter_map(|line| line.strip_suffix(':'));
+    let copies: Vec<_> = files.filter(|file| file.contains("isel-blocks")).collect();
+    assert!(copies.iter().any(|copy| copy.ends_with("toy.td")), "{listed}");
+    let age =
+        |path: String| std::fs::metadata(path).unwrap().modified().unwrap().elapsed().unwrap();
+    let year = std::time::Duration::from_secs(365 * 86_400);
+    assert!(copies.iter().all(|copy| age(copy.replace("\\ ", " ")) > year));
+}

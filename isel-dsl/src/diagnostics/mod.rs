@@ -128,6 +128,17 @@ impl Diagnostic {
         Self { suggestion, ..self }
     }
 
+    /// The place of a misspelt name, and the names that may have been meant.
+    pub fn corrections(&self, sources: &Sources) -> Option<(Span, &[String])> {
+        let suggestion = self.suggestion.as_ref()?;
+        Some((sources.find_word(self.span?, &suggestion.written)?, &suggestion.meant))
+    }
+
+    /// "Did you mean", and then the other advice.
+    pub fn advice(&self) -> impl Iterator<Item = String> {
+        self.suggestion.iter().map(Suggestion::to_string).chain(self.help.iter().cloned())
+    }
+
     /// The message with its source lines, as rustc would show it, without a last newline.
     pub fn render(&self, sources: &Sources, color: bool) -> String {
         let level = match self.severity {
@@ -156,8 +167,7 @@ impl Diagnostic {
             let text = format!("included from {}", sources.location(include));
             main = main.element(Level::NOTE.message(text));
         }
-        main = main.elements(self.suggestion.iter().map(|it| Level::HELP.message(it.to_string())));
-        main = main.elements(self.help.iter().map(|text| Level::HELP.message(&**text)));
+        main = main.elements(self.advice().map(|text| Level::HELP.message(text)));
         places.insert(0, main);
         if color { Renderer::styled() } else { Renderer::plain() }.render(&places)
     }

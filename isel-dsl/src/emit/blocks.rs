@@ -1,24 +1,26 @@
 //! The Rust in a pattern file: parsed here, and wrapped so that rustc's errors name its line.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::quote;
-use syn::parse::{ParseStream, Parser};
+use std::path::Path;
 
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::copies;
 use super::names::identifier;
+use super::role::Role;
+use super::rust_syntax::{self, Fault, Grammar};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::Code;
 use crate::records::{RecordId, Records};
 use crate::source::{Sources, Span};
 use crate::table::portable_name;
 
-/// Rust's parsers recurse, so a block may be only so long and so deeply bracketed.
-const LENGTH_LIMIT: usize = 16 * 1024;
-const NESTING_LIMIT: usize = 64;
-
 pub(super) struct Blocks<'a> {
     pub records: &'a Records,
     pub sources: &'a Sources,
     pub diagnostics: &'a mut Diagnostics,
+    /// The folder for [`copies`]. Without one, a block's tokens stand in the output.
+    pub copies: Option<&'a Path>,
 }
 
 impl Blocks<'_> {
@@ -35,63 +37,93 @@ impl Blocks<'_> {
 
     /// A type, as tokens.
     pub fn ty(&mut self, code: &Code) -> TokenStream {
-        self.parse(code, |input: ParseStream<'_>| input.parse::<syn::Type>().map(drop))
+        self.parse(code, rust_syntax::TYPE, None).unwrap_or_default()
     }
 
     /// A block's statements, as tokens.
-    pub fn statements(&mut self, code: &Code) -> TokenStream {
-        self.parse(code, |input: ParseStream<'_>| syn::Block::parse_within(input).map(drop))
+    pub fn statements(&mut self, code: &Code, role: Role<'_>) -> Option<TokenStream> {
+        self.parse(code, rust_syntax::STATEMENTS, Some(role))
     }
 
-    /// An expression that runs the block, whose statements `finish` wraps.
-    ///
-    /// A span cannot point into a pattern file, but rustc names the macro that an error comes from.
-    pub fn expression(
+    /// A function that runs the block. Its parameters are `subtarget` and the role's.
+    pub fn function(
         &mut self,
+        name: &Ident,
         code: &Code,
-        finish: impl FnOnce(TokenStream) -> TokenStream,
+        role: Role<'_>,
+        subtarget: &TokenStream,
     ) -> TokenStream {
-        let (name, body) = (self.macro_name(code), finish(self.statements(code)));
-        quote!({ macro_rules! #name { () => { #body } } #name!() })
+        let statements = self.statements(code, role);
+        let copy = statements.as_ref().and_then(|_| self.copy(code, role, subtarget));
+        let is_transform = matches!(role, Role::Transform(_));
+        let (result, widen) = match is_transform {
+            true => (quote!(i128), quote!(::isel_runtime::format::Number::widen)),
+            false => (quote!(bool), quote!()),
+        };
+        let body = if let Some(path) = copy {
+            let variables = role.variables().into_iter().map(|(name, _)| name + ",");
+            let variables: TokenStream =
+                variables.collect::<String>().parse().expect("these are identifiers");
+            quote!(#widen((::core::include!(#path))(subtarget, #variables)))
+        } else {
+            // A span cannot point into a pattern file, but rustc names the macro that an error comes from.
+            let (origin, stated) =
+                (self.macro_name(code), (!is_transform).then(|| quote!(-> bool)));
+            let value = quote!(#widen((|| #stated { #statements })()));
+            quote!(macro_rules! #origin { () => { #value } } #origin!())
+        };
+        let parameters = role.parameters();
+        quote!(#[inline] fn #name(subtarget: &#subtarget, #parameters) -> #result { #body })
+    }
+
+    fn copy(&self, code: &Code, role: Role<'_>, subtarget: &TokenStream) -> Option<String> {
+        let (folder, parameters) = (self.copies?, role.parameter_text());
+        let result = match role {
+            Role::Transform(_) => "impl ::isel_runtime::format::Number",
+            _ => "bool",
+        };
+        let comma = if parameters.is_empty() { "" } else { ", " };
+        let signature = format!("(subtarget: &{subtarget}{comma}{parameters}) -> {result}");
+        copies::write(folder, self.sources, self.span(code), &signature, &code.text)
+    }
+
+    fn span(&self, code: &Code) -> Span {
+        self.records.code_span(code.record, code.value)
     }
 
     fn macro_name(&self, code: &Code) -> Ident {
-        let location = self.sources.location(self.records.code_span(code.record, code.value));
+        let location = self.sources.location(self.span(code));
         let file = location.path.file_name().unwrap_or_default().to_string_lossy();
         identifier(&format!("{file}_line_{}", location.line))
     }
 
-    fn parse(&mut self, code: &Code, grammar: impl Parser<Output = ()>) -> TokenStream {
-        let checked =
-            tokenize(&code.text).and_then(|tokens| match grammar.parse2(tokens.clone()) {
-                Ok(()) => Ok(tokens),
-                Err(error) => Err(error.to_string()),
-            });
-        checked.unwrap_or_else(|why| {
-            let span = self.records.code_span(code.record, code.value);
-            self.error(code.record, span, format!("this is not valid Rust: {why}"));
-            TokenStream::new()
-        })
-    }
-}
-
-fn tokenize(text: &str) -> Result<TokenStream, String> {
-    if text.len() > LENGTH_LIMIT {
-        return Err(format!("a block is limited to {LENGTH_LIMIT} bytes; call a function from it"));
-    }
-    let unbalanced =
-        |_| "a bracket, quote or comment is not closed, or a character is stray".to_owned();
-    let tokens: TokenStream = text.parse().map_err(unbalanced)?;
-    let mut open = vec![tokens.clone().into_iter()];
-    while let Some(level) = open.last_mut() {
-        match level.next() {
-            Some(TokenTree::Group(_)) if open.len() > NESTING_LIMIT => {
-                return Err(format!("brackets nest deeper than the limit of {NESTING_LIMIT}"));
-            }
-            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
-            Some(_) => {}
-            None => drop(open.pop()),
+    fn parse(
+        &mut self,
+        code: &Code,
+        grammar: Grammar,
+        role: Option<Role<'_>>,
+    ) -> Option<TokenStream> {
+        let Fault { why, token } = match rust_syntax::parse(&code.text, grammar) {
+            Ok(tokens) => return Some(tokens),
+            Err(fault) => fault,
+        };
+        let (text, whole, cpp) = (&code.text, self.span(code), rust_syntax::find_cpp(&code.text));
+        let is_as_written = self.sources.text(whole) == text;
+        let trimmed = text.len() - text.trim_start().len()..text.trim_end().len();
+        let marked = cpp.clone().or(token).unwrap_or(trimmed);
+        let start = whole.start as usize;
+        let span =
+            if is_as_written { Span::new(start + marked.start, start + marked.end) } else { whole };
+        let mut error = match cpp {
+            Some(sign) => Diagnostic::error(span, "this looks like C++, but a code block is Rust")
+                .with_label(format!("`{}` is C++", &text[sign])),
+            None => Diagnostic::error(span, format!("this is not valid Rust: {why}")),
+        };
+        if !is_as_written {
+            error = error.with_note(format!("its text is {}", self.records.brief(code.value)));
         }
+        error.help.extend(role.map(Role::describe));
+        self.diagnostics.push(error.with_defm_chain(self.records.defm_chain(code.record)));
+        None
     }
-    Ok(tokens)
 }

@@ -1,5 +1,7 @@
 //! The trait of hooks, and the `Callbacks` that reach hooks and code blocks by number.
 
+use std::path::Path;
+
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -7,6 +9,7 @@ use super::allow_lints;
 use super::blocks::Blocks;
 use super::hooks::{Hook, Hooks, quoted};
 use super::names::identifier;
+use super::role::Role;
 use crate::diagnostics::Diagnostics;
 use crate::model::{
     Code, CodeInput, ComplexPattern, Fragment, Model, Predicate, Properties, Transform,
@@ -19,10 +22,11 @@ use crate::table::Compiled;
 pub(super) fn callbacks(
     Analysis { records, model, .. }: &Analysis,
     compiled: &Compiled,
+    copies: Option<&Path>,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> TokenStream {
-    let mut blocks = Blocks { records, sources, diagnostics };
+    let mut blocks = Blocks { records, sources, diagnostics, copies };
     let (subtarget, subtarget_method) = subtarget(model, &mut blocks);
     let mut writer =
         Writer { model, blocks, hooks: Hooks::new(), subtarget, functions: Vec::new() };
@@ -126,23 +130,11 @@ impl Writer<'_> {
         }
     }
 
-    /// Adds a function whose parameters are `subtarget` and then `parameters`.
-    fn function(
-        &mut self,
-        parameters: TokenStream,
-        result: TokenStream,
-        body: TokenStream,
-    ) -> Ident {
-        let (name, subtarget) =
-            (format_ident!("__isel_block_{}", self.functions.len()), &self.subtarget);
-        self.functions.push(
-            quote!(#[inline] fn #name(subtarget: &#subtarget, #parameters) -> #result { #body }),
-        );
+    /// Adds the function of a code block, and gives its name.
+    fn function(&mut self, code: &Code, role: Role<'_>) -> Ident {
+        let name = format_ident!("__isel_block_{}", self.functions.len());
+        self.functions.push(self.blocks.function(&name, code, role, &self.subtarget));
         name
-    }
-
-    fn condition(&mut self, code: &Code) -> TokenStream {
-        self.blocks.expression(code, |body| quote!((|| -> bool { #body })()))
     }
 
     fn foreign(&mut self, kind: &str, name: &str, code: &Code, signature: TokenStream) -> Ident {
@@ -164,8 +156,7 @@ impl Writer<'_> {
             let method = self.foreign("predicate", name, condition, quote!((&self) -> bool));
             return quote!(self.0.#method());
         }
-        let body = self.condition(condition);
-        let function = self.function(quote!(), quote!(bool), body);
+        let function = self.function(condition, Role::Predicate);
         quote!(#function(self.0.subtarget()))
     }
 
@@ -173,25 +164,22 @@ impl Writer<'_> {
         let Some((input, code)) = fragment.test.as_ref().and_then(|test| test.code.as_ref()) else {
             unreachable!("only fragments with code are numbered")
         };
-        let node = quote!(dag: &::isel_runtime::Dag, node: ::isel_runtime::Value);
-        let (parameters, arguments) = match input {
-            CodeInput::Node => (node, quote!(dag, node)),
-            CodeInput::NodeAndOperands => {
-                (quote!(#node, operands: &[::isel_runtime::Value]), quote!(dag, node, operands))
+        let role = Role::Test(*input);
+        let arguments = match input {
+            CodeInput::Node => quote!(dag, node),
+            CodeInput::NodeAndOperands => quote!(dag, node, operands),
+            CodeInput::Integer => {
+                quote!(dag.ty(node).sign_extend(dag.payload(node)), dag.payload(node))
             }
-            CodeInput::Integer => (
-                quote!(imm: i64, bits: u64),
-                quote!(dag.ty(node).sign_extend(dag.payload(node)), dag.payload(node)),
-            ),
-            CodeInput::Float => (quote!(bits: u64), quote!(dag.payload(node))),
+            CodeInput::Float => quote!(dag.payload(node)),
         };
         if !self.model.rust_code_blocks {
+            let parameters = role.parameters();
             let method =
                 self.foreign("test", &fragment.name, code, quote!((&self, #parameters) -> bool));
             return quote!(self.0.#method(#arguments));
         }
-        let body = self.condition(code);
-        let function = self.function(parameters, quote!(bool), body);
+        let function = self.function(code, role);
         quote!(#function(self.0.subtarget(), #arguments))
     }
 
@@ -205,27 +193,23 @@ impl Writer<'_> {
     fn compute(&mut self, Transform { name, input, body }: &Transform) -> TokenStream {
         let signed =
             |index: usize| quote!(dag.ty(inputs[#index]).sign_extend(dag.payload(inputs[#index])));
-        let (parameters, arguments) = match input {
+        let role = Role::Transform(input);
+        let arguments = match input {
             TransformInput::Node(_) => {
                 let imm = signed(0);
-                (
-                    quote!(imm: i64, bits: u64, dag: &::isel_runtime::Dag, node: ::isel_runtime::Value),
-                    quote!(#imm, dag.payload(inputs[0]), dag, inputs[0]),
-                )
+                quote!(#imm, dag.payload(inputs[0]), dag, inputs[0])
             }
             TransformInput::Integers(names) => {
-                let (values, names) =
-                    ((0..names.len()).map(signed), names.iter().map(|name| identifier(name)));
-                (quote!(#(#names: i64),*), quote!(#(#values),*))
+                let values = (0..names.len()).map(signed);
+                quote!(#(#values),*)
             }
         };
         if !self.model.rust_code_blocks {
+            let parameters = role.parameters();
             let method = self.foreign("transform", name, body, quote!((&self, #parameters) -> i64));
             return quote!(self.0.#method(#arguments).into());
         }
-        let convert = |body| quote!(::isel_runtime::format::Number::widen((|| { #body })()));
-        let body = self.blocks.expression(body, convert);
-        let function = self.function(parameters, quote!(i128), body);
+        let function = self.function(body, role);
         quote!(#function(self.0.subtarget(), #arguments))
     }
 

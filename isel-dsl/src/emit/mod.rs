@@ -6,14 +6,20 @@
 mod blocks;
 mod callbacks;
 mod contracts;
+mod copies;
 mod hooks;
 mod items;
 mod names;
+mod role;
+mod rust_syntax;
 mod tables;
+
+use std::path::Path;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use self::role::Role;
 use crate::diagnostics::Diagnostics;
 use crate::patterns::Analysis;
 use crate::source::Sources;
@@ -24,12 +30,13 @@ pub fn emit(
     analysis: &Analysis,
     compiled: &Compiled,
     contract_hooks: Option<&TokenStream>,
+    copies: Option<&Path>,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> TokenStream {
     let tables = compiled.with_tables(tables::tables);
     let items = items::items(&analysis.model, &compiled.numbering);
-    let callbacks = callbacks::callbacks(analysis, compiled, sources, diagnostics);
+    let callbacks = callbacks::callbacks(analysis, compiled, copies, sources, diagnostics);
     let tests =
         contract_hooks.map(|hooks| contracts::tests(&analysis.model, &compiled.numbering, hooks));
     quote!(#items #callbacks #tables #tests)
@@ -42,18 +49,20 @@ pub fn check(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) {
-    callbacks::callbacks(analysis, compiled, sources, diagnostics);
+    callbacks::callbacks(analysis, compiled, None, sources, diagnostics);
 }
 
 /// Adds the syntax errors in code blocks, where other errors leave nothing to emit.
 pub fn check_blocks(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnostics) {
     let Analysis { records, model, .. } = analysis;
-    let mut blocks = blocks::Blocks { records, sources, diagnostics };
-    let tests = model.fragments.iter().filter_map(|it| Some(&it.test.as_ref()?.code.as_ref()?.1));
-    let conditions = model.predicates.iter().map(|it| &it.condition);
-    let all = conditions.chain(tests).chain(model.transforms.iter().map(|it| &it.body));
-    for code in all.filter(|_| model.rust_code_blocks) {
-        blocks.statements(code);
+    let mut blocks = blocks::Blocks { records, sources, diagnostics, copies: None };
+    let tests = model.fragments.iter().filter_map(|it| it.test.as_ref()?.code.as_ref());
+    let tests = tests.map(|(input, code)| (code, Role::Test(*input)));
+    let conditions = model.predicates.iter().map(|it| (&it.condition, Role::Predicate));
+    let transforms = model.transforms.iter().map(|it| (&it.body, Role::Transform(&it.input)));
+    for (code, role) in conditions.chain(tests).chain(transforms).filter(|_| model.rust_code_blocks)
+    {
+        blocks.statements(code, role);
     }
 }
 
@@ -62,8 +71,7 @@ fn allow_lints() -> TokenStream {
     quote! {
         #[allow(
             dead_code, missing_docs, non_camel_case_types, non_snake_case, non_upper_case_globals,
-            private_interfaces, unreachable_code, unreachable_pub, unused_braces, unused_imports,
-            unused_parens, unused_qualifications, unused_variables,
+            private_interfaces, unreachable_pub, unused, unused_qualifications,
             clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction
         )]
     }

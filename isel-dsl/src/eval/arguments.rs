@@ -14,7 +14,7 @@ use crate::records::op::Op;
 use crate::records::shape::ShapeId;
 use crate::records::term::{Needs, Site};
 use crate::records::types::Type;
-use crate::records::{Param, Record, RecordId, Role, Template, Value};
+use crate::records::{Param, Record, RecordId, Role, Target, Template, Value};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, ClassRef, Declaration, Name};
 
@@ -82,6 +82,7 @@ impl Evaluator<'_> {
         let variable = self.intern(&format!("{prefix}{text}"));
         let reference = self.variable(variable, ty, kind);
         self.bind(name, Some(reference));
+        self.mention_new_local(declaration.name);
         let site = self.db.places.site(at);
         let stored = self.stored(default, ty, site)?;
         let default = stored.ok_or_else(|| self.mismatch(at, &self.type_text(ty), default))?;
@@ -178,7 +179,10 @@ impl Evaluator<'_> {
     fn param_index(&mut self, template: &Template, name: Name) -> Eval<usize> {
         let names = template.params.iter().map(|param| self.db.text(param.name));
         match names.clone().position(|known| known == name.text) {
-            Some(index) => Ok(index),
+            Some(index) => {
+                self.mention(name.span, Target::Declared(template.params[index].span));
+                Ok(index)
+            }
             None => {
                 let error =
                     Diagnostic::error(name.span, format!("there is no argument '{}'", name.text));
@@ -193,8 +197,8 @@ impl Evaluator<'_> {
         let Some(node) = self.db.terms.node(value) else { return value != Value::UNSET };
         match node.op {
             Foldl | IsA | Exists | Instances => false,
-            Bits | List | Cond | If | Subst | Foreach | Filter | MakeDag | Range | Substr
-            | Find | SetDagArg | SetDagName => {
+            Bits | List | Cond | If | Subst | Foreach | Filter | Sort | MakeDag | Range
+            | Substr | Find | SetDagArg | SetDagName => {
                 self.db.terms.operands(node).iter().all(|&it| self.can_be_default(it))
             }
             _ => true,
@@ -250,7 +254,7 @@ impl Evaluator<'_> {
         };
         let made = self.about(subject, |this| this.instantiate(class, &operands[1..], span));
         self.instances.insert(node, made.as_ref().ok().copied());
-        made.map(Value::def)
+        made.inspect(|&id| self.db.places.log_instance(id, node)).map(Value::def)
     }
 
     fn instantiate(&mut self, class: RecordId, args: &[Value], span: Span) -> Eval<RecordId> {

@@ -9,10 +9,13 @@ use super::{Eval, Evaluator, Failed};
 use crate::diagnostics::Remark;
 use crate::limits;
 use crate::records::op::Op;
-use crate::records::places::Use;
+use crate::records::places::{Turn, Use};
 use crate::records::term::Needs;
 use crate::records::{Check, Record, Symbol, Template, Value};
 use crate::source::Span;
+
+/// How many of the loops around a def a message names.
+const LOOPS_NAMED: usize = 4;
 
 /// A statement that has been evaluated as far as its variables allow.
 #[derive(Clone)]
@@ -44,6 +47,8 @@ pub(super) struct Multiclass {
 pub(super) struct Expansion {
     pub bindings: Bindings,
     pub kinds: Needs,
+    /// The indices of the bindings that are loops' variables.
+    pub turns: Vec<usize>,
     /// No variable is left open, so every loop must run now.
     pub is_final: bool,
     /// The multiclass whose entries these are.
@@ -66,6 +71,7 @@ impl Evaluator<'_> {
                 let mut expansion = Expansion {
                     bindings: Bindings::new(),
                     kinds: Needs::NONE,
+                    turns: vec![],
                     is_final,
                     origin: None,
                     copies,
@@ -107,9 +113,7 @@ impl Evaluator<'_> {
             }
             let copy = match entry {
                 Entry::Loop(each) => self.expand_loop(each, expansion).map(|()| None),
-                Entry::Def(record) => {
-                    self.copy_record(record, expansion.origin, &mut shared).map(Some)
-                }
+                Entry::Def(record) => self.copy_record(record, expansion, &mut shared).map(Some),
                 &Entry::Check(mut check) => {
                     let mut pass = self.expansion_pass(expansion);
                     self.budget.bytes +=
@@ -139,17 +143,38 @@ impl Evaluator<'_> {
     fn copy_record(
         &mut self,
         record: &Record,
-        origin: Option<Use>,
+        expansion: &Expansion,
         pass: &mut Pass,
     ) -> Eval<Entry> {
         self.charge(record)?;
         let mut copy = record.clone();
-        if let Some(origin) = origin {
+        copy.turn = self.turn_of_copy(record.turn, expansion)?;
+        if let Some(origin) = expansion.origin {
             copy.trail = self.db.places.extend_trail(copy.trail, origin);
         }
         let outcome = self.about(Subject::of(&copy), |this| this.resolve_record(&mut copy, pass));
         outcome.inspect_err(|_| self.abandon(copy.name, false))?;
         Ok(Entry::Def(copy))
+    }
+
+    /// The values of the loops around a copy. They are for messages, so nothing is evaluated for them.
+    fn turn_of_copy(&mut self, turn: Turn, expansion: &Expansion) -> Eval<Turn> {
+        let is_open = |(_, value): (Symbol, Value)| self.op_of(value) == Some(Op::Var);
+        if expansion.turns.is_empty() && !self.db.places.loop_values(turn).any(is_open) {
+            return Ok(turn);
+        }
+        let bound = |(variable, value): (Symbol, Value)| {
+            let name = self.db.terms.open(value, Op::Var).and_then(|it| it[0].as_symbol());
+            let binding = expansion.bindings.iter().rfind(|it| Some(it.0) == name);
+            (variable, binding.map_or(value, |it| it.1))
+        };
+        let outer = expansion.turns.iter().rev().map(|&index| expansion.bindings[index]);
+        let values: Bindings =
+            self.db.places.loop_values(turn).map(bound).chain(outer).take(LOOPS_NAMED).collect();
+        self.budget.bytes += 12 * values.len();
+        self.spend(values.len())?;
+        let extend = |turn, (variable, value)| self.db.places.extend_turn(turn, variable, value);
+        Ok(values.into_iter().rev().fold(Turn::default(), extend))
     }
 
     fn expand_loop(&mut self, each: &Loop, expansion: &mut Expansion) -> Eval<()> {
@@ -192,14 +217,18 @@ impl Evaluator<'_> {
             let (reported, bound) = (self.diagnostics.len(), expansion.bindings.len());
             if let Some(variable) = each.variable {
                 expansion.kinds = self.kinds_named(variable, kinds.or(Needs::LOOP));
+                expansion.turns.push(bound);
                 expansion.bindings.push((variable, element));
             }
             let outcome = self.descend_into(each, |this| this.expand(&each.body, expansion));
             expansion.bindings.truncate(bound);
+            expansion.turns.pop_if(|index| *index == bound);
             if let (Some(variable), Err(_)) = (each.variable, &outcome) {
-                let note = format!("with {} = {}", self.db.text(variable), self.db.brief(element));
+                let note = Remark { span: None, text: self.db.loop_note(variable, element) };
                 for diagnostic in &mut self.diagnostics[reported..] {
-                    diagnostic.notes.push(Remark { span: None, text: note.clone() });
+                    if !diagnostic.notes.contains(&note) {
+                        diagnostic.notes.push(note.clone());
+                    }
                 }
             }
             outcome

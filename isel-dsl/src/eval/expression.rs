@@ -51,6 +51,7 @@ impl Evaluator<'_> {
             }
             ExprKind::Name(text) => {
                 let name = self.intern(text);
+                self.mention_value(span, name, false);
                 Ok(self.local(name)?.unwrap_or(Value::string(name)))
             }
             ExprKind::Instance(class) => self.instance_expression(class),
@@ -213,6 +214,9 @@ impl Evaluator<'_> {
             let error = Diagnostic::error(name.span, message).with_suggestion(name.text, known);
             return Err(self.report(error));
         };
+        for &owner in &owners {
+            self.mention_field(name.span, symbol, self.db.span(owner), self.db.record(owner).shape);
+        }
         let site = self.db.places.site(name.span);
         self.apply(Op::FieldOf, ty, &[value, Value::string(symbol)], site)
     }

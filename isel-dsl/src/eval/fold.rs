@@ -113,7 +113,9 @@ impl Evaluator<'_> {
             },
             (Op::Size, &[value]) => self.size(value).map(|size| self.int(size as i64)),
             (Op::Empty, &[value]) => self.size(value).map(|size| int(size == 0)),
-            (Op::Foreach | Op::Filter | Op::Foldl, _) => self.iterate(op, ty, args, site)?,
+            (Op::Foreach | Op::Filter | Op::Sort | Op::Foldl, _) => {
+                self.iterate(op, ty, args, site)?
+            }
             (Op::Range | Op::Through, _) => self.range(args, site)?,
             (Op::ListSplat, &[value, count]) => self.splat(value, count, site)?,
             (
@@ -219,7 +221,10 @@ impl Evaluator<'_> {
             return self.convert(value, ty);
         };
         match self.find_def(name, is_final) {
-            Some(id) if self.db.is_subtype(self.db.shape(id).ty, ty) => Ok(Some(Value::def(id))),
+            Some(id) if self.db.is_subtype(self.db.shape(id).ty, ty) => {
+                self.mention_cast(site, id);
+                Ok(Some(Value::def(id)))
+            }
             None if !is_final => Ok(None),
             found => Err(self.bad_cast(name, found, ty, site)),
         }
@@ -338,6 +343,9 @@ impl Evaluator<'_> {
             }
             return Ok(Some(total));
         }
+        if op == Op::Sort {
+            return self.sorted(&list, ty, args, site);
+        }
         let mut results = Values::new();
         for item in list {
             let result = self.with_items(args[2], &[(args[0], item)])?;
@@ -349,6 +357,30 @@ impl Evaluator<'_> {
         }
         let Some(element) = self.db.element_type(ty) else { return Ok(None) };
         self.list(&results, element, site).map(Some)
+    }
+
+    /// Elements with equal keys keep their order.
+    fn sorted(&mut self, list: &[Value], ty: Type, args: &[Value], site: Site) -> Folded {
+        self.spend(list.len() * list.len().max(1).ilog2() as usize)?;
+        let mut keyed = Vec::with_capacity(list.len());
+        for &item in list {
+            let key = self.with_items(args[2], &[(args[0], item)])?;
+            match self.key(key) {
+                Some(Key::Int(int)) => keyed.push((int, None, item)),
+                Some(Key::Text(text)) => keyed.push((0, Some(text), item)),
+                _ if key.is_known() => {
+                    let (item, key) = (self.db.brief(item), self.db.brief(key));
+                    return Err(
+                        self.fault(site, format!("cannot sort '{item}' by the key '{key}'"))
+                    );
+                }
+                _ => return Ok(None),
+            }
+        }
+        keyed.sort_by_key(|&(int, text, _)| (int, text.map(|text| self.db.text(text))));
+        let items: Values = keyed.into_iter().map(|(.., item)| item).collect();
+        let Some(element) = self.db.element_type(ty) else { return Ok(None) };
+        self.list(&items, element, site).map(Some)
     }
 }
 

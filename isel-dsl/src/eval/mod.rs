@@ -13,6 +13,7 @@ mod expression;
 mod fold;
 mod fold_dag;
 mod fold_text;
+mod mention;
 mod operator;
 mod pass;
 mod record;
@@ -24,6 +25,7 @@ mod unresolved;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::expand::{Entry, Multiclass};
+use self::mention::Declarations;
 use self::pass::Memo;
 use self::record::{Let, Merges, Open};
 use self::report::{Budget, Subject};
@@ -56,22 +58,29 @@ pub fn load(input: &Input, options: &Options) -> Loaded {
 
 /// As [`load`], but keeps the records after an error, if those that were made are as their text says.
 pub(crate) fn load_what_is_sound(input: &Input, options: &Options) -> Loaded {
+    let (mut loaded, is_sound) = load_all(input, options, Sources::default());
+    loaded.records.take_if(|_| !is_sound);
+    loaded
+}
+
+/// Keeps whatever records were made, and tells whether they are as their text says.
+pub(crate) fn load_all(input: &Input, options: &Options, mut sources: Sources) -> (Loaded, bool) {
     limits::on_large_stack(|| {
-        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let (mut diagnostics, mut is_sound) = (Diagnostics::default(), false);
         let text = syntax::preprocess(input, options, &mut sources, &mut diagnostics);
-        let records = text.and_then(|text| {
+        let records = text.map(|text| {
             let mut evaluator = Evaluator::run(&text, &sources, Branches::Eager);
             if evaluator.failed_in_recursion {
                 drop(evaluator);
                 evaluator = Evaluator::run(&text, &sources, Branches::Deferred);
             }
-            let is_sound = !diagnostics.has_errors()
+            is_sound = !diagnostics.has_errors()
                 && !evaluator.has_misleading_defs
                 && !evaluator.budget.is_halted;
             diagnostics.extend(evaluator.diagnostics);
-            is_sound.then_some(evaluator.db)
+            evaluator.db
         });
-        Loaded { records, sources, diagnostics }
+        (Loaded { records, sources, diagnostics }, is_sound)
     })
 }
 
@@ -103,6 +112,8 @@ struct Evaluator<'a> {
     /// The kinds of variable that have had each name. A substitution goes by name alone.
     variable_kinds: FxHashMap<Symbol, Needs>,
     broken: Broken,
+    /// `None` unless an editor asked.
+    declarations: Option<Declarations>,
 
     /// The statements that are open around the current one.
     open: Open,
@@ -141,6 +152,7 @@ impl<'a> Evaluator<'a> {
             multiclasses: FxHashMap::default(),
             variable_kinds: FxHashMap::default(),
             broken: Broken::default(),
+            declarations: sources.editor.as_ref().map(|_| Declarations::default()),
             open: Open::Nothing,
             open_multiclass: None,
             loops: vec![],

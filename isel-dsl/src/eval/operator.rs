@@ -10,7 +10,7 @@ use crate::records::Value;
 use crate::records::op::Op;
 use crate::records::term::{Needs, Site};
 use crate::records::types::{Kind, Type};
-use crate::syntax::ast::{Expr, ExprKind, Operation, TypeKind};
+use crate::syntax::ast::{Expr, ExprKind, Name, Operation, TypeKind};
 
 fn operand_counts(op: Op) -> RangeInclusive<usize> {
     use Op::*;
@@ -21,7 +21,7 @@ fn operand_counts(op: Op) -> RangeInclusive<usize> {
         Range => 1..=3,
         Find | Substr => 2..=3,
         Add | And | Con | Cond | ListConcat | Mul | Or | StrConcat | Xor => 2..=usize::MAX,
-        Filter | Foreach | If | MakeDag | SetDagArg | SetDagName | Subst => 3..=3,
+        Filter | Foreach | If | MakeDag | SetDagArg | SetDagName | Sort | Subst => 3..=3,
         Foldl => 5..=5,
         _ => 2..=2,
     }
@@ -55,6 +55,9 @@ impl Evaluator<'_> {
             );
         }
         let stated = self.stated_type(call)?;
+        if op == Op::Cast {
+            self.mention_new_cast(span, args[0].span);
+        }
         let result = if op == Op::GetDagArg { Some(stated) } else { checked_result(op) };
         if let Some((result, expected)) = result.zip(expected)
             && !self.db.is_convertible(result, expected)
@@ -307,6 +310,7 @@ impl Evaluator<'_> {
                 done(Type::DAG, &[dag, key, new])
             }
             Op::Foldl => self.foldl(args),
+            Op::Sort => self.sort(args, expected),
             _ => self.foreach_or_filter(call, expected),
         }
     }
@@ -391,6 +395,7 @@ impl Evaluator<'_> {
                 }
                 let variable = this.variable(name, ty, Needs::ITEM);
                 this.bind(name, Some(variable));
+                this.mention_new_local(Name { text, span: expr.span });
                 names.push(Value::string(name));
             }
             Ok((names, body(this)?))
@@ -407,6 +412,22 @@ impl Evaluator<'_> {
                 this.one_of(&args[4], &wanted, &[ty])
             })?;
         Ok((ty, Values::from_slice(&[start, list, names[0], names[1], body])))
+    }
+
+    fn sort(&mut self, args: &[Expr], expected: Option<Type>) -> Eval<(Type, Values)> {
+        let expected = expected.filter(|&ty| self.db.element_type(ty).is_some());
+        let is_empty =
+            matches!(&args[1].kind, ExprKind::List(elements, None) if elements.is_empty());
+        let list = self.list_operand(&args[1], expected.filter(|_| is_empty))?;
+        let ty = self.db.type_of(list);
+        let element = self.db.element_type(ty).expect("checked to be a list");
+        let is_key = |this: &mut Self, ty| {
+            matches!(this.db.kind(ty), Kind::String | Kind::Int | Kind::Bit | Kind::Bits(_))
+        };
+        let (names, key) = self.iteration_body(&[(&args[0], element)], |this| {
+            this.operand(&args[2], None, "a string or an int as the key", is_key)
+        })?;
+        Ok((ty, Values::from_slice(&[names[0], list, key])))
     }
 
     fn foreach_or_filter(

@@ -19,7 +19,7 @@ pub(super) struct Pass {
     source: Source,
     /// How far the value of each binding or field has been resolved itself. Empty until needed.
     progress: Vec<Progress>,
-    /// The variables of the `!foreach`, `!filter` and `!foldl` that the pass is in.
+    /// The variables of the `!foreach`, `!filter`, `!sort` and `!foldl` that the pass is in.
     shadowed: Vec<Symbol>,
     outermost: Context,
     context: Context,
@@ -365,7 +365,7 @@ impl Evaluator<'_> {
                     }
                 }
             }
-            Op::Foreach | Op::Filter | Op::Foldl => {
+            Op::Foreach | Op::Filter | Op::Sort | Op::Foldl => {
                 self.resolve_iteration(node.op, &mut operands, pass)?
             }
             Op::Instance => {
@@ -449,7 +449,7 @@ impl Evaluator<'_> {
         };
         match (node.op, self.db.terms.operands(node)) {
             (Op::Var | Op::AnonymousName, [name]) => test(name.as_symbol()),
-            (Op::Foreach | Op::Filter, &[item, list, body]) => {
+            (Op::Foreach | Op::Filter | Op::Sort, &[item, list, body]) => {
                 any(&[list]) || in_body(body, &[item])
             }
             (Op::Foldl, &[start, list, total, item, body]) => {

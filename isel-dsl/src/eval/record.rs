@@ -12,6 +12,7 @@ use super::{Eval, Evaluator, Failed};
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::limits;
 use crate::records::op::Op;
+use crate::records::places::Turn;
 use crate::records::shape::{Field, ShapeId};
 use crate::records::term::{Needs, Site};
 use crate::records::types::Type;
@@ -313,6 +314,7 @@ impl Evaluator<'_> {
         all((0..self.lets.len()).map(|index| {
             let set = self.lets[index].clone();
             let (position, field) = self.field_position(record.shape, set.name, set.span)?;
+            self.mention_field(set.span, set.name, record.span, record.shape);
             record.values[position] = self.assigned(field, record.values[position], &set)?;
             Ok(())
         }))
@@ -445,7 +447,7 @@ impl Evaluator<'_> {
         let name = if is_anonymous { self.spell(record.name) } else { record.name };
         let new_name = match name.as_symbol().and_then(|name| self.db.defs.get(&name)) {
             Some(_) if is_anonymous => Some(self.anonymous_name()),
-            Some(&earlier) => return Err(self.already_defined(earlier)),
+            Some(&earlier) => return Err(self.already_defined(earlier, record.turn)),
             None => None,
         };
         let id = self.complete(record, new_name)?;
@@ -469,10 +471,12 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn already_defined(&mut self, earlier: RecordId) -> Failed {
+    fn already_defined(&mut self, earlier: RecordId, turn: Turn) -> Failed {
         let message = format!("'{}' is already defined", self.db.name(earlier));
-        let mut error = Diagnostic::new(Severity::Error, None, message)
-            .with_note_at(self.db.span(earlier), "the first one is here");
+        let first = format!("the first one is here{}", self.db.loop_clause(earlier));
+        let error = Diagnostic::new(Severity::Error, None, message);
+        let error = self.db.loop_notes(turn).fold(error, Diagnostic::with_note);
+        let mut error = error.with_note_at(self.db.span(earlier), first);
         if let Some(&defm) = self.db.defm_chain(earlier).last() {
             error = error.with_note_at(defm, "and this defm made it");
         }

@@ -139,6 +139,7 @@ impl Evaluator<'_> {
 
     #[cold]
     fn audit(&mut self) -> Eval<()> {
+        self.budget.is_halted |= self.sources.is_outdated();
         if self.budget.is_halted {
             return Err(Failed);
         }

@@ -8,7 +8,7 @@ use crate::diagnostics::Diagnostic;
 use crate::records::op::Op;
 use crate::records::term::Needs;
 use crate::records::types::Type;
-use crate::records::{RecordId, Symbol, Value};
+use crate::records::{RecordId, Symbol, Target, Value};
 use crate::source::Span;
 use crate::syntax::ast::{Name, TypeKind, TypeName};
 use crate::{limits, syntax};
@@ -19,6 +19,8 @@ pub(super) struct Frame {
     pub kind: FrameKind,
     /// `None` for a variable whose definition failed.
     pub names: FxHashMap<Symbol, Option<Value>>,
+    /// Where those are declared, if an editor asked.
+    pub places: FxHashMap<Symbol, Span>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +29,7 @@ pub(super) enum FrameKind {
     Plain,
     /// The open record's fields come after these names.
     Body,
-    /// The variables of `!foreach`, `!filter` or `!foldl`.
+    /// The variables of `!foreach`, `!filter`, `!sort` or `!foldl`.
     Items,
 }
 
@@ -92,6 +94,7 @@ impl Evaluator<'_> {
 
     pub(super) fn value_named(&mut self, name: Name) -> Eval<Value> {
         let symbol = self.intern(name.text);
+        self.mention_value(name.span, symbol, true);
         if let Some(value) = self.local(symbol)?.or_else(|| self.global(symbol)) {
             return Ok(value);
         }
@@ -119,7 +122,8 @@ impl Evaluator<'_> {
 
     pub(super) fn class_named(&mut self, name: Name) -> Eval<RecordId> {
         let symbol = self.intern(name.text);
-        self.db.classes.get(&symbol).copied().ok_or_else(|| {
+        let class = self.db.classes.get(&symbol).copied();
+        class.inspect(|&id| self.mention(name.span, Target::Record(id))).ok_or_else(|| {
             let hint = if self.multiclasses.contains_key(&symbol) {
                 Some("it is a multiclass: use it with 'defm'".to_owned())
             } else {
@@ -175,6 +179,7 @@ impl Evaluator<'_> {
             TypeKind::Named(text) => {
                 let symbol = self.intern(text);
                 if let Some(&aliased) = self.aliases.get(&symbol) {
+                    self.mention_alias(name.span, symbol);
                     return Ok(aliased);
                 }
                 let class = self.class_named(Name { text, span: name.span })?;

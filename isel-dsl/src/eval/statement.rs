@@ -15,7 +15,7 @@ use crate::records::places::Use;
 use crate::records::shape::{Field, ShapeId};
 use crate::records::term::{Needs, Site};
 use crate::records::types::Type;
-use crate::records::{Check, Record, RecordId, Role, Value};
+use crate::records::{Check, Global, Record, RecordId, Role, Target, Value};
 use crate::source::Span;
 use crate::syntax::ast::{
     Binding, Block, ClassRef, Common, Declaration, Expr, Header, LoopOver, Member, Name, Range,
@@ -105,6 +105,7 @@ impl Evaluator<'_> {
             }
         };
         self.enter(id, Role::Class);
+        self.mention(span, Target::Record(id));
         let record = &mut self.db.records[id.index()];
         (record.span, record.extent) = (span, extent);
         let subject = Subject::of(record);
@@ -254,6 +255,7 @@ impl Evaluator<'_> {
         let ty = self.lacking(name, ty)?;
         self.budget.token = name.span;
         self.declare(Field { name: symbol, ty, is_loose })?;
+        self.mention_new_field(symbol, name.span);
         declaration
             .value
             .as_ref()
@@ -275,6 +277,8 @@ impl Evaluator<'_> {
         let (symbol, span, shape) =
             (self.intern(name.text), name.span, self.open_record_mut().shape);
         let (position, field) = self.field_position(shape, symbol, span)?;
+        let owner = self.open_record_mut().span;
+        self.mention_field(span, symbol, owner, shape);
         let is_slice = !bits.is_empty() && self.db.width(field.ty).is_some();
         let expected =
             if is_slice { self.db.bits_type(bits.len()) } else { declared.unwrap_or(field.ty) };
@@ -336,11 +340,13 @@ impl Evaluator<'_> {
         }
         let value = self.value(value, None);
         if is_global {
+            self.mention_new_global(name, Global::Variable);
             let value = self.lacking(name, value)?;
             self.globals.insert(symbol, value);
             return Ok(());
         }
         self.bind(symbol, value.as_ref().ok().copied());
+        self.mention_new_local(name);
         value.map(drop)
     }
 
@@ -352,6 +358,7 @@ impl Evaluator<'_> {
         let ty = self.type_named(aliased);
         let ty = self.lacking(name, ty)?;
         self.aliases.insert(symbol, ty);
+        self.mention_new_global(name, Global::Type);
         match self.db.classes_of(ty) {
             Some(_) => Err(self.error(aliased.span, "deftype cannot give a class another name")),
             None => Ok(()),
@@ -372,6 +379,7 @@ impl Evaluator<'_> {
         let element = self.lacking(name, element)?;
         let list = self.list(&members, element, Site::NONE)?;
         self.globals.entry(symbol).or_insert(list);
+        self.mention_new_global(name, Global::Variable);
         Ok(())
     }
 
@@ -409,6 +417,7 @@ impl Evaluator<'_> {
         let reference = self.variable(name, element, Needs::LOOP);
         let body = self.scoped(FrameKind::Plain, |this| {
             this.bind(name, Some(reference));
+            this.mention_new_local(variable);
             this.loop_body(body)
         });
         self.add(Entry::Loop(Loop { span: variable.span, variable: Some(name), list, body }))
@@ -458,6 +467,7 @@ impl Evaluator<'_> {
         if let Some(first) = self.multiclasses.get(&name) {
             return Err(self.defined_twice(header.name, Some(first.span)));
         }
+        self.mention_new_global(header.name, Global::Multiclass);
         self.scoped(FrameKind::Plain, |this| {
             let prefix = format!("{}::", header.name.text);
             let (template, declared) =
@@ -486,14 +496,17 @@ impl Evaluator<'_> {
 
     fn multiclass_named(&mut self, name: Name) -> Eval<Multiclass> {
         let symbol = self.intern(name.text);
-        self.multiclasses.get(&symbol).cloned().ok_or_else(|| {
-            let hint = self
-                .db
-                .classes
-                .contains_key(&symbol)
-                .then(|| "it is a class: use it with 'def'".to_owned());
-            self.unknown("multiclass", name, self.multiclasses.keys().copied().collect(), hint)
-        })
+        let multiclass = self.multiclasses.get(&symbol).cloned();
+        multiclass.inspect(|it| self.mention(name.span, Target::Declared(it.span))).ok_or_else(
+            || {
+                let hint = self
+                    .db
+                    .classes
+                    .contains_key(&symbol)
+                    .then(|| "it is a class: use it with 'def'".to_owned());
+                self.unknown("multiclass", name, self.multiclasses.keys().copied().collect(), hint)
+            },
+        )
     }
 
     /// Copies the entries of `multiclass` to `copies`.
@@ -512,6 +525,7 @@ impl Evaluator<'_> {
         let mut expansion = Expansion {
             bindings,
             kinds: Needs::NONE,
+            turns: vec![],
             is_final,
             origin: Some(origin),
             copies: Some(std::mem::take(copies)),

@@ -52,7 +52,7 @@ impl Evaluator<'_> {
             }
             let operands = self.db.terms.operands(node);
             let waits_for = match node.op {
-                Op::Foreach | Op::Filter | Op::Foldl => &operands[1..2],
+                Op::Foreach | Op::Filter | Op::Sort | Op::Foldl => &operands[1..2],
                 Op::If => &operands[..1],
                 _ => operands,
             };

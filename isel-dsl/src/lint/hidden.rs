@@ -361,8 +361,11 @@ impl<'a> Linter<'a> {
         };
         let mut warning = Diagnostic::warning(place, message)
             .with_note(format!("it matches {}", printer.tree(pattern.source)));
+        warning = records
+            .loop_notes(records.record(pattern.record).turn)
+            .fold(warning, Diagnostic::with_note);
         for hider in hiders {
-            let mut note = "this one wins".to_owned();
+            let mut note = format!("this one wins{}", records.loop_clause(hider.record));
             let given = self.logic.predicates(hider.condition);
             if hiders.len() > 1 {
                 note += &format!(" with {}", self.logic.names(given));

@@ -39,6 +39,17 @@ impl Records {
         writeln!(out, "}}")
     }
 
+    /// Writes an object with only these of the defs.
+    pub fn print_defs_as_json(
+        &self,
+        ids: &[RecordId],
+        sources: &Sources,
+        out: &mut dyn io::Write,
+    ) -> io::Result<()> {
+        let defs = ids.iter().map(|&id| (self.name(id), self.def_to_json(id, sources)));
+        writeln!(out, "{}", defs.collect::<Json>())
+    }
+
     fn ancestry_names(&self, id: RecordId) -> Vec<&str> {
         let mut classes = vec![];
         self.ancestry(id, &mut classes);

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "tools")]
 mod json;
+mod mentions;
 pub(crate) mod op;
 pub(crate) mod places;
 pub(crate) mod print;
@@ -12,12 +13,14 @@ pub(crate) mod shape;
 pub(crate) mod term;
 pub(crate) mod types;
 mod value;
+mod written;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use self::places::{Places, Trail};
+pub use self::mentions::{Global, Mentions, Target};
+use self::places::{Places, Trail, Turn};
 use self::shape::{Shape, ShapeId};
 use self::term::Terms;
 pub use self::term::{Symbol, Value};
@@ -88,6 +91,7 @@ pub(crate) struct Record {
     /// The whole statement.
     pub extent: Span,
     pub trail: Trail,
+    pub turn: Turn,
 }
 
 /// All classes and defs of a description.
@@ -98,6 +102,8 @@ pub struct Records {
     pub(crate) shapes: Vec<Shape>,
     pub(crate) records: Vec<Record>,
     pub(crate) places: Places,
+    /// Empty unless an editor asked.
+    pub mentions: Mentions,
     pub(crate) classes: FxHashMap<Symbol, RecordId>,
     pub(crate) defs: FxHashMap<Symbol, RecordId>,
 }

@@ -67,7 +67,7 @@ ops! {
     LogTwo = "!logtwo", Lt = "!lt", Match = "!match", Mul = "!mul", Ne = "!ne", Not = "!not",
     Or = "!or", Range = "!range", Repr = "!repr", SetDagArg = "!setdagarg",
     SetDagName = "!setdagname", SetDagOperator = "!setdagop", SetDagOpName = "!setdagopname",
-    Shl = "!shl", Size = "!size", Sra = "!sra", Srl = "!srl", StrConcat = "!strconcat",
+    Shl = "!shl", Size = "!size", Sort = "!sort", Sra = "!sra", Srl = "!srl", StrConcat = "!strconcat",
     Sub = "!sub", Subst = "!subst", Substr = "!substr", Tail = "!tail", ToLower = "!tolower",
     ToUpper = "!toupper", Xor = "!xor",
 }

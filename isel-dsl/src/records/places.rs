@@ -12,6 +12,10 @@ use crate::source::Span;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Trail(u32);
 
+/// The last of the loop variables that had a value when a record was made; 0 for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Turn(u32);
+
 /// One use of a multiclass.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Use {
@@ -44,6 +48,9 @@ struct Assignment {
 pub(crate) struct Places {
     sites: Vec<Span>,
     trails: Vec<(Use, Trail)>,
+    turns: Vec<(Symbol, Value, Turn)>,
+    /// The `Class<…>` of each def that one has made, by id.
+    instances: Vec<(RecordId, Value)>,
     /// In the order of their ends.
     literals: Vec<Literal>,
     assignments: Vec<Assignment>,
@@ -73,6 +80,26 @@ impl Places {
         let mut uses: Vec<_> = links.map(|(outer, _)| outer).collect();
         uses.reverse();
         uses
+    }
+
+    pub fn extend_turn(&mut self, before: Turn, variable: Symbol, value: Value) -> Turn {
+        self.turns.push((variable, value, before));
+        Turn(self.turns.len() as u32)
+    }
+
+    /// The innermost loop's variable first.
+    pub fn loop_values(&self, turn: Turn) -> impl Iterator<Item = (Symbol, Value)> {
+        let link = |turn: Turn| turn.0.checked_sub(1).map(|index| self.turns[index as usize]);
+        std::iter::successors(link(turn), move |it| link(it.2)).map(|it| (it.0, it.1))
+    }
+
+    pub fn log_instance(&mut self, id: RecordId, instance: Value) {
+        let at = self.instances.partition_point(|it| it.0 < id);
+        self.instances.insert(at, (id, instance));
+    }
+
+    pub fn instance(&self, id: RecordId) -> Option<Value> {
+        self.instances.binary_search_by_key(&id, |it| it.0).ok().map(|at| self.instances[at].1)
     }
 
     pub fn log_literal(&mut self, value: Value, whole: Span, site: Site) {
@@ -110,6 +137,28 @@ impl Records {
         self.places.uses(self.record(id).trail).iter().map(|outer| outer.span).collect()
     }
 
+    /// The record's own statement, and then each `defm` that made it, the nearest first.
+    pub fn statements(&self, id: RecordId) -> impl Iterator<Item = Span> + use<> {
+        let record = self.record(id);
+        let uses = self.places.uses(record.trail).into_iter().map(|outer| outer.extent);
+        std::iter::once(record.extent).chain(uses)
+    }
+
+    /// `with i = 1` for each loop that made a record, the innermost first.
+    pub(crate) fn loop_notes(&self, turn: Turn) -> impl Iterator<Item = String> {
+        let known = self.places.loop_values(turn).filter(|(_, value)| value.is_known());
+        known.map(|(variable, value)| self.loop_note(variable, value))
+    }
+
+    pub(crate) fn loop_note(&self, variable: Symbol, value: Value) -> String {
+        format!("with {} = {}", self.text(variable), self.brief(value))
+    }
+
+    /// The same for the end of a sentence, or nothing.
+    pub(crate) fn loop_clause(&self, id: RecordId) -> String {
+        self.loop_notes(self.record(id).turn).map(|note| format!(", {note}")).collect()
+    }
+
     /// The `let` or declaration that gave the field its value, or else the record's own place.
     /// This searches, so call it only for a message.
     pub fn field_span(&self, id: RecordId, name: &str) -> Span {
@@ -141,7 +190,13 @@ impl Records {
 
     /// Where the text of `code`, a code block or string found in record `id`, is written.
     pub fn code_span(&self, id: RecordId, code: Value) -> Span {
-        self.dag_span(id, code)
+        // The arguments of a `Class<…>` lie outside all statements of its record.
+        let nearest = || {
+            let equal = self.places.literals.iter().filter(|literal| literal.value == code);
+            Some(equal.min_by_key(|literal| literal.end.abs_diff(self.span(id).end))?.site)
+        };
+        let site = self.find_literal(id, code).or_else(nearest).unwrap_or_default();
+        self.places.span(site).unwrap_or(self.span(id))
     }
 
     /// Where a dag of record `id` has `def` as its operator, or else the record's own place.
@@ -165,10 +220,8 @@ impl Records {
 
     /// The statements that made the record: its own, the `defm`s, then its classes.
     fn extents(&self, id: RecordId) -> Vec<Span> {
-        let record = self.record(id);
-        let uses = self.places.uses(record.trail).into_iter().map(|outer| outer.extent);
         let classes = self.superclasses(id).iter().rev().map(|&class| self.record(class).extent);
-        std::iter::once(record.extent).chain(uses).chain(classes).collect()
+        self.statements(id).chain(classes).collect()
     }
 
     fn find_literal(&self, id: RecordId, value: Value) -> Option<Site> {

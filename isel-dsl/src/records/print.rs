@@ -30,7 +30,7 @@ impl Bounded {
 
 impl Write for Bounded {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let room = self.room - self.text.len();
+        let room = self.room.saturating_sub(self.text.len());
         if text.len() <= room {
             return self.text.write_str(text);
         }
@@ -91,6 +91,11 @@ impl Records {
             }
         }
         out.write_all(buffer.as_bytes())
+    }
+
+    /// Writes one def as [`Records::print`] does.
+    pub fn print_def(&self, id: RecordId, out: &mut dyn io::Write) -> io::Result<()> {
+        write!(out, "def {}", Shown(|f: &mut fmt::Formatter<'_>| self.write_record(f, id)))
     }
 
     pub(super) fn sorted(&self, ids: impl Iterator<Item = RecordId>) -> Vec<RecordId> {
@@ -234,7 +239,7 @@ impl Records {
                 }
                 separated(out, ["(", ")"], operands.iter().enumerate(), |out, (index, &operand)| {
                     match (op, index) {
-                        (Op::Foreach | Op::Filter, 0) | (Op::Foldl, 2 | 3) => {
+                        (Op::Foreach | Op::Filter | Op::Sort, 0) | (Op::Foldl, 2 | 3) => {
                             out.write_str(bare(operand))
                         }
                         _ => self.write_value(out, operand),

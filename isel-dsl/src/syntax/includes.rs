@@ -67,6 +67,7 @@ impl<'a> Includes<'a> {
 fn read(path: &Path, sources: &mut Sources) -> io::Result<Option<usize>> {
     use io::ErrorKind::{NotADirectory, NotFound};
     match path.metadata() {
+        Err(_) if sources.unsaved(path).is_some() => sources.read(path).map(Some),
         Ok(metadata) if metadata.is_file() => sources.read(path).map(Some),
         Ok(metadata) if metadata.is_dir() => Ok(None),
         // A device or a pipe may never end, and a build cannot tell when it has changed.

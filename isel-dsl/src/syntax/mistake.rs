@@ -7,7 +7,7 @@ use super::preprocess::code_length;
 use crate::diagnostics::Diagnostic;
 use crate::source::Span;
 
-const STATEMENTS: [&str; 13] = [
+pub(crate) const STATEMENTS: [&str; 13] = [
     "def",
     "defm",
     "class",
@@ -23,7 +23,7 @@ const STATEMENTS: [&str; 13] = [
     "include",
 ];
 
-const TYPES: [&str; 7] = ["bit", "bits", "int", "string", "code", "dag", "list"];
+pub(crate) const TYPES: [&str; 7] = ["bit", "bits", "int", "string", "code", "dag", "list"];
 
 pub(super) fn is_keyword(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b't', ..])
@@ -65,7 +65,7 @@ pub(super) fn token_at(text: &str) -> &str {
 }
 
 /// The tokens of `text` from `start` on, each with its offset.
-fn tokens(text: &str, mut start: usize) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn tokens(text: &str, mut start: usize) -> impl Iterator<Item = (usize, &str)> {
     std::iter::from_fn(move || {
         let rest = text[start..].trim_start_matches([' ', '\n']);
         let (at, token) = (text.len() - rest.len(), token_at(rest));

@@ -6,6 +6,7 @@ use pest::iterators::Pair;
 use super::ast::{Block, Common, Member, Statement, StatementKind};
 use super::expression::Pairs;
 use super::mistake;
+use super::tokens::Tape;
 use crate::diagnostics::Diagnostic;
 use crate::limits;
 use crate::source::Span;
@@ -22,6 +23,8 @@ pub(crate) struct Parser<'s> {
     at: usize,
     depth: usize,
     mistakes: usize,
+    /// Where the tokens go, if they are wanted.
+    pub(super) tape: Option<Tape>,
 }
 
 impl<'s> Iterator for Parser<'s> {
@@ -34,7 +37,7 @@ impl<'s> Iterator for Parser<'s> {
 
 impl<'s> Parser<'s> {
     pub fn new(text: &'s str) -> Self {
-        Self { text, at: 0, depth: 0, mistakes: 0 }
+        Self { text, at: 0, depth: 0, mistakes: 0, tape: None }
     }
 
     /// The text from the next token on.
@@ -48,6 +51,9 @@ impl<'s> Parser<'s> {
     pub(super) fn accept(&mut self, token: &str) -> bool {
         let before = self.at;
         let found = mistake::token_at(self.rest()) == token;
+        if let (true, Some(tape)) = (found, &mut self.tape) {
+            tape.add_between_heads(token, self.at, self.depth);
+        }
         self.at = if found { self.at + token.len() } else { before };
         found
     }
@@ -59,6 +65,14 @@ impl<'s> Parser<'s> {
             .map_err(|error| Box::new(mistake::explain(&error, self.text, base)))?;
         let pair: Pair<'s, Rule> = pairs.next().expect("each alternative is a named rule");
         self.at += pair.as_span().end();
+        if let Some(tape) = &mut self.tape {
+            tape.add_head(
+                self.text,
+                base,
+                pair.clone(),
+                self.depth + usize::from(rule == Rule::member),
+            );
+        }
         Ok((pair.as_rule(), Pairs::within(pair, base)))
     }
 
@@ -81,6 +95,7 @@ impl<'s> Parser<'s> {
 
     fn recover(&mut self, start: usize, error: Box<Diagnostic>, in_body: bool) -> Common<'s> {
         self.mistakes += 1;
+        self.tape.iter_mut().for_each(|tape| tape.errors.push((*error).clone()));
         let fault = error.span.map_or(start, |span| span.start as usize);
         self.at = match self.mistakes {
             ..limits::ERRORS => mistake::resume_at(self.text, start, fault, in_body),
@@ -109,8 +124,9 @@ impl<'s> Parser<'s> {
 
     fn never_closed(&mut self, open: Span) -> Common<'s> {
         self.mistakes += 1;
-        let error = Diagnostic::error(open, "this '{' is never closed").into();
-        Common::Mistake { error, names: vec![] }
+        let error = Diagnostic::error(open, "this '{' is never closed");
+        self.tape.iter_mut().for_each(|tape| tape.errors.push(error.clone()));
+        Common::Mistake { error: error.into(), names: vec![] }
     }
 
     /// One statement, or several in braces.

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::includes::Includes;
+use super::tokens::{Role, Token};
 use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
 use crate::limits;
 use crate::source::{Input, Options, Segment, Sources, Span, Storage};
@@ -16,13 +17,33 @@ pub(crate) fn preprocess(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<String> {
-    let fail = |message| Diagnostic::new(Severity::Error, None, message);
     if let Some(name) =
         options.defines.iter().find(|name| name_length(name.as_bytes()) < name.len())
     {
         diagnostics.push(fail(format!("'{name}' cannot be the name of a macro")));
         return None;
     }
+    let (text, _) = run(input, options, None, sources, diagnostics)?;
+    (!diagnostics.has_errors()).then_some(text)
+}
+
+/// Reads one file as it stands: no `include` is followed, and each branch of an `#ifdef` is kept.
+/// Gives the text as far as it could be read, and the tokens that were blanked out of it.
+pub(super) fn preprocess_alone(
+    input: &Input,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, Vec<Token>)> {
+    run(input, &Options::default(), Some(vec![]), sources, diagnostics)
+}
+
+fn run(
+    input: &Input,
+    options: &Options,
+    asides: Option<Vec<Token>>,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<(String, Vec<Token>)> {
     let file = match input {
         Input::Text { name, text } => sources.add(name.into(), text.as_bytes(), Storage::Memory),
         Input::Stream { name, bytes } => sources.add(name.into(), bytes, Storage::Stream),
@@ -43,12 +64,17 @@ pub(crate) fn preprocess(
         includes: 0,
         nesting: 0,
         out: vec![],
+        asides,
     };
     if let Err(error) = preprocessor.splice(file, None) {
         preprocessor.diagnostics.push(*error);
     }
     let text = String::from_utf8(preprocessor.out).expect("only whole characters are blanked");
-    (!diagnostics.has_errors()).then_some(text)
+    Some((text, preprocessor.asides.unwrap_or_default()))
+}
+
+fn fail(message: String) -> Diagnostic {
+    Diagnostic::new(Severity::Error, None, message)
 }
 
 /// An error after which the rest cannot be read.
@@ -64,6 +90,8 @@ struct Preprocessor<'a> {
     includes: usize,
     nesting: usize,
     out: Vec<u8>,
+    /// For a file that is read alone: its comments, directives and includes.
+    asides: Option<Vec<Token>>,
 }
 
 /// A place in one file. What lies before it has been written to the output.
@@ -181,6 +209,13 @@ impl Preprocessor<'_> {
         cursor.at += length;
     }
 
+    fn set_aside(&mut self, cursor: &mut Cursor, length: usize, role: Role) {
+        if let Some(asides) = &mut self.asides {
+            asides.push(Token::new(cursor.at..cursor.at + length, role, 0));
+        }
+        self.blank(cursor, length);
+    }
+
     fn splice(&mut self, file: usize, included_at: Option<Span>) -> Result<(), Fatal> {
         let text = self.sources.files[file].text.clone();
         let segment = Segment { start: self.out.len() as u32, file, offset: 0, included_at };
@@ -212,7 +247,7 @@ impl Preprocessor<'_> {
                 }
                 [b'#', ..] if starts_line && self.directive(cursor)? => {}
                 _ if !cursor.is_live() => self.blank(cursor, cursor.line_length()),
-                [b'/', b'/', ..] => self.blank(cursor, cursor.line_length()),
+                [b'/', b'/', ..] => self.set_aside(cursor, cursor.line_length(), Role::Comment),
                 [b'"', ..] => self.copy(cursor, string_length(cursor.rest())),
                 [b'[', b'{', ..] => self.code_block(cursor)?,
                 [b'$', ref name @ ..] => self.copy(cursor, 1 + word_length(name)),
@@ -271,7 +306,7 @@ impl Preprocessor<'_> {
                 }
             }
         }
-        self.blank(cursor, length);
+        self.set_aside(cursor, length, Role::Comment);
         Ok(())
     }
 
@@ -292,7 +327,7 @@ impl Preprocessor<'_> {
             match cursor.rest() {
                 [b' ' | b'\t', ..] => self.blank(cursor, 1),
                 [b'\n', ..] if any_line => self.blank(cursor, 1),
-                [b'/', b'/', ..] => self.blank(cursor, cursor.line_length()),
+                [b'/', b'/', ..] => self.set_aside(cursor, cursor.line_length(), Role::Comment),
                 [b'/', b'*', ..] => self.block_comment(cursor)?,
                 _ => return Ok(()),
             }
@@ -314,12 +349,13 @@ impl Preprocessor<'_> {
             return Ok(false);
         }
         let span = self.ahead(length);
-        self.blank(cursor, length);
+        self.set_aside(cursor, length, Role::Directive);
         let mut name = "";
         if takes_name {
             let blanks = cursor.rest().iter().take_while(|byte| b" \t".contains(byte)).count();
             name = &cursor.text[cursor.at + blanks..][..name_length(&cursor.rest()[blanks..])];
-            self.blank(cursor, blanks + name.len());
+            self.blank(cursor, blanks);
+            self.set_aside(cursor, name.len(), Role::Argument);
         }
         self.skip_space(cursor, false)?;
         if takes_name && name.is_empty() {
@@ -332,18 +368,18 @@ impl Preprocessor<'_> {
         }
         self.blank(cursor, cursor.line_length());
 
-        let outer_is_live = cursor.is_live();
+        let (outer_is_live, is_alone) = (cursor.is_live(), self.asides.is_some());
         match (word, cursor.conditions.last_mut()) {
             ("#define", _) => drop(self.macros.insert(name.to_owned())),
             ("#ifdef" | "#ifndef", _) => {
-                let holds = self.macros.contains(name) == (word == "#ifdef");
+                let holds = is_alone || self.macros.contains(name) == (word == "#ifdef");
                 cursor.conditions.push(Condition { span, holds, outer_is_live, has_else: false });
             }
             (_, None) => {
                 self.error(span, format!("this {word} has no #ifdef or #ifndef before it"))
             }
             ("#else", Some(last)) if last.has_else => self.error(span, "this is a second #else"),
-            ("#else", Some(last)) => (last.holds, last.has_else) = (!last.holds, true),
+            ("#else", Some(last)) => (last.holds, last.has_else) = (is_alone || !last.holds, true),
             _ => drop(cursor.conditions.pop()),
         }
         Ok(true)
@@ -351,13 +387,13 @@ impl Preprocessor<'_> {
 
     fn include(&mut self, cursor: &mut Cursor, segment: Segment) -> Result<(), Fatal> {
         let keyword = self.ahead("include".len());
-        self.blank(cursor, "include".len());
+        self.set_aside(cursor, "include".len(), Role::Include);
         self.skip_space(cursor, true)?;
         let length =
             if cursor.rest().starts_with(b"\"") { string_length(cursor.rest()) } else { 0 };
         let (quoted, span) = (&cursor.text[cursor.at..][..length], self.ahead(length));
         let is_text = self.check_encoding(cursor, length);
-        self.blank(cursor, length);
+        self.set_aside(cursor, length, Role::Argument);
         if !is_text {
             return Ok(());
         }
@@ -366,6 +402,9 @@ impl Preprocessor<'_> {
             return Ok(());
         }
         let name = super::expression::unescape(quoted, span)?;
+        if self.asides.is_some() {
+            return Ok(());
+        }
         self.includes += 1;
         if self.open_files.len() > limits::INCLUDE_DEPTH || self.includes > limits::INCLUDES {
             let (depth, count) = (limits::INCLUDE_DEPTH, limits::INCLUDES);

@@ -70,37 +70,35 @@ fn has_parentheses(op: Op) -> bool {
     )
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
     /// A tree, such as `(add:i32 i32:$a, (imm:i32 <simm12>):$k)`.
     pub fn tree(self, node: NodeId) -> impl Display {
         Show(move |f: &mut Formatter<'_>| self.write_tree(f, node))
     }
 
+    /// All patterns in the order in which they are tried, each with the name of its table.
+    pub fn in_order(self) -> impl Iterator<Item = (&'a str, &'a Pattern)> {
+        let rewrites = self.model.phases.iter().map(String::as_str).zip(&self.patterns.rewrites);
+        let tables = rewrites.chain([("Select", &self.patterns.selections)]);
+        tables.flat_map(|(table, patterns)| patterns.iter().map(move |pattern| (table, pattern)))
+    }
+
     /// All patterns, table by table, each under its origin.
     pub fn listing(self, sources: &Sources) -> impl Display {
         Show(move |f: &mut Formatter<'_>| {
-            let rewrites =
-                self.model.phases.iter().map(String::as_str).zip(&self.patterns.rewrites);
-            for (table, patterns) in rewrites.chain([("Select", &self.patterns.selections)]) {
-                for pattern in patterns {
-                    write!(
-                        f,
-                        "{table} at {}",
-                        sources.location(self.records.span(pattern.record))
-                    )?;
-                    for defm in self.records.defm_chain(pattern.record) {
-                        write!(f, ", from {}", sources.location(defm))?;
-                    }
-                    let variant = if pattern.is_variant { ", variant" } else { "" };
-                    write!(
-                        f,
-                        ", complexity {}{variant}\n{}",
-                        pattern.complexity,
-                        self.pattern(pattern)
-                    )?;
-                }
+            self.in_order().try_for_each(|(table, it)| self.entry(table, it, sources).fmt(f))
+        })
+    }
+
+    /// One pattern of the listing.
+    pub fn entry(self, table: &str, pattern: &Pattern, sources: &Sources) -> impl Display {
+        Show(move |f: &mut Formatter<'_>| {
+            write!(f, "{table} at {}", sources.location(self.records.span(pattern.record)))?;
+            for defm in self.records.defm_chain(pattern.record) {
+                write!(f, ", from {}", sources.location(defm))?;
             }
-            Ok(())
+            let variant = if pattern.is_variant { ", variant" } else { "" };
+            write!(f, ", complexity {}{variant}\n{}", pattern.complexity, self.pattern(pattern))
         })
     }
 
@@ -112,25 +110,28 @@ impl Printer<'_> {
                 Outcome::Replace { result, .. } => writeln!(f, "  => {}", self.tree(*result))?,
                 Outcome::Refuse(message) => writeln!(f, "  => error {message:?}")?,
             }
-            let condition = &self.patterns.conditions[pattern.condition];
-            let predicates = condition.predicates.iter().map(|&id| {
-                let predicate = &self.model.predicates[id];
-                if self.records.is_anonymous(predicate.condition.record) {
-                    predicate.condition.text.trim()
-                } else {
-                    &predicate.name
-                }
-                .to_owned()
-            });
-            let modes = condition
-                .excluded_modes
-                .iter()
-                .map(|&id| format!("not {}", self.model.modes[id].name));
-            match &predicates.chain(modes).collect::<Vec<_>>()[..] {
+            match &self.requirements(pattern)[..] {
                 [] => Ok(()),
                 all => writeln!(f, "  if {}", all.join(", ")),
             }
         })
+    }
+
+    /// The predicates and hardware modes that a pattern needs.
+    pub fn requirements(self, pattern: &Pattern) -> Vec<String> {
+        let condition = &self.patterns.conditions[pattern.condition];
+        let predicates = condition.predicates.iter().map(|&id| {
+            let predicate = &self.model.predicates[id];
+            if self.records.is_anonymous(predicate.condition.record) {
+                predicate.condition.text.trim()
+            } else {
+                &predicate.name
+            }
+            .to_owned()
+        });
+        let modes =
+            condition.excluded_modes.iter().map(|&id| format!("not {}", self.model.modes[id].name));
+        predicates.chain(modes).collect()
     }
 
     fn write_tree(&self, f: &mut Formatter<'_>, node: NodeId) -> fmt::Result {
@@ -138,6 +139,7 @@ impl Printer<'_> {
         let op = trees[node].op;
         let types: Vec<_> = trees.types(node).iter().map(|&ty| &*model.types[ty].name).collect();
         let (name, types) = (op_name(self.records, model, op), types.join(":"));
+        let name = self.records.def(&name).map_or(name, |def| self.records.written_name(def));
         match op {
             Op::Any(_) if trees[node].name.is_some() => f.write_str(&types)?,
             Op::Type(_) | Op::CondCode(_) | Op::Class(..) | Op::SubReg(_) => f.write_str(&name)?,
@@ -150,7 +152,7 @@ impl Printer<'_> {
         }
         for mark in trees.marks(node) {
             if let Mark::Test { fragment, .. } = *mark {
-                write!(f, "<{}>", model.fragments[fragment].name)?;
+                write!(f, "<{}>", self.records.written_name(model.fragments[fragment].record))?;
             }
         }
         if let Op::Pick(result) = op {

@@ -1,0 +1,3 @@
+isel_macros::patterns!("block_cpp.td");
+
+fn main() {}
