@@ -5,6 +5,7 @@ mod input;
 mod lints;
 mod make;
 mod output;
+mod pattern_filter;
 
 use std::process::ExitCode;
 

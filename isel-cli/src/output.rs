@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use isel_dsl::source::Sources;
 use isel_output::{Output, STANDARD_STREAM};
 
-use crate::input::InputArgs;
+use crate::input::Job;
 use crate::make::make_rule;
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ impl OutputArgs {
     /// Writes what `print` prints, and the make rule for `sources`.
     pub fn write(
         &self,
-        input: &InputArgs,
+        job: &Job,
         sources: &Sources,
         print: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> anyhow::Result<()> {
@@ -33,14 +33,14 @@ impl OutputArgs {
             self.depfile.is_none() || path != standard,
             "-d needs -o with the name of a file"
         );
-        let root = Some(input.file()).filter(|&root| root != standard);
+        let root = Some(&*job.file).filter(|&root| root != standard);
         let mut included: Vec<_> = sources.included_paths().collect();
         included.sort();
         let rule = |out: &mut dyn Write| {
             out.write_all(&make_rule(path, root.into_iter().chain(included))?)
         };
         let rule = self.depfile.as_deref().map(|depfile| Output::new(depfile, rule));
-        let inputs = sources.included_paths().chain([input.file()]);
+        let inputs = sources.included_paths().chain([&*job.file]);
         Ok(isel_output::write(rule.into_iter().chain([Output::new(path, print)]), inputs)?)
     }
 }

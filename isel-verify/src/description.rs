@@ -2,6 +2,7 @@
 
 use index_vec::IndexVec;
 use isel_dsl::diagnostics::{Diagnostic, Diagnostics, Severity};
+use isel_dsl::editor::PROOF_MACRO;
 use isel_dsl::model::OperatorId;
 use isel_dsl::source::{Input, Options, Sources};
 use isel_dsl::{Analysis, LintLevels, Output};
@@ -12,9 +13,6 @@ use crate::meaning::{Meanings, Subject};
 use crate::rules::{self, Rule};
 use crate::state::Stop;
 use crate::{Settings, built, rust};
-
-/// The macro that is defined while a file is read for proofs, so that meanings cost nothing otherwise.
-const MACRO: &str = "ISEL_VERIFY";
 
 pub struct Description<'a> {
     pub analysis: &'a Analysis,
@@ -32,7 +30,7 @@ pub fn with_description<T>(
     work: impl FnOnce(&Description<'_>, &Sources, &mut Diagnostics) -> T,
 ) -> Output<T> {
     let mut with_meanings = options.clone();
-    with_meanings.defines.push(MACRO.into());
+    with_meanings.defines.push(PROOF_MACRO.into());
     let (built, read) = rayon::join(
         || built::patterns(input, options, lints),
         || isel_dsl::analyze(input, &with_meanings),
@@ -43,18 +41,26 @@ pub fn with_description<T>(
     };
     read.then(|analysis, sources, diagnostics| {
         built.compare(&analysis, diagnostics);
-        let meanings = Meanings::read(&analysis, diagnostics);
-        let items = rust::Items::read(input, &analysis.records, sources, diagnostics);
-        let definitions = Definitions::find(&analysis, &meanings);
-        let generic = |name: &str| Opcode::generic().find(|it| it.llvm_name() == Some(name));
-        let opcodes = analysis.model.operators.iter().map(|it| generic(&it.opcode)).collect();
-        let description =
-            Description { analysis: &analysis, meanings, definitions, items, opcodes };
+        let description = Description::new(input, &analysis, sources, diagnostics);
         work(&description, sources, diagnostics)
     })
 }
 
 impl<'a> Description<'a> {
+    pub fn new(
+        input: &Input,
+        analysis: &'a Analysis,
+        sources: &Sources,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let meanings = Meanings::read(analysis, diagnostics);
+        let items = rust::Items::read(input, &analysis.records, sources, diagnostics);
+        let definitions = Definitions::find(analysis, &meanings);
+        let generic = |name: &str| Opcode::generic().find(|it| it.llvm_name() == Some(name));
+        let opcodes = analysis.model.operators.iter().map(|it| generic(&it.opcode)).collect();
+        Self { analysis, meanings, definitions, items, opcodes }
+    }
+
     /// `None` for an intrinsic, or a node of the target's own.
     pub fn opcode(&self, id: OperatorId) -> Option<Opcode> {
         self.opcodes[id]

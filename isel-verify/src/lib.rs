@@ -32,6 +32,7 @@
 mod baseline;
 mod bits;
 mod built;
+mod check;
 mod claim;
 mod counterexample;
 mod description;
@@ -58,6 +59,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 pub use crate::baseline::Baseline;
+pub use crate::check::{check, check_meanings};
 use crate::claim::{Claim, Form};
 use crate::description::{Description, with_description};
 pub use crate::mutation::{Mutants, mutate};

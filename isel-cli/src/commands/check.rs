@@ -3,7 +3,7 @@
 use isel_dsl::diagnostics::{Diagnostic, Severity};
 
 use crate::Reported;
-use crate::input::{InputArgs, report};
+use crate::input::{InputArgs, Job, report};
 use crate::lints::LintArgs;
 
 #[derive(clap::Args)]
@@ -29,8 +29,12 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (input, options) = (args.input.input()?, args.input.options());
-    let mut output = isel_dsl::check_with(&input, &options, &args.lints.levels());
+    let outcomes: Vec<_> = args.input.jobs()?.iter().map(|job| check(args, job)).collect();
+    outcomes.into_iter().collect()
+}
+
+fn check(args: &Args, job: &Job) -> anyhow::Result<()> {
+    let mut output = isel_verify::check(&job.input, &job.options, &args.lints.levels());
     let (diagnostics, sources) = (&mut output.diagnostics, &output.sources);
     let warned = diagnostics.iter().any(|message| message.severity == Severity::Warning);
     if warned && args.deny_warnings {

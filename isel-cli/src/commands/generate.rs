@@ -15,9 +15,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (input, options) = (args.input.input()?, args.input.options());
-    let output = isel_dsl::generate_with(&input, &options, &args.lints.levels());
+    let job = args.input.job()?;
+    let output = isel_dsl::generate_with(&job.input, &job.options, &args.lints.levels());
     report(&output.diagnostics, &output.sources)?;
     let rust = output.value.expect("there was no error");
-    args.output.write(&args.input, &output.sources, |out| out.write_all(rust.as_bytes()))
+    args.output.write(&job, &output.sources, |out| out.write_all(rust.as_bytes()))
 }

@@ -1,7 +1,9 @@
 //! The subcommands, one to a file.
 
 mod check;
+mod fmt;
 mod generate;
+mod lsp;
 mod patterns;
 mod records;
 mod table;
@@ -21,12 +23,18 @@ pub enum Command {
     Table(table::Args),
     /// Proves each pattern right with z3, or shows inputs for which it is wrong
     Verify(verify::Args),
+    /// Formats pattern files in place
+    Fmt(fmt::Args),
+    /// Runs a language server on standard input and output
+    Lsp(lsp::Args),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Check(args) => check::run(&args),
+            Self::Fmt(args) => fmt::run(&args),
+            Self::Lsp(_) => lsp::run(),
             Self::Generate(args) => generate::run(&args),
             Self::Table(args) => table::run(&args),
             Self::Verify(args) => verify::run(&args),

@@ -12,9 +12,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let output = isel_dsl::compile(&args.input.input()?, &args.input.options());
+    let job = args.input.job()?;
+    let output = isel_dsl::compile(&job.input, &job.options);
     report(&output.diagnostics, &output.sources)?;
     let (compiled, analysis) = output.value.expect("there was no error");
     let listing = isel_dsl::table::disassemble(&compiled, &analysis.model);
-    args.output.write(&args.input, &output.sources, |out| out.write_all(listing.as_bytes()))
+    args.output.write(&job, &output.sources, |out| out.write_all(listing.as_bytes()))
 }

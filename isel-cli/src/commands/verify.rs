@@ -9,7 +9,7 @@ use isel_dsl::source::Sources;
 use isel_output::{Output, STANDARD_STREAM};
 use isel_verify::{Baseline, Report, Settings};
 
-use crate::input::{InputArgs, report};
+use crate::input::{InputArgs, Job, report};
 use crate::lints::LintArgs;
 
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (input, options) = (args.input.input()?, args.input.options());
+    let Job { input, options, .. } = args.input.job()?;
     let mut settings = Settings::default();
     (settings.only, settings.time_limit) =
         (args.only.clone(), Duration::from_secs(args.time_limit));
