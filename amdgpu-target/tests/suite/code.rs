@@ -76,14 +76,20 @@ impl Pipeline {
 }
 
 pub fn check(path: &Path, cpu: &str) -> Result<(), Failed> {
-    let source = std::fs::read_to_string(path)?;
-    let pipeline = Pipeline::new(cpu, header(&source, "MATTR"))?;
-    let is_raw = header(&source, "PREPARED") == "no";
-    let assembly = pipeline.finish(&if is_raw { source } else { pipeline.prepare(&source)? })?;
+    file_check(path, cpu, &assembly(&std::fs::read_to_string(path)?, cpu)?)
+}
+
+pub fn assembly(source: &str, cpu: &str) -> Result<String, Failed> {
+    let pipeline = Pipeline::new(cpu, header(source, "MATTR"))?;
+    let is_raw = header(source, "PREPARED") == "no";
+    pipeline.finish(&if is_raw { source.to_owned() } else { pipeline.prepare(source)? })
+}
+
+pub fn file_check(path: &Path, cpu: &str, assembly: &str) -> Result<(), Failed> {
     let prefixes = format!("--check-prefixes=CHECK,{}", cpu.to_uppercase());
     stdout(
         Command::new("FileCheck-19").args(["--allow-unused-prefixes", &prefixes]).arg(path),
-        &assembly,
+        assembly,
     )?;
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The tests of the `amdgpu-isel` command.
 //!
 //! - `code/**/*.ll`: llc-19 finishes and verifies the selected code, llvm-mc-19 assembles it, and
-//!   the file's FileCheck lines (`CHECK`, and the CPU in capitals) hold.
+//!   the file's FileCheck lines (`CHECK`, and the CPU in capitals) hold. `scripts/update-checks` writes those.
 //! - `errors/*.ll`: each part between `; -----` lines is refused with the message in the `.stderr`
 //!   file. `SNAPSHOTS=overwrite cargo test` blesses those.
 //!
@@ -22,6 +22,7 @@ mod r600_machine;
 mod r600_values;
 mod records;
 mod sweep;
+mod update_checks;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::{Path, PathBuf};
@@ -65,8 +66,25 @@ fn errors(path: &Path) -> Result<(), Failed> {
     Ok(assert.try_eq(None, messages.into(), expected)?)
 }
 
+fn update_checks(paths: impl Iterator<Item = PathBuf>) {
+    for path in paths {
+        if let Err(why) = update_checks::update(&path) {
+            eprintln!("error: {}: {}", path.display(), why.message().unwrap_or_default());
+            std::process::exit(1);
+        }
+    }
+}
+
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    if std::env::args_os().nth(1).is_some_and(|first| first == "--update-checks") {
+        return update_checks(std::env::args_os().skip(2).map(PathBuf::from));
+    }
+    if std::env::var_os("SNAPSHOTS").is_some_and(|action| action == "overwrite") {
+        let is_written =
+            |it: &PathBuf| std::fs::read(it).unwrap().starts_with(update_checks::NOTE.as_bytes());
+        update_checks(files(&root.join("code")).into_iter().filter(is_written));
+    }
     let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
     let mut trials = command::trials();
     trials.extend(assembly::trials());
@@ -77,6 +95,7 @@ fn main() {
     trials.extend(opencl::trials());
     trials.extend(r600_values::trials());
     trials.extend(sweep::trials(&root));
+    trials.extend(update_checks::trials());
     for path in files(&root.join("errors")) {
         trials.push(Trial::test(name(&path), move || errors(&path)));
     }
