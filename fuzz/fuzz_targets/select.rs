@@ -24,7 +24,11 @@ const SYNONYMS: &[&str] = &[
     "trunc|zext|sext|bitcast|fptrunc|fpext|fptosi|fptoui|sitofp|uitofp|ptrtoint|inttoptr",
     "eq|ne|slt|sge|ult|uge|oeq|one|uno|true|false",
     "amdgpu_kernel|amdgpu_ps|amdgpu_vs|amdgpu_cs|amdgpu_gs|amdgpu_gfx|amdgpu_cs_chain|fastcc",
-    "inreg|zeroext|signext|noundef|byval(i64)|byref([9 x i8])",
+    "inreg|zeroext|signext|noundef|byval(i64)|byref([9 x i8])|captures(none)|elementtype(i32)",
+    "ptr|i8*|float addrspace(1)*|<2 x i32>*|i32 (i32)*|ppc_fp128|<vscale x 2 x i32>",
+    "xchg|umax|uinc_wrap|usub_cond|usub_sat|fmin|fminimum|fmaximum",
+    "v|s|a|r|i|I|A|DB|&v|*m|{v1}|{s[4:7]}|{a[2:3]}|{vcc}|{exec}|{m0}|0|1",
+    "!0|!1|!2|!3|!4|!5|!6|!7|!8|null|!{}",
 ];
 const CONSTANTS: &[&str] = &["undef", "zeroinitializer", "-1", "1", "64", "-0.0", "1.0", "true"];
 

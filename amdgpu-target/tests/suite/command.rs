@@ -224,6 +224,18 @@ fn no_kernel_vanishes() -> Result<(), Failed> {
         String::from_utf8(library.stderr)?.contains("removing function 'f'")
             && library.status.success()
     );
+    let numbered = format!("{}\ndefine void @0() {lacking} {{ ret void }}", kernel(""));
+    assert!(output(&mut compile(), numbered)?.status.success());
+    let numbered = kernel(lacking).replace("@k", "@0");
+    assert_fails(&mut compile(), numbered, 1, "has the feature `dot3-insts`")?;
+    Ok(())
+}
+
+fn newer_features_are_not_shown_to_llc() -> Result<(), Failed> {
+    let source = r#"declare void @g() "target-features"="+cube-insts"
+        define void @f() "target-features"="+sad-insts" { call void @g() ret void }"#;
+    let done = output(&mut compile(), source)?;
+    assert_eq!((String::from_utf8(done.stderr)?.as_str(), done.status.code()), ("", Some(0)));
     Ok(())
 }
 
@@ -468,6 +480,7 @@ pub fn trials() -> Vec<Trial> {
             the_code_object_version_can_be_chosen,
             a_kernel_with_no_triple_can_be_launched,
             no_kernel_vanishes,
+            newer_features_are_not_shown_to_llc,
             mir_records_the_features,
             an_internal_function_saves_registers_under_plain_llc,
             a_gfx12_object_has_the_waits_of_its_assembly

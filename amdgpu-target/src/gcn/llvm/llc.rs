@@ -4,7 +4,7 @@ use super::{newer_intrinsics, sgpr_hazard};
 use crate::gcn::abi::Convention;
 use crate::gcn::prepare::{self, find_all};
 use crate::gcn::{DATA_LAYOUT, Gcn, Generation, Subtarget, space, subtarget};
-use isel_codegen::ir::{Body, Builder, Function, Instruction, Module, Op, Operand};
+use isel_codegen::ir::{Body, Builder, Function, Global, Instruction, Module, Op, Operand};
 use isel_codegen::llvm::{FileType, LlcAdapter, Mender};
 use isel_codegen::{Error, ErrorKind, Options};
 
@@ -66,14 +66,26 @@ impl LlcAdapter for Workarounds {
         for remark in messages.lines().filter_map(|line| line.split_once("removing function '")) {
             let Some((name, cause)) = remark.1.rsplit_once("': +") else { continue };
             let feature = cause.split(' ').next().unwrap_or_default();
-            let global = module.find_global(name).map(|id| module.global(id));
-            let is_optional = global.and_then(|it| it.as_function()).is_some_and(|function| {
-                let own = function.signature.attributes.text("target-features").unwrap_or_default();
-                !own.is_empty()
-                    && !options.features.contains(feature)
-                    && !Convention::of(&function.signature).is_ok_and(Convention::is_entry)
-            });
-            if !is_optional {
+            let is_optional = |global: &Global| {
+                global.as_function().is_some_and(|function| {
+                    !features_of(function).is_empty()
+                        && !options.features.contains(feature)
+                        && !Convention::of(&function.signature).is_ok_and(Convention::is_entry)
+                })
+            };
+            // The remark has no name for a numbered function, so it can mean any with that feature.
+            let is_meant = |global: &&Global| match global.name.as_text() {
+                Some(own) => own == name,
+                None => {
+                    name.is_empty()
+                        && global
+                            .as_definition()
+                            .is_some_and(|it| features_of(it).contains(feature))
+                }
+            };
+            let meant: Vec<_> = module.globals().map(|it| it.1).filter(is_meant).collect();
+            let global = meant.iter().find(|it| !is_optional(it));
+            if meant.is_empty() || global.is_some() {
                 let message =
                     format!("`@{name}` has the feature `{feature}`, which {} lacks", options.cpu);
                 let error = Error::of(ErrorKind::Options, message);
@@ -94,6 +106,10 @@ impl LlcAdapter for Workarounds {
             if file_type == FileType::Obj { for_assembler(&mended) } else { mended }
         })
     }
+}
+
+fn features_of(function: &Function) -> &str {
+    function.signature.attributes.text("target-features").unwrap_or_default()
 }
 
 fn has_sgpr_hazard(options: &Options) -> bool {

@@ -32,10 +32,11 @@ pub(super) fn run(module: &mut Module) -> Vec<Error> {
     // Most functions share their attributes with others.
     let mut known = FxHashMap::<String, String>::default();
     let mut refusals = Vec::new();
-    for id in module.definitions() {
-        let Some(function) = module.global(id).as_definition() else { continue };
+    // llc reads the features of a declaration too.
+    for id in module.globals().map(|it| it.0).collect::<Vec<_>>() {
+        let Some(function) = module.global(id).as_function() else { continue };
         let mut attributes = function.signature.attributes.clone();
-        if let Some(cause) = refusal(function) {
+        if let Some(cause) = module.global(id).as_definition().and_then(refusal) {
             let global = module.global(id);
             let message = format!("cannot select `@{}`: {cause} is not supported", global.name);
             refusals.push(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
