@@ -60,23 +60,27 @@ impl Effects {
 }
 
 /// The set of these attributes. What LLVM 19 cannot say of them is only a promise, and is left out.
-pub(super) fn in_one_form(list: Vec<Attribute>, holder: Holder) -> Attributes {
+pub(super) fn in_one_form(mut list: Vec<Attribute>, holder: Holder) -> Attributes {
     let mut limit = Effects::ANY;
-    let respelled = |attribute: Attribute| match (&*attribute.name, &attribute.value) {
-        ("captures", AttributeValue::Arguments(what)) if **what == *"none" => {
-            Some(Attribute { name: "nocapture".into(), value: AttributeValue::Flag })
-        }
-        ("captures", AttributeValue::Arguments(_) | AttributeValue::Flag) => None,
-        ("memory", AttributeValue::Arguments(what)) => Effects::parse(what).map(Effects::attribute),
-        ("range", AttributeValue::Range(low, end)) if low == end => None,
-        (name, AttributeValue::Flag) if holder == Holder::Function => {
-            let Some(Effects(allowed)) = Effects::of_keyword(name) else { return Some(attribute) };
-            limit = Effects([0, 1, 2].map(|part| limit.0[part] & allowed[part]));
-            None
-        }
-        _ => Some(attribute),
-    };
-    let mut list: Vec<_> = list.into_iter().filter_map(respelled).collect();
+    list.retain_mut(|attribute| {
+        let respelled = match (&attribute.value, &*attribute.name) {
+            (AttributeValue::Arguments(what), "captures") if **what == *"none" => {
+                Some(Attribute { name: "nocapture".into(), value: AttributeValue::Flag })
+            }
+            (AttributeValue::Arguments(_) | AttributeValue::Flag, "captures") => None,
+            (AttributeValue::Arguments(what), "memory") if **what != *"none" => {
+                Effects::parse(what).map(Effects::attribute)
+            }
+            (AttributeValue::Range(low, end), _) => return low != end,
+            (AttributeValue::Flag, name) if holder == Holder::Function => {
+                let Some(Effects(allowed)) = Effects::of_keyword(name) else { return true };
+                limit = Effects([0, 1, 2].map(|part| limit.0[part] & allowed[part]));
+                None
+            }
+            _ => return true,
+        };
+        respelled.map(|respelled| *attribute = respelled).is_some()
+    });
     list.extend((limit != Effects::ANY).then(|| limit.attribute()));
     list.into_iter().collect()
 }

@@ -246,27 +246,27 @@ impl<'s> Reader<'s> {
         if is_triple {
             (self.module.triple, self.module.triple_location) = (text, location);
         } else {
-            self.module.stated_layout = text.map(|text| self.adopt_layout(&text));
+            self.module.stated_layout = text.map(|text| self.adopt_layout(text));
         }
         Ok(())
     }
 
     /// Notes the names that a layout gives to address spaces, and gives it without those and without
     /// the flags of pointers, as LLVM 19 has neither.
-    fn adopt_layout(&mut self, layout: &str) -> String {
+    fn adopt_layout(&mut self, layout: String) -> String {
+        if !layout.as_bytes().windows(2).any(|it| matches!(it, [b'p', b'a'..=b'z'] | [_, b'('])) {
+            return layout;
+        }
         let respell = |item: &str| {
             let (start, rest) = item.split_at(item.find(':').unwrap_or(item.len()));
+            if !start.starts_with('p') {
+                return item.to_owned();
+            }
             let (start, name) = start.split_once('(').unwrap_or((start, ""));
             let number = start.trim_start_matches(|it: char| it.is_ascii_alphabetic());
             let space = number.parse().unwrap_or(0);
-            if start.starts_with(['A', 'G', 'P']) {
-                self.space_names.push((start[..1].to_owned(), space));
-            } else if start.starts_with('p') {
-                self.space_names
-                    .extend(name.strip_suffix(')').map(|name| (name.to_owned(), space)));
-                return format!("p{number}{rest}");
-            }
-            item.to_owned()
+            self.space_names.extend(name.strip_suffix(')').map(|name| (name.to_owned(), space)));
+            format!("p{number}{rest}")
         };
         layout.split('-').map(respell).collect::<Vec<_>>().join("-")
     }

@@ -326,11 +326,13 @@ impl<'s> Reader<'s> {
     fn named_space(&mut self) -> Result<u32> {
         let (span, name) = (self.at.span(), self.string()?);
         let layout = self.module.types.layout();
+        let mut items = self.module.stated_layout.as_deref().unwrap_or_default().rsplit('-');
+        let stated = items.find_map(|item| item.strip_prefix(&name)?.parse().ok());
         match (self.space_names.iter().rfind(|known| known.0 == name), &*name) {
             (Some(known), _) => Ok(known.1),
-            (None, "A") => Ok(layout.stack_space),
-            (None, "G") => Ok(layout.globals_space),
-            (None, "P") => Ok(0),
+            (None, "A") => Ok(stated.unwrap_or(layout.stack_space)),
+            (None, "G") => Ok(stated.unwrap_or(layout.globals_space)),
+            (None, "P") => Ok(stated.unwrap_or(0)),
             _ => Err(Mistake::at(span, "the data layout gives no address space this name")),
         }
     }
