@@ -10,6 +10,7 @@ use client::Client;
 use serde_json::json;
 
 const FILE: &str = "patterns/amdgpu/integer.td";
+const MEANINGS: &str = "patterns/amdgpu/meanings/integer.td";
 const USE: &str = "def Use { list<Instruction> All = [V_ADD_CO_U32]; }\n";
 const RUNS: usize = 9;
 
@@ -36,6 +37,11 @@ fn main() {
     });
     time(client, "messages after a valid edit", |client, run| {
         assert_eq!(client.edit(FILE, &format!("{text}def Added{run};")), json!([]));
+    });
+    let meanings = std::fs::read_to_string(root.join(MEANINGS)).unwrap();
+    client.open(MEANINGS);
+    time(client, "messages after an edit to meanings", |client, run| {
+        assert_eq!(client.edit(MEANINGS, &format!("{meanings}def Meant{run};")), json!([]));
     });
     for method in ["definition", "references", "hover", "completion"] {
         time(client, method, |client, _| {

@@ -2,8 +2,11 @@
 
 use isel_dsl::diagnostics::{Diagnostics, Severity};
 use isel_dsl::editor::{self, PROOF_MACRO};
+use isel_dsl::model::TypeId;
+use isel_dsl::patterns::{NodeId, Op, Outcome, Pattern};
 use isel_dsl::source::{Input, Options, Sources};
 use isel_dsl::{Analysis, LintLevels, Output};
+use rustc_hash::FxHashSet;
 
 use crate::description::Description;
 use crate::rules;
@@ -35,7 +38,7 @@ pub fn check(input: &Input, options: &Options, lints: &LintLevels) -> Output<()>
     }
 }
 
-/// Adds the errors that `isel verify` would report before it asks z3. The description was read with
+/// Adds the mistakes in the meanings, and in how the patterns use them. The description was read with
 /// `ISEL_VERIFY` defined.
 pub fn check_meanings(
     input: &Input,
@@ -44,13 +47,44 @@ pub fn check_meanings(
     diagnostics: &mut Diagnostics,
 ) {
     let description = Description::new(input, analysis, sources, diagnostics);
-    for rule in rules::all(analysis) {
+    // Building each claim would take as long as all other phases. One for each use of a meaning is enough.
+    let (mut applied, mut tried) = (FxHashSet::default(), FxHashSet::default());
+    for form in rules::all(analysis).into_iter().flat_map(|rule| rule.forms) {
         if sources.is_outdated() {
             return;
         }
-        // A variant has the same nodes as its pattern, and so needs the same meanings.
-        for &form in rule.forms.iter().filter(|form| !form.pattern.is_variant) {
-            let _ = description.claim(form, diagnostics);
+        let mut new = uses(analysis, form.pattern);
+        new.retain(|it| !applied.contains(it));
+        if !new.is_empty()
+            && tried.insert(new.clone())
+            && description.claim(form, diagnostics).is_ok()
+        {
+            applied.extend(new);
         }
     }
+}
+
+/// What decides whether a meaning fits a node: the node, its types, and its operands' types and condition codes.
+type Use<'a> = (Op, &'a [TypeId], Vec<(&'a [TypeId], Option<Op>)>);
+
+fn uses<'a>(Analysis { patterns, .. }: &'a Analysis, pattern: &Pattern) -> Vec<Use<'a>> {
+    let (trees, mut uses) = (&patterns.trees, vec![]);
+    let operand = |&node: &NodeId| {
+        (
+            trees.types(node),
+            Some(trees[node].op).filter(|op| matches!(op, Op::CondCode(_) | Op::Type(_))),
+        )
+    };
+    let mut add = |node: NodeId| {
+        if let op @ (Op::Operator(_) | Op::Instruction(_) | Op::Register(_) | Op::Complex(_)) =
+            trees[node].op
+        {
+            uses.push((op, trees.types(node), trees.children(node).iter().map(operand).collect()));
+        }
+    };
+    trees.walk(pattern.source, &mut add);
+    if let Outcome::Replace { result, .. } = pattern.outcome {
+        trees.walk(result, &mut add);
+    }
+    uses
 }

@@ -42,6 +42,10 @@ impl Unit {
         Self { root, purpose, is_stale: true, files, lacks_files: false, snapshot: None, messages }
     }
 
+    fn has_errors(&self) -> bool {
+        self.messages.values().flatten().any(Message::is_error)
+    }
+
     pub fn depends_on(&self, path: &Path) -> bool {
         self.lacks_files || self.files.contains(path)
     }
@@ -73,6 +77,9 @@ impl Workspace {
             return;
         };
         let files: FxHashSet<_> = snapshot.files.iter().map(|file| file.path.clone()).collect();
+        // Errors that a build has too would keep the next messages waiting for this unit.
+        let is_repeated = purpose == Purpose::Proof && self.units[at - 1].has_errors();
+        let messages = if is_repeated { Messages::new() } else { messages };
         let unit = &mut self.units[at];
         (unit.is_stale, unit.lacks_files, unit.messages) =
             (false, snapshot.records().is_none(), messages);
@@ -139,7 +146,7 @@ impl Workspace {
         for (at, unit) in self.units.iter().enumerate() {
             let build = (unit.purpose == Purpose::Proof).then(|| &self.units[at - 1]);
             // The same errors would come again, with others that only follow from them.
-            if build.is_some_and(|it| it.messages.values().flatten().any(Message::is_error)) {
+            if build.is_some_and(Unit::has_errors) {
                 continue;
             }
             let messages = unit.messages.get(path).into_iter().flatten();
