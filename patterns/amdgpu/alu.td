@@ -2,6 +2,7 @@
 
 //===- Scalar unit ---------------------------------------------------------------------------===//
 
+// SALU<i64, [i64, i32]> has (outs SReg_64:$sdst) and (ins SSrc_64:$src0, SSrc_32:$src1).
 class SALU<ValueType result, list<ValueType> sources, list<Register> clobbers = [SCC]>
     : ScalarInst<(outs RegsFor<result>.Scalar:$sdst),
                  !dag(ins, !foreach(type, sources, !if(!eq(type.Size, 64), SSrc_64, SSrc_32)),
@@ -13,6 +14,8 @@ class SALU<ValueType result, list<ValueType> sources, list<Register> clobbers = 
 }
 
 // It outranks any pattern of a vector instruction for the same node.
+// ScalarPat<mul, S_MUL_I32, [i32, i32]> is
+//   Pat<(i32 (Uniform<mul> i32:$src0, i32:$src1)), (S_MUL_I32 i32:$src0, i32:$src1)>
 class ScalarPat<SDPatternOperator operator, SALU instruction, list<ValueType> sources>
     : Pat<(instruction.Result !dag(Uniform<operator, !size(sources)>, sources, instruction.Names)),
           !dag(instruction, sources, instruction.Names)> {
@@ -76,6 +79,9 @@ defvar TakenForClamps = ["V_MAX_F16", "V_MAX_F16_fake16", "V_MAX_F32", "V_MAX_F6
                          "V_PK_MAX_F16"];
 
 // Always the long encoding, which llc shrinks where it can.
+// VALU<f32, [f32, f32], Float> has (outs VGPR_32:$vdst) and
+//   (ins i32imm:$src0_modifiers, VSrc_32:$src0, i32imm:$src1_modifiers, VSrc_32:$src1,
+//        OptionalImm:$clamp, OptionalImm:$omod)
 class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, string name = NAME>
     : VectorInst<(outs !if(!eq(result, i1), LaneMask, RegsFor<result>.Vector):$vdst), (ins)> {
   let MirName = name # "_e64";
@@ -118,6 +124,9 @@ class VALUWithFlag<ValueType result, list<ValueType> sources, Layout layout, str
 
 // The operands of the node are the sources of the instruction. `controls` are the values of clamp
 // and of what follows it.
+// VectorPat<fadd, V_ADD_F32> is
+//   Pat<(f32 (fadd (Mods_f32 f32:$x0, i32:$m0), (Mods_f32 f32:$x1, i32:$m1))),
+//       (V_ADD_F32 i32:$m0, f32:$x0, i32:$m1, f32:$x1)>
 class VectorPat<SDPatternOperator operator, VALU instruction, dag controls = (ops)> : Pat<
   (instruction.Result !foldl((operator), !range(instruction.Sources), tree, index,
     !con(tree, !if(instruction.Folds[index], (operator instruction.Folded[index]),
@@ -129,6 +138,8 @@ class VectorPat<SDPatternOperator operator, VALU instruction, dag controls = (op
               !dag(instruction, [instruction.Sources[index]], ["x" # index]))),
        !setdagop(controls, instruction))>;
 
+// `defm V_MUL_LO_U32 : VectorOp<mul, i32, [i32, i32]>` makes that instruction, and
+//   Pat<(i32 (mul i32:$x0, i32:$x1)), (V_MUL_LO_U32 i32:$x0, i32:$x1)>
 multiclass VectorOp<SDPatternOperator operator, ValueType result, list<ValueType> sources,
                     Layout layout = Bare> {
   def NAME : VALU<result, sources, layout>;

@@ -205,6 +205,11 @@ multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typ
       }
 }
 
+// One pattern for each mode, flavor of the intrinsic and encoding. For a raw load of a dword, one is
+//   (int_amdgcn_raw_buffer_load v4i32:$descriptor, (BufferOffset $voffset, $offset),
+//                               (BufferScalarOffset $soffset), timm:$policy)
+//   => (BUFFER_LOAD_DWORD_OFFEN $voffset, $descriptor, $soffset, $offset,
+//                               (pack_cpol (extract_glc $policy), ...), (extract_swz $policy))
 multiclass MUBUF_Patterns<string mnemonic, string intrinsic, BufferShape shape, ValueType memory,
                           bit typed, list<BufferEncoding> encodings> {
   foreach mode = MubufModes in {

@@ -31,6 +31,7 @@ def OptionalImm : OperandWithDefaultOps<i32, (ops (i32 0))>;
 def OptionalBit : OperandWithDefaultOps<i1, (ops (i1 0))>;
 
 // (Uniform<add> $a, $b) matches an add that is the same in all lanes.
+// WithOperands<add, 2, code> is PatFrag<(ops node:$x0, node:$x1), (add node:$x0, node:$x1), code>.
 class WithOperands<SDPatternOperator operator, int count, code predicate> : PatFrag<
   !dag(ops, !listsplat(node, count), !foreach(index, !range(count), "x" # index)),
   !dag(operator, !listsplat(node, count), !foreach(index, !range(count), "x" # index)), predicate>;

@@ -8,6 +8,9 @@ def : Rewrite<Late, (i32 (anyext (i16 (bitconvert (f16 (extractelt v2f16:$pair, 
 
 def PreservesOtherHalf : Predicate<"subtarget.d16_preserves_other_half()">;
 
+// The instructions of one mode, and patterns such as
+//   (truncstorei16 (srl i32:$data, 16), (GlobalAddress $vaddr, $offset))
+//   => (GLOBAL_STORE_SHORT_HI $vaddr, $data, $offset, 0)
 multiclass HighHalves<Mode mode> {
   defvar is_lds = !eq(mode.Unit, "DS");
   defvar suffix = "_D16_HI" # !if(is_lds, "", mode.Suffix);

@@ -25,6 +25,10 @@ def has_layers : SDNodeXForm<timm, [{ matches!(imm, 3 | 4 | 5 | 7) }]>;
 
 def image_address : SDNode<"GCNISD::IMAGE_ADDRESS", SDTypeProfile<1, -1, []>>;
 
+// For AddressDwords<1, 2>:
+//   Separate = (ops i32:$a1, i32:$a2)
+//   Joined = (ops (v2i32 (REG_SEQUENCE VReg_64, (InVGPR $a1), sub0, (InVGPR $a2), sub1)))
+//   Source = (v2i32 (image_address i32:$a1, i32:$a2))
 class AddressDwords<int first, int count> {
   list<string> Names = !foreach(index, !range(count), "a" # !add(first, index));
   dag Separate = !dag(ops, !listsplat(i32, count), Names);
@@ -39,6 +43,10 @@ foreach count = 2...12 in
   def : Pat<AddressDwords<0, count>.Source, !getdagarg<dag>(AddressDwords<0, count>.Joined, 0)>;
 
 // An address of `count` dwords in `operands` operands. The last holds all that the others do not.
+// For ImageAddress<3, 2>:
+//   Operands = (ins VGPR_32:$vaddr0, VReg_64:$vaddr1)
+//   Source = (ops (v3i32 (image_address i32:$a0, i32:$a1, i32:$a2)))
+//   Inputs = (ops i32:$a0, (v2i32 (REG_SEQUENCE VReg_64, (InVGPR $a1), sub0, (InVGPR $a2), sub1)))
 class ImageAddress<int count, int operands> {
   defvar last = !sub(operands, 1);
   defvar rest = !sub(count, last);

@@ -105,6 +105,9 @@ def sum_half : SDNodeXForm<timm, [{ 8 | bits << 2 }]>;
 
 // `source` and `arguments` are the two sides of the pattern; `inputs` the instruction's operands,
 // which `controls` immediates of 0 follow.
+// With a `source` of (ops v4i32:$a, v4i32:$b, v8i32:$sum), `arguments` of (ops $a, $b, $sum) and 8
+// dwords, the pattern is
+//   Pat<(v8i32 (operator v4i32:$a, v4i32:$b, v8i32:$sum)), (NAME $a, $b, $sum)>
 multiclass WaveProduct<Intrinsic operator, int dwords, dag source, dag inputs, dag arguments,
                        int controls> {
   def NAME : VectorInst<(outs Regs<dwords>.Vector:$vdst),
@@ -121,6 +124,7 @@ class ConstantMatrix<ValueType type> : ComplexPattern<type, 1, "matrix_constant"
 }
 
 // A product with a sum that is one constant throughout, which needs no registers.
+// Its source is (operator factors..., (ConstantMatrix<sum> i32:$sum), more...).
 multiclass FreshProduct<Intrinsic operator, int dwords, dag factors, dag more, dag inputs,
                         dag arguments, int controls> {
   defvar sum = DwordTypes<dwords>.Int;

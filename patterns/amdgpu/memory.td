@@ -8,6 +8,8 @@ class Address<ValueType type, string method, dag parts, list<SDNodeProperty> pro
   let Results = parts;
 }
 
+// One way to address memory. For GlobalSaddr, Matched is
+//   (ScalarBaseAddress node:$saddr, node:$vaddr, node:$offset)
 class Mode<string unit, string suffix, Address address, list<int> spaces> {
   // An instruction's name is made of these and of the access's.
   string Unit = unit;
@@ -40,6 +42,7 @@ class InMode<Mode mode, int bonus = 0, list<Predicate> conditions = []> {
 }
 
 // The names of some operands, as arguments in a pattern's result.
+// Arguments<(ins VGPR_32:$a, i32imm:$b)>.Tree is (ops node:$a, node:$b).
 class Arguments<dag operands> {
   dag Tree = !dag(ops, !listsplat(node, !size(operands)),
                   !foreach(index, !range(!size(operands)), !getdagname(operands, index)));

@@ -5,6 +5,8 @@ def int_amdgcn_image_bvh_intersect_ray : Intrinsic<[llvm_v4i32_ty],
   [llvm_anyint_ty, llvm_float_ty, llvm_v3f32_ty, llvm_anyvector_ty, LLVMMatchType<1>, llvm_v4i32_ty],
   [IntrReadMem], "", [SDNPMemOperand]>;
 
+// Lane<f32, "v", 2>.Tree is (f32 (extractelt $v, (i32 2))), and Dwords<"v">.All has lanes 0 to 2 of
+// that kind, each as (i32 (bitconvert lane)).
 class Lane<ValueType type, string vector, int index> {
   dag Tree = (type !con(!dag(extractelt, [?]<ValueType>, [vector]), (extractelt (i32 index))));
 }

@@ -7,6 +7,9 @@ foreach dwords = [1] # TupleSizes in
         def : Pat<(to (bitconvert from:$value)), (to (COPY $value))>;
 
 // Each part of a divergent value is moved on its own, so that a constant costs one instruction.
+// Joins<build_pair, i64, i32, 2> selects (build_pair i32:$x0, i32:$x1) as
+//   (REG_SEQUENCE SReg_64, $x0, sub0, $x1, sub1) if it is uniform, and else as
+//   (REG_SEQUENCE VReg_64, (InVGPR $x0), sub0, (InVGPR $x1), sub1)
 multiclass Joins<SDNode operator, ValueType whole, ValueType part, int count> {
   defvar names = !foreach(index, !range(count), "x" # index);
   defvar parts = !listsplat(part, count);

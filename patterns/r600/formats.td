@@ -20,6 +20,7 @@ class Node<string name, SDTypeProfile profile, list<SDNodeProperty> properties =
 class AllOfType<ValueType type, int results, int operands> : SDTypeProfile<results, operands,
   !foreach(position, !range(!add(results, operands)), SDTCisVT<position, type>)>;
 
+// WithOperands<add, 2, code> is PatFrag<(ops node:$x0, node:$x1), (add node:$x0, node:$x1), code>.
 class WithOperands<SDPatternOperator operator, int count, code predicate = [{}]> : PatFrag<
   !dag(ops, !listsplat(node, count), !foreach(index, !range(count), "x" # index)),
   !dag(operator, !listsplat(node, count), !foreach(index, !range(count), "x" # index)), predicate>;
@@ -34,6 +35,8 @@ class ImmArgsAt<list<int> positions> {
 }
 
 // Refuses a call whose constant argument, counted from 0, does not fit its field.
+// Limit<intrinsic, 1, "the base", 0, 15> matches (intrinsic $x0, $x1, ...) where $x1 is outside 0 to 15,
+// with the message "the base must be from 0 to 15".
 class Limit<Intrinsic intrinsic, int position, string field_name, int lowest, int highest>
     : Refuse<Lower,
   !dag(WithOperands<intrinsic, !size(intrinsic.ParamTypes),

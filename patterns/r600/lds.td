@@ -2,6 +2,9 @@
 
 def NoSelector : Preset<-1>;
 
+// With one source, the inputs are
+//   (ins R600_Reg32:$src0, Off:$src0_rel, NoSelector:$src0_sel,
+//        On:$last, Unpredicated:$pred_sel, Off:$bank_swizzle)
 class LdsInst<dag results, int sources> : R600Inst<results,
   !con(!foldl((ins), !range(sources), all, index,
               !con(all, !dag(ins, [R600_Reg32, Off, NoSelector],
@@ -32,6 +35,7 @@ def : Pat<(i32 (AtomicIn<atomic_load, LocalSpace, 1> i32:$address)), (LDS_READ_R
 def : Pat<(AtomicIn<atomic_store, LocalSpace> i32:$value, i32:$address), (LDS_WRITE $address, $value)>;
 
 // llc picks the form with no result where it can.
+// Its pattern is (set i32:$dst, (AtomicIn<operator, LocalSpace, 2> i32:$src0, i32:$src1)).
 class LdsAtomic<SDNode operator, int count = 2> : LdsInst<(outs R600_Reg32:$dst), count> {
   let Pattern = [(set i32:$dst, !dag(AtomicIn<operator, LocalSpace, count>, !listsplat(i32, count),
                                      !foreach(index, !range(count), "src" # index)))];

@@ -14,6 +14,7 @@ multiclass Means<string name, dag body, list<int> spaces = [0]> {
       def : Meaning<(!cast<Instruction>(name # suffix)), body> { let AddressSpaces = spaces; }
 }
 
+// OfSources<2, body> is MeaningHelper<(ops $a, $b), body>.
 class OfSources<int count, dag body>
     : MeaningHelper<!dag(ops, ?, !foreach(index, !range(count), !substr("abc", index, 1))), body>;
 
@@ -60,6 +61,9 @@ class HasOperand<Instruction instruction, string name> {
 }
 
 // One source, with the width of its type and with its modifiers applied.
+// SourceOf<V_ADD_F32, 0>.Value is
+//   (poison_if (has_other_bits (i32 $src0_modifiers), 3),
+//              (signed_by (bv_zext $src0, f32), (i32 $src0_modifiers)))
 class SourceOf<VALU instruction, int index> {
   defvar type = instruction.Sources[index];
   defvar own = !dag(bv_zext, ?, ["src" # index]);
@@ -73,6 +77,8 @@ class SourceOf<VALU instruction, int index> {
 }
 
 // The same operation on the low halves and on the high halves.
+// InEachHalf<1, (bv_not $a)>.Body computes
+//   (bv_concat (bv_not (bv_high_half $a)), (bv_not (bv_low_half $a)))
 class InEachHalf<int count, dag body> {
   defvar names = !foreach(index, !range(count), !substr("abc", index, 1));
   defvar low = !foreach(name, names, !dag(bv_low_half, ?, [name]));
