@@ -2,9 +2,13 @@
 
 include "isel/prelude.td"
 
+include "amdgpu/cpus.td"
 include "amdgpu/predicates.td"
 include "amdgpu/registers.td"
 include "amdgpu/formats.td"
+include "amdgpu/legalization.td"
+include "gpu/combine.td"
+include "amdgpu/modifiers.td"
 include "amdgpu/alu.td"
 include "amdgpu/constants.td"
 include "amdgpu/vectors.td"

@@ -2,9 +2,12 @@
 
 include "isel/prelude.td"
 
+include "r600/cpus.td"
 include "r600/predicates.td"
 include "r600/registers.td"
 include "r600/formats.td"
+include "r600/legalization.td"
+include "gpu/combine.td"
 include "r600/alu.td"
 include "r600/constants.td"
 include "r600/vectors.td"

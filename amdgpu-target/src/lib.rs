@@ -12,6 +12,7 @@
 //! ```
 
 mod attributes;
+mod choices;
 mod gcn;
 mod llvm;
 mod names;

@@ -4,7 +4,7 @@ use isel_codegen::Options;
 use isel_codegen::ir::{Attributes, Module};
 use std::collections::HashMap;
 
-/// Gives each function the CPU and the features that it was selected for, so that llc needs no flags.
+/// Gives each function the CPU and the features that it was selected for, so that llc needs no `-mattr`.
 pub(crate) fn record_target(module: &mut Module, options: &Options) {
     // Most functions share their attributes with others.
     let mut changed = HashMap::<Attributes, Attributes, rustc_hash::FxBuildHasher>::default();

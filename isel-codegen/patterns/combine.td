@@ -26,9 +26,7 @@ class Within<SDNode shift> : PatFrag<(ops node:$a, node:$n), (shift node:$a, nod
   let amount = |shift| dag.payload(dag.operand(shift, 1));
   amount(node).saturating_add(amount(dag.operand(node, 0))) < dag.ty(node).bits().into()
 }]>;
-class SingleUse<SDNode operator> : PatFrag<(ops node:$a, node:$b), (operator node:$a, node:$b)> {
-  let HasOneUse = true;
-}
+
 
 foreach t = [i1] # Integers in {
   def : Simplify<(or t:$x, 0), (t $x)>;
@@ -69,9 +67,6 @@ foreach t = Integers in {
   def : Simplify<(sra (sra t:$x, amount:$a), amount:$b),
                  (sra $x, (i32 (lesser (sum $a, $b), !sub(t.Size, 1))))>;
 
-  // Targets split a wider select, and this may run after they have.
-  if !le(t.Size, 32) then
-    def : Simplify<(and (sext i1:$c), t:$x), (select $c, $x, (t 0))>;
   def : Simplify<(select i1:$c, (t 1), 0), (t (zext $c))>;
   def : Simplify<(select (xor i1:$c, -1), t:$a, t:$b), (select $c, $b, $a)>;
   foreach extend = [zext, sext] in {
@@ -80,25 +75,7 @@ foreach t = Integers in {
   }
 }
 
-def : Simplify<(i32 (sext (i16 (trunc i32:$x)))), (sext_inreg $x, i16)>;
-def : Simplify<(i32 (zext (i16 (trunc i32:$x)))), (and $x, 0xffff)>;
-def : Simplify<(i32 (zext (i1 (trunc i32:$x)))), (and $x, 1)>;
-def : Simplify<(i32 (anyext (i1 (trunc i32:$x)))), (i32 $x)>;
-def : Simplify<(sext_inreg (srl i32:$x, (i32 16)), i16), (sra $x, (i32 16))>;
-def : Simplify<(sext_inreg (srl i32:$x, (i32 24)), i8), (sra $x, (i32 24))>;
 
-// After a maximum that is not negative, signed and unsigned agree, and a target may have a clamp.
-foreach t = [i16, i32] in {
-  defvar natural = ImmLeaf<t, [{ imm >= 0 }]>;
-  def : Simplify<(umin (smax:$raised t:$x, natural), natural:$high), (smin $raised, $high)>;
-}
-
-// The low half of these depends on the low halves alone.
-foreach operator = [add, sub, mul, and, or, xor] in
-  def : Simplify<(i32 (trunc (SingleUse<operator> i64:$a, i64:$b))),
-                 (operator (trunc $a), (trunc $b))>;
-def : Simplify<(i32 (trunc (SingleUse<shl> i64:$a, ImmLeaf<i32, [{ bits < 32 }]>:$n))),
-               (shl (trunc $a), $n)>;
 
 foreach t = Floats in {
   def : Simplify<(fneg (fneg t:$x)), (t $x)>;

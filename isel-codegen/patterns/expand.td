@@ -2,8 +2,11 @@
 
 class Expansion<dag source, dag result> : Rewrite<Expand, source, result>;
 
-foreach t = Integers # [i128, i256] in {
-  defvar top = !sub(t.Size, 1);
+defvar FastMathFlags =
+  ["NO_NANS", "NO_INFS", "NO_SIGNED_ZEROS", "RECIPROCAL", "CONTRACT", "APPROXIMATE", "REASSOCIATE"];
+
+foreach t = [iWide] in {
+  defvar top = (top_bit t);
 
   def : Expansion<(smin t:$a, t:$b), (select (i1 (setcc $a, $b, SETLT)), $a, $b)>;
   def : Expansion<(smax t:$a, t:$b), (select (i1 (setcc $a, $b, SETGT)), $a, $b)>;
@@ -47,13 +50,44 @@ foreach t = Integers # [i128, i256] in {
                     (select (i1 (result 1, (pair[1]:$wrapped $a, $b))),
                             (xor (sra (result 0, $wrapped), (i32 top)), (shl 1, (i32 top))),
                             (result 0, $wrapped))>;
+
+  def : Expansion<(ctlz_zero_undef t:$a), (ctlz $a)>;
+  def : Expansion<(cttz_zero_undef t:$a), (cttz $a)>;
+  def : Expansion<(select i1:$c, t:$a, t:$b),
+                  (xor (and (xor (freeze $a), (freeze:$other $b)), (sub 0, (zext $c))), $other)>;
+  def : Expansion<(sext_inreg t:$a, iM), (sra (shl $a, (i32 (more_bits t, iM))), (i32 (more_bits t, iM)))>;
 }
 
-foreach t = Floats in
-  def : Expansion<(fsub t:$a, t:$b), (fadd $a, (fneg $b))>;
+// A shift saturates if shifting back does not give the value.
+class SaturatingShift<SDNode operator, SDNode back, dag limit> : Expansion<(operator iN:$a, iN:$n),
+  (select (i1 (seteq (back (shl:$moved $a, (i32 (zext:$amount $n))), $amount), $a)), $moved, limit)>;
+defvar sign_only = (shl (iN 1), (i32 (top_bit iN)));
+def : SaturatingShift<sshlsat, sra, (select (i1 (setlt $a, 0)), sign_only, (sub sign_only, 1))>;
+def : SaturatingShift<ushlsat, srl, (sub (iN 0), 1)>;
 
-def : Expansion<(f32 (bf16_to_fp i32:$bits)), (bitconvert (shl $bits, (i32 16)))>;
-// Rounds to the nearest even. A NaN keeps its top bits, and becomes quiet.
-def : Expansion<(i32 (fp_to_bf16 f32:$x)),
-  (srl (select (i1 (setcc $x, $x, SETUO)), (or (i32 (bitconvert:$bits $x)), 0x400000),
-               (add (add $bits, (and (srl $bits, (i32 16)), 1)), 0x7fff)), (i32 16))>;
+// The side that fills in moves in two steps, since a shift by the whole width is poison.
+defvar turn = (urem $n, (i32 (width_of iWide)));
+defvar rest_of_turn = (sub (i32 (top_bit iWide)), turn);
+multiclass Funnel<dag to_left, dag to_right, dag low> {
+  def : Expansion<to_left, (or (shl $a, turn), (srl (srl low, (i32 1)), rest_of_turn))>;
+  def : Expansion<to_right, (or (shl (shl $a, (i32 1)), rest_of_turn), (srl low, turn))>;
+}
+defm : Funnel<(fshl iWide:$a, iWide:$b, i32:$n), (fshr iWide:$a, iWide:$b, i32:$n), (iWide $b)>;
+defm : Funnel<(rotl iWide:$a, i32:$n), (rotr iWide:$a, i32:$n), (iWide $a)>;
+def : Expansion<(fshl i1:$a, i1:$_low, i32:$_amount), (i1 $a)>;
+def : Expansion<(fshr i1:$_high, i1:$b, i32:$_amount), (i1 $b)>;
+
+// Long multiplication on halves. No sum can overflow.
+class Product<dag a, dag b> { dag Whole = (iEven (build_pair (mul a, b), (mulhu a, b))); }
+defvar first_sum = (add Product<a_low, b_high>.Whole, (srl Product<a_low, b_low>.Whole, half_bits));
+def : Expansion<(mulhu iEven:$a, iEven:$b),
+  (add (add Product<a_high, b_high>.Whole, (srl first_sum, half_bits)),
+       (srl (add Product<a_high, b_low>.Whole, (zext (iHalf (trunc first_sum)))), half_bits))>;
+
+// For a machine that holds an integer and its halves in registers of one kind.
+foreach t = [i8, i16, i32, i64] in {
+  defvar whole = !cast<ValueType>("i" # !mul(t.Size, 2));
+  def : Expansion<(t (extract_element whole:$a, (i32 0))), (trunc $a)>;
+  def : Expansion<(t (extract_element whole:$a, (i32 1))), (trunc (srl $a, (i32 t.Size)))>;
+  def : Expansion<(whole (build_pair t:$low, t:$high)), (or (zext $low), (shl (anyext $high), (i32 t.Size)))>;
+}

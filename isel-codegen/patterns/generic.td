@@ -1,11 +1,29 @@
 // The rewrites that hold on every target.
 
-include "isel/prelude.td"
+include "isel/widths.td"
 
 defvar Integers = [i8, i16, i32, i64];
 defvar Floats = [f16, f32, f64];
 
+def iWide : AnyInteger<2> { let Samples = [3, 8, 64, 128]; }
+def iEven : AnyInteger<2, 8192, 2> { let Samples = [4, 16, 64]; }
+def iHalf : HalfOf<iEven>;
+
+def top_bit : ImmXForm<(ops $width), [{ width - 1 }]>;
+def more_bits : ImmXForm<(ops $wide, $narrow), [{ wide - narrow }]>;
+
+// The halves of the inputs `$a` and `$b`.
+defvar a_low = (iHalf (extract_element $a, (i32 0)));
+defvar a_high = (iHalf (extract_element $a, (i32 1)));
+defvar b_low = (iHalf (extract_element $b, (i32 0)));
+defvar b_high = (iHalf (extract_element $b, (i32 1)));
+defvar half_bits = (i32 (width_of iHalf));
+
 include "combine.td"
 include "expand.td"
+include "split.td"
+include "promote.td"
+include "floats.td"
+include "convert.td"
 include "divide.td"
 include "power.td"

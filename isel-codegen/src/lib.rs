@@ -26,7 +26,8 @@ mod schedule;
 mod target;
 
 pub use build::Intrinsics;
-pub use combine::{KnownBits, known_bits, sign_bits};
+pub use combine::early::opposite_comparison;
+pub use combine::{KnownBits, is_constant, known_bits, sign_bits};
 pub use driver::{Log, LogEntry, Monitor, Options, Prepared, Selection, Session};
 pub use error::{Error, ErrorKind};
 pub use llvm::select;

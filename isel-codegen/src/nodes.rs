@@ -8,8 +8,8 @@ use std::ops::Range;
 /// The lanes of a vector, or the operands of a node.
 pub(crate) type Values = SmallVec<[Value; 16]>;
 
-/// The type of shift amounts and vector indices, and the unit in which bits are moved.
-pub(crate) const WORD: ValueType = ValueType::I32;
+/// The type of shift amounts and vector indices, until legalization gives them the target's.
+pub(crate) const COUNT: ValueType = ValueType::I32;
 
 /// The widest integer. Legalization can round any such width up to a power of two.
 pub(crate) const WIDEST_INTEGER: u32 = 8192;
@@ -58,7 +58,7 @@ pub trait Build {
 
 impl Build for Dag {
     fn word(&mut self, bits: u32) -> Value {
-        self.constant(WORD, bits.into())
+        self.constant(COUNT, bits.into())
     }
 
     fn binary(&mut self, opcode: Opcode, left: Value, right: Value) -> Value {
@@ -165,6 +165,8 @@ impl Build for Dag {
 
 /// [`Build::reinterpret`], from or to a vector whose bits no integer holds.
 fn reinterpret_by_words(dag: &mut Dag, value: Value, ty: ValueType) -> Value {
+    // Any unit would do, since legalization takes the bits out again.
+    const WORD: ValueType = ValueType::I32;
     // A long vector gets the lanes that it lacks to end with a word.
     let padded = |ty: ValueType| {
         let step = WORD.bits() >> ty.element_bits().trailing_zeros().min(WORD.bits().ilog2());

@@ -204,9 +204,17 @@ pub trait Target: Callbacks + RegisterModel {
 
     /// The type in memory of the first piece in which a load or store accesses `memory`, which is
     /// all of the node's access or what is left of it. The piece is no larger. The default is the
-    /// widest aligned integer of up to 32 bits.
-    fn access_type(&self, _dag: &Dag, _node: Value, memory: &MemOperand) -> ValueType {
-        ValueType::int(8 << memory.ty.bytes().min(memory.align()).clamp(1, 4).ilog2())
+    /// widest aligned integer that is no wider than a word, or whose access was made legal.
+    fn access_type(&self, dag: &Dag, node: Value, memory: &MemOperand) -> ValueType {
+        let (actions, most) = (self.actions(), memory.ty.bytes().min(memory.align()).clamp(1, 16));
+        let is_possible = |&ty: &ValueType| {
+            ty.bits() <= actions.word().bits() || actions.accesses_as_it_is(dag.opcode(node), ty)
+        };
+        (0..=most.ilog2())
+            .rev()
+            .map(|log| ValueType::int(8 << log))
+            .find(is_possible)
+            .unwrap_or(ValueType::I8)
     }
 
     /// Notes in [`MachineFunction::facts`] what the passes after selection must know.

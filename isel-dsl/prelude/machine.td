@@ -13,6 +13,8 @@ class Register<string name = ""> {
   string AsmName = name;
   list<Register> SubRegs = [];
   list<SubRegIndex> SubRegIndices = [];
+  // Registers that overlap it without sharing a part.
+  list<Register> Aliases = [];
   bits<16> HWEncoding = 0;
 }
 
@@ -140,6 +142,8 @@ def COPY_TO_REGCLASS : StandardPseudoInstruction<(ins unknown:$src, i32imm:$regc
 def REG_SEQUENCE : StandardPseudoInstruction<(ins unknown:$regclass, variable_ops)>;
 def EXTRACT_SUBREG : StandardPseudoInstruction<(ins unknown:$whole, i32imm:$index)>;
 def INSERT_SUBREG : StandardPseudoInstruction<(ins unknown:$whole, unknown:$part, i32imm:$index)>;
+// (SUBREG_TO_REG rest, part, index), where what wrote the part is known to leave `rest` in the other bits.
+def SUBREG_TO_REG : StandardPseudoInstruction<(ins unknown:$rest, unknown:$part, i32imm:$index)>;
 def IMPLICIT_DEF : StandardPseudoInstruction<(ins)>;
 def PHI : StandardPseudoInstruction<(ins variable_ops)>;
 def INLINEASM : StandardPseudoInstruction<(ins variable_ops)> { let OutOperandList = (outs); }

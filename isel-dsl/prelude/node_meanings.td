@@ -243,3 +243,11 @@ let IsWhole = true in {
   def : Meaning<(ld $address), (bv_as_loaded (memory_load $address, (memory_width (result_type))))>;
   def : Meaning<(st $value, $address), (memory_store $address, (bv_zext $value, (memory_width $value)))>;
 }
+
+//===- Branches ------------------------------------------------------------------------------===//
+
+// (condition, block), for branches and for the instructions that do them. A block has 32 bits.
+def branch_to_if : BinaryHelper<(memory_access "branch", 0, $a, $b)>;
+
+def : Meaning<(br $block), (branch_to_if (i1 1), $block)>;
+def : Meaning<(brcond $condition, $block), (branch_to_if (bv_bit $condition, 0), $block)>;

@@ -10,10 +10,6 @@ def srcvalue;
 // In a result: no register; and a value of no particular contents, for a tied operand.
 def zero_reg;
 def undef_tied_input;
-// (results a, b) gives one tree for each result of the source's root.
-def results;
-// (result 1, tree) is one result of a node that has several.
-def result;
 // Vectors of constants with every bit set, and with none.
 def immAllOnesV : SDPatternOperator;
 def immAllZerosV : SDPatternOperator;
@@ -26,12 +22,6 @@ class SDNodeXForm<SDNode input, code body> {
   code XFormFunction = body;
 }
 def NOOP_SDNodeXForm : SDNodeXForm<imm, [{}]>;
-
-// Computes a constant from several. The body sees each operand as an i64, and `subtarget`.
-class ImmXForm<dag operands, code body> {
-  dag Operands = operands;
-  code XFormFunction = body;
-}
 
 // A name for some trees. The predicate sees `dag`, `node` and `subtarget`.
 class PatFrags<dag operands, list<dag> trees, code predicate = [{}],
@@ -117,10 +107,25 @@ class ComplexPattern<ValueType type, int count, string method, list<SDNode> root
   dag Contract = ?;
 }
 
-// A method of the hooks that selects this node when no pattern matches it.
-class CustomSelect<SDPatternOperator operator, string method> {
-  SDPatternOperator Node = operator;
-  string Method = method;
+// One alternative of an OperandFrags: what it matches, and the operands that it yields then, as in
+// Yield<(fneg $x), (ops $x, 1)>. With ? for the operands, the OperandFrags does not match.
+class Yield<dag source, dag operands> {
+  dag Source = source;
+  dag Operands = operands;
+}
+
+// Takes a value apart into operands, by the first alternative that matches. `results` are written as
+// those of a ComplexPattern. It may be an operator in the alternatives of another.
+class OperandFrags<dag results, list<Yield> alternatives> {
+  dag Results = results;
+  list<Yield> Alternatives = alternatives;
+}
+
+// The complex pattern that an OperandFrags stands for at one type. It needs no hook.
+class ComplexFrags<ValueType type, OperandFrags fragments, list<SDNode> roots = []>
+    : ComplexPattern<type, !size(fragments.Results), !cast<string>(fragments), roots, [], 0> {
+  OperandFrags Fragments = fragments;
+  let Results = fragments.Results;
 }
 
 class Pattern<dag source, list<dag> trees> {
@@ -133,30 +138,3 @@ class Pattern<dag source, list<dag> trees> {
 
 // Selects instructions.
 class Pat<dag source, dag tree> : Pattern<source, [tree]>;
-
-class RewritePhase;
-def Combine  : RewritePhase; // Before and after legalization.
-def Lower    : RewritePhase; // Once, before types are legalized.
-def Legalize : RewritePhase; // On any node, once types are legal.
-def Expand   : RewritePhase; // On nodes that the target says to expand.
-def Late     : RewritePhase; // Just before selection.
-
-// Replaces nodes by other nodes.
-class Rewrite<RewritePhase phase, dag source, dag tree> {
-  RewritePhase Phase = phase;
-  dag PatternToMatch = source;
-  dag Replacement = tree;
-  // The root's fast-math flags that do not hold of the new nodes, such as "NO_INFS".
-  list<string> DroppedFlags = [];
-  list<Predicate> Predicates = [];
-  int AddedComplexity = 0;
-}
-
-// Ends selection with an error.
-class Refuse<RewritePhase phase, dag source, string message> {
-  RewritePhase Phase = phase;
-  dag PatternToMatch = source;
-  string Message = message;
-  list<Predicate> Predicates = [];
-  int AddedComplexity = 0;
-}

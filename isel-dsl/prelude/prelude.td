@@ -12,7 +12,9 @@ include "isel/nodes.td"
 include "isel/intrinsics.td"
 include "isel/machine.td"
 include "isel/patterns.td"
+include "isel/rewrites.td"
 include "isel/fragments.td"
+include "isel/facts.td"
 
 #ifdef ISEL_VERIFY
 include "isel/meanings.td"

@@ -44,13 +44,15 @@ impl<T> Output<T> {
 fn understand(input: &Input, options: &Options) -> Output<Analysis> {
     let eval::Loaded { records, sources, mut diagnostics } =
         eval::load_what_is_sound(input, options);
-    let value = records.and_then(|records| expand_records(records, &mut diagnostics).ok());
+    let value =
+        records.and_then(|records| expand_records(records, &sources, &mut diagnostics).ok());
     Output { value, sources, diagnostics }
 }
 
 /// Gives the records back if an earlier error leaves them no model.
 pub(crate) fn expand_records(
     records: Records,
+    sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<Analysis, Box<Records>> {
     on_large_stack(|| {
@@ -61,7 +63,7 @@ pub(crate) fn expand_records(
             return Err(records.into());
         }
         diagnostics.extend(found.iter().cloned());
-        let patterns = patterns::expand(&records, &mut model, diagnostics);
+        let patterns = patterns::expand(&records, &mut model, sources, diagnostics);
         Ok(Analysis { records, model, patterns })
     })
 }

@@ -64,7 +64,7 @@ pub fn read(input: &Input, options: &Options, editor: Editor) -> Reading {
         {
             Understood::Records(records.into())
         }
-        Some(records) => expand_records(records, &mut diagnostics)
+        Some(records) => expand_records(records, &sources, &mut diagnostics)
             .map_or_else(Understood::Records, |analysis| Understood::Patterns(analysis.into())),
     };
     Reading { understood, sources, diagnostics }

@@ -1,7 +1,7 @@
 //! What a pattern file declares: nodes, registers and instructions, as plain data.
 
 use crate::table::format::{InstRow, NodeRow, TypeRule};
-use crate::{Opcode, PhysReg, ValueType};
+use crate::{Opcode, PhysReg, RegClassDesc, RegClassId, SubRegDesc, ValueType};
 
 /// A machine instruction's number in its [`Description`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,10 +25,12 @@ impl InstId {
     /// Runs a user's text. An [`Assembly`](crate::Assembly) describes its operands, and a node has
     /// that one's number as its payload.
     pub const INLINEASM: Self = Self(7);
+    /// Makes a register of its part, where the rest is known: that value, the part and its index.
+    pub const SUBREG_TO_REG: Self = Self(8);
 
     /// The instructions that every description starts with, in order.
     #[doc(hidden)]
-    pub const STANDARD: [&'static str; 8] = [
+    pub const STANDARD: [&'static str; 9] = [
         "COPY",
         "COPY_TO_REGCLASS",
         "REG_SEQUENCE",
@@ -37,16 +39,9 @@ impl InstId {
         "IMPLICIT_DEF",
         "PHI",
         "INLINEASM",
+        "SUBREG_TO_REG",
     ];
 }
-
-/// A register class's number in its [`Description`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RegClassId(#[doc(hidden)] pub u16);
-
-/// A subregister index's number in its [`Description`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SubRegIndex(#[doc(hidden)] pub u16);
 
 bitflags::bitflags! {
     /// What is true of every node of an opcode.
@@ -70,6 +65,8 @@ bitflags::bitflags! {
         const UNIFORM = 1 << 7;
         /// It stands for an intrinsic, whose name it has.
         const INTRINSIC = 1 << 8;
+        /// It is an intrinsic of LLVM's own prelude that belongs to no target.
+        const GENERIC_INTRINSIC = 1 << 9;
     }
 }
 
@@ -176,19 +173,6 @@ impl InstDesc<'_> {
     }
 }
 
-/// A register class.
-#[derive(Clone, Copy, Debug)]
-pub struct RegClassDesc<'t> {
-    /// The record's name.
-    pub name: &'t str,
-    /// The types that it holds.
-    pub types: &'t [ValueType],
-    /// Whether a virtual register may have this class.
-    pub allocatable: bool,
-    /// The other classes of the same width that have all its registers.
-    pub superclasses: &'t [RegClassId],
-}
-
 /// All that a pattern file declares, apart from its patterns.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Description<'t> {
@@ -213,10 +197,13 @@ pub struct Description<'t> {
     pub implicit_registers: &'t [PhysReg],
     #[doc(hidden)]
     pub classes: &'t [RegClassDesc<'t>],
+    /// `RegisterRow`s.
     #[doc(hidden)]
-    pub registers: &'t [&'t str],
+    pub registers: &'t [u8],
     #[doc(hidden)]
-    pub subregister_indices: &'t [&'t str],
+    pub register_lists: &'t [u8],
+    #[doc(hidden)]
+    pub subregister_indices: &'t [SubRegDesc<'t>],
 }
 
 impl<'t> Description<'t> {
@@ -237,7 +224,7 @@ impl<'t> Description<'t> {
     }
 
     #[inline]
-    fn name(&self, start: u32, length: u32) -> &'t str {
+    pub(crate) fn name(&self, start: u32, length: u32) -> &'t str {
         self.text.get(start as usize..(start + length) as usize).unwrap_or_default()
     }
 
@@ -290,36 +277,5 @@ impl<'t> Description<'t> {
     /// Every instruction's number.
     pub fn instruction_ids(&self) -> impl Iterator<Item = InstId> + use<> {
         (0..InstRow::count(self.instructions) as u32).map(InstId)
-    }
-
-    /// A register class.
-    #[inline]
-    pub fn class(&self, class: RegClassId) -> RegClassDesc<'t> {
-        self.classes[usize::from(class.0)]
-    }
-
-    /// Every register class's number, in the order of the file.
-    pub fn class_ids(&self) -> impl Iterator<Item = RegClassId> + use<> {
-        (0..self.classes.len() as u16).map(RegClassId)
-    }
-
-    /// Whether `outer` has every register of `inner`.
-    #[inline]
-    pub fn class_contains(&self, outer: RegClassId, inner: RegClassId) -> bool {
-        outer == inner || self.class(inner).superclasses.contains(&outer)
-    }
-
-    /// The record name of a register, or of the first in a run.
-    pub fn register_name(&self, register: PhysReg) -> &'t str {
-        if register == PhysReg::NONE {
-            "noreg"
-        } else {
-            self.registers[usize::from(register.number())]
-        }
-    }
-
-    /// The record name of a subregister index.
-    pub fn subregister_name(&self, index: SubRegIndex) -> &'t str {
-        self.subregister_indices[usize::from(index.0)]
     }
 }

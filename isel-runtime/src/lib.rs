@@ -23,12 +23,14 @@
 
 mod dag;
 mod description;
+mod features;
 mod machine;
 mod matcher;
 mod opcode;
 #[cfg(feature = "oracle")]
 pub mod oracle;
 mod refusal;
+mod registers;
 mod rewrite;
 mod spelling;
 mod table;
@@ -39,9 +41,9 @@ pub use dag::{
     Symbol, Value,
 };
 pub use description::{
-    Description, InstDesc, InstFlags, InstId, NodeDesc, NodeProperties, OperandDesc, RegClassDesc,
-    RegClassId, SubRegIndex,
+    Description, InstDesc, InstFlags, InstId, NodeDesc, NodeProperties, OperandDesc,
 };
+pub use features::FeatureDesc;
 pub use machine::{
     AsmFlags, AsmOperand, AsmPlace, Assembly, AssemblyId, BlockId, Constraint, DebugLocation, Edge,
     Emitter, Facts, Frame, LineTable, MachineBlock, MachineError, MachineFunction, MachineInst,
@@ -51,10 +53,13 @@ pub use machine::{
 pub use matcher::{Callbacks, Matcher, Observer, Rejection, Site};
 pub use opcode::Opcode;
 pub use refusal::Refusal;
+pub use registers::{
+    RegClassDesc, RegClassId, RegisterDesc, RegisterList, SubRegDesc, SubRegIndex,
+};
 pub use rewrite::{RewriteError, Rewriter};
 #[doc(hidden)]
 pub use spelling::nearest_names;
 #[doc(hidden)]
 pub use table::format;
-pub use table::{Origin, PatternId, Phase, Tables};
+pub use table::{Action, Origin, PatternId, Phase, Setting, ShiftAmount, Tables};
 pub use value_type::{TypeKind, ValueType};

@@ -258,6 +258,33 @@ impl Opcode {
         !self.is_generic() || computes && self.0 != Self::BITCAST.0
     }
 
+    /// Whether the type that chooses a node's action is that of its first operand, and not of its result.
+    #[inline]
+    pub const fn is_keyed_by_operand(self) -> bool {
+        matches!(
+            self,
+            Self::SETCC | Self::IS_FPCLASS | Self::SINT_TO_FP | Self::UINT_TO_FP | Self::STORE
+        )
+    }
+
+    /// Whether the legalizer expands such a node unless an action says otherwise. It keeps an
+    /// `extractelt` of a constant lane.
+    #[inline]
+    pub const fn is_expanded_by_default(self) -> bool {
+        matches!(
+            self,
+            Self::EXTRACT_VECTOR_ELT
+                | Self::INSERT_VECTOR_ELT
+                | Self::CONCAT_VECTORS
+                | Self::EXTRACT_SUBVECTOR
+                | Self::FP_TO_SINT_SAT
+                | Self::FP_TO_UINT_SAT
+                | Self::SSHLSAT
+                | Self::USHLSAT
+                | Self::FPOWI
+        )
+    }
+
     /// A small number, dense over generic and target nodes; a large one for machine nodes.
     pub const fn index(self) -> usize {
         self.0 as usize

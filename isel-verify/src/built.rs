@@ -3,12 +3,14 @@
 use std::fmt::Write;
 
 use isel_dsl::diagnostics::{Diagnostic, Diagnostics, Severity};
-use isel_dsl::model::Model;
+use isel_dsl::model::{Contract, Model, RegisterId};
 use isel_dsl::patterns::display::Printer;
 use isel_dsl::patterns::{Mark, Op, Outcome, Pattern};
 use isel_dsl::source::{Input, Options};
 use isel_dsl::{Analysis, LintLevels, Output};
 use rustc_hash::FxHashSet;
+
+use crate::claim::{inputs_of, operand_width};
 
 /// It gives a file the classes of meanings and nothing else, so that a file which is only for proofs
 /// needs no `#ifdef`.
@@ -54,20 +56,55 @@ fn summary(Analysis { records, model, patterns }: &Analysis, pattern: &Pattern) 
     for &id in &patterns.conditions[pattern.condition].predicates {
         text += &model.predicates[id].condition.text;
     }
-    let result =
-        if let Outcome::Replace { result, .. } = pattern.outcome { Some(result) } else { None };
+    let mut result = None;
+    if let Outcome::Replace { result: tree, recipe } = pattern.outcome {
+        let _ = write!(text, "{:?}", patterns.recipes[recipe].dropped_flags);
+        result = Some(tree);
+    }
     for root in [pattern.source].into_iter().chain(result) {
         patterns.trees.walk(root, &mut |node| {
             patterns.trees.marks(node).iter().for_each(|mark| add_test(&mut text, model, mark));
-            text += match patterns.trees[node].op {
-                Op::Operator(id) => &model.operators[id].opcode,
-                Op::Transform(id) => &model.transforms[id].body.text,
-                Op::Complex(id) | Op::ComplexLeaf(id) => &model.complex_patterns[id].method,
-                _ => "",
-            };
+            add_record(&mut text, model, patterns.trees[node].op);
         });
     }
     text
+}
+
+fn add_record(text: &mut String, model: &Model, op: Op) {
+    let _ = match op {
+        Op::Operator(id) => text.write_str(&model.operators[id].opcode),
+        Op::Transform(id) => text.write_str(&model.transforms[id].body.text),
+        Op::Complex(id) | Op::ComplexLeaf(id) => {
+            let hook = &model.complex_patterns[id];
+            hook.contract.iter().for_each(|it| add_contract(text, model, it));
+            let results = hook.results.iter().flatten();
+            let results =
+                results.map(|it| (it.is_immediate, it.ty.map(|ty| &model.types[ty].name)));
+            write!(text, "{}{:?}", hook.method, Vec::from_iter(results))
+        }
+        Op::Instruction(id) => {
+            let instruction = &model.instructions[id];
+            let inputs =
+                inputs_of(model, id).into_iter().map(|(name, ty)| (name, operand_width(model, ty)));
+            let names = |all: &[_]| {
+                Vec::from_iter(all.iter().map(|&id: &RegisterId| &model.registers[id].name))
+            };
+            let implicit = [names(&instruction.implicit_uses), names(&instruction.implicit_defs)];
+            write!(text, "{:?}", (instruction.defs, Vec::from_iter(inputs), implicit))
+        }
+        Op::Class(id, _) => write!(text, "{}", model.classes[id].bits),
+        Op::SubReg(id) => write!(text, "{:?}", model.subreg_indices[id]),
+        _ => Ok(()),
+    };
+}
+
+fn add_contract(text: &mut String, model: &Model, contract: &Contract) {
+    let Contract::Node(id, operands) = contract else {
+        let _ = write!(text, "{contract:?}");
+        return;
+    };
+    let _ = write!(text, "{}/{}", model.operators[*id].opcode, operands.len());
+    operands.iter().for_each(|it| add_contract(text, model, it));
 }
 
 fn add_test(text: &mut String, model: &Model, mark: &Mark) {

@@ -39,8 +39,9 @@ pub fn with_description<T>(
         Ok(built) => built,
         Err(refusal) => return refusal.then(|(), _, _| unreachable!("it has errors")),
     };
-    read.then(|analysis, sources, diagnostics| {
+    read.then(|mut analysis, sources, diagnostics| {
         built.compare(&analysis, diagnostics);
+        analysis.instantiate_samples();
         let description = Description::new(input, &analysis, sources, diagnostics);
         work(&description, sources, diagnostics)
     })

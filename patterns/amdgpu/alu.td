@@ -28,26 +28,6 @@ multiclass ScalarOp<SDPatternOperator operator, ValueType result, list<ValueType
   def : ScalarPat<operator, !cast<SALU>(NAME), sources>;
 }
 
-//===- Source modifiers ----------------------------------------------------------------------===//
-
-class Modified<ValueType type, string method> : ComplexPattern<type, 2, method, [], [], 0> {
-  let Results = (ops $value, timm:$modifiers);
-}
-
-// A float with its negation and absolute value folded; for a pair, also the choice of halves.
-class Mods<ValueType type>
-    : Modified<type, !if(type.isVector, "packed_modifiers", "source_modifiers")>;
-foreach type = [f16, f32, f64, v2i16, v2f16] in
-  def Mods_#type : Mods<type>;
-
-// For the instructions that can negate a source, but not take its absolute value.
-def NegMods : Modified<f32, "negation_modifiers">;
-
-// A float that has nothing to fold.
-class NoMods<ValueType type> : ComplexPattern<type, 1, "no_modifiers", [], [], 0>;
-
-def negated : SDNodeXForm<timm, [{ imm ^ 1 }]>;
-
 //===- Vector unit ---------------------------------------------------------------------------===//
 
 // The operands that a vector instruction has besides its sources.
@@ -99,12 +79,10 @@ class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, stri
 
   // It reads one scalar register at most, even where others may read two.
   bit HasNarrowBus = false;
-  let TSFlags{2} = HasNarrowBus;
   // llc may fold a DPP move into it. It would also fold one into an instruction with a 64-bit operand,
   // which has no such form, and into a reversed one, where the hardware permutes the other source.
   bit TakesDpp = !and(!empty(!filter(type, [result] # sources, !gt(type.Size, 32))),
                       !lt(!find(name, "REV"), 0), !lt(!find(name, "SUB"), 0));
-  let TSFlags{3} = TakesDpp;
 
   ValueType Result = result;
   list<ValueType> Sources = sources;
@@ -114,6 +92,23 @@ class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, stri
   list<dag> Folded = !foreach(index, !range(sources),
       !if(Folds[index], !dag(!cast<Mods>("Mods_" # sources[index]), [sources[index], i32],
                              ["x" # index, "m" # index]), (ops)));
+}
+
+def NARROW_BUS : GenericTable {
+  let FilterClass = "VALU";
+  let FilterClassField = "HasNarrowBus";
+  let RowName = "NarrowBus";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "narrow_bus";
+}
+def DPP_READERS : GenericTable {
+  let FilterClass = "VALU";
+  let FilterClassField = "TakesDpp";
+  let RowName = "DppReader";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "dpp_reader";
 }
 
 // It also gives a carry or another flag for each lane.

@@ -169,7 +169,8 @@ defm "" : LdsUpdate<atomic_pk_add_bf16, i32, "PK_ADD", "BF16", [Has<"DS_ATOMIC_P
 //===- Intrinsics that ask for one instruction -----------------------------------------------===//
 
 class AtomicIntrinsic<string name> : Intrinsic<[llvm_any_ty], [llvm_anyptr_ty, LLVMMatchType<0>],
-    [IntrArgMemOnly, IntrDivergent], "llvm.amdgcn." # name, [SDNPMemOperand]>;
+    [IntrArgMemOnly, IntrDivergent], "llvm.amdgcn." # name, [SDNPMemOperand]>,
+    UsesMemory<UpdatesPointee>;
 
 multiclass StandsFor<string name, SDNode operator, ValueType type> {
   foreach pointer = [i32, i64] in
@@ -190,7 +191,7 @@ def DS_COND_SUB_RTN_U32 : AtomicInst<Lds, "COND_SUB_RTN_U32", (outs VGPR_32:$vds
   let Uses = [M0, EXEC];
 }
 def : Pat<(InSpaces<atomic_cond_sub, 2, [LocalSpace], "atomic"> Lds.Matched, i32:$data),
-          (DS_COND_SUB_RTN_U32 $addr, $data, $offset)>;
+          (DS_COND_SUB_RTN_U32 $addr, $data, $offset)>, IgnoresM0;
 
 // Adds only if the counter's low half is the data's. It always returns the old value.
 def atomic_ordered_add : SDNode<"GCNISD::ATOMIC_ORDERED_ADD", SDTAtomic2, SDNPsAtomic>;

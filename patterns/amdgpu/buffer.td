@@ -9,6 +9,31 @@
 defvar RawFlavors = ["raw", "raw_ptr"];
 defvar StructFlavors = ["struct", "struct_ptr"];
 
+// What an intrinsic does with its data.
+class BufferUse;
+def MovesBytes : BufferUse;
+def ConvertsLanes : BufferUse;
+def UpdatesBits : BufferUse;
+def UpdatesFloats : BufferUse;
+def BufferData : GenericEnum { let FilterClass = "BufferUse"; }
+
+class BufferCall<string flavor, string name, int inputs> {
+  bit IsTyped = !eq(!find(name, "tbuffer"), 0);
+  bit IsRaw = !eq(!find(flavor, "raw"), 0);
+  bit IsAtomicLoad = !eq(name, "atomic.buffer.load");
+  BufferUse Data = !cond(!or(IsTyped, !ge(!find(name, ".format"), 0)): ConvertsLanes,
+                         !eq(!find(name, "buffer.atomic.f"), 0): UpdatesFloats,
+                         !eq(!find(name, "buffer.atomic."), 0): UpdatesBits, true: MovesBytes);
+  // The operands before its descriptor.
+  bits<8> Inputs = inputs;
+}
+def BUFFER_CALLS : GenericTable {
+  let FilterClass = "BufferCall";
+  let Fields = ["NAME", "Data", "Inputs", "IsTyped", "IsRaw", "IsAtomicLoad"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "buffer_call";
+}
+
 // The operands are the data, the descriptor, any index, the offset, the scalar offset, any format
 // and the cache policy.
 multiclass BufferIntrinsics<string name, list<LLVMType> results, list<LLVMType> data,
@@ -19,7 +44,8 @@ multiclass BufferIntrinsics<string name, list<LLVMType> results, list<LLVMType> 
     def int_amdgcn_#flavor#_#NAME : Intrinsic<
       results, variables # !listsplat(llvm_i32_ty, immediates),
       properties # !foreach(index, !range(immediates), ImmArg<ArgIndex<!add(!size(variables), index)>>),
-      "llvm.amdgcn." # !subst("_", ".", flavor) # "." # name, [SDNPMemOperand]>;
+      "llvm.amdgcn." # !subst("_", ".", flavor) # "." # name, [SDNPMemOperand]>,
+      BufferCall<flavor, name, !size(data)>;
   }
 }
 

@@ -160,3 +160,21 @@ let isTerminator = true, isReturn = true in {
 def : Pat<(end_program), (S_ENDPGM)>;
 def : Pat<(return_to_epilog), (SI_RETURN_TO_EPILOG)>;
 def : Pat<(return_to_caller), (SI_RETURN)>;
+
+// The operand of an intrinsic that is a mask of lanes, and the node that takes its branch too.
+class MaskUse<Intrinsic operator, int operand, SDNode branch> {
+  Intrinsic Operator = operator;
+  int Operand = operand;
+  SDNode Branch = branch;
+}
+def : MaskUse<int_amdgcn_if, ?, branch_if>;
+def : MaskUse<int_amdgcn_else, 0, branch_else>;
+def : MaskUse<int_amdgcn_loop, 0, branch_loop>;
+def : MaskUse<int_amdgcn_end_cf, 0, ?>;
+def : MaskUse<int_amdgcn_if_break, 1, ?>;
+def MASK_USES : GenericTable {
+  let FilterClass = "MaskUse";
+  let Fields = ["Operator", "Operand", "Branch"];
+  let PrimaryKey = ["Operator"];
+  let PrimaryKeyName = "mask_use";
+}

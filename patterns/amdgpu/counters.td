@@ -13,7 +13,8 @@ def CounterAddress : Address<i32, "counter_address", (ops i32:$base, timm:$offse
 foreach name = ["append", "consume"] in {
   defvar record = "DS_" # !toupper(name);
   def int_amdgcn_ds_#name : Intrinsic<[llvm_i32_ty], [llvm_anyptr_ty, llvm_i1_ty],
-                                      [IntrArgMemOnly, ImmArg<ArgIndex<1>>], "", [SDNPMemOperand]>;
+                                      [IntrArgMemOnly, ImmArg<ArgIndex<1>>], "", [SDNPMemOperand]>,
+                           UsesMemory<CountsAtPointee>;
   def record : CounterInst<(outs VGPR_32:$vdst), (ins i32imm:$offset, i1imm:$gds)>;
   foreach space = [LocalSpace, RegionSpace] in
     def : Pat<(InSpaces<!cast<Intrinsic>("int_amdgcn_ds_" # name), 2, [space], "atomic">
@@ -38,9 +39,11 @@ multiclass WaveSync<string name, bit has_data, list<Predicate> exists = []> {
                         (i32 (V_READFIRSTLANE_B32 $number)), (Const 16)))))), instruction)>;
 }
 foreach name = ["init", "barrier", "sema_br"] in
-  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], [], "", [SDNPMemOperand]>;
+  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], [], "", [SDNPMemOperand]>,
+                               UsesMemory<!if(!eq(name, "init"), WritesGds, UpdatesGds)>;
 foreach name = ["sema_v", "sema_p", "sema_release_all"] in
-  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty], [], "", [SDNPMemOperand]>;
+  def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty], [], "", [SDNPMemOperand]>,
+                               UsesMemory<UpdatesGds>;
 defm DS_GWS_INIT : WaveSync<"init", true>;
 defm DS_GWS_BARRIER : WaveSync<"barrier", true>;
 defm DS_GWS_SEMA_BR : WaveSync<"sema_br", true>;
@@ -50,18 +53,19 @@ defm DS_GWS_SEMA_RELEASE_ALL : WaveSync<"sema_release_all", false, [IsGFX7Plus]>
 
 // Pushes nodes and pops one. Gives that, and the stack's new address.
 def int_amdgcn_ds_bvh_stack_rtn : Intrinsic<[llvm_i32_ty, llvm_i32_ty],
-  [llvm_i32_ty, llvm_i32_ty, llvm_v4i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<3>>], "", [SDNPMemOperand]>;
+  [llvm_i32_ty, llvm_i32_ty, llvm_v4i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<3>>], "", [SDNPMemOperand]>,
+  UsesMemory<UpdatesGds>;
 let Constraints = "$moved = $addr", hasSideEffects = true, Predicates = [IsGFX11] in
 def DS_BVH_STACK_RTN_B32 : CounterInst<(outs VGPR_32:$vdst, VGPR_32:$moved),
   (ins VGPR_32:$addr, VGPR_32:$visited, VReg_128:$nodes, i32imm:$offset)>;
 def : Pat<(int_amdgcn_ds_bvh_stack_rtn i32:$addr, i32:$visited, v4i32:$nodes, timm:$offset),
-          (DS_BVH_STACK_RTN_B32 $addr, $visited, $nodes, $offset)>;
+          (DS_BVH_STACK_RTN_B32 $addr, $visited, $nodes, $offset)>, IgnoresM0;
 
 // Waves update a counter in the order in which they were launched. Lowering packs the immediates.
 foreach name = ["add", "swap"] in
   def int_amdgcn_ds_ordered_#name : Intrinsic<[llvm_i32_ty],
     !listsplat(llvm_i32_ty, 4) # [llvm_i1_ty, llvm_i32_ty, llvm_i1_ty, llvm_i1_ty],
-    [IntrDivergent] # ImmArgsAt<!range(2, 8)>.Properties, "", [SDNPMemOperand]>;
+    [IntrDivergent] # ImmArgsAt<!range(2, 8)>.Properties, "", [SDNPMemOperand]>, UsesMemory<UpdatesPointee>;
 let ImmArgs = [2] in
 def ordered_count : SDNode<"GCNISD::ORDERED_COUNT",
   SDTypeProfile<1, 3, !foreach(index, !range(4), SDTCisVT<index, i32>)>, SDNPsAtomic>;
@@ -75,11 +79,11 @@ foreach name = ["add", "sub"] in {
   defvar record = "DS_" # !toupper(name) # "_GS_REG_RTN";
   def int_amdgcn_ds_#name#_gs_reg_rtn
       : Intrinsic<[llvm_anyint_ty], [llvm_i32_ty, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>],
-                  "", [SDNPMemOperand]>;
+                  "", [SDNPMemOperand]>, UsesMemory<UpdatesGds>;
   let hasSideEffects = true, Predicates = [IsGFX11] in
   def record : CounterInst<(outs VReg_64:$vdst), (ins VGPR_32:$data, i32imm:$offset)>;
   defvar update = (!cast<Intrinsic>("int_amdgcn_ds_" # name # "_gs_reg_rtn") i32:$data, timm:$offset);
   defvar old = (i64 (!cast<Instruction>(record) $data, $offset));
-  def : Pat<(i64 update), old>;
-  def : Pat<(i32 update), (Lo old)>;
+  def : Pat<(i64 update), old>, IgnoresM0;
+  def : Pat<(i32 update), (Lo old)>, IgnoresM0;
 }

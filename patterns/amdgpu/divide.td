@@ -146,18 +146,20 @@ let Predicates = [IsGFX9Plus] in
 defm V_DIV_FIXUP_F16_gfx9 : VectorOp<int_amdgcn_div_fixup, f16, [f16, f16, f16], FloatHalves>;
 
 // Of the scaled numerator, the scaled denominator and its reciprocal: the three operands of div.fmas.
-// Its steps need denormals, so where those are flushed a hook switches the mode around them.
 def refine_quotient : SDNode<"GCNISD::REFINE_QUOTIENT",
                              SDTypeProfile<3, 3, !foreach(index, !range(6), SDTCisVT<index, f32>)>>;
-def : CustomSelect<refine_quotient, "refine_with_denormals">;
-let Predicates = [KeepsF32Denormals, HasPlainDenormalMode] in
+
+// Its steps, from operators for c + ab, c - ab and ab. They also name the results $r and $q.
+class Refinement<SDPatternOperator plus, SDPatternOperator minus, SDPatternOperator times, dag one> {
+  dag Residual =
+    (minus:$residual $d,
+       (plus:$q (minus $d, (times:$first $n, (plus:$r (minus $d, $estimate, one), $estimate, $estimate)), $n),
+                $r, $first), $n);
+}
+def less_product : OutPatFrag<(ops node:$a, node:$b, node:$c), (fma (fneg $a), $b, $c)>;
 def : Rewrite<Legalize, (refine_quotient $n, $d, $estimate),
-  (results (fma (fneg $d),
-                (fma:$q (fma (fneg $d),
-                             (fmul:$first $n, (fma:$r (fma (fneg $d), $estimate, Pow2<f32, 0>.Value),
-                                                      $estimate, $estimate)), $n),
-                        $r, $first), $n),
-           $r, $q)>;
+              (results Refinement<fma, less_product, fmul, Pow2<f32, 0>.Value>.Residual, $r, $q)>,
+      Requires<[KeepsF32Denormals, HasPlainDenormalMode]>;
 
 let Defs = [MODE], Uses = [MODE] in {
   def S_DENORM_MODE : ScalarInst<(outs), (ins i32imm:$mode)>, Requires<[IsGFX10Plus]>;
@@ -166,6 +168,25 @@ let Defs = [MODE], Uses = [MODE] in {
 }
 let Uses = [MODE], hasSideEffects = true in
 def S_GETREG_B32 : ScalarInst<(outs SReg_32:$sdst), (ins i32imm:$field)>;
+
+// The steps need denormals. Where those may be flushed, the mode is switched around just them.
+class PlainFma<int negates> : OutPatFrag<(ops node:$a, node:$b, node:$c),
+                                         (f32 (V_FMA_F32 negates, $a, 0, $b, 0, $c))>;
+def plain_mul : OutPatFrag<(ops node:$a, node:$b), (f32 (V_MUL_F32 0, $a, 0, $b))>;
+class WithDenormals<dag before, dag after> : Pat<(refine_quotient $n, $d, $estimate),
+  !con(before, (in_order Refinement<PlainFma<0>, PlainFma<1>, plain_mul, (i32 0x3f800000)>.Residual, after,
+                         (results $residual, $r, $q)))>;
+
+// The two bits of MODE that keep f32 denormals, as s_setreg names them.
+defvar F32Denormals = !or(1, !shl(4, 6), !shl(1, 11));
+class SetF32Denormals<int mode> { dag Step = (S_SETREG_B32 (i32 (S_MOV_B32 mode)), F32Denormals); }
+foreach others = [0, 12] in
+  def : WithDenormals<(in_order (S_DENORM_MODE !or(others, 3))), (S_DENORM_MODE others)>,
+        Requires<[HasPlainDenormalMode, FlushesF32Denormals, !if(others, KeepsF16Denormals, FlushesF16Denormals)]>;
+def : WithDenormals<(in_order SetF32Denormals<3>.Step), SetF32Denormals<0>.Step>,
+      Requires<[HasPlainDenormalMode, FlushesF32Denormals, IsBeforeGFX10]>;
+def : WithDenormals<(in_order (i32 (S_GETREG_B32:$saved F32Denormals)), SetF32Denormals<3>.Step),
+                    (S_SETREG_B32 $saved, F32Denormals)>, Requires<[Not<HasPlainDenormalMode>]>;
 
 defvar scaled_numerator = (result 0, (int_amdgcn_div_scale:$scaled $n, $d, -1));
 defvar scaled_denominator = (result 0, (int_amdgcn_div_scale $n, $d, 0));

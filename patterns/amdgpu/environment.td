@@ -38,9 +38,11 @@ def : Rewrite<Lower, (i32 (int_get_fpmode)), (and (int_amdgcn_s_getreg WholeMode
 def : Rewrite<Lower, (i32 (int_get_fpmode)),
               (and (int_amdgcn_s_getreg LowBits<1, 24>.Field), 0x87f3ff)>, Requires<[IsGFX9Plus]>;
 
-// The mode, then the exceptions. Lowering writes them in two steps.
+// The mode, then the exceptions.
 def int_get_fpenv : Effect<[llvm_anyint_ty], [], []>;
 def int_set_fpenv : Effect<[], [llvm_anyint_ty], []>;
+def : Rewrite<Lower, (int_set_fpenv i64:$both),
+              (in_order (int_amdgcn_s_setreg WholeMode, (lo $both)), (int_amdgcn_s_setreg Exceptions, (hi $both)))>;
 def : Pat<(i64 (int_get_fpenv)),
           (REG_SEQUENCE SReg_64, (i32 (S_GETREG_B32 WholeMode)), sub0,
                                  (i32 (S_GETREG_B32 Exceptions)), sub1)>;

@@ -10,8 +10,6 @@ class GcnInst<dag results, dag inputs> : Instruction {
 
   bit IsScalar = false;
   bit IsVector = false;
-  let TSFlags{0} = IsScalar;
-  let TSFlags{1} = IsVector;
 }
 
 // Runs once for the wave.
@@ -22,6 +20,9 @@ class VectorInst<dag results, dag inputs> : GcnInst<results, inputs> {
   let IsVector = true;
   let Uses = [EXEC];
 }
+
+// For a pattern whose instruction does not read M0, though llc lists it.
+class IgnoresM0 : Allow<["flag_not_set"]>;
 
 // It has no encoding: a later pass expands it, or takes it as a hint.
 class Pseudo { bit isPseudo = true; }
@@ -54,6 +55,38 @@ defvar LocalSpace = 3;
 defvar ConstantSpace = 4;
 defvar PrivateSpace = 5;
 defvar Constant32Space = 6;
+
+def address_space : GenericConstants {
+  bits<32> FLAT = FlatSpace;
+  bits<32> GLOBAL = GlobalSpace;
+  bits<32> REGION = RegionSpace;
+  bits<32> LOCAL = LocalSpace;
+  bits<32> CONSTANT = ConstantSpace;
+  bits<32> PRIVATE = PrivateSpace;
+  bits<32> CONSTANT_32 = Constant32Space;
+  bits<32> BUFFER_FAT = 7;
+  bits<32> BUFFER = 8;
+}
+
+// What an intrinsic does with memory, other than through a buffer or an image.
+class MemoryUse;
+def ReadsPointee : MemoryUse;
+def UpdatesPointee : MemoryUse;
+// One update for the whole wave.
+def CountsAtPointee : MemoryUse;
+def WritesGds : MemoryUse;
+def UpdatesGds : MemoryUse;
+def LoadsIntoLds : MemoryUse;
+def MemoryEffect : GenericEnum { let FilterClass = "MemoryUse"; }
+
+class UsesMemory<MemoryUse effect> { MemoryUse Effect = effect; }
+def MEMORY_INTRINSICS : GenericTable {
+  let FilterClass = "UsesMemory";
+  let RowName = "MemoryIntrinsic";
+  let Fields = ["NAME", "Effect"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "memory_intrinsic";
+}
 
 class ImmArgsAt<list<int> positions> {
   list<IntrinsicProperty> Properties = !foreach(position, positions, ImmArg<ArgIndex<position>>);

@@ -104,7 +104,7 @@ foreach step = ["10", "2"] in {
   }
   def : Pat<(!cast<Intrinsic>("int_amdgcn_interp_inreg_p" # step) (NegMods f32:$a, i32:$ma),
                 (NegMods f32:$b, i32:$mb), (NegMods f32:$c, i32:$mc)),
-            (!cast<Instruction>(record) $ma, $a, $mb, $b, $mc, $c, 0, 7)>;
+            (!cast<Instruction>(record) $ma, $a, $mb, $b, $mc, $c, 0, 7)>, IgnoresM0;
 }
 
 // The same on f16 attributes, in the half that the last operand picks.
@@ -127,7 +127,7 @@ foreach step = ["10", "2"] in
                                       (NegMods f32:$c, i32:$mc), timm:$high),
               !con((!cast<Instruction>(record) (in_half $ma, $high), $a, $mb, $b),
                    !setdagop(!if(is_first, (ops (in_half $mc, $high)), (ops $mc)), !cast<Instruction>(record)),
-                   (!cast<Instruction>(record) $c, 0, 0, 7))>;
+                   (!cast<Instruction>(record) $c, 0, 0, 7))>, IgnoresM0;
   }
 
 //===- One instruction each ------------------------------------------------------------------===//

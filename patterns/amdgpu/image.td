@@ -6,16 +6,22 @@
 
 //===- Dimensions ----------------------------------------------------------------------------===//
 
-class ImageDim<string name, int axes, int coordinates> {
+class ImageDim<string name, int number, int axes, int coordinates> {
   string Name = name;
+  // As an instruction holds it.
+  bits<8> Number = number;
   // A gradient has a part along each axis. A layer, a face or a sample is only a coordinate.
   int Axes = axes;
   int Coordinates = coordinates;
 }
+def IMAGE_DIMS : GenericTable {
+  let FilterClass = "ImageDim";
+  let Fields = ["Number", "Axes", "Coordinates"];
+}
 
-defvar GatherDims = [ImageDim<"2d", 2, 2>, ImageDim<"cube", 2, 3>, ImageDim<"2darray", 2, 3>];
-defvar SampleDims = GatherDims # [ImageDim<"1d", 1, 1>, ImageDim<"3d", 3, 3>, ImageDim<"1darray", 1, 2>];
-defvar MsaaDims = [ImageDim<"2dmsaa", 2, 3>, ImageDim<"2darraymsaa", 2, 4>];
+defvar GatherDims = [ImageDim<"2d", 1, 2, 2>, ImageDim<"cube", 3, 2, 3>, ImageDim<"2darray", 5, 2, 3>];
+defvar SampleDims = GatherDims # [ImageDim<"1d", 0, 1, 1>, ImageDim<"3d", 2, 3, 3>, ImageDim<"1darray", 4, 1, 2>];
+defvar MsaaDims = [ImageDim<"2dmsaa", 6, 2, 3>, ImageDim<"2darraymsaa", 7, 2, 4>];
 defvar AllDims = SampleDims # MsaaDims;
 
 // Before gfx10 an instruction only says whether the image has layers: dimensions 3, 4, 5 and 7.
@@ -90,6 +96,16 @@ def SamplersGFX12 : ImageEncoding<"_gfx12", 12, [IsGFX12Plus], !range(1, 13), 4>
 
 //===- Operations ----------------------------------------------------------------------------===//
 
+class ImageFamily;
+// It returns the lanes that its dmask names.
+def ReadsLanes : ImageFamily;
+// It returns four lanes of the one channel that its dmask names.
+def ReadsChannel : ImageFamily;
+def WritesTexel : ImageFamily;
+def UpdatesTexel : ImageFamily;
+def OnlyPrefetches : ImageFamily;
+def Family : GenericEnum { let FilterClass = "ImageFamily"; }
+
 class ImageKind {
   list<IntrinsicProperty> Properties = [IntrReadMem];
   bit Loads = true;
@@ -104,14 +120,20 @@ class ImageKind {
   list<int> Sizes = [1, 2, 3, 4, 5];
   // How many values its data holds. An opcode has the size of one.
   int Values = 1;
+  bit HasCoordinates = true;
+  // Its dmask does not name lanes, so none can be left out.
+  bit KeepsDmask = Gathers;
+  ImageFamily Family = !cond(Gathers: ReadsChannel, !and(TakesData, Returns): UpdatesTexel,
+                             TakesData: WritesTexel, Returns: ReadsLanes, true: OnlyPrefetches);
 }
 
 def ImageLoad : ImageKind;
+def ImageChannelLoad : ImageKind { let KeepsDmask = true; }
 def ImageSample : ImageKind { let Samples = true; }
 def ImageGather : ImageKind { let Samples = true; let Gathers = true; let Sizes = [2, 4, 5]; }
 def ImageSamplesLoad : ImageKind { let Gathers = true; let Sizes = [2, 3, 4, 5]; }
 let Properties = [IntrNoMem], Loads = false, HasD16 = false in {
-  def ImageQuery : ImageKind;
+  def ImageQuery : ImageKind { let HasCoordinates = false; }
   def SamplerQuery : ImageKind { let Samples = true; }
 }
 let Properties = [IntrWriteMem], Loads = false, Stores = true, TakesData = true, Returns = false,
@@ -165,16 +187,24 @@ class ImageInst<ImageKind kind, ImageEncoding encoding, int dwords, ImageAddress
   let mayStore = kind.Stores;
   let Constraints = !if(!and(kind.TakesData, kind.Returns), "$vdata = $vdata_in", "");
   let Predicates = encoding.Conditions;
-  let TSFlags{2} = kind.Gathers;
+  bit Gathers = kind.Gathers;
   let PostSelectHook = !cond(!eq(encoding, ImagesGFX90A): "align_image_address",
                              !not(kind.Stores): "check_status_room", true: "");
+}
+def IMAGE_GATHERS : GenericTable {
+  let FilterClass = "ImageInst";
+  let FilterClassField = "Gathers";
+  let RowName = "ImageGather";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "image_gather";
 }
 
 class Common<list<int> sizes, list<int> others> {
   list<int> Sizes = !filter(size, sizes, !not(!empty(!filter(other, others, !eq(other, size)))));
 }
 
-// An operation's node and instructions. Lowering finds the node by `name`.
+// An operation's node and instructions.
 multiclass ImageOperation<string name, ImageKind kind, list<int> counts, list<ImageEncoding> encodings> {
   defvar registers = !if(kind.TakesData, [LLVMMatchType<0>], []<LLVMType>);
   defvar data = !if(kind.Returns, registers, !if(kind.TakesData, [llvm_any_ty], []<LLVMType>));
@@ -201,29 +231,81 @@ multiclass ImageOperation<string name, ImageKind kind, list<int> counts, list<Im
     }
 }
 
-// The intrinsics of an operation. No pattern matches them, so they need not list their operands.
-multiclass ImageIntrinsics<string name, ImageKind kind, list<ImageDim> dims, string suffix = ""> {
+// How an operation chooses its level of detail, with or without a clamp on it.
+class Detail<string name, int before = 0, int after = 0, bit gradients = false, string at_zero = name> {
+  string Name = name;
+  // The address's parts before the gradients, and after the coordinates.
+  int Before = before;
+  int After = after;
+  bit Gradients = gradients;
+  // What it is if its bias or level is zero.
+  string AtZero = at_zero;
+}
+
+class Mnemonic<string name> { string Text = "IMAGE_" # !toupper(!subst(".", "_", name)); }
+
+// What lowering must know of an operation. The nodes are named by their records: its own, that for a bias or
+// a level of zero, and that for gradients of 16 bits.
+class ImageForm<ImageKind kind, Detail detail, string record, string at_zero, string halved = "",
+                bit offset = false, bit depth = false> {
+  Intrinsic Node = !cast<Intrinsic>(record);
+  Intrinsic AtZero = !cast<Intrinsic>(at_zero);
+  Intrinsic OfHalfGradients = !cast<Intrinsic>(!if(detail.Gradients, halved, record));
+  ImageFamily Family = kind.Family;
+  bit Samples = kind.Samples;
+  bit KeepsDmask = kind.KeepsDmask;
+  int DataOperands = !if(kind.TakesData, kind.Values, 0);
+  // The parts of its address, in order. The last is a level or a clamp.
+  bit HasOffset = offset;
+  bit HasBias = detail.Before;
+  bit HasDepth = depth;
+  bit HasGradients = detail.Gradients;
+  bit HasCoordinates = kind.HasCoordinates;
+  bit HasLevel = !or(detail.After, !not(kind.HasCoordinates));
+}
+def IMAGE_FORMS : GenericTable {
+  let FilterClass = "ImageForm";
+  let Fields = ["Node", "AtZero", "OfHalfGradients", "Family", "Samples", "KeepsDmask", "DataOperands",
+                "HasOffset", "HasBias", "HasDepth", "HasGradients", "HasCoordinates", "HasLevel"];
+}
+
+// No pattern matches an intrinsic, so it need not list its operands.
+class ImageCall<string name, ImageKind kind, string record, ImageDim dim> : Intrinsic<
+    !if(kind.Returns, [llvm_any_ty], []<LLVMType>), [], kind.Properties, "llvm.amdgcn.image." # name,
+    [SDNPVariadic]> {
+  ImageForm Form = !cast<ImageForm>(record # "_form");
+  ImageDim Dim = dim;
+}
+def IMAGE_CALLS : GenericTable {
+  let FilterClass = "ImageCall";
+  let Fields = ["NAME", "Form", "Dim"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "image_call";
+}
+
+multiclass ImageIntrinsics<string name, ImageKind kind, string record, list<ImageDim> dims, string suffix = ""> {
   foreach dim = dims in
-    def : Intrinsic<!if(kind.Returns, [llvm_any_ty], []<LLVMType>), [], kind.Properties,
-                    "llvm.amdgcn.image." # name # "." # dim.Name # suffix, [SDNPVariadic]>;
+    def : ImageCall<name # "." # dim.Name # suffix, kind, record, dim>;
 }
 
 defvar NewImages = ImagesGFX10 # ImagesGFX11 # [ImagesGFX12];
 defvar AllImages = [ImagesGFX6, ImagesGFX90A] # NewImages;
 
 multiclass PlainImage<string name, ImageKind kind, list<ImageDim> dims, list<ImageEncoding> encodings,
-                      list<int> counts = [1, 2, 3, 4]> {
+                      list<int> counts = [1, 2, 3, 4], string at_level_zero = ""> {
   defm NAME : ImageOperation<name, kind, counts, encodings>;
-  defm : ImageIntrinsics<name, kind, dims>;
+  defvar has_level = !not(!empty(at_level_zero));
+  def NAME#_form : ImageForm<kind, Detail<"", 0, has_level>, NAME, !if(has_level, at_level_zero, NAME)>;
+  defm : ImageIntrinsics<name, kind, NAME, dims>;
 }
 
 defm IMAGE_LOAD : PlainImage<"load", ImageLoad, AllDims, AllImages>;
-defm IMAGE_LOAD_MIP : PlainImage<"load.mip", ImageLoad, SampleDims, AllImages>;
+defm IMAGE_LOAD_MIP : PlainImage<"load.mip", ImageLoad, SampleDims, AllImages, at_level_zero = "IMAGE_LOAD">;
 defm IMAGE_STORE : PlainImage<"store", ImageStore, AllDims, AllImages>;
-defm IMAGE_STORE_MIP : PlainImage<"store.mip", ImageStore, SampleDims, AllImages>;
+defm IMAGE_STORE_MIP : PlainImage<"store.mip", ImageStore, SampleDims, AllImages, at_level_zero = "IMAGE_STORE">;
 defm IMAGE_GET_RESINFO : PlainImage<"getresinfo", ImageQuery, AllDims, AllImages, [1]>;
 defm IMAGE_MSAA_LOAD : PlainImage<"msaa.load", ImageSamplesLoad, MsaaDims, ImagesGFX11 # [SamplersGFX12], [2, 3, 4]>;
-defm IMAGE_MSAA_LOAD_X : PlainImage<"msaa.load.x", ImageLoad, MsaaDims,
+defm IMAGE_MSAA_LOAD_X : PlainImage<"msaa.load.x", ImageChannelLoad, MsaaDims,
   !foreach(e, ImagesGFX10, ImageEncoding<e.Suffix, 10, e.Conditions # [Has<"GFX10_A_ENCODING">], e.Counts, e.Operands>),
   [2, 3, 4]>;
 
@@ -246,17 +328,8 @@ defm "" : ImageAtomics<["pk_add_f16", "pk_add_bf16"], [1, 2], [ImagesGFX12]>;
 
 //===- Sampling ------------------------------------------------------------------------------===//
 
-// How a sample chooses its level of detail, with or without a clamp on it.
-class Detail<string name, int before = 0, int after = 0, bit gradients = false> {
-  string Name = name;
-  // The address's parts before the gradients, and after the coordinates.
-  int Before = before;
-  int After = after;
-  bit Gradients = gradients;
-}
-
-defvar LevelDetails = [Detail<"">, Detail<".cl", 0, 1>, Detail<".b", 1>, Detail<".b.cl", 1, 1>,
-                       Detail<".l", 0, 1>, Detail<".lz">];
+defvar LevelDetails = [Detail<"">, Detail<".cl", 0, 1>, Detail<".b", 1, at_zero = "">,
+                       Detail<".b.cl", 1, 1, at_zero = ".cl">, Detail<".lz">, Detail<".l", 0, 1, at_zero = ".lz">];
 defvar FineDetails = [Detail<".d", 0, 0, true>, Detail<".d.cl", 0, 1, true>];
 defvar CoarseDetails = [Detail<".cd", 0, 0, true>, Detail<".cd.cl", 0, 1, true>];
 
@@ -269,8 +342,6 @@ class AddressSizes<list<ImageDim> dims, Detail detail, int extras, bit half_grad
 }
 
 defvar NewSamplers = ImagesGFX10 # ImagesGFX11 # [SamplersGFX12];
-
-class Mnemonic<string name> { string Text = "IMAGE_" # !toupper(!subst(".", "_", name)); }
 
 // Each comes with and without a depth to compare (c) and an offset (o).
 multiclass Sampling<string stem, ImageKind kind, list<ImageDim> dims, list<Detail> details,
@@ -289,16 +360,23 @@ multiclass Sampling<string stem, ImageKind kind, list<ImageDim> dims, list<Detai
         defvar encodings = !if(dropped, ImagesGFX10, newer);
         defvar oldest = [ImagesGFX6] # !if(!eq(name, "sample"), [ImagesGFX90A], []<ImageEncoding>);
         defm "" # Mnemonic<name>.Text : ImageOperation<name, kind, counts, oldest # encodings>;
-        defm : ImageIntrinsics<name, kind, dims>;
         if detail.Gradients then
           defm "" # Mnemonic<name>.Text # _G16 : ImageOperation<name # ".g16", kind, halved, encodings>;
+        defvar record = Mnemonic<name>.Text;
+        defvar at_zero = Mnemonic<stem # compare # detail.AtZero # offset>.Text;
+        def "" # record # _form
+            : ImageForm<kind, detail, record, at_zero, record # "_G16", !ne(offset, ""), !ne(compare, "")>;
+        defm : ImageIntrinsics<name, kind, record, dims>;
         if !not(kind.Gathers) then {
           defm "" # Mnemonic<name>.Text # _nortn
               : ImageOperation<name # ".nortn", ImagePrefetch, whole, encodings>;
-          defm : ImageIntrinsics<name, ImagePrefetch, dims, ".nortn">;
           if detail.Gradients then
             defm "" # Mnemonic<name>.Text # _G16_nortn
                 : ImageOperation<name # ".g16.nortn", ImagePrefetch, halved, encodings>;
+          def "" # record # _nortn_form
+              : ImageForm<ImagePrefetch, detail, record # "_nortn", at_zero # "_nortn", record # "_G16_nortn",
+                          !ne(offset, ""), !ne(compare, "")>;
+          defm : ImageIntrinsics<name, ImagePrefetch, record # "_nortn", dims, ".nortn">;
         }
       }
 }

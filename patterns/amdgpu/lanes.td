@@ -2,9 +2,19 @@
 //
 // The intrinsics that move a value of any type are cut into dwords before selection.
 
-class OfAnyType<list<LLVMType> parameters, list<IntrinsicProperty> properties>
-    : Intrinsic<[llvm_any_ty], parameters, [IntrNoMem, IntrConvergent] # properties>;
 defvar Same = LLVMMatchType<0>;
+class OfAnyType<list<LLVMType> parameters, list<IntrinsicProperty> properties>
+    : Intrinsic<[llvm_any_ty], parameters, [IntrNoMem, IntrConvergent] # properties> {
+  // The operands that hold its data. Lowering cuts them into dwords.
+  list<int> DataOperands = !filter(index, !range(parameters), !eq(parameters[index], Same));
+}
+def LANE_MOVES : GenericTable {
+  let FilterClass = "OfAnyType";
+  let RowName = "LaneMove";
+  let Fields = ["NAME", "DataOperands"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "lane_move";
+}
 
 //===- Single lanes --------------------------------------------------------------------------===//
 
@@ -226,7 +236,7 @@ def V_SET_INACTIVE_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src, VSr
                          Pseudo;
 def : Pat<(int_amdgcn_set_inactive i32:$a, i32:$inactive), (V_SET_INACTIVE_B32 $a, $inactive)>;
 // The inactive lanes keep what a chain function got in them.
-def int_amdgcn_set_inactive_chain_arg : OfAnyType<[Same, Same], []>;
+def int_amdgcn_set_inactive_chain_arg : Intrinsic<[llvm_any_ty], [Same, Same], [IntrNoMem, IntrConvergent]>;
 foreach type = [i32, f32, i64, f64] in
   def : Rewrite<Lower, (int_amdgcn_set_inactive_chain_arg type:$a, type:$inactive),
                 (int_amdgcn_set_inactive $a, $inactive)>;

@@ -6,6 +6,14 @@ class MatrixIntrinsic<string name, int count, list<int> immediates>
                 [IntrNoMem, IntrDivergent] # ImmArgsAt<immediates>.Properties,
                 "llvm.amdgcn." # name>;
 
+def MATRIX_PRODUCTS : GenericTable {
+  let FilterClass = "MatrixIntrinsic";
+  let RowName = "MatrixProduct";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "matrix_product";
+}
+
 class MatrixName<string name> { string Mir = "V_" # !toupper(!subst(".", "_", name)); }
 
 //===- The matrix cores of gfx908 to gfx942 --------------------------------------------------===//
@@ -46,6 +54,8 @@ defvar Mfmas = Shapes<"f32", "f32", 1, 1, AnyCore>.All # Shapes<"f32", "f16", 4,
                      # !foreach(types, Fp8Pairs, "f32.32x32x16." # types),
              Mfma<name, 2, 16, [HasGFX940Insts]>);
 
+def AccumulatesApart : Predicate<"!subtarget.has(Features::GFX90A_INSTS) || !subtarget.is_entry">;
+
 class MfmaInst<Mfma mfma, RegisterClass sums> : VectorInst<(outs sums:$vdst),
     (ins Regs<mfma.Factor>.Vector:$a, Regs<mfma.Factor>.Vector:$b, sums:$sum, i32imm:$cbsz,
          i32imm:$abid, i32imm:$blgp)> {
@@ -63,15 +73,19 @@ foreach mfma = Mfmas in {
 
   def mfma.Mir#_vgprcd_e64 : MfmaInst<mfma, Regs<mfma.Sum>.Vector>,
                              Requires<mfma.Exists # [HasGFX90AInsts]>;
-  def : Pat<source, !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_vgprcd_e64"))>;
+  // A function may have only 64 vector registers, which the largest sum and its result would fill.
+  defvar is_largest = !eq(mfma.Sum, 32);
+  def : Pat<source, !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_vgprcd_e64"))>,
+        Requires<!if(is_largest, [IsEntryPoint], []<Predicate>)>;
 
   // gfx908 keeps sums in its accumulation registers only.
-  if !eq(!head(mfma.Exists), Has<"MAI">) then {
+  if !or(is_largest, !eq(!head(mfma.Exists), Has<"MAI">)) then {
     def mfma.Mir#_e64 : MfmaInst<mfma, !cast<RegisterClass>("AReg_" # sum.Size)>,
                         Requires<mfma.Exists>;
     def : Pat<source, (COPY_TO_REGCLASS
                         (sum !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_e64"))),
-                        Regs<mfma.Sum>.Vector)>, Requires<[LacksGFX90AInsts]>;
+                        Regs<mfma.Sum>.Vector)>,
+          Requires<[!if(is_largest, AccumulatesApart, LacksGFX90AInsts)]>;
   }
 }
 
@@ -117,6 +131,10 @@ multiclass WaveProduct<Intrinsic operator, int dwords, dag source, dag inputs, d
   }
   def : Pat<(DwordTypes<dwords>.Int !setdagop(source, operator)),
             !setdagop(arguments, !cast<Instruction>(NAME))>;
+}
+
+class Modified<ValueType type, string method> : ComplexPattern<type, 2, method, [], [], 0> {
+  let Results = (ops $value, timm:$modifiers);
 }
 
 class ConstantMatrix<ValueType type> : ComplexPattern<type, 1, "matrix_constant", [], [], 0> {

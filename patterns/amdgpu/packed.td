@@ -123,7 +123,7 @@ def : Pat<(fcanonicalize (Mods<v2f16> v2f16:$a, i32:$m)),
 //===- Mixed precision -----------------------------------------------------------------------===//
 
 // An f32, or either half of a register as an f16 that the instruction extends.
-def MixMods : Modified<f32, "mixed_modifiers">;
+def MixMods : ComplexFrags<f32, mixed_modifiers>;
 
 class Mixing<SDNode operator> : WithOperands<operator, 3, [{
   dag.operands(node).iter().any(|&operand| modifiers::extends_f16(dag, operand))

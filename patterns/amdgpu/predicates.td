@@ -33,6 +33,7 @@ def HasScalarDwordx3 : Has<"SCALAR_DWORDX3_LOADS">;
 def HasRestrictedSOffset : Has<"RESTRICTED_SOFFSET">;
 def HasUnrestrictedSOffset : Lacks<"RESTRICTED_SOFFSET">;
 
+def IsEntryPoint : Predicate<"subtarget.is_entry">;
 def UsesAddr64 : Predicate<"subtarget.uses_addr64()">;
 def UsesFlatScratch : Predicate<"subtarget.uses_flat_scratch()">;
 

@@ -11,34 +11,37 @@ def sub0_sub1_sub2 : SubRegIndex<96, 0>;
 
 class Sub<int index> { SubRegIndex Index = !cast<SubRegIndex>("sub" # index); }
 
-// Rust finds a register by its distance from the first, so each bank is defined in one go.
+// Its encoding is its number as a source operand. Rust finds a register by its distance from the first,
+// so each bank is defined in one go.
+class Numbered<int number> : Register { let HWEncoding = number; }
 foreach index = 0...105 in
-  def SGPR#index : Register;
+  def SGPR#index : Numbered<index>;
 foreach index = 0...255 in
-  def VGPR#index : Register;
+  def VGPR#index : Numbered<!add(256, index)>;
 foreach index = 0...255 in
-  def AGPR#index : Register;
+  def AGPR#index : Numbered<!add(256, index)>;
+// The numbers of the others are those of gfx9 and gfx10, as far as they have one.
 foreach index = 0...15 in
-  def TTMP#index : Register;
+  def TTMP#index : Numbered<!add(108, index)>;
 
 foreach name = ["VCC", "EXEC", "FLAT_SCR"] in {
-  def name#_LO : Register;
-  def name#_HI : Register;
+  defvar number = !cond(!eq(name, "VCC"): 106, !eq(name, "EXEC"): 126, true: 102);
+  def name#_LO : Numbered<number>;
+  def name#_HI : Numbered<!add(number, 1)>;
   def name : RegisterWithSubRegs<"", [!cast<Register>(name # "_LO"),
                                       !cast<Register>(name # "_HI")]> {
     let SubRegIndices = [sub0, sub1];
+    let HWEncoding = number;
   }
 }
 
-def M0 : Register;
-// Takes M0's place in classes of several types, so that M0 itself has just one.
-def LIKE_M0 : Register;
-def SCC : Register;
+def M0 : Numbered<124>;
+def SCC : Numbered<253>;
 def MODE : Register;
-def SGPR_NULL : Register;
-def SRC_SHARED_BASE : Register;
-def SRC_PRIVATE_BASE : Register;
-def SRC_POPS_EXITING_WAVE_ID : Register;
+def SGPR_NULL : Numbered<125>;
+def SRC_SHARED_BASE : Numbered<235>;
+def SRC_PRIVATE_BASE : Numbered<237>;
+def SRC_POPS_EXITING_WAVE_ID : Numbered<239>;
 // llc replaces these once it has laid out the frame.
 def SP_REG : Register;
 def FP_REG : Register;
@@ -57,45 +60,61 @@ class GcnClass<int dwords, dag members, list<ValueType> more = []>
   let Size = !mul(dwords, 32);
 }
 
-// Selection never names a wider register, and only asks which class contains which. So a class of
-// tuples has one or two of its members, to stand for the rest.
-class Tuple<string bank, int first, int dwords> : RegisterTuples<
+// Its registers have a value for each lane.
+class InEachLane;
+def VECTOR_CLASSES : GenericTable {
+  let FilterClass = "InEachLane";
+  let RowName = "VectorClass";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "vector_class";
+}
+
+// gfx90a starts every tuple of the vector unit at an even register. `actual_class` puts these in place.
+class EvenTuples<int dwords, RegisterClass all> : GcnClass<dwords, (decimate all, 2)> {
+  RegisterClass All = all;
+}
+def EVEN_TUPLES : GenericTable {
+  let FilterClass = "EvenTuples";
+  let Fields = ["NAME", "All"];
+  let PrimaryKey = ["All"];
+  let PrimaryKeyName = "even_tuples";
+}
+
+// The runs of `dwords` registers in a bank of `count`, of which one starts at every `step`.
+class Tuples<string bank, int count, int dwords, int step = 1> : RegisterTuples<
   !foreach(index, !range(dwords), Sub<index>.Index),
-  !foreach(index, !range(dwords), (add !cast<Register>(bank # !add(first, index))))>;
+  !foreach(index, !range(dwords),
+           (decimate (sequence bank # "%u", index, !add(!sub(count, dwords), index)), step))>;
 
 // Scalar classes hold i1 as a lane mask: one bit for each lane of the wave.
 def SReg_32 : GcnClass<1, (add (sequence "SGPR%u", 0, 105), (sequence "TTMP%u", 0, 15), VCC_LO,
                                VCC_HI, FLAT_SCR_LO, FLAT_SCR_HI, SGPR_NULL, SP_REG, FP_REG, EXEC_LO,
-                               EXEC_HI, LIKE_M0), [i1]>;
-def SReg_32_XM0 : GcnClass<1, (sub SReg_32, LIKE_M0), [i1]>;
+                               EXEC_HI, M0), [i1]>;
+def SReg_32_XM0 : GcnClass<1, (sub SReg_32, M0), [i1]>;
 def SReg_32_XEXEC : GcnClass<1, (sub SReg_32, EXEC_LO, EXEC_HI), [i1]>;
 def SReg_32_XEXEC_HI : GcnClass<1, (sub SReg_32, EXEC_HI), [i1]>;
-def SReg_32_XM0_XEXEC : GcnClass<1, (sub SReg_32_XEXEC, LIKE_M0), [i1]>;
+def SReg_32_XM0_XEXEC : GcnClass<1, (sub SReg_32_XEXEC, M0), [i1]>;
 def SGPR_32 : GcnClass<1, (sequence "SGPR%u", 0, 105)>;
-def VGPR_32 : GcnClass<1, (sequence "VGPR%u", 0, 255)>;
-
-foreach dwords = TupleSizes in {
-  defvar width = !mul(dwords, 32);
-  def SGPR_#width : GcnClass<dwords, (add Tuple<"SGPR", 4, dwords>)>;
-  def VReg_#width : GcnClass<dwords, (add Tuple<"VGPR", 0, dwords>, Tuple<"VGPR", 1, dwords>)>;
-  // gfx90a starts every tuple at an even register. `actual_class` puts these in place.
-  def VReg_#width#_Align2 : GcnClass<dwords, (add Tuple<"VGPR", 0, dwords>)>;
-}
-
+def VGPR_32 : GcnClass<1, (sequence "VGPR%u", 0, 255)>, InEachLane;
 // The accumulation registers of the matrix cores.
 def AGPR_32 : GcnClass<1, (sequence "AGPR%u", 0, 255)>;
+
 foreach dwords = TupleSizes in {
   defvar width = !mul(dwords, 32);
-  def AReg_#width : GcnClass<dwords, (add Tuple<"AGPR", 0, dwords>, Tuple<"AGPR", 1, dwords>)>;
-  def AReg_#width#_Align2 : GcnClass<dwords, (add Tuple<"AGPR", 0, dwords>)>;
+  def SGPR_#width : GcnClass<dwords, (add Tuples<"SGPR", 106, dwords, !if(!eq(dwords, 2), 2, 4)>)>;
+  def VReg_#width : GcnClass<dwords, (add Tuples<"VGPR", 256, dwords>)>, InEachLane;
+  def VReg_#width#_Align2 : EvenTuples<dwords, !cast<RegisterClass>("VReg_" # width)>, InEachLane;
+  def AReg_#width : GcnClass<dwords, (add Tuples<"AGPR", 256, dwords>)>;
+  def AReg_#width#_Align2 : EvenTuples<dwords, !cast<RegisterClass>("AReg_" # width)>;
 }
 
-def SReg_64_XEXEC : GcnClass<2, (add SGPR_64, VCC, FLAT_SCR), [i1]>;
+def SReg_64_XEXEC : GcnClass<2, (add SGPR_64, VCC, FLAT_SCR, Tuples<"TTMP", 16, 2, 2>), [i1]>;
 def SReg_64 : GcnClass<2, (add SReg_64_XEXEC, EXEC, SRC_SHARED_BASE, SRC_PRIVATE_BASE), [i1]>;
 
 // The registers that no epilogue restores, and so can hold the address of a tail call.
-def CCR_SGPR_64 : GcnClass<2, (add Tuple<"SGPR", 16, 2>)>;
-def Gfx_CCR_SGPR_64 : GcnClass<2, (add Tuple<"SGPR", 36, 2>)>;
+def CCR_SGPR_64 : GcnClass<2, (trunc SGPR_64, 15)>;
+def Gfx_CCR_SGPR_64 : GcnClass<2, (trunc (shl SGPR_64, 18), 14)>;
 
 let isAllocatable = false in {
   // Either bank.
@@ -106,12 +125,10 @@ let isAllocatable = false in {
 }
 
 // A lane mask. `actual_class` makes it the scalar class that is as wide as the wave.
-def ANY_LANE_MASK : Register;
-def LaneMask : RegisterClass<"AMDGPU", [i1], 1, (add ANY_LANE_MASK)>;
+def LaneMask : RegisterClass<"AMDGPU", [i1], 1, (add)>;
 
 // A divergent i1 on its way between blocks. llc turns it into lane masks.
-def ANY_DIVERGENT_BOOL : Register;
-def VReg_1 : RegisterClass<"AMDGPU", [i1], 1, (add ANY_DIVERGENT_BOOL)>;
+def VReg_1 : RegisterClass<"AMDGPU", [i1], 1, (add)>, InEachLane;
 
 // The usual classes of this many dwords.
 class Regs<int dwords> {
@@ -122,6 +139,19 @@ class Regs<int dwords> {
   // What a scalar load may write.
   RegisterClass Loaded = !cond(!eq(dwords, 1): SReg_32_XM0_XEXEC, !eq(dwords, 2): SReg_64_XEXEC,
                                true: Scalar);
+}
+
+class ClassesOfSize<int dwords> {
+  bits<32> Dwords = dwords;
+  RegisterClass Scalar = Regs<dwords>.Scalar;
+  RegisterClass Vector = Regs<dwords>.Vector;
+  RegisterClass Accumulator = !if(!eq(dwords, 1), AGPR_32, !cast<RegisterClass>("AReg_" # !mul(dwords, 32)));
+}
+foreach dwords = [1] # TupleSizes in
+  def : ClassesOfSize<dwords>;
+def CLASSES_BY_SIZE : GenericTable {
+  let FilterClass = "ClassesOfSize";
+  let Fields = ["Dwords", "Scalar", "Vector", "Accumulator"];
 }
 
 class RegsFor<ValueType type> : Regs<!div(!add(type.Size, 31), 32)>;

@@ -1,7 +1,8 @@
 // llvm.amdgcn.s.buffer.load: a read of a buffer that nothing writes, through the scalar cache.
 
 def int_amdgcn_s_buffer_load : Intrinsic<[llvm_any_ty], [llvm_v4i32_ty, llvm_i32_ty, llvm_i32_ty],
-                                         [IntrNoMem, ImmArg<ArgIndex<2>>], "", [SDNPMemOperand]>;
+                                         [IntrNoMem, ImmArg<ArgIndex<2>>], "", [SDNPMemOperand]>,
+                               BufferCall<"s", "buffer.load", 0>;
 
 // The load once it is known to be scalar. Its operands are the intrinsic's: the descriptor, the
 // offset in bytes and the cache policy.

@@ -68,6 +68,10 @@ def : Pat<(buffer_prefetch v4i32:$descriptor, prefetch_offset:$offset, i32:$line
 def int_amdgcn_s_barrier_signal : Effect<[], [llvm_i32_ty], [0]>;
 def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins i32imm:$barrier)>, Requires<[IsGFX12]>;
 def : Pat<(int_amdgcn_s_barrier_signal timm:$barrier), (S_BARRIER_SIGNAL_IMM $barrier)>;
+defvar WorkgroupBarrier = -1;
+def : Rewrite<Lower, (int_amdgcn_s_barrier), (in_order (int_amdgcn_s_barrier_signal WorkgroupBarrier),
+                                                       (int_amdgcn_s_barrier_wait WorkgroupBarrier))>,
+      Requires<[IsGFX12]>;
 
 // A barrier's number is an inline constant, or else in M0.
 def barrier_number : ImmLeaf<i32, [{ (-16..=64).contains(&imm) }]>;
@@ -250,7 +254,7 @@ def : Pat<(trap), (S_TRAP AbortReason)>,
 def : Pat<(trap), (SIMULATED_TRAP)>, Requires<[HasTrapHandler, Has<"PRIV_ENABLED_TRAP2_NOP_BUG">]>;
 
 // Before gfx9, the handler cannot find the queue by itself.
-def SGPR0_SGPR1 : Register;
+def SGPR0_SGPR1 : RegisterWithSubRegs<"", [SGPR0, SGPR1]> { let SubRegIndices = [sub0, sub1]; }
 def trap_on_queue : SDNode<"GCNISD::TRAP", SDTypeProfile<0, 1, [SDTCisVT<0, i64>]>, SDNPsEffect>;
 def : Rewrite<Lower, (trap), (trap_on_queue (int_amdgcn_queue_ptr))>,
       Requires<[HasTrapHandler, IsBeforeGFX9]>;

@@ -118,3 +118,16 @@ defm : InRadians<fcos, int_amdgcn_cos>;
 def int_amdgcn_trig_preop
     : Intrinsic<[llvm_anyfloat_ty], [LLVMMatchType<0>, llvm_i32_ty], [IntrNoMem]>;
 defm V_TRIG_PREOP_F64 : VectorOp<int_amdgcn_trig_preop, f64, [f64, i32], Float>;
+
+// The operations that quiet a NaN, and flush a denormal result if the mode says so.
+class Arithmetic<SDPatternOperator operator> { SDPatternOperator Operator = operator; }
+foreach operator = [fadd, fsub, fmul, fma, fmad, fdiv, fsqrt, fldexp, fpround, int_amdgcn_div_fixup,
+                    int_amdgcn_rcp, int_amdgcn_rsq, int_amdgcn_sqrt, int_amdgcn_log, int_amdgcn_exp2,
+                    int_amdgcn_fract, int_amdgcn_sin, int_amdgcn_cos] in
+  def : Arithmetic<operator>;
+def ARITHMETIC : GenericTable {
+  let FilterClass = "Arithmetic";
+  let Fields = ["Operator"];
+  let PrimaryKey = ["Operator"];
+  let PrimaryKeyName = "arithmetic";
+}

@@ -22,7 +22,14 @@ def buffer_transfer_offset : TImmLeaf<i32, [{ bits < 4096 }]>;
 class BufferToLds<string flavor, LLVMType descriptor, int offsets> : Intrinsic<[],
   [descriptor] # !listsplat(llvm_i32_ty, !add(offsets, 4)),
   ImmArgsAt<[2, !add(offsets, 3), !add(offsets, 4)]>.Properties,
-  "llvm.amdgcn." # flavor # ".buffer.load.lds", [SDNPMemOperand]>;
+  "llvm.amdgcn." # flavor # ".buffer.load.lds", [SDNPMemOperand]>, UsesMemory<LoadsIntoLds>;
+def BUFFER_TRANSFERS : GenericTable {
+  let FilterClass = "BufferToLds";
+  let RowName = "BufferTransfer";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "buffer_transfer";
+}
 defvar raw_to_lds = BufferToLds<"raw", llvm_v4i32_ty, 2>;
 defvar struct_to_lds = BufferToLds<"struct", llvm_v4i32_ty, 3>;
 def : Rewrite<Lower, (BufferToLds<"raw.ptr", llvm_i128_ty, 2> $descriptor, $lds, timm:$size, $voffset,
@@ -33,8 +40,18 @@ def : Rewrite<Lower, (BufferToLds<"struct.ptr", llvm_i128_ty, 3> $descriptor, $l
               (struct_to_lds (bitconvert $descriptor), $lds, $size, $index, $voffset, $soffset,
                              $offset, $policy)>;
 
+// llc expects a register with the data in every flat instruction that stores.
+class StoresNoRegister;
+def STORES_OF_NO_REGISTER : GenericTable {
+  let FilterClass = "StoresNoRegister";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "store_of_no_register";
+}
+
 def int_amdgcn_global_load_lds : Intrinsic<[], [llvm_i64_ty] # !listsplat(llvm_i32_ty, 4),
-                                           ImmArgsAt<[2, 3, 4]>.Properties, "", [SDNPMemOperand]>;
+                                           ImmArgsAt<[2, 3, 4]>.Properties, "", [SDNPMemOperand]>,
+                                 UsesMemory<LoadsIntoLds>;
 
 // An offset that the instruction cannot hold goes into both addresses.
 def far_transfer_offset : TImmLeaf<i32, !strconcat("!{", HoldsOffset, "}")>;
@@ -72,10 +89,7 @@ foreach size = [1, 2, 4] in {
   }
 
   def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC]>,
-                              Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]> {
-    // llc expects a register with the data in every flat instruction that stores.
-    bit StoresNoRegister = true;
-    let TSFlags{4} = StoresNoRegister;
+                              Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>, StoresNoRegister {
     let PostSelectHook = "ask_for_guards";
   }
   def : Pat<(int_amdgcn_global_load_lds i64:$address, i32:$lds, size, transfer_offset:$offset,
@@ -88,7 +102,7 @@ foreach size = [1, 2, 4] in {
 
 foreach width = [64, 128] in {
   def int_amdgcn_global_load_tr_b#width : Intrinsic<[llvm_any_ty], [llvm_i64_ty],
-    [IntrReadMem, IntrDivergent], "", [SDNPMemOperand]>;
+    [IntrReadMem, IntrDivergent], "", [SDNPMemOperand]>, UsesMemory<ReadsPointee>;
   foreach wave = Waves in
     foreach mode = GlobalModes in {
       defvar dwords = !div(width, wave.Lanes);

@@ -33,7 +33,6 @@ class AluInst<dag inputs> : R600Inst<(outs R600_Reg32:$dst), inputs> {
   let PostSelectHook = "place_sources";
 
   bit IsNarrow = false;
-  let TSFlags{0} = IsNarrow;
 }
 
 defvar Updates = (ins Off:$update_exec_mask, Off:$update_pred);
@@ -67,4 +66,13 @@ multiclass Op1In<list<Family> families, SDPatternOperator operator, ComplexPatte
 multiclass Op2In<list<Family> families, SDPatternOperator operator, ComplexPattern source> {
   foreach family = families in
     def NAME#family.Suffix : Op2<operator, source> { let Predicates = [family.Condition]; }
+}
+
+def NARROW_INSTRUCTIONS : GenericTable {
+  let FilterClass = "AluInst";
+  let FilterClassField = "IsNarrow";
+  let RowName = "NarrowInstruction";
+  let Fields = ["NAME"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "narrow_instruction";
 }

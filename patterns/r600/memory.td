@@ -11,6 +11,16 @@ defvar ParameterSpace = 7;
 // The first of 16.
 defvar ConstantBufferSpace = 8;
 
+def address_space : GenericConstants {
+  bits<32> GLOBAL = GlobalSpace;
+  bits<32> LOCAL = LocalSpace;
+  bits<32> CONSTANT = ConstantSpace;
+  bits<32> PRIVATE = PrivateSpace;
+  bits<32> PARAMETERS = ParameterSpace;
+  bits<32> FIRST_BUFFER = ConstantBufferSpace;
+  bits<32> LAST_BUFFER = !add(ConstantBufferSpace, 15);
+}
+
 class LoadFrom<SDPatternOperator operator, list<int> spaces, code predicate = [{}]>
     : WithOperands<operator, 1, predicate> {
   let IsLoad = true;

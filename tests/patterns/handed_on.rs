@@ -29,9 +29,9 @@ fn an_input_that_is_repeated_is_frozen_if_it_comes_from_undef() {
     let (undef, known) = (dag.undef(I32), dag.copy_from_reg(I32, PhysReg::new(1), false));
     let computed = (0..100).fold(undef, |value, _| dag.node(Opcode::XOR, I32, &[known, value]));
     let frozen = dag.node(Opcode::FREEZE, I32, &[computed]);
-    for (input, needs_freeze) in [(computed, true), (undef, true), (known, false), (frozen, false)]
+    for (input, wanted) in
+        [(computed, frozen), (undef, dag.constant(I32, 0)), (known, known), (frozen, frozen)]
     {
-        let wanted = if needs_freeze { dag.node(Opcode::FREEZE, I32, &[input]) } else { input };
         let sum = with_constant(dag, Opcode::SHL, input, 1);
         assert_eq!(dag.operands(sum), [wanted, wanted]);
         let sum = with_constant(dag, Opcode::MUL, input, 3);

@@ -4,7 +4,9 @@ mod building;
 #[path = "../differential/mod.rs"]
 mod differential;
 mod evaluator;
+mod facts;
 mod handed_on;
+mod machines;
 mod model;
 mod random;
 mod rewrites;

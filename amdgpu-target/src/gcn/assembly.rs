@@ -1,6 +1,6 @@
 //! What the constraints of inline assembly mean. LangRef lists them, under "Supported Constraint Code List".
 
-use super::{Features, RegClass, Subtarget, reg, registers};
+use super::{CLASSES_BY_SIZE, Features, RegClass, Subtarget, reg, registers};
 use isel_codegen::{AsmConstraints, AsmRegisters};
 use isel_runtime::{AsmPlace, PhysReg, Refusal, RegClassId, TypeKind, ValueType};
 
@@ -10,19 +10,6 @@ enum Bank {
     Vector,
     Accumulator,
 }
-
-/// The accumulators of each size in dwords: all of them, and those that start at an even number.
-#[rustfmt::skip]
-const ACCUMULATORS: [(u32, RegClass, RegClass); 14] = {
-    use RegClass::*;
-    [
-        (1, AGPR_32, AGPR_32), (2, AReg_64, AReg_64_Align2), (3, AReg_96, AReg_96_Align2),
-        (4, AReg_128, AReg_128_Align2), (5, AReg_160, AReg_160_Align2), (6, AReg_192, AReg_192_Align2),
-        (7, AReg_224, AReg_224_Align2), (8, AReg_256, AReg_256_Align2), (9, AReg_288, AReg_288_Align2),
-        (10, AReg_320, AReg_320_Align2), (11, AReg_352, AReg_352_Align2), (12, AReg_384, AReg_384_Align2),
-        (16, AReg_512, AReg_512_Align2), (32, AReg_1024, AReg_1024_Align2),
-    ]
-};
 
 /// The scalar registers with names of their own, and their dwords.
 const SPECIAL: [(&str, PhysReg, u32); 10] = [
@@ -83,10 +70,8 @@ impl Subtarget {
                 return Err(Refusal::new("this CPU has no accumulation registers"));
             }
             Bank::Accumulator => {
-                let size = ACCUMULATORS.iter().find(|size| size.0 == dwords);
-                size.map(|size| {
-                    if self.has(Features::GFX90A_INSTS) { size.2 } else { size.1 }.into()
-                })
+                let size = CLASSES_BY_SIZE.iter().find(|size| size.dwords == dwords);
+                size.map(|size| registers::actual_class(self, size.accumulator))
             }
         };
         class.ok_or_else(|| Refusal::new(format!("no operand of assembly has {dwords} dwords")))

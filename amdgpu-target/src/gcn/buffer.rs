@@ -1,7 +1,10 @@
 //! Buffer intrinsics: their memory operands, their data as dwords, and their offsets.
 
 use super::abi::Convention;
-use super::{Features, Generation, Subtarget, TABLES, node, reg, space};
+use super::{
+    BufferCall, BufferData as Data, Features, Generation, Subtarget, TABLES, buffer_call,
+    buffer_transfer, node, reg, space,
+};
 use isel_codegen::ir::Instruction;
 use isel_codegen::{Build, Context, Pointer, base_and_offset, known_bits};
 use isel_runtime::{
@@ -15,57 +18,17 @@ const I32: ValueType = ValueType::I32;
 /// The policy bit that makes an access volatile. No instruction holds it.
 pub(super) const VOLATILE: u64 = 1 << 31;
 
-/// What an intrinsic does with its data.
-#[derive(Clone, Copy, PartialEq)]
-enum Data {
-    /// Moves its bytes.
-    Bytes,
-    /// Converts each of its lanes.
-    Format,
-    /// Computes with its bits.
-    Atomic,
-    /// Computes with it as the floats that it is.
-    FloatAtomic,
-}
-
-/// A buffer intrinsic's use of data, and the number of data operands before its descriptor.
-fn classify(intrinsic: Opcode) -> Option<(Data, usize)> {
-    let name = TABLES.description.node(intrinsic)?.name.strip_prefix("llvm.amdgcn.")?;
-    let name = ["raw.", "struct.", "s."].iter().find_map(|flavor| name.strip_prefix(flavor))?;
-    Some(match name.strip_prefix("ptr.").unwrap_or(name) {
-        "buffer.load" | "atomic.buffer.load" => (Data::Bytes, 0),
-        "buffer.store" => (Data::Bytes, 1),
-        "buffer.load.format" | "tbuffer.load" => (Data::Format, 0),
-        "buffer.store.format" | "tbuffer.store" => (Data::Format, 1),
-        other => match other.strip_prefix("buffer.atomic.")? {
-            "fadd" | "fmin" | "fmax" => (Data::FloatAtomic, 1),
-            "cmpswap" => (Data::Atomic, 2),
-            _ => (Data::Atomic, 1),
-        },
-    })
-}
-
 /// Whether an intrinsic loads from a buffer straight into the LDS.
 pub(super) fn loads_into_lds(intrinsic: Opcode) -> bool {
-    TABLES.description.opcode_name(intrinsic).ends_with(".buffer.load.lds")
+    buffer_transfer(intrinsic).is_some()
 }
 
 /// Which argument of a vector buffer intrinsic is the scalar offset: the last that is no immediate.
 pub(super) fn scalar_offset_position(intrinsic: Opcode) -> Option<usize> {
     let is_vector_access = loads_into_lds(intrinsic)
-        || intrinsic != node::int_amdgcn_s_buffer_load && classify(intrinsic).is_some();
+        || intrinsic != node::int_amdgcn_s_buffer_load && buffer_call(intrinsic).is_some();
     let node = TABLES.description.node(intrinsic).filter(|_| is_vector_access)?;
     (0..usize::from(node.operands?)).rfind(|position| node.immediate_operands >> position & 1 == 0)
-}
-
-fn is_atomic_load(intrinsic: Opcode) -> bool {
-    matches!(
-        intrinsic,
-        node::int_amdgcn_raw_atomic_buffer_load
-            | node::int_amdgcn_raw_ptr_atomic_buffer_load
-            | node::int_amdgcn_struct_atomic_buffer_load
-            | node::int_amdgcn_struct_ptr_atomic_buffer_load
-    )
 }
 
 /// The access of a call. Lowering gives it its type.
@@ -74,7 +37,7 @@ pub(super) fn memory(
     intrinsic: Opcode,
     call: &Instruction,
 ) -> Option<MemOperand> {
-    let (data, inputs) = classify(intrinsic)?;
+    let &BufferCall { data, inputs, is_atomic_load, .. } = buffer_call(intrinsic)?;
     let known = MemFlags::DEREFERENCEABLE;
     if intrinsic == node::int_amdgcn_s_buffer_load {
         return Some(MemOperand::new(
@@ -86,7 +49,7 @@ pub(super) fn memory(
     }
     let mut flags = known
         | match (data, inputs) {
-            (Data::Atomic | Data::FloatAtomic, _) => {
+            (Data::UpdatesBits | Data::UpdatesFloats, _) => {
                 MemFlags::LOAD | MemFlags::STORE | MemFlags::VOLATILE
             }
             (_, 0) => MemFlags::LOAD,
@@ -94,7 +57,7 @@ pub(super) fn memory(
         };
     let arguments = context.function.body.arguments(call);
     // No other kind of access to a buffer keeps llc from moving an atomic load out of a loop.
-    if arguments.last()?.bits()? & VOLATILE != 0 || is_atomic_load(intrinsic) {
+    if arguments.last()?.bits()? & VOLATILE != 0 || is_atomic_load {
         flags |= MemFlags::VOLATILE;
     }
     flags.set(
@@ -102,7 +65,7 @@ pub(super) fn memory(
         inputs == 0 && context.module.attached(call.attachments, "invariant.load").is_some(),
     );
     let mut memory = MemOperand::new(ValueType::UNTYPED, flags, space::BUFFER, 1);
-    let descriptor = *arguments.get(inputs)?;
+    let descriptor = *arguments.get(usize::from(inputs))?;
     if context.module.types.address_space(descriptor.ty).is_some() {
         memory.pointer = Pointer::of(descriptor).map(Pointer::number);
     }
@@ -112,31 +75,41 @@ pub(super) fn memory(
 /// The type in memory of data of type `ty`, as the patterns name it.
 fn memory_type(data: Data, ty: ValueType) -> Option<ValueType> {
     match (data, ty.bits()) {
-        (Data::Bytes, 8 | 16) | (Data::Atomic, 32 | 64) => Some(ValueType::int(ty.bits())),
-        (Data::Bytes, bits) if bits % 32 == 0 => Some(I32.with_lanes(bits / 32)),
+        (Data::MovesBytes, 8 | 16) | (Data::UpdatesBits, 32 | 64) => {
+            Some(ValueType::int(ty.bits()))
+        }
+        (Data::MovesBytes, bits) if bits % 32 == 0 => Some(I32.with_lanes(bits / 32)),
         // The hardware converts to and from `half`.
-        (Data::Format, _) if ty.kind() == TypeKind::BFloat => None,
-        (Data::Format, _) if matches!(ty.element_bits(), 16 | 32) && ty.lanes() <= 4 => {
+        (Data::ConvertsLanes, _) if ty.kind() == TypeKind::BFloat => None,
+        (Data::ConvertsLanes, _) if matches!(ty.element_bits(), 16 | 32) && ty.lanes() <= 4 => {
             Some(ty.to_int().with_lanes(ty.lanes()))
         }
-        (Data::FloatAtomic, 32 | 64) => Some(ty),
+        (Data::UpdatesFloats, 32 | 64) => Some(ty),
         _ => None,
     }
 }
 
 /// Checks a load that also returns a status, which is how IR asks for TFE.
-fn check_status(subtarget: &Subtarget, dag: &Dag, node: Value, data: Data) -> Result<(), Refusal> {
-    let name = TABLES.description.opcode_name(dag.opcode(node));
+fn check_status(
+    subtarget: &Subtarget,
+    dag: &Dag,
+    node: Value,
+    call: &BufferCall,
+) -> Result<(), Refusal> {
+    let data = call.data;
     Err(Refusal::new(match dag.data_types(node)[..] {
         [_, I32] if subtarget.has(Features::GFX90A_INSTS) => "this CPU has no TFE",
-        [_, I32] if name.contains(".tbuffer.") => "a typed buffer load cannot have TFE",
-        [_, I32] if data == Data::Format && name.contains(".raw.") => {
+        [_, I32] if call.is_typed => "a typed buffer load cannot have TFE",
+        [_, I32] if data == Data::ConvertsLanes && call.is_raw => {
             "a raw format load cannot have TFE"
         }
-        [ty, I32] if data == Data::Format && ty.element_bits() == 16 => {
+        [ty, I32] if data == Data::ConvertsLanes && ty.element_bits() == 16 => {
             "a d16 format load cannot have TFE"
         }
-        [_, I32] if matches!(data, Data::Bytes | Data::Format) && dag.chain(node).is_some() => {
+        [_, I32]
+            if matches!(data, Data::MovesBytes | Data::ConvertsLanes)
+                && dag.chain(node).is_some() =>
+        {
             return Ok(());
         }
         _ => "the call's types do not fit the intrinsic",
@@ -221,15 +194,16 @@ pub(super) fn lower(
     else {
         return Ok(None);
     };
-    let Some((data, inputs)) = classify(dag.opcode(node)) else { return Ok(None) };
+    let Some(call) = buffer_call(dag.opcode(node)) else { return Ok(None) };
+    let (data, inputs) = (call.data, usize::from(call.inputs));
     let returns = dag.data_result_count(node);
     let has_status = returns > 1;
     if has_status {
-        check_status(subtarget, dag, node, data)?;
+        check_status(subtarget, dag, node, call)?;
     }
-    if data == Data::Bytes
+    if data == Data::MovesBytes
         && !has_status
-        && !is_atomic_load(dag.opcode(node))
+        && !call.is_atomic_load
         && let Some(results) = in_pieces(subtarget, dag, node, inputs == 1)
     {
         return Ok(Some(results));
@@ -242,15 +216,16 @@ pub(super) fn lower(
     }
     memory.ty = memory_type(data, ty)
         .ok_or_else(|| Refusal::new(format!("no buffer instruction accesses {ty}")))?;
-    if data == Data::Bytes && returns == 1 && ty.bits() < 32 {
+    if data == Data::MovesBytes && returns == 1 && ty.bits() < 32 {
         memory.extension = Extension::Zero;
     }
     // Some CPUs keep each 16-bit lane in a dword of its own.
-    let spread =
-        data == Data::Format && ty.element_bits() == 16 && subtarget.has(Features::UNPACKED_D16);
+    let spread = data == Data::ConvertsLanes
+        && ty.element_bits() == 16
+        && subtarget.has(Features::UNPACKED_D16);
     let mut held = I32.with_lanes(if spread { ty.lanes() } else { ty.bits().div_ceil(32) });
     // Each dword is checked against the bounds on its own, so a fourth does no harm.
-    let is_vector_load = data == Data::Bytes && returns == 1 && dag.chain(node).is_some();
+    let is_vector_load = data == Data::MovesBytes && returns == 1 && dag.chain(node).is_some();
     if is_vector_load && held.lanes() == 3 && !subtarget.has(Features::CI_INSTS) {
         (held, memory.ty) = (ValueType::V4I32, ValueType::V4I32);
     }

@@ -1,9 +1,7 @@
 //! What the float mode means for selection.
 
-use super::{Generation, Inst, Subtarget, node};
-use isel_codegen::Build;
-use isel_runtime::{Dag, InstId, NodeSpec, Opcode, Results, Value, ValueType};
-use smallvec::{SmallVec, smallvec};
+use super::{Generation, Subtarget, arithmetic, node};
+use isel_runtime::{Dag, Opcode, Value, ValueType};
 
 /// Whether a value is no signalling NaN, and no denormal that the mode would flush.
 pub(super) fn is_canonical(subtarget: &Subtarget, dag: &Dag, value: Value) -> bool {
@@ -26,11 +24,7 @@ fn is_canonical_within(subtarget: &Subtarget, dag: &Dag, value: Value, depth: u3
         O::FCANONICALIZE | O::SINT_TO_FP | O::UINT_TO_FP | O::FP16_TO_FP => true,
         // Once it is taken apart, a difference from -0 becomes a negation.
         O::FSUB if dag.opcode(operands[0]) == O::BUILD_VECTOR => results_are && all(&operands[1..]),
-        O::FADD | O::FSUB | O::FMUL | O::FMA | O::FMAD | O::FDIV | O::FSQRT => results_are,
-        O::FLDEXP | O::FP_ROUND | node::int_amdgcn_div_fixup => results_are,
-        node::int_amdgcn_rcp | node::int_amdgcn_rsq | node::int_amdgcn_sqrt => results_are,
-        node::int_amdgcn_log | node::int_amdgcn_exp2 | node::int_amdgcn_fract => results_are,
-        node::int_amdgcn_sin | node::int_amdgcn_cos => results_are,
+        opcode if arithmetic(opcode).is_some() => results_are,
         // gfx6 rounds an f64 by its bits, which leaves a NaN as it is.
         O::FTRUNC | O::FCEIL | O::FFLOOR | O::FROUNDEVEN => {
             element != ValueType::F64 || subtarget.generation > Generation::Gfx6
@@ -73,78 +67,4 @@ pub(super) fn is_never_denormal(dag: &Dag, value: Value) -> bool {
         (Opcode::FP16_TO_FP | Opcode::SINT_TO_FP | Opcode::UINT_TO_FP, _) => true,
         (opcode, _) => opcode == node::int_amdgcn_frexp_mant,
     }
-}
-
-/// Instructions that stay together, in this order.
-struct Sequence<'a> {
-    dag: &'a mut Dag,
-    glue: Option<Value>,
-}
-
-impl Sequence<'_> {
-    fn push(
-        &mut self,
-        instruction: impl Into<InstId>,
-        types: &[ValueType],
-        operands: &[Value],
-    ) -> Value {
-        let spec = NodeSpec::new(instruction.into(), types, operands).glue(self.glue).giving_glue();
-        let node = self.dag.build(spec);
-        self.glue = self.dag.glue_result(node);
-        node
-    }
-
-    fn immediate(&mut self, bits: u64) -> Value {
-        self.dag.target_constant(ValueType::I32, bits)
-    }
-
-    /// A float instruction, whose first source may be negated.
-    fn compute(&mut self, instruction: Inst, negate: bool, sources: &[Value]) -> Value {
-        let none = self.immediate(0);
-        let mut operands: SmallVec<[Value; 8]> = sources.iter().flat_map(|&x| [none, x]).collect();
-        operands[0] = self.immediate(negate.into());
-        operands.extend([none, none]);
-        self.push(instruction, &[ValueType::F32], &operands)
-    }
-}
-
-/// Selects `refine_quotient`, with `f32` denormals turned on for just its own instructions.
-pub(super) fn refine_with_denormals(
-    subtarget: &Subtarget,
-    dag: &mut Dag,
-    node: Value,
-) -> Option<Results> {
-    /// The two bits of `MODE` that keep `f32` denormals, as `s_setreg` names them.
-    const F32_DENORMALS_FIELD: u64 = 1 | 4 << 6 | 1 << 11;
-    const KEEP: u32 = 3;
-
-    let [numerator, denominator, estimate] = dag.as_node(node, node::refine_quotient)?;
-    let mode = subtarget.mode;
-    let mut steps = Sequence { dag, glue: None };
-    let field = steps.immediate(F32_DENORMALS_FIELD);
-    let saved =
-        mode.dynamic_denormals.then(|| steps.push(Inst::S_GETREG_B32, &[ValueType::I32], &[field]));
-    let set_mode = |steps: &mut Sequence<'_>, bits: u32, saved: Option<Value>| {
-        if subtarget.generation >= Generation::Gfx10 && !mode.dynamic_denormals {
-            let others = if mode.f64_f16_denormals { KEEP << 2 } else { 0 };
-            let both = steps.immediate((bits | others).into());
-            steps.push(Inst::S_DENORM_MODE, &[], &[both]);
-        } else {
-            let value = saved.unwrap_or_else(|| steps.dag.word(bits));
-            steps.push(Inst::S_SETREG_B32, &[], &[value, field]);
-        }
-    };
-
-    set_mode(&mut steps, KEEP, None);
-    let (fma, one) = (Inst::V_FMA_F32, steps.immediate(1f32.to_bits().into()));
-    let error = steps.compute(fma, true, &[denominator, estimate, one]);
-    let reciprocal = steps.compute(fma, false, &[error, estimate, estimate]);
-    let first = steps.compute(Inst::V_MUL_F32, false, &[numerator, reciprocal]);
-    let residual = steps.compute(fma, true, &[denominator, first, numerator]);
-    let quotient = steps.compute(fma, false, &[residual, reciprocal, first]);
-    let residual = steps.compute(fma, true, &[denominator, quotient, numerator]);
-    set_mode(&mut steps, 0, saved);
-    // Nothing else uses the last instruction, so a result passes through it.
-    let residual = steps.push(InstId::COPY, &[ValueType::F32], &[residual]);
-    Some(smallvec![residual, reciprocal, quotient])
 }

@@ -1,9 +1,7 @@
 //! The methods that the pattern files name. Each is one call into a family's module.
 
 use super::address::{global, lds, private, scalar};
-use super::{
-    Gcn, Hooks, Subtarget, buffer, bytes, classes, float, image, matrix, modifiers, operands,
-};
+use super::{Gcn, Hooks, Subtarget, buffer, bytes, classes, image, matrix, operands};
 use isel_runtime::{
     Dag, MachineFunction, MachineInst, NodeFlags, Refusal, Results, Value, ValueType,
 };
@@ -18,26 +16,6 @@ type InBuffer = Option<(Value, Value, Value, i64)>;
 impl Hooks for Gcn {
     fn subtarget(&self) -> &Subtarget {
         &self.subtarget
-    }
-
-    fn source_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
-        Some(modifiers::source(dag, value))
-    }
-
-    fn negation_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
-        Some(modifiers::negation(dag, value))
-    }
-
-    fn packed_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
-        Some(modifiers::packed(dag, value))
-    }
-
-    fn mixed_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<(Value, i64)> {
-        Some(modifiers::mixed(dag, value))
-    }
-
-    fn no_modifiers(&mut self, dag: &mut Dag, value: Value) -> Option<[Value; 1]> {
-        (modifiers::source(dag, value).0 == value).then_some([value])
     }
 
     fn moved_bytes(&mut self, dag: &mut Dag, value: Value) -> TwiceIndexed {
@@ -164,14 +142,6 @@ impl Hooks for Gcn {
 
     fn scalar_buffer_offset(&mut self, dag: &mut Dag, offset: Value) -> Indexed {
         buffer::split_scalar_offset(&self.subtarget, dag, offset)
-    }
-
-    fn refine_with_denormals(
-        &mut self,
-        dag: &mut Dag,
-        node: Value,
-    ) -> Result<Option<Results>, Refusal> {
-        Ok(float::refine_with_denormals(&self.subtarget, dag, node))
     }
 
     fn refuse_image(&mut self, dag: &mut Dag, node: Value) -> Result<Option<Results>, Refusal> {

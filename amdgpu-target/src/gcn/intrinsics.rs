@@ -1,12 +1,10 @@
-//! What the patterns of the memory and barrier intrinsics cannot say.
+//! What the patterns of the memory intrinsics cannot say.
 
 use super::abi::{Convention, Stage};
-use super::{Generation, Subtarget, TABLES, buffer, node, space};
+use super::{Generation, MemoryEffect, Subtarget, buffer, memory_intrinsic, node, space};
 use isel_codegen::ir::{Instruction, Operand};
 use isel_codegen::{Build, Context, Pointer};
-use isel_runtime::{
-    Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Results, Value, ValueType,
-};
+use isel_runtime::{Dag, MemFlags, MemOperand, Opcode, Refusal, Results, Value, ValueType};
 use smallvec::smallvec;
 
 /// The access of an intrinsic that reads or updates what its first argument points to.
@@ -15,27 +13,24 @@ pub(super) fn memory(
     intrinsic: Opcode,
     call: &Instruction,
 ) -> Option<MemOperand> {
-    let name = TABLES.description.node(intrinsic)?.name.strip_prefix("llvm.amdgcn.")?;
-    if name.ends_with(".load.lds") {
-        return transfer_memory(context.function.body.arguments(call));
-    }
-    let is_counter = matches!(intrinsic, node::int_amdgcn_ds_append | node::int_amdgcn_ds_consume);
-    // Without an access of their own, llc would fence these as atomics.
-    if name.starts_with("ds.gws.") || name.ends_with(".rtn") && name.starts_with("ds.") {
-        let mut flags = MemFlags::STORE;
-        flags.set(MemFlags::LOAD, intrinsic != node::int_amdgcn_ds_gws_init);
-        return Some(MemOperand::new(ValueType::I32, flags, space::REGION, 4));
-    }
-    let only_reads = name.starts_with("global.load.tr.");
-    let families = ["flat.atomic.", "global.atomic.", "atomic.", "ds.ordered."];
-    if !is_counter && !only_reads && !families.iter().any(|family| name.starts_with(family)) {
-        return None;
+    let effect = memory_intrinsic(intrinsic)?.effect;
+    match effect {
+        MemoryEffect::LoadsIntoLds => {
+            return transfer_memory(context.function.body.arguments(call));
+        }
+        // Without an access of their own, llc would fence these as atomics.
+        MemoryEffect::WritesGds | MemoryEffect::UpdatesGds => {
+            let mut flags = MemFlags::STORE;
+            flags.set(MemFlags::LOAD, effect == MemoryEffect::UpdatesGds);
+            return Some(MemOperand::new(ValueType::I32, flags, space::REGION, 4));
+        }
+        _ => {}
     }
     let types = &context.module.types;
     let pointer = *context.function.body.operands(call).get(1)?;
     let mut flags = MemFlags::LOAD;
-    flags.set(MemFlags::STORE | MemFlags::VOLATILE, !only_reads);
-    flags.set(MemFlags::DIVERGENT, !is_counter);
+    flags.set(MemFlags::STORE | MemFlags::VOLATILE, effect != MemoryEffect::ReadsPointee);
+    flags.set(MemFlags::DIVERGENT, effect != MemoryEffect::CountsAtPointee);
     let mut ty = ValueType::I32;
     types.for_each_leaf(call.ty, 0, &mut |leaf, _| ty = leaf);
     let align = ty.bytes().next_power_of_two();
@@ -51,35 +46,6 @@ fn transfer_memory(arguments: &[Operand]) -> Option<MemOperand> {
     let mut flags = MemFlags::LOAD | MemFlags::STORE;
     flags.set(MemFlags::VOLATILE, policy & buffer::VOLATILE != 0);
     Some(MemOperand::new(ValueType::int(8 * size.clamp(1, 4) as u32), flags, space::FLAT, 1))
-}
-
-/// gfx12 signals the workgroup's barrier and waits for it in two steps.
-pub(super) fn split_barrier(subtarget: &Subtarget, dag: &mut Dag, node: Value) -> Option<Results> {
-    const WORKGROUP_BARRIER: u64 = u64::MAX;
-    if dag.opcode(node) != node::int_amdgcn_s_barrier || subtarget.generation < Generation::Gfx12 {
-        return None;
-    }
-    let steps = [
-        (node::int_amdgcn_s_barrier_signal, ValueType::I32),
-        (node::int_amdgcn_s_barrier_wait, ValueType::I16),
-    ];
-    let chain = steps.into_iter().fold(dag.chain(node)?, |chain, (step, ty)| {
-        let barrier = [dag.target_constant(ty, WORKGROUP_BARRIER)];
-        dag.build(NodeSpec::new(step, &[], &barrier).chain(chain))
-    });
-    Some(smallvec![chain])
-}
-
-/// Writes the mode and the exceptions, each to its hardware register.
-pub(super) fn set_environment(dag: &mut Dag, node: Value) -> Option<Results> {
-    const FIELDS: [u64; 2] = [1 | 22 << 11, 3 | 4 << 11];
-    let whole = Some(dag.operand(node, 0)).filter(|&whole| dag.ty(whole) == ValueType::I64)?;
-    let halves = dag.split(whole, ValueType::I32, 2);
-    let chain = FIELDS.into_iter().zip(halves).fold(dag.chain(node)?, |chain, (field, half)| {
-        let operands = [dag.target_constant(ValueType::I32, field), half];
-        dag.build(NodeSpec::new(node::int_amdgcn_s_setreg, &[], &operands).chain(chain))
-    });
-    Some(smallvec![chain])
 }
 
 /// Gives a transposing load a result of dwords, whatever its elements are.

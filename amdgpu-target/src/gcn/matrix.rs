@@ -1,6 +1,6 @@
 //! The operands of matrix products.
 
-use super::TABLES;
+use super::matrix_product;
 use super::modifiers::{ABS, NEG, OP_SEL_HIGH, source, without_bitcasts};
 use isel_codegen::Build;
 use isel_runtime::{Dag, Opcode, Results, Value, ValueType};
@@ -8,10 +8,7 @@ use smallvec::smallvec;
 
 /// Turns the operands and the result of a matrix product into dwords, whatever their elements are.
 pub(super) fn in_dwords(dag: &mut Dag, node: Value) -> Option<Results> {
-    let name = TABLES.description.node(dag.opcode(node))?.name.strip_prefix("llvm.amdgcn.")?;
-    if !["mfma.", "smfmac.", "wmma.", "swmmac."].iter().any(|family| name.starts_with(family)) {
-        return None;
-    }
+    matrix_product(dag.opcode(node))?;
     let dwords = |ty: ValueType| ValueType::I32.with_lanes(ty.bits().div_ceil(32));
     let mut operands = dag.operands(node).to_vec();
     for operand in &mut operands {

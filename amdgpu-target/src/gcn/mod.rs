@@ -2,7 +2,7 @@
 
 mod abi;
 mod access;
-mod actions;
+
 mod address;
 mod assembly;
 mod buffer;
@@ -10,7 +10,7 @@ mod bytes;
 mod classes;
 mod condition;
 mod facts;
-mod features;
+
 mod float;
 mod global_address;
 mod hooks;
@@ -28,6 +28,7 @@ mod settings;
 mod subtarget;
 mod target;
 
+use address_space as space;
 use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::Cuts;
 use isel_codegen::{Error, ErrorKind, Options, Target, is_sign_clear, known_bits, sign_bits};
@@ -35,7 +36,7 @@ use isel_runtime::NodeFlags;
 pub(crate) use llvm::llc::Workarounds;
 pub use prepare::upgrade::triple::cpu_of_triple;
 pub(crate) use subtarget::cpu_names;
-use subtarget::{Features, Generation, Os, Subtarget};
+use subtarget::{Generation, Os, Subtarget};
 
 isel_macros::patterns!(
     "../../../patterns/amdgpu.td",
@@ -51,19 +52,6 @@ pub(crate) const CUTS: Cuts = Cuts {
 
 const DATA_LAYOUT: &str =
     "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5-G1";
-
-/// Address spaces.
-mod space {
-    pub const FLAT: u32 = 0;
-    pub const GLOBAL: u32 = 1;
-    pub const REGION: u32 = 2;
-    pub const LOCAL: u32 = 3;
-    pub const CONSTANT: u32 = 4;
-    pub const PRIVATE: u32 = 5;
-    pub const CONSTANT_32: u32 = 6;
-    pub const BUFFER_FAT: u32 = 7;
-    pub const BUFFER: u32 = 8;
-}
 
 /// The state of selection.
 struct Gcn {
@@ -82,15 +70,17 @@ impl Gcn {
     fn new(options: &Options) -> Result<Self, Error> {
         let subtarget = Subtarget::new(&options.cpu, &options.features)
             .map_err(|why| Error::of(ErrorKind::Options, why))?;
-        Ok(Self {
+        let mut target = Bound(Self {
             options: options.clone(),
-            actions: actions::actions(&subtarget),
+            actions: Actions::default(),
             subtarget,
             attributes: Default::default(),
             abi: Default::default(),
             shared_memory: Default::default(),
             needs_guards: false,
-        })
+        });
+        target.0.actions = Actions::stated(&TABLES, &target);
+        Ok(target.0)
     }
 }
 

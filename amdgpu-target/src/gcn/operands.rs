@@ -1,11 +1,8 @@
 //! Keeps a vector instruction within the scalar registers that it may read.
 
-use super::{Generation, RegClass, Subtarget, TABLES, reg, registers};
+use super::{Generation, RegClass, Subtarget, TABLES, narrow_bus, reg, registers};
 use isel_runtime::{MachineFunction, MachineInst, Operand, VirtReg};
 use smallvec::SmallVec;
-
-/// `HasNarrowBus` in `TSFlags`.
-const NARROW_BUS: u64 = 1 << 2;
 
 /// Copies the scalar sources that the constant bus has no room for into vector registers.
 pub(super) fn limit_scalar_sources(
@@ -14,7 +11,8 @@ pub(super) fn limit_scalar_sources(
     instruction: &mut MachineInst,
 ) {
     let desc = TABLES.description.instruction(instruction.opcode);
-    let is_wide = subtarget.generation >= Generation::Gfx10 && desc.target_flags & NARROW_BUS == 0;
+    let is_wide =
+        subtarget.generation >= Generation::Gfx10 && narrow_bus(instruction.opcode).is_none();
     let inputs = &desc.operands[desc.results.into()..];
     // A lane mask takes up room, and cannot move.
     let reads_mask = desc.implicit_uses.contains(&reg::VCC)

@@ -1,7 +1,7 @@
 //! How the triple and a function's attributes change the subtarget.
 
 use super::subtarget::{FloatMode, Os, Subtarget};
-use super::{Gcn, Generation, abi::Convention, actions};
+use super::{Gcn, Generation, abi::Convention};
 use crate::attributes;
 use isel_codegen::ir::Function;
 use isel_runtime::Refusal;
@@ -114,11 +114,7 @@ impl Gcn {
                 .unwrap_or(0);
         subtarget.flat_reaches_private =
             !convention.is_entry() || subtarget.uses_flat_scratch() || has_stack(function);
-        let changed = subtarget != self.subtarget;
-        if changed {
-            self.actions = actions::actions(&subtarget);
-            self.subtarget = subtarget;
-        }
-        Ok(changed)
+        subtarget.is_entry = convention.is_entry();
+        Ok(std::mem::replace(&mut self.subtarget, subtarget) != self.subtarget)
     }
 }

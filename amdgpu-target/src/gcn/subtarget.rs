@@ -1,6 +1,7 @@
 //! The GPU that a function is selected for.
 
-pub use super::features::Features;
+use super::{Features, GPUS, Gpu};
+use crate::names::unknown;
 
 /// A family of GPUs with one instruction encoding, oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,48 +55,18 @@ impl Default for FloatMode {
     }
 }
 
-/// The CPUs that are named `gfx` and their version.
-const NUMBERED: &str = "gfx600 gfx601 gfx602 gfx700 gfx701 gfx702 gfx703 gfx704 gfx705 gfx801 \
-    gfx802 gfx803 gfx805 gfx810 gfx900 gfx902 gfx904 gfx906 gfx908 gfx909 gfx90a gfx90c gfx940 \
-    gfx941 gfx942 gfx1010 gfx1011 gfx1012 gfx1013 gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 \
-    gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1200 gfx1201";
-
-/// The other CPUs, each with a version that has its features. No real GPU is 0x901 or 0.
-#[rustfmt::skip]
-const ALIASES: &[(&str, u16)] = &[
-    ("tahiti", 0x600), ("pitcairn", 0x601), ("verde", 0x601), ("hainan", 0x602), ("oland", 0x602),
-    ("kaveri", 0x700), ("hawaii", 0x701), ("kabini", 0x703), ("mullins", 0x703), ("bonaire", 0x704),
-    ("carrizo", 0x801), ("iceland", 0x802), ("tonga", 0x802), ("fiji", 0x803), ("polaris10", 0x803),
-    ("polaris11", 0x803), ("tongapro", 0x805), ("stoney", 0x810),
-    ("gfx9-generic", 0x901), ("gfx10-1-generic", 0x1010), ("gfx10-3-generic", 0x1030),
-    ("gfx11-generic", 0x1100), ("gfx12-generic", 0x1200), ("generic", 0), ("generic-hsa", 0),
-];
-
-fn cpus() -> impl Iterator<Item = (&'static str, u16)> {
-    let version = |name: &str| u16::from_str_radix(name.strip_prefix("gfx")?, 16).ok();
-    let numbered = NUMBERED.split(' ').filter_map(move |name| Some((name, version(name)?)));
-    numbered.chain(ALIASES.iter().copied())
+pub(crate) fn cpu_names() -> impl Iterator<Item = &'static str> {
+    GPUS.iter().map(|gpu| gpu.name)
 }
 
-pub(crate) fn cpu_names() -> impl Iterator<Item = &'static str> {
-    cpus().map(|(name, _)| name)
+fn gpu(name: &str) -> Option<&'static Gpu> {
+    GPUS.iter().find(|gpu| gpu.name == name)
 }
 
 /// Whether two names are of one GPU, as `fiji` and `gfx803` are. A generic target is only itself.
 pub(super) fn is_same_cpu(first: &str, second: &str) -> bool {
-    let version =
-        |name: &str| cpus().find(|&(known, _)| known == name && !name.contains("-generic"));
-    first == second || version(first).zip(version(second)).is_some_and(|(a, b)| a.1 == b.1)
-}
-
-/// Finds `name`, or says which name is nearest.
-fn look_up<T, I: Iterator<Item = (&'static str, T)>>(
-    kind: &str,
-    name: &str,
-    known: impl Fn() -> I,
-) -> Result<(&'static str, T), String> {
-    let found = known().find(|(known, _)| *known == name);
-    found.ok_or_else(|| crate::names::unknown(kind, name, known().map(|(known, _)| known)))
+    let version = |name| gpu(name).filter(|gpu| !gpu.is_family).map(|gpu| gpu.version);
+    first == second || version(first).is_some_and(|it| Some(it) == version(second))
 }
 
 /// A CPU with its features, and the settings of the function that bear on selection.
@@ -116,6 +87,8 @@ pub struct Subtarget {
     /// Whether a flat pointer can reach private memory. It cannot in an entry point that does not
     /// set up `FLAT_SCRATCH`.
     pub flat_reaches_private: bool,
+    /// Whether the hardware starts the function, and no other code calls it.
+    pub is_entry: bool,
 }
 
 impl Subtarget {
@@ -125,16 +98,14 @@ impl Subtarget {
     /// A message that names the unknown CPU or feature, and the nearest known one.
     pub fn new(cpu: &str, changes: &str) -> Result<Self, String> {
         use Generation::*;
-        let (cpu, version) = look_up("CPU", cpu, cpus)?;
-        let mut features = Features::of_version(version);
-        features.set(Features::FLAT, features.contains(Features::FLAT) || cpu == "generic-hsa");
-        if cpu == "gfx11-generic" {
-            features -= Features::MORE_VGPRS;
-        }
+        let &Gpu { name: cpu, version, mut features, .. } =
+            gpu(cpu).ok_or_else(|| unknown("CPU", cpu, cpu_names()))?;
         let (mut asked, mut refused) = (Features::empty(), Features::empty());
         for change in changes.split(',').map(str::trim).filter(|change| !change.is_empty()) {
             let name = change.strip_prefix(['+', '-']).unwrap_or(change);
-            let (_, feature) = look_up("feature", name, Features::names)?;
+            let names = Features::FEATURES.iter().map(|feature| feature.name);
+            let feature =
+                Features::named(name).ok_or_else(|| unknown("feature", name, names))?.itself;
             asked.set(feature, !change.starts_with('-'));
             refused.set(feature, change.starts_with('-'));
         }
@@ -168,6 +139,7 @@ impl Subtarget {
             mode: FloatMode::default(),
             address_high_bits: 0,
             flat_reaches_private: true,
+            is_entry: true,
         })
     }
 

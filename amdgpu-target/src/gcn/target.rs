@@ -3,7 +3,7 @@
 use super::abi::{Abi, Convention};
 use super::global_address::SharedMemory;
 use super::{
-    Bound, CUTS, Gcn, TABLES, access, actions, buffer, image, intrinsics, lanes, llvm, matrix,
+    Bound, CUTS, Gcn, TABLES, access, buffer, image, intrinsics, lanes, llvm, mask_use, matrix,
     node, prepare, registers, settings, space,
 };
 use isel_codegen::ir::{Function, Instruction, Module};
@@ -60,7 +60,7 @@ impl Target for Bound<Gcn> {
 
     fn begin_module(&mut self, _: &Module, triple: &str) -> Result<(), Refusal> {
         self.0.subtarget.os = settings::os_of(triple)?;
-        self.0.actions = actions::actions(&self.0.subtarget);
+
         Ok(())
     }
 
@@ -71,6 +71,9 @@ impl Target for Bound<Gcn> {
     fn begin_function(&mut self, _: &Module, function: &Function) -> Result<bool, Refusal> {
         let convention = Convention::of(&function.signature)?;
         let changed = self.0.adopt_settings(function, convention)?;
+        if changed {
+            self.0.actions = Actions::stated(&TABLES, self);
+        }
         self.0.abi = Abi::new(convention);
         self.0.shared_memory = SharedMemory::new(function);
         Ok(changed)
@@ -188,7 +191,7 @@ impl Target for Bound<Gcn> {
             node::int_amdgcn_global_load_tr_b128 => {
                 return Ok(intrinsics::transposed_in_dwords(context.dag, node));
             }
-            node::int_set_fpenv => return Ok(intrinsics::set_environment(context.dag, node)),
+            Opcode::SELECT => return Ok(crate::choices::constant_last(context.dag, node)),
             node::int_amdgcn_groupstaticsize => return Ok(gcn.lower_static_size(context)),
             node::int_amdgcn_ds_ordered_add | node::int_amdgcn_ds_ordered_swap => {
                 let convention = gcn.abi.convention;
@@ -198,9 +201,7 @@ impl Target for Bound<Gcn> {
             _ => {}
         }
         let dag = &mut *context.dag;
-        let lowered = lanes::in_dwords(dag, node)
-            .or_else(|| matrix::in_dwords(dag, node))
-            .or_else(|| intrinsics::split_barrier(&gcn.subtarget, dag, node));
+        let lowered = lanes::in_dwords(dag, node).or_else(|| matrix::in_dwords(dag, node));
         if let Some(results) = lowered {
             return Ok(Some(results));
         }
@@ -234,19 +235,10 @@ impl Lanes for Gcn {
     }
 
     fn mask_operand(&self, intrinsic: Opcode) -> Option<usize> {
-        match intrinsic {
-            node::int_amdgcn_else | node::int_amdgcn_loop | node::int_amdgcn_end_cf => Some(0),
-            node::int_amdgcn_if_break => Some(1),
-            _ => None,
-        }
+        mask_use(intrinsic)?.operand.map(|position| position as usize)
     }
 
     fn branching_node(&self, intrinsic: Opcode) -> Option<Opcode> {
-        match intrinsic {
-            node::int_amdgcn_if => Some(node::branch_if),
-            node::int_amdgcn_else => Some(node::branch_else),
-            node::int_amdgcn_loop => Some(node::branch_loop),
-            _ => None,
-        }
+        mask_use(intrinsic)?.branch
     }
 }

@@ -2,7 +2,7 @@
 
 mod abi;
 mod access;
-mod actions;
+
 mod addresses;
 mod hooks;
 mod mir;
@@ -12,6 +12,7 @@ mod subtarget;
 mod swizzle;
 mod target;
 
+use address_space as space;
 use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::Cuts;
 use isel_codegen::{Error, ErrorKind, Options, Target, is_sign_clear, known_bits, sign_bits};
@@ -26,17 +27,6 @@ pub(crate) const CUTS: Cuts = Cuts {
     start: "-start-before=finalize-isel",
     default_triple: "r600--",
 };
-
-/// Address spaces.
-mod space {
-    pub const GLOBAL: u32 = 1;
-    pub const LOCAL: u32 = 3;
-    pub const CONSTANT: u32 = 4;
-    pub const PRIVATE: u32 = 5;
-    pub const PARAMETERS: u32 = 7;
-    pub const FIRST_BUFFER: u32 = 8;
-    pub const LAST_BUFFER: u32 = 23;
-}
 
 /// The state of selection.
 struct R600 {
@@ -53,12 +43,14 @@ struct R600 {
 pub fn target(options: &Options) -> Result<impl Target + use<>, Error> {
     let subtarget = Subtarget::new(&options.cpu, &options.features)
         .map_err(|why| Error::of(ErrorKind::Options, why))?;
-    Ok(Bound(R600 {
+    let mut target = Bound(R600 {
         options: options.clone(),
-        actions: actions::actions(&subtarget),
+        actions: Actions::default(),
         subtarget,
         abi: Default::default(),
         local_memory: Default::default(),
         own_data: Default::default(),
-    }))
+    });
+    target.0.actions = Actions::stated(&TABLES, &target);
+    Ok(target)
 }

@@ -4,9 +4,6 @@ use super::{Inst, TABLES, node, reg};
 use isel_runtime::{Dag, MachineFunction, MachineInst, Opcode, Operand, PhysReg, Value, ValueType};
 use smallvec::SmallVec;
 
-/// The `TSFlags` of `AluInst`.
-const IS_NARROW: u64 = 1;
-
 /// The `sel` of a source that is in no constant buffer.
 const NO_SELECTOR: i64 = -1;
 
@@ -88,7 +85,7 @@ fn immediate(dag: &mut Dag, bits: u32) -> Value {
 /// constant buffers' rows; what goes beyond that is moved into a register first.
 pub(super) fn place(function: &mut MachineFunction, instruction: &mut MachineInst) {
     let description = TABLES.description.instruction(instruction.opcode);
-    let to_selector = if description.target_flags & IS_NARROW != 0 { 3 } else { 4 };
+    let to_selector = if super::narrow_instruction(instruction.opcode).is_some() { 3 } else { 4 };
     let mut operands = SmallVec::<[_; 24]>::from_slice(instruction.operands(function));
     let (mut literal, mut halves) = (None, SmallVec::<[i64; 2]>::new());
     for (at, operand) in description.operands.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! The GPU that a function is selected for.
 
+use super::{Features, INSTRUCTION_SETS};
 use crate::names::unknown;
 
 /// The GPUs with one instruction set, oldest first.
@@ -12,42 +13,8 @@ pub enum Generation {
     Cayman,
 }
 
-const CPUS: &[(Generation, &[&str])] = &[
-    (Generation::R600, &["r600", "r630", "rs880", "rv670"]),
-    (Generation::R700, &["rv710", "rv730", "rv770"]),
-    (
-        Generation::Evergreen,
-        &["cedar", "cypress", "juniper", "redwood", "sumo", "barts", "caicos", "turks"],
-    ),
-    (Generation::Cayman, &["cayman"]),
-];
-
-const FMA: &str = "fmaf";
-
-/// The features that only llc's other passes heed.
-const OTHER_FEATURES: &[&str] = &[
-    "HasVertexCache",
-    "R600ALUInst",
-    "cfalubug",
-    "fetch16",
-    "fetch8",
-    "fp64",
-    "localmemorysize32768",
-    "localmemorysize65536",
-    "promote-alloca",
-    "wavefrontsize16",
-    "wavefrontsize32",
-    "wavefrontsize64",
-];
-
-const INSTRUCTION_SETS: &[&str] = &["r600", "r700", "evergreen", "northern-islands", "caymanISA"];
-
-fn cpus() -> impl Iterator<Item = (&'static str, Generation)> {
-    CPUS.iter().flat_map(|&(generation, names)| names.iter().map(move |&name| (name, generation)))
-}
-
 pub(crate) fn cpu_names() -> impl Iterator<Item = &'static str> {
-    cpus().map(|(name, _)| name)
+    Features::CPUS.iter().map(|cpu| cpu.0)
 }
 
 /// A CPU with its features.
@@ -61,28 +28,26 @@ pub struct Subtarget {
 impl Subtarget {
     /// The CPU with a list of changes such as `-promote-alloca,+fmaf`.
     pub fn new(cpu: &str, changes: &str) -> Result<Self, String> {
-        let (cpu, generation) = cpus()
-            .find(|&(name, _)| name == cpu)
-            .ok_or_else(|| unknown("CPU", cpu, cpu_names()))?;
-        let mut has_fma = matches!(cpu, "cypress" | "cayman");
+        let found = Features::CPUS.iter().find(|known| known.0 == cpu);
+        let &(cpu, mut features) = found.ok_or_else(|| unknown("CPU", cpu, cpu_names()))?;
         for change in changes.split(',').map(str::trim).filter(|change| !change.is_empty()) {
-            match change.strip_prefix(['+', '-']).unwrap_or(change) {
-                FMA => has_fma = !change.starts_with('-'),
-                name if OTHER_FEATURES.contains(&name) => {}
-                name if INSTRUCTION_SETS.contains(&name) => {
-                    return Err(format!("`{name}` is an instruction set: name a CPU in its place"));
-                }
-                name => {
-                    return Err(unknown(
-                        "feature",
-                        name,
-                        OTHER_FEATURES.iter().copied().chain([FMA]),
-                    ));
-                }
+            let name = change.strip_prefix(['+', '-']).unwrap_or(change);
+            if INSTRUCTION_SETS.iter().any(|set| set.name == name) {
+                return Err(format!("`{name}` is an instruction set: name a CPU in its place"));
             }
+            let names = Features::FEATURES.iter().map(|feature| feature.name);
+            let feature = Features::named(name).ok_or_else(|| unknown("feature", name, names))?;
+            features.turn(feature, !change.starts_with('-'));
         }
+        let generation = match features {
+            _ if features.contains(Features::R600_SET) => Generation::R600,
+            _ if features.contains(Features::R700_SET) => Generation::R700,
+            _ if features.contains(Features::CAYMAN_SET) => Generation::Cayman,
+            _ => Generation::Evergreen,
+        };
+        let has_fma = features.contains(Features::FMAF);
         if has_fma && generation < Generation::Evergreen {
-            return Err(format!("{cpu} cannot have the feature `{FMA}`"));
+            return Err(format!("{cpu} cannot have the feature `fmaf`"));
         }
         Ok(Self { cpu, generation, has_fma })
     }

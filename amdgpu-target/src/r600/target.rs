@@ -2,7 +2,7 @@
 
 use super::addresses::{self, LocalMemory};
 use super::own_data::OwnData;
-use super::{Bound, CUTS, R600, RegClass, Subtarget, TABLES, access, actions, mir};
+use super::{Bound, CUTS, R600, RegClass, Subtarget, TABLES, access, mir};
 use isel_codegen::ir::{Function, Instruction, Module};
 use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::MirAdapter;
@@ -74,7 +74,8 @@ impl Target for Bound<R600> {
             Subtarget::new(cpu.unwrap_or(&r600.options.cpu), &features).map_err(Refusal::new)?;
         let changed = subtarget != r600.subtarget;
         if changed {
-            (r600.subtarget, r600.actions) = (subtarget, actions::actions(&subtarget));
+            r600.subtarget = subtarget;
+            self.0.actions = Actions::stated(&TABLES, self);
         }
         Ok(changed)
     }
@@ -109,6 +110,9 @@ impl Target for Bound<R600> {
         node: Value,
     ) -> Result<Option<Results>, Refusal> {
         access::check(&self.0.subtarget, context.dag, node)?;
+        if let swapped @ Some(_) = crate::choices::constant_last(context.dag, node) {
+            return Ok(swapped);
+        }
         let value = if context.dag.opcode(node) == Opcode::GLOBAL_ADDRESS {
             Some(addresses::of_global(&mut self.0.local_memory, context, node)?)
         } else {

@@ -295,6 +295,39 @@ fn a_gfx12_object_has_the_waits_of_its_assembly() -> Result<(), Failed> {
     Ok(())
 }
 
+fn a_gfx12_object_has_llcs_encodings_and_the_users_text() -> Result<(), Failed> {
+    let compile = || isel(&["compile", "-", "--mcpu", "gfx1201", "--emit", "obj"]);
+    let source = r#"target triple = "amdgcn-amd-amdhsa"
+        define double @tiny(double %x) { %y = fmul double %x, 0x0000000100000000  ret double %y }
+        define i64 @wide(i64 %x, i64 %y) "target-features"="+wavefrontsize64" { %z = add i64 %x, %y  ret i64 %z }
+        define amdgpu_kernel void @"my kernel-é"() { ret void }
+        !llvm.printf.fmts = !{!0}
+        !0 = !{!"1:1:4:it's \22a;b // %d\5Cn"}"#;
+    let object = output(&mut compile(), source)?;
+    assert_eq!(String::from_utf8(object.stderr)?, "");
+    // The literal 1 is the high half of the double, and the inline constant 1 is not.
+    let product = [0x0c00_00ff_u32, 1].map(u32::to_le_bytes).concat();
+    for bytes in [&product[..], "my kernel-é.kd".as_bytes(), br#"1:1:4:it's "a;b // %d\n"#] {
+        assert!(
+            object.stdout.windows(bytes.len()).any(|it| it == bytes),
+            "{}",
+            bytes.escape_ascii()
+        );
+    }
+    assert_fails(&mut compile(), r#"define void @"a\5C"() { ret void }"#, 1, "cannot read the name")
+}
+
+fn a_helper_that_a_kernel_always_calls_does_not_vanish() -> Result<(), Failed> {
+    let source = r#"define void @helper() noinline "target-features"="+gfx11-insts" { ret void }
+        define amdgpu_kernel void @k() { call void @helper()  ret void }"#;
+    assert_fails(
+        &mut compile(),
+        source,
+        1,
+        "`@helper` has the feature `gfx11-insts`, which gfx1030 lacks",
+    )
+}
+
 fn a_function_that_no_kernel_calls_gets_a_warning() -> Result<(), Failed> {
     let source = "@tile = internal addrspace(3) global i32 poison
         define void @twin() { store i32 1, ptr addrspace(3) @tile  ret void }\n";
@@ -302,6 +335,10 @@ fn a_function_that_no_kernel_calls_gets_a_warning() -> Result<(), Failed> {
     let warning = "warning: no kernel calls `@twin`, so `@tile` has no address there";
     assert!(String::from_utf8(selected.stderr)?.contains(warning));
     assert!(String::from_utf8(selected.stdout)?.contains("call void @llvm.trap()"));
+    let stored = format!(
+        "{source} define amdgpu_kernel void @k(ptr %p) {{ store ptr @twin, ptr %p  ret void }}"
+    );
+    assert!(String::from_utf8(output(&mut select(), stored)?.stderr)?.contains(warning));
     let called =
         format!("{source} define amdgpu_kernel void @k() {{ call void @twin() ret void }}");
     assert_fails(&mut select(), called, 1, "`@tile` has no fixed address")
@@ -481,6 +518,8 @@ pub fn trials() -> Vec<Trial> {
             a_kernel_with_no_triple_can_be_launched,
             no_kernel_vanishes,
             newer_features_are_not_shown_to_llc,
+            a_helper_that_a_kernel_always_calls_does_not_vanish,
+            a_gfx12_object_has_llcs_encodings_and_the_users_text,
             mir_records_the_features,
             an_internal_function_saves_registers_under_plain_llc,
             a_gfx12_object_has_the_waits_of_its_assembly

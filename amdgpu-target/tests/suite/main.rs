@@ -75,6 +75,20 @@ fn update_checks(paths: impl Iterator<Item = PathBuf>) {
     }
 }
 
+/// The entries of the table of refusals are the cases of `listed.ll`, which are refused.
+fn refusals_are_listed() -> Result<(), Failed> {
+    let (_, section) = include_str!("../../../docs/amdgpu.md")
+        .split_once("## What is refused")
+        .ok_or("no list")?;
+    let rows = section.lines().filter(|line| line.starts_with('|')).skip(2);
+    let entries: Vec<_> =
+        rows.filter_map(|row| row.split('|').nth(2)).flat_map(|it| it.trim().split("; ")).collect();
+    let cases =
+        include_str!("../errors/listed.ll").split("; -----\n").map(|part| header(part, "LISTED"));
+    assert_eq!(entries, cases.collect::<Vec<_>>());
+    Ok(())
+}
+
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     if std::env::args_os().nth(1).is_some_and(|first| first == "--update-checks") {
@@ -88,6 +102,7 @@ fn main() {
     let name = |path: &Path| path.strip_prefix(&root).unwrap().display().to_string();
     let mut trials = command::trials();
     trials.extend(assembly::trials());
+    trials.push(Trial::test("refusals_are_listed", refusals_are_listed));
     trials.extend(conventions::trials());
     trials.extend(front_ends::trials());
     trials.extend(cpus::trials());

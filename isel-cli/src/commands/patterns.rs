@@ -33,7 +33,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut loaded = eval::load(&job.input, &job.options);
     let expanded = loaded.records.as_ref().map(|records| {
         let mut model = model::build(records, &mut loaded.diagnostics);
-        let patterns = patterns::expand(records, &mut model, &mut loaded.diagnostics);
+        let patterns =
+            patterns::expand(records, &mut model, &loaded.sources, &mut loaded.diagnostics);
         (records, model, patterns)
     });
     let sources = &loaded.sources;

@@ -2,9 +2,9 @@
 
 use super::{Builder, Leaves, Result};
 use crate::ir::{Flags, Instruction, Op, Operand, Type, TypeId};
-use crate::nodes::{Values, WORD};
+use crate::nodes::{COUNT, Values};
 use crate::{Build, Target};
-use isel_runtime::{NodeFlags, NodeSpec, Opcode, Refusal, Value, ValueType};
+use isel_runtime::{Action, NodeFlags, NodeSpec, Opcode, Refusal, Value, ValueType};
 use smallvec::smallvec;
 
 impl<T: Target> Builder<'_, '_, '_, T> {
@@ -65,7 +65,10 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             Op::AddrSpaceCast => {
                 for pointer in [operands[0].ty, result] {
                     values.push(
-                        dag.target_constant(WORD, types.address_space(pointer).unwrap_or(0).into()),
+                        dag.target_constant(
+                            COUNT,
+                            types.address_space(pointer).unwrap_or(0).into(),
+                        ),
                     );
                 }
                 Opcode::ADDRSPACECAST
@@ -82,7 +85,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                     }
                     // The result is poison, which a `freeze` must be able to fix.
                     Some(_) => return Ok(dag.constant(ty, 0)),
-                    None => dag.resize(Opcode::ZERO_EXTEND, values[last], WORD),
+                    None => dag.resize(Opcode::ZERO_EXTEND, values[last], COUNT),
                 };
                 match (op, dag.as_unsigned(values[last])) {
                     (Op::ExtractElement, _) => Opcode::EXTRACT_VECTOR_ELT,
@@ -99,7 +102,14 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             _ => op.node().ok_or_else(|| Refusal::new("this instruction cannot be a constant"))?,
         };
         if matches!(op, Op::Shl | Op::LShr | Op::AShr) && !ty.is_vector() {
-            values[1] = dag.resize(Opcode::ZERO_EXTEND, values[1], WORD);
+            // A variable amount that is as patterns want it would only be cut and extended again.
+            let actions = self.target.actions();
+            let is_ready = actions.shift_amount(ty) == ty
+                && actions.is_legal_type(ty)
+                && actions.get(opcode, ty).is_none_or(|it| it == Action::Legal)
+                && dag.as_bits(values[1]).is_none();
+            values[1] =
+                dag.resize(Opcode::ZERO_EXTEND, values[1], if is_ready { ty } else { COUNT });
         }
         Ok(dag.build(NodeSpec::new(opcode, &[ty], &values).flags(flags)))
     }

@@ -3,7 +3,7 @@
 use super::intrinsics::mistyped;
 use super::{Builder, Leaves, Result};
 use crate::ir::{Access, Instruction, Operand, Signature};
-use crate::nodes::{Values, WORD};
+use crate::nodes::Values;
 use crate::{Build, Target};
 use isel_runtime::{MemFlags, MemOperand, Opcode, Refusal, Value, ValueType};
 
@@ -21,9 +21,9 @@ struct Region {
 }
 
 /// The offset and the type of each piece.
-fn pieces(size: u32) -> Vec<(u32, ValueType)> {
-    let words = size & !3;
-    let of_words = |at: u32| (at, WORD.with_lanes((words - at).min(PIECE) / 4));
+fn pieces(size: u32, word: ValueType) -> Vec<(u32, ValueType)> {
+    let words = size - size % word.bytes();
+    let of_words = |at: u32| (at, word.with_lanes((words - at).min(PIECE) / word.bytes()));
     let rest = (words < size).then(|| (words, ValueType::int(8 * (size - words))));
     (0..words).step_by(PIECE as usize).map(of_words).chain(rest).collect()
 }
@@ -67,7 +67,11 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let (_, size, volatile) = self.bulk_arguments(call)?;
         let to = self.region(call, signature, 0, volatile)?;
         let from = self.region(call, signature, 1, volatile)?;
-        for group in pieces(size).chunks(if overlaps { usize::MAX } else { PIECES_AT_ONCE }) {
+        for group in pieces(size, self.target.actions().word()).chunks(if overlaps {
+            usize::MAX
+        } else {
+            PIECES_AT_ONCE
+        }) {
             let load = |&(at, ty): &_| self.load_leaf(from.address, from.memory.part(ty, at));
             let values: Values = group.iter().map(load).collect();
             for (&(at, ty), value) in group.iter().zip(values) {
@@ -83,9 +87,9 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         if self.cx.dag.ty(byte) != ValueType::I8 {
             return Err(mistyped());
         }
-        let word = self.cx.dag.resize(Opcode::ZERO_EXTEND, byte, WORD);
-        let word = self.cx.dag.binary_with(Opcode::MUL, word, 0x0101_0101);
-        for (at, ty) in pieces(size) {
+        let word = self.cx.dag.resize(Opcode::ZERO_EXTEND, byte, self.target.actions().word());
+        let word = self.cx.dag.binary_with(Opcode::MUL, word, u64::MAX / 0xff);
+        for (at, ty) in pieces(size, self.target.actions().word()) {
             let value = match ty.is_vector() {
                 true => self.splat(word, ty.lanes()),
                 false => self.cx.dag.reinterpret(word, ty),

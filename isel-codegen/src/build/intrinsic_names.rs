@@ -4,7 +4,7 @@ use super::fixed_point::Fixed;
 use super::vector_intrinsics::Vector;
 use crate::ir::{Body, GlobalId, Instruction, Module, Op, is_type_suffix, stem};
 use index_vec::{IndexVec, index_vec};
-use isel_runtime::{CondCode, Description, Opcode};
+use isel_runtime::{CondCode, Description, NodeDesc, NodeProperties, Opcode};
 
 /// What a call of an intrinsic becomes.
 #[derive(Clone, Copy, PartialEq)]
@@ -184,11 +184,16 @@ impl Intrinsics {
     /// Looks up each of the module's intrinsics in a target's description.
     pub fn new(module: &Module, description: &Description<'_>) -> Self {
         let resolve = |mut name: &str| loop {
-            if let Some(found) = description
-                .intrinsic(name)
-                .map(Intrinsic::Target)
-                .or_else(|| generic(name.strip_prefix("llvm.")?))
-            {
+            let (own, generic) =
+                (description.intrinsic(name), name.strip_prefix("llvm.").and_then(generic));
+            // LLVM's prelude declares every generic intrinsic, but its patterns match the generic nodes.
+            let is_chosen = |&opcode: &Opcode| {
+                let is_generic = |node: NodeDesc<'_>| {
+                    node.properties.contains(NodeProperties::GENERIC_INTRINSIC)
+                };
+                generic.is_none() || !description.node(opcode).is_some_and(is_generic)
+            };
+            if let Some(found) = own.filter(is_chosen).map(Intrinsic::Target).or(generic) {
                 return found;
             }
             match name.rsplit_once('.') {

@@ -5,7 +5,7 @@ use super::{Builder, Leaves, Result, fixed_point, leaf_types, vector_intrinsics}
 use crate::analysis::used_lanes;
 use crate::ir::{CallSite, Instruction, Operand, Source};
 use crate::legalize::funnel_amount;
-use crate::nodes::{Values, WORD, saturate};
+use crate::nodes::{Values, saturate};
 use crate::{Build, Target};
 use isel_runtime::{
     Dag, MemFlags, NodeDesc, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, TypeKind, Value,
@@ -61,8 +61,8 @@ fn exponent_for(dag: &mut Dag, opcode: Opcode, float: ValueType, exponent: Value
     // Beyond this type's limits, any power is 0, 1 or infinite.
     let ty = match (opcode, from.element_bits()) {
         (Opcode::FLDEXP, 16) => ValueType::I16,
-        (Opcode::FPOWI, 33..) if float.element_bits() > WORD.bits() => ValueType::I64,
-        _ => WORD,
+        (Opcode::FPOWI, 33..) if float.element_bits() > ValueType::I32.bits() => ValueType::I64,
+        _ => ValueType::I32,
     };
     if from.element_bits() <= ty.bits() {
         return dag.resize(Opcode::SIGN_EXTEND, exponent, from.with_element(ty));
@@ -256,7 +256,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 return vector_intrinsics::build(dag, operation, &types, &values, flags)
                     .ok_or_else(mistyped);
             }
-            (Intrinsic::Fixed(operation), &[ty], &[left, right, WORD])
+            (Intrinsic::Fixed(operation), &[ty], &[left, right, ValueType::I32])
                 if ty.is_int() && left == ty && right == ty =>
             {
                 return Ok(smallvec![fixed_point::build(dag, operation, &values)?]);
@@ -270,16 +270,18 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             (Intrinsic::Frexp, &[ty, int], _)
                 if all_like(ty, 1) && int.is_int() && lanes_agree(ty, int) =>
             {
-                let types = [ty, ty.with_element(WORD)];
+                let types = [ty, ty.with_element(ValueType::I32)];
                 let node = dag.build(NodeSpec::new(Opcode::FFREXP, &types, &values).flags(flags));
                 return Ok(smallvec![
                     node,
                     dag.resize(Opcode::SIGN_EXTEND, dag.result(node, 1), int)
                 ]);
             }
-            (Intrinsic::IsClass, &[flag], &[ty, WORD]) if flag == flags_of(ty) => {
-                values[1] =
-                    dag.target_constant(WORD, dag.as_unsigned(values[1]).ok_or_else(mistyped)?);
+            (Intrinsic::IsClass, &[flag], &[ty, ValueType::I32]) if flag == flags_of(ty) => {
+                values[1] = dag.target_constant(
+                    ValueType::I32,
+                    dag.as_unsigned(values[1]).ok_or_else(mistyped)?,
+                );
                 Opcode::IS_FPCLASS
             }
             (Intrinsic::MultiplyAdd, &[ty], _) if all_like(ty, 3) => {

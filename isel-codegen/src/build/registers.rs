@@ -2,7 +2,7 @@
 
 use super::{Builder, FunctionState, Leaves, Result, leaf_types};
 use crate::ir::{self, BlockId, Instruction, Op, TypeId, ValueId};
-use crate::nodes::WORD;
+
 use crate::{Build, Context, Target, known_bits};
 use isel_runtime::{Dag, InstId, Opcode, Operand, Refusal, Register, Value, ValueType, VirtReg};
 use smallvec::smallvec;
@@ -22,11 +22,11 @@ pub(super) fn at_most(dag: &mut Dag, value: Value, width: u32) -> Value {
     dag.binary(Opcode::ASSERT_ZEXT, value, narrow)
 }
 
-/// Applies a node of one operand to each word of a value.
+/// Applies a node of one operand to each `i32` of a value.
 pub(super) fn by_words(dag: &mut Dag, opcode: Opcode, value: Value) -> Value {
     let ty = dag.ty(value);
-    let mut words = dag.split(value, WORD, ty.bits().div_ceil(WORD.bits()));
-    words.iter_mut().for_each(|word| *word = dag.node(opcode, WORD, &[*word]));
+    let mut words = dag.split(value, ValueType::I32, ty.bits().div_ceil(ValueType::I32.bits()));
+    words.iter_mut().for_each(|word| *word = dag.node(opcode, ValueType::I32, &[*word]));
     dag.join(&words, ty)
 }
 
@@ -60,7 +60,7 @@ impl FunctionState<'_> {
     }
 
     /// Notes which values that leave a legal block are constants, and how many bits each integer can have.
-    pub fn note_exports(&mut self, dag: &Dag) {
+    pub fn note_exports(&mut self, dag: &Dag, word: ValueType) {
         if self.flow.order.len() == 1 {
             return;
         }
@@ -70,7 +70,7 @@ impl FunctionState<'_> {
             let Some(Register::Virtual(register)) = dag.as_register(copy) else { continue };
             let known = match dag.as_bits(value) {
                 Some(bits) if !ty.is_vector() && ty.bits() <= 64 => Known::Constant(bits),
-                _ if matches!(ty, ValueType::I32 | ValueType::I64) => {
+                _ if ty == word || ty == ValueType::I64 => {
                     let width = (known_bits(dag, value).max_unsigned(ty) | 1).ilog2() + 1;
                     if width == ty.bits() {
                         continue;

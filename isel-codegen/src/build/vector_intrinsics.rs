@@ -2,7 +2,7 @@
 
 use super::Leaves;
 use crate::Build;
-use crate::nodes::{Values, WORD, saturate};
+use crate::nodes::{COUNT, Values, saturate};
 use isel_runtime::{CondCode, Dag, NodeFlags, NodeSpec, Opcode, Value, ValueType};
 use smallvec::smallvec;
 use std::ops::Range;
@@ -136,7 +136,7 @@ pub(super) fn build(
         {
             let has_any = dag.compare(base, end, CondCode::ULT);
             let left = dag.binary(Opcode::SUB, end, base);
-            let (left, zero) = (saturate(dag, left, WORD, false), dag.word(0));
+            let (left, zero) = (saturate(dag, left, COUNT, false), dag.word(0));
             let left = dag.select(has_any, left, zero);
             gather(dag, ty, |dag, at| {
                 let at = dag.word(at);
@@ -153,10 +153,10 @@ pub(super) fn build(
             })
         }
         (Vector::Length, &[wanted, most, scalable])
-            if ty == WORD && dag.ty(most) == WORD && is_scalar_int(dag.ty(wanted)) =>
+            if ty == COUNT && dag.ty(most) == COUNT && is_scalar_int(dag.ty(wanted)) =>
         {
             dag.as_unsigned(scalable).filter(|&scalable| scalable == 0)?;
-            let wanted = saturate(dag, wanted, WORD, false);
+            let wanted = saturate(dag, wanted, COUNT, false);
             dag.binary(Opcode::UMIN, wanted, most)
         }
         _ => return None,

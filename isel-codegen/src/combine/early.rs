@@ -1,23 +1,23 @@
 //! The simplifications that may make an operation or an access which the target lacks, and so only
 //! run before legalization.
 
-use super::{is_constant, known_bits};
+use super::known_bits;
 use crate::Build;
 use crate::legalize::bits::extraction;
-use crate::nodes::WORD;
+
 use isel_runtime::{CondCode, Dag, Extension, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
 /// The simpler values that can stand for a node's results.
 #[inline]
-pub(crate) fn simplify(dag: &mut Dag, node: Value) -> Option<Results> {
+pub(crate) fn simplify(dag: &mut Dag, node: Value, word: ValueType) -> Option<Results> {
     let simpler = match dag.opcode(node) {
-        Opcode::SELECT | Opcode::VSELECT => extreme(dag, node).or_else(|| constant_last(dag, node)),
+        Opcode::SELECT | Opcode::VSELECT => extreme(dag, node, word),
         Opcode::XOR => negated_comparison(dag, node).or_else(|| any_value(dag, node)),
         Opcode::ADD | Opcode::SUB => any_value(dag, node),
-        Opcode::SETCC => narrower_comparison(dag, node),
-        Opcode::TRUNCATE | Opcode::EXTRACT_VECTOR_ELT => narrower_load(dag, node),
-        Opcode::FSHL | Opcode::FSHR => rotation(dag, node),
+        Opcode::SETCC => narrower_comparison(dag, node, word),
+        Opcode::TRUNCATE | Opcode::EXTRACT_VECTOR_ELT => narrower_load(dag, node, word),
+        Opcode::FSHL | Opcode::FSHR => rotation(dag, node, word),
         _ => None,
     };
     Some(smallvec![simpler?])
@@ -37,7 +37,7 @@ fn comparison(dag: &Dag, value: Value) -> Option<(Value, Value, CondCode)> {
 }
 
 /// The opposite of a comparison that has no other user.
-fn opposite(dag: &mut Dag, test: Value) -> Option<Value> {
+pub fn opposite_comparison(dag: &mut Dag, test: Value) -> Option<Value> {
     let (left, right, code) = comparison(dag, test).filter(|_| dag.has_one_use(test))?;
     let operands = [left, right, dag.cond_code(code.inverse(dag.ty(left).is_float()))];
     Some(dag.build(dag.spec_like(test, &[dag.ty(test)], &operands)))
@@ -45,15 +45,16 @@ fn opposite(dag: &mut Dag, test: Value) -> Option<Value> {
 
 fn negated_comparison(dag: &mut Dag, node: Value) -> Option<Value> {
     let [test, mask] = dag.as_node(node, Opcode::XOR)?;
-    (dag.ty(node) == ValueType::I1 && dag.as_unsigned(mask)? == 1).then(|| opposite(dag, test))?
+    (dag.ty(node) == ValueType::I1 && dag.as_unsigned(mask)? == 1)
+        .then(|| opposite_comparison(dag, test))?
 }
 
 /// A choice of the lesser or the greater of two integers.
-fn extreme(dag: &mut Dag, node: Value) -> Option<Value> {
+fn extreme(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
     let (&[test, then, otherwise], ty) = (dag.operands(node), dag.ty(node)) else { return None };
     let (left, right, code) = comparison(dag, test).filter(|_| ty.is_int())?;
     // A wider one would become this very choice again.
-    if !(2..=WORD.bits()).contains(&ty.element_bits()) {
+    if !(2..=word.bits()).contains(&ty.element_bits()) {
         return None;
     }
     let code = match (then, otherwise) {
@@ -71,36 +72,27 @@ fn extreme(dag: &mut Dag, node: Value) -> Option<Value> {
     Some(dag.binary(opcode, left, right))
 }
 
-/// Instructions most often hold a constant as the choice for false.
-fn constant_last(dag: &mut Dag, node: Value) -> Option<Value> {
-    let [test, then, otherwise] = dag.as_node(node, Opcode::SELECT)?;
-    if !is_constant(dag, then) || is_constant(dag, otherwise) {
-        return None;
-    }
-    let operands = [opposite(dag, test)?, otherwise, then];
-    Some(dag.build(dag.spec_like(node, &[dag.ty(node)], &operands)))
-}
-
 /// Compares words in place of wider integers that hold no more.
-fn narrower_comparison(dag: &mut Dag, node: Value) -> Option<Value> {
-    let (left, right, code) =
-        comparison(dag, node).filter(|test| dag.ty(test.0) == ValueType::I64)?;
-    let fits = |value| known_bits(dag, value).max_unsigned(ValueType::I64) <= WORD.mask();
+fn narrower_comparison(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
+    let (left, right, code) = comparison(dag, node)?;
+    let ty = Some(dag.ty(left))
+        .filter(|&ty| ty == ValueType::int(2 * word.bits()) && ty.bits() <= 64)?;
+    let fits = |value| known_bits(dag, value).max_unsigned(ty) <= word.mask();
     if !fits(right) || !fits(left) {
         return None;
     }
-    let [left, right] = [left, right].map(|value| dag.node(Opcode::TRUNCATE, WORD, &[value]));
+    let [left, right] = [left, right].map(|value| dag.node(Opcode::TRUNCATE, word, &[value]));
     Some(dag.compare(left, right, code.unsigned()))
 }
 
-fn rotation(dag: &mut Dag, node: Value) -> Option<Value> {
+fn rotation(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
     let &[high, low, amount] = dag.operands(node) else { return None };
     let opcode = if dag.opcode(node) == Opcode::FSHL { Opcode::ROTL } else { Opcode::ROTR };
-    (high == low && dag.ty(node) == WORD).then(|| dag.binary(opcode, high, amount))
+    (high == low && dag.ty(node) == word).then(|| dag.binary(opcode, high, amount))
 }
 
 /// Loads only the words that the one user of a load takes from it.
-fn narrower_load(dag: &mut Dag, node: Value) -> Option<Value> {
+fn narrower_load(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
     let (ty, whole) = (dag.ty(node), dag.operand(node, 0));
     let [load] = dag.as_node(whole, Opcode::BITCAST).unwrap_or([whole]);
     let [address] = dag.as_node(load, Opcode::LOAD)?;
@@ -110,7 +102,7 @@ fn narrower_load(dag: &mut Dag, node: Value) -> Option<Value> {
     if !is_alone
         || !memory.is_simple()
         || memory.extension != Extension::None
-        || (offset | ty.bits()) % WORD.bits() != 0
+        || (offset | ty.bits()) % word.bits() != 0
         || offset + ty.bits() > memory.ty.bits()
     {
         return None;

@@ -1,5 +1,6 @@
 //! What can be told of a value's bits without running the program.
 
+use crate::legalize::conditions;
 use isel_runtime::{Dag, Extension, Opcode, Value, ValueType};
 
 /// How far the search goes into operands.
@@ -61,8 +62,12 @@ pub fn known_bits(dag: &Dag, value: Value) -> KnownBits {
 
 fn search(dag: &Dag, value: Value, depth: u32) -> KnownBits {
     let ty = dag.ty(value);
-    if !is_small_int(ty) || dag.result_number(value) != 0 {
+    if !is_small_int(ty) {
         return KnownBits::default();
+    }
+    if dag.result_number(value) != 0 {
+        let is_condition = conditions(dag.opcode(value)).0 == Some(dag.result_number(value));
+        return KnownBits { zeros: if is_condition { ty.mask() - 1 } else { 0 }, ones: 0 };
     }
     let known = match dag.as_unsigned(value) {
         Some(bits) => KnownBits { zeros: !bits, ones: bits },
@@ -117,6 +122,7 @@ fn of_operation(dag: &Dag, value: Value, depth: u32) -> Option<KnownBits> {
         Opcode::UREM | Opcode::UMIN => KnownBits::at_most(highest(0).min(highest(1))),
         Opcode::UMAX | Opcode::SMIN | Opcode::SMAX => of(0).either(of(1)),
         Opcode::SELECT => of(1).either(of(2)),
+        Opcode::SETCC => KnownBits::at_most(1),
         Opcode::CTPOP | Opcode::CTLZ | Opcode::CTTZ => KnownBits::at_most(ty.bits().into()),
         Opcode::FP_TO_FP16 | Opcode::FP_TO_BF16 => KnownBits::at_most(0xffff),
         Opcode::BITCAST => match dag.opcode(dag.operand(value, 0)) {

@@ -1,4 +1,4 @@
-//! The simplifications that hold at every width, which `Rewrite`s with their fixed types cannot
+//! The simplifications that compute with constants, lanes or known bits, which a `Rewrite` cannot
 //! say. The others are in `patterns/combine.td`.
 //!
 //! No rule makes a value of a type that its node and operands do not have, so they are safe to
@@ -13,7 +13,7 @@ pub use known_bits::{KnownBits, known_bits, sign_bits};
 
 use crate::Build;
 use crate::legalize::bits::{constant_bits, extraction, locate};
-use crate::nodes::WORD;
+
 use isel_runtime::{Dag, Extension, MemFlags, NodeFlags, NodeProperties, Opcode, Results, Value};
 use smallvec::smallvec;
 
@@ -49,6 +49,12 @@ pub(crate) fn fold_constants(dag: &mut Dag, node: Value) -> Option<Results> {
     Some(smallvec![dag.constant(dag.ty(node), bits)])
 }
 
+/// A half of an integer, if the node that makes the whole has it at hand.
+pub(crate) fn find_half(dag: &mut Dag, node: Value) -> Option<Results> {
+    let offset = extraction(dag, node).filter(|_| dag.opcode(node) == Opcode::EXTRACT_ELEMENT)?;
+    Some(smallvec![simplify_extraction(dag, node, offset)?])
+}
+
 fn stores_nothing(dag: &Dag, node: Value) -> bool {
     dag.opcode(node) == Opcode::STORE
         && dag.opcode(dag.operand(node, 0)) == Opcode::UNDEF
@@ -65,7 +71,8 @@ fn drop_unused_load(dag: &mut Dag, node: Value, chain: Value) -> Option<Results>
         .then(|| smallvec![dag.undef(dag.ty(node)), chain])
 }
 
-fn is_constant(dag: &Dag, value: Value) -> bool {
+/// Whether a value is a constant, or a vector of them.
+pub fn is_constant(dag: &Dag, value: Value) -> bool {
     dag.as_bits(value).is_some()
         || dag.opcode(value) == Opcode::BUILD_VECTOR
             && dag.operands(value).iter().all(|&lane| dag.as_bits(lane).is_some())
@@ -139,7 +146,7 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
             amount => match known_bits(dag, first) {
                 known if known.max_unsigned(ty) >> amount == 0 => Some(dag.constant(ty, 0)),
                 known if opcode == Opcode::SRA && known.is_non_negative(ty) => {
-                    Some(dag.shift(Opcode::SRL, first, amount as u32))
+                    Some(dag.binary(Opcode::SRL, first, dag.operand(node, 1)))
                 }
                 _ => None,
             },
@@ -238,12 +245,6 @@ fn simplify_extension(dag: &mut Dag, node: Value) -> Option<Value> {
         } else {
             dag.constant(ty, 0)
         });
-    }
-    if opcode == Opcode::SIGN_EXTEND
-        && ty.bits() > WORD.bits()
-        && known_bits(dag, narrow).is_non_negative(dag.ty(narrow))
-    {
-        return Some(dag.node(Opcode::ZERO_EXTEND, ty, &[narrow]));
     }
     let &[source] = dag.operands(narrow) else { return None };
     match (opcode, inner) {

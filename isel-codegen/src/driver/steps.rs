@@ -131,7 +131,7 @@ impl<'a, T: Target> Steps<'a, T> {
 
     pub fn legalize(&mut self) -> Result<(), Failure> {
         self.passes.legalize(self.context.dag, self.target)?;
-        self.state.note_exports(self.context.dag);
+        self.state.note_exports(self.context.dag, self.target.actions().word());
         self.reached(Stage::Legalize, Step::Legalize);
         Ok(())
     }

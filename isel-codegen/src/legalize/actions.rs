@@ -1,68 +1,136 @@
 //! What a target can select as it is, and what to do with the rest.
 
-use crate::nodes::WORD;
-use isel_runtime::{Opcode, Tables, ValueType};
+use isel_runtime::{Action, Callbacks, Opcode, Setting, ShiftAmount, Tables, ValueType};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-/// What to do with an operation on legal types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Action {
-    /// Leave it to the patterns.
-    Legal,
-    /// Apply an `Expand` rewrite: the target's, or else a generic one.
-    Expand,
-    /// Compute it in this wider type.
-    Promote(ValueType),
-    /// Compute it on the same bits in this type. For operations that treat all bits alike.
-    Bitcast(ValueType),
-    /// Compute it on the halves of an integer or a vector.
-    Split,
-    /// Compute it lane by lane.
-    Scalarize,
-}
-
-/// The legal types of a subtarget, which must include `i1` and `i32`, and its actions on them.
+/// The legal types of a subtarget, and its actions on them.
 ///
-/// An operation is keyed by its result's type. Comparisons and conversions from integers to floats
-/// are keyed by their operand's. Without an entry, arithmetic on vectors is scalarized, a variable
+/// An operation is keyed by its result's type. Comparisons, stores and conversions from integers to
+/// floats are keyed by their operand's. Without an entry, arithmetic on vectors is scalarized, a variable
 /// lane index, a saturating shift or conversion and `fpowi` are expanded, and all else is legal.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Actions {
     types: FxHashSet<ValueType>,
     /// The first legal type with each [`slot_of`], which answers most questions with one comparison.
     hashed_types: [Option<ValueType>; 32],
     by_opcode: Vec<SmallVec<[(ValueType, Action); 4]>>,
+    word: ValueType,
+    shift_amount: ShiftAmount,
+    comparison: ValueType,
+}
+
+/// No actions, and a word of 32 bits. Comparisons give `i1`, which is still to be made legal.
+impl Default for Actions {
+    fn default() -> Self {
+        Self {
+            types: FxHashSet::default(),
+            hashed_types: [None; 32],
+            by_opcode: Vec::new(),
+            word: ValueType::I32,
+            shift_amount: ShiftAmount::Fixed(ValueType::I32),
+            comparison: ValueType::I1,
+        }
+    }
 }
 
 impl Actions {
-    /// A start for a machine of 32-bit integers, where `i1` and `i32` are legal.
+    /// What the records of a pattern file say of the subtarget that `callbacks` stand for.
     ///
-    /// An operation that others can make up, such as `smax` or `rotl`, is expanded unless a pattern
-    /// has it at its root. On `i1`, all but `and`, `or`, `xor` and `select` is computed in `i32`.
+    /// Where they are silent, the word is `i32` if that is legal and else the widest legal integer, and
+    /// so for shift amounts. A comparison gives `i1` if that is legal, and else a word.
+    pub fn stated(tables: &Tables<'_>, callbacks: &(impl Callbacks + ?Sized)) -> Self {
+        let (mut actions, mut word, mut shift_amount, mut comparison) =
+            (Self::default(), None, None, None);
+        tables.for_each_setting(callbacks, |setting| match setting {
+            Setting::LegalType(ty) => actions.add_types(&[ty]),
+            Setting::Action(opcode, ty, action) => actions.set(&[opcode], &[ty], action),
+            Setting::Word(ty) => word = Some(ty),
+            Setting::ShiftAmount(amount) => shift_amount = Some(amount),
+            Setting::Comparison(ty) => comparison = Some(ty),
+        });
+        actions.choose_word(word);
+        actions.shift_amount = shift_amount.unwrap_or(actions.shift_amount);
+        let has_flags = actions.is_legal_type(ValueType::I1);
+        actions.comparison =
+            comparison.unwrap_or(if has_flags { ValueType::I1 } else { actions.word });
+        actions
+    }
+
+    /// A start for a machine of integers, from its patterns alone. It has `i1`, and each integer
+    /// that a register class holds and a pattern adds. The actions are [derived](Self::or_derived).
     pub fn for_integers(tables: &Tables<'_>) -> Self {
+        let (mut actions, description) = (Self::default(), &tables.description);
+        let adds =
+            |ty| tables.selected().any(|it| it.0 == Opcode::ADD && it.1.is_none_or(|it| it == ty));
+        for class in description.class_ids().map(|id| description.class(id)) {
+            for &ty in
+                class.types.iter().filter(|&&ty| class.allocatable && is_integer(ty) && adds(ty))
+            {
+                actions.add_types(&[ty]);
+            }
+        }
+        actions.add_types(&[ValueType::I1]);
+        actions.choose_word(None);
+        actions.or_derived(tables)
+    }
+
+    /// Gives each operation on a legal integer that has no action the one that the patterns suggest.
+    ///
+    /// It is legal if a pattern has it at its root. If not, it is computed in a word if it is narrower,
+    /// expanded if others can make it up, as they can `smax` or `rotl`, and split if it is wider. On
+    /// `i1`, all but `and`, `or`, `xor` and `select` is computed in a word.
+    #[must_use]
+    pub fn or_derived(mut self, tables: &Tables<'_>) -> Self {
         use Opcode as O;
+        const LOGIC: &[O] = &[O::AND, O::OR, O::XOR, O::SELECT];
         #[rustfmt::skip]
         const BASIC: &[O] = &[
-            O::ADD, O::SUB, O::MUL, O::MULHU, O::UDIV, O::SDIV, O::SHL, O::SRL, O::SRA, O::SETCC,
-            O::BSWAP, O::BITREVERSE, O::CTPOP, O::CTLZ, O::CTTZ, O::CTLZ_ZERO_UNDEF,
-            O::CTTZ_ZERO_UNDEF,
+            O::ADD, O::SUB, O::MUL, O::UDIV, O::SDIV, O::SHL, O::SRL, O::SRA, O::SETCC, O::BSWAP,
+            O::BITREVERSE, O::CTPOP, O::CTLZ, O::CTTZ,
         ];
         #[rustfmt::skip]
         const COMPOSITE: &[O] = &[
-            O::MULHS, O::SMUL_LOHI, O::UMUL_LOHI, O::SREM, O::UREM, O::SMIN, O::SMAX, O::UMIN,
+            O::MULHU, O::MULHS, O::SMUL_LOHI, O::UMUL_LOHI, O::SREM, O::UREM, O::SMIN, O::SMAX, O::UMIN,
             O::UMAX, O::ABS, O::SADDO, O::UADDO, O::SSUBO, O::USUBO, O::SMULO, O::UMULO, O::SADDSAT,
-            O::UADDSAT, O::SSUBSAT, O::USUBSAT, O::UADDO_CARRY, O::USUBO_CARRY, O::ROTL, O::ROTR,
-            O::FSHL, O::FSHR, O::SIGN_EXTEND_INREG,
+            O::UADDSAT, O::SSUBSAT, O::USUBSAT, O::UADDO_CARRY, O::USUBO_CARRY, O::ROTL, O::ROTR, O::FSHL,
+            O::FSHR, O::SIGN_EXTEND_INREG, O::CTLZ_ZERO_UNDEF, O::CTTZ_ZERO_UNDEF,
         ];
-        let mut actions = Self::default();
-        actions.add_types(&[ValueType::I1, WORD]);
-        actions.set(&[BASIC, COMPOSITE].concat(), &[ValueType::I1], Action::Promote(WORD));
-        for &opcode in COMPOSITE.iter().filter(|&&opcode| !tables.selects(opcode)) {
-            actions.set(&[opcode], &[WORD], Action::Expand);
+        const MOVES: &[O] = &[O::LOAD, O::STORE, O::BUILD_PAIR, O::EXTRACT_ELEMENT];
+        let selected: FxHashSet<_> = tables.selected().collect();
+        let integers: Vec<_> = self.types.iter().copied().filter(|&ty| is_integer(ty)).collect();
+        for (ty, word) in integers.into_iter().map(|ty| (ty, self.word)).collect::<Vec<_>>() {
+            for opcode in [LOGIC, BASIC, COMPOSITE, MOVES].concat() {
+                let is_selected =
+                    [Some(ty), None].iter().any(|&ty| selected.contains(&(opcode, ty)));
+                let action = match opcode {
+                    _ if self.get(opcode, ty).is_some() => continue,
+                    _ if ty == ValueType::I1 && [LOGIC, MOVES].concat().contains(&opcode) => {
+                        continue;
+                    }
+                    _ if is_selected && ty != ValueType::I1 => Action::Legal,
+                    O::LOAD | O::STORE => continue,
+                    O::BUILD_PAIR | O::EXTRACT_ELEMENT => Action::Expand,
+                    _ if ty.bits() < word.bits() => Action::Promote(word),
+                    O::SELECT => Action::Expand,
+                    O::SDIV if selected.contains(&(O::UDIV, Some(ty))) => Action::Expand,
+                    _ if COMPOSITE.contains(&opcode) => Action::Expand,
+                    _ if ty.bits() > word.bits() => Action::Split,
+                    _ => continue,
+                };
+                self.set(&[opcode], &[ty], action);
+            }
         }
-        actions
+        self
+    }
+
+    fn choose_word(&mut self, stated: Option<ValueType>) {
+        let integers =
+            self.types.iter().copied().filter(|&ty| is_integer(ty) && ty != ValueType::I1);
+        let usual = integers.max_by_key(|&ty| (ty == ValueType::I32, ty.bits()));
+        self.word = stated.or(usual).unwrap_or(ValueType::I32);
+        self.add_types(&[self.word]);
+        self.shift_amount = ShiftAmount::Fixed(self.index());
     }
 
     /// Makes types legal: registers hold them.
@@ -88,8 +156,46 @@ impl Actions {
     pub fn is_legal_type(&self, ty: ValueType) -> bool {
         self.hashed_types[slot_of(ty)] == Some(ty)
             || !ty.is_data()
-            || ty == WORD
+            || ty == self.word
             || self.types.contains(&ty)
+    }
+
+    /// The integer type in which narrower ones are computed, and the unit in which bits are moved.
+    #[inline]
+    pub fn word(&self) -> ValueType {
+        self.word
+    }
+
+    /// The type in which patterns get the index of a lane.
+    pub(crate) fn index(&self) -> ValueType {
+        if self.is_legal_type(ValueType::I32) { ValueType::I32 } else { self.word }
+    }
+
+    /// The type in which patterns get the amount by which a scalar is shifted.
+    pub(crate) fn shift_amount(&self, shifted: ValueType) -> ValueType {
+        match self.shift_amount {
+            ShiftAmount::Fixed(ty) => ty,
+            ShiftAmount::LikeValue => shifted,
+        }
+    }
+
+    /// The type in which patterns get a condition.
+    pub(crate) fn comparison(&self) -> ValueType {
+        self.comparison
+    }
+
+    /// Whether patterns get amounts, indices or conditions in other types than rewrites do.
+    #[inline]
+    pub(crate) fn has_own_forms(&self) -> bool {
+        self.comparison != ValueType::I1
+            || self.shift_amount != ShiftAmount::Fixed(ValueType::I32)
+            || self.index() != ValueType::I32
+    }
+
+    /// Whether a load or a store of just this type was made legal.
+    #[inline]
+    pub(crate) fn accesses_as_it_is(&self, opcode: Opcode, ty: ValueType) -> bool {
+        self.get(opcode, ty) == Some(Action::Legal)
     }
 
     /// The action that was set, if any.
@@ -100,17 +206,22 @@ impl Actions {
 
     /// The type and the number of the registers that hold a value between blocks.
     pub(crate) fn register_parts(&self, ty: ValueType) -> (ValueType, u32) {
-        let words = ty.bits().div_ceil(WORD.bits());
         if self.is_legal_type(ty) {
-            (ty, 1)
-        } else if ty.element() == ValueType::I1 {
+            return (ty, 1);
+        }
+        let words = ty.bits().div_ceil(self.word.bits());
+        if ty.element() == ValueType::I1 && self.is_legal_type(ValueType::I1) {
             (ValueType::I1, ty.lanes())
-        } else if self.is_legal_type(WORD.with_lanes(words)) {
-            (WORD.with_lanes(words), 1)
+        } else if self.is_legal_type(self.word.with_lanes(words)) {
+            (self.word.with_lanes(words), 1)
         } else {
-            (WORD, words)
+            (self.word, words)
         }
     }
+}
+
+fn is_integer(ty: ValueType) -> bool {
+    ty.is_int() && !ty.is_vector()
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use super::Legalizer;
 use crate::Build;
-use crate::nodes::{Values, WORD};
+use crate::nodes::Values;
 use isel_runtime::{Dag, Opcode, Value, ValueType};
 
 /// Whether a node only rearranges or states bits, so that `locate` sees through it.
@@ -137,6 +137,7 @@ impl Legalizer<'_> {
         if offset == 0 && from.bits() == ty.bits() && castable {
             return self.dag.bitcast(value, ty);
         }
+        let word = self.actions.word();
         let has_such_lanes = from.element_bits() == ty.element_bits()
             && self.dag.opcode(value) == Opcode::BUILD_VECTOR;
         let mut pieces = |piece: ValueType| -> Values {
@@ -147,15 +148,15 @@ impl Legalizer<'_> {
                 })
                 .collect()
         };
-        if ty.is_vector() && (ty.element_bits() >= WORD.bits() || has_such_lanes) {
+        if ty.is_vector() && (ty.element_bits() >= word.bits() || has_such_lanes) {
             let lanes = pieces(ty.element());
             return self.dag.node(Opcode::BUILD_VECTOR, ty, &lanes);
         }
-        let whole = if ty.bits() <= WORD.bits() {
+        let whole = if ty.bits() <= word.bits() {
             self.low_word(value, offset, length)
         } else if ty.is_vector() || !ty.bits().is_power_of_two() {
-            let words = pieces(WORD);
-            self.dag.node(Opcode::BUILD_VECTOR, WORD.vector(words.len() as u32), &words)
+            let words = pieces(word);
+            self.dag.node(Opcode::BUILD_VECTOR, word.vector(words.len() as u32), &words)
         } else {
             let halves = pieces(ValueType::int(ty.bits() / 2));
             self.dag.node(Opcode::BUILD_PAIR, ty.to_int(), &halves)
@@ -165,13 +166,13 @@ impl Legalizer<'_> {
 
     /// A word that starts with the located bits.
     fn low_word(&mut self, value: Value, offset: u32, length: u32) -> Value {
-        let ty = self.dag.ty(value);
+        let (ty, unit) = (self.dag.ty(value), self.actions.word());
         let spans_operands =
             is_composite(self.dag.opcode(value)) && !self.actions.is_legal_type(ty);
         let width = if spans_operands {
             self.dag.ty(self.dag.operand(value, 0)).bits()
         } else {
-            WORD.bits()
+            unit.bits()
         };
         let (mut word, mut done) = (None, 0);
         while done < length {
@@ -180,7 +181,7 @@ impl Legalizer<'_> {
                 .filter(|_| spans_operands)
                 .map_or((width - skipped).min(length - done), |(_, _, count)| count);
             let mut piece = if spans_operands {
-                self.run(value, offset + done, count, WORD)
+                self.run(value, offset + done, count, unit)
             } else {
                 let whole = self.word_of(value, index);
                 self.dag.shift(Opcode::SRL, whole, skipped)
@@ -194,27 +195,27 @@ impl Legalizer<'_> {
             }
             done += count;
         }
-        word.unwrap_or_else(|| self.dag.undef(WORD))
+        word.unwrap_or_else(|| self.dag.undef(unit))
     }
 
     /// One word of a value that is no shell.
     fn word_of(&mut self, value: Value, index: u32) -> Value {
-        let ty = self.dag.ty(value);
-        if let Some(bits) = constant_bits(self.dag, value, index * WORD.bits()) {
-            return self.dag.constant(WORD, bits);
+        let (ty, unit) = (self.dag.ty(value), self.actions.word());
+        if let Some(bits) = constant_bits(self.dag, value, index * unit.bits()) {
+            return self.dag.constant(unit, bits);
         }
-        if ty.bits() <= WORD.bits() {
-            return self.dag.reinterpret(value, WORD);
+        if ty.bits() <= unit.bits() {
+            return self.dag.reinterpret(value, unit);
         }
         let (opcode, container, word) = match ty {
-            _ if ty.is_vector() && ty.element_bits() == WORD.bits() => {
+            _ if ty.is_vector() && ty.element_bits() == unit.bits() => {
                 (Opcode::EXTRACT_VECTOR_ELT, ty, ty.element())
             }
-            ValueType::I64 => (Opcode::EXTRACT_ELEMENT, ty, WORD),
-            _ => (Opcode::EXTRACT_VECTOR_ELT, WORD.vector(ty.bits().div_ceil(WORD.bits())), WORD),
+            _ if ty == ValueType::int(2 * unit.bits()) => (Opcode::EXTRACT_ELEMENT, ty, unit),
+            _ => (Opcode::EXTRACT_VECTOR_ELT, unit.vector(ty.bits().div_ceil(unit.bits())), unit),
         };
         let operands = [self.dag.reinterpret(value, container), self.dag.word(index)];
         let word = self.dag.node(opcode, word, &operands);
-        self.dag.bitcast(word, WORD)
+        self.dag.bitcast(word, unit)
     }
 }

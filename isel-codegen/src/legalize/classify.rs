@@ -3,9 +3,11 @@
 use super::Legalizer;
 use super::float::Format;
 use crate::Build;
-use crate::nodes::WORD;
+
 use isel_runtime::{CondCode, Opcode, Value, ValueType};
 
+/// It holds the sign, the exponent and the quiet bit of any float.
+const TOP: ValueType = ValueType::I32;
 const SIGN: u64 = 1 << 31;
 
 /// The bits of `is_fpclass`'s mask for each sign, by growing magnitude: zero, denormal, normal,
@@ -36,7 +38,7 @@ impl Legalizer<'_> {
                 let first = ranks.trailing_zeros() as usize;
                 let end = first + (ranks >> first).trailing_ones() as usize;
                 let distance = dag.binary_with(Opcode::SUB, tested, sign + starts[first]);
-                let length = dag.constant(WORD, starts[end] - starts[first]);
+                let length = dag.constant(TOP, starts[end] - starts[first]);
                 let test = dag.compare(distance, length, CondCode::ULT);
                 answer = Some(answer.map_or(test, |other| dag.binary(Opcode::OR, other, test)));
                 ranks &= u64::MAX << end;
@@ -48,16 +50,16 @@ impl Legalizer<'_> {
     /// A word that starts with the float's sign. Its last bit stands for all that it has no room for.
     fn top_word(&mut self, float: Value) -> Value {
         let bits = self.dag.ty(float).bits();
-        let Some(top) = bits.checked_sub(WORD.bits()) else {
-            let low = self.slice(float, 0, WORD);
-            return self.dag.shift(Opcode::SHL, low, WORD.bits() - bits);
+        let Some(top) = bits.checked_sub(TOP.bits()) else {
+            let low = self.slice(float, 0, TOP);
+            return self.dag.shift(Opcode::SHL, low, TOP.bits() - bits);
         };
-        let (word, mut rest) = (self.slice(float, top, WORD), self.dag.word(0));
+        let (word, mut rest) = (self.slice(float, top, TOP), self.dag.word(0));
         if top == 0 {
             return word;
         }
-        for offset in (0..top).step_by(WORD.bits() as usize) {
-            let lower = self.slice(float, offset, WORD);
+        for offset in (0..top).step_by(TOP.bits() as usize) {
+            let lower = self.slice(float, offset, TOP);
             rest = self.dag.binary(Opcode::OR, lower, rest);
         }
         let sticky = self.dag.binary_with(Opcode::UMIN, rest, 1);

@@ -2,8 +2,8 @@
 
 use super::Legalizer;
 use crate::Build;
-use crate::nodes::{Values, WORD};
-use isel_runtime::{CondCode, NodeFlags, NodeSpec, Opcode, Results, TypeKind, Value, ValueType};
+use crate::nodes::Values;
+use isel_runtime::{NodeFlags, NodeSpec, Opcode, Results, TypeKind, Value, ValueType};
 use smallvec::smallvec;
 
 /// The widths of an IEEE format's fields.
@@ -53,59 +53,27 @@ impl Legalizer<'_> {
             }
             _ => return None,
         };
-        let (source, result) = (self.dag.operand(node, 0), self.dag.ty(node));
+        let (source, result, word) =
+            (self.dag.operand(node, 0), self.dag.ty(node), self.actions.word());
         let value = match self.dag.opcode(node) {
-            Opcode::SELECT | Opcode::FREEZE => return Some(self.on_bits(node, ty, WORD)),
-            Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN => return self.expand(node),
+            Opcode::SELECT | Opcode::FREEZE => return Some(self.on_bits(node, ty, word)),
+            Opcode::FNEG | Opcode::FABS | Opcode::FCOPYSIGN => return None,
             opcode if ty == ValueType::F16 && is_cheaper_for_half(opcode) => return None,
-            Opcode::FMA if !self.dag.flags(node).contains(NodeFlags::APPROXIMATE) => {
-                self.fuse_in_single(node)
-            }
+            Opcode::FMA if !self.dag.flags(node).contains(NodeFlags::APPROXIMATE) => return None,
             Opcode::FP_EXTEND => {
-                let bits = self.slice(source, 0, WORD);
+                let bits = self.slice(source, 0, word);
                 let single = self.dag.node(widen, ValueType::F32, &[bits]);
                 if result == ValueType::F32 { single } else { self.like(node, result, &[single]) }
             }
             Opcode::FP_ROUND => {
                 let bits = self
                     .dag
-                    .build(NodeSpec::new(narrow, &[WORD], &[source]).flags(self.dag.flags(node)));
+                    .build(NodeSpec::new(narrow, &[word], &[source]).flags(self.dag.flags(node)));
                 self.dag.reinterpret(bits, ty)
             }
             _ => return self.promote_float(node, ty, ValueType::F32),
         };
         Some(smallvec![value])
-    }
-
-    /// An `fma` of 16-bit floats. Rounding twice would go wrong at a tie, so the sum is first
-    /// rounded to odd: toward zero, with its last bit set if that lost anything.
-    fn fuse_in_single(&mut self, node: Value) -> Value {
-        let (dag, single) = (&mut *self.dag, ValueType::F32);
-        let ty = dag.ty(node);
-        let [a, b, c] =
-            [0, 1, 2].map(|at| dag.node(Opcode::FP_EXTEND, single, &[dag.operand(node, at)]));
-        // The product is exact, unless it is of `bf16` and out of range. Then no tie is at stake.
-        let product = dag.binary(Opcode::FMUL, a, b);
-        let sum = match ty {
-            ValueType::F16 => dag.binary(Opcode::FADD, product, c),
-            _ => dag.node(Opcode::FMA, single, &[a, b, c]),
-        };
-        // Knuth's TwoSum.
-        let of_addend = dag.binary(Opcode::FSUB, sum, product);
-        let of_product = dag.binary(Opcode::FSUB, sum, of_addend);
-        let [first, second] = [(product, of_product), (c, of_addend)]
-            .map(|(term, share)| dag.binary(Opcode::FSUB, term, share));
-        let (error, zero) = (dag.binary(Opcode::FADD, first, second), dag.constant(single, 0));
-
-        let [bits, error_bits] = [sum, error].map(|float| dag.bitcast(float, WORD));
-        let signs = dag.binary(Opcode::XOR, bits, error_bits);
-        let overshot = dag.shift(Opcode::SRL, signs, WORD.bits() - 1);
-        let truncated = dag.binary(Opcode::SUB, bits, overshot);
-        let odd = dag.binary_with(Opcode::OR, truncated, 1);
-        let is_inexact = dag.compare(error, zero, CondCode::ONE);
-        let bits = dag.select(is_inexact, odd, bits);
-        let sum = dag.bitcast(bits, single);
-        dag.node(Opcode::FP_ROUND, ty, &[sum])
     }
 
     /// Does in `wide` what `node` does in `ty`, where rounding twice gives the same answer.

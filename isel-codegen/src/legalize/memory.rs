@@ -1,14 +1,15 @@
 //! Cuts loads and stores into the pieces that the target can access.
 
-use super::Legalizer;
-use crate::nodes::{Values, WIDEST_INTEGER, WORD};
+use super::{Actions, Legalizer};
+use crate::nodes::{Values, WIDEST_INTEGER};
 use crate::{Build, Target};
 use isel_runtime::{AtomicOrdering, Dag, Extension, MemOperand, Opcode, Results, Value, ValueType};
 use smallvec::{SmallVec, smallvec};
 
 /// The type that holds a piece in a register.
-fn register_type(piece: ValueType) -> ValueType {
-    if piece.bits() < WORD.bits() { WORD } else { piece }
+fn register_type(actions: &Actions, access: Opcode, piece: ValueType) -> ValueType {
+    let is_narrow = piece.bits() < actions.word().bits();
+    if is_narrow && !actions.accesses_as_it_is(access, piece) { actions.word() } else { piece }
 }
 
 /// Gives nothing for an access that is fine as it is, or that cannot be cut.
@@ -26,7 +27,8 @@ pub(super) fn legalize(dag: &mut Dag, target: &impl Target, node: Value) -> Opti
     }
     let stored = (dag.data_result_count(node) == 0).then(|| dag.operand(node, 0));
     let ty = dag.ty(stored.unwrap_or(node));
-    let unchanged = pieces[0].ty == whole.ty && register_type(whole.ty) == ty;
+    let unchanged = pieces[0].ty == whole.ty
+        && register_type(target.actions(), dag.opcode(node), whole.ty) == ty;
     if unchanged || pieces.len() > 1 && whole.ordering != AtomicOrdering::NotAtomic {
         return None;
     }
@@ -42,7 +44,7 @@ impl Legalizer<'_> {
         let (ty, base) = (self.dag.ty(node), self.dag.operand(node, 0));
         let (mut values, mut chains) = (Values::new(), Values::new());
         for piece in pieces {
-            let types = [register_type(piece.ty)];
+            let types = [register_type(self.actions, self.dag.opcode(node), piece.ty)];
             let operands = [self.dag.offset_address(base, (piece.offset - whole.offset).into())];
             // Zeros cost nothing, and spare the users a mask.
             let extension = if types[0] == piece.ty { Extension::None } else { Extension::Zero };
@@ -58,7 +60,7 @@ impl Legalizer<'_> {
             let unit = 1
                 << pieces
                     .iter()
-                    .fold(WORD.bits(), |all, piece| all | piece.ty.bits())
+                    .fold(self.actions.word().bits(), |all, piece| all | piece.ty.bits())
                     .trailing_zeros();
             let mut units = Values::new();
             for (&value, piece) in values.iter().zip(pieces) {
@@ -67,8 +69,8 @@ impl Legalizer<'_> {
             }
             // A vector cannot have so many lanes.
             if units.len() > ValueType::LIMIT as usize {
-                let words = units.chunks((WORD.bits() / unit) as usize);
-                units = words.map(|word| self.dag.join(word, WORD)).collect();
+                let words = units.chunks((self.actions.word().bits() / unit) as usize);
+                units = words.map(|word| self.dag.join(word, self.actions.word())).collect();
             }
             let all = self.dag.ty(units[0]).vector(units.len() as u32);
             self.dag.node(Opcode::BUILD_VECTOR, all, &units)
@@ -111,7 +113,12 @@ impl Legalizer<'_> {
         for piece in pieces {
             let offset = piece.offset - whole.offset;
             let length = piece.ty.bits().min(whole.ty.bits() - 8 * offset);
-            let part = self.run(value, 8 * offset, length, register_type(piece.ty));
+            let part = self.run(
+                value,
+                8 * offset,
+                length,
+                register_type(self.actions, self.dag.opcode(node), piece.ty),
+            );
             let operands = [part, self.dag.offset_address(base, offset.into())];
             let spec = self.dag.spec_like(node, &[], &operands);
             chain = self.dag.build(spec.memory(*piece).chain(chain));

@@ -8,10 +8,11 @@
 mod actions;
 pub(crate) mod bits;
 mod classify;
-mod convert;
+
 mod divide;
 mod expand;
 mod float;
+mod forms;
 mod memory;
 mod power;
 mod promote;
@@ -19,11 +20,13 @@ pub(crate) mod reciprocal;
 mod split;
 mod vector;
 
-pub use actions::{Action, Actions};
+pub use actions::Actions;
+pub(crate) use forms::conditions;
+pub use isel_runtime::Action;
 pub(crate) use vector::funnel_amount;
 
 use crate::Target;
-use crate::nodes::WORD;
+
 use isel_runtime::{Dag, NodeSpec, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
@@ -34,6 +37,10 @@ pub(crate) enum Outcome {
     /// It is a shell, or nothing can be done.
     Keep,
     Replace(Results),
+    /// It needs a generic `Split` rewrite, or else an `Expand` one.
+    Split,
+    /// It needs a generic `Promote` rewrite to this type, or else an `Expand` one.
+    Promote(ValueType),
     /// It needs an `Expand` rewrite.
     Expand,
 }
@@ -52,12 +59,7 @@ pub(crate) struct Legalizer<'a> {
 /// The type that selects an operation's action.
 #[inline(always)]
 fn key_type(dag: &Dag, node: Value) -> ValueType {
-    match dag.opcode(node) {
-        Opcode::SETCC | Opcode::IS_FPCLASS | Opcode::SINT_TO_FP | Opcode::UINT_TO_FP => {
-            dag.ty(dag.operand(node, 0))
-        }
-        _ => dag.ty(node),
-    }
+    dag.ty(if dag.opcode(node).is_keyed_by_operand() { dag.operand(node, 0) } else { node })
 }
 
 /// Whether each lane of the result depends on the same lane of the operands alone.
@@ -75,11 +77,11 @@ pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -
     let is_illegal = |&value: &Value| {
         !actions.is_legal_type(dag.ty(value)) && dag.opcode(value) != Opcode::TARGET_CONSTANT
     };
-    let Some(culprit) =
-        dag.results(node).chain(dag.operands(node).iter().copied()).find(is_illegal)
-    else {
-        return Outcome::LegalTypes;
-    };
+    let mut culprit = dag.results(node).chain(dag.operands(node).iter().copied()).find(is_illegal);
+    if culprit.is_some() && actions.has_own_forms() {
+        culprit = forms::other_values(dag, node).find(is_illegal);
+    }
+    let Some(culprit) = culprit else { return Outcome::LegalTypes };
     let (ty, result) = (dag.ty(culprit), dag.ty(node));
     if culprit == node && bits::is_shell(dag, node) {
         return Outcome::Keep;
@@ -91,20 +93,28 @@ pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -
     if !is_lanewise(opcode) {
         return Outcome::or_expand(legalizer.expand(node));
     }
-    Outcome::or_expand(if result.is_vector() {
-        legalizer.vector_operation(node)
+    let word = actions.word().bits();
+    if result.is_vector() {
+        Outcome::or_expand(legalizer.vector_operation(node))
     } else if ty.is_float() {
-        legalizer.soften(node, ty)
+        Outcome::or_expand(legalizer.soften(node, ty))
     } else if let Some(value) = legalizer.divide_by_power_of_two(node) {
-        Some(smallvec![value])
-    } else if ty.bits() > WORD.bits() && ty.bits().is_power_of_two() {
-        legalizer.split(node, ty)
+        Outcome::Replace(smallvec![value])
+    } else if ty.bits() > word && ty.bits().is_power_of_two() {
+        legalizer.split_integer(node, ty)
     } else {
-        legalizer.promote(node, ty, ValueType::int(ty.bits().next_power_of_two().max(WORD.bits())))
-    })
+        legalizer.promote_integer(node, ty, ValueType::int(ty.bits().next_power_of_two().max(word)))
+    }
 }
 
 impl Legalizer<'_> {
+    fn split_integer(&mut self, node: Value, ty: ValueType) -> Outcome {
+        self.split(node, ty).map_or(Outcome::Split, Outcome::Replace)
+    }
+
+    fn promote_integer(&mut self, node: Value, ty: ValueType, wide: ValueType) -> Outcome {
+        self.promote(node, ty, wide).map_or(Outcome::Promote(wide), Outcome::Replace)
+    }
     /// Applies the action of a node whose types are legal.
     pub fn apply_action(&mut self, node: Value) -> Outcome {
         let (opcode, ty) = (self.dag.opcode(node), key_type(self.dag, node));
@@ -116,22 +126,20 @@ impl Legalizer<'_> {
             }
             (_, Some(action)) => action,
             (Opcode::FREEZE, _) => Action::Legal,
-            (Opcode::EXTRACT_VECTOR_ELT | Opcode::INSERT_VECTOR_ELT, _) => Action::Expand,
-            (Opcode::CONCAT_VECTORS | Opcode::EXTRACT_SUBVECTOR, _) => Action::Expand,
-            (Opcode::FP_TO_SINT_SAT | Opcode::FP_TO_UINT_SAT, _) => Action::Expand,
-            (Opcode::SSHLSAT | Opcode::USHLSAT | Opcode::FPOWI, _) => Action::Expand,
+            _ if opcode.is_expanded_by_default() => Action::Expand,
             _ if ty.is_vector() && is_lanewise(opcode) => Action::Scalarize,
             _ => Action::Legal,
         };
         Outcome::or_expand(match action {
             Action::Legal => return Outcome::Keep,
-            Action::Expand => None,
+
             Action::Promote(wide) if ty.is_float() => self.promote_float(node, ty, wide),
-            Action::Promote(wide) => self.promote(node, ty, wide),
+            Action::Promote(wide) => return self.promote_integer(node, ty, wide),
             Action::Bitcast(other) => Some(self.on_bits(node, ty, other)),
             Action::Split if ty.is_vector() => self.in_chunks(node, ty.lanes().div_ceil(2)),
-            Action::Split => self.split(node, ty),
+            Action::Split => return self.split_integer(node, ty),
             Action::Scalarize => self.in_chunks(node, 1),
+            _ => None,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::Legalizer;
 use super::float::power_of_two;
-use crate::nodes::WORD;
+
 use crate::{Build, sign_bits};
 use isel_runtime::{CondCode, Opcode, Value};
 
@@ -18,9 +18,10 @@ impl Legalizer<'_> {
             let factor = match known {
                 Some(known) => (known.unsigned_abs() >> bit & 1 == 1).then_some(square),
                 None => {
-                    let word = self.slice(magnitude, bit - bit % WORD.bits(), WORD);
-                    let masked = self.dag.binary_with(Opcode::AND, word, 1 << (bit % WORD.bits()));
-                    let zero = self.dag.word(0);
+                    let unit = self.actions.word();
+                    let word = self.slice(magnitude, bit - bit % unit.bits(), unit);
+                    let masked = self.dag.binary_with(Opcode::AND, word, 1 << (bit % unit.bits()));
+                    let zero = self.dag.constant(unit, 0);
                     let is_set = self.dag.compare(masked, zero, CondCode::NE);
                     Some(self.dag.select(is_set, square, one))
                 }

@@ -1,9 +1,10 @@
-//! Computes an integer operation in a wider type.
+//! Computes an integer operation in a wider type, where extending its operands is all that takes.
+//! The other operations are in `patterns/promote.td`.
 
 use super::Legalizer;
 use crate::Build;
-use crate::nodes::{Values, WIDEST_INTEGER};
-use isel_runtime::{CondCode, NodeFlags, Opcode, Results, Value, ValueType};
+use crate::nodes::Values;
+use isel_runtime::{NodeFlags, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
 const ANY: Opcode = Opcode::ANY_EXTEND;
@@ -46,7 +47,7 @@ impl Legalizer<'_> {
             O::SETCC if self.dag.as_cond_code(self.dag.operand(node, 2))?.is_signed() => SIGN,
             O::SETCC => ZERO,
             O::ZERO_EXTEND | O::SIGN_EXTEND => return Some(smallvec![self.extend(node, ty, wide)]),
-            _ => return self.promote_adjusted(node, ty, wide),
+            _ => return None,
         };
         let mut operands = Values::from_slice(self.dag.operands(node));
         // A condition or a shift amount may happen to have the same type.
@@ -96,7 +97,7 @@ impl Legalizer<'_> {
         if opcode == ZERO && bits <= 64 {
             return self.dag.binary_with(Opcode::AND, value, ValueType::int(bits).mask());
         }
-        if opcode == SIGN && ty == ValueType::I32 && matches!(bits, 8 | 16) {
+        if opcode == SIGN && ty == self.actions.word() && matches!(bits, 8 | 16 | 32) {
             let from = self.dag.value_type(ValueType::int(bits));
             return self.dag.binary(Opcode::SIGN_EXTEND_INREG, value, from);
         }
@@ -106,65 +107,6 @@ impl Legalizer<'_> {
             top,
             ty.bits() - bits,
         )
-    }
-
-    /// The operations whose answer depends on the width.
-    fn promote_adjusted(&mut self, node: Value, ty: ValueType, wide: ValueType) -> Option<Results> {
-        use Opcode as O;
-        let (opcode, extra) = (self.dag.opcode(node), wide.bits() - ty.bits());
-        let operands = Values::from_slice(self.dag.operands(node));
-        let dag = &mut *self.dag;
-        let mut extended = |extend, to, index: usize| dag.node(extend, to, &[operands[index]]);
-        let signed =
-            matches!(opcode, O::MULHS | O::SADDO | O::SSUBO | O::SMULO | O::SADDSAT | O::SSUBSAT);
-        let extend = if signed { SIGN } else { ZERO };
-        let double =
-            ValueType::int((2 * ty.bits()).next_power_of_two().clamp(wide.bits(), WIDEST_INTEGER));
-        let result = match opcode {
-            O::BSWAP | O::BITREVERSE => {
-                let source = extended(ANY, wide, 0);
-                let reversed = dag.node(opcode, wide, &[source]);
-                dag.shift(O::SRL, reversed, extra)
-            }
-            O::CTLZ | O::CTLZ_ZERO_UNDEF => {
-                let source = extended(ZERO, wide, 0);
-                let count = dag.node(opcode, wide, &[source]);
-                dag.binary_with(O::SUB, count, extra.into())
-            }
-            O::CTTZ => {
-                let (source, one) = (extended(ANY, wide, 0), dag.constant(wide, 1));
-                let stop = dag.shift(O::SHL, one, ty.bits());
-                let stopped = dag.binary(O::OR, source, stop);
-                dag.node(O::CTTZ_ZERO_UNDEF, wide, &[stopped])
-            }
-            O::MULHS | O::MULHU if double.bits() >= 2 * ty.bits() => {
-                let (left, right) = (extended(extend, double, 0), extended(extend, double, 1));
-                let product = dag.binary(O::MUL, left, right);
-                dag.shift(O::SRL, product, ty.bits())
-            }
-            O::SADDSAT | O::UADDSAT | O::SSUBSAT => {
-                let [left, right] = [extended(ANY, wide, 0), extended(ANY, wide, 1)]
-                    .map(|x| dag.shift(O::SHL, x, extra));
-                let saturated = dag.binary(opcode, left, right);
-                dag.shift(O::SRL, saturated, extra)
-            }
-            O::SADDO | O::UADDO | O::SSUBO | O::USUBO | O::SMULO | O::UMULO
-                if double.bits() >= 2 * ty.bits() =>
-            {
-                let (plain, exact) = match opcode {
-                    O::SADDO | O::UADDO => (O::ADD, wide),
-                    O::SSUBO | O::USUBO => (O::SUB, wide),
-                    _ => (O::MUL, double),
-                };
-                let (left, right) = (extended(extend, exact, 0), extended(extend, exact, 1));
-                let full = dag.binary(plain, left, right);
-                let narrow = dag.node(O::TRUNCATE, ty, &[full]);
-                let kept = dag.node(extend, exact, &[narrow]);
-                return Some(smallvec![narrow, dag.compare(kept, full, CondCode::NE)]);
-            }
-            _ => return self.expand(node),
-        };
-        Some(smallvec![dag.resize(ANY, result, ty)])
     }
 
     /// Does in `other` what a node does with the bits of `ty`.

@@ -2,7 +2,7 @@
 
 use super::{Action, Legalizer, key_type};
 use crate::Build;
-use crate::nodes::{Values, WORD};
+use crate::nodes::{COUNT, Values};
 use isel_runtime::{Opcode, Results, Value, ValueType};
 use smallvec::SmallVec;
 
@@ -15,8 +15,9 @@ impl Legalizer<'_> {
             opcode,
             Opcode::AND | Opcode::OR | Opcode::XOR | Opcode::SELECT | Opcode::FREEZE
         );
-        if treats_bits_alike && (2..WORD.bits()).contains(&ty.element_bits()) {
-            return Some(self.on_bits(node, ty, WORD.with_lanes(ty.bits().div_ceil(WORD.bits()))));
+        let word = self.actions.word();
+        if treats_bits_alike && (2..word.bits()).contains(&ty.element_bits()) {
+            return Some(self.on_bits(node, ty, word.with_lanes(ty.bits().div_ceil(word.bits()))));
         }
         let pair = key.vector(2);
         let packs = ty.lanes() > 2
@@ -68,7 +69,7 @@ impl Legalizer<'_> {
                 Opcode::SHL | Opcode::SRL | Opcode::SRA | Opcode::ROTL | Opcode::ROTR,
                 Some(amount),
             ) => {
-                *amount = self.dag.resize(Opcode::ZERO_EXTEND, *amount, WORD);
+                *amount = self.dag.resize(Opcode::ZERO_EXTEND, *amount, COUNT);
             }
             (Opcode::FSHL | Opcode::FSHR, Some(amount)) => {
                 *amount = funnel_amount(self.dag, *amount)
@@ -83,19 +84,19 @@ impl Legalizer<'_> {
     }
 }
 
-/// The amount of a scalar funnel shift as a word, with the same remainder.
+/// The amount of a scalar funnel shift as an `i32`, with the same remainder.
 pub(crate) fn funnel_amount(dag: &mut isel_runtime::Dag, amount: Value) -> Value {
     let bits = dag.ty(amount).bits();
-    if bits <= WORD.bits() || bits.is_power_of_two() {
-        return dag.resize(Opcode::ZERO_EXTEND, amount, WORD);
+    if bits <= COUNT.bits() || bits.is_power_of_two() {
+        return dag.resize(Opcode::ZERO_EXTEND, amount, COUNT);
     }
     // Horner's rule over its words, since no target divides at every width.
     let (modulus, mut sum) = (u64::from(bits), dag.word(0));
-    for first in (0..bits).step_by(WORD.bits() as usize).rev() {
+    for first in (0..bits).step_by(COUNT.bits() as usize).rev() {
         let word = dag.shift(Opcode::SRL, amount, first);
-        let word = dag.resize(Opcode::ZERO_EXTEND, word, WORD);
+        let word = dag.resize(Opcode::ZERO_EXTEND, word, COUNT);
         let [higher, word] = [sum, word].map(|x| dag.binary_with(Opcode::UREM, x, modulus));
-        let higher = dag.binary_with(Opcode::MUL, higher, (1 << WORD.bits()) % modulus);
+        let higher = dag.binary_with(Opcode::MUL, higher, (1 << COUNT.bits()) % modulus);
         sum = dag.binary(Opcode::ADD, higher, word);
     }
     sum

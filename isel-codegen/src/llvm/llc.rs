@@ -32,7 +32,7 @@ pub enum FileType {
 }
 
 /// Corrects llc's assembly, which is then assembled if the file type is an object.
-pub type Mender = fn(&str, FileType) -> String;
+pub type Mender = fn(&str, FileType) -> Result<String, Error>;
 
 /// How a target works round what llc does wrong.
 pub trait LlcAdapter {
@@ -69,7 +69,7 @@ pub trait LlcAdapter {
     }
 
     /// More flags for the run that finishes the code.
-    fn finishing_flags(&self, _options: &Options) -> Vec<&'static str> {
+    fn finishing_flags(&self, _options: &Options, _file_type: FileType) -> Vec<&'static str> {
         Vec::new()
     }
 
@@ -158,14 +158,15 @@ impl<'a> Llc<'a> {
     /// If llc or the assembler fails.
     pub fn finish(&self, name: &str, mir: &str, file_type: FileType) -> Result<Vec<u8>, Error> {
         let (mut clock, mender) = (Clock::start(self.options), self.adapter.mender(self.options));
-        let mut flags = self.adapter.finishing_flags(self.options);
+        let mut flags = self.adapter.finishing_flags(self.options, file_type);
         flags.extend(["-x=mir", self.cuts.start]);
         flags.extend((file_type == FileType::Obj && mender.is_none()).then_some("-filetype=obj"));
         let purpose = format!("finish {name}");
         let (mut code, messages) = self.llc(&flags, mir, &purpose)?;
         self.pass_on(messages);
         if let Some(mend) = mender {
-            let assembly = mend(&String::from_utf8_lossy(&code), file_type);
+            let assembly =
+                mend(&String::from_utf8_lossy(&code), file_type).map_err(|it| it.in_file(name))?;
             code = match file_type {
                 FileType::Asm => assembly.into_bytes(),
                 FileType::Obj => {

@@ -4,10 +4,11 @@ use crate::inspect::{self, Source};
 use crate::legalize::{Legalizer, Outcome, legalize_types};
 use crate::{
     Context, Target,
-    combine::{combine, early, fold_constants},
+    combine::{combine, early, find_half, fold_constants},
 };
 use isel_runtime::{
-    Callbacks, Dag, Matcher, PatternId, Phase, Refusal, Results, RewriteError, Rewriter, Value,
+    Callbacks, Dag, Matcher, Opcode, PatternId, Phase, Refusal, Results, RewriteError, Rewriter,
+    Value,
 };
 
 #[cfg(test)]
@@ -134,11 +135,18 @@ impl Rules {
         if let Some(rule) = self.combine(dag, target, node)? {
             return Ok(Some(rule));
         }
-        let simpler = early::simplify(dag, node);
+        let simpler = early::simplify(dag, node, target.actions().word());
         Ok(replace(dag, node, simpler, "a built-in simplification"))
     }
 
-    fn legalize(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
+    /// In the last round, amounts and indices get the target's types.
+    fn legalize(
+        &mut self,
+        dag: &mut Dag,
+        target: &mut impl Target,
+        node: Value,
+        is_last: bool,
+    ) -> Step {
         // What a rule makes of a constant must be one again before its users pick their rules.
         let constant = fold_constants(dag, node);
         if let Some(rule) = replace(dag, node, constant, "a built-in simplification") {
@@ -146,29 +154,50 @@ impl Rules {
         }
         let mut outcome = legalize_types(dag, target, node);
         if matches!(outcome, Outcome::LegalTypes) {
+            if dag.opcode(node) == Opcode::EXTRACT_ELEMENT
+                && let half @ Some(_) = find_half(dag, node)
+            {
+                return Ok(replace(dag, node, half, "a built-in simplification"));
+            }
             if let Some(rule) = self.of_target(Phase::LEGALIZE, dag, target, node)? {
                 return Ok(Some(rule));
             }
-            outcome = Legalizer { dag, actions: target.actions() }.apply_action(node);
-        }
-        let results = match outcome {
-            Outcome::LegalTypes | Outcome::Keep => return Ok(None),
-            Outcome::Replace(results) => Some(results),
-            Outcome::Expand => {
-                if let Some(rule) = self.generic(Phase::COMBINE, dag, node)? {
-                    return Ok(Some(rule));
-                }
-                if let Some(rule) = self.of_target(Phase::EXPAND, dag, target, node)? {
-                    return Ok(Some(rule));
-                }
-                if let Some(rule) = self.generic(Phase::EXPAND, dag, node)? {
-                    return Ok(Some(rule));
-                }
-                let results = Legalizer { dag, actions: target.actions() }.expand(node);
-                Some(results.ok_or_else(|| Refusal::new("no rule makes this operation legal"))?)
+            let mut legalizer = Legalizer { dag, actions: target.actions() };
+            outcome = legalizer.apply_action(node);
+            if matches!(outcome, Outcome::Keep) && target.actions().has_own_forms() {
+                let own = legalizer.with_own_conditions(node);
+                let own = own.or_else(|| is_last.then(|| legalizer.with_own_count(node))?);
+                outcome = own.map_or(Outcome::Keep, Outcome::Replace);
             }
+        }
+        let applied = match outcome {
+            Outcome::LegalTypes | Outcome::Keep => return Ok(None),
+            Outcome::Replace(results) => {
+                return Ok(replace(dag, node, Some(results), "the legalizer"));
+            }
+            Outcome::Split => self.generic(generic::phase::Split, dag, node)?,
+            Outcome::Promote(wide) => {
+                self.generic.give_type(wide);
+                self.generic(generic::phase::Promote, dag, node)?
+            }
+            Outcome::Expand => None,
         };
-        Ok(replace(dag, node, results, "the legalizer"))
+        if applied.is_some() { Ok(applied) } else { self.expand(dag, target, node) }
+    }
+
+    fn expand(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
+        if let Some(rule) = self.generic(Phase::COMBINE, dag, node)? {
+            return Ok(Some(rule));
+        }
+        if let Some(rule) = self.of_target(Phase::EXPAND, dag, target, node)? {
+            return Ok(Some(rule));
+        }
+        if let Some(rule) = self.generic(Phase::EXPAND, dag, node)? {
+            return Ok(Some(rule));
+        }
+        let results = Legalizer { dag, actions: target.actions() }.expand(node);
+        let results = results.ok_or_else(|| Refusal::new("no rule makes this operation legal"))?;
+        Ok(replace(dag, node, Some(results), "the legalizer"))
     }
 }
 
@@ -263,9 +292,17 @@ impl Passes {
     /// Makes a lowered DAG legal, and simplifies it again.
     pub fn legalize(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
         let before = dag.value_count();
-        self.run(dag, |rules, dag, node| rules.legalize(dag, target, node))?;
+        self.run(dag, |rules, dag, node| rules.legalize(dag, target, node, false))?;
         if dag.value_count() != before {
             self.run(dag, |rules, dag, node| rules.combine(dag, target, node))?;
+        }
+        if target.actions().has_own_forms() {
+            self.run(dag, |rules, dag, node| rules.legalize(dag, target, node, true))?;
+            // A rewrite could bring the other forms back.
+            self.run(dag, |_, dag, node| {
+                let simpler = combine(dag, node);
+                Ok(replace(dag, node, simpler, "a built-in simplification"))
+            })?;
         }
         Ok(())
     }

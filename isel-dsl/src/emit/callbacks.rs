@@ -9,6 +9,7 @@ use super::allow_lints;
 use super::blocks::Blocks;
 use super::hooks::{Hook, Hooks, quoted};
 use super::names::identifier;
+use super::operand_frags;
 use super::role::Role;
 use crate::diagnostics::Diagnostics;
 use crate::model::{
@@ -111,6 +112,14 @@ impl Writer<'_> {
             dispatch(opaque.into_iter().map(|(number, x)| (number, self.opaque_transform(x))));
         let compute = dispatch(computed.into_iter().map(|(number, x)| (number, self.compute(x))));
         let complex = dispatch(model.complex_patterns.iter().map(|x| self.complex(x)).enumerate());
+        for id in model.operand_frags.indices() {
+            let mut transform = |id| {
+                let Transform { input, body, .. }: &Transform = &model.transforms[id];
+                self.function(body, Role::Transform(input))
+            };
+            let function = operand_frags::function(model, compiled, id, &mut transform);
+            self.functions.push(function);
+        }
         let custom_select = self.custom_select(compiled);
         let post_select = self.post_select(compiled);
         let rt = quote!(::isel_runtime);
@@ -191,8 +200,7 @@ impl Writer<'_> {
     }
 
     fn compute(&mut self, Transform { name, input, body }: &Transform) -> TokenStream {
-        let signed =
-            |index: usize| quote!(dag.ty(inputs[#index]).sign_extend(dag.payload(inputs[#index])));
+        let signed = |index: usize| quote!(::isel_runtime::format::number_at(dag, inputs[#index]));
         let role = Role::Transform(input);
         let arguments = match input {
             TransformInput::Node(_) => {
@@ -229,9 +237,7 @@ impl Writer<'_> {
                 let names: Vec<_> =
                     results.iter().map(|result| format!("`{}`", result.name)).collect();
                 doc += &format!(" Gives {}.", names.join(", "));
-                let types = results
-                    .iter()
-                    .map(|x| if x.is_immediate { quote!(i64) } else { quote!(#rt::Value) });
+
                 let values = results.iter().enumerate().map(|(index, result)| {
                     let index = Literal::usize_unsuffixed(index);
                     let value = if count == 1 { quote!(found) } else { quote!(found.#index) };
@@ -242,19 +248,26 @@ impl Writer<'_> {
                         value
                     }
                 });
-                (
-                    if count == 1 { quote!(#(#types)*) } else { quote!((#(#types),*)) },
-                    quote!([#(#values),*]),
-                )
+                (operand_frags::result_type(results), quote!([#(#values),*]))
             }
         };
         let signature = quote! {
             (&mut self, dag: &mut #rt::Dag, value: #rt::Value #(, #context: #rt::Value)*) -> ::core::option::Option<#ty>
         };
-        let method =
-            self.hook(Hook { name: &pattern.method, record: pattern.record, doc, signature });
+        let call = match pattern.fragments.map(operand_frags::name) {
+            Some(function) => quote!(#function(self, dag, site.value)),
+            None => {
+                let method = self.hook(Hook {
+                    name: &pattern.method,
+                    record: pattern.record,
+                    doc,
+                    signature,
+                });
+                quote!(self.0.#method(dag, site.value #(, site.#context)*))
+            }
+        };
         quote! {
-            match self.0.#method(dag, site.value #(, site.#context)*) {
+            match #call {
                 ::core::option::Option::Some(found) if true #checks => {
                     results.copy_from_slice(&#values);
                     true

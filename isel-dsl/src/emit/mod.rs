@@ -7,9 +7,11 @@ mod blocks;
 mod callbacks;
 mod contracts;
 mod copies;
+mod facts;
 mod hooks;
 mod items;
 mod names;
+mod operand_frags;
 mod role;
 mod rust_syntax;
 mod tables;
@@ -39,7 +41,8 @@ pub fn emit(
     let callbacks = callbacks::callbacks(analysis, compiled, copies, sources, diagnostics);
     let tests =
         contract_hooks.map(|hooks| contracts::tests(&analysis.model, &compiled.numbering, hooks));
-    quote!(#items #callbacks #tables #tests)
+    let facts = facts::facts(analysis, &compiled.numbering, diagnostics);
+    quote!(#items #facts #callbacks #tables #tests)
 }
 
 /// Adds the errors that [`emit`] would.
@@ -50,6 +53,7 @@ pub fn check(
     diagnostics: &mut Diagnostics,
 ) {
     callbacks::callbacks(analysis, compiled, None, sources, diagnostics);
+    facts::facts(analysis, &compiled.numbering, diagnostics);
 }
 
 /// Adds the syntax errors in code blocks, where other errors leave nothing to emit.

@@ -1,7 +1,7 @@
 //! The `static` that holds the tables.
 
 use isel_runtime::format::Program;
-use isel_runtime::{Description, OperandDesc, RegClassDesc, Tables};
+use isel_runtime::{Description, OperandDesc, RegClassDesc, SubRegDesc, Tables};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -16,8 +16,7 @@ pub(super) fn tables(Tables { description, program }: &Tables<'_>) -> TokenStrea
             pub static TABLES: ::isel_runtime::Tables<'static> = {
                 use ::core::option::Option::{None, Some};
                 use ::isel_runtime::{
-                    Description, OperandDesc, PhysReg, RegClassDesc, RegClassId, Tables, ValueType,
-                    format::Program,
+                    Description, OperandDesc, PhysReg, RegClassDesc, RegClassId, RegisterList, SubRegDesc, Tables, ValueType, format::Program,
                 };
                 ::core::assert!(
         ::isel_runtime::format::STAMP == #stamp,
@@ -41,8 +40,12 @@ fn program(program: &Program<'_>) -> TokenStream {
         program.places,
     ]
     .map(Literal::byte_string);
+    let [selected, legalization] =
+        [program.selected, program.legalization].map(Literal::byte_string);
     quote! {
         Program {
+            selected: #selected,
+            legalization: #legalization,
             roots: #roots,
             code: #code,
             recipes: #recipes,
@@ -61,7 +64,10 @@ fn program(program: &Program<'_>) -> TokenStream {
 }
 
 fn description(description: &Description<'_>) -> TokenStream {
-    let Description { text, first_intrinsic, registers, subregister_indices, .. } = description;
+    let Description { text, first_intrinsic, .. } = description;
+    let [registers, register_lists] =
+        [description.registers, description.register_lists].map(Literal::byte_string);
+    let subregister_indices = description.subregister_indices.iter().map(subregister_index);
     let [nodes, type_rules, instructions] =
         [description.nodes, description.type_rules, description.instructions]
             .map(Literal::byte_string);
@@ -89,7 +95,8 @@ fn description(description: &Description<'_>) -> TokenStream {
             },
             implicit_registers: &[#(PhysReg::new(#implicit)),*],
             classes: &[#(#classes),*],
-            registers: &[#(#registers),*],
+            registers: #registers,
+            register_lists: #register_lists,
             subregister_indices: &[#(#subregister_indices),*],
         }
     }
@@ -102,9 +109,14 @@ fn operand(&OperandDesc { name, class, tied_to, early_clobber }: &OperandDesc<'_
     quote!(OperandDesc { name: #name, class: #class, tied_to: #tied_to, early_clobber: #early_clobber })
 }
 
-fn class(
-    &RegClassDesc { name, types, allocatable, superclasses }: &RegClassDesc<'_>,
-) -> TokenStream {
+fn subregister_index(&SubRegDesc { name, bits, offset }: &SubRegDesc<'_>) -> TokenStream {
+    let [bits, offset] = [bits, offset].map(|it| it.map_or(quote!(None), |it| quote!(Some(#it))));
+    quote!(SubRegDesc { name: #name, bits: #bits, offset: #offset })
+}
+
+fn class(class: &RegClassDesc<'_>) -> TokenStream {
+    let &RegClassDesc { name, types, allocatable, superclasses, bits, alignment, members } = class;
+    let members = Literal::byte_string(members.0);
     let types = types.iter().map(|ty| ty.to_raw());
     let superclasses = superclasses.iter().map(|class| class.0);
     quote! {
@@ -112,6 +124,9 @@ fn class(
             name: #name,
             types: &[#(ValueType::from_raw(#types)),*],
             allocatable: #allocatable,
+            bits: #bits,
+            alignment: #alignment,
+            members: RegisterList(#members),
             superclasses: &[#(RegClassId(#superclasses)),*],
         }
     }

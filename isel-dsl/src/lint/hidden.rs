@@ -30,7 +30,7 @@ struct Token {
     children: u8,
 }
 
-struct Index<'a> {
+pub(super) struct Index<'a> {
     analysis: &'a Analysis,
     /// For each operator, the first with the same opcode.
     canonical: Vec<OperatorId>,
@@ -40,7 +40,7 @@ struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    fn new(analysis: &'a Analysis) -> Self {
+    pub fn new(analysis: &'a Analysis) -> Self {
         let Analysis { records, model, .. } = analysis;
         let mut first = FxHashMap::default();
         let operators = model.operators.iter_enumerated();
@@ -80,6 +80,48 @@ impl<'a> Index<'a> {
         if leaf.len() < SHAPE_LIMIT {
             leaf.push(pattern);
         }
+    }
+
+    pub fn add(&mut self, pattern: &'a Pattern) {
+        let mut tokens = Vec::new();
+        self.spell(pattern.source, &mut tokens);
+        self.insert(&tokens, pattern);
+    }
+
+    /// Whether a pattern applies wherever its source matches: it folds no effect, replaces every
+    /// result, and asks nothing about uses, which may change after its phase.
+    pub fn is_unconditional(&self, pattern: &Pattern) -> bool {
+        let Analysis { model, patterns, .. } = self.analysis;
+        let mut counts_uses = false;
+        patterns.trees.walk(pattern.source, &mut |node| {
+            counts_uses |= patterns.trees.marks(node).iter().any(|mark| match *mark {
+                Mark::Test { fragment, .. } => model.fragments[fragment]
+                    .test
+                    .as_ref()
+                    .is_some_and(|it| it.no_use || it.one_use),
+                _ => false,
+            });
+        });
+        let replaces_all = match pattern.outcome {
+            Outcome::Replace { recipe, .. } => {
+                patterns.recipes[recipe].results.len() == patterns.trees.types(pattern.source).len()
+            }
+            Outcome::Refuse(_) => true,
+        };
+        let has_all_modes = patterns.conditions[pattern.condition].excluded_modes.is_empty();
+        replaces_all && has_all_modes && !counts_uses && self.ties(pattern.source) == (0, 0)
+    }
+
+    /// The patterns whose source matches all that this part of another source does.
+    pub fn covering(&self, node: NodeId) -> Vec<&'a Pattern> {
+        let (mut tokens, mut found) = (Vec::new(), Vec::new());
+        self.spell(node, &mut tokens);
+        self.find(&tokens, (0, 0), &mut |other| {
+            found.extend(
+                self.covers_node(other.source, node, true, &mut SmallVec::new()).then_some(other),
+            );
+        });
+        found
     }
 
     /// Visits the patterns whose shape fits these tokens, from position `at` on.

@@ -3,8 +3,10 @@
 //! A lint speaks only where it is sure, and once for each def as written. Those that point at one
 //! token run while patterns are drafted, which is when places are known; the others run here.
 
+mod flags;
 mod formula;
 mod hidden;
+mod legalization;
 mod levels;
 mod logic;
 mod predicates;
@@ -88,6 +90,9 @@ pub(crate) fn find(analysis: &Analysis, sources: &Sources, levels: &LintLevels) 
     let mut linter = Linter { analysis, sources, logic, findings: Findings::default() };
     linter.unknown_lints();
     linter.hidden_patterns();
+    linter.rewritten_patterns();
+    linter.unreached_expansions();
+    linter.unset_flags();
     linter.contradictory_predicates();
     linter.missing_predicates();
     linter.overridden_requires();

@@ -1,6 +1,6 @@
 //! The checks and computations that patterns call: predicates, transforms and hooks.
 
-use super::{OperatorId, Properties, TypeByMode, TypeId};
+use super::{OperandFragsId, OperatorId, Properties, TypeByMode, TypeId};
 use crate::records::{RecordId, Value};
 
 /// A code block or string, with the record that holds it.
@@ -152,6 +152,8 @@ pub struct ComplexPattern {
     pub result_count: usize,
     /// The `Results` field, if it is given. Then there are `result_count` of them.
     pub results: Option<Vec<ComplexResult>>,
+    /// The alternatives that take the place of a hook.
+    pub fragments: Option<OperandFragsId>,
     /// An expression that equals the matched value.
     pub contract: Option<Contract>,
     /// The opcodes that it is tried on at the root of a pattern.

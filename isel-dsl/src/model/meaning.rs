@@ -44,13 +44,14 @@ pub enum Keyword {
     UndefTiedInput,
     Results,
     Result,
+    InOrder,
     AllOnes,
     AllZeros,
     NullFrag,
 }
 
 impl Keyword {
-    pub(super) const NAMES: [(Self, &str); 11] = [
+    pub(super) const NAMES: [(Self, &str); 12] = [
         (Self::Set, "set"),
         (Self::Implicit, "implicit"),
         (Self::Node, "node"),
@@ -59,6 +60,7 @@ impl Keyword {
         (Self::UndefTiedInput, "undef_tied_input"),
         (Self::Results, "results"),
         (Self::Result, "result"),
+        (Self::InOrder, "in_order"),
         (Self::AllOnes, "immAllOnesV"),
         (Self::AllZeros, "immAllZerosV"),
         (Self::NullFrag, "null_frag"),

@@ -5,8 +5,10 @@
 
 mod code;
 mod instructions;
+mod legalization;
 mod meaning;
 mod nodes;
+mod operand_frags;
 mod read;
 mod registers;
 mod types;
@@ -15,8 +17,10 @@ use index_vec::IndexVec;
 
 pub use code::*;
 pub use instructions::*;
+pub use legalization::*;
 pub use meaning::*;
 pub use nodes::*;
+pub use operand_frags::*;
 pub use read::build;
 pub(crate) use read::{Reported, defs_by_name};
 pub use registers::*;
@@ -61,6 +65,8 @@ ids! {
     FragmentId;
     /// An index into [`Model::complex_patterns`].
     ComplexId;
+    /// An index into [`Model::operand_frags`].
+    OperandFragsId;
     /// An index into [`Model::transforms`].
     TransformId;
     /// An index into [`Model::predicates`].
@@ -76,6 +82,8 @@ ids! {
 pub struct Model {
     /// Code blocks are Rust expressions. Otherwise they are opaque, and become hooks.
     pub rust_code_blocks: bool,
+    /// The prelude is one that cannot be read, so the model is empty.
+    pub is_unreadable: bool,
     /// The Rust type of the variable `subtarget`.
     pub subtarget: Option<Code>,
     /// In the order of LLVM's numbers where the records have them, and else as declared.
@@ -98,6 +106,10 @@ pub struct Model {
     pub fragments: IndexVec<FragmentId, Fragment>,
     /// The `ComplexPattern`s.
     pub complex_patterns: IndexVec<ComplexId, ComplexPattern>,
+    /// The `OperandFrags`. Each comes after those that it uses.
+    pub operand_frags: IndexVec<OperandFragsId, OperandFrags>,
+    /// The legal types and the actions, in the order of their definition.
+    pub legalization: Vec<LegalizationFact>,
     /// The `SDNodeXForm`s and `ImmXForm`s.
     pub transforms: IndexVec<TransformId, Transform>,
     /// The `Predicate`s.

@@ -8,6 +8,10 @@ use crate::records::RecordId;
 pub struct Register {
     /// The record's name. A tuple's joins its parts' with `_`. MIR writes it in lower case.
     pub name: String,
+    /// Where it is declared. A tuple has no record of its own.
+    pub record: Option<RecordId>,
+    /// The `Aliases` field.
+    pub aliases: Vec<RegisterId>,
     /// Its direct parts.
     pub subregs: Vec<(SubRegId, RegisterId)>,
     /// The classes that it is in. Sorted.

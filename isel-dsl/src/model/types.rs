@@ -15,6 +15,38 @@ pub struct ValueType {
     pub bits: u32,
     /// Set for vectors.
     pub vector: Option<VectorShape>,
+    /// Set for an integer whose width a rewrite leaves open. Its `bits` are 0.
+    pub width: Option<Width>,
+}
+
+/// Where the width of an integer variable comes from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Width {
+    /// From the matched value.
+    Any {
+        /// The least that matches.
+        least: u32,
+        /// The most.
+        most: u32,
+        /// It is a multiple of this.
+        step: u32,
+        /// The widths to prove a rewrite at.
+        samples: Vec<u32>,
+    },
+    /// It is this many times half of another variable's.
+    Halves(TypeId, u8),
+    /// From the matcher's caller. It is more than this variable's.
+    Given(TypeId),
+}
+
+impl Width {
+    /// The variable that this one is derived from.
+    pub fn base(&self) -> Option<TypeId> {
+        match *self {
+            Self::Any { .. } => None,
+            Self::Halves(base, _) | Self::Given(base) => Some(base),
+        }
+    }
 }
 
 /// What the bits of a value mean.

@@ -8,6 +8,7 @@ mod finish;
 pub(crate) mod operands;
 mod priority;
 mod recipe;
+mod samples;
 mod steps;
 mod store;
 mod tree;
@@ -25,6 +26,7 @@ use crate::findings::Findings;
 use crate::model::{ModeId, Model, OperatorId, PhaseId, PredicateId, TypeId, ids};
 use crate::records::RecordId;
 use crate::records::Records;
+use crate::source::Sources;
 
 /// The most nodes in a source or a result, once its fragments are inlined.
 pub const MAX_NODES: usize = 2_000;
@@ -37,9 +39,18 @@ pub const MAX_PATTERNS: usize = 2_000_000;
 
 /// Expands all patterns, and infers the instruction flags that the model leaves unset. The result is
 /// complete only if neither the model nor this added an error.
-pub fn expand(records: &Records, model: &mut Model, diagnostics: &mut Diagnostics) -> Patterns {
+pub fn expand(
+    records: &Records,
+    model: &mut Model,
+    sources: &Sources,
+    diagnostics: &mut Diagnostics,
+) -> Patterns {
+    if model.is_unreadable {
+        return Patterns::default();
+    }
     let special = bindings::Special::new(records, model);
-    let Some((mut drafts, sets)) = draft::collect(records, model, &special, diagnostics) else {
+    let Some((mut drafts, sets)) = draft::collect(records, model, &special, sources, diagnostics)
+    else {
         return Patterns::default();
     };
     variants::add(records, model, &special, &sets, &mut drafts, diagnostics);

@@ -34,6 +34,7 @@ pub struct Cook<'a> {
     drafts: &'a Drafts,
     flags: &'a IndexVec<InstructionId, Flags>,
     implicit_def: Option<InstructionId>,
+    copy: Option<InstructionId>,
     bindings: Bindings,
 }
 
@@ -45,11 +46,12 @@ impl<'a> Cook<'a> {
         drafts: &'a Drafts,
         flags: &'a IndexVec<InstructionId, Flags>,
     ) -> Self {
-        let implicit_def = match records.def("IMPLICIT_DEF").map(|def| model.meanings.of(def)) {
-            Some(Meaning::Instruction(id)) => Some(id),
-            _ => None,
-        };
-        Self { model, special, drafts, flags, implicit_def, bindings: Bindings::default() }
+        let [implicit_def, copy] =
+            ["IMPLICIT_DEF", "COPY"].map(|name| match model.meanings.of(records.def(name)?) {
+                Meaning::Instruction(id) => Some(id),
+                _ => None,
+            });
+        Self { model, special, drafts, flags, implicit_def, copy, bindings: Bindings::default() }
     }
 
     pub fn recipe(
@@ -205,6 +207,7 @@ impl Work<'_, '_> {
                     .into_iter()
                     .collect();
             }
+            Op::InOrder => return self.in_order(&children, &types, form),
             Op::Results => {
                 return children.iter().filter_map(|&child| self.first(child, form)).collect();
             }
@@ -243,6 +246,28 @@ impl Work<'_, '_> {
             _ => return smallvec![self.undefined(ty)],
         };
         smallvec![self.push(step)]
+    }
+
+    fn in_order(&mut self, trees: &[NodeId], types: &[TypeId], form: Form) -> Uses {
+        let mut made = Uses::new();
+        trees.iter().for_each(|&tree| made = self.build(tree, form));
+        made.truncate(types.len());
+        let last = self.steps.iter().rposition(|step| matches!(step, Step::Instruction(_)));
+        // Nothing else would use the last instruction, so each result passes through one that follows it.
+        for (value, &ty) in made.iter_mut().zip(types) {
+            if let Some(copy) =
+                self.cook.copy.filter(|_| last.is_some_and(|it| it != usize::from(value.step)))
+            {
+                let step = InstructionStep::new(copy, smallvec![ty], vec![*value]);
+                *value = self.push(Step::Instruction(Box::new(step)));
+            }
+        }
+        for step in &mut self.steps {
+            if let Step::Instruction(step) = step {
+                step.is_ordered = true;
+            }
+        }
+        made
     }
 
     fn operands(&mut self, node: NodeId, id: InstructionId) -> Vec<Use> {

@@ -90,6 +90,8 @@ pub struct InstructionStep {
     pub in_glue: bool,
     /// It yields the glue that the matched nodes yield.
     pub out_glue: bool,
+    /// It comes right after the last instruction that is ordered too.
+    pub is_ordered: bool,
     /// It gets the matched nodes' memory operands.
     pub memory_operands: bool,
     /// The matched root is variadic: its operands from this one on, the chain not counted, are appended.
@@ -112,6 +114,7 @@ impl InstructionStep {
             chain: false,
             in_glue: false,
             out_glue: false,
+            is_ordered: false,
             memory_operands: false,
             variadic_from: None,
         }

@@ -54,6 +54,8 @@ pub enum Op {
     SubReg(SubRegId),
     /// Only in results: `(results a, b)`.
     Results,
+    /// Only as a whole result: `(in_order a, b)`.
+    InOrder,
     /// Only in results: `(in_reg R, value)`.
     InRegister,
     /// Never in a finished pattern: a fragment that is not inlined yet.

@@ -137,6 +137,11 @@ impl Records {
         self.places.uses(self.record(id).trail).iter().map(|outer| outer.span).collect()
     }
 
+    /// The same, each with its whole statement.
+    pub(crate) fn defm_uses(&self, id: RecordId) -> Vec<Use> {
+        self.places.uses(self.record(id).trail)
+    }
+
     /// The record's own statement, and then each `defm` that made it, the nearest first.
     pub fn statements(&self, id: RecordId) -> impl Iterator<Item = Span> + use<> {
         let record = self.record(id);

@@ -152,6 +152,11 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, start: usize) -> Diagnost
         _ => format!("'{}'", token.chars().take(60).collect::<String>().escape_debug()),
     };
     let message = format!("expected {wanted}, found {found}");
+    if let Some(opening) = unclosed(&before, rules, token) {
+        let error = format!("this '{}' is never closed", opening.1);
+        return Diagnostic::error(spanned(opening), error)
+            .with_note_at(spanned((at, token)), message);
+    }
 
     let Some((previous_at, previous)) = previous else {
         let error = Diagnostic::error(spanned((at, token)), message);
@@ -169,6 +174,32 @@ pub(super) fn explain(error: &Error<Rule>, text: &str, start: usize) -> Diagnost
     }
     let belongs_above = on_later_line && (token.is_empty() || is_keyword(token));
     Diagnostic::error(if belongs_above { after_previous } else { spanned((at, token)) }, message)
+}
+
+/// The innermost open bracket, if what was `found` in the place of its partner ends something larger.
+fn unclosed<'t>(
+    before: &[(usize, &'t str)],
+    wanted: &[Rule],
+    found: &str,
+) -> Option<(usize, &'t str)> {
+    const PAIRS: [(&str, &str, Rule); 3] = [
+        ("(", ")", Rule::want_close_paren),
+        ("[", "]", Rule::want_close_bracket),
+        ("<", ">", Rule::want_close_angle),
+    ];
+    let mut open = Vec::new();
+    for &(at, token) in before {
+        if let Some(&pair) = PAIRS.iter().find(|pair| pair.0 == token) {
+            open.push((at, pair));
+        } else if PAIRS.iter().any(|pair| pair.1 == token) {
+            open.pop();
+        }
+    }
+    let (at, (opening, _, closing)) = open.pop()?;
+    let ends_more = matches!(found, "" | ";" | "{" | "}")
+        || STATEMENTS.contains(&found)
+        || open.iter().any(|(_, outer)| outer.1 == found);
+    (wanted.contains(&closing) && ends_more).then_some((at, opening))
 }
 
 /// Where the next statement starts, after a mistake at `fault` in the one at `start`.

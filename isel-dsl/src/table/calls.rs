@@ -121,13 +121,21 @@ impl Calls {
         })
     }
 
+    /// The bytes of a `List` of the predicates that are not empty.
+    pub(super) fn encode_predicates(
+        &mut self,
+        model: &Model,
+        predicates: &[PredicateId],
+    ) -> Vec<u8> {
+        let is_stated =
+            |&&id: &&PredicateId| !model.predicates[id].condition.text.trim().is_empty();
+        List::encode(predicates.iter().filter(is_stated).map(|&id| self.predicate(model, id)))
+    }
+
     /// The bytes of `Program::conditions`.
     pub(super) fn encode_conditions(&mut self, model: &Model, patterns: &Patterns) -> Vec<u8> {
         let mut write = |predicates: &[PredicateId], out: &mut Vec<u8>| {
-            let stated = predicates
-                .iter()
-                .filter(|&&id| !model.predicates[id].condition.text.trim().is_empty());
-            List(&List::encode(stated.map(|&id| self.predicate(model, id)))).write(out);
+            List(&self.encode_predicates(model, predicates)).write(out);
         };
         let mut out = Vec::new();
         for condition in &patterns.conditions {

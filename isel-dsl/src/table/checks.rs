@@ -54,6 +54,8 @@ pub(super) enum Demand {
     LeadingOperands(u32),
     Result(u32),
     Same(PathId),
+    Integer { least: u32, most: u32, step: u32 },
+    SameType(PathId),
     Constant(i64),
     Splat(i64),
     Filled(bool),

@@ -2,16 +2,17 @@
 
 use isel_runtime::format::{InstRow, NodeRow, TypeRule};
 use isel_runtime::{
-    Description, InstFlags, InstId, NodeProperties, OperandDesc, PhysReg, RegClassDesc, RegClassId,
-    ValueType,
+    Description, InstFlags, InstId, NodeProperties, OperandDesc, PhysReg, RegClassId,
 };
 use rustc_hash::FxHashMap;
 
-use super::{Calls, Numbering, borrowed};
+use super::registers::{Registers, are_disjoint};
+use super::{Calls, Numbering};
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::findings::{Findings, Lint};
 use crate::model::{
-    ClassId, Instruction, InstructionFlags, Model, Operand, OperandKind, Operator, Properties,
-    RegisterId, Rule, TypeId, TypeKind,
+    Instruction, InstructionFlags, Model, Operand, OperandKind, Operator, Properties, RegisterId,
+    Rule, TypeId, TypeKind,
 };
 use crate::patterns::Analysis;
 
@@ -28,14 +29,6 @@ struct OperandInfo {
     early_clobber: bool,
 }
 
-#[derive(Debug)]
-struct ClassInfo {
-    name: String,
-    types: Vec<ValueType>,
-    allocatable: bool,
-    superclasses: Vec<RegClassId>,
-}
-
 /// What a `Description` borrows.
 #[derive(Debug, Default)]
 pub struct Declarations {
@@ -46,9 +39,7 @@ pub struct Declarations {
     instructions: Vec<u8>,
     operands: Vec<OperandInfo>,
     implicit_registers: Vec<PhysReg>,
-    classes: Vec<ClassInfo>,
-    registers: Vec<String>,
-    subregister_indices: Vec<String>,
+    registers: Registers,
 }
 
 impl Declarations {
@@ -56,24 +47,15 @@ impl Declarations {
         analysis: &Analysis,
         numbering: &Numbering,
         calls: &mut Calls,
+        findings: &mut Findings,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let model = &analysis.model;
-        let subregs = numbering.subreg_order.iter();
-        let mut this = Self {
-            classes: classes(model, numbering),
-            registers: numbering
-                .register_order
-                .iter()
-                .map(|&id| model.registers[id].name.clone())
-                .collect(),
-            subregister_indices: subregs.map(|&id| model.subreg_indices[id].name.clone()).collect(),
-            ..Self::default()
-        };
+        let mut this = Self::default();
         for &id in &numbering.node_order {
-            this.add_node(&model.operators[id], model, numbering);
+            this.add_node(&analysis.model.operators[id], analysis, numbering);
         }
-        this.add_instructions(analysis, numbering, calls, diagnostics);
+        this.add_instructions(analysis, numbering, calls, findings, diagnostics);
+        this.registers = Registers::new(analysis, numbering, &mut this.text);
         this
     }
 
@@ -84,12 +66,7 @@ impl Declarations {
             tied_to: operand.tied_to,
             early_clobber: operand.early_clobber,
         });
-        let classes = self.classes.iter().map(|class| RegClassDesc {
-            name: &class.name,
-            types: &class.types,
-            allocatable: class.allocatable,
-            superclasses: &class.superclasses,
-        });
+
         run(Description {
             text: &self.text,
             nodes: &self.nodes,
@@ -98,9 +75,10 @@ impl Declarations {
             instructions: &self.instructions,
             operands: &operands.collect::<Vec<_>>(),
             implicit_registers: &self.implicit_registers,
-            classes: &classes.collect::<Vec<_>>(),
-            registers: &borrowed(&self.registers),
-            subregister_indices: &borrowed(&self.subregister_indices),
+            classes: &self.registers.classes(),
+            registers: &self.registers.rows,
+            register_lists: &self.registers.lists,
+            subregister_indices: &self.registers.indices(),
         })
     }
 
@@ -131,13 +109,20 @@ impl Declarations {
         }
     }
 
-    fn add_node(&mut self, operator: &Operator, model: &Model, numbering: &Numbering) {
+    fn add_node(
+        &mut self,
+        operator: &Operator,
+        Analysis { records, model, .. }: &Analysis,
+        numbering: &Numbering,
+    ) {
         let rules = TypeRule::count(&self.type_rules);
         self.add_type_rules(operator, model, numbering);
         let is_intrinsic = operator.intrinsic.is_some();
         self.first_intrinsic += usize::from(!is_intrinsic);
         let mut properties = NodeProperties::empty();
         properties.set(NodeProperties::INTRINSIC, is_intrinsic);
+        let has_target = records.str_field(operator.record, "TargetPrefix") != Some("");
+        properties.set(NodeProperties::GENERIC_INTRINSIC, !model.rust_code_blocks && !has_target);
         for (from, to) in [
             (Properties::COMMUTATIVE, NodeProperties::COMMUTATIVE),
             (Properties::HAS_CHAIN, NodeProperties::CHAIN),
@@ -173,6 +158,7 @@ impl Declarations {
         Analysis { records, model, .. }: &Analysis,
         numbering: &Numbering,
         calls: &mut Calls,
+        findings: &mut Findings,
         diagnostics: &mut Diagnostics,
     ) {
         let mut operand_lists = FxHashMap::default();
@@ -196,6 +182,20 @@ impl Declarations {
                             );
                             (Vec::new(), 0)
                         });
+                    for why in list
+                        .iter()
+                        .filter_map(|input| impossible_tie(model, numbering, &list, input))
+                    {
+                        let place = records
+                            .field_span(instruction.record, "Constraints")
+                            .max(records.span(instruction.record));
+                        findings.add(
+                            records,
+                            Lint::TiedClasses,
+                            instruction.record,
+                            Diagnostic::warning(place, why),
+                        );
+                    }
                     let range = (self.operands.len() as u32, list.len() as u16, results);
                     self.operands.extend(list);
                     range
@@ -320,26 +320,21 @@ fn constrain(list: &mut [OperandInfo], results: usize, constraint: &str) -> Resu
     Ok(())
 }
 
-fn classes(model: &Model, numbering: &Numbering) -> Vec<ClassInfo> {
-    let describe = |&id: &ClassId| {
-        let class = &model.classes[id];
-        let types = class.types.iter().flat_map(|by_mode| &by_mode.0);
-        ClassInfo {
-            name: class.name.clone(),
-            types: types.filter_map(|&(_, ty)| numbering.types[ty]).collect(),
-            allocatable: class.allocatable,
-            superclasses: Vec::new(),
-        }
-    };
-    let mut list: Vec<_> = numbering.class_order.iter().map(describe).collect();
-    for &outer in &numbering.class_order {
-        for &inner in &model.classes[outer].subclasses {
-            if inner != outer && model.classes[inner].bits == model.classes[outer].bits {
-                list[usize::from(numbering.classes[inner].0)]
-                    .superclasses
-                    .push(numbering.classes[outer]);
-            }
-        }
-    }
-    list
+/// Why no register can be both an input and the result that it is tied to.
+fn impossible_tie(
+    model: &Model,
+    numbering: &Numbering,
+    all: &[OperandInfo],
+    input: &OperandInfo,
+) -> Option<String> {
+    let result = &all[usize::from(input.tied_to?)];
+    let [written, read] =
+        [result.class?, input.class?].map(|it| numbering.class_order[usize::from(it.0)]);
+    are_disjoint(model, written, read).then(|| {
+        let [written, read] = [written, read].map(|class| &model.classes[class].name);
+        let (result, input) = (&result.name, &input.name);
+        format!(
+            "no register is in both {written} and {read}, so ${result} cannot be tied to ${input}"
+        )
+    })
 }

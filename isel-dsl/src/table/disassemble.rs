@@ -91,7 +91,9 @@ impl Listing<'_> {
                         _ => 0,
                     };
                     match check {
-                        Op::Same { other, .. } => text += &format!(": %{other}"),
+                        Op::Same { other, .. } | Op::SameType { other, .. } => {
+                            text += &format!(": %{other}")
+                        }
                         _ if added > 0 => {
                             text += &format!(": {}", slot_names(slots..slots + added))
                         }
@@ -167,6 +169,18 @@ impl Listing<'_> {
                     let names: Vec<_> = flags.iter_names().map(|(name, _)| name).collect();
                     (0, format!("drop {}", names.join(" ")))
                 }
+                Step::BindType { ty, input: from, halves } => {
+                    let scale = ["", "half ", "", "", "twice "][usize::from(halves)];
+                    (
+                        0,
+                        format!(
+                            "{} is {scale}the type of {}",
+                            self.types[ty as usize],
+                            input(from)
+                        ),
+                    )
+                }
+                Step::NameType { ty } => (1, self.types[ty as usize].to_string()),
                 Step::Finish { results } if results.0.is_empty() => return,
                 Step::Finish { results } => {
                     let text = format!("yield {}", inputs(results));

@@ -75,7 +75,11 @@ impl<'a> Factorer<'a> {
     }
 
     fn is_ready(&self, check: Check) -> bool {
-        let other = if let Demand::Same(other) = check.demand { other } else { ROOT };
+        let other = if let Demand::Same(other) | Demand::SameType(other) = check.demand {
+            other
+        } else {
+            ROOT
+        };
         self.slot(check.path) != NOT_LOADED && self.slot(other) != NOT_LOADED
     }
 
@@ -166,6 +170,8 @@ impl<'a> Factorer<'a> {
             Demand::LeadingOperands(count) => Op::LeadingOperands { slot, count },
             Demand::Result(number) => Op::Result { slot, number },
             Demand::Same(other) => Op::Same { slot, other: self.slot(other) },
+            Demand::Integer { least, most, step } => Op::Integer { slot, least, most, step },
+            Demand::SameType(other) => Op::SameType { slot, other: self.slot(other) },
             Demand::Constant(number) => Op::Constant { slot, bits: number as u64 },
             Demand::Splat(number) => Op::Splat { slot, bits: number as u64 },
             Demand::Filled(bit) => Op::Filled { slot, bit: bit.into() },

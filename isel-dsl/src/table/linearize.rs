@@ -11,7 +11,7 @@ use super::recipes::{Argument, Encoded};
 use super::{Calls, Numbering};
 use crate::model::{
     CodeInput, ComplexId, Constraint, Extension, FragmentId, MemoryTest, Model, OperatorId,
-    Orderings, Properties, Rule, TypeId,
+    Orderings, Properties, Rule, TypeId, Width,
 };
 use crate::patterns::{Analysis, Mark, Name, NodeId, Op, Outcome, Pattern, Trees, operands};
 
@@ -178,6 +178,7 @@ impl Walk<'_> {
             Op::Integer(number) => self.literal(path, number, ty)?,
             Op::Any(_) => {}
             Op::Register(register) => self.bindings.push((Argument::Register(register), path)),
+            Op::Type(ty) if self.model.types[ty].width.is_some() => self.demand_type(path, ty),
             Op::Type(ty) => self.demand(path, Demand::Is(Probe::NamedType, self.raw_type(ty)?)),
             Op::CondCode(code) => {
                 let unknown =
@@ -272,12 +273,23 @@ impl Walk<'_> {
     }
 
     fn demand_type(&mut self, path: PathId, ty: TypeId) {
+        if let Some(Width::Any { least, most, step, .. }) = self.model.types[ty].width {
+            if let Some(first) = self.bound(Argument::Width(ty)) {
+                return self.demand(path, Demand::SameType(first));
+            }
+            self.bindings.push((Argument::Width(ty), path));
+            return self.demand(path, Demand::Integer { least, most, step });
+        }
         let known = self.numbering.types[ty].map(|ty| Demand::Is(Probe::Type, ty.to_raw()));
         self.demand(path, known.unwrap_or(Demand::PointerType));
     }
 
     fn literal(&mut self, path: PathId, number: i64, ty: Option<TypeId>) -> Result<(), String> {
-        let ty = ty.and_then(|ty| self.numbering.types[ty]);
+        // A variable is taken at its widest. At another width, the literal matches only what it is there.
+        let ty = ty.and_then(|ty| match self.model.types[ty].width {
+            Some(Width::Any { most, .. }) => Some(isel_runtime::ValueType::int(most)),
+            _ => self.numbering.types[ty],
+        });
         if let Some(ty) = ty.filter(|ty| ty.is_data() && ty.element_bits() > 64 && number < 0) {
             // LLVM's own targets must load, so there the pattern only draws a warning.
             self.is_hopeless = !self.model.rust_code_blocks;

@@ -10,11 +10,13 @@ mod description;
 #[cfg(feature = "tools")]
 mod disassemble;
 mod factor;
+mod legalization;
 mod linearize;
 mod numbering;
 mod origins;
 mod pools;
 mod recipes;
+mod registers;
 
 use std::collections::BTreeMap;
 
@@ -49,6 +51,8 @@ pub struct Compiled {
     leaves: Vec<u8>,
     types: Vec<u8>,
     conditions: Vec<u8>,
+    selected: Vec<u8>,
+    legalization: Vec<u8>,
     origins: origins::Origins,
     pub(crate) findings: Findings,
 }
@@ -58,13 +62,14 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
     let Analysis { records, model, patterns } = analysis;
     let numbering = Numbering::new(records, model, diagnostics);
     let mut calls = Calls::new(analysis, sources);
-    let declarations = Declarations::new(analysis, &numbering, &mut calls, diagnostics);
+    let mut findings = Findings::default();
+    let declarations =
+        Declarations::new(analysis, &numbering, &mut calls, &mut findings, diagnostics);
     let mut pools = pools::Pools::default();
     let mut recipes = recipes::Recipes::new(analysis, &numbering);
     let mut linearizer = linearize::Linearizer::new(analysis, &numbering);
     let mut origins = origins::Origins::default();
 
-    let mut findings = Findings::default();
     let mut never_tried = |&Pattern { record, .. }: &Pattern, message: &str| {
         let warning = Diagnostic::warning(records.span(record), message);
         findings.add(records, Lint::ImpossiblePattern, record, warning);
@@ -99,6 +104,8 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
         factorer.write_tree(rows, &mut code);
     }
     let conditions = calls.encode_conditions(model, patterns);
+    let selected = legalization::selected(analysis, &numbering);
+    let legalization = legalization::facts(model, &numbering, &mut calls);
     let recipes = recipes.into_bytes();
     let (types, leaves) = pools.into_bytes();
     Compiled {
@@ -111,6 +118,8 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
         leaves,
         types,
         conditions,
+        selected,
+        legalization,
         origins,
         findings,
     }
@@ -150,6 +159,8 @@ impl Compiled {
             leaves: &self.leaves,
             types: &self.types,
             conditions: &self.conditions,
+            selected: &self.selected,
+            legalization: &self.legalization,
             patterns: &self.origins.patterns,
             places: &self.origins.places,
             files: &borrowed(&self.origins.files),

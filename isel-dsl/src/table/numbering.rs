@@ -4,12 +4,12 @@ use index_vec::{Idx, IndexVec};
 use isel_runtime::{
     CondCode, InstId, Opcode, Phase, PhysReg, RegClassId, SubRegIndex, TypeKind as Kind, ValueType,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
 use crate::model::{
     ClassId, CondCodeId, InstructionId, Model, OperatorId, PhaseId, RegisterId, SubRegId, TypeId,
-    TypeKind,
+    TypeKind, Width,
 };
 use crate::records::Records;
 
@@ -17,7 +17,7 @@ use crate::records::Records;
 #[derive(Debug)]
 #[allow(missing_docs)]
 pub struct Numbering {
-    /// `None` for `iPTR`, which the hooks resolve.
+    /// `None` for `iPTR` and for a `GivenInteger`, which Rust resolves.
     pub types: IndexVec<TypeId, Option<ValueType>>,
     pub opcodes: IndexVec<OperatorId, Opcode>,
     /// One operator for each target opcode.
@@ -27,8 +27,9 @@ pub struct Numbering {
     pub instruction_order: Vec<Option<InstructionId>>,
     pub classes: IndexVec<ClassId, RegClassId>,
     pub class_order: Vec<ClassId>,
-    /// Tuples have no records, so nothing can name them, and they have no numbers of their own.
+    /// A tuple is a run where it can be. The others are numbered after the declared registers.
     pub registers: IndexVec<RegisterId, PhysReg>,
+    /// The declared registers.
     pub register_order: Vec<RegisterId>,
     pub subregs: IndexVec<SubRegId, SubRegIndex>,
     pub subreg_order: Vec<SubRegId>,
@@ -40,7 +41,9 @@ pub struct Numbering {
 impl Numbering {
     pub(super) fn new(records: &Records, model: &Model, diagnostics: &mut Diagnostics) -> Self {
         let class_order = as_defined(records, "RegisterClass", &model.classes, |x| &x.name);
-        let register_order = as_defined(records, "Register", &model.registers, |x| &x.name);
+        // A tuple may have the name of a declared register.
+        let register_order =
+            as_defined(records, "Register", &model.registers, |x| x.record.map_or("", |_| &x.name));
         let subreg_order = as_defined(records, "SubRegIndex", &model.subreg_indices, |x| &x.name);
         for (what, count) in [
             ("register classes", class_order.len()),
@@ -76,7 +79,7 @@ impl Numbering {
             instruction_order,
             classes: invert(&class_order, model.classes.len(), RegClassId),
             class_order,
-            registers: invert(&register_order, model.registers.len(), PhysReg::new),
+            registers: number_registers(model, &register_order),
             register_order,
             subregs: invert(&subreg_order, model.subreg_indices.len(), SubRegIndex),
             subreg_order,
@@ -102,6 +105,22 @@ fn invert<I: Idx, T>(order: &[I], count: usize, make: impl Fn(u16) -> T) -> Inde
     let mut numbers: IndexVec<I, T> = (0..count).map(|_| make(u16::MAX)).collect();
     for (number, &id) in order.iter().enumerate() {
         numbers[id] = make(number as u16);
+    }
+    numbers
+}
+
+fn number_registers(model: &Model, declared: &[RegisterId]) -> IndexVec<RegisterId, PhysReg> {
+    let mut numbers = invert(declared, model.registers.len(), PhysReg::new);
+    let (mut next, mut runs) = (declared.len() as u16.., FxHashSet::default());
+    for (id, tuple) in model.registers.iter_enumerated().filter(|it| it.1.record.is_none()) {
+        let first = numbers[tuple.subregs[0].1];
+        let follows = |(&(_, part), at): (&(_, RegisterId), u32)| {
+            model.registers[part].record.is_some() && u32::from(numbers[part].number()) == at
+        };
+        let is_run = tuple.subregs.iter().zip(first.number().into()..).all(follows);
+        let run = u8::try_from(tuple.subregs.len()).ok().filter(|_| is_run).map(|it| first.run(it));
+        let run = run.filter(|&run| runs.insert(run));
+        numbers[id] = run.unwrap_or_else(|| PhysReg::new(next.next().unwrap_or_default()));
     }
     numbers
 }
@@ -151,6 +170,9 @@ fn value_type(model: &Model, id: TypeId) -> Option<ValueType> {
     }
     Some(match (ty.kind, &*ty.name) {
         (TypeKind::Pointer, _) => return None,
+        _ if matches!(ty.width, Some(Width::Given(_))) => return None,
+        // A recipe puts the real type in the place of this one.
+        _ if ty.width.is_some() => opaque,
         (TypeKind::Other, _) => ValueType::CHAIN,
         (_, "Glue") => ValueType::GLUE,
         (_, "Untyped" | "untyped") => ValueType::UNTYPED,

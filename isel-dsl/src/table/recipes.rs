@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::pools::Pools;
 use super::{Calls, Numbering};
-use crate::model::{Model, Properties, RegisterId, TransformInput, TypeId};
+use crate::model::{Model, Properties, RegisterId, TransformInput, TypeId, Width};
 use crate::patterns::{
     Analysis, InstructionStep, Name, Outcome, Pattern, Recipe, RecipeId, Step, Use,
 };
@@ -20,6 +20,8 @@ pub(super) enum Argument {
     /// The result with this index of a complex pattern.
     Yielded(Name, usize),
     Register(RegisterId),
+    /// A value that has this integer variable as its type, or names it.
+    Width(TypeId),
 }
 
 /// What a pattern's checks must know about its recipe.
@@ -55,7 +57,10 @@ impl<'a> Recipes<'a> {
         let Outcome::Replace { recipe: id, .. } = pattern.outcome else { return None };
         Some(self.encoded[id].get_or_insert_with(|| {
             let (model, recipe) = (&self.analysis.model, &self.analysis.patterns.recipes[id]);
-            let arguments: Vec<_> = recipe.steps.iter().filter_map(argument).collect();
+            let mut arguments: Vec<_> = recipe.steps.iter().filter_map(argument).collect();
+            let variables = variables(model, recipe);
+            let first_width = arguments.len() as u32;
+            arguments.extend(variables.iter().map(|&(_, base, _)| Argument::Width(base)));
             let variadic_from = recipe.steps.iter().find_map(|step| match step {
                 Step::Instruction(instruction) => instruction.variadic_from,
                 _ => None,
@@ -67,6 +72,7 @@ impl<'a> Recipes<'a> {
                 pools,
                 out: Vec::new(),
                 outputs: Vec::new(),
+                has_variables: model.types.iter().any(|ty| ty.width.is_some()),
                 next_argument: 0,
                 next_value: arguments.len() as u32,
             };
@@ -74,8 +80,14 @@ impl<'a> Recipes<'a> {
             variadic_from.map_or(0, |listed| listed as u32 + 1).write(&mut writer.out);
             let mut roles: Vec<_> =
                 recipe.steps.iter().map(|step| declared_role(model, step)).collect();
-            let takes_effects = roles.iter().any(|role| !(*role - Role::REST).is_empty());
+            let takes_effects =
+                roles.iter().any(|role| !(*role - Role::REST - Role::ORDERED).is_empty());
             complete_roles(recipe, &mut roles);
+            for (&(variable, _, halves), index) in variables.iter().zip(first_width..) {
+                let (ty, input) =
+                    (writer.pools.ty(self.numbering.types[variable]), Input::Value(index));
+                Code::BindType { ty, input: input.encode(), halves }.write(&mut writer.out);
+            }
             writer.steps(recipe, &roles);
             let offset = *self.offsets.entry(writer.out).or_insert_with_key(|bytes| {
                 self.bytes.extend_from_slice(bytes);
@@ -97,6 +109,27 @@ fn argument(step: &Step) -> Option<Argument> {
         Step::RegisterInput(register) => Some(Argument::Register(register)),
         _ => None,
     }
+}
+
+/// The integer variables of a result, each with the matched one that it is so many halves of.
+fn variables(model: &Model, recipe: &Recipe) -> Vec<(TypeId, TypeId, u8)> {
+    let types = recipe.steps.iter().flat_map(|step| match step {
+        Step::Constant { ty, .. } | Step::Transform { ty, .. } | Step::Type(ty) => {
+            std::slice::from_ref(ty)
+        }
+        Step::Node { types, .. } => types,
+        _ => &[],
+    });
+    let mut variables: Vec<_> = types
+        .filter_map(|&ty| match *model.types[ty].width.as_ref()? {
+            Width::Any { .. } => Some((ty, ty, 2)),
+            Width::Halves(base, halves) => Some((ty, base, halves)),
+            Width::Given(_) => None,
+        })
+        .collect();
+    variables.sort_unstable();
+    variables.dedup();
+    variables
 }
 
 /// The matched values that reach the results on more than one way, as operands of nodes.
@@ -134,6 +167,7 @@ fn declared_role(model: &Model, step: &Step) -> Role {
             step.out_glue,
             step.memory_operands,
             step.variadic_from.is_some(),
+            step.is_ordered,
         ],
         &Step::Node { operator, .. } => [
             Properties::HAS_CHAIN,
@@ -141,11 +175,13 @@ fn declared_role(model: &Model, step: &Step) -> Role {
             Properties::OUT_GLUE,
             Properties::MEM_OPERAND,
             Properties::empty(),
+            Properties::empty(),
         ]
         .map(|any| model.operators[operator].properties.intersects(any)),
         _ => return Role::empty(),
     };
-    let roles = [Role::CHAIN, Role::GLUE_IN, Role::GLUE_OUT, Role::MEMORY, Role::REST];
+    let roles =
+        [Role::CHAIN, Role::GLUE_IN, Role::GLUE_OUT, Role::MEMORY, Role::REST, Role::ORDERED];
     roles.into_iter().zip(wanted).filter_map(|(role, wanted)| wanted.then_some(role)).collect()
 }
 
@@ -173,6 +209,7 @@ struct Writer<'a> {
     out: Vec<u8>,
     /// The results of each step so far.
     outputs: Vec<SmallVec<[Input; 2]>>,
+    has_variables: bool,
     next_argument: u32,
     next_value: u32,
 }
@@ -187,7 +224,22 @@ impl Writer<'_> {
             let outputs = match step {
                 Step::Instruction(instruction) => self.instruction(instruction, role),
                 Step::Node { operator, types, operands } => {
-                    let opcode = self.numbering.opcodes[*operator].index() as u32;
+                    let (opcode, mut role) = (self.numbering.opcodes[*operator], role);
+                    // Where a variable is one of the types, only the match tells which is the wider.
+                    let resizes = [
+                        Opcode::ZERO_EXTEND,
+                        Opcode::SIGN_EXTEND,
+                        Opcode::ANY_EXTEND,
+                        Opcode::TRUNCATE,
+                    ];
+                    let is_scalar = |&ty: &TypeId| self.model.types[ty].vector.is_none();
+                    role.set(
+                        Role::RESIZE,
+                        self.has_variables
+                            && resizes.contains(&opcode)
+                            && types.iter().all(is_scalar),
+                    );
+                    let opcode = opcode.index() as u32;
                     let list = List::encode(
                         types.iter().map(|&ty| self.pools.ty(self.numbering.types[ty])),
                     );
@@ -292,6 +344,10 @@ impl Writer<'_> {
             Step::CondCode(code) => {
                 let code = numbering.cond_codes[code].map_or(0, |code| code.to_raw());
                 self.leaf(Opcode::CONDCODE, ValueType::CHAIN, code.into())
+            }
+            Step::Type(ty) if self.model.types[ty].width.is_some() => {
+                let ty = self.pools.ty(numbering.types[ty]);
+                self.write(Code::NameType { ty })
             }
             Step::Type(ty) => {
                 let named = numbering.types[ty].unwrap_or(ValueType::I64);

@@ -61,7 +61,12 @@ fn expand(input: &Input) -> Result<Expanded, String> {
     };
     let (model, patterns) = isel_dsl::limits::on_large_stack(|| {
         let mut model = isel_dsl::model::build(&records, &mut loaded.diagnostics);
-        let patterns = isel_dsl::patterns::expand(&records, &mut model, &mut loaded.diagnostics);
+        let patterns = isel_dsl::patterns::expand(
+            &records,
+            &mut model,
+            &loaded.sources,
+            &mut loaded.diagnostics,
+        );
         (model, patterns)
     });
     match loaded.diagnostics.is_empty() {

@@ -8,12 +8,20 @@ use super::{Dag, Value};
 use crate::Opcode;
 
 impl Dag {
-    /// The value, or its `freeze` if it is computed from `undef`.
+    /// The value, or one that all users see alike if it is computed from `undef`.
     pub(crate) fn frozen_if_undef(&mut self, value: Value) -> Value {
-        if self.depends_on_undef(value) {
-            self.node(Opcode::FREEZE, self.ty(value), &[value])
-        } else {
-            value
+        if !self.depends_on_undef(value) {
+            return value;
+        }
+        // Machine code has no `freeze`: only an instruction that writes a register settles it.
+        match (self.opcode(value), self.ty(value)) {
+            (Opcode::UNDEF, ty) => self.constant(ty, 0),
+            (opcode @ (Opcode::BUILD_VECTOR | Opcode::BUILD_PAIR), ty) => {
+                let mut parts = smallvec::SmallVec::<[Value; 8]>::from_slice(self.operands(value));
+                parts.iter_mut().for_each(|part| *part = self.frozen_if_undef(self.resolve(*part)));
+                self.node(opcode, ty, &parts)
+            }
+            (_, ty) => self.node(Opcode::FREEZE, ty, &[value]),
         }
     }
 

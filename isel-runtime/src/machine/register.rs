@@ -28,6 +28,16 @@ impl PhysReg {
         self.count
     }
 
+    #[doc(hidden)]
+    pub const fn to_raw(self) -> u32 {
+        (self.count as u32 - 1) << 16 | self.number as u32
+    }
+
+    #[doc(hidden)]
+    pub const fn from_raw(raw: u32) -> Self {
+        Self { number: raw as u16, count: (raw >> 16) as u8 + 1 }
+    }
+
     /// The single register defined `distance` places later.
     pub const fn offset(self, distance: u16) -> Self {
         Self::new(self.number + distance)

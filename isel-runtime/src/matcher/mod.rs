@@ -95,6 +95,12 @@ impl<'t> Matcher<'t> {
         }
     }
 
+    /// Says what type the file's `GivenInteger`s stand for, in the rewrites that follow.
+    #[inline]
+    pub fn give_type(&mut self, ty: ValueType) {
+        self.types[POINTER_TYPE as usize] = ty;
+    }
+
     /// Whether any rewrite of the phase has this opcode at its root.
     #[inline]
     pub fn has_rewrites(&self, phase: Phase, opcode: Opcode) -> bool {

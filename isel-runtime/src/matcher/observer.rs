@@ -95,6 +95,8 @@ impl Op<'_> {
             | Self::LeadingOperands { slot, .. }
             | Self::Result { slot, .. }
             | Self::Same { slot, .. }
+            | Self::Integer { slot, .. }
+            | Self::SameType { slot, .. }
             | Self::Constant { slot, .. }
             | Self::Splat { slot, .. }
             | Self::Filled { slot, .. }
@@ -122,6 +124,13 @@ impl Op<'_> {
             Self::Operands { count, .. } => format!("has {count} operands"),
             Self::LeadingOperands { count, .. } => format!("has at least {count} operands"),
             Self::Result { number, .. } => format!("has a result {number}"),
+            Self::Integer { least, most, step: 1, .. } => {
+                format!("is an integer of {least} to {most} bits")
+            }
+            Self::Integer { least, most, step, .. } => {
+                format!("is an integer of {least} to {most} bits, in steps of {step}")
+            }
+            Self::SameType { .. } => "has the type that its variable has elsewhere".to_owned(),
             Self::Same { .. } => "is the value that has the same name".to_owned(),
             Self::Constant { bits, .. } => format!("is the constant {}", bits as i64),
             Self::Splat { bits, .. } => format!("has {} in every lane", bits as i64),

@@ -1,11 +1,12 @@
 //! Builds the result of the pattern that won, and puts it in the place of the matched nodes.
 
 use super::{Callbacks, Matcher};
-use crate::table::format::{Input, Leaf, List, Reader, Role, Step, fits};
+use crate::table::format::{Input, Leaf, List, Reader, Role, Step, fits, type_at};
 use crate::{
     Dag, InstId, NodeFlags, NodeSpec, Opcode, PhysReg, Refusal, Results, Value, ValueType,
 };
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 /// The flags that hold for every part of a floating-point computation.
 const FLOAT_FLAGS: NodeFlags = NodeFlags::FAST.union(NodeFlags::STRICT);
@@ -18,6 +19,8 @@ struct Inherited {
     chain: Option<Value>,
     glue_in: Option<Value>,
     glue_out: Option<Value>,
+    /// The glue of the last node that is ordered.
+    order: Option<Value>,
 }
 
 impl Matcher<'_> {
@@ -32,7 +35,7 @@ impl Matcher<'_> {
         let chain = (!self.fold.chains.is_empty()).then(|| dag.token_factor(&self.fold.chains));
         let flags = dag.flags(root) - DIVERGENCE_FLAGS;
         let mut inherited =
-            Inherited { root, flags, chain, glue_in: self.fold.glue, glue_out: None };
+            Inherited { root, flags, chain, glue_in: self.fold.glue, glue_out: None, order: None };
         loop {
             let value = match recipe.read() {
                 Step::Constant { ty, immediate, bits } => {
@@ -78,6 +81,13 @@ impl Matcher<'_> {
                     inherited.flags -= NodeFlags::from_bits_retain(flags as u16);
                     continue;
                 }
+                Step::BindType { ty, input, halves } => {
+                    let input = self.input(dag, input);
+                    let bits = type_at(dag, input).bits() * u32::from(halves) / 2;
+                    self.types[ty as usize] = ValueType::int(bits);
+                    continue;
+                }
+                Step::NameType { ty } => dag.value_type(self.types[ty as usize]),
                 Step::Finish { results } => return self.finish(dag, results, &inherited),
             };
             self.values.push(value);
@@ -109,7 +119,7 @@ impl Matcher<'_> {
     fn make_node(
         &mut self,
         dag: &mut Dag,
-        opcode: Opcode,
+        mut opcode: Opcode,
         role: Role,
         types: List<'_>,
         operands: List<'_>,
@@ -124,6 +134,17 @@ impl Matcher<'_> {
         }
         let (numbers, mut types) = (types, SmallVec::<[ValueType; 4]>::new());
         numbers.iter().for_each(|number| types.push(self.types[number as usize]));
+        if role.contains(Role::RESIZE) {
+            match types[0].bits().cmp(&dag.ty(self.operands[0]).bits()) {
+                Ordering::Equal => {
+                    self.values.push(self.operands[0]);
+                    return Ok(());
+                }
+                Ordering::Less => opcode = Opcode::TRUNCATE,
+                Ordering::Greater if opcode == Opcode::TRUNCATE => opcode = Opcode::ZERO_EXTEND,
+                Ordering::Greater => {}
+            }
+        }
         let is_machine = opcode.instruction().is_some();
         let mut spec = NodeSpec::new(opcode, &types, &self.operands);
         spec.chain = inherited.chain.filter(|_| role.contains(Role::CHAIN));
@@ -134,6 +155,10 @@ impl Matcher<'_> {
         spec.glue = inherited.glue_in.take_if(|_| role.contains(Role::GLUE_IN));
         spec.gives_glue =
             role.contains(Role::GLUE_OUT) && dag.glue_result(inherited.root).is_some();
+        if role.contains(Role::ORDERED) {
+            spec.glue = inherited.order.or_else(|| spec.glue.or(inherited.glue_in.take()));
+            spec.gives_glue = true;
+        }
         // An instruction with no memory operand may access anything, which covers several accesses.
         if role.contains(Role::MEMORY) && (self.fold.accesses.len() == 1 || !is_machine) {
             spec.memory = self.fold.accesses.first().and_then(|&node| dag.memory(node)).copied();
@@ -159,6 +184,9 @@ impl Matcher<'_> {
             inherited.chain = dag.chain_result(node);
         }
         inherited.glue_out = dag.glue_result(node).or(inherited.glue_out);
+        if role.contains(Role::ORDERED) {
+            inherited.order = inherited.glue_out;
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Step};
 use super::{Callbacks, Matcher, Observer, Rejection, Site};
-use crate::table::format::{Case, List, Op, Probe, Reader};
+use crate::table::format::{Case, List, Op, Probe, Reader, type_at};
 use crate::{Dag, Opcode, PatternId, Value, ValueType};
 use smallvec::SmallVec;
 
@@ -151,6 +151,12 @@ fn check(
                 && append(&mut slots[step.slots as usize..], Some(&[dag.result(node, number)]))
         }
         Op::Same { slot, other } => at(slot) == at(other),
+        Op::Integer { slot, least, most, step } => {
+            let ty = type_at(dag, at(slot));
+            let is_integer = ty.is_int() && !ty.is_vector();
+            is_integer && (least..=most).contains(&ty.bits()) && ty.bits().is_multiple_of(step)
+        }
+        Op::SameType { slot, other } => type_at(dag, at(slot)) == type_at(dag, at(other)),
         Op::Constant { slot, bits } => {
             let value = at(slot);
             dag.as_bits(value).is_some_and(|own| dag.ty(value).sign_extend(own) == bits as i64)

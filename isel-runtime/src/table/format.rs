@@ -8,7 +8,7 @@
 
 pub use super::bytes::{Field, List, Reader};
 use super::bytes::{operations, row};
-use crate::{Dag, Opcode, Value};
+use crate::{Dag, Opcode, Value, ValueType};
 
 /// Tells this format from that of any other version. Generated tables check that they have the same.
 pub const STAMP: u64 = {
@@ -42,6 +42,10 @@ operations! {
         Opcode { slot: u32, key: u32 },
         /// The value has this type.
         Type { slot: u32, ty: u32 },
+        /// The value has, or names, a scalar integer type whose width is a multiple of `step` in this range.
+        Integer { slot: u32, least: u32, most: u32, step: u32 },
+        /// Two slots have, or name, the same type.
+        SameType { slot: u32, other: u32 },
         /// The node has exactly this many operands. Appends them.
         Operands { slot: u32, count: u32 },
         /// The node has at least this many operands. Appends that many.
@@ -105,6 +109,10 @@ operations! {
         Repeat { input: u32 },
         /// Keeps the nodes that follow from taking these flags of the root. It has no result.
         DropFlags { flags: u32 },
+        /// Makes `ty` the integer type that is `halves` times half as wide as the input's. It has no result.
+        BindType { ty: u32, input: u32, halves: u8 },
+        /// The leaf that names a type.
+        NameType { ty: u32 },
     }
 }
 
@@ -132,7 +140,7 @@ impl Input {
 }
 
 bitflags::bitflags! {
-    /// What a new node takes over from the matched ones, as far as they have it.
+    /// What a new node takes over from the matched ones, as far as they have it, and how it is made.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Role: u8 {
         /// Their flags and divergence.
@@ -143,6 +151,10 @@ bitflags::bitflags! {
         const MEMORY = 1 << 4;
         /// The root's operands that the pattern does not list.
         const REST = 1 << 5;
+        /// It is glued to the last node that has this role.
+        const ORDERED = 1 << 6;
+        /// It is an extension or a truncation, whichever its types call for.
+        const RESIZE = 1 << 7;
     }
 }
 
@@ -234,7 +246,22 @@ pub fn split_opcode_key(key: u32) -> (Opcode, u32) {
     (Opcode::from_index(key as usize & ((1 << RESULT_SHIFT) - 1)), key >> RESULT_SHIFT)
 }
 
-/// The index in `Program::types` that stands for `iPTR`.
+/// The type that a `vt` leaf names, or else the value's own.
+#[inline(always)]
+pub fn type_at(dag: &Dag, value: Value) -> ValueType {
+    dag.as_value_type(value).unwrap_or(dag.ty(value))
+}
+
+/// What an `ImmXForm` sees of an operand: a constant, sign-extended, or the width of a type.
+#[inline]
+pub fn number_at(dag: &Dag, value: Value) -> i64 {
+    match dag.as_value_type(value) {
+        Some(ty) => ty.bits().into(),
+        None => dag.ty(value).sign_extend(dag.payload(value)),
+    }
+}
+
+/// The index in `Program::types` that stands for `iPTR`, or for a `GivenInteger`.
 pub const POINTER_TYPE: u32 = 0;
 
 row! {
@@ -327,6 +354,58 @@ row! {
     }
 }
 
+row! {
+    /// A [`RegisterDesc`](crate::RegisterDesc). The rows are sorted by `run`, and then by `number`.
+    RegisterRow {
+        number: u16,
+        run: u8,
+        name: u32,
+        name_length: u32,
+        /// Its name in assembly follows its own.
+        asm_length: u32,
+        encoding: u64,
+        /// 0 if nothing says.
+        bits: u32,
+        /// Where `Description::register_lists` has the `List`s of its subregister indices, its parts
+        /// and its aliases. The parts of a run are not listed.
+        indices: u32,
+        parts: u32,
+        aliases: u32,
+    }
+}
+
+row! {
+    /// A generic opcode that some pattern or `CustomSelect` selects.
+    Selected {
+        opcode: u16,
+        /// The raw key type, or 0 for any.
+        ty: u32,
+    }
+}
+
+operations! {
+    /// What a record says of legalization, where all its `predicates` hold. Types are raw.
+    Legalization, legalization_tags {
+        Types { predicates: List<'t>, types: List<'t> },
+        /// `kind` is a position in [`ACTION_CLASSES`].
+        Action { predicates: List<'t>, kind: u8, opcodes: List<'t>, types: List<'t>, to: u32 },
+        Word { predicates: List<'t>, ty: u32 },
+        /// 0 stands for the type of the shifted value.
+        ShiftAmount { predicates: List<'t>, ty: u32 },
+        Comparison { predicates: List<'t>, ty: u32 },
+    }
+}
+
+/// The class of each kind of [`Action`](crate::Action), in the order of its variants.
+pub const ACTION_CLASSES: [&str; 6] = [
+    "LegalAction",
+    "ExpandAction",
+    "PromoteAction",
+    "BitcastAction",
+    "SplitAction",
+    "ScalarizeAction",
+];
+
 /// The patterns of a file, compiled.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Program<'t> {
@@ -347,6 +426,10 @@ pub struct Program<'t> {
     pub patterns: &'t [u8],
     /// [`Place`]s.
     pub places: &'t [u8],
+    /// [`Selected`]s.
+    pub selected: &'t [u8],
+    /// [`Legalization`]s, in the order of their records.
+    pub legalization: &'t [u8],
     pub files: &'t [&'t str],
     pub predicates: &'t [&'t str],
     pub tests: &'t [&'t str],

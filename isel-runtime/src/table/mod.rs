@@ -2,6 +2,9 @@
 
 mod bytes;
 pub mod format;
+mod legalization;
+
+pub use legalization::{Action, Setting, ShiftAmount};
 
 use crate::{Description, Opcode};
 use format::{PatternRow, Place, Program, Root};

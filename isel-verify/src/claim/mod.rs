@@ -144,6 +144,12 @@ impl Claim {
         let is_all_poison =
             terms.and(terms.all(is_all_poison), terms.truth(!built.results.is_empty()));
         for (index, (old, new)) in built.results.into_iter().enumerate() {
+            // All users of a `freeze` see one value, which an `undef` does not give them.
+            if before.has_settled && !after.unsettled.is_empty() {
+                let old = before.seen_again(&state, &old, |width| state.choice(width));
+                let new = after.seen_again(&state, &new, |width| state.given(width));
+                compare("the value for another user".into(), old, new);
+            }
             compare(if has_one { "the value".into() } else { format!("result {index}") }, old, new);
         }
 

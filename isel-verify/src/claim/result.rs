@@ -5,7 +5,7 @@
 
 use isel_dsl::model::{
     InstructionId, Model, OperandKind, OperandTypeId, OperatorId, Properties, RegisterId, SubRegId,
-    TypeId,
+    TransformInput, TypeId,
 };
 use isel_dsl::patterns::{InstructionStep, Recipe, Step, Use};
 
@@ -21,8 +21,15 @@ use crate::state::{State, Stop};
 use crate::term::Term;
 
 /// The instructions that every target has.
-pub const BUILT_IN: [&str; 6] =
-    ["COPY", "COPY_TO_REGCLASS", "IMPLICIT_DEF", "REG_SEQUENCE", "EXTRACT_SUBREG", "INSERT_SUBREG"];
+pub const BUILT_IN: [&str; 7] = [
+    "COPY",
+    "COPY_TO_REGCLASS",
+    "IMPLICIT_DEF",
+    "REG_SEQUENCE",
+    "EXTRACT_SUBREG",
+    "INSERT_SUBREG",
+    "SUBREG_TO_REG",
+];
 
 /// One result of one step.
 #[derive(Clone, Debug)]
@@ -169,6 +176,7 @@ impl<'a> Builder<'a> {
         let bits = self.nodes[index].bits.clone().ok_or_else(no_bits)?;
         if self.undefined.contains(&index) {
             let fresh = Bits::new(terms, self.side.any_bits(state, width.unwrap_or(bits.width())));
+            self.side.unsettled.push(fresh.term);
             return Ok(if self.selects { fresh } else { fresh.cast(terms, bits.shape) });
         }
         if !self.selects {
@@ -243,10 +251,14 @@ impl<'a> Builder<'a> {
                         let named_type =
                             model.types.indices().find(|&ty| Shape::of(model, ty) == Some(shape));
                         this.held.push(None);
-                        this.nodes.push(Seen {
-                            id: state.new_node_id(),
-                            named_type,
-                            ..Seen::default()
+                        let seen = Seen { id: state.new_node_id(), named_type, ..Seen::default() };
+                        // An `ImmXForm` sees a type as its width.
+                        this.nodes.push(match model.transforms[transform].input {
+                            TransformInput::Integers(_) => {
+                                let bits = Some(Bits::new(terms, terms.number(shape.total(), 64)));
+                                Seen { bits, is_constant: Some(true), ..seen }
+                            }
+                            TransformInput::Node(_) => seen,
                         });
                         Ok(this.nodes.len() - 1)
                     }
@@ -301,8 +313,10 @@ impl<'a> Builder<'a> {
                 };
                 let call = Call { flag: &flag, memory, ..self.call(&shapes) };
                 let results = definitions::node(call, *operator, &operands)?;
-                if description.opcode(*operator) == Some(Opcode::UNDEF) {
-                    self.undefined.push(self.nodes.len());
+                match description.opcode(*operator) {
+                    Some(Opcode::UNDEF) => self.undefined.push(self.nodes.len()),
+                    Some(Opcode::FREEZE) => self.side.settle(state, results[0].term),
+                    _ => {}
                 }
                 return Ok(results
                     .into_iter()
@@ -486,6 +500,11 @@ impl<'a> Builder<'a> {
                 let whole = self.operand(whole, None)?;
                 insert(self, whole, part, index)?
             }
+            // It computes nothing, so the other bits are those that the part's register has.
+            ("SUBREG_TO_REG", &[_, part, index]) => match place(self, index) {
+                Some((0, _)) => Some(self.operand(part, Some(shape.total()))?),
+                _ => None,
+            },
             ("REG_SEQUENCE", &[class, ref parts @ ..]) if parts.len() % 2 == 0 => {
                 let Made::Class(width @ 1..) = self.made(class) else { return Ok(None) };
                 let mut whole = Some(Bits::new(terms, self.side.any_bits(state, width)));
@@ -544,5 +563,13 @@ pub fn machine_instruction(
     let scope = names.into_iter().zip(operands.iter().cloned()).chain(registers);
     let scope = scope.filter_map(|(name, bits)| Some((name, Value::Bits(bits?)))).collect();
     let results = call.results;
-    Some(call.apply_some(meaning, scope, results, instruction.defs.min(results.len())))
+    let omitted = |position: usize| {
+        let register = &model.registers
+            [*instruction.implicit_defs.get(position.checked_sub(instruction.defs)?)?];
+        Some(format!(
+            "the meaning of `{}` does not say what it leaves in `{}`",
+            instruction.name, register.name
+        ))
+    };
+    Some(call.apply_some(meaning, scope, results, &omitted))
 }

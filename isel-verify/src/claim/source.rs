@@ -2,6 +2,7 @@
 
 use isel_dsl::model::{ModeId, Model, OperatorId, Properties, RegisterId, TypeId};
 use isel_dsl::patterns::{Mark, Name, NodeId, Op, Pattern, Trees};
+use isel_runtime::Opcode;
 use rustc_hash::FxHashMap;
 
 use crate::Description;
@@ -304,6 +305,9 @@ impl<'a> Source<'a> {
             Op::Operator(id) if ADDRESSES.contains(&&*model.operators[id].opcode) => {
                 self.input(name, Seen { fits_any_operand: true, ..other }, own_shape()?)
             }
+            Op::Operator(id) if model.operators[id].opcode == "ISD::BasicBlock" => {
+                self.input(name, Seen { fits_any_operand: true, ..other }, Shape::integer(32))
+            }
             Op::Operator(id) => self.operator(node, id)?,
             _ => return Err(Stop::Skip(format!("{op:?} has no meaning in a source"))),
         })
@@ -359,6 +363,11 @@ impl<'a> Source<'a> {
         let call =
             Call { flag: &flag, memory, ..Call::new(description, state, self.side, &shapes) };
         let results = super::definitions::node(call, id, &operands)?;
+        match description.opcode(id) {
+            Some(Opcode::UNDEF) => self.side.unsettled.extend(terms.reachable(&[results[0].term])),
+            Some(Opcode::FREEZE) => self.side.settle(state, results[0].term),
+            _ => {}
+        }
         self.demand_alignment(node, first_access);
         Ok(self.push(seen, results.into_iter().map(Value::Bits).collect()))
     }

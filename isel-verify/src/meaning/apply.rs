@@ -113,16 +113,17 @@ impl<'a> Call<'a> {
         scope: Vec<(String, Value)>,
         results: &[Shape],
     ) -> Result<Vec<Bits>, Stop> {
-        self.apply_some(meaning, scope, results, results.len())
+        self.apply_some(meaning, scope, results, &|_| None)
     }
 
-    /// The same, but a meaning may leave out the results after the first `needed`, which are then open.
+    /// The same, but a meaning may leave out the last results. Each is then a guess, for the reason that
+    /// `omitted` gives.
     pub fn apply_some(
         &mut self,
         meaning: &Meaning,
         scope: Vec<(String, Value)>,
         results: &[Shape],
-        needed: usize,
+        omitted: &dyn Fn(usize) -> Option<String>,
     ) -> Result<Vec<Bits>, Stop> {
         let (terms, record) = (&self.state.terms, meaning.record);
         let operands = scope.iter().map(|(_, value)| value.clone()).collect();
@@ -151,13 +152,15 @@ impl<'a> Call<'a> {
                 Value::Results(values) => values,
                 value => vec![value],
             };
-        if values.len() < needed {
-            let text = format!("it gives {} results, where {needed} are needed", values.len());
-            return Err(self.mistake(meaning, text));
-        }
-        for shape in results.iter().skip(values.len()) {
-            values
-                .push(Value::Bits(Bits::new(terms, self.side.any_bits(self.state, shape.total()))));
+        let (given, needed) = (values.len(), results.len());
+        for (position, shape) in results.iter().enumerate().skip(given) {
+            let Some(reason) = omitted(position) else {
+                return Err(self.mistake(
+                    meaning,
+                    format!("it gives {given} results, where {needed} are needed"),
+                ));
+            };
+            values.push(Value::Bits(Bits::new(terms, self.state.guess(shape.total(), reason))));
         }
         let bits = values.iter().zip(results).map(|(value, shape)| match value {
             Value::Bits(bits) => Ok(bits.clone()),

@@ -2,7 +2,7 @@
 
 use crate::bits::Bits;
 use crate::state::State;
-use crate::term::{Term, Terms};
+use crate::term::{Op, Term, Terms};
 
 /// What the bits are that a meaning leaves open.
 #[derive(Clone, Debug)]
@@ -37,6 +37,10 @@ pub struct Side {
     pub open: Vec<Term>,
     /// Those made by `float_bits`.
     pub open_floats: Vec<Term>,
+    /// Those of `open` that stand for an `undef`, and so may be others for each user of the pattern's value.
+    pub unsettled: Vec<Term>,
+    /// A `freeze` has given an open value one value for all its users.
+    pub has_settled: bool,
 }
 
 impl Side {
@@ -52,7 +56,30 @@ impl Side {
             reads_poison: false,
             open,
             open_floats,
+            unsettled: Vec::new(),
+            has_settled: false,
         }
+    }
+
+    /// Notes that a `freeze` gives this value.
+    pub fn settle(&mut self, state: &State, value: Term) {
+        let parts = state.terms.reachable(&[value]);
+        self.has_settled |= self.open.iter().any(|it| parts.contains(it));
+        self.unsettled.retain(|it| !parts.contains(it));
+    }
+
+    /// The value as another of its users may see it.
+    pub fn seen_again(&self, state: &State, value: &Bits, make: impl Fn(u32) -> Term) -> Bits {
+        let terms = &state.terms;
+        let is_unsettled = |number| {
+            self.unsettled
+                .iter()
+                .any(|&it| matches!(terms.node(it).op, Op::Variable(other, _) if other == number))
+        };
+        let mut again = value.clone();
+        again.term = terms
+            .substitute(value.term, |number, _, width| is_unsettled(number).then(|| make(width)));
+        again
     }
 
     pub fn any_bits(&mut self, state: &State, width: u32) -> Term {

@@ -1,5 +1,6 @@
 //! Calls of functions, closures and methods.
 
+use quote::ToTokens;
 use syn::{BinOp, Expr, FnArg, GenericParam, Item, ItemFn, ReturnType};
 
 use super::integers::IntType;
@@ -41,7 +42,10 @@ impl<'a> Translator<'a> {
                 this.bind(pattern, value)?;
             }
             let hint = this.returned_type(&closure.output).or(hint);
-            this.expression(&closure.body, hint)
+            // The guess that takes the call's place does not see the closure's code.
+            this.expression(&closure.body, hint).inspect_err(|piece| {
+                this.guess(piece, closure.body.to_token_stream(), 1);
+            })
         })
     }
 

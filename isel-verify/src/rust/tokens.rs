@@ -65,25 +65,25 @@ pub fn may_leave(code: &impl ToTokens) -> bool {
 
 /// Whether code has arithmetic, an index, a macro or a method that is known to panic on some input.
 pub fn may_panic(tokens: TokenStream) -> bool {
-    const METHODS: [&str; 14] = [
+    const METHODS: [&str; 8] = [
         "abs",
         "clamp",
-        "div_ceil",
-        "div_euclid",
         "expect",
-        "ilog",
-        "ilog10",
-        "ilog2",
         "isqrt",
         "next_multiple_of",
         "next_power_of_two",
         "pow",
-        "rem_euclid",
         "unwrap",
     ];
+    // A division panics by zero in all its manners but one.
+    let is_listed = |name: String| {
+        let has_word =
+            |word: &str| ["div", "rem", "strict"].contains(&word) || word.starts_with("ilog");
+        METHODS.contains(&&*name) || !name.starts_with("checked_") && name.split('_').any(has_word)
+    };
     let panics = |tokens: &[TokenTree]| match tokens {
         [TokenTree::Punct(mark), TokenTree::Ident(name), ..] if mark.as_char() == '.' => {
-            METHODS.iter().any(|method| name == method)
+            is_listed(name.to_string())
         }
         [TokenTree::Punct(first), TokenTree::Punct(second), ..] if first.as_char() == '-' => {
             second.as_char() != '>'

@@ -77,7 +77,11 @@ pub fn promise(
             unless_denormal(&[x], Promise::Ulps(if is_r600 { 3.0 } else { 1.0 }))
         }
         (O::FDIV, _) if is_rough && dag.opcode(dag.operand(node, 1)) == O::FSQRT => {
-            unless_denormal(&[operands[1] * operands[1]], Promise::Ulps(2.0))
+            // The root of a negative denormal is a NaN, and that of the zero it is flushed to is not.
+            match operands[1].is_nan() {
+                true => Promise::Nothing,
+                false => unless_denormal(&[operands[1] * operands[1]], Promise::Ulps(2.0)),
+            }
         }
         (O::FDIV, &[n, d]) if is_rough && ty == ValueType::F64 => {
             let is_moderate = |x: f64| (1e-150..1e150).contains(&x.abs());

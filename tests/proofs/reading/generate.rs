@@ -31,6 +31,8 @@ fn nearly_right_rewrite(case: u64, rust: &mut Writer) -> String {
     )
 }
 
+const LLVM_PRELUDE: &str = "/usr/include/llvm-19/llvm/Target/Target.td";
+
 fn main() -> std::io::Result<()> {
     let mut text = String::from(
         "include \"isel/prelude.td\"
@@ -43,6 +45,18 @@ fn main() -> std::io::Result<()> {
         let write = if case % 3 == 0 { nearly_right_rewrite } else { any_rewrite };
         let rewrite = write(case, &mut Writer::new(case));
         let _ = writeln!(text, "{rewrite}, Requires<[Predicate<\"subtarget.case == {case}\">]>;");
+    }
+    // The tests of LLVM's prelude compile only where its headers are.
+    println!("cargo::rustc-check-cfg=cfg(has_llvm_headers, in_ci)");
+    println!("cargo::rerun-if-env-changed=CI");
+    println!("cargo::rerun-if-changed={LLVM_PRELUDE}");
+    for (name, holds) in [
+        ("has_llvm_headers", std::fs::exists(LLVM_PRELUDE)?),
+        ("in_ci", std::env::var_os("CI").is_some()),
+    ] {
+        if holds {
+            println!("cargo::rustc-cfg={name}");
+        }
     }
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
     let items = include_str!("items.rs");

@@ -1,6 +1,6 @@
 //! Packs an image address into dwords.
 
-use super::name::Operation;
+use super::operation::Operation;
 use super::{I32, Values, mistyped};
 use crate::gcn::{Features, Subtarget, node};
 use isel_codegen::Build;
@@ -12,15 +12,11 @@ fn shorten(dag: &Dag, operation: &mut Operation, parts: &mut Values) {
         let magnitude = dag.ty(value).mask() >> u32::from(dag.ty(value).is_float());
         dag.as_bits(value).is_some_and(|bits| bits & magnitude == 0)
     };
-    let bias = usize::from(operation.has("o"));
-    if operation.has("b") && is_zero(parts[bias]) {
-        parts.remove(bias);
-        operation.words.retain(|word| *word != "b");
-    }
-    if (operation.has("l") || operation.has("mip")) && is_zero(parts[parts.len() - 1]) {
-        parts.pop();
-        operation.words.retain(|word| *word != "mip");
-        operation.words.iter_mut().filter(|word| **word == "l").for_each(|word| *word = "lz");
+    let form = &mut operation.form;
+    let position = if form.has_bias { usize::from(form.has_offset) } else { parts.len() - 1 };
+    if form.at_zero != form.node && is_zero(parts[position]) {
+        parts.remove(position);
+        (form.node, form.has_bias) = (form.at_zero, false);
     }
 }
 
@@ -43,7 +39,7 @@ pub(super) fn pack(
     let (gradients, coordinates) = rest.split_at(operation.gradient_count());
     let (a16, g16) = (are_halves(dag, coordinates)?, are_halves(dag, gradients)?);
     for (index, extra) in extras.chunks(1).enumerate() {
-        let is_bias = operation.has("b") && index == usize::from(operation.has("o"));
+        let is_bias = operation.form.has_bias && index == usize::from(operation.form.has_offset);
         if are_halves(dag, extra)? != (is_bias && a16) {
             return Err(Refusal::new(
                 "a bias is as wide as the coordinates, and an offset or a depth has 32 bits",
@@ -53,15 +49,17 @@ pub(super) fn pack(
     if a16 && !subtarget.has(Features::A16) {
         return Err(Refusal::new("this CPU has no 16-bit image coordinates"));
     }
-    if subtarget.has(Features::G16) {
-        operation.words.extend(g16.then_some("g16"));
-    } else if !gradients.is_empty() && g16 != a16 {
+    if subtarget.has(Features::G16) && g16 {
+        operation.form.node = operation.form.of_half_gradients;
+    } else if !subtarget.has(Features::G16) && !gradients.is_empty() && g16 != a16 {
         return Err(Refusal::new("this CPU needs gradients as wide as the coordinates"));
     }
 
     // Halves pack in pairs, but each extra and each direction's gradient starts a dword.
-    let groups =
-        extras.chunks(1).chain(gradients.chunks(operation.dimension.axes)).chain([coordinates]);
+    let groups = extras
+        .chunks(1)
+        .chain(gradients.chunks(operation.dimension.axes as usize))
+        .chain([coordinates]);
     let mut dwords = Values::new();
     for group in groups {
         let per_dword = 32 / dag.ty(group[0]).bits() as usize;

@@ -1,18 +1,18 @@
 //! Turns an image intrinsic into the node of its operation, with its data and address as dwords.
 
 mod address;
-mod name;
+mod operation;
 pub(super) mod post_select;
 mod result;
 
 use super::buffer::VOLATILE;
-use super::{Features, Generation, Subtarget, TABLES, node, space};
+use super::{Family, Features, Generation, Subtarget, TABLES, node, space};
 use isel_codegen::Build;
 use isel_runtime::{
     Dag, MemFlags, MemOperand, NodeProperties, NodeSpec, Opcode, Refusal, Results, TypeKind, Value,
     ValueType,
 };
-use name::{Family, Operation};
+use operation::Operation;
 use smallvec::SmallVec;
 
 const I32: ValueType = ValueType::I32;
@@ -58,11 +58,11 @@ impl Call {
         let constant = |operands: Values| {
             operands.first().map_or(Some(1), |&operand| dag.as_unsigned(operand))
         };
-        let data = take(operation.data_count())?;
-        let dmask = constant(take(usize::from(operation.family != Family::Atomic))?)?;
+        let data = take(operation.form.data_operands as usize)?;
+        let dmask = constant(take(usize::from(operation.form.family != Family::UpdatesTexel))?)?;
         let (address, descriptors) =
-            (take(operation.address_count())?, take(1 + usize::from(operation.samples))?);
-        let unnormalized = constant(take(usize::from(operation.samples))?)?;
+            (take(operation.address_count())?, take(1 + usize::from(operation.form.samples))?);
+        let unnormalized = constant(take(usize::from(operation.form.samples))?)?;
         let (failures, policy) = (constant(take(1)?)?, constant(take(1)?)?);
         let is_typed = descriptors
             .iter()
@@ -176,13 +176,12 @@ pub(super) fn lower(
     node: Value,
     used_lanes: u32,
 ) -> Result<Option<Results>, Refusal> {
-    let Some(mut operation) = Operation::parse(TABLES.description.opcode_name(dag.opcode(node)))
-    else {
+    let Some(mut operation) = Operation::of(dag.opcode(node)) else {
         return Ok(None);
     };
     let mut call = Call::new(dag, node, &operation).ok_or_else(mistyped)?;
     call.check(subtarget)?;
-    if call.tfe && matches!(operation.family, Family::Store | Family::Prefetch) {
+    if call.tfe && matches!(operation.form.family, Family::WritesTexel | Family::OnlyPrefetches) {
         return Err(Refusal::new("TFE writes a status, so it needs an operation with a result"));
     }
     if call.lwe && !operation.has_lwe(subtarget) {
@@ -194,10 +193,10 @@ pub(super) fn lower(
         ));
     }
     let mut texel = None;
-    let data = match operation.family {
-        Family::Store => stored_data(subtarget, dag, &call)?,
-        Family::Atomic => atomic_data(dag, node, &mut call)?,
-        Family::Prefetch => Data { operand: None, result: None, in_memory: I32, d16: false },
+    let data = match operation.form.family {
+        Family::WritesTexel => stored_data(subtarget, dag, &call)?,
+        Family::UpdatesTexel => atomic_data(dag, node, &mut call)?,
+        Family::OnlyPrefetches => Data { operand: None, result: None, in_memory: I32, d16: false },
         _ => texel
             .insert(result::Texel::new(subtarget, dag, node, &operation, &mut call, used_lanes)?)
             .data(),
@@ -207,17 +206,19 @@ pub(super) fn lower(
     let mut operands: Values =
         data.operand.into_iter().chain([address]).chain(call.descriptors).collect();
     let flags = [a16, call.tfe, call.lwe, data.d16].map(u64::from);
-    let controls = [call.dmask, operation.dimension.number, call.unnormalized, call.policy]
+    let controls = [call.dmask, operation.dimension.number.into(), call.unnormalized, call.policy]
         .into_iter()
         .chain(flags);
     operands.extend(controls.map(|bits| dag.target_constant(I32, bits)));
-    let opcode = operation.node().ok_or_else(mistyped)?;
+    let opcode = operation.form.node;
     let properties = dag.properties(opcode);
     let mut access = MemFlags::DEREFERENCEABLE;
     access.set(MemFlags::LOAD, properties.contains(NodeProperties::MAY_LOAD));
     access.set(MemFlags::STORE, properties.contains(NodeProperties::MAY_STORE));
-    access
-        .set(MemFlags::VOLATILE, operation.family == Family::Atomic || call.policy & VOLATILE != 0);
+    access.set(
+        MemFlags::VOLATILE,
+        operation.form.family == Family::UpdatesTexel || call.policy & VOLATILE != 0,
+    );
     let memory = dag.chain(node).map(|_| MemOperand::new(data.in_memory, access, space::BUFFER, 1));
     let lowered = dag.build(
         NodeSpec::new(opcode, data.result.as_slice(), &operands)

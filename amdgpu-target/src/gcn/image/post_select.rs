@@ -1,14 +1,11 @@
 //! The post-select hooks of image instructions.
 
 use super::result::lane_dwords;
-use crate::gcn::{RegClass, Subtarget, TABLES, registers, subreg};
+use crate::gcn::{RegClass, Subtarget, TABLES, image_gather, registers, subreg};
 use isel_runtime::{
     InstFlags, InstId, MachineFunction, MachineInst, Operand, Refusal, RegClassId, RegFlags,
     VirtReg,
 };
-
-/// The bit of `TSFlags` for an instruction that returns four lanes whatever its dmask.
-const GATHERS: u64 = 1 << 2;
 
 fn define(
     function: &mut MachineFunction,
@@ -41,7 +38,7 @@ pub(in crate::gcn) fn check_status_room(
     if field("tfe") == 0 && field("lwe") == 0 || description.flags.contains(InstFlags::MAY_STORE) {
         return Ok(());
     }
-    let lanes = if description.target_flags & GATHERS != 0 {
+    let lanes = if image_gather(instruction.opcode).is_some() {
         4
     } else {
         field("dmask").count_ones().max(1)

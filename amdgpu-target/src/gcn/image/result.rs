@@ -1,8 +1,8 @@
 //! The result of an image read: its lanes and its status dword.
 
-use super::name::{Family, Operation};
+use super::operation::Operation;
 use super::{Call, Data, I32, Values, is_d16, mistyped};
-use crate::gcn::{Features, Subtarget};
+use crate::gcn::{Family, Features, Subtarget};
 use isel_codegen::Build;
 use isel_runtime::{Dag, Opcode, Refusal, Results, Value, ValueType};
 
@@ -32,7 +32,7 @@ impl Texel {
         call: &mut Call,
         used_lanes: u32,
     ) -> Result<Self, Refusal> {
-        let (ty, gathers) = (dag.ty(node), operation.family == Family::Gather);
+        let (ty, gathers) = (dag.ty(node), operation.form.family == Family::ReadsChannel);
         match (&dag.data_types(node)[..], call.tfe || call.lwe) {
             ([_, I32], _) | ([_], false) => {}
             ([_], true) => {
@@ -41,7 +41,7 @@ impl Texel {
             _ => return Err(mistyped()),
         }
         let d16 = is_d16(subtarget, ty)?;
-        if operation.has("gather4") && call.dmask.count_ones() != 1 {
+        if gathers && operation.form.samples && call.dmask.count_ones() != 1 {
             return Err(Refusal::new("a gather's dmask names exactly one channel"));
         }
         // The hardware reads at least one channel.
@@ -53,7 +53,7 @@ impl Texel {
             )));
         }
         let mut lanes = (1 << count) - 1;
-        if !gathers && !operation.has("msaa") {
+        if !operation.form.keeps_dmask {
             lanes = (lanes & used_lanes).max(1);
             let channels = (0..4).filter(|channel| call.dmask >> channel & 1 == 1).zip(0..);
             call.dmask =

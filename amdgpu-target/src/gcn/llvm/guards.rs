@@ -1,19 +1,11 @@
 //! Puts instructions with no effect around those that a pass of llc-19 would get wrong.
 
-use crate::gcn::{Generation, Inst, RegClass, Subtarget, TABLES};
+use crate::gcn::{Generation, Inst, RegClass, Subtarget, TABLES, dpp_reader, store_of_no_register};
 use isel_runtime::{MachineFunction, MachineInst, NodeFlags, Operand, RegFlags};
-
-/// Bits of `TSFlags`.
-const TAKES_DPP: u64 = 1 << 3;
-const STORES_NO_REGISTER: u64 = 1 << 4;
-
-fn has(instruction: &MachineInst, flag: u64) -> bool {
-    TABLES.description.instruction(instruction.opcode).target_flags & flag != 0
-}
 
 pub(in crate::gcn) fn add(subtarget: &Subtarget, function: &mut MachineFunction) {
     let mut needs_move = vec![false; function.registers().len()];
-    for reader in function.instructions().filter(|it| !has(it, TAKES_DPP)) {
+    for reader in function.instructions().filter(|it| dpp_reader(it.opcode).is_none()) {
         let inputs = reader.operands(function).iter().filter(|it| !it.has_flags(RegFlags::DEF));
         inputs.filter_map(|it| it.as_virtual()).for_each(|it| needs_move[it.index()] = true);
     }
@@ -21,7 +13,9 @@ pub(in crate::gcn) fn add(subtarget: &Subtarget, function: &mut MachineFunction)
         function.switch_to(block);
         for instruction in std::mem::take(&mut function.block_mut(block).instructions) {
             function.set_place(instruction.place);
-            if has(&instruction, STORES_NO_REGISTER) && subtarget.generation < Generation::Gfx10 {
+            if store_of_no_register(instruction.opcode).is_some()
+                && subtarget.generation < Generation::Gfx10
+            {
                 push_apart(function, instruction);
                 continue;
             }

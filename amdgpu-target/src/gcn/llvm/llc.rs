@@ -1,10 +1,12 @@
 //! Works round what llc-19 gets wrong before and after selection.
 
-use super::{newer_intrinsics, sgpr_hazard};
+use super::{for_assembler, newer_intrinsics, sgpr_hazard};
 use crate::gcn::abi::Convention;
 use crate::gcn::prepare::{self, find_all};
 use crate::gcn::{DATA_LAYOUT, Gcn, Generation, Subtarget, space, subtarget};
-use isel_codegen::ir::{Body, Builder, Function, Global, Instruction, Module, Op, Operand};
+use isel_codegen::ir::{
+    Body, Builder, Function, Global, GlobalId, Instruction, Module, Op, Operand,
+};
 use isel_codegen::llvm::{FileType, LlcAdapter, Mender};
 use isel_codegen::{Error, ErrorKind, Options};
 
@@ -66,15 +68,16 @@ impl LlcAdapter for Workarounds {
         for remark in messages.lines().filter_map(|line| line.split_once("removing function '")) {
             let Some((name, cause)) = remark.1.rsplit_once("': +") else { continue };
             let feature = cause.split(' ').next().unwrap_or_default();
-            let is_optional = |global: &Global| {
-                global.as_function().is_some_and(|function| {
-                    !features_of(function).is_empty()
-                        && !options.features.contains(feature)
-                        && !Convention::of(&function.signature).is_ok_and(Convention::is_entry)
-                })
+            let is_optional = |&(id, global): &(GlobalId, &Global)| {
+                !is_surely_called(module, id)
+                    && global.as_function().is_some_and(|function| {
+                        !features_of(function).is_empty()
+                            && !options.features.contains(feature)
+                            && !Convention::of(&function.signature).is_ok_and(Convention::is_entry)
+                    })
             };
             // The remark has no name for a numbered function, so it can mean any with that feature.
-            let is_meant = |global: &&Global| match global.name.as_text() {
+            let is_meant = |&(_, global): &(GlobalId, &Global)| match global.name.as_text() {
                 Some(own) => own == name,
                 None => {
                     name.is_empty()
@@ -83,8 +86,8 @@ impl LlcAdapter for Workarounds {
                             .is_some_and(|it| features_of(it).contains(feature))
                 }
             };
-            let meant: Vec<_> = module.globals().map(|it| it.1).filter(is_meant).collect();
-            let global = meant.iter().find(|it| !is_optional(it));
+            let meant: Vec<_> = module.globals().filter(is_meant).collect();
+            let global = meant.iter().find(|it| !is_optional(it)).map(|it| it.1);
             if meant.is_empty() || global.is_some() {
                 let message =
                     format!("`@{name}` has the feature `{feature}`, which {} lacks", options.cpu);
@@ -95,15 +98,19 @@ impl LlcAdapter for Workarounds {
         Ok(())
     }
 
-    fn finishing_flags(&self, options: &Options) -> Vec<&'static str> {
+    fn finishing_flags(&self, options: &Options, file_type: FileType) -> Vec<&'static str> {
         // The waits that mending adds at most double the length of a branch.
-        has_sgpr_hazard(options).then_some("-amdgpu-s-branch-bits=15").into_iter().collect()
+        let flags = [
+            Some("-amdgpu-s-branch-bits=15"),
+            (file_type == FileType::Obj).then_some("-show-mc-encoding"),
+        ];
+        flags.into_iter().flatten().filter(|_| has_sgpr_hazard(options)).collect()
     }
 
     fn mender(&self, options: &Options) -> Option<Mender> {
         has_sgpr_hazard(options).then_some(|assembly, file_type| {
             let mended = sgpr_hazard::add_waits(assembly);
-            if file_type == FileType::Obj { for_assembler(&mended) } else { mended }
+            if file_type == FileType::Obj { for_assembler::respell(&mended) } else { Ok(mended) }
         })
     }
 }
@@ -161,28 +168,16 @@ fn hide_loaded_indices(module: &mut Module) {
     }
 }
 
-/// Spells the lines of llc that llvm-mc would refuse as it wants them. They mean the same.
-fn for_assembler(assembly: &str) -> String {
-    let respelled = |line: &str| {
-        let text = line.trim_start();
-        if text.starts_with(".amdgcn_target ") || text.starts_with(".amd_amdgpu_isa ") {
-            // llvm-mc fills in the vendor and the system of its own triple before it compares.
-            let (start, name) = line.split_once('"')?;
-            let mut parts: Vec<_> = name.split('-').collect();
-            parts.iter_mut().take(3).filter(|it| it.is_empty()).for_each(|it| *it = "unknown");
-            return Some(format!("{start}\"{}", parts.join("-")));
-        }
-        // llvm-mc does not count the status dword that LWE alone writes.
-        let has = |word| text.split_whitespace().any(|it| it == word);
-        if text.starts_with("image_") && has("lwe") && !has("tfe") {
-            let (start, rest) = line.split_once(':')?;
-            let (last, rest) = rest.split_once(']')?;
-            return Some(format!("{start}:{}]{rest}", last.parse::<u32>().ok()? - 1));
-        }
-        None
-    };
-    assembly
-        .split_inclusive('\n')
-        .map(|line| respelled(line).unwrap_or_else(|| line.to_owned()))
-        .collect()
+/// Whether an entry point calls a function before it can have asked which CPU it is on.
+fn is_surely_called(module: &Module, callee: GlobalId) -> bool {
+    let functions = module.globals().filter_map(|(_, global)| global.as_definition());
+    functions.filter(|it| Convention::of(&it.signature).is_ok_and(Convention::is_entry)).any(
+        |entry| {
+            let body = &entry.body;
+            let is_call = |it: &Instruction| {
+                matches!(it.op, Op::Call(_)) && body.operands(it)[0].global() == Some(callee)
+            };
+            body.instructions(body.entry()).any(is_call)
+        },
+    )
 }

@@ -1,6 +1,7 @@
 //! What is needed only because llc prepares the IR and finishes the code.
 
 mod class_numbers;
+mod for_assembler;
 pub(super) mod guards;
 pub(super) mod llc;
 pub(super) mod mir;

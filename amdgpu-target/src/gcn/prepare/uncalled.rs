@@ -57,18 +57,27 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
     Ok(())
 }
 
-/// For each global: whether code that has shared memory can get its address.
+/// For each global: whether code that has shared memory may run it, or get its address and then call that.
 fn reachable(module: &Module) -> Vec<bool> {
+    let (called, calls_unknown) = reachable_by(module, false);
+    if calls_unknown { reachable_by(module, true).0 } else { called }
+}
+
+/// Also tells whether that code calls an address, or a function of another module.
+fn reachable_by(module: &Module, follows_addresses: bool) -> (Vec<bool>, bool) {
     let is_root = |global: &Global| match global.as_function() {
         Some(function) => {
             !Convention::of(&function.signature).is_ok_and(|it| it == Convention::Function)
         }
         // The host may read any variable but LLVM's own lists, and pass on what is in it.
-        None => !global.name.as_text().is_some_and(|name| name.starts_with("llvm.")),
+        None => {
+            follows_addresses
+                && !global.name.as_text().is_some_and(|name| name.starts_with("llvm."))
+        }
     };
     let mut pending: Vec<GlobalId> =
         module.globals().filter(|it| is_root(it.1)).map(|it| it.0).collect();
-    let mut is_reachable = vec![false; module.global_count()];
+    let (mut is_reachable, mut calls_unknown) = (vec![false; module.global_count()], false);
     while let Some(id) = pending.pop() {
         if std::mem::replace(&mut is_reachable[id.index()], true) {
             continue;
@@ -76,15 +85,23 @@ fn reachable(module: &Module) -> Vec<bool> {
         let mut follow =
             |&operand: &Operand| module.for_each_global_in(operand, &mut |id| pending.push(id));
         match &module.global(id).kind {
-            GlobalKind::Function(function) => function
-                .body
-                .all_instructions()
-                .flat_map(|it| function.body.operands(it))
-                .for_each(follow),
+            GlobalKind::Function(function) => {
+                for instruction in function.body.all_instructions() {
+                    let operands = function.body.operands(instruction);
+                    if let (Op::Call(_), Some(callee)) = (instruction.op, operands.first()) {
+                        let known = callee.global().map(|id| module.global(id));
+                        calls_unknown |= !known.is_some_and(|it| {
+                            it.as_definition().is_some() || it.as_intrinsic().is_some()
+                        });
+                        follow(callee);
+                    }
+                    operands.iter().filter(|_| follows_addresses).for_each(&mut follow);
+                }
+            }
             GlobalKind::Variable { initializer: Some(operand), .. }
             | GlobalKind::Alias { target: operand, .. } => follow(operand),
             _ => {}
         }
     }
-    is_reachable
+    (is_reachable, calls_unknown)
 }

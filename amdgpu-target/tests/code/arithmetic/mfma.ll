@@ -9,3 +9,13 @@ define <4 x float> @halves(<4 x half> %a, <4 x half> %b, <4 x float> %c) {
   %r = call <4 x float> @llvm.amdgcn.mfma.f32.4x4x4f16(<4 x half> %a, <4 x half> %b, <4 x float> %c, i32 1, i32 2, i32 3)
   ret <4 x float> %r
 }
+
+; The sum and the result would take all the vector registers that a function has.
+; CHECK-LABEL: largest:
+; CHECK: v_mfma_f32_32x32x1{{[_a-z0-9]*}} a[
+define void @largest(float %a, float %b, ptr addrspace(1) %p) {
+  %c = load <32 x float>, ptr addrspace(1) %p
+  %r = call <32 x float> @llvm.amdgcn.mfma.f32.32x32x1f32(float %a, float %b, <32 x float> %c, i32 0, i32 0, i32 0)
+  store <32 x float> %r, ptr addrspace(1) %p
+  ret void
+}

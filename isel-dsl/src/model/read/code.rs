@@ -68,6 +68,7 @@ impl Reader<'_> {
             };
             Ok(Meaning::Fragment(this.model.fragments.push(fragment)))
         });
+        self.read_operand_frags();
         self.each("CustomSelect", |this, record| {
             let operator = this.operator(record, "Node")?;
             let method =
@@ -225,6 +226,7 @@ impl Reader<'_> {
             ty: self.value_type(record, "Ty")?,
             result_count,
             results,
+            fragments: None,
             contract,
             roots: roots.filter_map(|def| self.model.meanings.operator(def)).collect(),
             properties: self.properties(record),
@@ -235,7 +237,7 @@ impl Reader<'_> {
         })
     }
 
-    fn complex_results(
+    pub(super) fn complex_results(
         &mut self,
         record: RecordId,
         count: usize,

@@ -3,7 +3,9 @@
 
 mod code;
 mod instructions;
+mod legalization;
 mod nodes;
+mod operand_frags;
 mod register_sets;
 mod registers;
 mod types;
@@ -22,6 +24,10 @@ pub fn build(records: &Records, diagnostics: &mut Diagnostics) -> Model {
         meanings: Meanings::new(records.id_count()),
         ..Model::default()
     };
+    if let Some(error) = outdated_prelude(records) {
+        diagnostics.push(error);
+        return Model { is_unreadable: true, ..model };
+    }
     let mut reader = Reader { records, diagnostics, model };
     for (keyword, name) in Keyword::NAMES {
         if let Some(record) = records.def(name) {
@@ -35,7 +41,21 @@ pub fn build(records: &Records, diagnostics: &mut Diagnostics) -> Model {
     reader.read_operand_types();
     reader.read_instructions();
     reader.read_code();
+    reader.read_legalization();
     reader.model
+}
+
+/// The error for a prelude of LLVM's whose value types do not say what they hold.
+fn outdated_prelude(records: &Records) -> Option<Diagnostic> {
+    let class = records.class("ValueType")?;
+    let lacks = |field| records.field(class, field).is_none();
+    let is_llvms = !lacks("Value") && records.def("v2i32").is_some();
+    (is_llvms && ["isInteger", "isVector", "ElementType"].into_iter().any(lacks)).then(|| {
+        let message = "these headers are of an older LLVM; isel reads those of LLVM 19 to 22";
+        Diagnostic::error(records.span(class), message)
+            .with_note("their value types do not say whether they are integers, floats or vectors")
+            .with_help("name a newer folder with -I, such as that of `llvm-config-19 --includedir`")
+    })
 }
 
 /// A mistake that has been reported.

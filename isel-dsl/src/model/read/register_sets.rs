@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Read, Reader, Reported};
-use crate::model::{MAX_NESTING, MAX_REGISTERS, Meaning, Register, RegisterId};
+use crate::model::{MAX_NESTING, MAX_REGISTERS, Meaning, Register, RegisterId, SubRegId};
 use crate::records::{Dag, RecordId, Value, View};
 
 /// Registers in order, each once.
@@ -15,12 +15,14 @@ pub(super) struct RegisterSets<'r, 'a> {
     reader: &'r mut Reader<'a>,
     /// `None` for a class or tuple list that has a mistake.
     known: FxHashMap<RecordId, Option<Rc<[RegisterId]>>>,
+    /// Two lists of tuples may make the same one.
+    tuples: FxHashMap<Vec<(SubRegId, RegisterId)>, RegisterId>,
     depth: usize,
 }
 
 impl<'r, 'a> RegisterSets<'r, 'a> {
     pub fn new(reader: &'r mut Reader<'a>) -> Self {
-        Self { reader, known: FxHashMap::default(), depth: 0 }
+        Self { reader, known: FxHashMap::default(), tuples: FxHashMap::default(), depth: 0 }
     }
 
     /// The members of a `RegisterClass`, or the registers that a `RegisterTuples` makes.
@@ -54,11 +56,21 @@ impl<'r, 'a> RegisterSets<'r, 'a> {
             return Err(self.reader.too_many_registers(record));
         }
         let registers = &mut self.reader.model.registers;
+        let tuples = &mut self.tuples;
         let tuple = |row: usize| {
             let subregs: Vec<_> =
                 indices.iter().zip(&parts).map(|(&index, part)| (index, part[row])).collect();
             let names: Vec<_> = subregs.iter().map(|&(_, part)| &*registers[part].name).collect();
-            registers.push(Register { name: names.join("_"), subregs, classes: Vec::new() })
+            let (name, record, aliases, classes) = (names.join("_"), None, Vec::new(), Vec::new());
+            *tuples.entry(subregs).or_insert_with_key(|subregs| {
+                registers.push(Register {
+                    name,
+                    record,
+                    aliases,
+                    subregs: subregs.clone(),
+                    classes,
+                })
+            })
         };
         Ok((0..count).map(tuple).collect())
     }

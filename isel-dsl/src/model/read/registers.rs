@@ -25,12 +25,18 @@ impl Reader<'_> {
             self.too_many_registers(record);
         }
         for &record in &declared {
-            let register =
-                Register { name: self.name(record), subregs: Vec::new(), classes: Vec::new() };
+            let register = Register {
+                name: self.name(record),
+                record: Some(record),
+                aliases: Vec::new(),
+                subregs: Vec::new(),
+                classes: Vec::new(),
+            };
             let id = self.model.registers.push(register);
             self.model.meanings.set(record, Meaning::Register(id));
         }
         for (index, &record) in declared.iter().enumerate() {
+            self.model.registers[index].aliases = self.registers(record, "Aliases");
             let parts = self.registers(record, "SubRegs");
             self.model.registers[index].subregs =
                 self.subreg_indices(record).into_iter().zip(parts).collect();

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Read, Reader, defs_by_name};
 use crate::model::{
     HwMode, MAX_MODES, MAX_TYPES, Meaning, ModeId, Overload, Predicate, PredicateId, TypeByMode,
-    TypeId, TypeKind, ValueType, VectorShape,
+    TypeId, TypeKind, ValueType, VectorShape, Width,
 };
 use crate::records::RecordId;
 
@@ -110,11 +110,40 @@ impl Reader<'_> {
         }
         let lanes = vector.map_or(1, |shape| shape.lanes as usize);
         let bits = self.count(record, "Size", MAX_EXTENT * lanes)? as u32;
-        if bits == 0 && matches!(kind, TypeKind::Integer | TypeKind::Float) {
+        let width = self.width(record)?;
+        if bits == 0 && width.is_none() && matches!(kind, TypeKind::Integer | TypeKind::Float) {
             return Err(self.field_error(record, "Size", "a number needs at least one bit"));
         }
         let name = records.str_field(record, "LLVMName").unwrap_or(records.name(record)).to_owned();
-        Ok(ValueType { name, kind, bits, vector })
+        Ok(ValueType { name, kind, bits, vector, width })
+    }
+
+    fn width(&mut self, record: RecordId) -> Read<Option<Width>> {
+        let records = self.records;
+        if !records.is_a_named(record, "IntegerVariable") {
+            return Ok(None);
+        }
+        if records.is_a_named(record, "DerivedInteger") {
+            let base = self.value_type(record, "Base")?.0[0].1;
+            return Ok(Some(match records.is_a_named(record, "HalfOf") {
+                true => Width::Halves(base, 1),
+                false if records.is_a_named(record, "TwiceOf") => Width::Halves(base, 4),
+                false => Width::Given(base),
+            }));
+        }
+        let [least, most, step] =
+            ["Least", "Most", "Step"].map(|field| self.count(record, field, MAX_EXTENT));
+        let (least, most, step) = (least?.max(1) as u32, most? as u32, step?.max(1) as u32);
+        let listed = records.list_field(record, "Samples").unwrap_or_default().iter();
+        let samples: Vec<_> = listed
+            .filter_map(|&it| u32::try_from(records.as_int(it)?).ok())
+            .filter(|it| (least..=most).contains(it) && it.is_multiple_of(step))
+            .collect();
+        if samples.is_empty() {
+            let message = "none of the Samples is a width that this integer can have";
+            return Err(self.error(record, records.span(record), message));
+        }
+        Ok(Some(Width::Any { least, most, step, samples }))
     }
 
     fn type_by_mode(

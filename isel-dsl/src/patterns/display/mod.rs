@@ -50,6 +50,7 @@ pub(super) fn op_name<'a>(records: &'a Records, model: &'a Model, op: Op) -> Cow
         Op::Transform(id) => &model.transforms[id].name,
         Op::SubReg(id) => &model.subreg_indices[id].name,
         Op::Results => "results",
+        Op::InOrder => "in_order",
         Op::InRegister => "in_reg",
         Op::Fragment(id) => &model.fragments[id].name,
         Op::Set => "set",
@@ -66,6 +67,7 @@ fn has_parentheses(op: Op) -> bool {
             | Op::Transform(_)
             | Op::Pick(_)
             | Op::Results
+            | Op::InOrder
             | Op::InRegister
     )
 }

@@ -16,7 +16,7 @@ impl Drafter<'_> {
         self.bindings.read(self.model, self.special, &self.trees, source);
     }
 
-    fn meaning(&self, node: NodeId) -> Meaning {
+    pub(super) fn meaning(&self, node: NodeId) -> Meaning {
         match self.trees[node].op {
             Op::Any(Some(def)) => self.model.meanings.of(def),
             _ => Meaning::Nothing,
@@ -79,7 +79,7 @@ impl Drafter<'_> {
             Op::Set | Op::Implicit => {
                 format!("{} belongs at the top of an instruction's Pattern, and nowhere else", op())
             }
-            Op::Instruction(_) | Op::Transform(_) | Op::Results | Op::InRegister => {
+            Op::Instruction(_) | Op::Transform(_) | Op::Results | Op::InOrder | Op::InRegister => {
                 format!("{} belongs in a result, and cannot be matched", op())
             }
             Op::ComplexLeaf(_) if it.name.is_none() => {
@@ -266,10 +266,15 @@ impl Drafter<'_> {
     ) -> Step {
         let (op, children) = (self.trees[node].op, self.children(node));
         let mut outcome = Ok(());
-        for &child in &children {
+        for (index, &child) in children.iter().enumerate() {
             let needed = match (op, self.trees[child].op) {
                 (Op::Pick(result), _) => result as usize + 1,
                 (Op::Instruction(_), Op::InRegister) => 0,
+                (_, Op::InOrder) => {
+                    return Err(self.error_at(child, "'in_order' must be the whole result"));
+                }
+                (Op::InOrder, _) if index + 1 == children.len() => needed,
+                (Op::InOrder, _) => 0,
                 (Op::Results, _) => self.result_count(child).min(1),
                 _ => 1,
             };
@@ -281,6 +286,7 @@ impl Drafter<'_> {
                 node,
                 children.iter().filter(|&&child| self.result_count(child) > 0).count(),
             ),
+            Op::InOrder => self.grow_results(node, needed),
             Op::Transform(id) => self.check_transform(node, id)?,
             Op::Instruction(id) => self.check_instruction(node, id)?,
             Op::Operator(id) => {
@@ -392,6 +398,7 @@ impl Drafter<'_> {
                 return Err(self.error_at(node, "REG_SEQUENCE takes a register class, and then each part with its subregister index"));
             }
         }
+        self.check_immediates(node, id);
         if !self.strict {
             return Ok(());
         }
@@ -496,12 +503,10 @@ impl Drafter<'_> {
             return Err(self.error_at(source, message));
         }
         for tree in std::iter::once(source).chain(draft.result) {
-            for node in self.preorder(tree) {
-                if let Op::Integer(value) = self.trees[node].op {
-                    self.check_literal(node, value)?;
-                }
-            }
+            self.check_literals(tree)?;
         }
+        self.check_variables(source, draft)?;
+        draft.result.into_iter().for_each(|root| self.check_subregisters(root));
         let Some(root) = draft.result.filter(|_| !draft.is_rewrite) else { return Ok(()) };
         self.bind(source);
         let used = self.named(&[root]);
@@ -534,6 +539,56 @@ impl Drafter<'_> {
             }
             None => Ok(()),
         }
+    }
+
+    /// Only a rewrite has integer variables, and its source gives each its width.
+    fn check_variables(&mut self, source: NodeId, draft: &Draft) -> Step {
+        let model = self.model;
+        if !self.sets.families.has_variables() {
+            return Ok(());
+        }
+        let variables = |tree| {
+            let mut found = Vec::new();
+            self.trees.walk(tree, &mut |node| {
+                let named = match self.meaning(node) {
+                    Meaning::Type(index) => model.meanings.type_at(index).simple(),
+                    _ => None,
+                };
+                let sets = self.trees.types(node).iter();
+                let types = sets.filter_map(|it| self.sets.in_any_mode(it.set).iter().next());
+                found.extend(
+                    types
+                        .chain(named)
+                        .filter_map(|ty| Some((node, ty, model.types[ty].width.as_ref()?.base()))),
+                );
+            });
+            found
+        };
+        let (matched, made) = (variables(source), draft.result.map(variables).unwrap_or_default());
+        for (index, &(node, ty, base)) in matched.iter().chain(&made).enumerate() {
+            let (name, needed) = (&model.types[ty].name, base.unwrap_or(ty));
+            let message = if !draft.is_rewrite {
+                format!("{name} has no fixed width, so only a Rewrite can have it")
+            } else if base.is_some() && index < matched.len() {
+                format!("{name} is derived from another type, so it cannot be matched")
+            } else if matched.iter().all(|it| it.1 != needed) {
+                format!(
+                    "the source has no {}, so nothing gives {name} a width",
+                    model.types[needed].name
+                )
+            } else {
+                continue;
+            };
+            return Err(self.error_at(node, message));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_literals(&mut self, tree: NodeId) -> Step {
+        self.preorder(tree).into_iter().try_for_each(|node| match self.trees[node].op {
+            Op::Integer(value) => self.check_literal(node, value),
+            _ => Ok(()),
+        })
     }
 
     /// A literal may be written signed or unsigned.

@@ -2,6 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 use isel_runtime::NodeFlags;
+use isel_runtime::format::fits;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -11,7 +12,8 @@ use super::{Drafter, Level, Nodes, Place, Side, Spot, Step};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::findings::Findings;
 use crate::model::{
-    InstructionId, Meaning, Model, OperandTypeId, PhaseId, PredicateId, Reported, defs_by_name,
+    InstructionId, Meaning, Model, OperandKind, OperandTypeId, PhaseId, PredicateId, Reported,
+    defs_by_name,
 };
 use crate::patterns::bindings::{Bindings, Special};
 use crate::patterns::operands::{self, Fill};
@@ -19,6 +21,7 @@ use crate::patterns::store::{Parts, Store};
 use crate::patterns::type_sets::{SetId, TypeSets};
 use crate::patterns::{Name, NodeId, Op, Trees};
 use crate::records::{RecordId, Records, Value};
+use crate::source::Sources;
 
 /// The table that a rule is in: a phase's, or with `None` that of selection.
 pub type Target = Option<PhaseId>;
@@ -61,6 +64,7 @@ pub fn collect<'a>(
     records: &'a Records,
     model: &'a Model,
     special: &'a Special,
+    sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Drafts, TypeSets<'a>)> {
     let mut drafter = Drafter {
@@ -102,8 +106,12 @@ pub fn collect<'a>(
         lists: FxHashMap::default(),
     };
     drafter.collect(&mut kept);
-    drafter.errors.sort_by_key(|error| error.span);
-    diagnostics.extend(drafter.errors);
+    diagnostics.extend(super::blame::place_errors(
+        records,
+        sources,
+        drafter.errors,
+        &kept.drafts.rules,
+    ));
     Some((
         Drafts {
             names: drafter.names,
@@ -149,9 +157,21 @@ impl Drafter<'_> {
         self.prepare_fragments(true);
         for class in ["Pattern", "Rewrite", "Refuse"] {
             for record in defs_by_name(records, class) {
+                if class != "Pattern" && !self.strict {
+                    self.become_strict();
+                }
                 _ = self.work_on(record, |this| this.pattern(class, kept));
             }
         }
+    }
+
+    /// Rewrites are ours, so over LLVM's prelude too they follow our rules and may have any type.
+    /// The fragments are read anew, since inference has narrowed them to the legal types.
+    fn become_strict(&mut self) {
+        self.sets.allow_all_types();
+        self.fragments.iter_mut().for_each(|state| *state = Default::default());
+        self.read_fragments();
+        self.strict = true;
     }
 
     fn pattern(&mut self, class: &str, kept: &mut Kept) -> Step {
@@ -329,6 +349,20 @@ impl Drafter<'_> {
         store.intern(Parts { op, name, children: &children, types: &types, marks })
     }
 
+    /// A literal must fit the operand that it is the default of, whatever type it is written with.
+    fn check_default_literal(&mut self, tree: NodeId, operand: OperandTypeId) -> Step {
+        let (Op::Integer(value), OperandKind::Value(held)) =
+            (self.trees[tree].op, &self.model.operand_types[operand].kind)
+        else {
+            return Ok(());
+        };
+        let mut types = held.0.iter().map(|it| &self.model.types[it.1]);
+        match types.find(|ty| (1..64).contains(&ty.bits) && !fits(value.into(), ty.bits)) {
+            Some(ty) => Err(self.error_at(tree, format!("{value} does not fit in {}", ty.name))),
+            None => Ok(()),
+        }
+    }
+
     /// The trees of an operand's `DefaultOps`.
     fn defaults(&mut self, id: OperandTypeId, store: &mut Store<SetId>) -> Step<Nodes> {
         let ty = &self.model.operand_types[id];
@@ -360,6 +394,10 @@ impl Drafter<'_> {
                 {
                     return Err(self.cannot_infer(Spot(tree, 0)));
                 }
+            }
+            if self.strict {
+                self.check_literals(tree)?;
+                self.check_default_literal(tree, ty.parts.get(index).map_or(id, |part| part.ty))?;
             }
             trees.push(self.keep(tree, store));
         }

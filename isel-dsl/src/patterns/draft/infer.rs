@@ -157,6 +157,11 @@ impl Drafter<'_> {
             Op::Transform(_) if self.strict => {
                 self.restrict(Spot(node, 0), Family::Number, self.places[node], Demand::By(node))
             }
+            Op::InOrder => {
+                let last = self.child(node, self.trees.children(node).len() - 1);
+                (0..self.result_count(node))
+                    .try_for_each(|result| self.unify(node, Spot(last, result), Spot(node, result)))
+            }
             Op::Results => {
                 let mut children = self.children(node);
                 children.retain(|&mut child| self.result_count(child) > 0);

@@ -5,6 +5,7 @@
 //! Over LLVM's prelude every step keeps LLVM's order, which decides what `iPTR` and open types come to.
 //! Over ours (`strict`) types flow further, and what LLVM drops in silence is an error.
 
+mod blame;
 mod check;
 mod collect;
 mod fragments;
@@ -90,9 +91,10 @@ struct Drafter<'a> {
     records: &'a Records,
     model: &'a Model,
     special: &'a Special,
-    errors: Vec<Diagnostic>,
+    errors: Vec<(RecordId, Diagnostic)>,
     findings: Findings,
-    reported: FxHashSet<Span>,
+    /// The place of each error, with the outermost `defm` that led there.
+    reported: FxHashSet<(Span, Option<Span>)>,
     strict: bool,
     sets: TypeSets<'a>,
     /// `i32`, `i64`, `Other` and addresses.

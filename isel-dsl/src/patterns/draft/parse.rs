@@ -218,6 +218,7 @@ impl Drafter<'_> {
             Meaning::Keyword(Keyword::Set) => (Op::Set, 0, None),
             Meaning::Keyword(Keyword::Implicit) => (Op::Implicit, 0, None),
             Meaning::Keyword(Keyword::Results) => (Op::Results, 0, None),
+            Meaning::Keyword(Keyword::InOrder) if !children.is_empty() => (Op::InOrder, 0, None),
             Meaning::Keyword(Keyword::Result) => return self.pick(name, children, place),
             _ => {
                 let message =

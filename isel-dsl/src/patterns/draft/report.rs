@@ -26,15 +26,15 @@ impl Drafter<'_> {
         Diagnostic::error(self.span(place), message)
     }
 
-    /// Each place gets one error, however often a multiclass or a loop repeats it.
+    /// Each place gets one error for each `defm`, however often a loop repeats it.
     pub(super) fn report(&mut self, mut error: Diagnostic) -> Reported {
         let def = self.records.span(self.record);
         let span = error.span.unwrap_or(def);
-        if self.reported.insert(span) {
+        if self.reported.insert((span, self.records.defm_chain(self.record).pop())) {
             if span < def {
                 error = error.with_note_at(def, "used by this def");
             }
-            self.errors.push(error.with_defm_chain(self.records.defm_chain(self.record)));
+            self.errors.push((self.record, error));
         }
         Reported
     }

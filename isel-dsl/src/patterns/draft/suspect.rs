@@ -1,13 +1,14 @@
 //! The lints that point at one token of a pattern.
 
 use super::solve::Draft;
-use super::{Drafter, Step};
+use super::{Drafter, Spot, Step};
 use crate::diagnostics::Diagnostic;
 use crate::findings::Lint;
-use crate::model::OperatorId;
-use crate::patterns::NodeId;
+use crate::model::{InstructionId, Meaning, OperandKind, OperatorId, TypeKind};
 use crate::patterns::bindings::{Binding, Kind};
+use crate::patterns::operands::{self, Fill};
 use crate::patterns::type_sets::SetId;
+use crate::patterns::{NodeId, Op};
 
 impl Drafter<'_> {
     /// Something that LLVM lets pass. Over our prelude it is an error like any other.
@@ -78,6 +79,79 @@ impl Drafter<'_> {
                     .with_note_at(this.span(this.places[binding.node]), "matched here")
                     .with_help(format!("write imm:{name}"))
             });
+        }
+    }
+
+    /// Whether an instruction of a result gets a register where it holds an immediate.
+    pub(super) fn check_immediates(&mut self, node: NodeId, id: InstructionId) {
+        let (model, instruction) = (self.model, &self.model.instructions[id]);
+        let fills =
+            operands::assign(model, instruction, self.output_counts[id].into(), &self.trees, node);
+        for fill in fills.unwrap_or_default() {
+            let Fill::Child(child, Some(ty)) = fill else { continue };
+            let operand = &model.operand_types[ty];
+            let OperandKind::Value(held) = &operand.kind else { continue };
+            let binding = self.trees[child].name.and_then(|name| self.bindings.get(name));
+            let is_register = binding.is_some_and(|it| {
+                let is_bare = it.kind == Kind::Anything && it.complex.is_none();
+                let is_class = matches!(self.meaning(it.node), Meaning::Class(_));
+                is_bare && self.trees.marks(it.node).is_empty() && (is_class || self.strict)
+            });
+            // LLVM's targets also put registers into operands of no particular kind.
+            let is_immediate = || {
+                self.strict
+                    || matches!(model.meanings.of(operand.record), Meaning::Fragment(_))
+                    || self.records.str_field(operand.record, "OperandType")
+                        == Some("OPERAND_IMMEDIATE")
+            };
+            let is_number = held.0.iter().all(|it| model.types[it.1].kind != TypeKind::Other);
+            if is_register && is_number && operand.parts.is_empty() && is_immediate() {
+                self.suspect(Lint::RegisterForImmediate, |this| {
+                    let mut same = instruction.operands.iter().filter(|it| it.ty == ty);
+                    let which = match (same.next(), same.next()) {
+                        (Some(only), None) => format!("operand ${}", only.name),
+                        _ => "this operand".to_owned(),
+                    };
+                    let (name, given) = (&instruction.name, this.describe(child));
+                    let message =
+                        format!("{which} of '{name}' is an immediate, but {given} is a register");
+                    this.diagnostic(this.places[child], message)
+                        .with_help("match it with imm, timm or an ImmLeaf")
+                });
+            }
+        }
+    }
+
+    /// Whether each part of a register in a result has room for the value that it is to hold.
+    pub(super) fn check_subregisters(&mut self, root: NodeId) {
+        let model = self.model;
+        for node in self.preorder(root) {
+            let Op::Instruction(id) = self.trees[node].op else { continue };
+            let name = &*model.instructions[id].name;
+            for pair in self.children(node).windows(2) {
+                let Op::SubReg(index) = self.trees[pair[1]].op else { continue };
+                let (part, what) = match name {
+                    "EXTRACT_SUBREG" => (node, "the result"),
+                    "INSERT_SUBREG" | "SUBREG_TO_REG" | "REG_SEQUENCE" => (pair[0], "the part"),
+                    _ => continue,
+                };
+                // LLVM gives a value that only instructions see any type of its class.
+                if !self.strict && part != root {
+                    continue;
+                }
+                let (index, set) = (&model.subreg_indices[index], self.variable(Spot(part, 0)).set);
+                let narrowest =
+                    self.sets.in_any_mode(set).iter().map(|ty| model.types[ty].bits).min();
+                if let Some((room, _)) =
+                    index.bits.zip(narrowest).filter(|it| 0 < it.0 && it.0 < it.1)
+                {
+                    self.suspect(Lint::SubregisterWidth, |this| {
+                        let (name, ty) = (&index.name, this.sets.describe(set));
+                        let message = format!("'{name}' has {room} bits, but {what} is {ty}");
+                        this.diagnostic(this.places[pair[1]], message)
+                    });
+                }
+            }
         }
     }
 

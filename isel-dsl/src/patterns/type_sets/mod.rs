@@ -95,6 +95,13 @@ impl<'a> TypeSets<'a> {
         id
     }
 
+    /// From now on, a type that nothing is known of may be one that no register holds.
+    pub fn allow_all_types(&mut self) {
+        self.families.universe = self.families.concrete;
+        self.restricted.clear();
+        self.related.clear();
+    }
+
     /// The same types in all modes.
     pub fn simple(&mut self, types: Bits) -> SetId {
         self.intern(smallvec![(ModeId::DEFAULT, types)])

@@ -34,6 +34,10 @@ pub struct Families<'a> {
     pub universe: Bits,
     /// The types that registers hold.
     pub legal: Bits,
+    /// All but the wildcards and `iPTR`.
+    pub concrete: Bits,
+    /// The integers whose width is left open.
+    variables: Bits,
     /// `iPTR`, if there is one.
     pub pointer: Option<TypeId>,
     integers: Bits,
@@ -49,13 +53,12 @@ impl<'a> Families<'a> {
         let held = model.classes.iter().flat_map(|class| &class.types);
         let legal = held.flat_map(|ty| ty.0.iter().map(|entry| entry.1)).collect();
         let concrete = all.filter(|ty| !matches!(model.types[ty].kind, TypeKind::Overloaded(_)));
+        let concrete = concrete - of_kind(TypeKind::Pointer);
         Self {
             model,
-            universe: if model.rust_code_blocks {
-                concrete - of_kind(TypeKind::Pointer)
-            } else {
-                legal
-            },
+            universe: if model.rust_code_blocks { concrete } else { legal },
+            concrete,
+            variables: all.filter(|ty| model.types[ty].width.is_some()),
             legal,
             pointer: of_kind(TypeKind::Pointer).iter().next(),
             integers: of_kind(TypeKind::Integer) | of_kind(TypeKind::Pointer),
@@ -74,6 +77,10 @@ impl<'a> Families<'a> {
             Family::Number => self.integers | self.floats,
             Family::Any => self.all,
         }
+    }
+
+    pub fn has_variables(&self) -> bool {
+        !self.variables.is_empty()
     }
 
     pub fn addresses(&self) -> Bits {
@@ -116,6 +123,7 @@ impl<'a> Families<'a> {
                     && lanes(x).zip(lanes(y)).is_some_and(|(x, y)| x.0 < y.0 && x.1 == y.1)
             }
             Relation::SameLanes => lanes(x) == lanes(y),
+            _ if self.variables.contains(x) => x == y,
             Relation::SameSize | Relation::Smaller => size(x) == size(y),
         };
         if relation == Relation::Smaller {
@@ -139,13 +147,19 @@ impl<'a> Families<'a> {
             None => (false, types[ty].bits, types[ty].bits),
         };
         let at_most = |x, y| rank(x).0 == rank(y).0 && rank(x) <= rank(y);
-        // Nothing is known of the size of `iPTR`.
-        let scalars = self.all - self.vectors - self.pointer.into_iter().collect();
+        // Nothing is known of the size of `iPTR` or of a variable.
+        let scalars = self.all - self.vectors - self.variables - self.pointer.into_iter().collect();
         for shape in [scalars, self.vectors] {
-            if let Some(least) = (small & shape).iter().min_by_key(|&ty| rank(ty)) {
+            let is_sized =
+                |types: Bits| shape == self.vectors || (types & self.variables).is_empty();
+            if let Some(least) =
+                (small & shape).iter().min_by_key(|&ty| rank(ty)).filter(|_| is_sized(small))
+            {
                 big = big - (big & shape).filter(|ty| at_most(ty, least));
             }
-            if let Some(most) = (big & shape).iter().max_by_key(|&ty| rank(ty)) {
+            if let Some(most) =
+                (big & shape).iter().max_by_key(|&ty| rank(ty)).filter(|_| is_sized(big))
+            {
                 small = small - (small & shape).filter(|ty| at_most(most, ty));
             }
         }

@@ -12,7 +12,7 @@ def : Pat<(mul i32:$a, i32:$b), (ADD $b, $a)>;
 def : Pat<(shl i32:$a, small:$k), (ADDI $a, $k)>;
 def : Pat<(shl i32:$a, (i32 imm:$k)), (ADDI $a, $k)>;
 def : Pat<(f32 (load i64:$p)), (LOAD $p, 0)>;
-def : Rewrite<Combine, (mul i32:$a, i32:$b), (add $a, $b)>;
+def : Rewrite<Expand, (mul i32:$a, i32:$b), (add $a, $b)>;
 class From<list<int> spaces> : PatFrag<(ops node:$p), (load $p)> {
   let IsLoad = true;
   let AddressSpaces = spaces;

@@ -8,6 +8,7 @@ use crate::{
 
 impl<M: RegisterModel> Block<'_, M> {
     pub(super) fn emit_assembly(&mut self, node: Value) -> Result<(), Refusal> {
+        self.release(|_| true)?;
         let id = AssemblyId(self.dag.payload(node) as u32);
         let assembly = self.function.assemblies.get(id.0 as usize).cloned();
         let assembly = assembly.ok_or_else(|| Refusal::new("the function has no such assembly"))?;

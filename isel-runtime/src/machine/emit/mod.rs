@@ -1,6 +1,7 @@
 //! Turns selected nodes into machine instructions with virtual registers.
 
 mod assembly;
+mod held;
 
 use super::{
     Constraint, MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register, VirtReg,
@@ -9,6 +10,7 @@ use crate::{
     Dag, Description, InstDesc, InstFlags, InstId, Opcode, Refusal, RegClassId, SubRegIndex, Value,
     ValueType,
 };
+use held::Held;
 use smallvec::SmallVec;
 
 /// What the emitter asks a target. The defaults suit a machine with one bank for each type.
@@ -63,6 +65,10 @@ struct Progress {
     glued_user: Option<Value>,
     /// How many uses are `in_reg` operands that can recompute the value in place.
     recomputed_uses: u32,
+    /// How many uses are `in_reg` operands of the register that its instruction leaves it in, and how
+    /// many instructions have one of those.
+    uses_in_place: u16,
+    readers_in_place: u16,
 }
 
 /// The scratch space for emitting a DAG. Keeping one between blocks saves allocations.
@@ -87,7 +93,14 @@ impl Emitter {
     ) -> Result<(), (Value, Refusal)> {
         self.progress.clear();
         self.progress.resize(dag.value_count(), Progress::default());
-        let mut block = Block { dag, description, model, function, progress: &mut self.progress };
+        let mut block = Block {
+            dag,
+            description,
+            model,
+            function,
+            progress: &mut self.progress,
+            held: SmallVec::new(),
+        };
         block.survey();
         for &node in order.iter().chain(&[dag.root()]) {
             self.stack.push(dag.node_of(node));
@@ -116,6 +129,7 @@ struct Block<'a, M> {
     model: &'a mut M,
     function: &'a mut MachineFunction,
     progress: &'a mut [Progress],
+    held: SmallVec<[Held; 2]>,
 }
 
 impl<M: RegisterModel> Block<'_, M> {
@@ -143,6 +157,14 @@ impl<M: RegisterModel> Block<'_, M> {
             }
             if let Some(source) = self.recomputable_input(node) {
                 self.progress[source.index()].recomputed_uses += 1;
+            } else if let Some(source) = self.input_in_place(node) {
+                let progress = &mut self.progress[source.index()];
+                // A value with more readers than are counted is copied like any other.
+                let readers = u32::from(progress.readers_in_place) + dag.use_count(node);
+                if let Ok(readers) = u16::try_from(readers) {
+                    progress.uses_in_place += 1;
+                    progress.readers_in_place = readers;
+                }
             }
         }
     }
@@ -211,6 +233,10 @@ impl<M: RegisterModel> Block<'_, M> {
             None => match (dag.opcode(node), dag.as_register(node)) {
                 (Opcode::COPY_TO_REG, Some(to)) => {
                     let from = self.register_of(self.operand(node, 0))?;
+                    if let Register::Physical(to) = to {
+                        let description = self.description;
+                        self.release(|held| description.overlap(held, to))?;
+                    }
                     if from != to {
                         self.function.emit_copy(to, from);
                     }
@@ -236,6 +262,7 @@ impl<M: RegisterModel> Block<'_, M> {
             Some(InstId::INLINEASM) => return self.emit_assembly(node),
             Some(InstId::EXTRACT_SUBREG) => self.emit_extract(node)?.into(),
             Some(InstId::INSERT_SUBREG) => self.emit_insert(node)?.into(),
+            Some(InstId::SUBREG_TO_REG) => self.emit_widening(node)?.into(),
             Some(InstId::REG_SEQUENCE) => self.emit_sequence(node)?.into(),
             Some(instruction) => {
                 let recomputed = self.progress[node.index()].recomputed_uses;
@@ -353,6 +380,17 @@ impl<M: RegisterModel> Block<'_, M> {
         Ok(result)
     }
 
+    fn emit_widening(&mut self, node: Value) -> Result<VirtReg, Refusal> {
+        let rest = self.operand(node, 0);
+        let rest = Operand::Immediate(self.dag.ty(rest).sign_extend(self.dag.payload(rest)));
+        let part = self.register_of(self.operand(node, 1))?;
+        let result = self.function.new_register(self.class_beside(part, node)?);
+        let index = Operand::SubRegIndex(self.index_operand(node, 2));
+        let operands = [Operand::def(result), rest, Operand::input(part), index];
+        self.function.emit(InstId::SUBREG_TO_REG, &operands);
+        Ok(result)
+    }
+
     fn emit_sequence(&mut self, node: Value) -> Result<VirtReg, Refusal> {
         let result = self.function.new_register(self.class_operand(node, 0));
         let mut operands = Operands::new();
@@ -396,6 +434,9 @@ impl<M: RegisterModel> Block<'_, M> {
             let register = destination.unwrap_or_else(|| self.function.new_register(class));
             operands.push(Operand::def(register));
         }
+        if keep_results && !self.held.is_empty() {
+            self.make_room_for(node, &desc)?;
+        }
         let mut fixed_inputs = Vec::new();
         self.add_inputs(node, &desc, &mut operands, &mut fixed_inputs)?;
         let mut instruction = self.function.new_instruction(opcode, &operands);
@@ -425,6 +466,7 @@ impl<M: RegisterModel> Block<'_, M> {
                 FixedInput::Repeat(source, opcode) => {
                     self.emit_instruction(source, opcode, false)?
                 }
+                FixedInput::Held => {}
             }
         }
         for (value, operand) in dag
@@ -435,10 +477,23 @@ impl<M: RegisterModel> Block<'_, M> {
             self.progress[value.index()].register = operand.as_virtual().map(Register::from);
         }
         self.function.push(instruction);
+        if !keep_results {
+            return Ok(());
+        }
+        if !self.held.is_empty() {
+            self.held.retain(|held| held.readers > 0);
+        }
         for (value, &register) in implicit_results.zip(desc.implicit_defs) {
-            if keep_results && dag.use_count(value) > 0 {
-                self.progress[value.index()].register =
-                    Some(self.copy_out(register, value)?.into());
+            let Progress { uses_in_place, readers_in_place, .. } = self.progress[value.index()];
+            match dag.use_count(value) {
+                0 => {}
+                uses if uses == uses_in_place.into() => {
+                    self.held.push(Held { register, value, readers: readers_in_place.into() });
+                }
+                _ => {
+                    let copy = self.copy_out(register, value)?;
+                    self.progress[value.index()].register = Some(copy.into());
+                }
             }
         }
         Ok(())
@@ -466,6 +521,7 @@ impl<M: RegisterModel> Block<'_, M> {
                 let source = match repeated.zip(repeated.and_then(|x| dag.opcode(x).instruction()))
                 {
                     Some((source, opcode)) => FixedInput::Repeat(source, opcode),
+                    None if self.is_held(self.operand(value, 0)) => FixedInput::Held,
                     None => FixedInput::Copy(self.register_of(self.operand(value, 0))?),
                 };
                 fixed_inputs.push((register, source));
@@ -552,6 +608,8 @@ fn state_constraints(desc: &InstDesc<'_>, operands: &mut [Operand]) {
 enum FixedInput {
     Copy(Register),
     Repeat(Value, InstId),
+    /// It is still in the register.
+    Held,
 }
 
 fn no_class(ty: ValueType) -> Refusal {

@@ -1,0 +1,44 @@
+// An operation whose answer depends on the width, in the wider type that legalization gives.
+
+def Promote : RewritePhase;
+class Promotion<dag source, dag result> : Rewrite<Promote, source, result>;
+
+def iNarrow : AnyInteger<1, 4096> { let Samples = [1, 5, 8]; }
+def iGiven : GivenInteger<iNarrow>;
+def iTwice : TwiceOf<iNarrow>;
+def iOwn : AnyInteger { let Samples = [1, 5, 16, 48]; }
+def iWider : GivenInteger<iOwn>;
+
+defvar extra = (i32 (more_bits iWider, iOwn));
+
+def : Promotion<(bitreverse iOwn:$a), (trunc (srl (bitreverse (iWider (anyext $a))), extra))>;
+def iSwapped : AnyInteger<16, 8192, 16> { let Samples = [16, 48]; }
+def iWiderSwapped : GivenInteger<iSwapped>;
+def : Promotion<(bswap iSwapped:$a), (trunc (srl (bswap (iWiderSwapped (anyext $a))),
+                                                 (i32 (more_bits iWiderSwapped, iSwapped))))>;
+
+foreach count = [ctlz, ctlz_zero_undef] in
+  def : Promotion<(count iOwn:$a),
+                  (trunc (sub (count (iWider (zext $a))), (iWider (more_bits iWider, iOwn))))>;
+def : Promotion<(cttz iOwn:$a),
+                (trunc (cttz_zero_undef (or (iWider (anyext $a)), (shl 1, (i32 (width_of iOwn))))))>;
+
+foreach operator = [saddsat, uaddsat, ssubsat] in
+  def : Promotion<(operator iOwn:$a, iOwn:$b),
+                  (trunc (srl (operator (shl (iWider (anyext $a)), extra), (shl (anyext $b), extra)),
+                              extra))>;
+
+// The result overflows if the exact one is not its extension.
+class Checked<SDNode checked, SDNode operator, SDNode extend, ValueType exact>
+    : Promotion<(checked iNarrow:$a, iNarrow:$b),
+                (results (iNarrow (trunc:$cut (operator:$whole (exact (extend $a)), (extend $b)))),
+                         (i1 (setne (exact (extend $cut)), $whole)))>;
+multiclass Extended<SDNode extend, SDNode high, SDNode sum, SDNode difference, SDNode product> {
+  def : Promotion<(high iNarrow:$a, iNarrow:$b),
+                  (trunc (srl (mul (iTwice (extend $a)), (extend $b)), (i32 (width_of iNarrow))))>;
+  def : Checked<sum, add, extend, iGiven>;
+  def : Checked<difference, sub, extend, iGiven>;
+  def : Checked<product, mul, extend, iTwice>;
+}
+defm : Extended<sext, mulhs, saddo, ssubo, smulo>;
+defm : Extended<zext, mulhu, uaddo, usubo, umulo>;

@@ -1,0 +1,62 @@
+// An operation on an integer that is too wide, by its halves.
+
+def Split : RewritePhase;
+class ByHalves<dag source, dag low, dag high> : Rewrite<Split, source, (iEven (build_pair low, high))>;
+
+
+def : ByHalves<(bitreverse iEven:$a), (bitreverse a_high), (bitreverse a_low)>;
+
+def iBytePairs : AnyInteger<32, 8192, 32>;
+def iBytes : HalfOf<iBytePairs>;
+def : Rewrite<Split, (bswap iBytePairs:$a),
+              (iBytePairs (build_pair (bswap (iBytes (extract_element $a, (i32 1)))),
+                                      (bswap (iBytes (extract_element $a, (i32 0))))))>;
+
+def : ByHalves<(mul iEven:$a, iEven:$b), (mul a_low, b_low),
+               (add (add (mulhu a_low, b_low), (mul a_low, b_high)), (mul a_high, b_low))>;
+
+// Only a width that is a power of two is split. Bits cross in two steps, since a shift by the whole
+// width is poison.
+defvar last = (i32 (top_bit iHalf));
+defvar within = (and $n, last);
+defvar is_short = (i1 (setult $n, half_bits));
+class Crossing<SDNode backward, dag source> {
+  dag Bits = (backward (backward source, (i32 1)), (xor within, last));
+}
+def : ByHalves<(shl iEven:$a, i32:$n), (select is_short, (shl a_low, within), (iHalf 0)),
+               (select is_short, (or (shl a_high, within), Crossing<srl, a_low>.Bits),
+                       (shl a_low, within))>;
+foreach shift = [srl, sra] in
+  def : ByHalves<(shift iEven:$a, i32:$n),
+                 (select is_short, (or (srl a_low, within), Crossing<shl, a_high>.Bits),
+                         (shift a_high, within)),
+                 (select is_short, (shift a_high, within),
+                         !if(!eq(shift, sra), (sra a_high, last), (iHalf 0)))>;
+
+// Each count must fit in a half.
+def iCounted : AnyInteger<8, 8192, 2> { let Samples = [8, 64]; }
+def iCount : HalfOf<iCounted>;
+defvar count_low = (iCount (extract_element $a, (i32 0)));
+defvar count_high = (iCount (extract_element $a, (i32 1)));
+class Count<SDNode operator, dag count>
+    : Rewrite<Split, (operator iCounted:$a), (iCounted (build_pair count, (iCount 0)))>;
+class CountFrom<SDNode operator, SDNode of_nonzero, dag first, dag second>
+    : Count<operator, (select (i1 (setne first, 0)), (of_nonzero first),
+                              (add (operator second), (iCount (width_of iCount))))>;
+def : Count<ctpop, (add (ctpop count_low), (ctpop count_high))>;
+foreach operator = [ctlz, ctlz_zero_undef] in
+  def : CountFrom<operator, ctlz_zero_undef, count_high, count_low>;
+foreach operator = [cttz, cttz_zero_undef] in
+  def : CountFrom<operator, cttz_zero_undef, count_low, count_high>;
+
+class Comparison<CondCode condition, dag result>
+    : Rewrite<Split, (i1 (setcc iEven:$a, iEven:$b, condition)), result>;
+def : Comparison<SETEQ, (and (i1 (seteq a_low, b_low)), (seteq a_high, b_high))>;
+def : Comparison<SETNE, (or (i1 (setne a_low, b_low)), (setne a_high, b_high))>;
+foreach order = ["LT", "LE", "GT", "GE"] in
+  foreach sign = ["", "U"] in {
+    defvar whole = !cast<CondCode>("SET" # sign # order);
+    def : Comparison<whole, (select (i1 (seteq a_high, b_high)),
+                                    (i1 (setcc a_low, b_low, !cast<CondCode>("SETU" # order))),
+                                    (setcc a_high, b_high, whole))>;
+  }
