@@ -151,10 +151,11 @@ fn in_pieces(subtarget: &Subtarget, dag: &mut Dag, node: Value, stores: bool) ->
     let offset_position = scalar_offset_position(dag.opcode(node)).map_or(1, |scalar| scalar - 1);
     let mut words = Vec::new();
     if stores {
-        let count = ty.bits().div_ceil(32);
-        let bits = dag.bitcast(operands[0], ValueType::int(ty.bits()));
-        let whole_bytes = dag.resize(Opcode::ZERO_EXTEND, bits, ValueType::int(8 * ty.bytes()));
-        words = dag.split(whole_bytes, I32, count);
+        words = dag.split(operands[0], I32, ty.bits().div_ceil(32));
+        // The spare bits of the last byte are stored as zeros.
+        if let Some(last) = words.last_mut().filter(|_| ty.bits() % 8 != 0) {
+            *last = dag.binary_with(Opcode::AND, *last, (1 << (ty.bits() % 32)) - 1);
+        }
     }
     let mut done = 0;
     while done < ty.bytes() {

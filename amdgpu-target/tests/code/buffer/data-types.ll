@@ -23,6 +23,23 @@ define amdgpu_ps void @any_bytes(<4 x i32> inreg %d) {
   ret void
 }
 
+; No integer is as wide as this vector.
+; CHECK-LABEL: many_bytes:
+; CHECK: buffer_store_dwordx4 {{.*}} offset:4080
+define amdgpu_ps void @many_bytes(<4 x i32> inreg %d) {
+  call void @llvm.amdgcn.raw.buffer.store.v1024i32(<1024 x i32> zeroinitializer, <4 x i32> %d, i32 0, i32 0, i32 0)
+  ret void
+}
+
+; CHECK-LABEL: spare_bits:
+; CHECK: v_and_b32_e32 [[V:v[0-9]+]], 7, v0
+; CHECK: buffer_store_byte [[V]]
+define amdgpu_ps void @spare_bits(<4 x i32> inreg %d, i32 %x) {
+  %v = trunc i32 %x to i3
+  call void @llvm.amdgcn.raw.buffer.store.i3(i3 %v, <4 x i32> %d, i32 0, i32 0, i32 0)
+  ret void
+}
+
 ; CHECK-LABEL: halves:
 ; GFX803: buffer_load_format_d16_xyz v[{{[0-9]+:[0-9]+}}]
 ; GFX803: tbuffer_store_format_d16_xyz v[0:2]
