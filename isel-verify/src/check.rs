@@ -3,11 +3,12 @@
 use isel_dsl::diagnostics::{Diagnostics, Severity};
 use isel_dsl::editor::{self, PROOF_MACRO};
 use isel_dsl::model::TypeId;
-use isel_dsl::patterns::{NodeId, Op, Outcome, Pattern};
+use isel_dsl::patterns::{Condition, NodeId, Op, Outcome, Pattern};
 use isel_dsl::source::{Input, Options, Sources};
 use isel_dsl::{Analysis, LintLevels, Output};
 use rustc_hash::FxHashSet;
 
+use crate::claim::Form;
 use crate::description::Description;
 use crate::rules;
 
@@ -47,6 +48,8 @@ pub fn check_meanings(
     diagnostics: &mut Diagnostics,
 ) {
     let description = Description::new(input, analysis, sources, diagnostics);
+    // Predicates take long to read, and have no part in a mistake.
+    let always = analysis.patterns.conditions.position(|it| *it == Condition::default());
     // Building each claim would take as long as all other phases. One for each use of a meaning is enough.
     let (mut applied, mut tried) = (FxHashSet::default(), FxHashSet::default());
     for form in rules::all(analysis).into_iter().flat_map(|rule| rule.forms) {
@@ -55,10 +58,12 @@ pub fn check_meanings(
         }
         let mut new = uses(analysis, form.pattern);
         new.retain(|it| !applied.contains(it));
-        if !new.is_empty()
-            && tried.insert(new.clone())
-            && description.claim(form, diagnostics).is_ok()
-        {
+        if new.is_empty() || !tried.insert(new.clone()) {
+            continue;
+        }
+        let condition = always.unwrap_or(form.pattern.condition);
+        let pattern = &Pattern { condition, ..form.pattern.clone() };
+        if description.claim(Form { pattern, ..form }, diagnostics).is_ok() {
             applied.extend(new);
         }
     }
