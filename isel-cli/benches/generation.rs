@@ -1,8 +1,8 @@
 //! Times what a pattern author waits for: `isel check` and a rebuild after an edit, then `isel generate`
 //! on files of two sizes, and beside `llvm-tblgen-19 -gen-dag-isel` on LLVM's own targets.
 //!
-//! `cargo bench -p isel-cli -- LLVM` takes the `llvm` folder of LLVM 19's sources. Without it, that
-//! last part is left out.
+//! `cargo bench -p isel-cli --bench generation -- LLVM` takes the `llvm` folder of LLVM 19's sources.
+//! Without it, that last part is left out.
 
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
