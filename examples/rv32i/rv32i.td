@@ -13,7 +13,7 @@ class Format<dag results, dag inputs> : Instruction {
 class RegReg : Format<(outs GPR:$rd), (ins GPR:$rs1, GPR:$rs2)>;
 
 foreach name = ["ADD", "SUB", "AND", "OR", "XOR", "SLL", "SRL", "SRA", "SLT", "SLTU"] in
-  def "" # name : RegReg;
+  def ""#name : RegReg;
 
 class Binary<SDNode node, Instruction inst, ValueType type = i32>
     : Pat<(node type:$a, type:$b), (inst $a, $b)>;
@@ -35,7 +35,7 @@ def : Pat<(ret), (PseudoRET)>;
 
 class RegImm : Format<(outs GPR:$rd), (ins GPR:$rs1, i32imm:$imm)>;
 foreach name = ["ADDI", "ANDI", "ORI", "XORI", "SLLI", "SRLI", "SRAI", "SLTIU"] in
-  def "" # name : RegImm;
+  def ""#name : RegImm;
 def LUI : Format<(outs GPR:$rd), (ins i32imm:$imm)>;
 
 def simm12 : ImmLeaf<i32, [{ (-2048..2048).contains(&imm) }]>;
@@ -61,7 +61,7 @@ def : Pat<(i32 imm:$k), (ADDI (LUI (high20 $k)), (low12 $k))>;
 def label : Operand<OtherVT>;
 let isTerminator = true in {
   foreach name = ["BEQ", "BNE", "BLT", "BGE", "BLTU", "BGEU"] in
-    def "" # name : Format<(outs), (ins GPR:$rs1, GPR:$rs2, label:$to)>;
+    def ""#name : Format<(outs), (ins GPR:$rs1, GPR:$rs2, label:$to)>;
   def PseudoBR : Format<(outs), (ins label:$to)>;
 }
 def : Pat<(br bb:$to), (PseudoBR $to)>;
@@ -100,9 +100,9 @@ def Address : ComplexPattern<i32, 2, "split_address", [frameindex]> {
 }
 
 foreach name = ["LW", "LHU", "LBU"] in
-  def "" # name : RegImm { let mayLoad = true; }
+  def ""#name : RegImm { let mayLoad = true; }
 foreach name = ["SW", "SH", "SB"] in
-  def "" # name : Format<(outs), (ins GPR:$rs2, GPR:$rs1, i32imm:$imm)> { let mayStore = true; }
+  def ""#name : Format<(outs), (ins GPR:$rs2, GPR:$rs1, i32imm:$imm)> { let mayStore = true; }
 
 multiclass Access<PatFrag read, Instruction loader, PatFrag write, Instruction storer> {
   def : Pat<(i32 (read (Address i32:$base, timm:$offset))), (loader $base, $offset)>;

@@ -27,7 +27,6 @@ class Within<SDNode shift> : PatFrag<(ops node:$a, node:$n), (shift node:$a, nod
   amount(node).saturating_add(amount(dag.operand(node, 0))) < dag.ty(node).bits().into()
 }]>;
 
-
 foreach t = [i1] # Integers in {
   def : Simplify<(or t:$x, 0), (t $x)>;
   def : Simplify<(or t:$x, -1), (t -1)>;
@@ -74,8 +73,6 @@ foreach t = Integers in {
     def : Simplify<(i1 (setcc (t (extend i1:$c)), 0, SETEQ)), (xor $c, -1)>;
   }
 }
-
-
 
 foreach t = Floats in {
   def : Simplify<(fneg (fneg t:$x)), (t $x)>;

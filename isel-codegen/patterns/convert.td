@@ -39,12 +39,12 @@ foreach signed = [false, true] in {
     // The limit is the power of two above the greatest integer, or infinity if the float has none.
     defvar bias = format.Bias;
     defvar limit = (t (ImmXForm<(ops $width), "(" # bias # " + (width - " # !if(signed, 1, 0) # ").min("
-                                                # !add(bias, 1) # ")) << " # format.Fraction> iN));
+                                  # !add(bias, 1) # ")) << " # format.Fraction> iN));
     defvar least = !if(signed, (shl (iN 1), (i32 (top_bit iN))), (iN 0));
     def : Expansion<(iN (saturate t:$x, iN)),
       (select (i1 (setuo $x, $x)), (iN 0),
-              (select (i1 (setoge $x, limit)), (sub least, 1),
-                      (select (i1 (setole $x, !if(signed, (fneg limit), (t 0)))), least, (to_integer $x))))>;
+        (select (i1 (setoge $x, limit)), (sub least, 1),
+                (select (i1 (setole $x, !if(signed, (fneg limit), (t 0)))), least, (to_integer $x))))>;
   }
 
   def : Expansion<(iAbove32 (to_integer f16:$x)), (sext (i32 (to_integer $x)))>;

@@ -41,12 +41,11 @@ foreach t = [i32, i64] in {
   def : Expansion<(sdiv t:$n, 1), (t $n)>;
   def : Expansion<(sdiv t:$n, ImmLeaf<t, [{ imm < 0 && !bits.is_power_of_two() }]>:$d),
                   (sub 0, (sdiv $n, (opposite $d)))>;
-
-  }
+}
 
 defvar sign_bit = (i32 (top_bit iWide));
 def : Expansion<(sdiv iWide:$n, iWide:$d),
                 (sub (xor (udiv (abs $n), (abs $d)), (sra:$sign (xor $n, $d), sign_bit)), $sign)>;
 foreach t = [i32, i64] in
   def : Expansion<(srem t:$n, Variable<t>:$d),
-                  (sub (xor (urem (abs $n), (abs $d)), (sra:$sign $n, (i32 !sub(t.Size, 1)))), $sign)>;
+    (sub (xor (urem (abs $n), (abs $d)), (sra:$sign $n, (i32 !sub(t.Size, 1)))), $sign)>;

@@ -3,7 +3,7 @@
 class Expansion<dag source, dag result> : Rewrite<Expand, source, result>;
 
 defvar FastMathFlags =
-  ["NO_NANS", "NO_INFS", "NO_SIGNED_ZEROS", "RECIPROCAL", "CONTRACT", "APPROXIMATE", "REASSOCIATE"];
+    ["NO_NANS", "NO_INFS", "NO_SIGNED_ZEROS", "RECIPROCAL", "CONTRACT", "APPROXIMATE", "REASSOCIATE"];
 
 foreach t = [iWide] in {
   defvar top = (top_bit t);
@@ -40,7 +40,7 @@ foreach t = [iWide] in {
                            (xor (i1 (setcc $rest, $a, SETLT)), (setcc $b, 0, SETGT)))>;
   def : Expansion<(umulo t:$a, t:$b), (results (mul $a, $b), (i1 (setcc (mulhu $a, $b), 0, SETNE)))>;
   def : Expansion<(smulo t:$a, t:$b),
-                  (results (mul:$low $a, $b), (i1 (setcc (mulhs $a, $b), (sra $low, (i32 top)), SETNE)))>;
+    (results (mul:$low $a, $b), (i1 (setcc (mulhs $a, $b), (sra $low, (i32 top)), SETNE)))>;
 
   def : Expansion<(uaddsat t:$a, t:$b), (or (add:$sum $a, $b), (sext (i1 (setcc $sum, $a, SETULT))))>;
   def : Expansion<(usubsat t:$a, t:$b), (sub (umax $a, $b), $b)>;

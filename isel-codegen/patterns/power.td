@@ -20,9 +20,9 @@ def : Expansion<(fpow f32:$x, Exponent<"y.is_normal() && y.fract() != 0.0">:$y),
                 (select has_no_roots, not_a_number, magnitude)>;
 def : Expansion<(never_nan_power f32:$x, f32:$y), signed_power>;
 def : Expansion<(fpow f32:$x, f32:$y),
-                (select (and has_no_roots, (i1 (setune (ftrunc $y), $y))), not_a_number, signed_power)>;
+  (select (and has_no_roots, (i1 (setune (ftrunc $y), $y))), not_a_number, signed_power)>;
 
 // A constant exponent is multiplied out instead.
 def : Expansion<(fpowi f32:$x, Variable<i32>:$n),
-  (fcopysign (fpow (fabs $x), (sint_to_fp $n)),
-             (f32 (bitconvert (and (shl $n, (i32 31)), (bitconvert $x)))))>;
+                (fcopysign (fpow (fabs $x), (sint_to_fp $n)),
+                           (f32 (bitconvert (and (shl $n, (i32 31)), (bitconvert $x)))))>;

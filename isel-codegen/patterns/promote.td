@@ -25,8 +25,8 @@ def : Promotion<(cttz iOwn:$a),
 
 foreach operator = [saddsat, uaddsat, ssubsat] in
   def : Promotion<(operator iOwn:$a, iOwn:$b),
-                  (trunc (srl (operator (shl (iWider (anyext $a)), extra), (shl (anyext $b), extra)),
-                              extra))>;
+    (trunc (srl (operator (shl (iWider (anyext $a)), extra), (shl (anyext $b), extra)),
+                extra))>;
 
 // The result overflows if the exact one is not its extension.
 class Checked<SDNode checked, SDNode operator, SDNode extend, ValueType exact>

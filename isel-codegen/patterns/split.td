@@ -3,7 +3,6 @@
 def Split : RewritePhase;
 class ByHalves<dag source, dag low, dag high> : Rewrite<Split, source, (iEven (build_pair low, high))>;
 
-
 def : ByHalves<(bitreverse iEven:$a), (bitreverse a_high), (bitreverse a_low)>;
 
 def iBytePairs : AnyInteger<32, 8192, 32>;

@@ -1,6 +1,6 @@
 // The usual fragments.
 
-def not  : PatFrag<(ops node:$a), (xor $a, -1)>;
+def not : PatFrag<(ops node:$a), (xor $a, -1)>;
 def vnot : PatFrag<(ops node:$a), (xor $a, immAllOnesV)>;
 def ineg : PatFrag<(ops node:$a), (sub 0, $a)>;
 def zanyext : PatFrags<(ops node:$a), [(zext $a), (anyext $a)]>;
@@ -9,7 +9,7 @@ def zanyext : PatFrags<(ops node:$a), [(zext $a), (anyext $a)]>;
 foreach name = ["oeq", "ogt", "oge", "olt", "ole", "one", "o", "uo", "ueq", "ugt", "uge", "ult",
                 "ule", "une", "eq", "gt", "ge", "lt", "le", "ne"] in
   def "set"#name : PatFrag<(ops node:$a, node:$b),
-                           (setcc $a, $b, !cast<CondCode>("SET"#!toupper(name)))>;
+                           (setcc $a, $b, !cast<CondCode>("SET" # !toupper(name)))>;
 
 class LoadPatFrag<SDPatternOperator base> : PatFrag<(ops node:$address), (base $address)> {
   let IsLoad = true;
@@ -21,14 +21,14 @@ class StorePatFrag<SDPatternOperator base>
 }
 
 // No access updates its address, so these two match any load and any store.
-def unindexedload  : PatFrag<(ops node:$address), (ld $address)>;
+def unindexedload : PatFrag<(ops node:$address), (ld $address)>;
 def unindexedstore : PatFrag<(ops node:$value, node:$address), (st $value, $address)>;
 
-def load       : LoadPatFrag<ld> { let IsNonExtLoad = true; }
-def extload    : LoadPatFrag<ld> { let IsAnyExtLoad = true; }
-def sextload   : LoadPatFrag<ld> { let IsSignExtLoad = true; }
-def zextload   : LoadPatFrag<ld> { let IsZeroExtLoad = true; }
-def store      : StorePatFrag<st> { let IsTruncStore = false; }
+def load : LoadPatFrag<ld> { let IsNonExtLoad = true; }
+def extload : LoadPatFrag<ld> { let IsAnyExtLoad = true; }
+def sextload : LoadPatFrag<ld> { let IsSignExtLoad = true; }
+def zextload : LoadPatFrag<ld> { let IsZeroExtLoad = true; }
+def store : StorePatFrag<st> { let IsTruncStore = false; }
 def truncstore : StorePatFrag<st> { let IsTruncStore = true; }
 
 // extloadi8, sextloadi16, truncstoref16 and so on; with v, as in zextloadvi8, for vectors.

@@ -74,8 +74,8 @@ class OperandWithDefaultOps<ValueType type, dag defaults> : Operand<type> {
   dag DefaultOps = defaults;
 }
 
-def i1imm  : Operand<i1>;
-def i8imm  : Operand<i8>;
+def i1imm : Operand<i1>;
+def i8imm : Operand<i8>;
 def i16imm : Operand<i16>;
 def i32imm : Operand<i32>;
 def i64imm : Operand<i64>;

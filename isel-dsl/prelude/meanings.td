@@ -28,7 +28,7 @@ class Meaning<dag head, dag body> {
 // whichever of them exist needs this, or it would pass over a misspelt name.
 class SomeInstruction<list<string> names> {
   assert !foldl(false, names, found, name, !or(found, !exists<Instruction>(name))),
-         "no instruction is called " # !head(names);
+      "no instruction is called " # !head(names);
 }
 
 class MeaningOperation;
@@ -57,30 +57,30 @@ foreach name = ["and", "or", "xor", "add", "sub", "mul", "udiv", "urem", "sdiv",
 def bv_not : MeaningOperation;
 def bv_count_ones : MeaningOperation;
 def bv_trailing_zeros : MeaningOperation;
-def bv_reverse : MeaningOperation;    // (value, width of the groups that change places)
-def bv_if : MeaningOperation;         // (condition, then, else)
-def bv_zext : MeaningOperation;       // (value, width); these two also truncate
+def bv_reverse : MeaningOperation; // (value, width of the groups that change places)
+def bv_if : MeaningOperation; // (condition, then, else)
+def bv_zext : MeaningOperation; // (value, width); these two also truncate
 def bv_sext : MeaningOperation;
-def bv_concat : MeaningOperation;     // (highest part, ..., lowest part)
-def bv_repeat : MeaningOperation;     // (part, whole width)
-def bv_slice : MeaningOperation;      // (value, first bit, width)
-def bv_part : MeaningOperation;       // (value, index, step, width): from bit index * step, or poison
-def bv_with_part : MeaningOperation;  // (value, index, step, new part)
+def bv_concat : MeaningOperation; // (highest part, ..., lowest part)
+def bv_repeat : MeaningOperation; // (part, whole width)
+def bv_slice : MeaningOperation; // (value, first bit, width)
+def bv_part : MeaningOperation; // (value, index, step, width): from bit index * step, or poison
+def bv_with_part : MeaningOperation; // (value, index, step, new part)
 def bv_width : MeaningOperation;
 def bv_lane_width : MeaningOperation;
-def result_type : MeaningOperation;   // () or (which)
-def all_operands : MeaningOperation;  // (): one value, with the first operand lowest
+def result_type : MeaningOperation; // () or (which)
+def all_operands : MeaningOperation; // (): one value, with the first operand lowest
 
-def any_bits : MeaningOperation;      // (width): bits that are left open
-def poison_if : MeaningOperation;     // (condition, value)
+def any_bits : MeaningOperation; // (width): bits that are left open
+def poison_if : MeaningOperation; // (condition, value)
 def is_poison : MeaningOperation;
-def undefined_if : MeaningOperation;  // (condition, value): anything may happen
+def undefined_if : MeaningOperation; // (condition, value): anything may happen
 // ("NAME"): a constant of `NodeFlags`, or for a load SIGN_EXTENDS or ZERO_EXTENDS.
 def has_flag : MeaningOperation;
 
 // ("kind", width read or 0, operands...). A result must make the same accesses as its source.
 def memory_access : MeaningOperation;
-def memory_width : MeaningOperation;  // (the value in registers)
+def memory_width : MeaningOperation; // (the value in registers)
 
 // IEEE 754, rounded to the nearest even, with denormals. Bits that are no bf16 are read by their width.
 // A NaN that they give has any sign and payload. (ieee_nan $a) is such a quiet NaN.
@@ -147,11 +147,11 @@ def ieee_lt : BinaryHelper<(bv_and (bv_not (bv_or (ieee_unordered $a, $b), (ieee
 // Whether its class is in a mask like that of llvm.is.fpclass.
 def ieee_is_class : BinaryHelper<(bv_bit (bv_lshr $b,
   (bv_if (ieee_is_nan $a), (bv_zext (bv_not (ieee_is_signalling $a)), 32),
-    (bv_if (bv_sign $a),
-      (bv_sub 5, (bv_add:$size (bv_zext (bv_ne (ieee_abs:$magnitude $a), 0), 32),
-                               (bv_zext (bv_ule (ieee_least_normal $a), $magnitude), 32),
-                               (bv_zext (bv_eq (ieee_infinity $a), $magnitude), 32))),
-      (bv_add 6, $size)))), 0)>;
+         (bv_if (bv_sign $a),
+                (bv_sub 5, (bv_add:$size (bv_zext (bv_ne (ieee_abs:$magnitude $a), 0), 32),
+                                         (bv_zext (bv_ule (ieee_least_normal $a), $magnitude), 32),
+                                         (bv_zext (bv_eq (ieee_infinity $a), $magnitude), 32))),
+                (bv_add 6, $size)))), 0)>;
 // The same number, as arithmetic would give it.
 def ieee_quiet : UnaryHelper<(bv_if (ieee_is_nan $a), (ieee_nan $a), $a)>;
 

@@ -152,9 +152,9 @@ def : UnaryMeaning<sext, (bv_sext $a, (result_type))>;
 def : UnaryMeaning<zext, (bv_zext $a, (result_type))>;
 def : UnaryMeaning<anyext, (bv_any_ext $a, (result_type))>;
 def : UnaryMeaning<trunc,
-  PoisonIfWrapped<(bv_ne $a, (bv_zext (bv_zext $a, (result_type)), $a)),
-                  (bv_ne $a, (bv_sext (bv_zext $a, (result_type)), $a)),
-                  (bv_zext $a, (result_type))>.Body>;
+                   PoisonIfWrapped<(bv_ne $a, (bv_zext (bv_zext $a, (result_type)), $a)),
+                                   (bv_ne $a, (bv_sext (bv_zext $a, (result_type)), $a)),
+                                   (bv_zext $a, (result_type))>.Body>;
 def : BinaryMeaning<sext_inreg, (bv_sext (bv_sext $a, $b), $a)>;
 
 foreach operator = [fpextend, fpround] in

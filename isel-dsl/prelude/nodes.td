@@ -45,19 +45,19 @@ class SDTypeProfile<int results, int operands, list<SDTypeConstraint> constraint
 class SDNodeProperty;
 def SDNPCommutative : SDNodeProperty; // The first two operands may be swapped.
 def SDNPAssociative : SDNodeProperty;
-def SDNPHasChain    : SDNodeProperty; // It is ordered among the side effects.
-def SDNPOutGlue     : SDNodeProperty;
-def SDNPInGlue      : SDNodeProperty;
-def SDNPOptInGlue   : SDNodeProperty;
-def SDNPMayStore    : SDNodeProperty;
-def SDNPMayLoad     : SDNodeProperty;
-def SDNPSideEffect  : SDNodeProperty;
-def SDNPMemOperand  : SDNodeProperty; // It describes the memory that it accesses.
-def SDNPVariadic    : SDNodeProperty; // Operands past a pattern's go to the instruction.
-def SDNPWantRoot    : SDNodeProperty; // For a ComplexPattern: the hook also takes the root.
-def SDNPWantParent  : SDNodeProperty; // For a ComplexPattern: the hook also takes the user.
-def SDNPDivergent   : SDNodeProperty; // It differs between lanes, whatever its operands.
-def SDNPUniform     : SDNodeProperty; // It is the same in all lanes, whatever its operands.
+def SDNPHasChain : SDNodeProperty; // It is ordered among the side effects.
+def SDNPOutGlue : SDNodeProperty;
+def SDNPInGlue : SDNodeProperty;
+def SDNPOptInGlue : SDNodeProperty;
+def SDNPMayStore : SDNodeProperty;
+def SDNPMayLoad : SDNodeProperty;
+def SDNPSideEffect : SDNodeProperty;
+def SDNPMemOperand : SDNodeProperty; // It describes the memory that it accesses.
+def SDNPVariadic : SDNodeProperty; // Operands past a pattern's go to the instruction.
+def SDNPWantRoot : SDNodeProperty; // For a ComplexPattern: the hook also takes the root.
+def SDNPWantParent : SDNodeProperty; // For a ComplexPattern: the hook also takes the user.
+def SDNPDivergent : SDNodeProperty; // It differs between lanes, whatever its operands.
+def SDNPUniform : SDNodeProperty; // It is the same in all lanes, whatever its operands.
 
 // Whatever may stand first in a pattern's parentheses.
 class SDPatternOperator { list<SDNodeProperty> Properties = []; }
@@ -72,58 +72,58 @@ class SDNode<string opcode, SDTypeProfile profile, list<SDNodeProperty> properti
   list<int> ImmArgs = [];
 }
 
-def SDTNone    : SDTypeProfile<0, 0, []>;
-def SDTUNDEF   : SDTypeProfile<1, 0, []>;
-def SDTOther   : SDTypeProfile<1, 0, [SDTCisVT<0, OtherVT>]>;
+def SDTNone : SDTypeProfile<0, 0, []>;
+def SDTUNDEF : SDTypeProfile<1, 0, []>;
+def SDTOther : SDTypeProfile<1, 0, [SDTCisVT<0, OtherVT>]>;
 def SDTIntLeaf : SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>;
-def SDTFPLeaf  : SDTypeProfile<1, 0, [SDTCisFP<0>]>;
+def SDTFPLeaf : SDTypeProfile<1, 0, [SDTCisFP<0>]>;
 def SDTPtrLeaf : SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>;
 def SDTUnaryOp : SDTypeProfile<1, 1, []>;
-def SDTFreeze  : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>]>;
+def SDTFreeze : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>]>;
 
 defvar SDTSameLanes = [SDTCisSameNumEltsAs<0, 1>];
 
-def SDTIntUnaryOp   : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisInt<0>]>;
-def SDTIntBinOp     : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisInt<0>]>;
+def SDTIntUnaryOp : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisInt<0>]>;
+def SDTIntBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisInt<0>]>;
 def SDTIntTernaryOp : SDTypeProfile<1, 3, SDTIntBinOp.Constraints # [SDTCisSameAs<0, 3>]>;
-def SDTIntShiftOp   : SDTypeProfile<1, 2, SDTIntUnaryOp.Constraints # [SDTCisInt<2>]>;
-def SDTIntShiftDOp  : SDTypeProfile<1, 3, SDTIntBinOp.Constraints # [SDTCisInt<3>]>;
+def SDTIntShiftOp : SDTypeProfile<1, 2, SDTIntUnaryOp.Constraints # [SDTCisInt<2>]>;
+def SDTIntShiftDOp : SDTypeProfile<1, 3, SDTIntBinOp.Constraints # [SDTCisInt<3>]>;
 def SDTIntBinHiLoOp : SDTypeProfile<2, 2, SDTIntTernaryOp.Constraints>;
 def SDTIntOverflowOp : SDTypeProfile<2, 2, [SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>, SDTCisInt<0>,
                                             SDTCisInt<1>, SDTCisSameNumEltsAs<0, 1>]>;
-def SDTIntCarryOp   : SDTypeProfile<2, 3, SDTIntOverflowOp.Constraints # [SDTCisSameAs<1, 4>]>;
+def SDTIntCarryOp : SDTypeProfile<2, 3, SDTIntOverflowOp.Constraints # [SDTCisSameAs<1, 4>]>;
 
-def SDTFPUnaryOp   : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisFP<0>]>;
-def SDTFPBinOp     : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisFP<0>]>;
+def SDTFPUnaryOp : SDTypeProfile<1, 1, [SDTCisSameAs<0, 1>, SDTCisFP<0>]>;
+def SDTFPBinOp : SDTypeProfile<1, 2, [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>, SDTCisFP<0>]>;
 def SDTFPTernaryOp : SDTypeProfile<1, 3, SDTFPBinOp.Constraints # [SDTCisSameAs<0, 3>]>;
-def SDTFPSignOp    : SDTypeProfile<1, 2, SDTFPUnaryOp.Constraints # [SDTCisFP<2>]>;
-def SDTFPExpOp     : SDTypeProfile<1, 2, SDTFPUnaryOp.Constraints # [SDTCisInt<2>]>;
-def SDTFPFrexpOp   : SDTypeProfile<2, 1, [SDTCisSameAs<0, 2>, SDTCisFP<0>, SDTCisInt<1>,
-                                          SDTCisSameNumEltsAs<0, 1>]>;
+def SDTFPSignOp : SDTypeProfile<1, 2, SDTFPUnaryOp.Constraints # [SDTCisFP<2>]>;
+def SDTFPExpOp : SDTypeProfile<1, 2, SDTFPUnaryOp.Constraints # [SDTCisInt<2>]>;
+def SDTFPFrexpOp : SDTypeProfile<2, 1, [SDTCisSameAs<0, 2>, SDTCisFP<0>, SDTCisInt<1>,
+                                        SDTCisSameNumEltsAs<0, 1>]>;
 
 def SDTIntExtendOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>,
                                           SDTCisOpSmallerThanOp<1, 0>] # SDTSameLanes>;
-def SDTIntTruncOp  : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>,
-                                          SDTCisOpSmallerThanOp<0, 1>] # SDTSameLanes>;
-def SDTFPExtendOp  : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>,
-                                          SDTCisOpSmallerThanOp<1, 0>] # SDTSameLanes>;
-def SDTFPRoundOp   : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>,
-                                          SDTCisOpSmallerThanOp<0, 1>] # SDTSameLanes>;
-def SDTIntToFPOp   : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisInt<1>] # SDTSameLanes>;
-def SDTFPToIntOp   : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisFP<1>] # SDTSameLanes>;
+def SDTIntTruncOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisInt<1>,
+                                         SDTCisOpSmallerThanOp<0, 1>] # SDTSameLanes>;
+def SDTFPExtendOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>,
+                                         SDTCisOpSmallerThanOp<1, 0>] # SDTSameLanes>;
+def SDTFPRoundOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisFP<1>,
+                                        SDTCisOpSmallerThanOp<0, 1>] # SDTSameLanes>;
+def SDTIntToFPOp : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisInt<1>] # SDTSameLanes>;
+def SDTFPToIntOp : SDTypeProfile<1, 1, [SDTCisInt<0>, SDTCisFP<1>] # SDTSameLanes>;
 def SDTFPToIntSatOp : SDTypeProfile<1, 2, SDTFPToIntOp.Constraints # [SDTCisVT<2, OtherVT>]>;
-def SDTExtInreg    : SDTypeProfile<1, 2, SDTIntUnaryOp.Constraints # [SDTCisVT<2, OtherVT>,
-                                          SDTCisVTSmallerThanOp<2, 1>]>;
+def SDTExtInreg : SDTypeProfile<1, 2, SDTIntUnaryOp.Constraints # [SDTCisVT<2, OtherVT>,
+                                                                   SDTCisVTSmallerThanOp<2, 1>]>;
 
-def SDTSetCC    : SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<1, 2>,
-                                       SDTCisVT<3, OtherVT>] # SDTSameLanes>;
-def SDTSelect   : SDTypeProfile<1, 3, [SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>;
-def SDTVSelect  : SDTypeProfile<1, 3, SDTSelect.Constraints # [SDTCisVec<0>] # SDTSameLanes>;
+def SDTSetCC : SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisSameAs<1, 2>,
+                                    SDTCisVT<3, OtherVT>] # SDTSameLanes>;
+def SDTSelect : SDTypeProfile<1, 3, [SDTCisInt<1>, SDTCisSameAs<0, 2>, SDTCisSameAs<0, 3>]>;
+def SDTVSelect : SDTypeProfile<1, 3, SDTSelect.Constraints # [SDTCisVec<0>] # SDTSameLanes>;
 def SDTSelectCC : SDTypeProfile<1, 5, [SDTCisSameAs<1, 2>, SDTCisSameAs<0, 3>, SDTCisSameAs<0, 4>,
                                        SDTCisVT<5, OtherVT>]>;
 
-def SDTLoad    : SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>;
-def SDTStore   : SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>;
+def SDTLoad : SDTypeProfile<1, 1, [SDTCisPtrTy<1>]>;
+def SDTStore : SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>;
 def SDTAtomic2 : SDTypeProfile<1, 2, [SDTCisPtrTy<1>, SDTCisSameAs<0, 2>]>;
 def SDTAtomic3 : SDTypeProfile<1, 3, SDTAtomic2.Constraints # [SDTCisSameAs<0, 3>]>;
 def SDTTwoImmediates : SDTypeProfile<0, 2, [SDTCisPtrTy<0>, SDTCisPtrTy<1>]>;
@@ -254,7 +254,7 @@ def fldexp : SDNode<"ISD::FLDEXP", SDTFPExpOp>;
 def ffrexp : SDNode<"ISD::FFREXP", SDTFPFrexpOp>;
 let ImmArgs = [1] in
 def is_fpclass : SDNode<"ISD::IS_FPCLASS",
-    SDTypeProfile<1, 2, SDTFPToIntOp.Constraints # [SDTCisVT<2, i32>]>>;
+                        SDTypeProfile<1, 2, SDTFPToIntOp.Constraints # [SDTCisVT<2, i32>]>>;
 
 // Conversions. The f16 and bf16 ones hold the narrow float's bits in an integer.
 def sext : SDNode<"ISD::SIGN_EXTEND", SDTIntExtendOp>;
@@ -278,7 +278,7 @@ def fp_to_uint_sat : SDNode<"ISD::FP_TO_UINT_SAT", SDTFPToIntSatOp>;
 // The pointer, the address space that it has, and the one that it gets.
 let ImmArgs = [1, 2] in
 def addrspacecast : SDNode<"ISD::ADDRSPACECAST",
-    SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisInt<1>, SDTCisVT<2, i32>, SDTCisVT<3, i32>]>>;
+  SDTypeProfile<1, 3, [SDTCisInt<0>, SDTCisInt<1>, SDTCisVT<2, i32>, SDTCisVT<3, i32>]>>;
 
 // Comparing and choosing.
 def setcc : SDNode<"ISD::SETCC", SDTSetCC>;
@@ -294,13 +294,13 @@ def concat_vectors : SDNode<"ISD::CONCAT_VECTORS", SDTypeProfile<1, -1, [SDTCisV
 def splat_vector : SDNode<"ISD::SPLAT_VECTOR", SDTypeProfile<1, 1, [SDTCisVec<0>]>>;
 def scalar_to_vector : SDNode<"ISD::SCALAR_TO_VECTOR", SDTypeProfile<1, 1, [SDTCisVec<0>]>>;
 def extractelt : SDNode<"ISD::EXTRACT_VECTOR_ELT",
-    SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>>;
+                        SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>>;
 def insertelt : SDNode<"ISD::INSERT_VECTOR_ELT",
-    SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 1>, SDTCisPtrTy<3>]>>;
+  SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 1>, SDTCisPtrTy<3>]>>;
 def extract_subvector : SDNode<"ISD::EXTRACT_SUBVECTOR",
-    SDTypeProfile<1, 2, [SDTCisSubVecOfVec<0, 1>, SDTCisPtrTy<2>]>>;
+                               SDTypeProfile<1, 2, [SDTCisSubVecOfVec<0, 1>, SDTCisPtrTy<2>]>>;
 def insert_subvector : SDNode<"ISD::INSERT_SUBVECTOR",
-    SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisSubVecOfVec<2, 1>, SDTCisPtrTy<3>]>>;
+  SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisSubVecOfVec<2, 1>, SDTCisPtrTy<3>]>>;
 
 // Memory. Stores take the value and then the address; the other atomics take the address first.
 def ld : SDNode<"ISD::LOAD", SDTLoad, SDNPsLoad>;
@@ -329,18 +329,18 @@ def atomic_load_udec_wrap : SDNode<"ISD::ATOMIC_LOAD_UDEC_WRAP", SDTAtomic2, SDN
 // Control, and other effects.
 def br : SDNode<"ISD::BR", SDTypeProfile<0, 1, [SDTCisVT<0, OtherVT>]>, [SDNPHasChain]>;
 def brcond : SDNode<"ISD::BRCOND",
-    SDTypeProfile<0, 2, [SDTCisInt<0>, SDTCisVT<1, OtherVT>]>, [SDNPHasChain]>;
+                    SDTypeProfile<0, 2, [SDTCisInt<0>, SDTCisVT<1, OtherVT>]>, [SDNPHasChain]>;
 def trap : SDNode<"ISD::TRAP", SDTNone, SDNPsEffect>;
 def debugtrap : SDNode<"ISD::DEBUGTRAP", SDTNone, SDNPsEffect>;
 def readcyclecounter : SDNode<"ISD::READCYCLECOUNTER", SDTIntLeaf, SDNPsEffect>;
 def readsteadycounter : SDNode<"ISD::READSTEADYCOUNTER", SDTIntLeaf, SDNPsEffect>;
 def stacksave : SDNode<"ISD::STACKSAVE", SDTPtrLeaf, [SDNPHasChain]>;
 def stackrestore : SDNode<"ISD::STACKRESTORE",
-    SDTypeProfile<0, 1, [SDTCisPtrTy<0>]>, [SDNPHasChain]>;
+                          SDTypeProfile<0, 1, [SDTCisPtrTy<0>]>, [SDNPHasChain]>;
 // The size and the alignment, in bytes.
 let ImmArgs = [1] in
 def dynamic_stackalloc : SDNode<"ISD::DYNAMIC_STACKALLOC",
-    SDTypeProfile<1, 2, [SDTCisPtrTy<0>, SDTCisPtrTy<1>, SDTCisPtrTy<2>]>, [SDNPHasChain]>;
+  SDTypeProfile<1, 2, [SDTCisPtrTy<0>, SDTCisPtrTy<1>, SDTCisPtrTy<2>]>, [SDNPHasChain]>;
 // The ordering and the scope.
 let ImmArgs = [0, 1] in
 def atomic_fence : SDNode<"ISD::ATOMIC_FENCE", SDTTwoImmediates, SDNPsEffect>;

@@ -26,11 +26,11 @@ class CustomSelect<SDPatternOperator operator, string method> {
 }
 
 class RewritePhase;
-def Combine  : RewritePhase; // Before and after legalization.
-def Lower    : RewritePhase; // Once, before types are legalized.
+def Combine : RewritePhase; // Before and after legalization.
+def Lower : RewritePhase; // Once, before types are legalized.
 def Legalize : RewritePhase; // On any node, once types are legal.
-def Expand   : RewritePhase; // On nodes that the target says to expand.
-def Late     : RewritePhase; // Just before selection.
+def Expand : RewritePhase; // On nodes that the target says to expand.
+def Late : RewritePhase; // Just before selection.
 
 // Replaces nodes by other nodes.
 class Rewrite<RewritePhase phase, dag source, dag tree> {

@@ -37,17 +37,17 @@ class Layout<bit modifiers, list<string> controls, bit reads_mode> {
   list<Register> Uses = !if(reads_mode, [MODE, EXEC], [EXEC]);
 }
 
-def Bare         : Layout<false, [], false>;
-def Clamped      : Layout<false, ["clamp"], false>;
-def IntHalves    : Layout<true, ["clamp", "op_sel"], false>;
-def Float        : Layout<true, ["clamp", "omod"], true>;
-def FloatHalves  : Layout<true, ["clamp", "omod", "op_sel"], true>;
-def FloatNoMode  : Layout<true, ["clamp", "omod"], false>;
+def Bare : Layout<false, [], false>;
+def Clamped : Layout<false, ["clamp"], false>;
+def IntHalves : Layout<true, ["clamp", "op_sel"], false>;
+def Float : Layout<true, ["clamp", "omod"], true>;
+def FloatHalves : Layout<true, ["clamp", "omod", "op_sel"], true>;
+def FloatNoMode : Layout<true, ["clamp", "omod"], false>;
 def FloatClamped : Layout<true, ["clamp"], true>;
-def FromInt      : Layout<false, ["clamp", "omod"], true>;
+def FromInt : Layout<false, ["clamp", "omod"], true>;
 defvar PackedControls = ["clamp", "op_sel", "op_sel_hi", "neg_lo", "neg_hi"];
-def PackedInt    : Layout<true, PackedControls, false>;
-def PackedFloat  : Layout<true, PackedControls, true>;
+def PackedInt : Layout<true, PackedControls, false>;
+def PackedFloat : Layout<true, PackedControls, true>;
 
 class VectorSource<ValueType type> {
   DAGOperand Operand = !cond(!eq(type, i1): LaneMask, !eq(type.Size, 64): VSrc_64, true: VSrc_32);
@@ -90,8 +90,8 @@ class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, stri
   // For each source: whether it has modifiers to fold, and the pattern that folds them.
   list<bit> Folds = !foreach(type, sources, !and(HasModifiers, !or(type.isFP, type.isVector)));
   list<dag> Folded = !foreach(index, !range(sources),
-      !if(Folds[index], !dag(!cast<Mods>("Mods_" # sources[index]), [sources[index], i32],
-                             ["x" # index, "m" # index]), (ops)));
+    !if(Folds[index], !dag(!cast<Mods>("Mods_" # sources[index]), [sources[index], i32],
+                           ["x" # index, "m" # index]), (ops)));
 }
 
 def NARROW_BUS : GenericTable {
@@ -127,10 +127,10 @@ class VectorPat<SDPatternOperator operator, VALU instruction, dag controls = (op
     !con(tree, !if(instruction.Folds[index], (operator instruction.Folded[index]),
                    !dag(operator, [instruction.Sources[index]], ["x" # index]))))),
   !con(!foldl((instruction), !range(instruction.Sources), tree, index,
-         !con(tree, !cond(instruction.Folds[index]: !dag(instruction, [i32], ["m" # index]),
-                          instruction.HasModifiers: (instruction 0),
-                          true: (instruction)),
-              !dag(instruction, [instruction.Sources[index]], ["x" # index]))),
+              !con(tree, !cond(instruction.Folds[index]: !dag(instruction, [i32], ["m" # index]),
+                               instruction.HasModifiers: (instruction 0),
+                               true: (instruction)),
+                   !dag(instruction, [instruction.Sources[index]], ["x" # index]))),
        !setdagop(controls, instruction))>;
 
 // `defm V_MUL_LO_U32 : VectorOp<mul, i32, [i32, i32]>` makes that instruction, and

@@ -133,7 +133,7 @@ multiclass FloatUpdate<list<Mode> modes, SDNode operator, ValueType type, string
 
 defvar GlobalModes = [Global, GlobalSaddr];
 def HasUnreadPkAdd : Predicate<Has<"ATOMIC_PK_ADD_F16">.CondString # " || "
-                               # Has<"ATOMIC_PK_ADD_F16_NO_RTN">.CondString>;
+                                 # Has<"ATOMIC_PK_ADD_F16_NO_RTN">.CondString>;
 
 defm ADD_F32 : FloatUpdate<GlobalModes, atomic_load_fadd, f32, "ATOMIC_FADD_RTN",
                            Has<"ATOMIC_FADD_NO_RTN">>;
@@ -169,7 +169,7 @@ defm "" : LdsUpdate<atomic_pk_add_bf16, i32, "PK_ADD", "BF16", [Has<"DS_ATOMIC_P
 //===- Intrinsics that ask for one instruction -----------------------------------------------===//
 
 class AtomicIntrinsic<string name> : Intrinsic<[llvm_any_ty], [llvm_anyptr_ty, LLVMMatchType<0>],
-    [IntrArgMemOnly, IntrDivergent], "llvm.amdgcn." # name, [SDNPMemOperand]>,
+  [IntrArgMemOnly, IntrDivergent], "llvm.amdgcn." # name, [SDNPMemOperand]>,
     UsesMemory<UpdatesPointee>;
 
 multiclass StandsFor<string name, SDNode operator, ValueType type> {
@@ -186,7 +186,7 @@ foreach mode = FlatModes in
                                          [IsGFX12, Has<"ATOMIC_CSUB_NO_RTN">]>;
 
 def DS_COND_SUB_RTN_U32 : AtomicInst<Lds, "COND_SUB_RTN_U32", (outs VGPR_32:$vdst),
-    (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset, OptionalBit:$gds), [IsGFX12]> {
+  (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset, OptionalBit:$gds), [IsGFX12]> {
   let MirName = "DS_COND_SUB_RTN_U32";
   let Uses = [M0, EXEC];
 }

@@ -37,14 +37,14 @@ foreach logic = BasicLogic in {
                 by_halves>;
   def : Pat<(operator i64:$a, i64:$b),
             (REG_SEQUENCE VReg_64, (i32 (!cast<VALU>("V_" # name) (Lo $a), (Lo $b))), sub0,
-                                   (i32 (!cast<VALU>("V_" # name) (Hi $a), (Hi $b))), sub1)>;
+                          (i32 (!cast<VALU>("V_" # name) (Hi $a), (Hi $b))), sub1)>;
 }
 
 // llc 19 folds an OR of a dword of ones to the other source, which is wrong. So none is left for it to
 // find, not even as one half of a scalar instruction that it moves to the vector unit.
 class HasOnes<ValueType type, int first, int width>
     : Such<type, "known_bits(dag, node).ones >> " # first # " & (u64::MAX >> " # !sub(64, width) #
-                 ") == u64::MAX >> " # !sub(64, width)>;
+           ") == u64::MAX >> " # !sub(64, width)>;
 foreach type = [i16, i32] in
   def : Rewrite<Combine, (or type:$_, HasOnes<type, 0, type.Size>), (type -1)>;
 def : Rewrite<Combine, (or i64:$a, HasOnes<i64, 0, 32>:$b), (pair -1, (or (hi $a), (hi $b)))>;

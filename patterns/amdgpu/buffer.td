@@ -45,7 +45,7 @@ multiclass BufferIntrinsics<string name, list<LLVMType> results, list<LLVMType> 
       results, variables # !listsplat(llvm_i32_ty, immediates),
       properties # !foreach(index, !range(immediates), ImmArg<ArgIndex<!add(!size(variables), index)>>),
       "llvm.amdgcn." # !subst("_", ".", flavor) # "." # name, [SDNPMemOperand]>,
-      BufferCall<flavor, name, !size(data)>;
+        BufferCall<flavor, name, !size(data)>;
   }
 }
 
@@ -76,8 +76,8 @@ def int_amdgcn_make_buffer_rsrc : Intrinsic<
   [llvm_i128_ty], [llvm_i64_ty, llvm_i16_ty, llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;
 def : Rewrite<Lower, (int_amdgcn_make_buffer_rsrc i64:$base, i16:$stride, i32:$records, i32:$flags),
   (bitconvert (v4i32 (build_vector (i32 (lo $base)),
-                                   (i32 (or (and (hi $base), 0xffff), (shl (zext $stride), (i32 16)))),
-                                   $records, $flags)))>;
+    (i32 (or (and (hi $base), 0xffff), (shl (zext $stride), (i32 16)))),
+    $records, $flags)))>;
 
 //===- Addressing ----------------------------------------------------------------------------===//
 
@@ -107,16 +107,16 @@ class MubufMode<string name, bit indexed, bit in_register> {
 
   // What it matches, and the instruction's address operand with what goes there.
   dag Source = !con(!if(!or(indexed, in_register), (ops v4i32:$descriptor),
-                                                   (ops descriptor_for_offset:$descriptor)),
+                        (ops descriptor_for_offset:$descriptor)),
                     !if(indexed, (ops i32:$index), (ops)),
                     !if(in_register, (ops (BufferOffset i32:$voffset, i32:$offset)),
-                                     (ops buffer_immediate:$offset)));
+                        (ops buffer_immediate:$offset)));
   dag Operand = !cond(!and(indexed, in_register): (ins VReg_64:$vaddr),
                       !or(indexed, in_register): (ins VGPR_32:$vaddr),
                       true: (ins));
   dag Address = !cond(!and(indexed, in_register):
-                        (ops (v2i32 (REG_SEQUENCE VReg_64, (i32 (InVGPR $index)), sub0,
-                                                           (i32 (InVGPR $voffset)), sub1))),
+                      (ops (v2i32 (REG_SEQUENCE VReg_64, (i32 (InVGPR $index)), sub0,
+                                                (i32 (InVGPR $voffset)), sub1))),
                       indexed: (ops $index),
                       in_register: (ops $voffset),
                       true: (ops));
@@ -198,7 +198,7 @@ class BufferAtomic<int dwords, bit returns, bit compares> : BufferShape {
   let WholeType = DwordTypes<held>.Int;
   let Data = !if(compares, (ops (WholeType (REG_SEQUENCE Regs<held>.Vector, $data, parts[0],
                                                          $expected, parts[1]))),
-                           (ops $data));
+                 (ops $data));
   let PolicyOperands = (ins i32imm:$cpol);
   // With glc the hardware writes the old value whether or not anything reads it.
   let SourcePolicy = !if(returns, (ops timm:$policy), (ops policy_without_glc:$policy));
@@ -221,9 +221,9 @@ multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typ
   foreach encoding = encodings in
     foreach mode = MubufModes in
       def NAME#encoding.Name#mode.Name#shape.Suffix : VectorInst<shape.Outs,
-          !con(shape.DataOperand, mode.Operand,
-               (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset),
-               !if(typed, (ins i32imm:$format), (ins)), shape.PolicyOperands)> {
+        !con(shape.DataOperand, mode.Operand,
+             (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset),
+             !if(typed, (ins i32imm:$format), (ins)), shape.PolicyOperands)> {
         let mayLoad = shape.Loads;
         let mayStore = shape.Stores;
         let Constraints = shape.Tie;
@@ -307,7 +307,7 @@ multiclass MUBUF_Formats<int dwords, ValueType memory, list<Predicate> condition
 foreach lanes = 1...4 in {
   defvar components = !substr("XYZW", 0, lanes);
   defvar halves = !if(!eq(lanes, 1), i16, !cast<ValueType>("v" # lanes # "i16"));
-  defm "" # components : MUBUF_Formats<lanes, DwordTypes<lanes>.Int>;
+  defm ""#components : MUBUF_Formats<lanes, DwordTypes<lanes>.Int>;
   defm BUFFER_LOAD_FORMAT_#components#_TFE
       : MUBUF<"buffer_load_format", BufferLoadWithStatus<lanes>, DwordTypes<lanes>.Int>;
   defm D16_#components : MUBUF_Formats<!div(!add(lanes, 1), 2), halves, [Has16BitInsts, HasPackedD16]>;

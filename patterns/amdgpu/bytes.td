@@ -72,9 +72,9 @@ foreach name = ["fp8", "bf8"] in {
     def int_amdgcn_dot4_f32_#name#_#other : Pure<llvm_f32_ty, [llvm_i32_ty, llvm_i32_ty, llvm_f32_ty]>;
     def record : Converter<VGPR_32, (ins VGPR_32:$a, VGPR_32:$b, i32imm:$modifiers, VSrc_32:$sum,
                                          OptionalImm:$neg_lo, OptionalImm:$neg_hi)>,
-                 Requires<[Has<"DOT11">]>;
+        Requires<[Has<"DOT11">]>;
     def : Pat<(!cast<Intrinsic>("int_amdgcn_dot4_f32_" # name # "_" # other) i32:$a, i32:$b,
-                 (Mods<f32> f32:$sum, i32:$m)),
+      (Mods<f32> f32:$sum, i32:$m)),
               (!cast<Instruction>(record) $a, $b, $m, $sum)>;
   }
 }
@@ -84,7 +84,7 @@ multiclass Window<ValueType sums, list<Predicate> exists> {
   defvar name = !tolower(!substr(NAME, 2));
   let Constraints = "@earlyclobber $vdst", MirName = NAME # "_e64", Predicates = exists in
   def NAME : VectorInst<(outs RegsFor<sums>.Vector:$vdst),
-      (ins VReg_64:$bytes, VSrc_32:$reference, RegsFor<sums>.Vector:$sums, OptionalImm:$clamp)>;
+    (ins VReg_64:$bytes, VSrc_32:$reference, RegsFor<sums>.Vector:$sums, OptionalImm:$clamp)>;
   def : Pat<(Intrinsic<[type], [llvm_i64_ty, llvm_i32_ty, type], [IntrNoMem],
                        "llvm.amdgcn." # !subst("_", ".", name)> i64:$bytes, i32:$reference, sums:$sums),
             (!cast<Instruction>(NAME) $bytes, $reference, $sums)>;

@@ -29,7 +29,7 @@ def ReturningPolicy : OutPatFrag<(ops node:$policy),
   (pack_cpol 1, (extract_slc $policy), (extract_dlc $policy), (extract_cpol $policy))>;
 // Before gfx12, a scalar load has neither slc nor the other bits.
 def ScalarPolicy : OutPatFrag<(ops node:$policy),
-  (pack_cpol (extract_glc $policy), 0, (extract_dlc $policy), 0)>;
+                              (pack_cpol (extract_glc $policy), 0, (extract_dlc $policy), 0)>;
 
 class PolicyWith<int number> : TImmLeaf<i32, "bits & (1 << " # number # ") != 0">;
 def policy_without_glc : TImmLeaf<i32, [{ imm & 1 == 0 }]>;

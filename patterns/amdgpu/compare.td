@@ -5,7 +5,7 @@
 
 // The hardware's name for a comparison, and the conditions that it serves.
 class Test<string name, list<CondCode> conditions> : PatFrags<(ops node:$a, node:$b),
-    !foreach(condition, conditions, (setcc $a, $b, condition))> {
+  !foreach(condition, conditions, (setcc $a, $b, condition))> {
   string Name = name;
 }
 class IntTest<string name, string sign, CondCode condition> : Test<name, [condition]> {

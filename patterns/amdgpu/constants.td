@@ -35,9 +35,9 @@ let AddedComplexity = 1 in {
 def : Pat<(i64 literal_i64:$value), (S_MOV_B64_IMM_PSEUDO (as_signed $value))>;
 def : Pat<(f64 literal_f64:$value), (S_MOV_B64_IMM_PSEUDO (float_bits $value))>;
 def : Pat<(i64 imm:$value), (REG_SEQUENCE SReg_64, (Const (low_dword $value)), sub0,
-                                                   (Const (high_dword $value)), sub1)>;
+                                          (Const (high_dword $value)), sub1)>;
 def : Pat<(f64 fpimm:$value), (REG_SEQUENCE SReg_64, (Const (float_low_dword $value)), sub0,
-                                                     (Const (float_high_dword $value)), sub1)>;
+                                            (Const (float_high_dword $value)), sub1)>;
 
 // What depends on the width of a lane mask.
 class Wave<Predicate condition, int lanes> {

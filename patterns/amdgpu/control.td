@@ -23,11 +23,11 @@ foreach wave = Waves in {
   defvar active = (i1 !if(!eq(wave, Wave32), EXEC_LO, EXEC));
   defvar condition = !if(!eq(wave, Wave32), VCC_LO, VCC);
   def : Pat<(brcond i1:$c, bb:$target),
-            (S_CBRANCH_VCCNZ $target,
-               (in_reg condition, (i1 (!cast<Instruction>("S_AND_MASK" # lanes) active, $c))))>;
+    (S_CBRANCH_VCCNZ $target,
+                     (in_reg condition, (i1 (!cast<Instruction>("S_AND_MASK" # lanes) active, $c))))>;
   def : Pat<(brcond (OneUse<not, 1> i1:$c), bb:$target),
-            (S_CBRANCH_VCCNZ $target,
-               (in_reg condition, (i1 (!cast<Instruction>("S_ANDN2_MASK" # lanes) active, $c))))>;
+    (S_CBRANCH_VCCNZ $target,
+      (in_reg condition, (i1 (!cast<Instruction>("S_ANDN2_MASK" # lanes) active, $c))))>;
 }
 
 //===- Divergent control flow ----------------------------------------------------------------===//
@@ -137,7 +137,7 @@ foreach wave = Waves in {
   let isCall = true, isTerminator = true, isReturn = true in
   def record : ScalarInst<(outs), (ins CCR_SGPR_64:$address, i32imm:$callee, i32imm:$distance,
                                        !if(!eq(mask, i64), SSrc_64, SSrc_32):$lanes, variable_ops)>,
-               Pseudo, Requires<[wave.Condition, IsGFX10Plus]>;
+      Pseudo, Requires<[wave.Condition, IsGFX10Plus]>;
   defvar jump = !cast<Instruction>(record);
   def : Pat<(chain_to i64:$address, tglobaladdr:$callee, mask:$lanes), (jump $address, $callee, 0, $lanes)>;
   def : Pat<(chain_to i64:$address, 0, mask:$lanes), (jump $address, 0, 0, $lanes)>;

@@ -88,9 +88,9 @@ def : NormalizesFirst<sint_to_fp, (umin:$shift (add (int_amdgcn_sffbh (hi $a)), 
                                                (add (sra (xor (lo $a), (hi $a)), (i32 31)), 32))>;
 
 def : Rewrite<Expand, (i64 (fp_to_uint f32:$a)),
-  (pair (fp_to_uint (fma (ffloor:$high (fmul (ftrunc:$whole $a), scale_down)),
-                         Pow2<f32, 32>.Negated, $whole)),
-        (fp_to_uint $high))>;
+              (pair (fp_to_uint (fma (ffloor:$high (fmul (ftrunc:$whole $a), scale_down)),
+                                     Pow2<f32, 32>.Negated, $whole)),
+                    (fp_to_uint $high))>;
 // The low half of a negative number has more bits than an f32 holds, so the sign comes last.
 def : Rewrite<Expand, (i64 (fp_to_sint f32:$a)),
   (sub (xor (fp_to_uint (fabs $a)),
@@ -113,7 +113,7 @@ multiclass Packs<string intrinsic, string name, ValueType result, ValueType sour
   def NAME#int_amdgcn_cvt_#intrinsic
       : Intrinsic<[!cast<LLVMType>("llvm_" # result # "_ty")], [parameter, parameter], [IntrNoMem]>;
   def NAME#cvt_#intrinsic : SDNode<"GCNISD::" # name,
-      SDTypeProfile<1, 2, [SDTCisVT<0, i32>, SDTCisVT<1, source>, SDTCisVT<2, source>]>>;
+    SDTypeProfile<1, 2, [SDTCisVT<0, i32>, SDTCisVT<1, source>, SDTCisVT<2, source>]>>;
   defvar packed = !cast<SDNode>("cvt_" # intrinsic);
   def : Rewrite<Lower, (!cast<Intrinsic>("int_amdgcn_cvt_" # intrinsic) $a, $b),
                 (bitconvert (packed $a, $b))>;

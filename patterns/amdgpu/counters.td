@@ -14,11 +14,11 @@ foreach name = ["append", "consume"] in {
   defvar record = "DS_" # !toupper(name);
   def int_amdgcn_ds_#name : Intrinsic<[llvm_i32_ty], [llvm_anyptr_ty, llvm_i1_ty],
                                       [IntrArgMemOnly, ImmArg<ArgIndex<1>>], "", [SDNPMemOperand]>,
-                           UsesMemory<CountsAtPointee>;
+      UsesMemory<CountsAtPointee>;
   def record : CounterInst<(outs VGPR_32:$vdst), (ins i32imm:$offset, i1imm:$gds)>;
   foreach space = [LocalSpace, RegionSpace] in
     def : Pat<(InSpaces<!cast<Intrinsic>("int_amdgcn_ds_" # name), 2, [space], "atomic">
-                 (CounterAddress i32:$base, i32:$offset), timm),
+      (CounterAddress i32:$base, i32:$offset), timm),
               (!cast<Instruction>(record) $offset, !eq(space, RegionSpace), (in_reg M0, $base))>;
 }
 
@@ -36,14 +36,14 @@ multiclass WaveSync<string name, bit has_data, list<Predicate> exists = []> {
             !setdagop(!con(data, (ops $number, (in_reg M0, (SI_INIT_M0 (i32 0))))), instruction)>;
   def : Pat<!setdagop(!con(data, (ops i32:$number)), operator),
             !setdagop(!con(data, (ops 0, (in_reg M0, (i32 (S_LSHL_B32
-                        (i32 (V_READFIRSTLANE_B32 $number)), (Const 16)))))), instruction)>;
+              (i32 (V_READFIRSTLANE_B32 $number)), (Const 16)))))), instruction)>;
 }
 foreach name = ["init", "barrier", "sema_br"] in
   def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty, llvm_i32_ty], [], "", [SDNPMemOperand]>,
-                               UsesMemory<!if(!eq(name, "init"), WritesGds, UpdatesGds)>;
+      UsesMemory<!if(!eq(name, "init"), WritesGds, UpdatesGds)>;
 foreach name = ["sema_v", "sema_p", "sema_release_all"] in
   def int_amdgcn_ds_gws_#name : Intrinsic<[], [llvm_i32_ty], [], "", [SDNPMemOperand]>,
-                               UsesMemory<UpdatesGds>;
+      UsesMemory<UpdatesGds>;
 defm DS_GWS_INIT : WaveSync<"init", true>;
 defm DS_GWS_BARRIER : WaveSync<"barrier", true>;
 defm DS_GWS_SEMA_BR : WaveSync<"sema_br", true>;
@@ -54,7 +54,7 @@ defm DS_GWS_SEMA_RELEASE_ALL : WaveSync<"sema_release_all", false, [IsGFX7Plus]>
 // Pushes nodes and pops one. Gives that, and the stack's new address.
 def int_amdgcn_ds_bvh_stack_rtn : Intrinsic<[llvm_i32_ty, llvm_i32_ty],
   [llvm_i32_ty, llvm_i32_ty, llvm_v4i32_ty, llvm_i32_ty], [ImmArg<ArgIndex<3>>], "", [SDNPMemOperand]>,
-  UsesMemory<UpdatesGds>;
+    UsesMemory<UpdatesGds>;
 let Constraints = "$moved = $addr", hasSideEffects = true, Predicates = [IsGFX11] in
 def DS_BVH_STACK_RTN_B32 : CounterInst<(outs VGPR_32:$vdst, VGPR_32:$moved),
   (ins VGPR_32:$addr, VGPR_32:$visited, VReg_128:$nodes, i32imm:$offset)>;
@@ -70,7 +70,7 @@ let ImmArgs = [2] in
 def ordered_count : SDNode<"GCNISD::ORDERED_COUNT",
   SDTypeProfile<1, 3, !foreach(index, !range(4), SDTCisVT<index, i32>)>, SDNPsAtomic>;
 def DS_ORDERED_COUNT : CounterInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$offset)>,
-                       Requires<[Has<"GDS">]>;
+    Requires<[Has<"GDS">]>;
 def : Pat<(ordered_count i32:$address, i32:$data, timm:$offset),
           (DS_ORDERED_COUNT $data, $offset, (in_reg M0, (i32 (V_READFIRSTLANE_B32 $address))))>;
 

@@ -46,19 +46,19 @@ defvar AllFeatures = [
   Feature<"TRIG_REDUCED_RANGE", "trig-reduced-range", [Versions<0x600, 0x8ff>]>,
   Feature<"MAD_INTRA_FWD_BUG", "mad-intra-fwd-bug", [Versions<0x1100, 0x1103>]>,
   Feature<"DOT1", "dot1-insts",
-          [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
-           Versions<0x1012>, Versions<0x1030, 0x10ff>]>,
+    [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
+     Versions<0x1012>, Versions<0x1030, 0x10ff>]>,
   Feature<"DOT2", "dot2-insts",
-          [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
-           Versions<0x1012>, Versions<0x1030, 0x10ff>]>,
+    [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
+     Versions<0x1012>, Versions<0x1030, 0x10ff>]>,
   Feature<"DOT7", "dot7-insts",
-          [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
-           Versions<0x1012>, Since<0x1030>]>,
+    [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
+     Versions<0x1012>, Since<0x1030>]>,
   Feature<"DOT8", "dot8-insts", [Since<0x1100>]>,
   Feature<"DOT9", "dot9-insts", [Since<0x1100>]>,
   Feature<"DOT10", "dot10-insts",
-          [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
-           Versions<0x1012>, Since<0x1030>]>,
+    [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
+     Versions<0x1012>, Since<0x1030>]>,
   Feature<"DOT11", "dot11-insts", [Since<0x1200>]>,
   Feature<"MAI", "mai-insts", [Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>]>,
   Feature<"FP8", "fp8-insts", [Versions<0x940, 0x942>]>,
@@ -126,10 +126,10 @@ defvar AllFeatures = [
   Feature<"DS_ATOMIC_PK_ADD_16", "atomic-ds-pk-add-16-insts", [Versions<0x940, 0x942>, Since<0x1200>]>,
   Feature<"ATOMIC_FMIN_FMAX_F32", "atomic-fmin-fmax-global-f32", [Versions<0x600, 0x7ff>, Since<0x1000>]>,
   Feature<"ATOMIC_FMIN_FMAX_F64", "atomic-fmin-fmax-global-f64",
-          [Versions<0x600, 0x7ff>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1000, 0x10ff>]>,
+    [Versions<0x600, 0x7ff>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1000, 0x10ff>]>,
   Feature<"FLAT_ATOMIC_FMIN_FMAX_F32", "atomic-fmin-fmax-flat-f32", [Versions<0x700, 0x7ff>, Since<0x1000>]>,
   Feature<"FLAT_ATOMIC_FMIN_FMAX_F64", "atomic-fmin-fmax-flat-f64",
-          [Versions<0x700, 0x7ff>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1000, 0x10ff>]>,
+    [Versions<0x700, 0x7ff>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1000, 0x10ff>]>,
   Feature<"ATOMIC_CSUB_NO_RTN", "atomic-csub-no-rtn-insts">,
 
   // Images.
@@ -161,29 +161,29 @@ defvar AllFeatures = [
 
 // The other features of LLVM 19. Only later passes read them, or the generation decides.
 foreach name = [
-    "DumpCode", "agent-scope-fine-grained-remote-memory-atomics", "auto-waitcnt-before-barrier",
-    "back-off-barrier", "default-component-zero", "dot3-insts", "dot4-insts", "dot5-insts", "dot6-insts",
-    "dpp-64bit", "dpp-src1-sgpr", "ds-src2-insts", "dumpcode", "fast-denormal-f32", "fmaf",
-    "force-store-sc0-sc1", "fp64", "full-rate-64-ops", "gcn3-encoding", "get-wave-id-inst", "gfx10",
-    "gfx10-insts", "gfx11", "gfx11-insts", "gfx12", "gfx12-insts", "gfx7-gfx8-gfx9-insts", "gfx9",
-    "half-rate-64-ops", "inst-fwd-prefetch-bug", "kernarg-preload", "lds-branch-vmem-war-hazard",
-    "ldsbankcount32", "load-store-opt", "localmemorysize32768", "localmemorysize65536",
-    "max-hard-clause-length-32", "max-hard-clause-length-63", "max-private-element-size-4",
-    "memory-atomic-fadd-f32-denormal-support", "mfma-inline-literal-bug", "mimg-r128", "no-data-dep-hazard",
-    "no-sdst-cmpx", "nsa-clause-bug", "nsa-to-vmem-bug", "offset-3f-bug", "pk-fmac-f16-inst",
-    "precise-memory", "promote-alloca", "required-export-priority", "requires-cov6", "scalar-atomics",
-    "scalar-flat-scratch-insts", "scalar-stores", "sdwa", "sdwa-mav", "sdwa-omod", "sdwa-out-mods-vopc",
-    "sdwa-scalar", "sdwa-sdst", "sea-islands", "sgpr-init-bug", "si-scheduler",
-    "smem-to-vector-write-hazard", "southern-islands", "tgsplit", "valu-trans-use-hazard",
-    "vcmpx-exec-war-hazard", "vcmpx-permlane-hazard", "vgpr-singleuse-hint", "vmem-to-scalar-write-hazard",
-    "vmem-write-vgpr-in-order", "volcanic-islands", "vopd", "vscnt", "wavefrontsize16"] in
+  "DumpCode", "agent-scope-fine-grained-remote-memory-atomics", "auto-waitcnt-before-barrier",
+  "back-off-barrier", "default-component-zero", "dot3-insts", "dot4-insts", "dot5-insts", "dot6-insts",
+  "dpp-64bit", "dpp-src1-sgpr", "ds-src2-insts", "dumpcode", "fast-denormal-f32", "fmaf",
+  "force-store-sc0-sc1", "fp64", "full-rate-64-ops", "gcn3-encoding", "get-wave-id-inst", "gfx10",
+  "gfx10-insts", "gfx11", "gfx11-insts", "gfx12", "gfx12-insts", "gfx7-gfx8-gfx9-insts", "gfx9",
+  "half-rate-64-ops", "inst-fwd-prefetch-bug", "kernarg-preload", "lds-branch-vmem-war-hazard",
+  "ldsbankcount32", "load-store-opt", "localmemorysize32768", "localmemorysize65536",
+  "max-hard-clause-length-32", "max-hard-clause-length-63", "max-private-element-size-4",
+  "memory-atomic-fadd-f32-denormal-support", "mfma-inline-literal-bug", "mimg-r128", "no-data-dep-hazard",
+  "no-sdst-cmpx", "nsa-clause-bug", "nsa-to-vmem-bug", "offset-3f-bug", "pk-fmac-f16-inst",
+  "precise-memory", "promote-alloca", "required-export-priority", "requires-cov6", "scalar-atomics",
+  "scalar-flat-scratch-insts", "scalar-stores", "sdwa", "sdwa-mav", "sdwa-omod", "sdwa-out-mods-vopc",
+  "sdwa-scalar", "sdwa-sdst", "sea-islands", "sgpr-init-bug", "si-scheduler",
+  "smem-to-vector-write-hazard", "southern-islands", "tgsplit", "valu-trans-use-hazard",
+  "vcmpx-exec-war-hazard", "vcmpx-permlane-hazard", "vgpr-singleuse-hint", "vmem-to-scalar-write-hazard",
+  "vmem-write-vgpr-in-order", "volcanic-islands", "vopd", "vscnt", "wavefrontsize16"] in
   def : SubtargetFeature<name>;
 
 class Gpu<string name, int version, list<string> more = [], list<string> less = []> : Processor<name,
-    !filter(feature, AllFeatures, !and(
-      !empty(!filter(other, less, !eq(other, feature.FieldName))),
-      !or(!not(!empty(!filter(other, more, !eq(other, feature.FieldName)))),
-          !not(!empty(!filter(range, feature.Cpus, !and(!le(range.First, version), !le(version, range.Last))))))))> {
+  !filter(feature, AllFeatures, !and(
+    !empty(!filter(other, less, !eq(other, feature.FieldName))),
+    !or(!not(!empty(!filter(other, more, !eq(other, feature.FieldName)))),
+      !not(!empty(!filter(range, feature.Cpus, !and(!le(range.First, version), !le(version, range.Last))))))))> {
   bits<16> Version = version;
   // It stands for a family, and is not another name of the CPU with its version.
   bit IsFamily = !ge(!find(name, "-generic"), 0);

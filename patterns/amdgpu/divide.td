@@ -35,7 +35,7 @@ def int_reciprocal : SDNode<"GCNISD::INT_RECIPROCAL", SDTIntUnaryOp>;
 def better_reciprocal : SDNode<"GCNISD::BETTER_RECIPROCAL", SDTIntBinOp>;
 // Of a quotient, its remainder and the divisor: the two, moved on by one if the divisor still fits.
 def correct_quotient : SDNode<"GCNISD::CORRECT_QUOTIENT",
-    SDTypeProfile<2, 3, SDTIntTernaryOp.Constraints # [SDTCisSameAs<0, 4>]>>;
+  SDTypeProfile<2, 3, SDTIntTernaryOp.Constraints # [SDTCisSameAs<0, 4>]>>;
 
 // The scales are just below 2^32 and 2^64, so that rounding never makes the estimate too large.
 def : Rewrite<Legalize, (int_reciprocal i32:$d),
@@ -45,10 +45,10 @@ defvar scaled_estimate = (fmul:$estimate
   (int_amdgcn_rcp (fma (f32 (uint_to_fp (hi $d))), Pow2<f32, 32>.Value, (uint_to_fp (lo $d)))),
   0x5f7ffffc);
 def : Rewrite<Legalize, (int_reciprocal i64:$d),
-  (better_reciprocal (better_reciprocal
-    (pair (fp_to_uint (fma (ftrunc:$high (fmul scaled_estimate, Pow2<f32, -32>.Value)),
-                           Pow2<f32, 32>.Negated, $estimate)),
-          (fp_to_uint $high)), $d), $d)>;
+              (better_reciprocal (better_reciprocal
+                (pair (fp_to_uint (fma (ftrunc:$high (fmul scaled_estimate, Pow2<f32, -32>.Value)),
+                                       Pow2<f32, 32>.Negated, $estimate)),
+                      (fp_to_uint $high)), $d), $d)>;
 
 // A constant divisor has a cheaper, generic expansion.
 class Variable<ValueType type> : Such<type, [{ dag.as_bits(node).is_none_or(|bits| bits == 0) }]>;
@@ -112,7 +112,7 @@ defm : DividesDwords<urem, srem, (i64 $n)>;
 def int_amdgcn_div_scale : Intrinsic<[llvm_anyfloat_ty, llvm_i1_ty],
   [LLVMMatchType<0>, LLVMMatchType<0>, llvm_i1_ty], [IntrNoMem, ImmArg<ArgIndex<2>>]>;
 def int_amdgcn_div_fmas : Intrinsic<[llvm_anyfloat_ty],
-  !listsplat(LLVMMatchType<0>, 3) # [llvm_i1_ty], [IntrNoMem]>;
+                                    !listsplat(LLVMMatchType<0>, 3) # [llvm_i1_ty], [IntrNoMem]>;
 // Of the quotient, the denominator and the numerator: the quotient with all special cases right.
 def int_amdgcn_div_fixup : FloatIntrinsic<3>;
 
@@ -134,8 +134,8 @@ foreach type = [f32, f64] in {
   foreach wave = Waves in
     def : Pat<(int_amdgcn_div_fmas (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb),
                                    (Mods<type> type:$c, i32:$mc), i1:$scaled),
-              (!cast<VALU>("V_DIV_FMAS_F" # type.Size) $ma, $a, $mb, $b, $mc, $c, 0, 0,
-                 (in_reg !if(!eq(wave, Wave32), VCC_LO, VCC), $scaled))>,
+      (!cast<VALU>("V_DIV_FMAS_F" # type.Size) $ma, $a, $mb, $b, $mc, $c, 0, 0,
+        (in_reg !if(!eq(wave, Wave32), VCC_LO, VCC), $scaled))>,
           Requires<[wave.Condition]>;
 
   defm V_DIV_FIXUP_F#type.Size : VectorOp<int_amdgcn_div_fixup, type, sources, Float>;
@@ -152,9 +152,9 @@ def refine_quotient : SDNode<"GCNISD::REFINE_QUOTIENT",
 // Its steps, from operators for c + ab, c - ab and ab. They also name the results $r and $q.
 class Refinement<SDPatternOperator plus, SDPatternOperator minus, SDPatternOperator times, dag one> {
   dag Residual =
-    (minus:$residual $d,
-       (plus:$q (minus $d, (times:$first $n, (plus:$r (minus $d, $estimate, one), $estimate, $estimate)), $n),
-                $r, $first), $n);
+      (minus:$residual $d,
+        (plus:$q (minus $d, (times:$first $n, (plus:$r (minus $d, $estimate, one), $estimate, $estimate)), $n),
+                 $r, $first), $n);
 }
 def less_product : OutPatFrag<(ops node:$a, node:$b, node:$c), (fma (fneg $a), $b, $c)>;
 def : Rewrite<Legalize, (refine_quotient $n, $d, $estimate),
@@ -192,11 +192,11 @@ defvar scaled_numerator = (result 0, (int_amdgcn_div_scale:$scaled $n, $d, -1));
 defvar scaled_denominator = (result 0, (int_amdgcn_div_scale $n, $d, 0));
 
 def : Rewrite<Expand, (fdiv f32:$n, f32:$d),
-  (int_amdgcn_div_fixup
-    (int_amdgcn_div_fmas
-      (result 0, (refine_quotient:$parts scaled_numerator, scaled_denominator,
-                                         (int_amdgcn_rcp scaled_denominator))),
-      (result 1, $parts), (result 2, $parts), (result 1, $scaled)), $d, $n)>;
+              (int_amdgcn_div_fixup
+                (int_amdgcn_div_fmas
+                  (result 0, (refine_quotient:$parts scaled_numerator, scaled_denominator,
+                                                     (int_amdgcn_rcp scaled_denominator))),
+                  (result 1, $parts), (result 2, $parts), (result 1, $scaled)), $d, $n)>;
 
 class TwiceRefined<dag d> {
   defvar one = Pow2<f64, 0>.Value;
@@ -213,7 +213,7 @@ class DividesF64<dag was_scaled> : Rewrite<Expand, (fdiv f64:$n, f64:$d),
       $r, $q, was_scaled), $d, $n)>;
 
 def same_high_half : PatFrag<(ops node:$a, node:$b),
-  (i1 (seteq (hi (bitconvert (f64 $a))), (hi (bitconvert (f64 $b)))))>;
+                             (i1 (seteq (hi (bitconvert (f64 $a))), (hi (bitconvert (f64 $b)))))>;
 
 def : DividesF64<(result 1, $scaled)>, Requires<[IsGFX7Plus]>;
 // gfx6 gets the flag wrong. It should tell whether just one of the two was scaled.
@@ -244,15 +244,15 @@ def : Rewrite<Expand, (roughly_divide f64:$n, f64:$d), (int_amdgcn_div_fixup rou
 // an f32 flushes denormals.
 foreach type = [f16, f32] in
   def : Rewrite<Combine, (Flagged<roughly_divide, "CONTRACT"> IsFloat<type, Pow2<type, 0>.Bits>,
-                           (Flagged<Flagged<OneUse<fsqrt, 1>, "APPROXIMATE", 1>, "CONTRACT", 1> type:$a)),
+    (Flagged<Flagged<OneUse<fsqrt, 1>, "APPROXIMATE", 1>, "CONTRACT", 1> type:$a)),
                 (int_amdgcn_rsq $a)>, Requires<!if(!eq(type, f16), [Has16BitInsts], []<Predicate>)>;
 
 // Within 2.5 ulp, without denormals. A huge denominator is scaled so that its reciprocal is normal.
 def int_amdgcn_fdiv_fast : Intrinsic<[llvm_f32_ty], [llvm_f32_ty, llvm_f32_ty], [IntrNoMem]>;
 def : Rewrite<Legalize, (int_amdgcn_fdiv_fast $n, $d),
-  (fmul (select:$scale (i1 (setogt (fabs $d), Pow2<f32, 96>.Value)),
-                       Pow2<f32, -32>.Value, Pow2<f32, 0>.Value),
-        (fmul $n, (int_amdgcn_rcp (fmul $d, $scale))))>;
+              (fmul (select:$scale (i1 (setogt (fabs $d), Pow2<f32, 96>.Value)),
+                                   Pow2<f32, -32>.Value, Pow2<f32, 0>.Value),
+                    (fmul $n, (int_amdgcn_rcp (fmul $d, $scale))))>;
 
 //===- Square roots --------------------------------------------------------------------------===//
 
@@ -297,8 +297,8 @@ class Goldschmidt<ValueType type> {
 }
 
 def : Rewrite<Legalize, (normal_sqrt f64:$a),
-  (better_root $a, (better_root $a, Goldschmidt<f64>.Root, Goldschmidt<f64>.Half),
-               Goldschmidt<f64>.Half)>;
+              (better_root $a, (better_root $a, Goldschmidt<f64>.Root, Goldschmidt<f64>.Half),
+                           Goldschmidt<f64>.Half)>;
 def : Rewrite<Legalize, (normal_sqrt f32:$a),
               (better_root $a, Goldschmidt<f32>.Root, Goldschmidt<f32>.Half)>,
       Requires<[FlushesF32Denormals]>;
@@ -306,8 +306,8 @@ def : Rewrite<Legalize, (normal_sqrt f32:$a),
 // The hardware's root is within 1 ulp. The signs of exact residuals tell if a neighbour is nearer.
 def : Rewrite<Legalize, (normal_sqrt f32:$a),
   (select (i1 (setogt (fma (fneg (f32 (bitconvert:$above
-                                  (add (i32 (bitconvert:$bits (int_amdgcn_sqrt:$root $a))), 1)))),
+    (add (i32 (bitconvert:$bits (int_amdgcn_sqrt:$root $a))), 1)))),
                            $root, $a), 0)),
-          $above,
-          (select (i1 (setole (fma (fneg (f32 (bitconvert:$below (add $bits, -1)))), $root, $a), 0)),
-                  $below, $root))>, Requires<[KeepsF32Denormals]>;
+    $above,
+    (select (i1 (setole (fma (fneg (f32 (bitconvert:$below (add $bits, -1)))), $root, $a), 0)),
+            $below, $root))>, Requires<[KeepsF32Denormals]>;

@@ -29,7 +29,7 @@ def : Rewrite<Lower, (int_get_rounding),
                       $index, (add $index, 4))>;
 def : Rewrite<Lower, (int_set_rounding i32:$number),
               (int_amdgcn_s_setreg Rounding, (int_amdgcn_readfirstlane
-                                               (nibble ModeOfIndex, (umin $number, (add $number, -4)))))>;
+                (nibble ModeOfIndex, (umin $number, (add $number, -4)))))>;
 
 // The bits of the mode that are about floats.
 def int_get_fpmode : Effect<[llvm_anyint_ty], [], []>;
@@ -42,10 +42,10 @@ def : Rewrite<Lower, (i32 (int_get_fpmode)),
 def int_get_fpenv : Effect<[llvm_anyint_ty], [], []>;
 def int_set_fpenv : Effect<[], [llvm_anyint_ty], []>;
 def : Rewrite<Lower, (int_set_fpenv i64:$both),
-              (in_order (int_amdgcn_s_setreg WholeMode, (lo $both)), (int_amdgcn_s_setreg Exceptions, (hi $both)))>;
+  (in_order (int_amdgcn_s_setreg WholeMode, (lo $both)), (int_amdgcn_s_setreg Exceptions, (hi $both)))>;
 def : Pat<(i64 (int_get_fpenv)),
           (REG_SEQUENCE SReg_64, (i32 (S_GETREG_B32 WholeMode)), sub0,
-                                 (i32 (S_GETREG_B32 Exceptions)), sub1)>;
+                        (i32 (S_GETREG_B32 Exceptions)), sub1)>;
 
 foreach direction = ["upward", "downward"] in {
   defvar record = "FPTRUNC_" # !toupper(direction) # "_PSEUDO";
@@ -58,7 +58,7 @@ foreach direction = ["upward", "downward"] in {
   def : Pat<(f16 (operator f32:$a)), (!cast<Instruction>(record) $a)>;
   foreach lanes = [2, 3, 4, 8] in
     def : Rewrite<Lower, (!cast<ValueType>("v" # lanes # "f16")
-                           (operator !cast<ValueType>("v" # lanes # "f32"):$a)),
-                  !foldl((build_vector), !range(lanes), tree, lane,
-                         !con(tree, (build_vector (f16 (operator (f32 (extractelt $a, (i32 lane))))))))>;
+      (operator !cast<ValueType>("v" # lanes # "f32"):$a)),
+      !foldl((build_vector), !range(lanes), tree, lane,
+             !con(tree, (build_vector (f16 (operator (f32 (extractelt $a, (i32 lane))))))))>;
 }

@@ -19,9 +19,9 @@ def int_amdgcn_exp_row : Intrinsic<[],
 // exp.compr with each pair as an i32, since pairs are legal types only from gfx9 on.
 let ImmArgs = [0, 1, 4, 5] in
 def export_pairs : SDNode<"GCNISD::EXPORT_PAIRS",
-  SDTypeProfile<0, 6, !foreach(index, [0, 1, 2, 3], SDTCisVT<index, i32>)
-                        # [SDTCisVT<4, i1>, SDTCisVT<5, i1>]>,
-  [SDNPHasChain, SDNPMayStore]>;
+                          SDTypeProfile<0, 6, !foreach(index, [0, 1, 2, 3], SDTCisVT<index, i32>)
+                                          # [SDTCisVT<4, i1>, SDTCisVT<5, i1>]>,
+                          [SDNPHasChain, SDNPMayStore]>;
 
 foreach type = [v2i16, v2f16] in
   def : Rewrite<Lower,
@@ -29,8 +29,8 @@ foreach type = [v2i16, v2f16] in
     (export_pairs $target, $mask, (bitconvert $a), (bitconvert $b), $done, $valid)>;
 
 class Export<bit done, list<Register> reads> : VectorInst<(outs),
-    (ins i32imm:$tgt, VGPR_32:$src0, VGPR_32:$src1, VGPR_32:$src2, VGPR_32:$src3, i1imm:$vm,
-         i1imm:$compr, i32imm:$en)> {
+  (ins i32imm:$tgt, VGPR_32:$src0, VGPR_32:$src1, VGPR_32:$src2, VGPR_32:$src3, i1imm:$vm,
+       i1imm:$compr, i32imm:$en)> {
   let Uses = reads;
   let mayLoad = done;
   let mayStore = true;

@@ -160,7 +160,7 @@ foreach times = [V_MUL_F16, V_MUL_F16_new, V_MUL_F32, V_MUL_F64, V_MUL_F64_pseud
 foreach fused = [V_FMA_F32, V_FMA_F64] in {
   defvar type = fused.Result;
   def : Pat<(fneg (OneUse<Flagged<fma, "NO_SIGNED_ZEROS", 3>, 3> (Mods<type> type:$a, i32:$ma),
-                     (Mods<type> type:$b, i32:$mb), (Mods<type> type:$c, i32:$mc))),
+    (Mods<type> type:$b, i32:$mb), (Mods<type> type:$c, i32:$mc))),
             (fused (negated $ma), $a, $mb, $b, (negated $mc), $c)>;
 }
 
@@ -256,7 +256,7 @@ foreach type = FloatTypes in {
   defvar zero = IsFloat<type, 0>;
   defvar one = IsFloat<type, Pow2<type, 0>.Bits>;
   let Predicates = [Predicate<"subtarget.mode.dx10_clamp">]
-                     # !if(!eq(type, f16), [Has16BitInsts], []<Predicate>) in {
+      # !if(!eq(type, f16), [Has16BitInsts], []<Predicate>) in {
     // The outer node promises nothing of $a.
     let DroppedFlags = ["NO_NANS", "NO_INFS"] in {
       def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
@@ -325,8 +325,8 @@ def : Rewrite<Expand, (froundeven f64:$a),
           (fcopysign (fsub (fadd (fabs $a), Pow2<f64, 52>.Value), Pow2<f64, 52>.Value), $a), $a)>;
 // That needs the mode to round to the nearest. Here a tie goes away from zero, and back if that is odd.
 def : Rewrite<Expand, (Flagged<froundeven, "STRICT", 1> f64:$a),
-  (select (i1 (setoeq (fabs (fsub (fround:$away $a), $a)), Pow2<f64, -1>.Value)),
-          (fldexp (ftrunc (fldexp $away, (i32 -1))), (i32 1)), $away)>;
+              (select (i1 (setoeq (fabs (fsub (fround:$away $a), $a)), Pow2<f64, -1>.Value)),
+                      (fldexp (ftrunc (fldexp $away, (i32 -1))), (i32 1)), $away)>;
 
 //===- Exponents and fractions ---------------------------------------------------------------===//
 
@@ -354,6 +354,6 @@ foreach type = [f32, f64] in {
   def : Rewrite<Expand, (ffrexp type:$a), (results mantissa, exponent)>, Requires<[IsGFX7Plus]>;
   // gfx6 gets infinities and NaNs wrong.
   def : Rewrite<Expand, (ffrexp type:$a),
-    (results (select (i1 (is_fpclass:$finite $a, 0x1f8)), mantissa, $a),
-             (select $finite, exponent, 0))>, Requires<[IsGFX6]>;
+                (results (select (i1 (is_fpclass:$finite $a, 0x1f8)), mantissa, $a),
+                         (select $finite, exponent, 0))>, Requires<[IsGFX6]>;
 }

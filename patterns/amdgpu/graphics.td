@@ -38,9 +38,9 @@ let Predicates = Interpolates # [Has16BitInsts] in {
   def V_INTERP_P1LL_F16 : InterpInst<(ins i32imm:$i_modifiers, VGPR_32:$i),
                                      (ins i1imm:$high, i1imm:$clamp, i32imm:$omod)>;
   def V_INTERP_P1LV_F16 : InterpInst<(ins i32imm:$i_modifiers, VGPR_32:$i),
-      (ins i32imm:$p0_modifiers, VGPR_32:$p0, i1imm:$high, i1imm:$clamp, i32imm:$omod)>;
+    (ins i32imm:$p0_modifiers, VGPR_32:$p0, i1imm:$high, i1imm:$clamp, i32imm:$omod)>;
   def V_INTERP_P2_F16 : InterpInst<(ins i32imm:$j_modifiers, VGPR_32:$j),
-                                   (ins i32imm:$p1_modifiers, VGPR_32:$p1, i1imm:$high, i1imm:$clamp)>;
+    (ins i32imm:$p1_modifiers, VGPR_32:$p1, i1imm:$high, i1imm:$clamp)>;
 }
 
 defvar FromM0 = (in_reg M0, $m0);
@@ -97,13 +97,13 @@ foreach step = ["10", "2"] in {
   def int_amdgcn_interp_inreg_p#step
       : Intrinsic<[llvm_f32_ty], !listsplat(llvm_f32_ty, 3), [IntrNoMem]>;
   def record : VectorInst<(outs VGPR_32:$vdst),
-      (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1,
-           i32imm:$src2_modifiers, VGPR_32:$src2, i1imm:$clamp, i32imm:$wait_exports)> {
+    (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1,
+         i32imm:$src2_modifiers, VGPR_32:$src2, i1imm:$clamp, i32imm:$wait_exports)> {
     let Uses = [M0, EXEC, MODE];
     let Predicates = [IsGFX11Plus];
   }
   def : Pat<(!cast<Intrinsic>("int_amdgcn_interp_inreg_p" # step) (NegMods f32:$a, i32:$ma),
-                (NegMods f32:$b, i32:$mb), (NegMods f32:$c, i32:$mc)),
+    (NegMods f32:$b, i32:$mb), (NegMods f32:$c, i32:$mc)),
             (!cast<Instruction>(record) $ma, $a, $mb, $b, $mc, $c, 0, 7)>, IgnoresM0;
 }
 
@@ -115,19 +115,19 @@ foreach step = ["10", "2"] in
     defvar name = "int_amdgcn_interp_" # !if(to_zero, "p" # step # "_rtz", "inreg_p" # step) # "_f16";
     defvar is_first = !eq(step, "10");
     def name : Intrinsic<[!if(is_first, llvm_f32_ty, llvm_f16_ty)],
-                         !listsplat(llvm_f32_ty, 3) # [llvm_i1_ty], [IntrNoMem, ImmArg<ArgIndex<3>>]>;
+      !listsplat(llvm_f32_ty, 3) # [llvm_i1_ty], [IntrNoMem, ImmArg<ArgIndex<3>>]>;
     def record : VectorInst<(outs VGPR_32:$vdst),
-        (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1,
-             i32imm:$src2_modifiers, VGPR_32:$src2, i1imm:$clamp, i32imm:$op_sel,
-             i32imm:$wait_exports)> {
+      (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1,
+           i32imm:$src2_modifiers, VGPR_32:$src2, i1imm:$clamp, i32imm:$op_sel,
+           i32imm:$wait_exports)> {
       let Uses = !if(to_zero, [M0, EXEC], [M0, EXEC, MODE]);
       let Predicates = [IsGFX11Plus];
     }
     def : Pat<(!cast<Intrinsic>(name) (NegMods f32:$a, i32:$ma), (NegMods f32:$b, i32:$mb),
                                       (NegMods f32:$c, i32:$mc), timm:$high),
-              !con((!cast<Instruction>(record) (in_half $ma, $high), $a, $mb, $b),
-                   !setdagop(!if(is_first, (ops (in_half $mc, $high)), (ops $mc)), !cast<Instruction>(record)),
-                   (!cast<Instruction>(record) $c, 0, 0, 7))>, IgnoresM0;
+      !con((!cast<Instruction>(record) (in_half $ma, $high), $a, $mb, $b),
+        !setdagop(!if(is_first, (ops (in_half $mc, $high)), (ops $mc)), !cast<Instruction>(record)),
+        (!cast<Instruction>(record) $c, 0, 0, 7))>, IgnoresM0;
   }
 
 //===- One instruction each ------------------------------------------------------------------===//
@@ -143,11 +143,11 @@ class Direct<string name, string instruction, ValueType result, list<ValueType> 
 
 defvar Directs = !foreach(name, ["cubeid", "cubesc", "cubetc", "cubema"],
                           Direct<name, !toupper(name) # "_F32", f32, [f32, f32, f32], Float>)
-  # !foreach(name, ["sad_u8", "sad_hi_u8", "sad_u16", "msad_u8"],
-             Direct<name, !toupper(name), i32, [i32, i32, i32], Clamped>)
-  # [Direct<"lerp", "LERP_U8", i32, [i32, i32, i32], Bare>,
-     Direct<"alignbyte", "ALIGNBYTE_B32", i32, [i32, i32, i32], Bare>,
-     Direct<"cvt_pk_u8_f32", "CVT_PK_U8_F32", i32, [f32, i32, i32], FloatClamped>];
+    # !foreach(name, ["sad_u8", "sad_hi_u8", "sad_u16", "msad_u8"],
+               Direct<name, !toupper(name), i32, [i32, i32, i32], Clamped>)
+    # [Direct<"lerp", "LERP_U8", i32, [i32, i32, i32], Bare>,
+       Direct<"alignbyte", "ALIGNBYTE_B32", i32, [i32, i32, i32], Bare>,
+       Direct<"cvt_pk_u8_f32", "CVT_PK_U8_F32", i32, [f32, i32, i32], FloatClamped>];
 
 foreach direct = Directs in {
   def int_amdgcn_#direct.Name : Intrinsic<[!cast<LLVMType>("llvm_" # direct.Result # "_ty")],

@@ -23,7 +23,7 @@ multiclass HighHalves<Mode mode> {
     let MirName = mode.Unit # "_" # name # suffix, mayStore = true in
     def _#name#_HI : MemoryInst<mode, "", (outs), !con(operands, controls), [IsGFX9Plus]>;
     def : Pat<(InSpaces<access.Forms[0].Operator, 2, mode.Spaces, "store">
-                 (srl i32:$data, (i32 16)), mode.Matched),
+      (srl i32:$data, (i32 16)), mode.Matched),
               !setdagop(!con(Arguments<operands>.Tree, zeros),
                         !cast<Instruction>(NAME # "_" # name # "_HI"))>, InMode<mode>;
   }
@@ -37,7 +37,7 @@ multiclass HighHalves<Mode mode> {
       def _#name : MemoryInst<mode, "", (outs VGPR_32:$vdst),
                               !con(mode.OfLoad, controls, (ins VGPR_32:$old)), [IsGFX9Plus]>;
       defvar short = (i16 (OneUse<trunc, 1>
-                             (i32 (InSpaces<access.Forms[0].Operator, 1, mode.Spaces, "load"> mode.Matched))));
+        (i32 (InSpaces<access.Forms[0].Operator, 1, mode.Spaces, "load"> mode.Matched))));
       defvar loaded = !setdagop(!con(Arguments<mode.OfLoad>.Tree, zeros, (ops $old)),
                                 !cast<Instruction>(NAME # "_" # name));
       foreach pair = !if(!eq(access, Loads[2]), [v2i16, v2f16], [v2i16]) in {

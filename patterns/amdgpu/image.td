@@ -59,7 +59,7 @@ class ImageAddress<int count, int operands> {
   dag Operands = !dag(ins, !listsplat(VGPR_32, last) # [Regs<rest>.Vector],
                       !foreach(index, !range(operands), "vaddr" # index));
   dag Source = !if(!eq(operands, 1), (ops DwordTypes<count>.Int:$address),
-                                     (ops AddressDwords<0, count>.Source));
+                   (ops AddressDwords<0, count>.Source));
   dag Inputs = !if(!eq(operands, 1), (ops $address),
                    !con(AddressDwords<0, last>.Separate, AddressDwords<last, rest>.Joined));
 }
@@ -180,9 +180,9 @@ class ImageControls<ImageKind kind, ImageEncoding encoding> {
 }
 
 class ImageInst<ImageKind kind, ImageEncoding encoding, int dwords, ImageAddress address> : VectorInst<
-    !if(kind.Returns, (outs Regs<dwords>.Vector:$vdata), (outs)),
-    !con(!if(kind.TakesData, (ins Regs<dwords>.Vector:$vdata_in), (ins)), address.Operands,
-         ImageControls<kind, encoding>.Operands)> {
+  !if(kind.Returns, (outs Regs<dwords>.Vector:$vdata), (outs)),
+  !con(!if(kind.TakesData, (ins Regs<dwords>.Vector:$vdata_in), (ins)), address.Operands,
+       ImageControls<kind, encoding>.Operands)> {
   let mayLoad = kind.Loads;
   let mayStore = kind.Stores;
   let Constraints = !if(!and(kind.TakesData, kind.Returns), "$vdata = $vdata_in", "");
@@ -210,8 +210,8 @@ multiclass ImageOperation<string name, ImageKind kind, list<int> counts, list<Im
   defvar data = !if(kind.Returns, registers, !if(kind.TakesData, [llvm_any_ty], []<LLVMType>));
   defvar variables = data # [llvm_any_ty, llvm_v8i32_ty] # !if(kind.Samples, [llvm_v4i32_ty], []<LLVMType>);
   def NAME : Intrinsic<!if(kind.Returns, [llvm_any_ty], []<LLVMType>), variables # !listsplat(llvm_i32_ty, 8),
-                       kind.Properties # !foreach(index, !range(8), ImmArg<ArgIndex<!add(!size(variables), index)>>),
-                       "image." # name, !if(kind.Loads, [SDNPMemOperand], !if(kind.Stores, [SDNPMemOperand], []<SDNodeProperty>))>;
+    kind.Properties # !foreach(index, !range(8), ImmArg<ArgIndex<!add(!size(variables), index)>>),
+    "image." # name, !if(kind.Loads, [SDNPMemOperand], !if(kind.Stores, [SDNPMemOperand], []<SDNodeProperty>))>;
   defvar operation = !cast<Intrinsic>(NAME);
   def : CustomSelect<operation, "refuse_image">;
 
@@ -224,9 +224,9 @@ multiclass ImageOperation<string name, ImageKind kind, list<int> counts, list<Im
         defvar opcode = NAME # !if(dwords, "_V" # !div(dwords, kind.Values), "") # "_V" # count # encoding.Suffix;
         defvar stored = !if(kind.TakesData, (ops type:$data), (ops));
         defvar source = !setdagop(!con(stored, address.Source, controls.Source), operation);
-        def "" # opcode : ImageInst<kind, encoding, !if(dwords, dwords, 1), address>;
+        def ""#opcode : ImageInst<kind, encoding, !if(dwords, dwords, 1), address>;
         def : Pat<!if(kind.Returns, (type source), source),
-                  !setdagop(!con(stored, address.Inputs, controls.Inputs), !cast<Instruction>(opcode))>;
+          !setdagop(!con(stored, address.Inputs, controls.Inputs), !cast<Instruction>(opcode))>;
       }
     }
 }
@@ -271,8 +271,8 @@ def IMAGE_FORMS : GenericTable {
 
 // No pattern matches an intrinsic, so it need not list its operands.
 class ImageCall<string name, ImageKind kind, string record, ImageDim dim> : Intrinsic<
-    !if(kind.Returns, [llvm_any_ty], []<LLVMType>), [], kind.Properties, "llvm.amdgcn.image." # name,
-    [SDNPVariadic]> {
+  !if(kind.Returns, [llvm_any_ty], []<LLVMType>), [], kind.Properties, "llvm.amdgcn.image." # name,
+  [SDNPVariadic]> {
   ImageForm Form = !cast<ImageForm>(record # "_form");
   ImageDim Dim = dim;
 }
@@ -329,7 +329,7 @@ defm "" : ImageAtomics<["pk_add_f16", "pk_add_bf16"], [1, 2], [ImagesGFX12]>;
 //===- Sampling ------------------------------------------------------------------------------===//
 
 defvar LevelDetails = [Detail<"">, Detail<".cl", 0, 1>, Detail<".b", 1, at_zero = "">,
-                       Detail<".b.cl", 1, 1, at_zero = ".cl">, Detail<".lz">, Detail<".l", 0, 1, at_zero = ".lz">];
+  Detail<".b.cl", 1, 1, at_zero = ".cl">, Detail<".lz">, Detail<".l", 0, 1, at_zero = ".lz">];
 defvar FineDetails = [Detail<".d", 0, 0, true>, Detail<".d.cl", 0, 1, true>];
 defvar CoarseDetails = [Detail<".cd", 0, 0, true>, Detail<".cd.cl", 0, 1, true>];
 
@@ -337,8 +337,8 @@ defvar CoarseDetails = [Detail<".cd", 0, 0, true>, Detail<".cd.cl", 0, 1, true>]
 class AddressSizes<list<ImageDim> dims, Detail detail, int extras, bit half_gradients, list<bit> half_coordinates> {
   list<int> All = !listflatten(!foreach(dim, dims, !foreach(halves, half_coordinates,
     !add(extras, detail.Before,
-         !if(detail.Gradients, !mul(2, !if(half_gradients, !div(!add(dim.Axes, 1), 2), dim.Axes)), 0),
-         !if(halves, !div(!add(dim.Coordinates, detail.After, 1), 2), !add(dim.Coordinates, detail.After))))));
+      !if(detail.Gradients, !mul(2, !if(half_gradients, !div(!add(dim.Axes, 1), 2), dim.Axes)), 0),
+      !if(halves, !div(!add(dim.Coordinates, detail.After, 1), 2), !add(dim.Coordinates, detail.After))))));
 }
 
 defvar NewSamplers = ImagesGFX10 # ImagesGFX11 # [SamplersGFX12];
@@ -359,21 +359,21 @@ multiclass Sampling<string stem, ImageKind kind, list<ImageDim> dims, list<Detai
         defvar dropped = !and(kind.Gathers, !not(!empty(offset)), !ne(detail.Name, ".lz"), !ne(name, "gather4.o"));
         defvar encodings = !if(dropped, ImagesGFX10, newer);
         defvar oldest = [ImagesGFX6] # !if(!eq(name, "sample"), [ImagesGFX90A], []<ImageEncoding>);
-        defm "" # Mnemonic<name>.Text : ImageOperation<name, kind, counts, oldest # encodings>;
+        defm ""#Mnemonic<name>.Text : ImageOperation<name, kind, counts, oldest # encodings>;
         if detail.Gradients then
-          defm "" # Mnemonic<name>.Text # _G16 : ImageOperation<name # ".g16", kind, halved, encodings>;
+          defm ""#Mnemonic<name>.Text#_G16 : ImageOperation<name # ".g16", kind, halved, encodings>;
         defvar record = Mnemonic<name>.Text;
         defvar at_zero = Mnemonic<stem # compare # detail.AtZero # offset>.Text;
-        def "" # record # _form
+        def ""#record#_form
             : ImageForm<kind, detail, record, at_zero, record # "_G16", !ne(offset, ""), !ne(compare, "")>;
         defm : ImageIntrinsics<name, kind, record, dims>;
         if !not(kind.Gathers) then {
-          defm "" # Mnemonic<name>.Text # _nortn
+          defm ""#Mnemonic<name>.Text#_nortn
               : ImageOperation<name # ".nortn", ImagePrefetch, whole, encodings>;
           if detail.Gradients then
-            defm "" # Mnemonic<name>.Text # _G16_nortn
+            defm ""#Mnemonic<name>.Text#_G16_nortn
                 : ImageOperation<name # ".g16.nortn", ImagePrefetch, halved, encodings>;
-          def "" # record # _nortn_form
+          def ""#record#_nortn_form
               : ImageForm<ImagePrefetch, detail, record # "_nortn", at_zero # "_nortn", record # "_G16_nortn",
                           !ne(offset, ""), !ne(compare, "")>;
           defm : ImageIntrinsics<name, ImagePrefetch, record # "_nortn", dims, ".nortn">;
@@ -391,6 +391,6 @@ foreach dwords = ImageSample.Sizes in
   foreach address = [i32, v2i32] in
     def : Rewrite<Lower,
       (DwordTypes<dwords>.Int (IMAGE_SAMPLE_LZ address:$address, v8i32:$rsrc, v4i32:$sampler, timm:$dmask, 1,
-                                               timm:$unorm, timm:$policy, timm:$a16, timm:$tfe, timm:$lwe, timm:$d16)),
+        timm:$unorm, timm:$policy, timm:$a16, timm:$tfe, timm:$lwe, timm:$d16)),
       (IMAGE_SAMPLE $address, $rsrc, $sampler, $dmask, 1, $unorm, $policy, $a16, $tfe, $lwe, $d16)>,
-      Requires<[HasGFX90AInsts]>;
+          Requires<[HasGFX90AInsts]>;

@@ -47,7 +47,7 @@ def : Pat<(argument_word $segment, timm:$index), (S_LOAD_DWORD_IMM $segment, (wo
 foreach size = 0...2 in
   foreach axis = 0...2 in {
     defvar name = "int_r600_read_" # ["ngroups", "global_size", "local_size"][size] # "_"
-                    # ["x", "y", "z"][axis];
+        # ["x", "y", "z"][axis];
     def name : Intrinsic<[llvm_i32_ty], [], [IntrNoMem]>;
     def : Rewrite<Lower, (!cast<Intrinsic>(name)),
                   (argument_word (int_amdgcn_kernarg_segment_ptr), !add(!mul(size, 3), axis))>,

@@ -91,8 +91,8 @@ defm "" : Extreme<umax, "MAX", "U">;
 class Bounded<SDNode minimum, SDNode maximum, string read>
     : PatFrag<(ops node:$a, node:$low, node:$high),
               (minimum (OneUse<Divergent<maximum>> $a, $low), $high),
-  "matches!([1, 2].map(|bound| dag." # read # "(operands[bound])), "
-    # "[Some(low), Some(high)] if low <= high)"> {
+              "matches!([1, 2].map(|bound| dag." # read # "(operands[bound])), "
+                # "[Some(low), Some(high)] if low <= high)"> {
   let PredicateCodeUsesOperands = true;
 }
 

@@ -122,11 +122,11 @@ foreach name = ["umin", "umax"] in {
   def int_amdgcn_wave_reduce_#name : Intrinsic<[llvm_anyint_ty], [Same, llvm_i32_ty],
                                                [IntrNoMem, IntrUniform, ImmArg<ArgIndex<1>>]>;
   def record : VectorInst<(outs SGPR_32:$sdst), (ins VSrc_32:$src, i32imm:$strategy)>, Pseudo,
-               Requires<[IsGFX8Plus]>;
+      Requires<[IsGFX8Plus]>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name) i32:$a, timm:$strategy),
             (!cast<Instruction>(record) $a, $strategy)>;
   def : Rewrite<Combine, (!cast<Intrinsic>("int_amdgcn_wave_reduce_" # name)
-                            Such<i32, [{ !dag.is_divergent(node) }]>:$a, timm), (i32 $a)>;
+    Such<i32, [{ !dag.is_divergent(node) }]>:$a, timm), (i32 $a)>;
 }
 
 //===- Permutations --------------------------------------------------------------------------===//
@@ -146,7 +146,7 @@ let Constraints = "$vdst = $old" in {
   foreach generation = 10...12 in
     def V_MOV_B32_dpp8_gfx#generation : VectorInst<(outs VGPR_32:$vdst),
       (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$fetch_inactive)>,
-      Requires<[!cast<Predicate>("IsGFX" # generation)]>;
+        Requires<[!cast<Predicate>("IsGFX" # generation)]>;
 }
 
 def : Pat<(int_amdgcn_update_dpp i32:$old, i32:$a, timm:$pattern, timm:$rows, timm:$banks,
@@ -157,7 +157,7 @@ def : Pat<(int_amdgcn_mov_dpp i32:$a, timm:$pattern, timm:$rows, timm:$banks, ti
 defvar ActiveLanesOnly = 0xe9;
 foreach generation = 10...12 in
   def : Pat<(int_amdgcn_mov_dpp8 i32:$a, timm:$pattern),
-            (!cast<Instruction>("V_MOV_B32_dpp8_gfx" # generation) $a, $a, $pattern, ActiveLanesOnly)>;
+    (!cast<Instruction>("V_MOV_B32_dpp8_gfx" # generation) $a, $a, $pattern, ActiveLanesOnly)>;
 
 // Their two flags are encoded as the choice of a half.
 def as_op_sel : SDNodeXForm<timm, [{ bits << 2 }]>;
@@ -167,14 +167,14 @@ foreach name = ["permlane16", "permlanex16"] in {
   def int_amdgcn_#name : OfAnyType<[Same, Same, llvm_i32_ty, llvm_i32_ty, llvm_i1_ty, llvm_i1_ty],
                                    [IntrDivergent] # ImmArgsAt<[4, 5]>.Properties>;
   def int_amdgcn_#name#_var : Intrinsic<[llvm_i32_ty],
-    !listsplat(llvm_i32_ty, 3) # [llvm_i1_ty, llvm_i1_ty],
-    [IntrNoMem, IntrDivergent] # ImmArgsAt<[3, 4]>.Properties>;
+                                        !listsplat(llvm_i32_ty, 3) # [llvm_i1_ty, llvm_i1_ty],
+                                        [IntrNoMem, IntrDivergent] # ImmArgsAt<[3, 4]>.Properties>;
 
   let Constraints = "$vdst = $old" in {
     def record#_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
       (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, SSrc_32:$src1,
            i32imm:$src2_modifiers, SSrc_32:$src2, VGPR_32:$old, OptionalImm:$op_sel)>,
-      Requires<[IsGFX10Plus]>;
+        Requires<[IsGFX10Plus]>;
     def record#_VAR_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
       (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, VGPR_32:$src1, VGPR_32:$old,
            OptionalImm:$op_sel)>, Requires<[IsGFX12]>;
@@ -205,7 +205,7 @@ foreach name = ["permute", "bpermute"] in {
   defvar record = "DS_" # !toupper(name) # "_B32";
   def int_amdgcn_ds_#name : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;
   def record : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset)>,
-               Requires<[IsGFX8Plus]>;
+      Requires<[IsGFX8Plus]>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_ds_" # name) (LdsAddress i32:$addr, i32:$offset), i32:$a),
             (!cast<Instruction>(record) $addr, $a, $offset)>;
 }
@@ -233,7 +233,7 @@ defm STRICT_WQM : ComputedIn<[int_amdgcn_strict_wqm], true>;
 def int_amdgcn_set_inactive : OfAnyType<[Same, Same], []>;
 let Defs = [SCC] in
 def V_SET_INACTIVE_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src, VSrc_32:$inactive)>,
-                         Pseudo;
+    Pseudo;
 def : Pat<(int_amdgcn_set_inactive i32:$a, i32:$inactive), (V_SET_INACTIVE_B32 $a, $inactive)>;
 // The inactive lanes keep what a chain function got in them.
 def int_amdgcn_set_inactive_chain_arg : Intrinsic<[llvm_any_ty], [Same, Same], [IntrNoMem, IntrConvergent]>;

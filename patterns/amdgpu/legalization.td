@@ -18,7 +18,7 @@ def : ExpandAction<DivisionNodes # CountNodes # OtherOverflows, [i32, i64]>;
 def : ExpandAction<[umullohi, smullohi, rotl, fshl], [i16, i32, i64]>;
 def : ExpandAction<[rotr, fshr, abs], [i16, i64]>;
 def : ExpandAction<ExtremeNodes # UnsignedLimits # SignedLimits
-                     # [mulhu, mulhs, uaddo, usubo, mul, ctpop, bswap, bitreverse, sext_inreg], [i64]>;
+    # [mulhu, mulhs, uaddo, usubo, mul, ctpop, bswap, bitreverse, sext_inreg], [i64]>;
 def : SplitAction<[uaddo_carry, usubo_carry], [i64]>;
 def : ExpandAction<UnsignedLimits, [i32]>, Requires<[Lacks<"INT_CLAMP">]>;
 def : ExpandAction<SignedLimits, [i16, i32]>, Requires<[Lacks<"ADD_NO_CARRY">]>;

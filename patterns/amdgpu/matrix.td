@@ -44,21 +44,21 @@ class Shapes<string result, string type, int k, int factor, list<Predicate> exis
 }
 
 defvar Mfmas = Shapes<"f32", "f32", 1, 1, AnyCore>.All # Shapes<"f32", "f16", 4, 2, AnyCore>.All
-  # Shapes<"i32", "i8", 4, 1, AnyCore, OldCores>.All # Shapes<"f32", "bf16", 2, 1, OldCores>.All
-  # Shapes<"f32", "bf16.1k", 4, 2, [HasGFX90AInsts]>.All
-  # [Mfma<"f64.4x4x4f64", 2, 2, [HasGFX90AInsts]>, Mfma<"f64.16x16x4f64", 2, 8, [HasGFX90AInsts]>]
-  # !foreach(name, ["i32.16x16x32.i8", "f32.16x16x8.xf32"]
-                     # !foreach(types, Fp8Pairs, "f32.16x16x32." # types),
-             Mfma<name, 2, 4, [HasGFX940Insts]>)
-  # !foreach(name, ["i32.32x32x16.i8", "f32.32x32x4.xf32"]
-                     # !foreach(types, Fp8Pairs, "f32.32x32x16." # types),
-             Mfma<name, 2, 16, [HasGFX940Insts]>);
+    # Shapes<"i32", "i8", 4, 1, AnyCore, OldCores>.All # Shapes<"f32", "bf16", 2, 1, OldCores>.All
+    # Shapes<"f32", "bf16.1k", 4, 2, [HasGFX90AInsts]>.All
+    # [Mfma<"f64.4x4x4f64", 2, 2, [HasGFX90AInsts]>, Mfma<"f64.16x16x4f64", 2, 8, [HasGFX90AInsts]>]
+    # !foreach(name, ["i32.16x16x32.i8", "f32.16x16x8.xf32"]
+                 # !foreach(types, Fp8Pairs, "f32.16x16x32." # types),
+               Mfma<name, 2, 4, [HasGFX940Insts]>)
+    # !foreach(name, ["i32.32x32x16.i8", "f32.32x32x4.xf32"]
+                 # !foreach(types, Fp8Pairs, "f32.32x32x16." # types),
+               Mfma<name, 2, 16, [HasGFX940Insts]>);
 
 def AccumulatesApart : Predicate<"!subtarget.has(Features::GFX90A_INSTS) || !subtarget.is_entry">;
 
 class MfmaInst<Mfma mfma, RegisterClass sums> : VectorInst<(outs sums:$vdst),
-    (ins Regs<mfma.Factor>.Vector:$a, Regs<mfma.Factor>.Vector:$b, sums:$sum, i32imm:$cbsz,
-         i32imm:$abid, i32imm:$blgp)> {
+  (ins Regs<mfma.Factor>.Vector:$a, Regs<mfma.Factor>.Vector:$b, sums:$sum, i32imm:$cbsz,
+       i32imm:$abid, i32imm:$blgp)> {
   let Uses = [MODE, EXEC];
   let Constraints = !if(!gt(mfma.Sum, 4), "@earlyclobber $vdst", "");
 }
@@ -72,7 +72,7 @@ foreach mfma = Mfmas in {
   defvar arguments = (ops $a, $b, $sum, $cbsz, $abid, $blgp);
 
   def mfma.Mir#_vgprcd_e64 : MfmaInst<mfma, Regs<mfma.Sum>.Vector>,
-                             Requires<mfma.Exists # [HasGFX90AInsts]>;
+      Requires<mfma.Exists # [HasGFX90AInsts]>;
   // A function may have only 64 vector registers, which the largest sum and its result would fill.
   defvar is_largest = !eq(mfma.Sum, 32);
   def : Pat<source, !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_vgprcd_e64"))>,
@@ -81,10 +81,10 @@ foreach mfma = Mfmas in {
   // gfx908 keeps sums in its accumulation registers only.
   if !or(is_largest, !eq(!head(mfma.Exists), Has<"MAI">)) then {
     def mfma.Mir#_e64 : MfmaInst<mfma, !cast<RegisterClass>("AReg_" # sum.Size)>,
-                        Requires<mfma.Exists>;
+        Requires<mfma.Exists>;
     def : Pat<source, (COPY_TO_REGCLASS
-                        (sum !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_e64"))),
-                        Regs<mfma.Sum>.Vector)>,
+      (sum !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_e64"))),
+      Regs<mfma.Sum>.Vector)>,
           Requires<[!if(is_largest, AccumulatesApart, LacksGFX90AInsts)]>;
   }
 }
@@ -97,17 +97,17 @@ foreach side = [16, 32] in {
   defvar of_shorts = "f32." # shape # !div(512, side) # ".";
   defvar of_bytes = shape # !div(1024, side) # ".";
   foreach name = [of_shorts # "f16", of_shorts # "bf16", "i32." # of_bytes # "i8"]
-                   # !foreach(types, Fp8Pairs, "f32." # of_bytes # types) in {
+      # !foreach(types, Fp8Pairs, "f32." # of_bytes # types) in {
     defvar record = MatrixName<"smfmac." # name>.Mir # "_e64";
     def record : VectorInst<(outs Regs<dwords>.Vector:$vdst),
-        (ins VReg_64:$a, VReg_128:$b, VGPR_32:$index, i32imm:$cbsz, i32imm:$abid,
-             Regs<dwords>.Vector:$sum)> {
+      (ins VReg_64:$a, VReg_128:$b, VGPR_32:$index, i32imm:$cbsz, i32imm:$abid,
+           Regs<dwords>.Vector:$sum)> {
       let Uses = [MODE, EXEC];
       let Constraints = "$vdst = $sum";
       let Predicates = [HasGFX940Insts];
     }
     def : Pat<(sum (MatrixIntrinsic<"smfmac." # name, 6, [4, 5]> v2i32:$a, v4i32:$b, sum:$sum,
-                      i32:$index, (i32 timm:$cbsz), (i32 timm:$abid))),
+      i32:$index, (i32 timm:$cbsz), (i32 timm:$abid))),
               (!cast<Instruction>(record) $a, $b, $index, $cbsz, $abid, $sum)>;
   }
 }
@@ -125,8 +125,8 @@ def sum_half : SDNodeXForm<timm, [{ 8 | bits << 2 }]>;
 multiclass WaveProduct<Intrinsic operator, int dwords, dag source, dag inputs, dag arguments,
                        int controls> {
   def NAME : VectorInst<(outs Regs<dwords>.Vector:$vdst),
-    !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
-                      !foreach(index, !range(controls), "control" # index)))> {
+                        !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
+                                          !foreach(index, !range(controls), "control" # index)))> {
     let Constraints = "@earlyclobber $vdst, $vdst = $sum";
   }
   def : Pat<(DwordTypes<dwords>.Int !setdagop(source, operator)),
@@ -148,8 +148,8 @@ multiclass FreshProduct<Intrinsic operator, int dwords, dag factors, dag more, d
   defvar sum = DwordTypes<dwords>.Int;
   let Constraints = "@earlyclobber $vdst" in
   def NAME : VectorInst<(outs Regs<dwords>.Vector:$vdst),
-    !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
-                      !foreach(index, !range(controls), "control" # index)))>;
+                        !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
+                                          !foreach(index, !range(controls), "control" # index)))>;
   let AddedComplexity = 10 in
   def : Pat<(sum !setdagop(!con(factors, (ops (ConstantMatrix<sum> i32:$sum)), more), operator)),
             !setdagop(arguments, !cast<Instruction>(NAME))>;
@@ -166,9 +166,9 @@ class Matrices<int a, int b, int sum> {
   dag Negated = (ops (Modified<DwordTypes<a>.Int, "matrix_factor"> DwordTypes<a>.Int:$a, i32:$ma),
                      (Modified<DwordTypes<b>.Int, "matrix_factor"> DwordTypes<b>.Int:$b, i32:$mb));
   dag HalfSum = (ops (Modified<DwordTypes<sum>.Int, "matrix_half_sum">
-                        DwordTypes<sum>.Int:$sum, i32:$msum));
+    DwordTypes<sum>.Int:$sum, i32:$msum));
   dag FloatSum = (ops (Modified<DwordTypes<sum>.Int, "matrix_float_sum">
-                         DwordTypes<sum>.Int:$sum, i32:$msum));
+    DwordTypes<sum>.Int:$sum, i32:$msum));
   dag Bare = (ins Regs<a>.Vector:$a, Regs<b>.Vector:$b);
   dag Factors = (ins i32imm:$ma, Regs<a>.Vector:$a, i32imm:$mb, Regs<b>.Vector:$b);
   dag BareSum = (ins Regs<sum>.Vector:$sum);
@@ -185,101 +185,101 @@ defvar clamp_flag = (ops (i1 timm:$clamp));
 foreach wave = Waves in
   foreach generation = [IsGFX11, IsGFX12] in
     let Predicates = [wave.Condition, generation] in {
-  defvar is_new = !eq(generation, IsGFX12);
-  defvar suffix = !if(is_new, "_w" # wave.Lanes # "_twoaddr", "_twoaddr_w" # wave.Lanes);
-  defvar fresh = "_w" # wave.Lanes # "_threeaddr";
-  // The dwords of 16 by 16 elements of 32 bits, and of a factor of 16 bits. gfx11 repeats the
-  // factors in each 16 lanes.
-  defvar full = !div(256, wave.Lanes);
-  defvar shorts = !if(is_new, !div(full, 2), 8);
+      defvar is_new = !eq(generation, IsGFX12);
+      defvar suffix = !if(is_new, "_w" # wave.Lanes # "_twoaddr", "_twoaddr_w" # wave.Lanes);
+      defvar fresh = "_w" # wave.Lanes # "_threeaddr";
+      // The dwords of 16 by 16 elements of 32 bits, and of a factor of 16 bits. gfx11 repeats the
+      // factors in each 16 lanes.
+      defvar full = !div(256, wave.Lanes);
+      defvar shorts = !if(is_new, !div(full, 2), 8);
 
-  foreach type = ["f16", "bf16"] in {
-    defvar wide = "wmma.f32.16x16x16." # type;
-    defvar m = Matrices<shorts, shorts, full>;
-    defvar folds = !and(is_new, !eq(type, "f16"));
-    defvar sources = !if(folds, m.Negated, !con(m.A, m.B));
-    defvar factors = !if(folds, (ops $ma, $a, $mb, $b), plain_factors);
-    defm MatrixName<wide>.Mir#suffix : WaveProduct<MatrixIntrinsic<wide, 3, []>, full,
-      !con(sources, !if(is_new, m.FloatSum, m.Sum)), !con(m.Factors, m.ModifiedSum),
-      !con(factors, !if(is_new, folded_sum, plain_sum)), 2>;
-    if is_new then
-      defm MatrixName<wide>.Mir#fresh : FreshProduct<MatrixIntrinsic<wide, 3, []>, full, sources,
-        (ops), !con(m.Factors, constant_sum), !con(factors, plain_sum), 2>;
+      foreach type = ["f16", "bf16"] in {
+        defvar wide = "wmma.f32.16x16x16." # type;
+        defvar m = Matrices<shorts, shorts, full>;
+        defvar folds = !and(is_new, !eq(type, "f16"));
+        defvar sources = !if(folds, m.Negated, !con(m.A, m.B));
+        defvar factors = !if(folds, (ops $ma, $a, $mb, $b), plain_factors);
+        defm MatrixName<wide>.Mir#suffix : WaveProduct<MatrixIntrinsic<wide, 3, []>, full,
+          !con(sources, !if(is_new, m.FloatSum, m.Sum)), !con(m.Factors, m.ModifiedSum),
+          !con(factors, !if(is_new, folded_sum, plain_sum)), 2>;
+        if is_new then
+          defm MatrixName<wide>.Mir#fresh : FreshProduct<MatrixIntrinsic<wide, 3, []>, full, sources,
+            (ops), !con(m.Factors, constant_sum), !con(factors, plain_sum), 2>;
 
-    defvar dwords = !if(is_new, shorts, full);
-    defvar n = Matrices<shorts, shorts, dwords>;
-    foreach tied = !if(is_new, [""], ["", ".tied"]) in {
-      defvar narrow = "wmma." # type # ".16x16x16." # type # tied;
-      defm MatrixName<narrow>.Mir#suffix : WaveProduct<MatrixIntrinsic<narrow, 4, [3]>, dwords,
-        !con(sources, !if(folds, n.HalfSum, n.Sum), !if(is_new, (ops (i1 0)), (ops (i1 timm:$half)))),
-        !con(n.Factors, n.ModifiedSum),
-        !con(factors, !cond(folds: folded_sum, is_new: plain_sum,
-                            true: (ops (sum_half $half), $sum))),
-        !if(is_new, 2, 4)>;
-    }
-  }
-
-  foreach shape = [[16, 8], [16, 4]] # !if(is_new, [[32, 4]], []<list<int>>) in {
-    defvar name = "wmma.i32.16x16x" # shape[0] # ".iu" # shape[1];
-    defvar dwords = !div(!add(!mul(shorts, shape[0], shape[1]), 255), 256);
-    defvar m = Matrices<dwords, dwords, full>;
-    defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 6, [0, 2, 5]>, full,
-      !con(m.Signed, clamp_flag),
-      !con(m.Factors, !if(is_new, m.BareSum, m.ModifiedSum), (ins i1imm:$clamp)),
-      !con(signed_factors, !if(is_new, (ops $sum), plain_sum), (ops $clamp)), !if(is_new, 1, 2)>;
-    if is_new then
-      defm MatrixName<name>.Mir#fresh : FreshProduct<MatrixIntrinsic<name, 6, [0, 2, 5]>, full,
-        !con((ops (i1 timm:$sa)), m.A, (ops (i1 timm:$sb)), m.B), clamp_flag,
-        !con(m.Factors, (ins i32imm:$sum, i1imm:$clamp)), !con(signed_factors, (ops $sum, $clamp)), 1>;
-  }
-
-  if is_new then {
-    defvar bytes = !div(shorts, 2);
-    // A key says which part of its register an index is.
-    defvar short_index = (ops (Modified<i32, "matrix_short_index"> i32:$index, i32:$key));
-    defvar index = !if(!eq(wave, Wave32), short_index,
-                       (ops (Modified<i32, "matrix_byte_index"> i32:$index, i32:$key)));
-    defvar index_input = (ins VGPR_32:$index, i32imm:$key);
-
-    foreach types = Fp8Pairs in {
-      defvar dense = "wmma.f32.16x16x16." # types;
-      defvar m = Matrices<bytes, bytes, full>;
-      defm MatrixName<dense>.Mir#suffix : WaveProduct<MatrixIntrinsic<dense, 3, []>, full,
-        !con(m.A, m.B, m.FloatSum), !con(m.Bare, m.ModifiedSum), !con((ops $a, $b), folded_sum), 2>;
-      defm MatrixName<dense>.Mir#fresh : FreshProduct<MatrixIntrinsic<dense, 3, []>, full,
-        !con(m.A, m.B), (ops), !con(m.Bare, constant_sum), !con((ops $a, $b), plain_sum), 2>;
-
-      defvar sparse = "swmmac.f32.16x16x32." # types;
-      defvar n = Matrices<bytes, shorts, full>;
-      defm MatrixName<sparse>.Mir#suffix : WaveProduct<MatrixIntrinsic<sparse, 4, []>, full,
-        !con(n.Plain, index), !con(n.Bare, n.BareSum, index_input),
-        (ops $a, $b, $sum, $index, $key), 0>;
-    }
-
-    foreach type = ["f16", "bf16"] in
-      foreach result = ["f32", type] in {
-        defvar name = "swmmac." # result # ".16x16x32." # type;
-        defvar dwords = !if(!eq(result, "f32"), full, shorts);
-        defvar m = Matrices<shorts, full, dwords>;
-        defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 4, []>, dwords,
-          !con(!if(!eq(type, "f16"), !con(m.Negated, m.Sum), m.Plain), index),
-          !con(m.Factors, m.BareSum, index_input),
-          !con(!if(!eq(type, "f16"), (ops $ma, $a, $mb, $b), plain_factors),
-               (ops $sum, $index, $key)), 2>;
+        defvar dwords = !if(is_new, shorts, full);
+        defvar n = Matrices<shorts, shorts, dwords>;
+        foreach tied = !if(is_new, [""], ["", ".tied"]) in {
+          defvar narrow = "wmma." # type # ".16x16x16." # type # tied;
+          defm MatrixName<narrow>.Mir#suffix : WaveProduct<MatrixIntrinsic<narrow, 4, [3]>, dwords,
+            !con(sources, !if(folds, n.HalfSum, n.Sum), !if(is_new, (ops (i1 0)), (ops (i1 timm:$half)))),
+            !con(n.Factors, n.ModifiedSum),
+            !con(factors, !cond(folds: folded_sum, is_new: plain_sum,
+                                true: (ops (sum_half $half), $sum))),
+            !if(is_new, 2, 4)>;
+        }
       }
 
-    foreach shape = [[32, 8], [32, 4], [64, 4]] in {
-      defvar name = "swmmac.i32.16x16x" # shape[0] # ".iu" # shape[1];
-      defvar dense = !div(!mul(shorts, shape[0], shape[1]), 256);
-      defvar m = Matrices<!div(!add(dense, 1), 2), dense, full>;
-      // An index that fills its register needs no key to say which part of it to read.
-      defvar has_key = !or(!ne(shape[0], 64), !eq(wave, Wave64));
-      defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 7, [0, 2, 6]>, full,
-        !con(m.Signed, !cond(!not(has_key): (ops i32:$index), !eq(shape[1], 4): short_index,
-                             true: index), clamp_flag),
-        !con(m.Factors, m.BareSum, !if(has_key, index_input, (ins VGPR_32:$index)),
-             (ins i1imm:$clamp)),
-        !con(signed_factors, (ops $sum, $index), !if(has_key, (ops $key), (ops)), (ops $clamp)), 1>;
+      foreach shape = [[16, 8], [16, 4]] # !if(is_new, [[32, 4]], []<list<int>>) in {
+        defvar name = "wmma.i32.16x16x" # shape[0] # ".iu" # shape[1];
+        defvar dwords = !div(!add(!mul(shorts, shape[0], shape[1]), 255), 256);
+        defvar m = Matrices<dwords, dwords, full>;
+        defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 6, [0, 2, 5]>, full,
+          !con(m.Signed, clamp_flag),
+          !con(m.Factors, !if(is_new, m.BareSum, m.ModifiedSum), (ins i1imm:$clamp)),
+          !con(signed_factors, !if(is_new, (ops $sum), plain_sum), (ops $clamp)), !if(is_new, 1, 2)>;
+        if is_new then
+          defm MatrixName<name>.Mir#fresh : FreshProduct<MatrixIntrinsic<name, 6, [0, 2, 5]>, full,
+            !con((ops (i1 timm:$sa)), m.A, (ops (i1 timm:$sb)), m.B), clamp_flag,
+            !con(m.Factors, (ins i32imm:$sum, i1imm:$clamp)), !con(signed_factors, (ops $sum, $clamp)), 1>;
+      }
+
+      if is_new then {
+        defvar bytes = !div(shorts, 2);
+        // A key says which part of its register an index is.
+        defvar short_index = (ops (Modified<i32, "matrix_short_index"> i32:$index, i32:$key));
+        defvar index = !if(!eq(wave, Wave32), short_index,
+                           (ops (Modified<i32, "matrix_byte_index"> i32:$index, i32:$key)));
+        defvar index_input = (ins VGPR_32:$index, i32imm:$key);
+
+        foreach types = Fp8Pairs in {
+          defvar dense = "wmma.f32.16x16x16." # types;
+          defvar m = Matrices<bytes, bytes, full>;
+          defm MatrixName<dense>.Mir#suffix : WaveProduct<MatrixIntrinsic<dense, 3, []>, full,
+            !con(m.A, m.B, m.FloatSum), !con(m.Bare, m.ModifiedSum), !con((ops $a, $b), folded_sum), 2>;
+          defm MatrixName<dense>.Mir#fresh : FreshProduct<MatrixIntrinsic<dense, 3, []>, full,
+            !con(m.A, m.B), (ops), !con(m.Bare, constant_sum), !con((ops $a, $b), plain_sum), 2>;
+
+          defvar sparse = "swmmac.f32.16x16x32." # types;
+          defvar n = Matrices<bytes, shorts, full>;
+          defm MatrixName<sparse>.Mir#suffix : WaveProduct<MatrixIntrinsic<sparse, 4, []>, full,
+            !con(n.Plain, index), !con(n.Bare, n.BareSum, index_input),
+            (ops $a, $b, $sum, $index, $key), 0>;
+        }
+
+        foreach type = ["f16", "bf16"] in
+          foreach result = ["f32", type] in {
+            defvar name = "swmmac." # result # ".16x16x32." # type;
+            defvar dwords = !if(!eq(result, "f32"), full, shorts);
+            defvar m = Matrices<shorts, full, dwords>;
+            defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 4, []>, dwords,
+              !con(!if(!eq(type, "f16"), !con(m.Negated, m.Sum), m.Plain), index),
+              !con(m.Factors, m.BareSum, index_input),
+              !con(!if(!eq(type, "f16"), (ops $ma, $a, $mb, $b), plain_factors),
+                   (ops $sum, $index, $key)), 2>;
+          }
+
+        foreach shape = [[32, 8], [32, 4], [64, 4]] in {
+          defvar name = "swmmac.i32.16x16x" # shape[0] # ".iu" # shape[1];
+          defvar dense = !div(!mul(shorts, shape[0], shape[1]), 256);
+          defvar m = Matrices<!div(!add(dense, 1), 2), dense, full>;
+          // An index that fills its register needs no key to say which part of it to read.
+          defvar has_key = !or(!ne(shape[0], 64), !eq(wave, Wave64));
+          defm MatrixName<name>.Mir#suffix : WaveProduct<MatrixIntrinsic<name, 7, [0, 2, 6]>, full,
+            !con(m.Signed, !cond(!not(has_key): (ops i32:$index), !eq(shape[1], 4): short_index,
+                                 true: index), clamp_flag),
+            !con(m.Factors, m.BareSum, !if(has_key, index_input, (ins VGPR_32:$index)),
+                 (ins i1imm:$clamp)),
+            !con(signed_factors, (ops $sum, $index), !if(has_key, (ops $key), (ops)), (ops $clamp)), 1>;
+        }
+      }
     }
-  }
-}

@@ -20,10 +20,10 @@ def uncast : OperandFrags<(ops $value), [Yield<(bitconvert $x), (ops $x)>, Yield
 // The register that holds a 16-bit value, and whether it holds it in the high half.
 def half_of_register : OperandFrags<(ops $register, timm:$is_high),
   !listflatten(!foreach(type, [v2i16, v2f16], !foreach(lane, [0, 1],
-                        Yield<(uncast (extractelt (type (uncast $x)), lane)), (ops $x, lane)>)))
-  # [Yield<(uncast (trunc (i32 (srl (uncast $x), 16)))), (ops $x, 1)>,
-     Yield<(uncast (trunc (i32 (uncast $x)))), (ops $x, 0)>,
-     Yield<(uncast $x), (ops $x, 0)>]>;
+    Yield<(uncast (extractelt (type (uncast $x)), lane)), (ops $x, lane)>)))
+    # [Yield<(uncast (trunc (i32 (srl (uncast $x), 16)))), (ops $x, 1)>,
+       Yield<(uncast (trunc (i32 (uncast $x)))), (ops $x, 0)>,
+       Yield<(uncast $x), (ops $x, 0)>]>;
 
 // llc would fold a 32-bit constant into a source as if it were one half.
 def no_constant : PatLeaf<(Any srcvalue), [{ dag.as_bits(node).is_none() }]>;
@@ -33,7 +33,7 @@ def of_lanes : ImmXForm<(ops $both, $low, $high, $low_half, $high_half),
                         [{ (both * 3) ^ (low | high << 1 | low_half << 2 | high_half << 3) }]>;
 def packed_modifiers : Modifiers<[
   Yield<(negation_modifiers (build_vector (negation_modifiers (half_of_register no_constant:$x, $low_half), $low),
-                                          (negation_modifiers (half_of_register $x, $high_half), $high)), $both),
+    (negation_modifiers (half_of_register $x, $high_half), $high)), $both),
         (ops $x, (of_lanes $both, $low, $high, $low_half, $high_half))>,
   Yield<(negation_modifiers $x, $both), (ops $x, (of_lanes $both, 0, 0, 0, 1))>]>;
 

@@ -57,7 +57,7 @@ foreach operator = [fneg, fabs] in
 
 // It takes modifiers and no selector, but is a float instruction, which may change what is not canonical.
 def V_PACK_B32_F16 : VALU<v2f16, [f16, f16], Layout<true, ["clamp", "op_sel"], true>>,
-                     Requires<[IsGFX9Plus]>;
+    Requires<[IsGFX9Plus]>;
 def canonical_pair : WithOperands<build_vector, 2, [{
   dag.is_divergent(node) && float::is_canonical(subtarget, dag, node)
 }]>;
@@ -188,7 +188,7 @@ foreach sign = ["s", "u"] in
 
 multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, string feature> {
   def NAME : Packed<result, [source, source, result], !if(result.isFP, PackedFloat, PackedInt)>,
-             Requires<[Has<feature>]>;
+      Requires<[Has<feature>]>;
   defvar instruction = !cast<VALU>(NAME);
 
   def : Pat<(operator source:$a, source:$b, result:$sum, timm:$clamp),
@@ -241,7 +241,7 @@ foreach lanes = [4, 8] in {
     [llvm_i1_ty, llvm_i32_ty, llvm_i1_ty, llvm_i32_ty, llvm_i32_ty, llvm_i1_ty],
     [IntrNoMem] # ImmArgsAt<[0, 2, 5]>.Properties>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_sudot" # lanes) timm:$sa, i32:$a, timm:$sb, i32:$b,
-                                                           i32:$sum, timm:$clamp),
+                                                          i32:$sum, timm:$clamp),
             (!cast<VALU>(name) (signedness $sa), $a, (signedness $sb), $b, Unchanged, $sum,
                                (as_unsigned $clamp))>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_sdot" # lanes) i32:$a, i32:$b, i32:$sum, timm:$clamp),

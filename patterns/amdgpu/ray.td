@@ -28,7 +28,7 @@ class RayNode<string name, int operands> : SDNode<"GCNISD::" # name,
 multiclass RayIntersection<ValueType pointer, bit halves> {
   defvar direction = !if(halves, v3f16, v3f32);
   defvar call = (int_amdgcn_image_bvh_intersect_ray pointer:$node, f32:$length, v3f32:$origin,
-                                                    direction:$direction, direction:$inverse, v4i32:$rsrc);
+    direction:$direction, direction:$inverse, v4i32:$rsrc);
 
   // gfx10 takes a list of dwords.
   defvar dwords = !con(
@@ -36,7 +36,7 @@ multiclass RayIntersection<ValueType pointer, bit halves> {
     (ops (i32 (bitconvert $length))), Dwords<"origin">.All,
     !if(halves, (ops Halves<"direction", 0, "direction", 1>.Dword, Halves<"direction", 2, "inverse", 0>.Dword,
                      Halves<"inverse", 1, "inverse", 2>.Dword),
-                !con(Dwords<"direction">.All, Dwords<"inverse">.All)));
+        !con(Dwords<"direction">.All, Dwords<"inverse">.All)));
   defvar count = !size(dwords);
   def _listed : RayNode<NAME # "_LISTED", 2>;
   defvar listed = !cast<SDNode>(NAME # "_listed");
@@ -45,11 +45,11 @@ multiclass RayIntersection<ValueType pointer, bit halves> {
   foreach separate = [false, true] in {
     defvar address = ImageAddress<count, !if(separate, count, 1)>;
     defvar opcode = NAME # !if(separate, "_nsa_gfx10", "_sa_gfx10");
-    def "" # opcode : RayInst<address.Operands>,
+    def ""#opcode : RayInst<address.Operands>,
         Requires<[IsGFX10, Has<"GFX10_A_ENCODING">]
                    # !if(separate, [HasNSA, Has<"GFX10_3_INSTS">], []<Predicate>)>;
     def : Pat<!setdagop(!con(address.Source, (ops v4i32:$rsrc)), listed),
-              !setdagop(!con(address.Inputs, (ops $rsrc, !if(halves, 1, 0))), !cast<Instruction>(opcode))>;
+      !setdagop(!con(address.Inputs, (ops $rsrc, !if(halves, 1, 0))), !cast<Instruction>(opcode))>;
   }
 
   // Later ones take each part whole. Half directions pair up with their inverses, lane by lane.
@@ -61,7 +61,7 @@ multiclass RayIntersection<ValueType pointer, bit halves> {
       $rsrc)>, Requires<[IsGFX11Plus]>;
   foreach is_gfx12 = [false, true] in {
     defvar opcode = NAME # !if(is_gfx12, "_gfx12", "_nsa_gfx11");
-    def "" # opcode : RayInst<!con(
+    def ""#opcode : RayInst<!con(
       (ins RegsFor<pointer>.Vector:$node, VGPR_32:$length, VReg_96:$origin, VReg_96:$direction),
       !if(halves, (ins), (ins VReg_96:$inverse)))>, Requires<[!if(is_gfx12, IsGFX12Plus, IsGFX11)]>;
     defvar instruction = !cast<Instruction>(opcode);

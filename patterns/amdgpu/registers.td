@@ -135,7 +135,7 @@ class Regs<int dwords> {
   RegisterClass Vector = !if(!eq(dwords, 1), VGPR_32,
                              !cast<RegisterClass>("VReg_" # !mul(dwords, 32)));
   RegisterClass Scalar = !cast<RegisterClass>(!if(!le(dwords, 2), "SReg_", "SGPR_")
-                                              # !mul(dwords, 32));
+                                                # !mul(dwords, 32));
   // What a scalar load may write.
   RegisterClass Loaded = !cond(!eq(dwords, 1): SReg_32_XM0_XEXEC, !eq(dwords, 2): SReg_64_XEXEC,
                                true: Scalar);

@@ -2,7 +2,7 @@
 
 def int_amdgcn_s_buffer_load : Intrinsic<[llvm_any_ty], [llvm_v4i32_ty, llvm_i32_ty, llvm_i32_ty],
                                          [IntrNoMem, ImmArg<ArgIndex<2>>], "", [SDNPMemOperand]>,
-                               BufferCall<"s", "buffer.load", 0>;
+    BufferCall<"s", "buffer.load", 0>;
 
 // The load once it is known to be scalar. Its operands are the intrinsic's: the descriptor, the
 // offset in bytes and the cache policy.
@@ -33,7 +33,7 @@ multiclass RefusesBit<SDPatternOperator load, int number, string message, list<P
 
 multiclass NoScalarBit<int number, string name, list<Predicate> conditions>
     : RefusesBit<SIsbuffer_load, number,
-                 "a scalar buffer load has no " # name # " (cache policy bit " # number # ")", conditions>;
+      "a scalar buffer load has no " # name # " (cache policy bit " # number # ")", conditions>;
 
 defm : NoScalarBit<0, "glc", [IsBeforeGFX8]>;
 defm : NoScalarBit<1, "slc", [IsBeforeGFX12]>;
@@ -79,7 +79,7 @@ def SMRDBufferSgprImm : ComplexPattern<i32, 2, "scalar_buffer_offset", [], [], 3
 }
 
 class ScalarBufferLoad<int dwords, dag offsets> : ScalarInst<
-    (outs Regs<dwords>.Loaded:$sdst), !con((ins SGPR_128:$sbase), offsets, (ins i32imm:$cpol))> {
+  (outs Regs<dwords>.Loaded:$sdst), !con((ins SGPR_128:$sbase), offsets, (ins i32imm:$cpol))> {
   let mayLoad = true;
 }
 
@@ -89,7 +89,7 @@ multiclass SMLoad_Pattern<SDPatternOperator load, int dwords, list<Predicate> co
   defvar has_old_forms = !empty(conditions);
   def _IMM : ScalarBufferLoad<dwords, (ins i32imm:$offset)>, Requires<conditions>;
   def _SGPR_IMM : ScalarBufferLoad<dwords, (ins SReg_32:$soffset, i32imm:$offset)>,
-                  Requires<conditions # [IsGFX9Plus]>;
+      Requires<conditions # [IsGFX9Plus]>;
   defvar immediate = !cast<Instruction>(NAME # "_IMM");
   defvar both = !cast<Instruction>(NAME # "_SGPR_IMM");
 
@@ -112,7 +112,7 @@ multiclass SMLoad_Pattern<SDPatternOperator load, int dwords, list<Predicate> co
     def _IMM_ci : ScalarBufferLoad<dwords, (ins i32imm:$offset)>, Requires<[IsGFX7]>;
     def _SGPR : ScalarBufferLoad<dwords, (ins SReg_32:$soffset)>, Requires<[IsBeforeGFX12]>;
     def : Pat<(type (load v4i32:$sbase, whole_dwords:$offset, timm:$policy)),
-              (!cast<Instruction>(NAME # "_IMM_ci") $sbase, (smrd_units $offset), (ScalarPolicy $policy))>;
+      (!cast<Instruction>(NAME # "_IMM_ci") $sbase, (smrd_units $offset), (ScalarPolicy $policy))>;
     def : Pat<(type (load v4i32:$sbase, i32:$soffset, timm:$policy)),
               (!cast<Instruction>(NAME # "_SGPR") $sbase, $soffset, (ScalarPolicy $policy))>,
           Requires<[IsBeforeGFX9]>;
@@ -133,12 +133,12 @@ foreach memory = [i8, i16] in
 
 multiclass LoadsPerLane<string mnemonic, int dwords, ValueType memory, bit signed = false> {
   defvar load = !if(!lt(memory.Size, 32), BufferAccess<int_amdgcn_s_buffer_load, 3, memory, signed, false>,
-                                          int_amdgcn_s_buffer_load);
+                    int_amdgcn_s_buffer_load);
   foreach encoding = BufferEncodings in
     foreach mode = [MubufOffsetMode, MubufOffenMode] in {
       defvar no_offset = !if(!empty(encoding.Name), (ops (i32 0)), (ops SGPR_NULL));
       def : Pat<(DwordTypes<dwords>.Int
-                  !setdagop(!con(mode.Source, (ops timm:$policy)), load)),
+        !setdagop(!con(mode.Source, (ops timm:$policy)), load)),
                 !setdagop(!con(mode.Address, (ops $descriptor), no_offset,
                                (ops $offset, (VectorPolicy $policy), (extract_swz $policy))),
                           !cast<Instruction>(mnemonic # encoding.Name # mode.Name))> {
@@ -164,5 +164,5 @@ foreach dwords = [8, 16] in {
   def : Rewrite<Lower,
     (DwordTypes<dwords>.Int (int_amdgcn_s_buffer_load v4i32:$descriptor, i32:$offset, timm:$policy)),
     (concat_vectors (half (int_amdgcn_s_buffer_load $descriptor, $offset, $policy)),
-                    (half (int_amdgcn_s_buffer_load $descriptor, (add $offset, !mul(dwords, 2)), $policy)))>;
+      (half (int_amdgcn_s_buffer_load $descriptor, (add $offset, !mul(dwords, 2)), $policy)))>;
 }

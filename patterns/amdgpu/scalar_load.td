@@ -17,8 +17,8 @@ class ScalarMode<string suffix, Address address, dag operands, list<Predicate> p
 }
 
 def ScalarImmediate : ScalarMode<"_IMM",
-  Address<i64, "scalar_address", (ops i64:$sbase, timm:$offset)>,
-  (ins SReg_64:$sbase, i32imm:$offset), [], 0>;
+                                 Address<i64, "scalar_address", (ops i64:$sbase, timm:$offset)>,
+                                 (ins SReg_64:$sbase, i32imm:$offset), [], 0>;
 def ScalarRegister : ScalarMode<"_SGPR",
   Address<i64, "scalar_register_address", (ops i64:$sbase, i32:$soffset)>,
   (ins SReg_64:$sbase, SReg_32:$soffset), [IsBeforeGFX12], 10> {
@@ -65,7 +65,7 @@ foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
   foreach suffix = !if(!eq(mode, ScalarLiteral), [""], ["", "_ec"]) in {
     defvar four = !cast<Instruction>("S_LOAD_DWORDX4" # mode.Suffix # suffix);
     let Predicates = mode.ChosenIf # [Not<HasScalarDwordx3>]
-                       # !if(!empty(suffix), []<Predicate>, [ReplaysLoads]),
+        # !if(!empty(suffix), []<Predicate>, [ReplaysLoads]),
         AddedComplexity = !add(mode.Rank, !size(suffix)) in
     def : Pat<(v3i32 (Scalar<load> mode.Matched)),
               (v3i32 (EXTRACT_SUBREG (v4i32 !setdagop(arguments, four)), sub0_sub1_sub2))>;

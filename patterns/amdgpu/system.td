@@ -28,8 +28,8 @@ defvar Commands = [
   Command<"s_dcache_inv">, Command<"s_dcache_inv_vol", [], [IsGFX7Plus, IsBeforeGFX10]>,
   Command<"s_dcache_wb", [], [IsGFX8Plus, Lacks<"GFX10_3_INSTS">]>,
   Command<"s_dcache_wb_vol", [], [IsGFX8Plus, IsBeforeGFX10]>]
-  # !foreach(counter, ["load", "store", "sample", "bvh", "exp", "ds", "km"],
-             Command<"s_wait_" # counter # "cnt", [i16], [IsGFX12]>);
+    # !foreach(counter, ["load", "store", "sample", "bvh", "exp", "ds", "km"],
+               Command<"s_wait_" # counter # "cnt", [i16], [IsGFX12]>);
 
 foreach command = Commands in {
   defvar types = command.Operands;
@@ -123,7 +123,7 @@ def : Pat<(int_amdgcn_s_wait_event_export_ready), (S_WAIT_EVENT 2)>, Requires<[I
 
 def int_amdgcn_s_get_waveid_in_workgroup : Effect<[llvm_i32_ty], [], []>;
 def S_GET_WAVEID_IN_WORKGROUP : SystemInst<(outs SReg_32_XM0_XEXEC:$sdst), (ins)>,
-                                Requires<[IsGFX10, Lacks<"GFX10_3_INSTS">]>;
+    Requires<[IsGFX10, Lacks<"GFX10_3_INSTS">]>;
 def : Pat<(int_amdgcn_s_get_waveid_in_workgroup), (S_GET_WAVEID_IN_WORKGROUP)>;
 
 def int_amdgcn_pops_exiting_wave_id : Effect<[llvm_i32_ty], [], []>;
@@ -133,8 +133,8 @@ def : Pat<(int_amdgcn_pops_exiting_wave_id), (S_MOV_B32_sideeffects (i32 SRC_POP
 
 // These invalidate the vector unit's first cache.
 foreach command = [Command<"buffer_wbinvl1", [], [IsBeforeGFX10, Not<HasGFX940Insts>]>,
-                   Command<"buffer_wbinvl1_sc", [], [IsGFX6]>,
-                   Command<"buffer_wbinvl1_vol", [], [IsGFX7Plus, IsBeforeGFX10, Not<HasGFX940Insts>]>] in {
+  Command<"buffer_wbinvl1_sc", [], [IsGFX6]>,
+  Command<"buffer_wbinvl1_vol", [], [IsGFX7Plus, IsBeforeGFX10, Not<HasGFX940Insts>]>] in {
   defvar record = !toupper(command.Name);
   def int_amdgcn_#command.Name : Intrinsic<[]>;
   def record : VectorInst<(outs), (ins)>, Requires<command.Exists> { let hasSideEffects = true; }
@@ -185,7 +185,7 @@ def int_amdgcn_s_sendmsg_rtn : Effect<[llvm_anyint_ty], [llvm_i32_ty], [0]>;
 foreach type = [i32, i64] in {
   defvar record = "S_SENDMSG_RTN_B" # type.Size;
   def record : SystemInst<(outs RegsFor<type>.Scalar:$sdst), (ins i32imm:$message)>,
-               Requires<[IsGFX11Plus]>;
+      Requires<[IsGFX11Plus]>;
   def : Pat<(type (int_amdgcn_s_sendmsg_rtn timm:$message)), (!cast<Instruction>(record) $message)>;
 }
 

@@ -33,9 +33,9 @@ let Predicates = [KeepsF32Denormals] in {
   def : Rewrite<Expand, (flog2 f32:$a),
                 (fsub (int_amdgcn_log made_normal), (select $tiny, Pow2<f32, 5>.Value, 0))>;
   def : Rewrite<Expand, (fexp2 f32:$a),
-    (fmul (int_amdgcn_exp2 (fadd $a, (select (i1 (setolt:$tiny $a, minus_126)),
-                                             Pow2<f32, 6>.Value, 0))),
-          (select $tiny, Pow2<f32, -64>.Value, Pow2<f32, 0>.Value))>;
+                (fmul (int_amdgcn_exp2 (fadd $a, (select (i1 (setolt:$tiny $a, minus_126)),
+                                                         Pow2<f32, 6>.Value, 0))),
+                      (select $tiny, Pow2<f32, -64>.Value, Pow2<f32, 0>.Value))>;
 }
 
 // A constant as the sum of two f32, for twice the precision.
@@ -122,8 +122,8 @@ defm V_TRIG_PREOP_F64 : VectorOp<int_amdgcn_trig_preop, f64, [f64, i32], Float>;
 // The operations that quiet a NaN, and flush a denormal result if the mode says so.
 class Arithmetic<SDPatternOperator operator> { SDPatternOperator Operator = operator; }
 foreach operator = [fadd, fsub, fmul, fma, fmad, fdiv, fsqrt, fldexp, fpround, int_amdgcn_div_fixup,
-                    int_amdgcn_rcp, int_amdgcn_rsq, int_amdgcn_sqrt, int_amdgcn_log, int_amdgcn_exp2,
-                    int_amdgcn_fract, int_amdgcn_sin, int_amdgcn_cos] in
+  int_amdgcn_rcp, int_amdgcn_rsq, int_amdgcn_sqrt, int_amdgcn_log, int_amdgcn_exp2,
+  int_amdgcn_fract, int_amdgcn_sin, int_amdgcn_cos] in
   def : Arithmetic<operator>;
 def ARITHMETIC : GenericTable {
   let FilterClass = "Arithmetic";

@@ -33,10 +33,10 @@ def BUFFER_TRANSFERS : GenericTable {
 defvar raw_to_lds = BufferToLds<"raw", llvm_v4i32_ty, 2>;
 defvar struct_to_lds = BufferToLds<"struct", llvm_v4i32_ty, 3>;
 def : Rewrite<Lower, (BufferToLds<"raw.ptr", llvm_i128_ty, 2> $descriptor, $lds, timm:$size, $voffset,
-                        $soffset, timm:$offset, timm:$policy),
-              (raw_to_lds (bitconvert $descriptor), $lds, $size, $voffset, $soffset, $offset, $policy)>;
+                                                              $soffset, timm:$offset, timm:$policy),
+  (raw_to_lds (bitconvert $descriptor), $lds, $size, $voffset, $soffset, $offset, $policy)>;
 def : Rewrite<Lower, (BufferToLds<"struct.ptr", llvm_i128_ty, 3> $descriptor, $lds, timm:$size, $index,
-                        $voffset, $soffset, timm:$offset, timm:$policy),
+  $voffset, $soffset, timm:$offset, timm:$policy),
               (struct_to_lds (bitconvert $descriptor), $lds, $size, $index, $voffset, $soffset,
                              $offset, $policy)>;
 
@@ -51,15 +51,15 @@ def STORES_OF_NO_REGISTER : GenericTable {
 
 def int_amdgcn_global_load_lds : Intrinsic<[], [llvm_i64_ty] # !listsplat(llvm_i32_ty, 4),
                                            ImmArgsAt<[2, 3, 4]>.Properties, "", [SDNPMemOperand]>,
-                                 UsesMemory<LoadsIntoLds>;
+    UsesMemory<LoadsIntoLds>;
 
 // An offset that the instruction cannot hold goes into both addresses.
 def far_transfer_offset : TImmLeaf<i32, !strconcat("!{", HoldsOffset, "}")>;
 def far_buffer_offset : TImmLeaf<i32, [{ bits >= 4096 }]>;
 def transfer_distance : SDNodeXForm<timm, [{ imm }]>;
 def : Rewrite<Lower, (int_amdgcn_global_load_lds i64:$address, i32:$lds, timm:$size, far_transfer_offset:$offset, timm:$policy),
-              (int_amdgcn_global_load_lds (add $address, (i64 (transfer_distance $offset))),
-                                          (add $lds, (i32 (transfer_distance $offset))), $size, 0, $policy)>;
+  (int_amdgcn_global_load_lds (add $address, (i64 (transfer_distance $offset))),
+                              (add $lds, (i32 (transfer_distance $offset))), $size, 0, $policy)>;
 foreach index = [(ops), (ops i32:$index)] in {
   defvar load = !if(!empty(index), raw_to_lds, struct_to_lds);
   defvar distance = (i32 (transfer_distance $offset));
@@ -77,25 +77,25 @@ foreach size = [1, 2, 4] in {
     defvar indexed = !eq(mode.Flavors[0], "struct");
     def record : ToLds<!con(mode.Operand, (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset,
                                                i32imm:$cpol, i32imm:$swz)), [EXEC, M0]>,
-                 Requires<[IsBeforeGFX11]>;
+        Requires<[IsBeforeGFX11]>;
     def : Pat<!setdagop(!con((ops descriptor_for_offset:$descriptor, i32:$lds, size),
                              !if(indexed, (ops i32:$index), (ops)),
                              !if(mode.Complexity, (ops 0), (ops i32:$voffset)),
                              (ops i32:$soffset, buffer_transfer_offset:$offset, timm:$policy)),
                         !if(indexed, struct_to_lds, raw_to_lds)),
-              !setdagop(!con(mode.Address, (ops $descriptor, (i32 (V_READFIRSTLANE_B32 $soffset)), $offset,
-                                                (VectorPolicy $policy), (extract_swz $policy), LdsBase)),
-                        !cast<Instruction>(record))>;
+      !setdagop(!con(mode.Address, (ops $descriptor, (i32 (V_READFIRSTLANE_B32 $soffset)), $offset,
+                                        (VectorPolicy $policy), (extract_swz $policy), LdsBase)),
+                !cast<Instruction>(record))>;
   }
 
   def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC]>,
-                              Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>, StoresNoRegister {
+      Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>, StoresNoRegister {
     let PostSelectHook = "ask_for_guards";
   }
   def : Pat<(int_amdgcn_global_load_lds i64:$address, i32:$lds, size, transfer_offset:$offset,
                                         timm:$policy),
-            (!cast<Instruction>("GLOBAL_LOAD_LDS_" # name) $address, $offset, (VectorPolicy $policy),
-                                                           LdsBase)>;
+    (!cast<Instruction>("GLOBAL_LOAD_LDS_" # name) $address, $offset, (VectorPolicy $policy),
+                                                   LdsBase)>;
 }
 
 //===- Transposed ----------------------------------------------------------------------------===//
@@ -113,7 +113,7 @@ foreach width = [64, 128] in {
                               !con(mode.OfLoad, mode.Controls), [IsGFX12, wave.Condition]>;
       let AddedComplexity = mode.Rank in
       def : Pat<(DwordTypes<dwords>.Int
-                  (!cast<Intrinsic>("int_amdgcn_global_load_tr_b" # width) mode.Matched)),
-                !setdagop(!con(Arguments<mode.OfLoad>.Tree, mode.Plain), !cast<Instruction>(record))>;
+        (!cast<Intrinsic>("int_amdgcn_global_load_tr_b" # width) mode.Matched)),
+        !setdagop(!con(Arguments<mode.OfLoad>.Tree, mode.Plain), !cast<Instruction>(record))>;
     }
 }

@@ -41,9 +41,9 @@ def : Pat<(hi i64:$whole), (Hi $whole)>;
 
 // A long vector takes a uniform index through M0. Otherwise a chain of selects is cheaper.
 def dynamic_extract : SDNode<"GCNISD::DYNAMIC_EXTRACT",
-    SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisVT<2, i32>]>>;
+                             SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisVT<2, i32>]>>;
 def dynamic_insert : SDNode<"GCNISD::DYNAMIC_INSERT",
-    SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 1>, SDTCisVT<3, i32>]>>;
+  SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisEltOfVec<2, 1>, SDTCisVT<3, i32>]>>;
 def uniform_variable : Such<i32, [{ !dag.is_divergent(node) && dag.as_bits(node).is_none() }]>;
 
 foreach dwords = [9, 10, 11, 12, 16, 32] in {

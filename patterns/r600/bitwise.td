@@ -96,10 +96,10 @@ def halved : SDNodeXForm<imm, [{ bits / 2 }]>;
 let Predicates = [IsBeforeEvergreen] in {
   // Sums in groups of 2, 4 and 8 bits. The product adds up the four bytes.
   def : Rewrite<Expand, (ctpop i32:$a),
-    (srl (mul (and (add (add:$nibbles
-                          (and (sub:$pairs $a, (and (srl $a, (i32 1)), 0x55555555)), 0x33333333),
-                          (and (srl $pairs, (i32 2)), 0x33333333)),
-                        (srl $nibbles, (i32 4))), 0x0f0f0f0f), 0x01010101), (i32 24))>;
+                (srl (mul (and (add (add:$nibbles
+                  (and (sub:$pairs $a, (and (srl $a, (i32 1)), 0x55555555)), 0x33333333),
+                  (and (srl $pairs, (i32 2)), 0x33333333)),
+                                    (srl $nibbles, (i32 4))), 0x0f0f0f0f), 0x01010101), (i32 24))>;
 
   def : Rewrite<Legalize, (smear i32:$a, 0), (i32 $a)>;
   def : Rewrite<Legalize, (smear i32:$a, ImmLeaf<i32, [{ imm > 0 }]>:$n),

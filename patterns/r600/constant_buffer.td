@@ -5,7 +5,7 @@
 let ImmArgs = [1] in {
   def buffer_word : Node<"BUFFER_WORD", AllOfType<i32, 1, 2>>;
   def buffer_row : Node<"BUFFER_ROW",
-                        SDTypeProfile<1, 2, [SDTCisVT<0, v4i32>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>>;
+    SDTypeProfile<1, 2, [SDTCisVT<0, v4i32>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>>;
 }
 
 foreach buffer = 0...15 in {

@@ -33,12 +33,12 @@ def from_words : PatFrag<(ops node:$low, node:$high), (i64 (build_pair (i32 $low
 
 // Rounds the top 32 bits, with the lowest standing for all below it, and scales the result back.
 def : Rewrite<Expand, (f32 (uint_to_fp i64:$a)),
-  (fmul (f32 (uint_to_fp (or (high_word (shl:$normal $a, (ctlz:$spare (high_word $a)))),
-                             (umin (low_word $normal), 1)))),
-        (bitconvert (i32 (shl (sub !add(127, 32), $spare), (i32 23)))))>;
+              (fmul (f32 (uint_to_fp (or (high_word (shl:$normal $a, (ctlz:$spare (high_word $a)))),
+                                         (umin (low_word $normal), 1)))),
+                    (bitconvert (i32 (shl (sub !add(127, 32), $spare), (i32 23)))))>;
 def : Rewrite<Expand, (f32 (sint_to_fp i64:$a)),
-  (f32 (bitconvert (or (i32 (bitconvert (f32 (uint_to_fp (abs $a))))),
-                       (and (high_word $a), SignBit))))>;
+              (f32 (bitconvert (or (i32 (bitconvert (f32 (uint_to_fp (abs $a))))),
+                                   (and (high_word $a), SignBit))))>;
 
 // Every step is exact.
 def : Rewrite<Expand, (i64 (fp_to_uint f32:$a)),

@@ -3,7 +3,7 @@
 def FMAF : SubtargetFeature<"fmaf">;
 // Only llc's other passes heed these.
 foreach name = ["HasVertexCache", "R600ALUInst", "cfalubug", "fetch16", "fetch8", "fp64", "localmemorysize32768",
-                "localmemorysize65536", "promote-alloca", "wavefrontsize16", "wavefrontsize32", "wavefrontsize64"] in
+  "localmemorysize65536", "promote-alloca", "wavefrontsize16", "wavefrontsize32", "wavefrontsize64"] in
   def : SubtargetFeature<name>;
 
 // A CPU has one of these, and `--mattr` cannot change it.

@@ -4,7 +4,7 @@
 def refine_reciprocal : Node<"REFINE_RECIPROCAL", SDTIntBinOp>;
 // Of a quotient that may be too small, its remainder and the divisor: the next two, if they fit.
 def next_quotient : Node<"NEXT_QUOTIENT",
-    SDTypeProfile<2, 3, SDTIntTernaryOp.Constraints # [SDTCisSameAs<0, 4>]>>;
+                         SDTypeProfile<2, 3, SDTIntTernaryOp.Constraints # [SDTCisSameAs<0, 4>]>>;
 
 multiclass Division<ValueType type, RewritePhase phase, dag inverse> {
   def : Rewrite<phase, (refine_reciprocal type:$r, type:$d),

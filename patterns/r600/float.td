@@ -72,7 +72,7 @@ foreach round = [frint, fnearbyint] in
 let DroppedFlags = ["NO_NANS"] in
 def : Rewrite<Expand, (fround f32:$a),
   (fadd (ftrunc:$whole $a),
-        (fcopysign (f32 (select (i1 (setoge (fabs (fsub $a, $whole)), FloatHalf)), FloatOne, 0)), $a))>;
+    (fcopysign (f32 (select (i1 (setoge (fabs (fsub $a, $whole)), FloatHalf)), FloatOne, 0)), $a))>;
 
 //===- Exponents and remainders --------------------------------------------------------------===//
 
@@ -84,9 +84,9 @@ def power_of_two : PatFrag<(ops node:$n), (f32 (bitconvert (shl (i32 (add $n, 12
 // Three normal factors take any number out of range.
 def : Rewrite<Expand, (fldexp f32:$a, i16:$n), (fldexp $a, (i32 (sext $n)))>;
 def : Rewrite<Expand, (fldexp f32:$a, i32:$n),
-  (fmul (fmul (fmul $a, (power_of_two (normal_exponent $n))),
-              (power_of_two (normal_exponent (sub:$rest $n, (normal_exponent $n))))),
-        (power_of_two (normal_exponent (sub $rest, (normal_exponent $rest)))))>;
+              (fmul (fmul (fmul $a, (power_of_two (normal_exponent $n))),
+                          (power_of_two (normal_exponent (sub:$rest $n, (normal_exponent $n))))),
+                    (power_of_two (normal_exponent (sub $rest, (normal_exponent $rest)))))>;
 
 def : Rewrite<Expand, (ffrexp f32:$a),
   (results (select (i1 (setult:$is_normal (add (exponent_field $a), -1), 254)),
@@ -118,8 +118,8 @@ def int_r600_dot4 : Intrinsic<[llvm_f32_ty], [llvm_v4f32_ty, llvm_v4f32_ty], [In
 def dot4 : Node<"DOT4", AllOfType<f32, 1, 8>>;
 
 def : Rewrite<Lower, (int_r600_dot4 v4f32:$a, v4f32:$b),
-  !foldl((dot4), !range(4), all, index,
-         !con(all, (dot4 (extractelt $a, (i32 index)), (extractelt $b, (i32 index)))))>;
+              !foldl((dot4), !range(4), all, index,
+                     !con(all, (dot4 (extractelt $a, (i32 index)), (extractelt $b, (i32 index)))))>;
 
 // The operands of the unit for one channel, which reads only that channel of a register.
 class DotUnit<string channel> {

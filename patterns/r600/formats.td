@@ -39,12 +39,12 @@ class ImmArgsAt<list<int> positions> {
 // with the message "the base must be from 0 to 15".
 class Limit<Intrinsic intrinsic, int position, string field_name, int lowest, int highest>
     : Refuse<Lower,
-  !dag(WithOperands<intrinsic, !size(intrinsic.ParamTypes),
-         "dag.as_signed(dag.operand(node, " # position # "))" #
-         ".is_some_and(|n| !(" # lowest # "..=" # highest # ").contains(&n))">,
-       !foreach(type, intrinsic.ParamTypes, type.VT),
-       !foreach(index, !range(intrinsic.ParamTypes), "x" # index)),
-  field_name # " must be from " # lowest # " to " # highest>;
+      !dag(WithOperands<intrinsic, !size(intrinsic.ParamTypes),
+                        "dag.as_signed(dag.operand(node, " # position # "))" #
+                        ".is_some_and(|n| !(" # lowest # "..=" # highest # ").contains(&n))">,
+           !foreach(type, intrinsic.ParamTypes, type.VT),
+           !foreach(index, !range(intrinsic.ParamTypes), "x" # index)),
+      field_name # " must be from " # lowest # " to " # highest>;
 
 // The bits of some floats.
 defvar FloatHalf = 0x3f000000;

@@ -13,7 +13,7 @@ def VertexAddress : ComplexPattern<i32, 2, "vertex_address", [], [], 0> {
 }
 
 class VertexRead<RegisterClass registers> : R600Inst<(outs registers:$dst),
-    (ins R600_TReg32_X:$base, i32imm:$offset, i32imm:$buffer)> {
+  (ins R600_TReg32_X:$base, i32imm:$offset, i32imm:$buffer)> {
   let mayLoad = true;
 }
 
@@ -40,7 +40,7 @@ foreach family = [EvergreenFamily, CaymanFamily] in
               (!cast<VertexRead>("VTX_READ_32" # family.Suffix) $base, $offset, ParameterBuffer)>;
     foreach piece = Pieces in {
       defvar name = "VTX_READ_" # piece.Type.Size # family.Suffix;
-      defm "" # name : VertexLoads<piece.Unsigned, i32, R600_TReg32_X>;
+      defm ""#name : VertexLoads<piece.Unsigned, i32, R600_TReg32_X>;
       def : Pat<(piece.Fetch address, timm:$buffer), (!cast<VertexRead>(name) $base, $offset, $buffer)>;
     }
   }
@@ -59,7 +59,7 @@ def store_masked : Node<"STORE_MASKED",
                         SDTypeProfile<0, 2, [SDTCisVT<0, v4i32>, SDTCisVT<1, i32>]>, SDNPsStore>;
 
 class RatWrite<RegisterClass registers, dag more = (ins)> : R600Inst<(outs),
-    !con((ins registers:$value, R600_TReg32_X:$index), more)> {
+  !con((ins registers:$value, R600_TReg32_X:$index), more)> {
   let mayStore = true;
 }
 
@@ -94,7 +94,7 @@ def : Limit<int_r600_rat_store_typed, 2, "the random access target", 0, 15>;
 
 foreach family = [EvergreenFamily, CaymanFamily] in
   def RAT_STORE_TYPED#family.Suffix : R600Inst<(outs),
-      (ins R600_Reg128:$value, R600_Reg128:$index, i32imm:$target, Off:$end_of_program)> {
+    (ins R600_Reg128:$value, R600_Reg128:$index, i32imm:$target, Off:$end_of_program)> {
     let Pattern = [(int_r600_rat_store_typed v4i32:$value, v4i32:$index, timm:$target)];
     let Predicates = [family.Condition];
     let hasSideEffects = true;

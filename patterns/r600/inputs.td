@@ -18,7 +18,7 @@ foreach axis = 0...2 in {
   defvar sizes = ["ngroups", "global_size", "local_size"];
   foreach kind = !range(sizes) in {
     defvar name = "int_r600_read_" # sizes[kind] # "_" # letter;
-    def "" # name : Input;
+    def ""#name : Input;
     def : Rewrite<Lower, (!cast<Input>(name)), (parameter_word !add(!mul(kind, 12), !mul(axis, 4)))>;
   }
 }

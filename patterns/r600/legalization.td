@@ -13,5 +13,5 @@ def : ExpandAction<BitFieldNodes, [i32]>, Requires<[IsBeforeEvergreen]>;
 def : ExpandAction<[fsub, fdiv, frem, fsqrt, fpow, fexp, fexp10, flog, flog10, fsin, fcos, frint, fnearbyint,
                     fround, fcopysign, fminimum, fmaximum, fldexp, ffrexp, is_fpclass, bf16_to_fp], [f32]>;
 def : PromoteAction<ExpandedIntegers # BitFieldNodes
-                      # [add, sub, mul, mulhu, mulhs, shl, srl, sra, setcc, smin, smax, umin, umax, fp_to_sint,
-                         fp_to_uint], [i1], i32>;
+    # [add, sub, mul, mulhu, mulhs, shl, srl, sra, setcc, smin, smax, umin, umax, fp_to_sint,
+       fp_to_uint], [i1], i32>;

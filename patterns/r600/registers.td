@@ -18,7 +18,7 @@ def T0_XY : RegisterWithSubRegs<"", [T0_X, T0_Y]> { let SubRegIndices = [sub0, s
 
 // Sources that are no registers: constants, the instruction's literal, and a constant buffer.
 foreach name = ["ZERO", "HALF", "ONE", "ONE_INT", "ALU_LITERAL_X", "ALU_CONST"] in
-  def "" # name : Register;
+  def ""#name : Register;
 // An index into the registers that is always 0.
 def INDIRECT_BASE_ADDR : Register;
 def PRED_SEL_OFF : Register;

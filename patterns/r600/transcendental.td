@@ -34,9 +34,9 @@ multiclass Exponential<SDNode operator, int factor, int head, int tail> {
   // is exact. Beyond 128 either way the result is the same, and an infinity has no tail.
   def : Rewrite<Expand, (operator f32:$a),
     (fmul (fexp2 (fmul (f32 (bitconvert:$high
-                         (and (i32 (bitconvert (fmin_legacy:$x Pow2<7>.Bits,
-                                                 (fmax_legacy !or(SignBit, Pow2<7>.Bits), $a)))),
-                              0xfffff000))), head)),
+      (and (i32 (bitconvert (fmin_legacy:$x Pow2<7>.Bits,
+                                            (fmax_legacy !or(SignBit, Pow2<7>.Bits), $a)))),
+           0xfffff000))), head)),
           (fexp2 (fadd (fmul $high, tail), (fmul (fsub $x, $high), factor))))>;
 }
 defm : Exponential<fexp, 0x3fb8aa3b, 0x3fb8a000, 0x39a3b296>;

@@ -91,8 +91,8 @@ foreach instruction = !instances<VectorInst>("^T?BUFFER_.*_(OFFSET|OFFEN|IDXEN|B
 
 // Before gfx12, a scalar load has only glc and dlc. The other bits are refused before selection.
 def : Meaning<(SIsbuffer_load $srsrc, $offset, $policy),
-  (memory_access "scalar buffer load", (result_type), $srsrc, $offset,
-                 (bv_and $policy, (bv_if IsGFX12Plus, (i32 0b11111), 0b00101)))> {
+              (memory_access "scalar buffer load", (result_type), $srsrc, $offset,
+                             (bv_and $policy, (bv_if IsGFX12Plus, (i32 0b11111), 0b00101)))> {
   let IsWhole = true;
 }
 

@@ -25,7 +25,7 @@ multiclass SumMeans<string name, string carry_name, MeaningOperation operation> 
   defvar sources = (ops (bv_unsigned $src0), (bv_unsigned $src1));
   defm : Means<"V_" # name # "_CO_U32", (with_carry_out !setdagop(sources, operation), $clamp)>;
   defm : Means<"V_" # carry_name # "_U32",
-               (with_carry_out !setdagop(!con(sources, (ops (bv_zext $src2, 64))), operation), $clamp)>;
+    (with_carry_out !setdagop(!con(sources, (ops (bv_zext $src2, 64))), operation), $clamp)>;
 }
 defm : SumMeans<"ADD", "ADDC", bv_add>;
 defm : SumMeans<"SUB", "SUBB", bv_sub>;
@@ -102,8 +102,8 @@ def widened_by : BinaryHelper<(bv_if $b, (bv_sext $a, 64), (bv_zext $a, 64))>;
 class DotOf<int lanes, bit is_signed> : MeaningHelper<(ops $sa, $a, $sb, $b, $sum, $clamp), (ops)> {
   defvar width = !div(32, lanes);
   defvar products = !foreach(lane, !range(lanes),
-    (bv_mul (widened_by (bv_slice $a, !mul(lane, width), width), $sa),
-            (widened_by (bv_slice $b, !mul(lane, width), width), $sb)));
+                             (bv_mul (widened_by (bv_slice $a, !mul(lane, width), width), $sa),
+                                     (widened_by (bv_slice $b, !mul(lane, width), width), $sb)));
   defvar total = !dag(bv_add, [(widened_by $sum, is_signed)] # products, ?);
   let Body = (bv_if (bv_ne $clamp, 0), !if(is_signed, (bv_clamp_signed total), (bv_clamp_unsigned total)),
                     (bv_low_half total));
@@ -112,9 +112,9 @@ class DotOf<int lanes, bit is_signed> : MeaningHelper<(ops $sa, $a, $sb, $b, $su
 // Each source has its halves chosen, and on gfx11 the bit that negates a float makes it signed.
 class DotMeaning<Instruction instruction, DotOf dot, dag first_sign, dag second_sign, int flags>
     : Meaning<(instruction), (poison_if
-  (bv_or (has_other_bits (bv_or $src0_modifiers, $src1_modifiers), flags), (bv_ne $src2_modifiers, 8)),
-  (dot first_sign, (packed_by $src0, (bv_and $src0_modifiers, 12)),
-       second_sign, (packed_by $src1, (bv_and $src1_modifiers, 12)), $src2, $clamp))>;
+      (bv_or (has_other_bits (bv_or $src0_modifiers, $src1_modifiers), flags), (bv_ne $src2_modifiers, 8)),
+      (dot first_sign, (packed_by $src0, (bv_and $src0_modifiers, 12)),
+           second_sign, (packed_by $src1, (bv_and $src1_modifiers, 12)), $src2, $clamp))>;
 
 foreach lanes = [2, 4, 8] in {
   defvar width = !div(32, lanes);
