@@ -113,3 +113,42 @@ define void @object_in_lds(i32 %i) {
 ; -----
 ; CPUS: gfx900
 target triple = "amdgcn-amdhsa"
+; -----
+; CPUS: gfx900
+define float @f(i1 inreg %c) {
+start:
+  br i1 %c, label %end, label %end
+end:
+  %x = phi float [ 1.0, %start ], [ 2.0, %start ]
+  ret float %x
+}
+; -----
+; CPUS: gfx900
+define void @f(i32 %c) {
+  switch i32 %c, label %end [ i32 1, label %end  i32 1, label %end ]
+end:
+  ret void
+}
+; -----
+; CPUS: gfx900
+define i32 @f(ptr %p) {
+  %x = load atomic i32, ptr %p release, align 4
+  ret i32 %x
+}
+; -----
+; CPUS: gfx900
+%unknown = type opaque
+define ptr @f(ptr %p) {
+  %next = getelementptr %unknown, ptr %p, i32 1
+  ret ptr %next
+}
+; -----
+; CPUS: gfx900
+@a = alias i32, ptr @b
+@b = alias i32, ptr @a
+; -----
+; CPUS: gfx900
+@a = external global void
+; -----
+; CPUS: gfx900
+declare void @f(i32 byval(i32))
