@@ -32,11 +32,12 @@ foreach format = AllFormats in {
   }
 }
 
-def : Expansion<(f32 (bf16_to_fp i32:$bits)), (bitconvert (shl $bits, (i32 16)))>;
+def iWord : AnyInteger<16> { let Samples = [32, 64]; }
+def : Expansion<(f32 (bf16_to_fp iWord:$bits)), (bitconvert (shl (i32 (anyext $bits)), (i32 16)))>;
 // Rounds to the nearest even. A NaN keeps its top bits, and becomes quiet.
-def : Expansion<(i32 (fp_to_bf16 f32:$x)),
-                (srl (select (i1 (setcc $x, $x, SETUO)), (or (i32 (bitconvert:$bits $x)), 0x400000),
-                             (add (add $bits, (and (srl $bits, (i32 16)), 1)), 0x7fff)), (i32 16))>;
+def : Expansion<(iWord (fp_to_bf16 f32:$x)),
+  (zext (srl (select (i1 (setcc $x, $x, SETUO)), (or (i32 (bitconvert:$bits $x)), 0x400000),
+                     (add (add $bits, (and (srl $bits, (i32 16)), 1)), 0x7fff)), (i32 16)))>;
 
 // Rounding twice would go wrong at a tie, so the sum is first rounded to odd: toward zero, with its last
 // bit set if that lost anything. Its error is that of Knuth's TwoSum. The product is exact, unless it is

@@ -42,3 +42,9 @@ multiclass Extended<SDNode extend, SDNode high, SDNode sum, SDNode difference, S
 }
 defm : Extended<sext, mulhs, saddo, ssubo, smulo>;
 defm : Extended<zext, mulhu, uaddo, usubo, umulo>;
+
+// For the widths of which no type has twice as many.
+def iHuge : AnyInteger { let Samples = [1, 5]; }
+def iWidest : GivenInteger<iHuge>;
+def : Promotion<(mulhu iHuge:$a, iHuge:$b),
+                (trunc (mulhu (shl (iWidest (anyext $a)), (i32 (more_bits iWidest, iHuge))), (zext $b)))>;

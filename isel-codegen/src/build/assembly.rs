@@ -18,18 +18,16 @@ fn unfit(constraint: &AsmConstraint<'_>, ty: ValueType) -> Refusal {
     Refusal::new(format!("the constraint `{}` cannot take this {ty}", constraint.text))
 }
 
-/// The registers of the first code that names any.
+/// The registers of the first code that names any, or that has room for each lane's value if they differ.
 fn registers(
     meanings: &dyn AsmConstraints,
     constraint: &AsmConstraint<'_>,
     ty: ValueType,
     is_divergent: bool,
 ) -> Result<AsmRegisters> {
-    let found = constraint
-        .codes
-        .iter()
-        .find_map(|code| meanings.registers(code, ty, is_divergent).transpose());
-    found.unwrap_or_else(|| Err(unfit(constraint, ty)))
+    let all = || constraint.codes.iter().filter_map(|code| meanings.registers(code, ty, is_divergent).transpose());
+let with_lanes = all().find(|it| is_divergent && it.as_ref().is_ok_and(|it| it.has_lanes));
+with_lanes.or_else(|| all().next()).unwrap_or_else(|| Err(unfit(constraint, ty)))
 }
 
 /// Whether an instruction gives only outputs of assembly that are in registers which the lanes share.

@@ -137,7 +137,7 @@ impl Legalizer<'_> {
             Action::Promote(wide) => return self.promote_integer(node, ty, wide),
             Action::Bitcast(other) => Some(self.on_bits(node, ty, other)),
             Action::Split if ty.is_vector() => self.in_chunks(node, ty.lanes().div_ceil(2)),
-            Action::Split => return self.split_integer(node, ty),
+            Action::Split if ty.bits().is_power_of_two() => return self.split_integer(node, ty),
             Action::Scalarize => self.in_chunks(node, 1),
             _ => None,
         })

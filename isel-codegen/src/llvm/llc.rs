@@ -31,7 +31,7 @@ pub enum FileType {
     Obj,
 }
 
-/// Corrects llc's assembly, which is then assembled if the file type is an object.
+/// Corrects llc's assembly, in which a byte above 127 is the character 256 later. It is then assembled if the file type is an object.
 pub type Mender = fn(&str, FileType) -> Result<String, Error>;
 
 /// How a target works round what llc does wrong.
@@ -165,10 +165,9 @@ impl<'a> Llc<'a> {
         let (mut code, messages) = self.llc(&flags, mir, &purpose)?;
         self.pass_on(messages);
         if let Some(mend) = mender {
-            let assembly =
-                mend(&String::from_utf8_lossy(&code), file_type).map_err(|it| it.in_file(name))?;
+            let assembly = from_text(&mend(&as_text(&code), file_type).map_err(|it| it.in_file(name))?);
             code = match file_type {
-                FileType::Asm => assembly.into_bytes(),
+                FileType::Asm => assembly,
                 FileType::Obj => {
                     let triple =
                         mir.lines().find_map(|line| line.strip_prefix("  target triple = "));
@@ -195,15 +194,13 @@ impl<'a> Llc<'a> {
 
     fn llc(&self, flags: &[&str], input: &str, purpose: &str) -> Result<(Vec<u8>, String), Error> {
         // What llc learns about the registers that a callee clobbers does not survive in MIR.
-        self.run(LLC, &[flags, &["-enable-ipra=0"]].concat(), input, purpose)
+        self.run(LLC, &[flags, &["-enable-ipra=0"]].concat(), input.as_bytes(), purpose)
     }
 
     /// Gives a program's output and its messages.
     fn run(
         &self,
-        program: &str,
-        flags: &[&str],
-        input: &str,
+        program: &str, flags: &[&str], input: &[u8],
         purpose: &str,
     ) -> Result<(Vec<u8>, String), Error> {
         let mut command = Command::new(program);
@@ -236,13 +233,23 @@ impl<'a> Llc<'a> {
     }
 }
 
-fn communicate(command: &mut Command, input: &str) -> std::io::Result<Output> {
+/// Inline assembly may have any bytes. Each becomes a character of its own, outside what a mender looks for.
+fn as_text(bytes: &[u8]) -> String {
+    let character = |&byte: &u8| if byte.is_ascii() { Some(byte.into()) } else { char::from_u32(0x100 + u32::from(byte)) };
+    bytes.iter().filter_map(character).collect()
+}
+
+fn from_text(text: &str) -> Vec<u8> {
+    text.chars().map(|character| character as u8).collect()
+}
+
+fn communicate(command: &mut Command, input: &[u8]) -> std::io::Result<Output> {
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let stdin = child.stdin.take();
     std::thread::scope(|scope| {
         // If the program stops reading, its exit status says why.
-        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
+        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
         child.wait_with_output()
     })
 }

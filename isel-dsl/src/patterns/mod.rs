@@ -60,7 +60,8 @@ pub fn expand(
         true => Patterns::default(),
         false => finish::finish(records, model, &special, &sets, drafts, &flags),
     };
-    for (instruction, flags) in model.instructions.iter_mut().zip(flags) {
+    samples::check_given_types(records, model, &patterns, diagnostics);
+for (instruction, flags) in model.instructions.iter_mut().zip(flags) {
         instruction.flags = flags;
     }
     Patterns { findings, ..patterns }

@@ -1,10 +1,12 @@
 //! Instances of the patterns that leave a width or a condition open, for proofs and tests.
 
-use isel_runtime::CondCode;
+use isel_runtime::{CondCode, Phase};
 use smallvec::SmallVec;
 
 use super::store::Parts;
 use super::{Analysis, NodeId, Op, Outcome, Pattern, Patterns, Step};
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::records::Records;
 use crate::model::{CondCodeId, Model, Rule, TypeId, TypeKind, ValueType, Width};
 
 /// What stands in the place of each open thing.
@@ -35,6 +37,23 @@ impl Analysis {
         patterns.selections = instantiate(patterns, selections);
         let rewrites = std::mem::take(&mut patterns.rewrites).into_iter();
         patterns.rewrites = rewrites.map(|all| instantiate(patterns, all)).collect();
+    }
+}
+
+/// Only the code that runs a phase of its own can give a `GivenInteger` its type.
+pub(super) fn check_given_types(records: &Records, model: &Model, patterns: &Patterns, diagnostics: &mut Diagnostics) {
+    let is_given = |&ty: &TypeId| matches!(model.types[ty].width, Some(Width::Given(_)));
+    if !model.types.indices().any(|ty| is_given(&ty)) {
+        return;
+    }
+    let standard = model.phases.iter().zip(&patterns.rewrites).filter(|it| Phase::STANDARD.contains(&it.0.as_str()));
+    for pattern in standard.flat_map(|it| it.1).filter(|it| !it.is_variant) {
+        let (Outcome::Replace { result, .. }, mut found) = (&pattern.outcome, false) else { continue };
+        patterns.trees.walk(*result, &mut |node| found |= patterns.trees.types(node).iter().any(is_given));
+        if found {
+            let error = Diagnostic::error(records.span(pattern.record), "nothing gives a GivenInteger its type in this phase");
+            diagnostics.push(error.with_help("use TwiceOf, or a phase of your own with Matcher::give_type"));
+        }
     }
 }
 

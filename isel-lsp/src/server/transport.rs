@@ -19,8 +19,30 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Message, String>> {
     }
     let mut body = vec![];
     input.take(length).read_to_end(&mut body).ok().filter(|&read| read as u64 == length)?;
-    let message = serde_json::from_str(&String::from_utf8_lossy(&body));
+    let message = serde_json::from_str(&without_lone_surrogates(String::from_utf8_lossy(&body).into_owned()));
     Some(message.map_err(|why| format!("this is not a JSON-RPC message: {why}")))
+}
+
+/// An editor may send half of a character. To drop its message would leave us with an outdated text.
+fn without_lone_surrogates(mut json: String) -> String {
+    let unit = |json: &str, at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut at = 0;
+    while let Some(escape) = json.get(at..).and_then(|rest| rest.find('\\')) {
+        at += escape;
+        match (unit(&json, at), unit(&json, at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => at += 6,
+            (Some(0xd800..0xe000), _) => json.replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    json
+}
+
+#[test]
+fn half_a_character_is_replaced() {
+    let mended = without_lone_surrogates(r"\ud83d \ud83d\ude00 \\ud83d \ude00".into());
+    assert_eq!(mended, r"\ufffd \ud83d\ude00 \\ud83d \ufffd");
 }
 
 /// Passes over all that is not a header with a length, and so finds the next message after a bad one.

@@ -14,7 +14,7 @@ pub(in crate::gcn) fn run(options: &Options, module: &mut Module) -> Result<(), 
     let refuse = |message: String| Err(Error::of(ErrorKind::Options, message));
     let stated = module.flag(FLAG).or(module.flag(OLD_FLAG)).map(|flag| flag / 100);
     let asked = options.settings.get(CODE_OBJECT_VERSION).map(|it| it.parse().unwrap_or(0));
-    let is_generic = options.cpu.ends_with("-generic");
+    let is_generic = crate::gcn::GPUS.iter().any(|gpu| gpu.is_family && gpu.name == options.cpu);
     let version = match (asked, stated) {
         // The IR may read hidden arguments itself, and version 5 has moved them.
         (Some(asked), Some(stated)) if (asked < 5) != (stated < 5) => {

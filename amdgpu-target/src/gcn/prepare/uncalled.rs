@@ -39,7 +39,8 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             let variable = first_in(module, body, &body[users[0]]).expect("the user was found by it");
             let (function, variable) = (&module.global(id).name, &module.global(variable).name);
             let message = format!("no kernel calls `@{function}`, so `@{variable}` has no address there; using it traps");
-            target.0.options.warn(Error::of(ErrorKind::Unsupported, message).at(module, body[users[0]].location));
+            // The user has not written clang's twin of a kernel.
+if !function.as_text().is_some_and(|name| name.starts_with("__clang_ocl_kern_imp_")) { target.0.options.warn(Error::of(ErrorKind::Unsupported, message).at(module, body[users[0]].location)); }
             for user in users {
                 for position in 0..body.operands(&body[user]).len() {
                     let operands = &body.operands(&body[user])[position..];

@@ -32,6 +32,10 @@ pub(super) fn run(module: &mut Module) -> Vec<Error> {
     // Most functions share their attributes with others.
     let mut known = FxHashMap::<String, String>::default();
     let mut refusals = Vec::new();
+let is_stated = module.has_text(COARSE_GRAINED);
+let mut definitions = module.globals().filter_map(|it| it.1.as_definition());
+let has_strict_update = is_stated && definitions.any(|it| allows_float_atomics(module, it) == Some(false));
+drop(definitions);
     // llc reads the features of a declaration too.
     for id in module.globals().map(|it| it.0).collect::<Vec<_>>() {
         let Some(function) = module.global(id).as_function() else { continue };
@@ -49,7 +53,8 @@ pub(super) fn run(module: &mut Module) -> Vec<Error> {
         if attributes.text("uniform-work-group-size") == Some("") {
             attributes.set_text("uniform-work-group-size", "true");
         }
-        if module.has_text(COARSE_GRAINED) && allows_float_atomics(module, function) {
+        // llc may inline a callee, whose updates would then come under the attribute too.
+if is_stated && allows_float_atomics(module, function) == Some(true) && !(has_strict_update && calls_a_definition(module, function)) {
             attributes.set_text("amdgpu-unsafe-fp-atomics", "true");
         }
         if let Some(function) = module.global_mut(id).as_function_mut() {
@@ -87,8 +92,8 @@ fn drop_foreign_features(attributes: &mut Attributes, known: &mut FxHashMap<Stri
 const COARSE_GRAINED: &str = "amdgpu.no.fine.grained.memory";
 
 /// Since LLVM 20 each `atomicrmw` states what LLVM 19 has one attribute for. That holds for a function
-/// if all of its updates of floats in global memory state it.
-fn allows_float_atomics(module: &Module, function: &Function) -> bool {
+/// if all of its updates of floats in global memory state it. One with none has no answer.
+fn allows_float_atomics(module: &Module, function: &Function) -> Option<bool> {
     let ([single, _], body) = (Denormals::of(function), &function.body);
     let is_float_update = |it: &&Instruction| {
         matches!(
@@ -109,7 +114,13 @@ fn allows_float_atomics(module: &Module, function: &Function) -> bool {
                 || single.flushes_results && single.flushes_operands)
     };
     let mut updates = body.all_instructions().filter(is_float_update).peekable();
-    updates.peek().is_some() && updates.all(is_allowed)
+    updates.peek()?;
+Some(updates.all(is_allowed)) }
+
+fn calls_a_definition(module: &Module, function: &Function) -> bool {
+    let calls = function.body.all_instructions().filter(|it| matches!(it.op, Op::Call(_)));
+    let mut callees = calls.filter_map(|call| function.body.operands(call)[0].global());
+    callees.any(|callee| module.global(callee).as_intrinsic().is_none())
 }
 
 /// On a GPU with no clusters of workgroups, a cluster's scope is the agent's.
