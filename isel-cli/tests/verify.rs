@@ -62,7 +62,12 @@ fn exit_statuses() {
 }
 
 fn a_crash_of_z3_is_no_time_out() {
-    for answer in ["echo unknown", "echo timeout", "echo '(error \"out of memory\")'; exit 101"] {
+    for answer in [
+        "echo unknown",
+        "echo timeout",
+        "echo '(error \"tactic failed: canceled\")'",
+        "echo '(error \"out of memory\")'; exit 101",
+    ] {
         Project::new(answer).passes(&[PLAIN, HARD], "");
     }
     for (answer, message) in [

@@ -324,18 +324,27 @@ fn a_gfx12_object_has_each_instruction_once() -> Result<(), Failed> {
           call void asm sideeffect "; s_nop 7 ; encoding: [0x07,0x00,0x80,0xbf]\0A.ascii \22\FF\FE\FDa\22", ""()
           ret void
         }"#;
-    let compile = |kind| output(&mut isel(&["compile", "-", "--mcpu", "gfx1201", "--emit", kind]), source);
+    let compile =
+        |kind| output(&mut isel(&["compile", "-", "--mcpu", "gfx1201", "--emit", kind]), source);
     let (assembly, object) = (compile("asm")?.stdout, compile("obj")?.stdout);
     assert!(object.windows(4).any(|it| it == b"\xff\xfe\xfda"));
-    let listing = String::from_utf8(output(Command::new("llvm-objdump-19").args(["-d", "-"]), object)?.stdout)?;
+    let listing = String::from_utf8(
+        output(Command::new("llvm-objdump-19").args(["-d", "-"]), object)?.stdout,
+    )?;
     let spills = |text: &str| text.matches("\tscratch_store").count();
     assert_eq!((spills(&listing), spills(&String::from_utf8_lossy(&assembly))), (1, 1));
     assert!(!listing.contains("s_nop 7"), "in:\n{listing}");
-    assert_fails(&mut isel(&["compile", "-", "--mcpu", "gfx1201", "--emit", "obj"]), source.replace("@g", "@$g"), 1, "cannot read the name `$g`")
+    assert_fails(
+        &mut isel(&["compile", "-", "--mcpu", "gfx1201", "--emit", "obj"]),
+        source.replace("@g", "@$g"),
+        1,
+        "cannot read the name `$g`",
+    )
 }
 
 fn the_first_at_a_barrier_waits_for_its_answer() -> Result<(), Failed> {
-    let source = "define i1 @f() { %r = call i1 @llvm.amdgcn.s.barrier.signal.isfirst(i32 -1)  ret i1 %r }";
+    let source =
+        "define i1 @f() { %r = call i1 @llvm.amdgcn.s.barrier.signal.isfirst(i32 -1)  ret i1 %r }";
     let assembly = stdout(&mut isel(&["compile", "-", "--mcpu", "gfx1200"]), source)?;
     let wanted = "\ts_cmp_eq_u32 0, 0\n\ts_barrier_signal_isfirst -1\n\ts_wait_kmcnt 0x0\n";
     assert!(assembly.contains(wanted), "in:\n{assembly}");
@@ -556,7 +565,10 @@ pub fn trials() -> Vec<Trial> {
             a_target_id_reaches_the_object,
             the_code_object_version_can_be_chosen,
             a_kernel_with_no_triple_can_be_launched,
-            no_kernel_vanishes, a_gfx12_object_has_each_instruction_once, the_first_at_a_barrier_waits_for_its_answer, an_inlined_atomic_keeps_its_own_promises,
+            no_kernel_vanishes,
+            a_gfx12_object_has_each_instruction_once,
+            the_first_at_a_barrier_waits_for_its_answer,
+            an_inlined_atomic_keeps_its_own_promises,
             newer_features_are_not_shown_to_llc,
             a_helper_that_a_kernel_always_calls_does_not_vanish,
             a_gfx12_object_has_llcs_encodings_and_the_users_text,

@@ -25,9 +25,14 @@ fn registers(
     ty: ValueType,
     is_divergent: bool,
 ) -> Result<AsmRegisters> {
-    let all = || constraint.codes.iter().filter_map(|code| meanings.registers(code, ty, is_divergent).transpose());
-let with_lanes = all().find(|it| is_divergent && it.as_ref().is_ok_and(|it| it.has_lanes));
-with_lanes.or_else(|| all().next()).unwrap_or_else(|| Err(unfit(constraint, ty)))
+    let all = || {
+        constraint
+            .codes
+            .iter()
+            .filter_map(|code| meanings.registers(code, ty, is_divergent).transpose())
+    };
+    let with_lanes = all().find(|it| is_divergent && it.as_ref().is_ok_and(|it| it.has_lanes));
+    with_lanes.or_else(|| all().next()).unwrap_or_else(|| Err(unfit(constraint, ty)))
 }
 
 /// Whether an instruction gives only outputs of assembly that are in registers which the lanes share.

@@ -113,15 +113,25 @@ pub struct Body {
     pub(super) calls: IndexVec<CallId, CallSite>,
     /// The names of values and blocks, as LLVM's text spells them.
     names: String,
-/// No name ends in a greater number. It is found when it is first needed.
-last_suffix: Option<u64>, pub(super) first_block: u32,
+    /// No name ends in a greater number. It is found when it is first needed.
+    last_suffix: Option<u64>,
+    pub(super) first_block: u32,
     pub(super) last_block: u32,
 }
 
 impl Default for Body {
     fn default() -> Self {
         let (values, blocks, operands, calls, names) = Default::default();
-        Self { values, blocks, operands, calls, names, last_suffix: None, first_block: NONE, last_block: NONE }
+        Self {
+            values,
+            blocks,
+            operands,
+            calls,
+            names,
+            last_suffix: None,
+            first_block: NONE,
+            last_block: NONE,
+        }
     }
 }
 
@@ -292,14 +302,16 @@ impl Body {
     /// Keeps a name with a suffix that tells it from all others.
     pub(super) fn store_unique_name(&mut self, name: &str) -> NameSpan {
         let suffix = |name: NameSpan| {
-    let name = self.names[name.start as usize..name.end as usize].trim_end_matches('"');
-    // No body has so many names that a suffix of ours could reach a larger number.
-    name.rsplit_once('.')?.1.parse::<u64>().ok().filter(|&it| it < 1 << 63)
-};
-let names = self.values.iter().map(|it| it.name).chain(self.blocks.iter().map(|it| it.name));
-let next = self.last_suffix.or_else(|| names.filter_map(suffix).max()).unwrap_or(0) + 1;
-self.last_suffix = Some(next);
-let mut spelling = String::new(); let _ = write!(spelling, "{}", crate::llvm::Spelled(&format!("{name}.{next}")));
+            let name = self.names[name.start as usize..name.end as usize].trim_end_matches('"');
+            // No body has so many names that a suffix of ours could reach a larger number.
+            name.rsplit_once('.')?.1.parse::<u64>().ok().filter(|&it| it < 1 << 63)
+        };
+        let names =
+            self.values.iter().map(|it| it.name).chain(self.blocks.iter().map(|it| it.name));
+        let next = self.last_suffix.or_else(|| names.filter_map(suffix).max()).unwrap_or(0) + 1;
+        self.last_suffix = Some(next);
+        let mut spelling = String::new();
+        let _ = write!(spelling, "{}", crate::llvm::Spelled(&format!("{name}.{next}")));
         self.store_name(&spelling)
     }
 
@@ -374,10 +386,10 @@ impl<'a> LocalNames<'a> {
 
     /// Whether a value is an argument or in a block, and so has a name.
     pub fn has(&self, value: ValueId) -> bool {
-        self.body
-            .values
-            .get(value)
-            .is_some_and(|it| it.block().is_some_and(|block| self.body.has_block(block)) || matches!(it.op, Op::Argument(_)))
+        self.body.values.get(value).is_some_and(|it| {
+            it.block().is_some_and(|block| self.body.has_block(block))
+                || matches!(it.op, Op::Argument(_))
+        })
     }
 
     /// Appends a value's name, without its `%`.

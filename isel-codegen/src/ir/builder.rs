@@ -4,7 +4,7 @@ use super::{
     Access, Attachments, BlockId, Body, CallSite, Constant, Flags, GlobalId, InlineAsm, Location,
     Module, Op, Operand, Type, TypeId, ValueId,
 };
-use isel_runtime::{AtomicOrdering,AtomicOrdering, CondCode, Opcode};
+use isel_runtime::{AtomicOrdering, CondCode, Opcode};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
@@ -253,12 +253,16 @@ impl<'a> Builder<'a> {
     ) -> Operand {
         let ty = self.module.types.tuple(&[new.ty, TypeId::I1]);
         // As in C, a failure is ordered like a success, but for the store that it lacks.
-let failure_ordering = match (access.failure_ordering, access.ordering) {
-    (AtomicOrdering::NotAtomic, AtomicOrdering::Release) => AtomicOrdering::Monotonic,
-    (AtomicOrdering::NotAtomic, AtomicOrdering::AcquireRelease) => AtomicOrdering::Acquire,
-    (AtomicOrdering::NotAtomic, ordering) | (ordering, _) => ordering,
-};
-self.insert(Op::CompareExchange(Access { failure_ordering, ..access }), ty, &[address, expected, new])
+        let failure_ordering = match (access.failure_ordering, access.ordering) {
+            (AtomicOrdering::NotAtomic, AtomicOrdering::Release) => AtomicOrdering::Monotonic,
+            (AtomicOrdering::NotAtomic, AtomicOrdering::AcquireRelease) => AtomicOrdering::Acquire,
+            (AtomicOrdering::NotAtomic, ordering) | (ordering, _) => ordering,
+        };
+        self.insert(
+            Op::CompareExchange(Access { failure_ordering, ..access }),
+            ty,
+            &[address, expected, new],
+        )
     }
 
     /// Orders memory accesses among all threads.

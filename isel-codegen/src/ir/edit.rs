@@ -237,16 +237,18 @@ impl Body {
     }
 
     /// Moves an instruction and all that follow it into a new block, to which the old one then jumps.
-/// A later `alloca` of a constant size stays in the entry block, and so keeps its place in the frame.
+    /// A later `alloca` of a constant size stays in the entry block, and so keeps its place in the frame.
     pub fn split_block(&mut self, at: ValueId) -> BlockId {
         let (head, tail) =
             (self[at].block().expect("the instruction is in a block"), self.new_block());
         self.insert_block_after(head, tail);
         let is_fixed = |it: &&Instruction| {
-    head == self.entry() && matches!(it.op, Op::Alloca(..)) && self.operands(it)[0].bits().is_some()
-};
-let later = self.following(at).filter(|it| !is_fixed(it));
-let moved: Vec<_> = std::iter::once(at).chain(later.map(|it| it.id)).collect();
+            head == self.entry()
+                && matches!(it.op, Op::Alloca(..))
+                && self.operands(it)[0].bits().is_some()
+        };
+        let later = self.following(at).filter(|it| !is_fixed(it));
+        let moved: Vec<_> = std::iter::once(at).chain(later.map(|it| it.id)).collect();
         for value in moved {
             self.remove(value);
             self.append(tail, value);

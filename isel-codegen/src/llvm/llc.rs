@@ -165,7 +165,8 @@ impl<'a> Llc<'a> {
         let (mut code, messages) = self.llc(&flags, mir, &purpose)?;
         self.pass_on(messages);
         if let Some(mend) = mender {
-            let assembly = from_text(&mend(&as_text(&code), file_type).map_err(|it| it.in_file(name))?);
+            let assembly =
+                from_text(&mend(&as_text(&code), file_type).map_err(|it| it.in_file(name))?);
             code = match file_type {
                 FileType::Asm => assembly,
                 FileType::Obj => {
@@ -200,7 +201,9 @@ impl<'a> Llc<'a> {
     /// Gives a program's output and its messages.
     fn run(
         &self,
-        program: &str, flags: &[&str], input: &[u8],
+        program: &str,
+        flags: &[&str],
+        input: &[u8],
         purpose: &str,
     ) -> Result<(Vec<u8>, String), Error> {
         let mut command = Command::new(program);
@@ -235,7 +238,9 @@ impl<'a> Llc<'a> {
 
 /// Inline assembly may have any bytes. Each becomes a character of its own, outside what a mender looks for.
 fn as_text(bytes: &[u8]) -> String {
-    let character = |&byte: &u8| if byte.is_ascii() { Some(byte.into()) } else { char::from_u32(0x100 + u32::from(byte)) };
+    let character = |&byte: &u8| {
+        if byte.is_ascii() { Some(byte.into()) } else { char::from_u32(0x100 + u32::from(byte)) }
+    };
     bytes.iter().filter_map(character).collect()
 }
 

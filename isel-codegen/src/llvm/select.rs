@@ -109,9 +109,11 @@ fn write_on_threads<T: Target>(
 /// MIR finds a function by its name. One with none gets a symbol as LLVM would give it, and so do the other
 /// globals then, whose symbols llc would number from 1 again.
 fn name_functions(module: &mut Module) {
-let is_unnamed = |id: &GlobalId| matches!(module.global(*id).name, Name::Number(_));
-if !module.definitions().iter().any(is_unnamed) { return; }
-for id in module.globals().map(|it| it.0).filter(is_unnamed).collect::<Vec<_>>() {
+    let is_unnamed = |id: &GlobalId| matches!(module.global(*id).name, Name::Number(_));
+    if !module.definitions().iter().any(is_unnamed) {
+        return;
+    }
+    for id in module.globals().map(|it| it.0).filter(is_unnamed).collect::<Vec<_>>() {
         if let Name::Number(number) = module.global(id).name {
             module.rename(id, &format!("__unnamed_{}", u64::from(number) + 1));
         }

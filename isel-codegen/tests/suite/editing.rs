@@ -138,7 +138,8 @@ fn the_verifier_names_what_an_edit_breaks() {
 
 #[test]
 fn a_new_name_is_like_no_old_one() {
-    let mut module = read("define i32 @f(i32 %x.1, i32 %x.2) {\n%a = add i32 %x.1, %x.2\nret i32 %a }");
+    let mut module =
+        read("define i32 @f(i32 %x.1, i32 %x.2) {\n%a = add i32 %x.1, %x.2\nret i32 %a }");
     module.edit_body(module.definitions()[0], |_, body| body.set_name(find(body, Op::Add), "x"));
     assert!(module.to_string().contains("%x.3 = add"), "{module}");
 }

@@ -61,7 +61,7 @@ pub fn expand(
         false => finish::finish(records, model, &special, &sets, drafts, &flags),
     };
     samples::check_given_types(records, model, &patterns, diagnostics);
-for (instruction, flags) in model.instructions.iter_mut().zip(flags) {
+    for (instruction, flags) in model.instructions.iter_mut().zip(flags) {
         instruction.flags = flags;
     }
     Patterns { findings, ..patterns }

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::store::Parts;
 use super::{Analysis, NodeId, Op, Outcome, Pattern, Patterns, Step};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::records::Records;
 use crate::model::{CondCodeId, Model, Rule, TypeId, TypeKind, ValueType, Width};
+use crate::records::Records;
 
 /// What stands in the place of each open thing.
 #[derive(Clone, Default)]
@@ -41,18 +41,36 @@ impl Analysis {
 }
 
 /// Only the code that runs a phase of its own can give a `GivenInteger` its type.
-pub(super) fn check_given_types(records: &Records, model: &Model, patterns: &Patterns, diagnostics: &mut Diagnostics) {
+pub(super) fn check_given_types(
+    records: &Records,
+    model: &Model,
+    patterns: &Patterns,
+    diagnostics: &mut Diagnostics,
+) {
     let is_given = |&ty: &TypeId| matches!(model.types[ty].width, Some(Width::Given(_)));
     if !model.types.indices().any(|ty| is_given(&ty)) {
         return;
     }
-    let standard = model.phases.iter().zip(&patterns.rewrites).filter(|it| Phase::STANDARD.contains(&it.0.as_str()));
+    let standard = model
+        .phases
+        .iter()
+        .zip(&patterns.rewrites)
+        .filter(|it| Phase::STANDARD.contains(&it.0.as_str()));
     for pattern in standard.flat_map(|it| it.1).filter(|it| !it.is_variant) {
-        let (Outcome::Replace { result, .. }, mut found) = (&pattern.outcome, false) else { continue };
-        patterns.trees.walk(*result, &mut |node| found |= patterns.trees.types(node).iter().any(is_given));
+        let (Outcome::Replace { result, .. }, mut found) = (&pattern.outcome, false) else {
+            continue;
+        };
+        patterns
+            .trees
+            .walk(*result, &mut |node| found |= patterns.trees.types(node).iter().any(is_given));
         if found {
-            let error = Diagnostic::error(records.span(pattern.record), "nothing gives a GivenInteger its type in this phase");
-            diagnostics.push(error.with_help("use TwiceOf, or a phase of your own with Matcher::give_type"));
+            let error = Diagnostic::error(
+                records.span(pattern.record),
+                "nothing gives a GivenInteger its type in this phase",
+            );
+            diagnostics.push(
+                error.with_help("use TwiceOf, or a phase of your own with Matcher::give_type"),
+            );
         }
     }
 }

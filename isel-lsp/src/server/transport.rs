@@ -19,13 +19,16 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Message, String>> {
     }
     let mut body = vec![];
     input.take(length).read_to_end(&mut body).ok().filter(|&read| read as u64 == length)?;
-    let message = serde_json::from_str(&without_lone_surrogates(String::from_utf8_lossy(&body).into_owned()));
+    let message =
+        serde_json::from_str(&without_lone_surrogates(String::from_utf8_lossy(&body).into_owned()));
     Some(message.map_err(|why| format!("this is not a JSON-RPC message: {why}")))
 }
 
 /// An editor may send half of a character. To drop its message would leave us with an outdated text.
 fn without_lone_surrogates(mut json: String) -> String {
-    let unit = |json: &str, at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let unit = |json: &str, at: usize| {
+        u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
+    };
     let mut at = 0;
     while let Some(escape) = json.get(at..).and_then(|rest| rest.find('\\')) {
         at += escape;

@@ -149,8 +149,11 @@ impl Verifier<'_> {
             format!("its description does not follow {count} operands")
         })?;
         let fits = |number: usize| match (assembly.place(number), operands[number]) {
-            (Some(AsmPlace::Register(_)), Operand::Register { constraint: Constraint::Tied(_), .. }) => true,
-(Some(AsmPlace::Class(class)), operand) => operand.as_virtual().is_some_and(|it| {
+            (
+                Some(AsmPlace::Register(_)),
+                Operand::Register { constraint: Constraint::Tied(_), .. },
+            ) => true,
+            (Some(AsmPlace::Class(class)), operand) => operand.as_virtual().is_some_and(|it| {
                 self.description.class_contains(class, self.function.class_of(it))
             }),
             (Some(AsmPlace::Register(wanted)), Operand::Register { register, .. }) => {

@@ -58,6 +58,10 @@ pub fn ask(script: &str, variables: &[u32], limit: Duration) -> io::Result<Answe
         ("unsat", Some(0 | 1)) => Answer::Unsat,
         ("sat", Some(0)) if values.len() == variables.len() => Answer::Sat(values),
         ("unknown" | "timeout", Some(0 | 1)) => Answer::Unknown,
+        // A step that the time limit interrupts may report that as an error.
+        (said, Some(0 | 1)) if said.starts_with("(error") && said.ends_with("canceled\")") => {
+            Answer::Unknown
+        }
         ("sat", Some(0)) if rest.trim_end().ends_with("timeout") => Answer::Unknown,
         (_, Some(OUT_OF_MEMORY)) if (text.clone() + &*errors).contains("out of memory") => {
             Answer::Unknown

@@ -7,24 +7,25 @@ use std::borrow::Cow;
 pub(super) fn respell(assembly: &str) -> Result<String, Error> {
     let (mut out, mut is_metadata) = (String::with_capacity(assembly.len()), false);
     let (mut is_inline, mut last_statement) = (false, 0);
-for line in assembly.lines() {
-    let text = line.trim_start();
-    is_metadata = text == ".amdgpu_metadata" || is_metadata && text != ".end_amdgpu_metadata";
-    is_inline = text == ";;#ASMSTART" || is_inline && text != ";;#ASMEND";
-    let respelled = match (is_inline, is_metadata) {
-        (true, _) => None,
-        (_, true) => in_double_quotes(line),
-        _ => statement(text)?,
-    };
-    if !text.starts_with(';') {
-        last_statement = out.len();
-    } else if respelled.is_some() {
-        // The encoding of an instruction that has another comment is on a line of its own.
-        out.truncate(last_statement);
+    for line in assembly.lines() {
+        let text = line.trim_start();
+        is_metadata = text == ".amdgpu_metadata" || is_metadata && text != ".end_amdgpu_metadata";
+        is_inline = text == ";;#ASMSTART" || is_inline && text != ";;#ASMEND";
+        let respelled = match (is_inline, is_metadata) {
+            (true, _) => None,
+            (_, true) => in_double_quotes(line),
+            _ => statement(text)?,
+        };
+        if !text.starts_with(';') {
+            last_statement = out.len();
+        } else if respelled.is_some() {
+            // The encoding of an instruction that has another comment is on a line of its own.
+            out.truncate(last_statement);
+        }
+        out.extend([respelled.map_or(Cow::from(line), Cow::from), "\n".into()]);
     }
-    out.extend([respelled.map_or(Cow::from(line), Cow::from), "\n".into()]);
+    Ok(out)
 }
-Ok(out) }
 
 fn statement(text: &str) -> Result<Option<String>, Error> {
     // llvm-mc reads some instructions otherwise than llc meant them, and refuses others. Only one that
@@ -36,10 +37,11 @@ fn statement(text: &str) -> Result<Option<String>, Error> {
     let symbol = match text.split_once(['\t', ' ']) {
         Some((".type", rest)) => rest.rsplit_once(",@").map(|it| it.0),
         _ if encoding.is_some() => match text.split_once('"') {
-    Some((_, quoted)) => quoted.rsplit_once('"').map(|it| it.0),
-    None => text.split_once('@').and_then(|it| it.0.rsplit([' ', '(']).next()),
-},
-_ => None, };
+            Some((_, quoted)) => quoted.rsplit_once('"').map(|it| it.0),
+            None => text.split_once('@').and_then(|it| it.0.rsplit([' ', '(']).next()),
+        },
+        _ => None,
+    };
     let is_misread = |name: &&str| {
         name.contains('\\') || name.starts_with(|it: char| it == '$' || it.is_ascii_digit())
     };

@@ -302,10 +302,10 @@ fn mend_function(out: &mut String, lines: &[Line<'_>], is_entry: bool) {
             since_getpc = 0;
         }
         // Such a barrier writes SCC late, and not at all in a workgroup of one wave.
-let answers_late = text.starts_with("\ts_barrier_signal_isfirst");
-out.extend(answers_late.then_some("\ts_cmp_eq_u32 0, 0\n"));
-write_moved(out, text, if text.starts_with("\ts_") { since_getpc } else { 0 });
-out.extend(answers_late.then_some("\ts_wait_kmcnt 0x0\n"));
+        let answers_late = text.starts_with("\ts_barrier_signal_isfirst");
+        out.extend(answers_late.then_some("\ts_cmp_eq_u32 0, 0\n"));
+        write_moved(out, text, if text.starts_with("\ts_") { since_getpc } else { 0 });
+        out.extend(answers_late.then_some("\ts_wait_kmcnt 0x0\n"));
     }
 }
 

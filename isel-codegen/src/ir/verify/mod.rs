@@ -20,8 +20,9 @@ struct Verifier<'a> {
     module: &'a Module,
     /// Whether each constant has been checked.
     checked: Vec<bool>,
-/// Whether each global is still part of the module.
-is_listed: Vec<bool>, }
+    /// Whether each global is still part of the module.
+    is_listed: Vec<bool>,
+}
 
 impl Module {
     /// Checks the types of all instructions and constants, the shape of each block, and that each
@@ -41,27 +42,29 @@ impl Module {
 }
 
 impl<'a> Verifier<'a> {
-fn new(module: &'a Module) -> Self {
-    let mut is_listed = vec![false; module.global_count()];
-    module.globals().for_each(|(id, _)| is_listed[id.index()] = true);
-    Self { module, checked: vec![false; module.constants().len()], is_listed }
-}
+    fn new(module: &'a Module) -> Self {
+        let mut is_listed = vec![false; module.global_count()];
+        module.globals().for_each(|(id, _)| is_listed[id.index()] = true);
+        Self { module, checked: vec![false; module.constants().len()], is_listed }
+    }
 
-/// An alias leads to an address that is no alias, within as many steps as nesting may have.
-fn alias(&mut self, target: Operand) -> Check {
-    const LONGEST: usize = 200;
-    self.constant(target)?;
-    require(self.module.types.address_space(target.ty).is_some(), || "an alias stands for a pointer".into())?;
-    let next = |it: &Operand| match self.module.global(it.global()?).kind {
-        GlobalKind::Alias { target, .. } => Some(target),
-        _ => None,
-    };
-    require(std::iter::successors(Some(target), next).nth(LONGEST).is_none(), || {
-        format!("aliases form a cycle, or a chain of more than {LONGEST}")
-    })
-}
+    /// An alias leads to an address that is no alias, within as many steps as nesting may have.
+    fn alias(&mut self, target: Operand) -> Check {
+        const LONGEST: usize = 200;
+        self.constant(target)?;
+        require(self.module.types.address_space(target.ty).is_some(), || {
+            "an alias stands for a pointer".into()
+        })?;
+        let next = |it: &Operand| match self.module.global(it.global()?).kind {
+            GlobalKind::Alias { target, .. } => Some(target),
+            _ => None,
+        };
+        require(std::iter::successors(Some(target), next).nth(LONGEST).is_none(), || {
+            format!("aliases form a cycle, or a chain of more than {LONGEST}")
+        })
+    }
 
-fn error(&self, global: &Global, location: Location, cause: String) -> Error {
+    fn error(&self, global: &Global, location: Location, cause: String) -> Error {
         let error = Error::of(ErrorKind::InvalidIr, cause).at(self.module, location);
         if location.line == 0 {
             error.with_note(format!("it is in `@{}`", global.name))
@@ -87,8 +90,12 @@ fn error(&self, global: &Global, location: Location, cause: String) -> Error {
                 self.same_type(value.ty, ty).and_then(|()| self.constant(value))
             }
             // Another module may know the members of an opaque type.
-GlobalKind::Variable { ty, .. } if !matches!(self.module.types.get(ty), Type::Opaque(_)) => self.sized(ty),
-GlobalKind::Alias { target, .. } => self.alias(target),
+            GlobalKind::Variable { ty, .. }
+                if !matches!(self.module.types.get(ty), Type::Opaque(_)) =>
+            {
+                self.sized(ty)
+            }
+            GlobalKind::Alias { target, .. } => self.alias(target),
             _ => Ok(()),
         };
         outcome.map_err(|cause| self.error(global, global.location, cause))
@@ -103,16 +110,24 @@ GlobalKind::Alias { target, .. } => self.alias(target),
             return Err(fault(self, format!("a parameter cannot be {}", self.name(ty))));
         }
         if matches!(function.result, TypeId::LABEL | TypeId::METADATA) {
-    return Err(fault(self, format!("a function cannot return {}", self.name(function.result))));
-}
-for (index, &ty) in function.parameters.iter().enumerate() {
-    if self.module.types.address_space(ty).is_none()
-        && let Some(name) = ["byval", "byref", "sret"].iter().find(|it| function.signature.parameter(index).has(it))
-    {
-        return Err(fault(self, format!("`{name}` takes a pointer, not {}", self.name(ty))));
-    }
-}
-if body.is_empty() {
+            return Err(fault(
+                self,
+                format!("a function cannot return {}", self.name(function.result)),
+            ));
+        }
+        for (index, &ty) in function.parameters.iter().enumerate() {
+            if self.module.types.address_space(ty).is_none()
+                && let Some(name) = ["byval", "byref", "sret"]
+                    .iter()
+                    .find(|it| function.signature.parameter(index).has(it))
+            {
+                return Err(fault(
+                    self,
+                    format!("`{name}` takes a pointer, not {}", self.name(ty)),
+                ));
+            }
+        }
+        if body.is_empty() {
             return Ok(());
         }
         if !body.parameters().map(|argument| argument.ty).eq(function.parameters.iter().copied()) {
@@ -187,7 +202,9 @@ if body.is_empty() {
             (Source::Bits(bits), Type::Scalar(scalar)) => bits & !scalar.mask() == 0,
             (Source::Global(id), &Type::Pointer(space)) if id.index() < module.global_count() => {
                 let global = module.global(id);
-require(self.is_listed[id.index()], || format!("`@{}` has been removed", global.name))?;
+                require(self.is_listed[id.index()], || {
+                    format!("`@{}` has been removed", global.name)
+                })?;
                 return require(global.address_space == space, || {
                     format!(
                         "`@{}` is in address space {}, not {space}",

@@ -42,13 +42,19 @@ fn check_phi(body: &Body, flow: &Flow, phi: &Instruction, block: BlockId) -> Out
     if sources != edges {
         return Err((phi.location, "a `phi` has one value for each edge into its block".into()));
     }
-if sources.windows(2).any(|pair| pair[0] == pair[1]) {
-    let mut inputs: Vec<_> = body.incoming(phi).collect();
-    inputs.sort_by_key(|input| input.1);
-    if inputs.windows(2).any(|pair| pair[0].1 == pair[1].1 && surely_differ(pair[0].0, pair[1].0)) {
-        return Err((phi.location, "a `phi` has the same value for all edges from one block".into()));
+    if sources.windows(2).any(|pair| pair[0] == pair[1]) {
+        let mut inputs: Vec<_> = body.incoming(phi).collect();
+        inputs.sort_by_key(|input| input.1);
+        if inputs
+            .windows(2)
+            .any(|pair| pair[0].1 == pair[1].1 && surely_differ(pair[0].0, pair[1].0))
+        {
+            return Err((
+                phi.location,
+                "a `phi` has the same value for all edges from one block".into(),
+            ));
+        }
     }
-}
     Ok(())
 }
 

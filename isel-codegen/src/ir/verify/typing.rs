@@ -59,7 +59,15 @@ impl Verifier<'_> {
         self.module.types.element(ty) == element && self.lane_count(ty) == self.lane_count(shape)
     }
 
-    pub(super) fn sized(&self, ty: TypeId) -> Check { let has_none = matches!( self.module.types.get(ty), Type::Opaque(_) | Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function { .. }
+    pub(super) fn sized(&self, ty: TypeId) -> Check {
+        let has_none = matches!(
+            self.module.types.get(ty),
+            Type::Opaque(_)
+                | Type::Void
+                | Type::Label
+                | Type::Metadata
+                | Type::Token
+                | Type::Function { .. }
         );
         require(!has_none, || format!("{} has no size", self.name(ty)))
     }
@@ -110,10 +118,15 @@ impl Verifier<'_> {
                 require(operands[2..].iter().step_by(2).all(is_integer), || {
                     "a case is a constant".into()
                 })?;
-let mut seen = FxHashSet::default();
-require(operands[2..].iter().step_by(2).filter_map(|case| case.bits()).all(|it| seen.insert(it)), || {
-    "a `switch` has each case once".into()
-})?;
+                let mut seen = FxHashSet::default();
+                require(
+                    operands[2..]
+                        .iter()
+                        .step_by(2)
+                        .filter_map(|case| case.bits())
+                        .all(|it| seen.insert(it)),
+                    || "a `switch` has each case once".into(),
+                )?;
                 operands.chunks(2).try_for_each(|pair| {
                     self.same_type(pair[0].ty, value.ty)
                         .and(self.same_type(pair[1].ty, TypeId::LABEL))
@@ -147,8 +160,9 @@ require(operands[2..].iter().step_by(2).filter_map(|case| case.bits()).all(|it| 
 
     fn access(&self, op: Op, ty: TypeId, operands: &[Operand]) -> Check {
         let types = &self.module.types;
-        op.access().map_or(Ok(()), |access| ordering(op, access.ordering, access.failure_ordering))?;
-let (address, data, result) = match (op, operands) {
+        op.access()
+            .map_or(Ok(()), |access| ordering(op, access.ordering, access.failure_ordering))?;
+        let (address, data, result) = match (op, operands) {
             (Op::Fence(_), []) => return Ok(()),
             (Op::Load(_), [address]) => (address, ty, ty),
             (Op::Store(_), [value, address]) => (address, value.ty, TypeId::VOID),
@@ -354,7 +368,10 @@ fn ordering(op: Op, success: AtomicOrdering, failure: AtomicOrdering) -> Check {
         Op::Load(_) => matches!(success, Release | AcquireRelease),
         Op::Store(_) => matches!(success, Acquire | AcquireRelease),
         Op::Fence(_) => matches!(success, NotAtomic | Unordered | Monotonic),
-        Op::CompareExchange(_) => success == Unordered || matches!(failure, NotAtomic | Unordered | Release | AcquireRelease),
+        Op::CompareExchange(_) => {
+            success == Unordered
+                || matches!(failure, NotAtomic | Unordered | Release | AcquireRelease)
+        }
         _ => success == Unordered,
     };
     require(!is_invalid, || format!("`{}` cannot have this ordering", op.keyword()))

@@ -29,14 +29,26 @@ impl<M: RegisterModel> Block<'_, M> {
                     }
                 }
                 // The output must stay apart from the other inputs, which it could not if it were one itself.
-(AsmOperand::Tied(output), Some(AsmPlace::Register(_))) if matches!(assembly.operands[usize::from(output)], AsmOperand::Output { is_early_clobber: true, .. }) => {
-    let value = self.operand(node, inputs.next().unwrap_or_default());
-    let has_lanes = matches!(assembly.operands[usize::from(output)], AsmOperand::Output { is_divergent: true, .. });
-    let (ty, from) = (self.dag.ty(value), self.register_of(value)?);
-    let class = self.model.class_for(self.description, ty, has_lanes).ok_or_else(|| no_class(ty))?;
-    Operand::input(self.copy_to_class(from, class)).constrained(Constraint::Tied(output))
-}
-(_, Some(AsmPlace::Register(register))) => {
+                (AsmOperand::Tied(output), Some(AsmPlace::Register(_)))
+                    if matches!(
+                        assembly.operands[usize::from(output)],
+                        AsmOperand::Output { is_early_clobber: true, .. }
+                    ) =>
+                {
+                    let value = self.operand(node, inputs.next().unwrap_or_default());
+                    let has_lanes = matches!(
+                        assembly.operands[usize::from(output)],
+                        AsmOperand::Output { is_divergent: true, .. }
+                    );
+                    let (ty, from) = (self.dag.ty(value), self.register_of(value)?);
+                    let class = self
+                        .model
+                        .class_for(self.description, ty, has_lanes)
+                        .ok_or_else(|| no_class(ty))?;
+                    Operand::input(self.copy_to_class(from, class))
+                        .constrained(Constraint::Tied(output))
+                }
+                (_, Some(AsmPlace::Register(register))) => {
                     let value = self.operand(node, inputs.next().unwrap_or_default());
                     fixed_inputs.push((register, self.register_of(value)?));
                     Operand::input(register)

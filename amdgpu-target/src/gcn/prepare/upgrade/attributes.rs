@@ -32,10 +32,11 @@ pub(super) fn run(module: &mut Module) -> Vec<Error> {
     // Most functions share their attributes with others.
     let mut known = FxHashMap::<String, String>::default();
     let mut refusals = Vec::new();
-let is_stated = module.has_text(COARSE_GRAINED);
-let mut definitions = module.globals().filter_map(|it| it.1.as_definition());
-let has_strict_update = is_stated && definitions.any(|it| allows_float_atomics(module, it) == Some(false));
-drop(definitions);
+    let is_stated = module.has_text(COARSE_GRAINED);
+    let mut definitions = module.globals().filter_map(|it| it.1.as_definition());
+    let has_strict_update =
+        is_stated && definitions.any(|it| allows_float_atomics(module, it) == Some(false));
+    drop(definitions);
     // llc reads the features of a declaration too.
     for id in module.globals().map(|it| it.0).collect::<Vec<_>>() {
         let Some(function) = module.global(id).as_function() else { continue };
@@ -54,7 +55,10 @@ drop(definitions);
             attributes.set_text("uniform-work-group-size", "true");
         }
         // llc may inline a callee, whose updates would then come under the attribute too.
-if is_stated && allows_float_atomics(module, function) == Some(true) && !(has_strict_update && calls_a_definition(module, function)) {
+        if is_stated
+            && allows_float_atomics(module, function) == Some(true)
+            && !(has_strict_update && calls_a_definition(module, function))
+        {
             attributes.set_text("amdgpu-unsafe-fp-atomics", "true");
         }
         if let Some(function) = module.global_mut(id).as_function_mut() {
@@ -115,7 +119,8 @@ fn allows_float_atomics(module: &Module, function: &Function) -> Option<bool> {
     };
     let mut updates = body.all_instructions().filter(is_float_update).peekable();
     updates.peek()?;
-Some(updates.all(is_allowed)) }
+    Some(updates.all(is_allowed))
+}
 
 fn calls_a_definition(module: &Module, function: &Function) -> bool {
     let calls = function.body.all_instructions().filter(|it| matches!(it.op, Op::Call(_)));
