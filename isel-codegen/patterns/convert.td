@@ -2,8 +2,7 @@
 
 def iBelow32 : AnyInteger<1, 31> { let Samples = [8]; }
 def iBelow64 : AnyInteger<33, 63> { let Samples = [48]; }
-def iAbove32 : AnyInteger<33> { let Samples = [64]; }
-def iAbove64 : AnyInteger<65> { let Samples = [128]; }
+
 
 let DroppedFlags = FastMathFlags in
 foreach signed = [false, true] in {
@@ -56,4 +55,9 @@ foreach signed = [false, true] in {
     def : Expansion<(iAbove64 (to_integer t:$x)),
       (shl (sext (i64 (fp_to_sint (fldexp $x, (sub (i32 0), (smax:$shift (sub length, 63), 0)))))), $shift)>;
   }
+}
+
+foreach format = Formats in {
+  def : Expansion<(iN (lround format.Type:$x)), (fp_to_sint (fround $x))>;
+  def : Expansion<(iN (lrint format.Type:$x)), (fp_to_sint (frint $x))>;
 }

@@ -48,4 +48,34 @@ def : Expansion<(sdiv iWide:$n, iWide:$d),
                 (sub (xor (udiv (abs $n), (abs $d)), (sra:$sign (xor $n, $d), sign_bit)), $sign)>;
 foreach t = [i32, i64] in
   def : Expansion<(srem t:$n, Variable<t>:$d),
-    (sub (xor (urem (abs $n), (abs $d)), (sra:$sign $n, (i32 !sub(t.Size, 1)))), $sign)>;
+                  (sub (xor (urem (abs $n), (abs $d)), (sra:$sign $n, (i32 !sub(t.Size, 1)))), $sign)>;
+
+// No target divides more than 64 bits, but some constants need no division. Such a constant is in pieces,
+// and what the results compute from it is folded.
+class WideDivisor<string test> : PatLeaf<(iAbove64 srcvalue), "divisors::" # test # "(dag, node)">;
+defvar power = WideDivisor<"is_power_of_two">;
+defvar negated_power = WideDivisor<"is_negated_power_of_two">;
+defvar shift = (i32 (trunc (cttz $d)));
+defvar low_bits = (xor (shl Ones<iAbove64>.Value, shift), Ones<iAbove64>.Value);
+def : Rewrite<Split, (udiv iAbove64:$n, power:$d), (srl $n, shift)>;
+def : Rewrite<Split, (urem iAbove64:$n, power:$d), (and $n, low_bits)>;
+
+// A shift rounds down, so a negative dividend is raised first. The least number is a power of two as well,
+// and must meet the negated one's rewrite.
+defvar bias = (and (sra $n, (i32 (top_bit iAbove64))), low_bits);
+defvar quotient = (sra (add $n, bias), shift);
+let AddedComplexity = 1 in
+def : Rewrite<Split, (sdiv iAbove64:$n, negated_power:$d), (sub 0, quotient)>;
+def : Rewrite<Split, (sdiv iAbove64:$n, power:$d), quotient>;
+foreach divisor = [negated_power, power] in
+  def : Rewrite<Split, (srem iAbove64:$n, divisor:$d), (sub (and (add $n, bias), low_bits), bias)>;
+
+// Horner's rule over the halves. The divisor has 16 bits at most, so an `i32` holds each step.
+def iReduced : AnyInteger<128, 8192, 2> { let Samples = [128]; }
+def iReducedHalf : HalfOf<iReduced>;
+class Residue<dag half> { dag Value = (i32 (trunc (urem half, (iReducedHalf (trunc $d))))); }
+def : Rewrite<Split, (urem iReduced:$n, PatLeaf<(iReduced srcvalue), [{ divisors::is_short(dag, node) }]>:$d),
+  (zext (urem (add (mul Residue<(iReducedHalf (extract_element $n, (i32 1)))>.Value,
+                        (add Residue<Ones<iReducedHalf>.Value>.Value, 1)),
+                   Residue<(iReducedHalf (extract_element $n, (i32 0)))>.Value),
+              (i32 (trunc $d))))>;

@@ -91,3 +91,21 @@ foreach t = [i8, i16, i32, i64] in {
   def : Expansion<(t (extract_element whole:$a, (i32 1))), (trunc (srl $a, (i32 t.Size)))>;
   def : Expansion<(whole (build_pair t:$low, t:$high)), (or (zext $low), (shl (anyext $high), (i32 t.Size)))>;
 }
+
+def iResult : AnyInteger<2> { let Samples = [2, 32]; }
+class ThreeWay<SDNode operator, CondCode greater, CondCode less> : Expansion<(iResult (operator iN:$a, iN:$b)),
+  (sub (zext (i1 (setcc $a, $b, greater))), (zext (i1 (setcc $a, $b, less))))>;
+def : ThreeWay<scmp, SETGT, SETLT>;
+def : ThreeWay<ucmp, SETUGT, SETULT>;
+
+def iCut : AnyInteger { let Samples = [1, 5, 32]; }
+def iUncut : AnyInteger { let Samples = [5, 64]; }
+class Saturation<SDNode operator, SDNode extend, dag limit> : Expansion<(iCut (operator iUncut:$a)),
+  (select (i1 (seteq (iUncut (extend (iCut (extend:$cut $a)))), $a)), $cut, limit)>;
+def : Saturation<truncusat_u, zext, Ones<iCut>.Value>;
+def : Saturation<truncssat_s, sext,
+                 (xor (shl (iCut 1), (i32 (top_bit iCut))), (sext (i1 (setge $a, 0))))>;
+
+// A mask that is narrower than the pointer leaves its other bits alone.
+def : Expansion<(ptrmask iUncut:$pointer, iCut:$mask),
+                (and $pointer, (xor (zext (xor $mask, Ones<iCut>.Value)), Ones<iUncut>.Value))>;

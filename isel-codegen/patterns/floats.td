@@ -61,3 +61,37 @@ foreach t = [f16, bf16] in {
   def : Expansion<(fma t:$a, t:$b, t:$c),
                   (fpround (f32 (bitconvert (select (i1 (setone error, 0)), odd, word))))>;
 }
+
+// Each class is a range of a word that starts with the float's sign, and whose last bit stands for all
+// that it has no room for.
+foreach format = AllFormats in {
+  defvar t = format.Type;
+  defvar raw = (format.Bits (bitconvert $a));
+  defvar top = !cond(!lt(t.Size, 32): (shl (i32 (anyext raw)), (i32 !sub(32, t.Size))),
+                     !eq(t.Size, 32): raw,
+                     true: (or (i32 (trunc (srl raw, (i32 !sub(t.Size, 32))))),
+                               (zext (i1 (setne (shl raw, (i32 32)), 0)))));
+  defvar range = "ClassRange::first(classes, " # !sub(!sub(t.Size, format.Fraction), 1) # ").";
+  def : Expansion<(i1 (is_fpclass t:$_float, TImmLeaf<i32, [{ bits & 0x3ff == 0 }]>)), (i1 0)>;
+  def : Expansion<(i1 (is_fpclass t:$a, timm:$classes)),
+    (or (i1 (setult (sub (and top, (ImmXForm<(ops $classes), range # "tested"> $classes)),
+                         (ImmXForm<(ops $classes), range # "start"> $classes)),
+                    (ImmXForm<(ops $classes), range # "length"> $classes))),
+        (is_fpclass $a, (ImmXForm<(ops $classes), range # "others"> $classes)))>;
+}
+
+// Where no register holds a short float, a word holds its bits.
+def Soften : RewritePhase;
+foreach word = !tail(Words) in
+  foreach t = [f16, bf16] in {
+    defvar short = (i16 (bitconvert $a));
+    defvar nodes = !if(!eq(t, f16), [f16_to_fp, fp_to_f16], [bf16_to_fp, fp_to_bf16]);
+    defvar single = (f32 (nodes[0] !if(!eq(word, i16), short, (word (anyext short)))));
+    defvar rounded = (word (nodes[1] $a));
+    let Predicates = [WordIs<word>] in
+    foreach wide = [f32, f64, f128] in {
+      def : Rewrite<Soften, (wide (fpextend t:$a)), !if(!eq(wide, f32), single, (fpextend single))>;
+      def : Rewrite<Soften, (t (fpround wide:$a)),
+                    (bitconvert !if(!eq(word, i16), rounded, (i16 (trunc rounded))))>;
+    }
+  }

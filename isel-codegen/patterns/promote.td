@@ -48,3 +48,18 @@ def iHuge : AnyInteger { let Samples = [1, 5]; }
 def iWidest : GivenInteger<iHuge>;
 def : Promotion<(mulhu iHuge:$a, iHuge:$b),
                 (trunc (mulhu (shl (iWidest (anyext $a)), (i32 (more_bits iWidest, iHuge))), (zext $b)))>;
+
+// An extension from the narrow type fills the rest of the wide one.
+def iFilled : AnyInteger<2> { let Samples = [12, 64]; }
+def iMasked : AnyInteger<1, 63> { let Samples = [1, 5]; }
+def iAroundMask : GivenInteger<iMasked>;
+def low_mask : ImmXForm<(ops $width), [{ i64::MAX >> (63 - width) }]>;
+def : Promotion<(iFilled (zext iMasked:$a)), (zext (and (iAroundMask (anyext $a)), (low_mask iMasked)))>;
+foreach size = [8, 16, 32] in {
+  def "iOf" # size : AnyInteger<size, size> { let Samples = [size]; }
+  defvar t = !cast<AnyInteger>("iOf" # size);
+  def : Promotion<(iFilled (sext t:$a)), (sext (sext_inreg (GivenInteger<t> (anyext $a)), t))>;
+}
+foreach pair = [[zext, srl], [sext, sra]] in
+  def : Promotion<(iFilled (pair[0] iOwn:$a)),
+                  (pair[0] (pair[1] (shl (iWider (anyext $a)), extra), extra))>;

@@ -3,6 +3,41 @@
 def Split : RewritePhase;
 class ByHalves<dag source, dag low, dag high> : Rewrite<Split, source, (iEven (build_pair low, high))>;
 
+foreach operator = [and, or, xor] in
+  def : ByHalves<(operator iEven:$a, iEven:$b), (operator a_low, b_low), (operator a_high, b_high)>;
+def : ByHalves<(select i1:$c, iEven:$a, iEven:$b), (select $c, a_low, b_low), (select $c, a_high, b_high)>;
+
+multiclass Carried<SDNode plain, SDNode first, SDNode next> {
+  defvar start = (first:$low a_low, b_low);
+  defvar high = (iHalf (result 0, (next:$high a_high, b_high, (i1 (result 1, $low)))));
+  def : ByHalves<(plain iEven:$a, iEven:$b), (iHalf (result 0, start)), high>;
+  def : Rewrite<Split, (first iEven:$a, iEven:$b),
+                (results (iEven (build_pair (iHalf (result 0, start)), high)), (i1 (result 1, $high)))>;
+  def : Rewrite<Split, (next iEven:$a, iEven:$b, i1:$carry),
+                (results (iEven (build_pair (iHalf (result 0, (next:$low a_low, b_low, $carry))), high)),
+                         (i1 (result 1, $high)))>;
+}
+defm : Carried<add, uaddo, uaddo_carry>;
+defm : Carried<sub, usubo, usubo_carry>;
+
+def iSource : AnyInteger { let Samples = [1, 3, 8, 12, 48]; }
+class Extension<SDNode extend, string order> : PatFrag<(ops node:$a), (extend $a), [{
+  let whole = dag.ty(node).bits();
+  let source = dag.ty(dag.operand(node, 0)).bits();
+  source < whole && 2 * source }] # order # " whole">;
+def : ByHalves<(iEven (Extension<anyext, "<="> iSource:$a)), (iHalf (anyext $a)), (iHalf (undef))>;
+def : ByHalves<(iEven (Extension<zext, "<="> iSource:$a)), (iHalf (zext $a)), (iHalf 0)>;
+def : ByHalves<(iEven (Extension<sext, "<="> iSource:$a)), (iHalf (sext:$low $a)),
+               (sra $low, (i32 (top_bit iHalf)))>;
+// The source reaches into the high half.
+defvar unclean = (iHalf (extract_element (iEven (anyext $a)), (i32 1)));
+defvar unused = (i32 (more_bits iEven, iSource));
+def : ByHalves<(iEven (Extension<zext, ">"> iSource:$a)), (iHalf (trunc $a)),
+               (and unclean, (srl Ones<iHalf>.Value, unused))>;
+def : ByHalves<(iEven (Extension<sext, ">"> iSource:$a)), (iHalf (trunc $a)),
+               (sra (shl unclean, unused), unused)>;
+
+
 def : ByHalves<(bitreverse iEven:$a), (bitreverse a_high), (bitreverse a_low)>;
 
 def iBytePairs : AnyInteger<32, 8192, 32>;

@@ -8,6 +8,9 @@
 #![doc = include_str!("../examples/builder.rs")]
 //! ```
 
+// `isel verify` knows the analyses in code blocks by this crate's name.
+extern crate self as isel_codegen;
+
 pub mod analysis;
 mod build;
 #[cfg(feature = "cli")]

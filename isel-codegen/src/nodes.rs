@@ -3,7 +3,7 @@
 use crate::known_bits;
 use isel_runtime::{CondCode, Dag, NodeFlags, NodeSpec, Opcode, Value, ValueType};
 use smallvec::SmallVec;
-use std::ops::Range;
+
 
 /// The lanes of a vector, or the operands of a node.
 pub(crate) type Values = SmallVec<[Value; 16]>;
@@ -45,6 +45,9 @@ pub trait Build {
 
     /// One lane of a vector; a scalar is its own only lane.
     fn lane(&mut self, vector: Value, index: u32) -> Value;
+
+    /// A vector whose lanes a function makes, each from its index.
+    fn gather(&mut self, ty: ValueType, lane: impl FnMut(&mut Self, u32) -> Value) -> Value;
 
     /// The low bits of a value, cut into `count` values of type `part`.
     fn split(&mut self, value: Value, part: ValueType, count: u32) -> Vec<Value>;
@@ -126,6 +129,14 @@ impl Build for Dag {
         }
     }
 
+    fn gather(&mut self, ty: ValueType, mut lane: impl FnMut(&mut Self, u32) -> Value) -> Value {
+        if !ty.is_vector() {
+            return lane(self, 0);
+        }
+        let lanes: Values = (0..ty.lanes()).map(|at| lane(self, at)).collect();
+        self.node(Opcode::BUILD_VECTOR, ty, &lanes)
+    }
+
     fn split(&mut self, value: Value, part: ValueType, count: u32) -> Vec<Value> {
         if count == 1 {
             return vec![self.reinterpret(value, part)];
@@ -187,48 +198,20 @@ fn first_lanes(dag: &mut Dag, vector: Value, ty: ValueType) -> Value {
     if from == ty {
         return vector;
     }
-    let lane = |at| if at < from.lanes() { dag.lane(vector, at) } else { dag.undef(ty.element()) };
-    let lanes: Values = (0..ty.lanes()).map(lane).collect();
-    dag.node(Opcode::BUILD_VECTOR, ty, &lanes)
+    let undefined = dag.undef(ty.element());
+    dag.gather(ty, |dag, at| if at < from.lanes() { dag.lane(vector, at) } else { undefined })
 }
 
-/// A scalar constant of any width that has just these bits set.
-pub(crate) fn ones(dag: &mut Dag, ty: ValueType, set: Range<u32>) -> Value {
-    let word = |first: u32| {
-        let from = |bit: u32| u64::MAX.checked_shl(bit.saturating_sub(first)).unwrap_or(0);
-        from(set.start) & !from(set.end)
-    };
-    if ty.bits() <= 64 {
-        return dag.constant(ty, word(0));
-    }
-    let starts = (0..ty.bits()).step_by(64);
-    let words: Values = starts.map(|first| dag.constant(ValueType::I64, word(first))).collect();
-    dag.join(&words, ty)
-}
-
-/// The least and the greatest value of a scalar integer type.
-pub(crate) fn limits(dag: &mut Dag, ty: ValueType, signed: bool) -> (Value, Value) {
-    let magnitude = ty.bits() - u32::from(signed);
-    (ones(dag, ty, magnitude..ty.bits()), ones(dag, ty, 0..magnitude))
-}
-
-/// The value of `ty` that is nearest to a scalar integer of any width.
+/// The integers of `ty` that are nearest to those of any width.
 pub(crate) fn saturate(dag: &mut Dag, value: Value, ty: ValueType, signed: bool) -> Value {
-    let (from, extend) =
-        (dag.ty(value), if signed { Opcode::SIGN_EXTEND } else { Opcode::ZERO_EXTEND });
-    let resized = dag.resize(extend, value, ty);
-    if from.bits() <= ty.bits() {
-        return resized;
+    let (extend, narrow) = match signed {
+        true => (Opcode::SIGN_EXTEND, Opcode::TRUNCATE_SSAT_S),
+        false => (Opcode::ZERO_EXTEND, Opcode::TRUNCATE_USAT_U),
+    };
+    if dag.ty(value).bits() <= ty.bits() {
+        return dag.resize(extend, value, ty);
     }
-    let (least, mut limit) = limits(dag, ty, signed);
-    if signed {
-        let zero = dag.constant(from, 0);
-        let is_negative = dag.compare(value, zero, CondCode::LT);
-        limit = dag.select(is_negative, least, limit);
-    }
-    let restored = dag.node(extend, from, &[resized]);
-    let fits = dag.compare(restored, value, CondCode::EQ);
-    dag.select(fits, resized, limit)
+    dag.node(narrow, ty, &[value])
 }
 
 /// Whether the sign bit of a scalar float is certainly clear.

@@ -120,6 +120,22 @@ generic_opcodes! {
     CTTZ "CTTZ" cttz NONE;
     CTLZ_ZERO_UNDEF "CTLZ_ZERO_UNDEF" ctlz_zero_undef NONE;
     CTTZ_ZERO_UNDEF "CTTZ_ZERO_UNDEF" cttz_zero_undef NONE;
+    // Those of `isel/rare_nodes.td`.
+    SMULFIX "SMULFIX" smulfix NONE;
+    UMULFIX "UMULFIX" umulfix NONE;
+    SDIVFIX "SDIVFIX" sdivfix NONE;
+    UDIVFIX "UDIVFIX" udivfix NONE;
+    SMULFIXSAT "SMULFIXSAT" smulfixsat NONE;
+    UMULFIXSAT "UMULFIXSAT" umulfixsat NONE;
+    SDIVFIXSAT "SDIVFIXSAT" sdivfixsat NONE;
+    UDIVFIXSAT "UDIVFIXSAT" udivfixsat NONE;
+    SCMP "SCMP" scmp NONE;
+    UCMP "UCMP" ucmp NONE;
+    TRUNCATE_SSAT_S "TRUNCATE_SSAT_S" truncssat_s NONE;
+    TRUNCATE_USAT_U "TRUNCATE_USAT_U" truncusat_u NONE;
+    PTRMASK "PTRMASK" ptrmask NONE;
+    LROUND "LROUND" lround NONE;
+    LRINT "LRINT" lrint NONE;
     // Other floating-point arithmetic.
     FSUB "FSUB" fsub NONE;
     FDIV "FDIV" fdiv NONE;
@@ -282,7 +298,7 @@ impl Opcode {
                 | Self::SSHLSAT
                 | Self::USHLSAT
                 | Self::FPOWI
-        )
+        ) || Self::SMULFIX.0 <= self.0 && self.0 <= Self::LRINT.0
     }
 
     /// A small number, dense over generic and target nodes; a large one for machine nodes.

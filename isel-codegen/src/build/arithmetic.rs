@@ -2,7 +2,7 @@
 
 use super::{Builder, Leaves, Result};
 use crate::ir::{Flags, Instruction, Op, Operand, Type, TypeId};
-use crate::nodes::{COUNT, Values};
+use crate::nodes::COUNT;
 use crate::{Build, Target};
 use isel_runtime::{Action, NodeFlags, NodeSpec, Opcode, Refusal, Value, ValueType};
 use smallvec::smallvec;
@@ -90,11 +90,9 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                 match (op, dag.as_unsigned(values[last])) {
                     (Op::ExtractElement, _) => Opcode::EXTRACT_VECTOR_ELT,
                     (_, Some(index)) => {
-                        let lane = |at| {
+                        return Ok(dag.gather(ty, |dag, at| {
                             if u64::from(at) == index { values[1] } else { dag.lane(values[0], at) }
-                        };
-                        values = (0..ty.lanes()).map(lane).collect();
-                        Opcode::BUILD_VECTOR
+                        }));
                     }
                     _ => Opcode::INSERT_VECTOR_ELT,
                 }
@@ -117,21 +115,18 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     fn shuffle(&mut self, ty: ValueType, left: Value, right: Value, mask: Value) -> Value {
         let dag = &mut *self.cx.dag;
         let count = u64::from(dag.ty(left).lanes());
-        let lane = |position| {
+        dag.gather(ty, |dag, position| {
             let index = dag.lane(mask, position);
             match dag.as_unsigned(index) {
                 Some(index) if index < count => dag.lane(left, index as u32),
                 Some(index) if index < 2 * count => dag.lane(right, (index - count) as u32),
                 _ => dag.undef(ty.element()),
             }
-        };
-        let lanes: Values = (0..ty.lanes()).map(lane).collect();
-        dag.node(Opcode::BUILD_VECTOR, ty, &lanes)
+        })
     }
 
     pub(super) fn splat(&mut self, lane: Value, lanes: u32) -> Value {
-        let all: Values = smallvec![lane; lanes as usize];
-        self.cx.dag.node(Opcode::BUILD_VECTOR, self.cx.dag.ty(lane).vector(lanes), &all)
+        self.cx.dag.gather(self.cx.dag.ty(lane).vector(lanes), |_, _| lane)
     }
 
     fn aggregate(&mut self, op: Op, result: TypeId, operands: &[Operand]) -> Result<Leaves> {

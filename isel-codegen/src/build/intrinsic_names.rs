@@ -1,6 +1,6 @@
 //! Tells what an intrinsic is by its name.
 
-use super::fixed_point::Fixed;
+
 use super::vector_intrinsics::Vector;
 use crate::ir::{Body, GlobalId, Instruction, Module, Op, is_type_suffix, stem};
 use index_vec::{IndexVec, index_vec};
@@ -21,15 +21,18 @@ pub(super) enum Intrinsic {
     Scaling(Opcode),
     /// A conversion to an integer that stops at the limits.
     Saturating(Opcode),
-    /// A conversion to an integer, after this rounding.
-    Rounding(Opcode),
+    
     /// A node from one kind of number to another.
     Conversion(Opcode),
     /// -1, 0 or 1, by whether the first operand is less.
-    Order(CondCode),
+    Order(Opcode),
     /// A comparison of floats.
     Compare(CondCode),
-    Fixed(Fixed),
+    /// A node of two fixed-point numbers and their scale.
+    Fixed {
+        opcode: Opcode,
+        signed: bool,
+    },
     Vector(Vector),
     /// `ptrmask`.
     Mask,
@@ -61,7 +64,8 @@ pub(super) enum Intrinsic {
 }
 
 pub(super) fn generic(name: &str) -> Option<Intrinsic> {
-    use Intrinsic::{Effect, Flagged, Overflowing, Plain, Rounding, Saturating, Scaling};
+    use Intrinsic::{Conversion, Effect, Flagged, Overflowing, Plain, Saturating, Scaling};
+    let fixed = |opcode| Intrinsic::Fixed { opcode, signed: name.starts_with('s') };
     Some(match name {
         "fabs" => Plain(Opcode::FABS, 1),
         "sqrt" => Plain(Opcode::FSQRT, 1),
@@ -123,10 +127,18 @@ pub(super) fn generic(name: &str) -> Option<Intrinsic> {
         "stackrestore" => Effect(Opcode::STACKRESTORE),
         "fptosi.sat" => Saturating(Opcode::FP_TO_SINT_SAT),
         "fptoui.sat" => Saturating(Opcode::FP_TO_UINT_SAT),
-        "lround" | "llround" => Rounding(Opcode::FROUND),
-        "lrint" | "llrint" => Rounding(Opcode::FRINT),
-        "scmp" => Intrinsic::Order(CondCode::LT),
-        "ucmp" => Intrinsic::Order(CondCode::ULT),
+        "lround" | "llround" => Conversion(Opcode::LROUND),
+        "lrint" | "llrint" => Conversion(Opcode::LRINT),
+        "scmp" => Intrinsic::Order(Opcode::SCMP),
+        "ucmp" => Intrinsic::Order(Opcode::UCMP),
+        "smul.fix" => fixed(Opcode::SMULFIX),
+        "umul.fix" => fixed(Opcode::UMULFIX),
+        "sdiv.fix" => fixed(Opcode::SDIVFIX),
+        "udiv.fix" => fixed(Opcode::UDIVFIX),
+        "smul.fix.sat" => fixed(Opcode::SMULFIXSAT),
+        "umul.fix.sat" => fixed(Opcode::UMULFIXSAT),
+        "sdiv.fix.sat" => fixed(Opcode::SDIVFIXSAT),
+        "udiv.fix.sat" => fixed(Opcode::UDIVFIXSAT),
         "get.dynamic.area.offset" => Intrinsic::Zero,
         "convert.from.fp16" => Intrinsic::FromHalf,
         "convert.to.fp16" => Intrinsic::ToHalf,
@@ -162,10 +174,7 @@ pub(super) fn generic(name: &str) -> Option<Intrinsic> {
         | "experimental.convergence.loop"
         | "prefetch" => Intrinsic::Hint,
         _ if name.starts_with(CONSTRAINED) => Intrinsic::Constrained,
-        _ => {
-            let vector = Vector::named(name).map(Intrinsic::Vector);
-            return vector.or_else(|| Fixed::named(name).map(Intrinsic::Fixed));
-        }
+        _ => Intrinsic::Vector(Vector::named(name)?),
     })
 }
 

@@ -1,11 +1,11 @@
 //! Builds calls. LLVM's generic intrinsics become generic nodes, and a target's become its own.
 
 use super::intrinsic_names::{Intrinsic, named_by};
-use super::{Builder, Leaves, Result, fixed_point, leaf_types, vector_intrinsics};
+use super::{Builder, Leaves, Result, leaf_types, vector_intrinsics};
 use crate::analysis::used_lanes;
 use crate::ir::{CallSite, Instruction, Operand, Source};
 use crate::legalize::funnel_amount;
-use crate::nodes::{Values, saturate};
+use crate::nodes::{WIDEST_INTEGER, saturate};
 use crate::{Build, Target};
 use isel_runtime::{
     Dag, MemFlags, NodeDesc, NodeFlags, NodeProperties, NodeSpec, Opcode, Refusal, TypeKind, Value,
@@ -40,44 +40,14 @@ fn unknown() -> Refusal {
     Refusal::new(format!("this intrinsic is not supported, or {}", crate::llvm::MAY_BE_NEWER))
 }
 
-/// Computes each lane of a result from that lane of some vectors, or from some scalars.
-pub(super) fn lanewise<const N: usize>(
-    dag: &mut Dag,
-    ty: ValueType,
-    operands: [Value; N],
-    mut compute: impl FnMut(&mut Dag, [Value; N]) -> Value,
-) -> Value {
-    let lane = |at| {
-        let lanes = operands.map(|operand| dag.lane(operand, at));
-        compute(dag, lanes)
-    };
-    let lanes: Values = (0..ty.lanes()).map(lane).collect();
-    dag.join(&lanes, ty)
-}
-
-/// The exponent of `ldexp` or `powi` in a type that targets take, with the same effect on a `float`.
-fn exponent_for(dag: &mut Dag, opcode: Opcode, float: ValueType, exponent: Value) -> Value {
+/// The exponent of `ldexp` or `powi` in a type that rewrites take, with the same effect.
+fn exponent_for(dag: &mut Dag, opcode: Opcode, exponent: Value) -> Value {
     let from = dag.ty(exponent);
-    // Beyond this type's limits, any power is 0, 1 or infinite.
-    let ty = match (opcode, from.element_bits()) {
-        (Opcode::FLDEXP, 16) => ValueType::I16,
-        (Opcode::FPOWI, 33..) if float.element_bits() > ValueType::I32.bits() => ValueType::I64,
-        _ => ValueType::I32,
-    };
-    if from.element_bits() <= ty.bits() {
-        return dag.resize(Opcode::SIGN_EXTEND, exponent, from.with_element(ty));
+    match (opcode, from.element_bits()) {
+        (Opcode::FLDEXP, 16) | (Opcode::FPOWI, 33..) => exponent,
+        // Beyond this type's limits, any float becomes 0 or infinite.
+        _ => saturate(dag, exponent, from.with_element(ValueType::I32), true),
     }
-    lanewise(dag, from.with_element(ty), [exponent], |dag, [exponent]| {
-        let nearest = saturate(dag, exponent, ty, true);
-        if opcode == Opcode::FLDEXP {
-            return nearest;
-        }
-        // The last bit decides the sign.
-        let low = dag.node(Opcode::TRUNCATE, ty, &[exponent]);
-        let [last, rest] =
-            [(low, 1), (nearest, !1)].map(|(bits, mask)| dag.binary_with(Opcode::AND, bits, mask));
-        dag.binary(Opcode::OR, rest, last)
-    })
 }
 
 impl<'c, T: Target> Builder<'_, 'c, '_, T> {
@@ -204,18 +174,10 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
                 values.push(dag.value_type(ty.element()));
                 opcode
             }
-            (Intrinsic::Rounding(round), &[ty], &[from])
-                if converts(Opcode::FP_TO_SINT, from, ty) =>
-            {
-                values[0] = dag.build(NodeSpec::new(round, &[from], &values).flags(flags));
-                Opcode::FP_TO_SINT
-            }
-            (Intrinsic::Order(less), &[ty], &[from, _])
+            (Intrinsic::Order(opcode), &[ty], &[from, _])
                 if all_like(from, 2) && ty.is_int() && from.is_int() && lanes_agree(from, ty) =>
             {
-                let tests = [less.swapped(), less].map(|x| dag.compare(values[0], values[1], x));
-                values = tests.iter().map(|&x| dag.resize(Opcode::ZERO_EXTEND, x, ty)).collect();
-                Opcode::SUB
+                opcode
             }
             (Intrinsic::Compare(code), &[ty], &[from, _])
                 if all_like(from, 2) && from.is_float() && ty == flags_of(from) =>
@@ -240,31 +202,29 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             (Intrinsic::Mask, &[ty], &[pointer, mask])
                 if pointer == ty && mask.is_int() && lanes_agree(mask, ty) =>
             {
-                // A mask that is narrower than the pointer leaves its other bits alone.
-                let cleared = dag.binary_with(Opcode::XOR, values[1], u64::MAX);
-                if mask.bits() < ty.bits() && mask.element_bits() <= 64 {
-                    let cleared = dag.node(Opcode::ZERO_EXTEND, ty, &[cleared]);
-                    values[1] = dag.binary(Opcode::AND, values[0], cleared);
-                    Opcode::XOR
-                } else if mask == ty {
-                    Opcode::AND
-                } else {
-                    return Err(mistyped());
-                }
+                if mask == ty { Opcode::AND } else { Opcode::PTRMASK }
             }
             (Intrinsic::Vector(operation), ..) => {
                 return vector_intrinsics::build(dag, operation, &types, &values, flags)
                     .ok_or_else(mistyped);
             }
-            (Intrinsic::Fixed(operation), &[ty], &[left, right, ValueType::I32])
+            (Intrinsic::Fixed { opcode, signed }, &[ty], &[left, right, ValueType::I32])
                 if ty.is_int() && left == ty && right == ty =>
             {
-                return Ok(smallvec![fixed_point::build(dag, operation, &values)?]);
+                let (width, scale) = (ty.element_bits(), dag.as_unsigned(values[2]));
+                if scale.is_none_or(|scale| scale + u64::from(signed) > width.into()) {
+                    return Err(mistyped());
+                }
+                if 2 * width > WIDEST_INTEGER {
+                    let why = format!("the exact result has more than {WIDEST_INTEGER} bits");
+                    return Err(Refusal::new(why));
+                }
+                opcode
             }
             (Intrinsic::Scaling(opcode), &[ty], &[float, int])
                 if float == ty && int.is_int() && (!int.is_vector() || lanes_agree(int, ty)) =>
             {
-                values[1] = exponent_for(dag, opcode, ty, values[1]);
+                values[1] = exponent_for(dag, opcode, values[1]);
                 opcode
             }
             (Intrinsic::Frexp, &[ty, int], _)

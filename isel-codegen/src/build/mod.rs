@@ -12,7 +12,7 @@ mod constrained;
 mod control;
 mod divergence;
 mod finish;
-mod fixed_point;
+
 mod intrinsic_names;
 mod intrinsics;
 mod lines;

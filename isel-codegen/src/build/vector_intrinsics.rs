@@ -77,7 +77,7 @@ pub(super) fn build(
     let count = ty.lanes();
     let result = match (operation, values) {
         (Vector::Deinterleave, &[both]) if types == [ty, ty] && has(both, 2 * count) => {
-            let half = |first| gather(dag, ty, |dag, at| dag.lane(both, 2 * at + first));
+            let half = |first| dag.gather(ty, |dag, at| dag.lane(both, 2 * at + first));
             return Some((0..2).map(half).collect());
         }
         _ if types.len() != 1 => return None,
@@ -92,7 +92,7 @@ pub(super) fn build(
         }
         (Vector::PartialSum, &[sums, terms]) if has(sums, count) && ty.is_int() => {
             let all = Some(dag.ty(terms)).filter(|all| all.element() == ty.element())?.lanes();
-            gather(dag, ty, |dag, at| {
+            dag.gather(ty, |dag, at| {
                 (at..all).step_by(count as usize).fold(dag.lane(sums, at), |sum, at| {
                     let term = dag.lane(terms, at);
                     dag.binary(Opcode::ADD, sum, term)
@@ -101,44 +101,42 @@ pub(super) fn build(
         }
         (Vector::Insert, &[whole, part, first]) if has(whole, count) => {
             let replaced = lane_range(dag, first, ty, dag.ty(part))?;
-            gather(dag, ty, |dag, at| match replaced.contains(&at) {
+            dag.gather(ty, |dag, at| match replaced.contains(&at) {
                 true => dag.lane(part, at - replaced.start),
                 false => dag.lane(whole, at),
             })
         }
         (Vector::Extract, &[whole, first]) => {
             let taken = lane_range(dag, first, dag.ty(whole), ty)?;
-            gather(dag, ty, |dag, at| dag.lane(whole, taken.start + at))
+            dag.gather(ty, |dag, at| dag.lane(whole, taken.start + at))
         }
         (Vector::Reverse, &[vector]) if has(vector, count) => {
-            gather(dag, ty, |dag, at| dag.lane(vector, count - 1 - at))
+            dag.gather(ty, |dag, at| dag.lane(vector, count - 1 - at))
         }
         (Vector::Interleave, &[even, odd])
             if count.is_multiple_of(2) && has(even, count / 2) && has(odd, count / 2) =>
         {
-            gather(dag, ty, |dag, at| dag.lane(values[at as usize % 2], at / 2))
+            dag.gather(ty, |dag, at| dag.lane(values[at as usize % 2], at / 2))
         }
         (Vector::Splice, &[low, high, first]) if has(low, count) && has(high, count) => {
             let lanes = i64::from(count);
             let first = dag.as_signed(first).filter(|first| (-lanes..lanes).contains(first))?;
             let first = first.rem_euclid(lanes) as u32;
-            gather(dag, ty, |dag, at| {
+            dag.gather(ty, |dag, at| {
                 dag.lane(values[((first + at) / count) as usize], (first + at) % count)
             })
         }
         (Vector::Steps, []) if ty.is_int() => {
-            gather(dag, ty, |dag, at| dag.constant(ty.element(), at.into()))
+            dag.gather(ty, |dag, at| dag.constant(ty.element(), at.into()))
         }
         (Vector::ActiveLanes, &[base, end])
             if ty.element() == ValueType::I1
                 && is_scalar_int(dag.ty(end))
                 && dag.ty(base) == dag.ty(end) =>
         {
-            let has_any = dag.compare(base, end, CondCode::ULT);
-            let left = dag.binary(Opcode::SUB, end, base);
-            let (left, zero) = (saturate(dag, left, COUNT, false), dag.word(0));
-            let left = dag.select(has_any, left, zero);
-            gather(dag, ty, |dag, at| {
+            let left = dag.binary(Opcode::USUBSAT, end, base);
+            let left = saturate(dag, left, COUNT, false);
+            dag.gather(ty, |dag, at| {
                 let at = dag.word(at);
                 dag.compare(left, at, CondCode::UGT)
             })
@@ -162,11 +160,6 @@ pub(super) fn build(
         _ => return None,
     };
     Some(smallvec![result])
-}
-
-fn gather(dag: &mut Dag, ty: ValueType, mut lane: impl FnMut(&mut Dag, u32) -> Value) -> Value {
-    let lanes: Values = (0..ty.lanes()).map(|at| lane(dag, at)).collect();
-    dag.join(&lanes, ty)
 }
 
 /// The lanes of `whole` that a `part` takes up from `first` on.

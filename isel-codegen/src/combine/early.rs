@@ -1,7 +1,5 @@
 //! The simplifications that may make an operation or an access which the target lacks, and so only
-//! run before legalization.
-
-use super::known_bits;
+//! run before legalization. Those that a `Rewrite` can say are in `patterns/early.td`.
 use crate::Build;
 use crate::legalize::bits::extraction;
 
@@ -15,9 +13,9 @@ pub(crate) fn simplify(dag: &mut Dag, node: Value, word: ValueType) -> Option<Re
         Opcode::SELECT | Opcode::VSELECT => extreme(dag, node, word),
         Opcode::XOR => negated_comparison(dag, node).or_else(|| any_value(dag, node)),
         Opcode::ADD | Opcode::SUB => any_value(dag, node),
-        Opcode::SETCC => narrower_comparison(dag, node, word),
+        
         Opcode::TRUNCATE | Opcode::EXTRACT_VECTOR_ELT => narrower_load(dag, node, word),
-        Opcode::FSHL | Opcode::FSHR => rotation(dag, node, word),
+        
         _ => None,
     };
     Some(smallvec![simpler?])
@@ -70,25 +68,6 @@ fn extreme(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
         _ => return None,
     };
     Some(dag.binary(opcode, left, right))
-}
-
-/// Compares words in place of wider integers that hold no more.
-fn narrower_comparison(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
-    let (left, right, code) = comparison(dag, node)?;
-    let ty = Some(dag.ty(left))
-        .filter(|&ty| ty == ValueType::int(2 * word.bits()) && ty.bits() <= 64)?;
-    let fits = |value| known_bits(dag, value).max_unsigned(ty) <= word.mask();
-    if !fits(right) || !fits(left) {
-        return None;
-    }
-    let [left, right] = [left, right].map(|value| dag.node(Opcode::TRUNCATE, word, &[value]));
-    Some(dag.compare(left, right, code.unsigned()))
-}
-
-fn rotation(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
-    let &[high, low, amount] = dag.operands(node) else { return None };
-    let opcode = if dag.opcode(node) == Opcode::FSHL { Opcode::ROTL } else { Opcode::ROTR };
-    (high == low && dag.ty(node) == word).then(|| dag.binary(opcode, high, amount))
 }
 
 /// Loads only the words that the one user of a load takes from it.

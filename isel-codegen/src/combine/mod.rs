@@ -159,9 +159,10 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
 fn with_zeros_for_undefined(dag: &mut Dag, vector: Value) -> Option<Value> {
     let undefined = *dag.operands(vector).iter().find(|&&it| dag.opcode(it) == Opcode::UNDEF)?;
     let zero = dag.constant(dag.ty(undefined), 0);
-    let defined = |&lane| if dag.opcode(lane) == Opcode::UNDEF { zero } else { lane };
-    let lanes: crate::nodes::Values = dag.operands(vector).iter().map(defined).collect();
-    Some(dag.node(Opcode::BUILD_VECTOR, dag.ty(vector), &lanes))
+    Some(dag.gather(dag.ty(vector), |dag, at| {
+        let lane = dag.operand(vector, at as usize);
+        if dag.opcode(lane) == Opcode::UNDEF { zero } else { lane }
+    }))
 }
 
 /// A quotient by a constant as a product, where that is exact or the IR allows it.

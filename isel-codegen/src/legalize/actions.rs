@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 ///
 /// An operation is keyed by its result's type. Comparisons, stores and conversions from integers to
 /// floats are keyed by their operand's. Without an entry, arithmetic on vectors is scalarized, a variable
-/// lane index, a saturating shift or conversion and `fpowi` are expanded, and all else is legal.
+/// lane index, a saturating shift or conversion, `fpowi` and the nodes of `isel/rare_nodes.td` are expanded,
+/// and all else is legal.
 #[derive(Clone, Debug)]
 pub struct Actions {
     types: FxHashSet<ValueType>,

@@ -7,17 +7,14 @@
 
 mod actions;
 pub(crate) mod bits;
-mod classify;
-
-mod divide;
+pub(crate) mod classes;
+pub(crate) mod divisors;
 mod expand;
 mod float;
 mod forms;
 mod memory;
-mod power;
 mod promote;
 pub(crate) mod reciprocal;
-mod split;
 mod vector;
 
 pub use actions::Actions;
@@ -27,7 +24,7 @@ pub(crate) use vector::funnel_amount;
 
 use crate::Target;
 
-use isel_runtime::{Dag, NodeSpec, Opcode, Results, Value, ValueType};
+use isel_runtime::{Dag, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
 /// What should become of a node.
@@ -39,6 +36,8 @@ pub(crate) enum Outcome {
     Replace(Results),
     /// It needs a generic `Split` rewrite, or else an `Expand` one.
     Split,
+    /// It needs a generic `Soften` rewrite.
+    Soften,
     /// It needs a generic `Promote` rewrite to this type, or else an `Expand` one.
     Promote(ValueType),
     /// It needs an `Expand` rewrite.
@@ -97,9 +96,7 @@ pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -
     if result.is_vector() {
         Outcome::or_expand(legalizer.vector_operation(node))
     } else if ty.is_float() {
-        Outcome::or_expand(legalizer.soften(node, ty))
-    } else if let Some(value) = legalizer.divide_by_power_of_two(node) {
-        Outcome::Replace(smallvec![value])
+        legalizer.soften(node, ty)
     } else if ty.bits() > word && ty.bits().is_power_of_two() {
         legalizer.split_integer(node, ty)
     } else {
@@ -109,12 +106,22 @@ pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -
 
 impl Legalizer<'_> {
     fn split_integer(&mut self, node: Value, ty: ValueType) -> Outcome {
-        self.split(node, ty).map_or(Outcome::Split, Outcome::Replace)
+        if self.dag.opcode(node) != Opcode::FREEZE {
+            return Outcome::Split;
+        }
+        // A rewrite would freeze its input first, since it uses that twice.
+        let (whole, half) = (self.dag.operand(node, 0), ValueType::int(ty.bits() / 2));
+        let halves = [0, half.bits()].map(|offset| {
+            let part = self.slice(whole, offset, half);
+            self.like(node, half, &[part])
+        });
+        Outcome::Replace(smallvec![self.dag.node(Opcode::BUILD_PAIR, ty, &halves)])
     }
 
     fn promote_integer(&mut self, node: Value, ty: ValueType, wide: ValueType) -> Outcome {
         self.promote(node, ty, wide).map_or(Outcome::Promote(wide), Outcome::Replace)
     }
+
     /// Applies the action of a node whose types are legal.
     pub fn apply_action(&mut self, node: Value) -> Outcome {
         let (opcode, ty) = (self.dag.opcode(node), key_type(self.dag, node));
@@ -148,14 +155,5 @@ impl Legalizer<'_> {
         self.dag.build(self.dag.spec_like(node, &[ty], operands))
     }
 
-    /// A node with two results.
-    fn two_results(
-        &mut self,
-        opcode: Opcode,
-        types: [ValueType; 2],
-        operands: &[Value],
-    ) -> (Value, Value) {
-        let first = self.dag.build(NodeSpec::new(opcode, &types, operands));
-        (first, self.dag.result(first, 1))
-    }
+    
 }

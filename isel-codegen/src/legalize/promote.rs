@@ -4,8 +4,7 @@
 use super::Legalizer;
 use crate::Build;
 use crate::nodes::Values;
-use isel_runtime::{NodeFlags, Opcode, Results, Value, ValueType};
-use smallvec::smallvec;
+use isel_runtime::{Dag, NodeFlags, Opcode, Results, Value, ValueType};
 
 const ANY: Opcode = Opcode::ANY_EXTEND;
 const ZERO: Opcode = Opcode::ZERO_EXTEND;
@@ -46,78 +45,47 @@ impl Legalizer<'_> {
             | O::FPOWI => SIGN,
             O::SETCC if self.dag.as_cond_code(self.dag.operand(node, 2))?.is_signed() => SIGN,
             O::SETCC => ZERO,
-            O::ZERO_EXTEND | O::SIGN_EXTEND => return Some(smallvec![self.extend(node, ty, wide)]),
+            O::ZERO_EXTEND | O::SIGN_EXTEND if self.dag.ty(node) == ty => ANY,
             _ => return None,
         };
-        let mut operands = Values::from_slice(self.dag.operands(node));
-        // A condition or a shift amount may happen to have the same type.
-        let widened = match opcode {
-            O::SELECT => &mut operands[1..],
-            O::SHL | O::SRL | O::SRA => &mut operands[..1],
-            _ => &mut operands[..],
-        };
-        for operand in widened.iter_mut() {
-            if self.dag.ty(*operand) == ty {
-                *operand = self.dag.node(extend, wide, &[*operand]);
-            }
-        }
-        let narrow = self.dag.data_types(node);
-        let mut types = narrow.clone();
-        types
-            .iter_mut()
-            .filter(|result| **result == ty && opcode != O::SETCC)
-            .for_each(|result| *result = wide);
-        let flags = self.dag.flags(node) & NodeFlags::FAST;
-        let new = self.dag.build(self.dag.spec_like(node, &types, &operands).flags(flags));
-        Some(
-            self.dag
-                .results(new)
-                .zip(narrow)
-                .map(|(result, ty)| self.dag.resize(ANY, result, ty))
-                .collect(),
-        )
-    }
-
-    /// An extension from or to `ty`.
-    fn extend(&mut self, node: Value, ty: ValueType, wide: ValueType) -> Value {
-        let (opcode, source, result) =
-            (self.dag.opcode(node), self.dag.operand(node, 0), self.dag.ty(node));
-        let extended = if result == ty {
-            self.dag.node(opcode, wide, &[source])
-        } else {
-            let unclean = self.slice(source, 0, wide);
-            self.extend_in_place(opcode, unclean, ty.bits())
-        };
-        self.dag.resize(opcode, extended, result)
-    }
-
-    /// Fills all but the low `bits` of a value as the extension `opcode` does.
-    pub(super) fn extend_in_place(&mut self, opcode: Opcode, value: Value, bits: u32) -> Value {
-        let ty = self.dag.ty(value);
-        if opcode == ZERO && bits <= 64 {
-            return self.dag.binary_with(Opcode::AND, value, ValueType::int(bits).mask());
-        }
-        if opcode == SIGN && ty == self.actions.word() && matches!(bits, 8 | 16 | 32) {
-            let from = self.dag.value_type(ValueType::int(bits));
-            return self.dag.binary(Opcode::SIGN_EXTEND_INREG, value, from);
-        }
-        let top = self.dag.shift(Opcode::SHL, value, ty.bits() - bits);
-        self.dag.shift(
-            if opcode == SIGN { Opcode::SRA } else { Opcode::SRL },
-            top,
-            ty.bits() - bits,
-        )
+        let resize = |dag: &mut Dag, value, to| dag.resize(extend, value, to);
+        Some(self.in_other_type(node, ty, wide, NodeFlags::FAST, resize))
     }
 
     /// Does in `other` what a node does with the bits of `ty`.
     pub(super) fn on_bits(&mut self, node: Value, ty: ValueType, other: ValueType) -> Results {
-        let mut operands = Values::from_slice(self.dag.operands(node));
-        for operand in &mut operands {
-            if self.dag.ty(*operand) == ty {
-                *operand = self.dag.reinterpret(*operand, other);
+        self.in_other_type(node, ty, other, NodeFlags::all(), Dag::reinterpret)
+    }
+
+    /// Computes a node with `other` in the place of `ty`, and with those of its flags that are `kept`.
+    #[inline]
+    pub(super) fn in_other_type(
+        &mut self,
+        node: Value,
+        ty: ValueType,
+        other: ValueType,
+        kept: NodeFlags,
+        convert: impl Fn(&mut Dag, Value, ValueType) -> Value,
+    ) -> Results {
+        let (dag, opcode) = (&mut *self.dag, self.dag.opcode(node));
+        let mut operands = Values::from_slice(dag.operands(node));
+        // A condition or a scalar's shift amount may happen to have the same type.
+        let data = match opcode {
+            Opcode::SELECT => &mut operands[1..],
+            Opcode::SHL | Opcode::SRL | Opcode::SRA if !ty.is_vector() => &mut operands[..1],
+            _ => &mut operands[..],
+        };
+        for operand in data {
+            if dag.ty(*operand) == ty {
+                *operand = convert(dag, *operand, other);
             }
         }
-        let result = self.like(node, other, &operands);
-        smallvec![self.dag.reinterpret(result, ty)]
+        let changes = |result: ValueType| result == ty && opcode != Opcode::SETCC;
+        let old = dag.data_types(node);
+        let mut types = old.clone();
+        types.iter_mut().filter(|result| changes(**result)).for_each(|result| *result = other);
+        let new = dag.build(dag.spec_like(node, &types, &operands).flags(dag.flags(node) & kept));
+        let results = dag.results(new).zip(old);
+        results.map(|(new, old)| if changes(old) { convert(dag, new, ty) } else { new }).collect()
     }
 }

@@ -87,17 +87,7 @@ impl Legalizer<'_> {
 /// The amount of a scalar funnel shift as an `i32`, with the same remainder.
 pub(crate) fn funnel_amount(dag: &mut isel_runtime::Dag, amount: Value) -> Value {
     let bits = dag.ty(amount).bits();
-    if bits <= COUNT.bits() || bits.is_power_of_two() {
-        return dag.resize(Opcode::ZERO_EXTEND, amount, COUNT);
-    }
-    // Horner's rule over its words, since no target divides at every width.
-    let (modulus, mut sum) = (u64::from(bits), dag.word(0));
-    for first in (0..bits).step_by(COUNT.bits() as usize).rev() {
-        let word = dag.shift(Opcode::SRL, amount, first);
-        let word = dag.resize(Opcode::ZERO_EXTEND, word, COUNT);
-        let [higher, word] = [sum, word].map(|x| dag.binary_with(Opcode::UREM, x, modulus));
-        let higher = dag.binary_with(Opcode::MUL, higher, (1 << COUNT.bits()) % modulus);
-        sum = dag.binary(Opcode::ADD, higher, word);
-    }
-    sum
+    let cuts_multiples = bits <= COUNT.bits() || bits.is_power_of_two();
+    let rest = if cuts_multiples { amount } else { dag.binary_with(Opcode::UREM, amount, bits.into()) };
+    dag.resize(Opcode::ZERO_EXTEND, rest, COUNT)
 }

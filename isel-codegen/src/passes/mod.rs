@@ -8,31 +8,17 @@ use crate::{
 };
 use isel_runtime::{
     Callbacks, Dag, Matcher, Opcode, PatternId, Phase, Refusal, Results, RewriteError, Rewriter,
-    Value,
+    Value, ValueType,
 };
 
+mod generic;
 #[cfg(test)]
 mod tests;
 
-mod generic {
-    use crate::legalize::reciprocal::Reciprocal;
-    use isel_runtime::NodeFlags;
-
-    isel_macros::patterns!("../../patterns/generic.td");
-
-    pub struct NoHooks;
-
-    impl Hooks for NoHooks {
-        fn subtarget(&self) -> &() {
-            &()
-        }
-    }
-}
-
-/// The tables of `patterns/generic.td`, and its code blocks.
+/// The tables of `patterns/generic.td`, and its code blocks for a word of 32 bits.
 pub fn generic_rewrites() -> (&'static isel_runtime::Tables<'static>, impl isel_runtime::Callbacks)
 {
-    (&generic::TABLES, generic::Bound(generic::NoHooks))
+    (&generic::TABLES, generic::Bound(generic::Integers::USUAL))
 }
 
 /// A rule that fired, for the message about a loop.
@@ -52,6 +38,8 @@ pub(crate) type Failure = (Value, Option<Refusal>);
 struct Rules {
     target: Matcher<'static>,
     generic: Matcher<'static>,
+    /// What the predicates of `generic` were resolved for.
+    integers: generic::Integers,
     inspector: Option<inspect::Shared>,
 }
 
@@ -87,7 +75,7 @@ impl Rules {
 
     #[inline(always)]
     fn generic(&mut self, phase: Phase, dag: &mut Dag, node: Value) -> Step {
-        let hooks = &mut generic::Bound(generic::NoHooks);
+        let hooks = &mut generic::Bound(self.integers);
         if self.inspector.is_some() {
             return Ok(self.inspected(true, phase, dag, hooks, node)?.map(Rule::Generic));
         }
@@ -136,7 +124,10 @@ impl Rules {
             return Ok(Some(rule));
         }
         let simpler = early::simplify(dag, node, target.actions().word());
-        Ok(replace(dag, node, simpler, "a built-in simplification"))
+        match replace(dag, node, simpler, "a built-in simplification") {
+            None => self.generic(generic::phase::Early, dag, node),
+            applied => Ok(applied),
+        }
     }
 
     /// In the last round, amounts and indices get the target's types.
@@ -176,6 +167,7 @@ impl Rules {
                 return Ok(replace(dag, node, Some(results), "the legalizer"));
             }
             Outcome::Split => self.generic(generic::phase::Split, dag, node)?,
+            Outcome::Soften => self.generic(generic::phase::Soften, dag, node)?,
             Outcome::Promote(wide) => {
                 self.generic.give_type(wide);
                 self.generic(generic::phase::Promote, dag, node)?
@@ -203,10 +195,11 @@ impl Rules {
 
 impl Passes {
     pub fn new(target: &impl Target) -> Self {
-        let mut generic = Matcher::new(&generic::TABLES);
-        generic.resolve_predicates(&generic::Bound(generic::NoHooks));
+        let (mut generic, integers) = (Matcher::new(&generic::TABLES), generic::Integers::USUAL);
+        generic.resolve_predicates(&generic::Bound(integers));
+        let target = Matcher::new(target.tables());
         Self {
-            rules: Rules { target: Matcher::new(target.tables()), generic, inspector: None },
+            rules: Rules { target, generic, integers, inspector: None },
             rewriter: Rewriter::default(),
         }
     }
@@ -233,6 +226,13 @@ impl Passes {
 
     pub fn resolve_predicates(&mut self, target: &impl Target) {
         self.rules.target.resolve_predicates(target);
+        let integers = generic::Integers {
+            word_bits: target.actions().word().bits(),
+            has_i64: target.actions().is_legal_type(ValueType::I64),
+        };
+        if std::mem::replace(&mut self.rules.integers, integers) != integers {
+            self.rules.generic.resolve_predicates(&generic::Bound(integers));
+        }
     }
 
     fn run(

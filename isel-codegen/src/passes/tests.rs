@@ -26,8 +26,8 @@ struct Machine {
 }
 
 impl generic::Hooks for Machine {
-    fn subtarget(&self) -> &() {
-        &()
+    fn subtarget(&self) -> &generic::Integers {
+        &generic::Integers::USUAL
     }
 }
 

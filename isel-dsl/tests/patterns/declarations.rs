@@ -19,7 +19,7 @@ fn model(text: &str) -> Model {
 }
 
 fn prelude() {
-    let model = model("");
+    let model = model("include \"isel/rare_nodes.td\"");
     let generic: Vec<_> =
         model.operators.iter().filter(|node| node.opcode.starts_with("ISD::")).collect();
     assert_eq!(generic.len(), Opcode::generic().count());

@@ -14,8 +14,12 @@ enum Rule {
     Update(Opcode),
     /// Up to LLVM 16: `llvm.ldexp`.
     Scale,
-    /// Its data, which is its first operand and its result, may be a float. LLVM 19 takes only integers.
+    /// Its data, which is its first operand and its result, may be of any type. LLVM 19 takes only integers.
     OnIntegers,
+    /// Up to LLVM 18: it took and gave the bits of `bfloat`s.
+    OnBfloats,
+    /// Up to LLVM 18: a buffer access that later versions dropped with no upgrade.
+    OldBuffer,
     /// Its result may be integers. LLVM 19 gives only floats.
     FormatLoad,
     /// It may give a fat pointer, and counts records in 64 bits.
@@ -40,6 +44,12 @@ fn rule_for(name: &str, declared: Option<&Function>) -> Option<Rule> {
         "ds.fmax" => Rule::Update(Opcode::ATOMIC_LOAD_FMAX),
         "ldexp" => Rule::Scale,
         "mov.dpp8" if may_give(|ty| ty != TypeId::I32) => Rule::OnIntegers,
+        "fdot2.bf16.bf16" | "fdot2.f32.bf16" => Rule::OnBfloats,
+        _ if name.starts_with("buffer.") && !name.starts_with("buffer.wbinvl1")
+            || name.starts_with("tbuffer.") =>
+        {
+            Rule::OldBuffer
+        }
         "raw.buffer.load.format" => Rule::FormatLoad,
         "make.buffer.rsrc" => Rule::Descriptor,
         "dead" => Rule::Dead,
@@ -64,13 +74,19 @@ pub(super) fn run(target: &Gcn, module: &mut Module) -> Vec<Error> {
     let mut refusals = Vec::new();
     module.replace_calls(rule_for, |rule, builder, call| {
         let is_pointer = |it: &Operand| builder.module.types.address_space(it.ty).is_some();
-        if matches!(rule, Rule::NamedBarrier)
-            && call.arguments.iter().any(|it| is_pointer(it) || it.ty == TypeId::I16)
-        {
-            let message = format!(
-                "cannot select `@{}`: named barriers are not supported",
-                builder.module.global(call.caller).name
-            );
+        let is_named = |it: &Operand| is_pointer(it) || it.ty == TypeId::I16;
+        let why = match rule {
+            Rule::NamedBarrier if call.arguments.iter().any(is_named) => {
+                Some("named barriers are not supported")
+            }
+            Rule::OldBuffer => {
+                Some("LLVM 19 dropped this intrinsic; use its `raw` or `struct` form")
+            }
+            _ => None,
+        };
+        if let Some(why) = why {
+            let caller = &builder.module.global(call.caller).name;
+            let message = format!("cannot select `@{caller}`: {why}");
             refusals.push(
                 Error::of(ErrorKind::Unsupported, message).at(builder.module, builder.location),
             );
@@ -99,17 +115,35 @@ fn apply(
             arguments,
         ),
         (Rule::OnIntegers, [data, others @ ..]) if data.ty == ty => {
-            let width = builder
-                .module
-                .types
-                .value_type(ty)
-                .filter(|it| it.is_float() || it.is_vector())?
-                .bits();
-            let is_bits =
-                matches!(width, 16 | 32 | 64) && builder.module.types.address_space(ty).is_none();
-            let bits = is_bits.then(|| builder.module.types.int(width))?;
-            let arguments = [&[builder.cast(Op::Bitcast, *data, bits)], others].concat();
+            let types = &mut builder.module.types;
+            let (held, is_pointer) = (types.value_type(ty)?, types.address_space(ty).is_some());
+            if held.is_int() && !held.is_vector() && !is_pointer || held.bits() > 1024 {
+                return None;
+            }
+            let (lane, bits) = (types.int(held.element_bits()), types.int(held.bits()));
+            let lanes = types.shaped_like(ty, lane);
+            let (to, from) =
+                if is_pointer { (Op::PtrToInt, Op::IntToPtr) } else { (Op::Bitcast, Op::Bitcast) };
+            let data = builder.cast(to, *data, lanes);
+            let arguments = [&[builder.cast(Op::Bitcast, data, bits)], others].concat();
             let result = call_again(builder, call, bits, &arguments);
+            let result = builder.cast(Op::Bitcast, result, lanes);
+            builder.cast(from, result, ty)
+        }
+        (Rule::OnBfloats, arguments @ [first, ..])
+            if builder.module.types.element(first.ty) == TypeId::I16 =>
+        {
+            let as_floats = |builder: &mut Builder<'_>, ty| match builder.module.types.element(ty) {
+                TypeId::I16 => builder.module.types.shaped_like(ty, TypeId::BFLOAT),
+                _ => ty,
+            };
+            let cast = |argument: &Operand| {
+                let floats = as_floats(builder, argument.ty);
+                builder.cast(Op::Bitcast, *argument, floats)
+            };
+            let arguments: Vec<_> = arguments.iter().map(cast).collect();
+            let floats = as_floats(builder, ty);
+            let result = call_again(builder, call, floats, &arguments);
             builder.cast(Op::Bitcast, result, ty)
         }
         (Rule::FormatLoad, arguments) => {
