@@ -3,7 +3,6 @@
 def iBelow32 : AnyInteger<1, 31> { let Samples = [8]; }
 def iBelow64 : AnyInteger<33, 63> { let Samples = [48]; }
 
-
 let DroppedFlags = FastMathFlags in
 foreach signed = [false, true] in {
   defvar to_float = !if(signed, sint_to_fp, uint_to_fp);

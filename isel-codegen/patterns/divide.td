@@ -48,7 +48,7 @@ def : Expansion<(sdiv iWide:$n, iWide:$d),
                 (sub (xor (udiv (abs $n), (abs $d)), (sra:$sign (xor $n, $d), sign_bit)), $sign)>;
 foreach t = [i32, i64] in
   def : Expansion<(srem t:$n, Variable<t>:$d),
-                  (sub (xor (urem (abs $n), (abs $d)), (sra:$sign $n, (i32 !sub(t.Size, 1)))), $sign)>;
+    (sub (xor (urem (abs $n), (abs $d)), (sra:$sign $n, (i32 !sub(t.Size, 1)))), $sign)>;
 
 // No target divides more than 64 bits, but some constants need no division. Such a constant is in pieces,
 // and what the results compute from it is folded.
@@ -75,7 +75,7 @@ def iReduced : AnyInteger<128, 8192, 2> { let Samples = [128]; }
 def iReducedHalf : HalfOf<iReduced>;
 class Residue<dag half> { dag Value = (i32 (trunc (urem half, (iReducedHalf (trunc $d))))); }
 def : Rewrite<Split, (urem iReduced:$n, PatLeaf<(iReduced srcvalue), [{ divisors::is_short(dag, node) }]>:$d),
-  (zext (urem (add (mul Residue<(iReducedHalf (extract_element $n, (i32 1)))>.Value,
-                        (add Residue<Ones<iReducedHalf>.Value>.Value, 1)),
-                   Residue<(iReducedHalf (extract_element $n, (i32 0)))>.Value),
-              (i32 (trunc $d))))>;
+              (zext (urem (add (mul Residue<(iReducedHalf (extract_element $n, (i32 1)))>.Value,
+                                    (add Residue<Ones<iReducedHalf>.Value>.Value, 1)),
+                               Residue<(iReducedHalf (extract_element $n, (i32 0)))>.Value),
+                          (i32 (trunc $d))))>;

@@ -16,7 +16,7 @@ def of_words : PatFrag<(ops node:$a, node:$b, node:$condition), (setcc $a, $b, $
 }]>;
 foreach word = [i8, i16, i32] in {
   defvar pair = !cast<ValueType>("i" # !mul(word.Size, 2));
-  
+
   foreach order = ["EQ", "NE", "LT", "LE", "GT", "GE", "ULT", "ULE", "UGT", "UGE"] in {
     defvar unsigned = !if(!or(!eq(!substr(order, 0, 1), "L"), !eq(!substr(order, 0, 1), "G")), "U", "");
     def : Rewrite<Early, (i1 (of_words pair:$a, pair:$b, !cast<CondCode>("SET" # order))),

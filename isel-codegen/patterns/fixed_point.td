@@ -6,8 +6,8 @@ def iExact : TwiceOf<iFixed>;
 // The least number over -1 needs one more bit.
 class QuotientFits<SDNode operator, ValueType exact, bit signed>
     : PatFrag<(ops node:$a, node:$b, node:$scale), (operator $a, $b, $scale),
-              "u64::from(dag.ty(node).bits()) + dag.payload(dag.operand(node, 2)) + " # !if(signed, 1, 0)
-                # " <= " # exact.Size>;
+      "u64::from(dag.ty(node).bits()) + dag.payload(dag.operand(node, 2)) + " # !if(signed, 1, 0)
+        # " <= " # exact.Size>;
 
 multiclass FixedPoint<bit signed, SDNode narrow, SDNode product, SDNode quotient> {
   defvar extend = !if(signed, sext, zext);

@@ -1,7 +1,7 @@
 // A variable lane of a vector that one integer holds, by shifts. Poison in another lane must not spread.
 
 foreach size = [24, 40, 48, 56] in
-  def "i" # size : VTInt<size>;
+  def "i"#size : VTInt<size>;
 
 class Resized<dag value, ValueType from, ValueType to, SDNode operator> {
   dag Value = !if(!eq(from.Size, to.Size), value, (to (operator value)));

@@ -22,10 +22,9 @@ def : Expansion<(never_nan_power f32:$x, f32:$y), signed_power>;
 def : Expansion<(fpow f32:$x, f32:$y),
   (select (and has_no_roots, (i1 (setune (ftrunc $y), $y))), not_a_number, signed_power)>;
 
-
 def : Expansion<(fpowi f32:$x, Variable<i32>:$n),
-  (fcopysign (fpow (fabs $x), (sint_to_fp $n)),
-             (f32 (bitconvert (and (shl $n, (i32 31)), (bitconvert $x)))))>;
+                (fcopysign (fpow (fabs $x), (sint_to_fp $n)),
+                           (f32 (bitconvert (and (shl $n, (i32 31)), (bitconvert $x)))))>;
 
 def halved : SDNodeXForm<imm, [{ imm >> 1 }]>;
 def top_power : SDNodeXForm<imm, [{ 1_u64 << bits.ilog2() }]>;
@@ -62,11 +61,11 @@ class Factor<ValueType n, int place> {
 }
 class Squaring<ValueType n, int count> : Expansion<
   (fpowi f64:$square0, PatLeaf<(n srcvalue), "dag.as_bits(node).is_none() && sign_bits(dag, node) > "
-                                               # !sub(n.Size, count)>:$n),
+                                 # !sub(n.Size, count)>:$n),
   (select (i1 (setlt $n, 0)),
-          (fdiv double_one, !setdagopname(!foldl(Factor<n, 0>.Value, !range(1, count), product, place,
-                                                 (fmul product, Factor<n, place>.Value)), "power")),
-          $power)>;
+    (fdiv double_one, !setdagopname(!foldl(Factor<n, 0>.Value, !range(1, count), product, place,
+                                           (fmul product, Factor<n, place>.Value)), "power")),
+    $power)>;
 let DroppedFlags = FastMathFlags in {
   foreach count = [8, 16, 32] in
     def : Squaring<i32, count>;

@@ -47,7 +47,7 @@ defm : Extended<zext, mulhu, uaddo, usubo, umulo>;
 def iHuge : AnyInteger { let Samples = [1, 5]; }
 def iWidest : GivenInteger<iHuge>;
 def : Promotion<(mulhu iHuge:$a, iHuge:$b),
-                (trunc (mulhu (shl (iWidest (anyext $a)), (i32 (more_bits iWidest, iHuge))), (zext $b)))>;
+  (trunc (mulhu (shl (iWidest (anyext $a)), (i32 (more_bits iWidest, iHuge))), (zext $b)))>;
 
 // An extension from the narrow type fills the rest of the wide one.
 def iFilled : AnyInteger<2> { let Samples = [12, 64]; }
@@ -56,7 +56,7 @@ def iAroundMask : GivenInteger<iMasked>;
 def low_mask : ImmXForm<(ops $width), [{ i64::MAX >> (63 - width) }]>;
 def : Promotion<(iFilled (zext iMasked:$a)), (zext (and (iAroundMask (anyext $a)), (low_mask iMasked)))>;
 foreach size = [8, 16, 32] in {
-  def "iOf" # size : AnyInteger<size, size> { let Samples = [size]; }
+  def "iOf"#size : AnyInteger<size, size> { let Samples = [size]; }
   defvar t = !cast<AnyInteger>("iOf" # size);
   def : Promotion<(iFilled (sext t:$a)), (sext (sext_inreg (GivenInteger<t> (anyext $a)), t))>;
 }

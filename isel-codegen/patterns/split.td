@@ -12,10 +12,10 @@ multiclass Carried<SDNode plain, SDNode first, SDNode next> {
   defvar high = (iHalf (result 0, (next:$high a_high, b_high, (i1 (result 1, $low)))));
   def : ByHalves<(plain iEven:$a, iEven:$b), (iHalf (result 0, start)), high>;
   def : Rewrite<Split, (first iEven:$a, iEven:$b),
-                (results (iEven (build_pair (iHalf (result 0, start)), high)), (i1 (result 1, $high)))>;
+    (results (iEven (build_pair (iHalf (result 0, start)), high)), (i1 (result 1, $high)))>;
   def : Rewrite<Split, (next iEven:$a, iEven:$b, i1:$carry),
-                (results (iEven (build_pair (iHalf (result 0, (next:$low a_low, b_low, $carry))), high)),
-                         (i1 (result 1, $high)))>;
+    (results (iEven (build_pair (iHalf (result 0, (next:$low a_low, b_low, $carry))), high)),
+             (i1 (result 1, $high)))>;
 }
 defm : Carried<add, uaddo, uaddo_carry>;
 defm : Carried<sub, usubo, usubo_carry>;
@@ -36,7 +36,6 @@ def : ByHalves<(iEven (Extension<zext, ">"> iSource:$a)), (iHalf (trunc $a)),
                (and unclean, (srl Ones<iHalf>.Value, unused))>;
 def : ByHalves<(iEven (Extension<sext, ">"> iSource:$a)), (iHalf (trunc $a)),
                (sra (shl unclean, unused), unused)>;
-
 
 def : ByHalves<(bitreverse iEven:$a), (bitreverse a_high), (bitreverse a_low)>;
 

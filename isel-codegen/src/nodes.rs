@@ -4,7 +4,6 @@ use crate::known_bits;
 use isel_runtime::{CondCode, Dag, NodeFlags, NodeSpec, Opcode, Value, ValueType};
 use smallvec::SmallVec;
 
-
 /// The lanes of a vector, or the operands of a node.
 pub(crate) type Values = SmallVec<[Value; 16]>;
 

@@ -54,7 +54,7 @@ def : ThreeWayMeaning<ucmp, bv_ult>;
 
 def : UnaryMeaning<truncusat_u, (bv_if (bv_eq (bv_zext (bv_zext:$cut $a, (result_type)), $a), $a), $cut, -1)>;
 def : UnaryMeaning<truncssat_s, (bv_if (bv_eq (bv_sext (bv_sext:$cut $a, (result_type)), $a), $a), $cut,
-                                       (bv_if (bv_sign $a), (bv_least $cut), (bv_not (bv_least $cut))))>;
+  (bv_if (bv_sign $a), (bv_least $cut), (bv_not (bv_least $cut))))>;
 def : BinaryMeaning<ptrmask, (bv_and $a, (bv_not (bv_zext (bv_not $b), $a)))>;
 def : UnaryMeaning<lround, (ieee_to_signed (ieee_round_away $a), (result_type))>;
 def : UnaryMeaning<lrint, (ieee_to_signed (ieee_round_even $a), (result_type))>;

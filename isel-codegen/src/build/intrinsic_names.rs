@@ -1,6 +1,5 @@
 //! Tells what an intrinsic is by its name.
 
-
 use super::vector_intrinsics::Vector;
 use crate::ir::{Body, GlobalId, Instruction, Module, Op, is_type_suffix, stem};
 use index_vec::{IndexVec, index_vec};
@@ -21,7 +20,7 @@ pub(super) enum Intrinsic {
     Scaling(Opcode),
     /// A conversion to an integer that stops at the limits.
     Saturating(Opcode),
-    
+
     /// A node from one kind of number to another.
     Conversion(Opcode),
     /// -1, 0 or 1, by whether the first operand is less.

@@ -202,7 +202,11 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
             (Intrinsic::Mask, &[ty], &[pointer, mask])
                 if pointer == ty && mask.is_int() && lanes_agree(mask, ty) =>
             {
-                if mask == ty { Opcode::AND } else { Opcode::PTRMASK }
+                if mask == ty {
+                    Opcode::AND
+                } else {
+                    Opcode::PTRMASK
+                }
             }
             (Intrinsic::Vector(operation), ..) => {
                 return vector_intrinsics::build(dag, operation, &types, &values, flags)

@@ -13,9 +13,9 @@ pub(crate) fn simplify(dag: &mut Dag, node: Value, word: ValueType) -> Option<Re
         Opcode::SELECT | Opcode::VSELECT => extreme(dag, node, word),
         Opcode::XOR => negated_comparison(dag, node).or_else(|| any_value(dag, node)),
         Opcode::ADD | Opcode::SUB => any_value(dag, node),
-        
+
         Opcode::TRUNCATE | Opcode::EXTRACT_VECTOR_ELT => narrower_load(dag, node, word),
-        
+
         _ => None,
     };
     Some(smallvec![simpler?])

@@ -29,7 +29,6 @@ impl Legalizer<'_> {
                 return self.promote_float(node, ty, ValueType::F32);
             }
 
-            
             _ => return None,
         };
         Some(smallvec![value])

@@ -35,7 +35,6 @@ impl Legalizer<'_> {
         ty: ValueType,
         wide: ValueType,
     ) -> Option<Results> {
-        
         match self.dag.opcode(node) {
             // What is subnormal in `ty` is not in `wide`.
             Opcode::IS_FPCLASS => return None,

@@ -154,6 +154,4 @@ impl Legalizer<'_> {
     fn like(&mut self, node: Value, ty: ValueType, operands: &[Value]) -> Value {
         self.dag.build(self.dag.spec_like(node, &[ty], operands))
     }
-
-    
 }

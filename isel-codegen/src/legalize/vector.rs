@@ -88,6 +88,7 @@ impl Legalizer<'_> {
 pub(crate) fn funnel_amount(dag: &mut isel_runtime::Dag, amount: Value) -> Value {
     let bits = dag.ty(amount).bits();
     let cuts_multiples = bits <= COUNT.bits() || bits.is_power_of_two();
-    let rest = if cuts_multiples { amount } else { dag.binary_with(Opcode::UREM, amount, bits.into()) };
+    let rest =
+        if cuts_multiples { amount } else { dag.binary_with(Opcode::UREM, amount, bits.into()) };
     dag.resize(Opcode::ZERO_EXTEND, rest, COUNT)
 }

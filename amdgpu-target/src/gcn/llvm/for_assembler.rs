@@ -38,7 +38,9 @@ fn statement(text: &str) -> Result<Option<String>, Error> {
         Some((".type", rest)) => rest.rsplit_once(",@").map(|it| it.0),
         _ if encoding.is_some() => match text.split_once('"') {
             Some((_, quoted)) => quoted.rsplit_once('"').map(|it| it.0),
-            None => text.split_once('@').and_then(|it| it.0.trim_end_matches(')').rsplit([' ', '(']).next()),
+            None => text
+                .split_once('@')
+                .and_then(|it| it.0.trim_end_matches(')').rsplit([' ', '(']).next()),
         },
         _ => None,
     };
