@@ -214,6 +214,28 @@ a:
   ret void
 }
 ; -----
+; LISTED: a tie between two sizes
+; CPUS: gfx900
+define i64 @f(i32 %x) {
+  %r = call i64 asm "", "=v,0"(i32 %x)
+  ret i64 %r
+}
+; -----
+; LISTED: a constraint or a register that the table above lacks
+; CPUS: gfx900
+define i32 @f() {
+  %r = call i32 asm "", "={ttmp7}"()
+  ret i32 %r
+}
+; -----
+; LISTED: the buffer intrinsics that are neither `raw` nor `struct`
+; CPUS: gfx900
+declare float @llvm.amdgcn.buffer.load.f32(<4 x i32>, i32, i32, i1, i1)
+define float @f(<4 x i32> inreg %buffer, i32 %at) {
+  %r = call float @llvm.amdgcn.buffer.load.f32(<4 x i32> %buffer, i32 0, i32 %at, i1 false, i1 false)
+  ret float %r
+}
+; -----
 ; LISTED: what llc-19 cannot finish: named barriers, `amdgpu_gfx_whole_wave`, `init.whole.wave`, dynamic VGPRs, `ds.bpermute.fi`, the BVH8 and dual ray intrinsics, and 128-bit image descriptors
 ; CPUS: gfx1200
 define void @f(ptr addrspace(1) %out) {
@@ -353,26 +375,4 @@ define void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, i32 %x, float %y, ptr add
   %v = call float @llvm.amdgcn.image.load.1d(i32 1, i32 %x, <8 x i32> %r, i32 0, i32 0)
   store float %v, ptr addrspace(1) %out
   ret void
-}
-; -----
-; LISTED: a tie between two sizes
-; CPUS: gfx900
-define i64 @f(i32 %x) {
-  %r = call i64 asm "", "=v,0"(i32 %x)
-  ret i64 %r
-}
-; -----
-; LISTED: a constraint or a register that the table above lacks
-; CPUS: gfx900
-define i32 @f() {
-  %r = call i32 asm "", "={ttmp7}"()
-  ret i32 %r
-}
-; -----
-; LISTED: the buffer intrinsics that are neither `raw` nor `struct`
-; CPUS: gfx900
-declare float @llvm.amdgcn.buffer.load.f32(<4 x i32>, i32, i32, i1, i1)
-define float @f(<4 x i32> inreg %buffer, i32 %at) {
-  %r = call float @llvm.amdgcn.buffer.load.f32(<4 x i32> %buffer, i32 0, i32 %at, i1 false, i1 false)
-  ret float %r
 }

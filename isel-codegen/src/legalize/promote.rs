@@ -67,7 +67,7 @@ impl Legalizer<'_> {
         kept: NodeFlags,
         convert: impl Fn(&mut Dag, Value, ValueType) -> Value,
     ) -> Results {
-        let (dag, opcode) = (&mut *self.dag, self.dag.opcode(node));
+        let (opcode, dag) = (self.dag.opcode(node), &mut *self.dag);
         let mut operands = Values::from_slice(dag.operands(node));
         // A condition or a scalar's shift amount may happen to have the same type.
         let data = match opcode {

@@ -45,7 +45,11 @@ impl Hardware {
             "round_to_sint" => vec![floats[0].round_ties_even() as i32 as u128],
             "round_to_uint" => vec![floats[0].round_ties_even() as u32 as u128],
             "frexp.exp" => vec![exponent(floats[0]) as u128],
-            "fpowi" => vec![from_f64(ty, floats[0].powf(f64::from(bits[1] as i32)))],
+            "fpowi" if types[1].is_int() => {
+                let (x, n) = (floats[0], types[1].sign_extend(bits[1] as u64));
+                let magnitude = if n == 0 { 1.0 } else { x.abs().powf(n as f64) };
+                vec![from_f64(ty, magnitude.copysign(if n % 2 == 0 { 1.0 } else { x }))]
+            }
             _ => {
                 let exact = float(name, ty, &floats)?;
                 let result = if is_approximate { self.err(ty, exact) } else { from_f64(ty, exact) };

@@ -71,6 +71,14 @@ pub fn promise(
             Promise::Ulps(if ty == ValueType::F16 { 1.0 } else { 3.0 })
         }
         (O::FPOW, &[x, _]) if is_rough => unless_denormal(&[x, exact], growing(3.0)),
+        // Each of the factors may add an error, and the inverse of the result may be out of range.
+        (O::FPOWI, &[x, _])
+            if ty != ValueType::F32 || dag.as_bits(dag.operand(node, 1)).is_some() =>
+        {
+            let factors = (exact.abs().log2() / x.abs().log2()).abs();
+            let ulps = if factors.is_finite() { 1.0 + 2.0 * factors } else { 0.0 };
+            unless_denormal(&[x, x * x, exact, 1.0 / exact], Promise::Ulps(ulps))
+        }
         (O::FPOW | O::FPOWI, _) => growing(3.0),
         (O::FSIN | O::FCOS, &[x]) => Promise::Within(4.0 * epsilon * (2.0 + x.abs())),
         (O::FSQRT, &[x]) if is_rough || is_r600 => {

@@ -251,3 +251,13 @@ fn constrained_operations_give_their_values() {
             .check(|[a]| Some(from_f64(ty, -number(magnitude(ty, a)) - 1.0)));
     }
 }
+
+#[test]
+fn a_constant_exponent_is_multiplied_out() {
+    for exponent in [0, 1, 2, 7, 10, -1, -6, i32::MIN] {
+        let code = format!("call double @llvm.powi(double %a, i32 {exponent})");
+        case(["double"], "double", &code)
+            .on([-2.0f64, 0.5, 1.0, -0.0].map(|x| [x.to_bits().into()]))
+            .check(|[a]| Some(f64::from_bits(a as u64).powf(exponent.into()).to_bits().into()));
+    }
+}

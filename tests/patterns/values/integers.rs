@@ -44,3 +44,42 @@ fn a_vector_length_is_the_lesser() {
     let code = "call i32 @llvm.experimental.get.vector.length(i64 %a, i32 6, i1 false)";
     case(["i64"], "i32", code).random(12).on([[1 << 32], [5]]).check(|[a]| Some(a.min(6)));
 }
+
+#[test]
+fn a_wide_mask_is_cut_to_the_pointer() {
+    let code = "%p = inttoptr i32 %a to ptr addrspace(3)
+                %q = call ptr addrspace(3) @llvm.ptrmask(ptr addrspace(3) %p, i64 %b)
+                %r = ptrtoint ptr addrspace(3) %q to i32";
+    case(["i32", "i64"], "i32", code).random(12).check(|[a, b]| Some(a & b));
+}
+
+#[test]
+fn wide_integers_divide_by_some_constants() {
+    for width in [72, 128] {
+        let (int, mask) = (&format!("i{width}"), u128::MAX >> (128 - width));
+        let least = -1_i128 << (width - 1);
+        let divide = |operation: &str, divisor: i128| {
+            case([int], int, &format!("{operation} {int} %a, {divisor}"))
+                .random(8)
+                .on([[mask], [least as u128 & mask]])
+        };
+        for divisor in [1, 8, 1 << 70, -4, least] {
+            divide("sdiv", divisor).check(|[a]| Some((signed(a, width) / divisor) as u128));
+            divide("srem", divisor).check(|[a]| Some((signed(a, width) % divisor) as u128));
+        }
+        divide("udiv", 1 << 66).check(|[a]| Some(a >> 66));
+        for divisor in [1 << 66, 10, 65535] {
+            divide("urem", divisor).check(|[a]| Some(a % divisor as u128));
+        }
+    }
+}
+
+#[test]
+fn a_funnel_shift_takes_its_amount_modulo_an_odd_width() {
+    for width in [40, 96] {
+        let int = &format!("i{width}");
+        case([int; 2], int, &format!("call {int} @llvm.fshl({int} %a, {int} %a, {int} %b)"))
+            .random(16)
+            .check(|[a, b]| Some(a << (b % width) | a >> (width - b % width)));
+    }
+}

@@ -44,7 +44,7 @@ fn rule_for(name: &str, declared: Option<&Function>) -> Option<Rule> {
         "ds.fmax" => Rule::Update(Opcode::ATOMIC_LOAD_FMAX),
         "ldexp" => Rule::Scale,
         "mov.dpp8" if may_give(|ty| ty != TypeId::I32) => Rule::OnIntegers,
-        "fdot2.bf16.bf16" | "fdot2.f32.bf16" => Rule::OnBfloats,
+        "fdot2" => Rule::OnBfloats,
         _ if name.starts_with("buffer.") && !name.starts_with("buffer.wbinvl1")
             || name.starts_with("tbuffer.") =>
         {
@@ -143,7 +143,8 @@ fn apply(
             };
             let arguments: Vec<_> = arguments.iter().map(cast).collect();
             let floats = as_floats(builder, ty);
-            let result = call_again(builder, call, floats, &arguments);
+            let name = builder.module.global(call.callee).name.as_text()?.to_owned();
+            let result = builder.call_intrinsic(&name, floats, &arguments);
             builder.cast(Op::Bitcast, result, ty)
         }
         (Rule::FormatLoad, arguments) => {
