@@ -153,7 +153,7 @@ fn in_pieces(subtarget: &Subtarget, dag: &mut Dag, node: Value, stores: bool) ->
     if stores {
         words = dag.split(operands[0], I32, ty.bits().div_ceil(32));
         // The spare bits of the last byte are stored as zeros.
-        if let Some(last) = words.last_mut().filter(|_| ty.bits() % 8 != 0) {
+        if let Some(last) = words.last_mut().filter(|_| !ty.bits().is_multiple_of(8)) {
             *last = dag.binary_with(Opcode::AND, *last, (1 << (ty.bits() % 32)) - 1);
         }
     }
