@@ -16,7 +16,13 @@ pub(crate) fn schedule(dag: &Dag, order: &mut Vec<Value>) {
     order.extend(dag.live_nodes().filter(has_place));
     // Selection went from the last node to the first, so this leaves long runs in order.
     order.reverse();
-    order.sort_by_key(|&node| u64::from(dag.place(node)) << 32 | node.index() as u64);
+    let key = |&node: &Value| u64::from(dag.place(node)) << 32 | node.index() as u64;
+    let mut keys: smallvec::SmallVec<[u64; 64]> = order.iter().map(key).collect();
+    keys.sort();
+    order
+        .iter_mut()
+        .zip(keys)
+        .for_each(|(node, key)| *node = Value::from_index(key as u32 as usize));
 }
 
 fn is_computed(dag: &Dag, operand: Value) -> bool {

@@ -71,7 +71,7 @@ impl Target for Bound<Gcn> {
     fn begin_function(&mut self, _: &Module, function: &Function) -> Result<bool, Refusal> {
         let convention = Convention::of(&function.signature)?;
         let changed = self.0.adopt_settings(function, convention)?;
-        if changed {
+        if changed && !self.0.actions.are_stated_for(&TABLES, self) {
             self.0.actions = Actions::stated(&TABLES, self);
         }
         self.0.abi = Abi::new(convention);

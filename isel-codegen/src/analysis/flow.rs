@@ -48,6 +48,11 @@ impl Flow {
         };
         let nodes = index_vec![blank; body.block_count()];
         let mut flow = Self { nodes, entry: body.entry(), order: Vec::new(), irreducible: false };
+        if body.block_count() == 1 && body.successors(flow.entry).next().is_none() {
+            let (entry, only) = (flow.entry, &mut flow.nodes[flow.entry]);
+            (only.rank, only.dominator, only.dominance, flow.order) = (0, entry, 0..1, vec![entry]);
+            return flow;
+        }
         for block in body.blocks() {
             for successor in body.successors(block) {
                 flow.node_mut(successor).predecessors.push(block);

@@ -109,7 +109,7 @@ impl<'a> FunctionState<'a> {
             blocks: index_vec![BlockState::default(); body.block_count()],
             exported: Vec::new(),
             freezes: Vec::new(),
-            leaves: Vec::new(),
+            leaves: Vec::with_capacity(body.value_count()),
             pending_loads: Vec::new(),
             exports: Vec::new(),
         };

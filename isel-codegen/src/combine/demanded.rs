@@ -11,8 +11,8 @@ fn is_small_int(ty: ValueType) -> bool {
 }
 
 /// A node like `node`, with a simpler first operand that agrees on every bit that the node reads.
+#[inline(always)]
 pub(super) fn simplify_operand(dag: &mut Dag, node: Value) -> Option<Results> {
-    let first = dag.operand(node, 0);
     let read = match dag.opcode(node) {
         Opcode::STORE => {
             dag.memory(node).map(|memory| memory.ty).filter(|&ty| is_small_int(ty))?.mask()
@@ -23,6 +23,12 @@ pub(super) fn simplify_operand(dag: &mut Dag, node: Value) -> Option<Results> {
         }
         _ => return None,
     };
+    with_simpler_operand(dag, node, read)
+}
+
+#[inline(never)]
+fn with_simpler_operand(dag: &mut Dag, node: Value, read: u64) -> Option<Results> {
+    let first = dag.operand(node, 0);
     let simpler = simplify(dag, first, read, DEPTH, true);
     if simpler == first {
         return None;

@@ -7,7 +7,7 @@ use isel_runtime::{CondCode, Dag, Extension, Opcode, Results, Value, ValueType};
 use smallvec::smallvec;
 
 /// The simpler values that can stand for a node's results.
-#[inline]
+#[inline(always)]
 pub(crate) fn simplify(dag: &mut Dag, node: Value, word: ValueType) -> Option<Results> {
     let simpler = match dag.opcode(node) {
         Opcode::SELECT | Opcode::VSELECT => extreme(dag, node, word),
@@ -48,6 +48,7 @@ fn negated_comparison(dag: &mut Dag, node: Value) -> Option<Value> {
 }
 
 /// A choice of the lesser or the greater of two integers.
+#[inline(never)]
 fn extreme(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
     let (&[test, then, otherwise], ty) = (dag.operands(node), dag.ty(node)) else { return None };
     let (left, right, code) = comparison(dag, test).filter(|_| ty.is_int())?;
@@ -71,6 +72,7 @@ fn extreme(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
 }
 
 /// Loads only the words that the one user of a load takes from it.
+#[inline(never)]
 fn narrower_load(dag: &mut Dag, node: Value, word: ValueType) -> Option<Value> {
     let (ty, whole) = (dag.ty(node), dag.operand(node, 0));
     let [load] = dag.as_node(whole, Opcode::BITCAST).unwrap_or([whole]);

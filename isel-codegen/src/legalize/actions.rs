@@ -13,12 +13,14 @@ use smallvec::SmallVec;
 #[derive(Clone, Debug)]
 pub struct Actions {
     types: FxHashSet<ValueType>,
-    /// The first legal type with each [`slot_of`], which answers most questions with one comparison.
-    hashed_types: [Option<ValueType>; 32],
+    /// The latest legal type with each [`slot_of`], which answers most questions with one comparison.
+    hashed_types: [ValueType; 256],
     by_opcode: Vec<SmallVec<[(ValueType, Action); 4]>>,
     word: ValueType,
     shift_amount: ShiftAmount,
     comparison: ValueType,
+    /// Which records held, if it was made from records.
+    records: Vec<bool>,
 }
 
 /// No actions, and a word of 32 bits. Comparisons give `i1`, which is still to be made legal.
@@ -26,7 +28,8 @@ impl Default for Actions {
     fn default() -> Self {
         Self {
             types: FxHashSet::default(),
-            hashed_types: [None; 32],
+            hashed_types: [ValueType::CHAIN; 256],
+            records: Vec::new(),
             by_opcode: Vec::new(),
             word: ValueType::I32,
             shift_amount: ShiftAmount::Fixed(ValueType::I32),
@@ -50,12 +53,22 @@ impl Actions {
             Setting::ShiftAmount(amount) => shift_amount = Some(amount),
             Setting::Comparison(ty) => comparison = Some(ty),
         });
+        actions.records.extend(tables.settings_that_hold(callbacks));
         actions.choose_word(word);
         actions.shift_amount = shift_amount.unwrap_or(actions.shift_amount);
         let has_flags = actions.is_legal_type(ValueType::I1);
         actions.comparison =
             comparison.unwrap_or(if has_flags { ValueType::I1 } else { actions.word });
         actions
+    }
+
+    /// Whether [`Self::stated`] gives for this subtarget what it gave for the one that these came from.
+    pub fn are_stated_for(
+        &self,
+        tables: &Tables<'_>,
+        callbacks: &(impl Callbacks + ?Sized),
+    ) -> bool {
+        tables.settings_that_hold(callbacks).eq(self.records.iter().copied())
     }
 
     /// A start for a machine of integers, from its patterns alone. It has `i1`, and each integer
@@ -138,7 +151,7 @@ impl Actions {
     pub fn add_types(&mut self, types: &[ValueType]) {
         self.types.extend(types);
         for &ty in types {
-            self.hashed_types[slot_of(ty)].get_or_insert(ty);
+            self.hashed_types[slot_of(ty)] = ty;
         }
     }
 
@@ -155,10 +168,15 @@ impl Actions {
     /// Whether values of the type can stay as they are.
     #[inline]
     pub fn is_legal_type(&self, ty: ValueType) -> bool {
-        self.hashed_types[slot_of(ty)] == Some(ty)
-            || !ty.is_data()
+        self.hashed_types[slot_of(ty)] == ty || self.is_listed(ty)
+    }
+
+    #[inline(never)]
+    fn is_listed(&self, ty: ValueType) -> bool {
+        // A slot that no type has taken holds the chain's.
+        !ty.is_data()
             || ty == self.word
-            || self.types.contains(&ty)
+            || self.hashed_types[slot_of(ty)] != ValueType::CHAIN && self.types.contains(&ty)
     }
 
     /// The integer type in which narrower ones are computed, and the unit in which bits are moved.
@@ -227,5 +245,5 @@ fn is_integer(ty: ValueType) -> bool {
 
 #[inline]
 fn slot_of(ty: ValueType) -> usize {
-    (ty.to_raw().wrapping_mul(0x9e37_79b9) >> 27) as usize
+    (ty.to_raw().wrapping_mul(0x9e37_79b9) >> 24) as usize
 }

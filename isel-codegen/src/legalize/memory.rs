@@ -13,6 +13,7 @@ fn register_type(actions: &Actions, access: Opcode, piece: ValueType) -> ValueTy
 }
 
 /// Gives nothing for an access that is fine as it is, or that cannot be cut.
+#[inline(never)]
 pub(super) fn legalize(dag: &mut Dag, target: &impl Target, node: Value) -> Option<Results> {
     let whole = *dag.memory(node)?;
     let mut pieces = SmallVec::<[MemOperand; 4]>::new();

@@ -68,11 +68,22 @@ fn is_lanewise(opcode: Opcode) -> bool {
 }
 
 /// Makes the types of a node legal.
+#[inline(always)]
 pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -> Outcome {
     let (actions, opcode) = (target.actions(), dag.opcode(node));
     if matches!(opcode, Opcode::LOAD | Opcode::STORE | Opcode::ATOMIC_LOAD | Opcode::ATOMIC_STORE) {
         return memory::legalize(dag, target, node).map_or(Outcome::LegalTypes, Outcome::Replace);
     }
+    let is_legal = |value| actions.is_legal_type(dag.ty(value));
+    if dag.results(node).all(is_legal) && dag.operands(node).iter().copied().all(is_legal) {
+        return Outcome::LegalTypes;
+    }
+    replace_types(dag, actions, node)
+}
+
+#[inline(never)]
+fn replace_types(dag: &mut Dag, actions: &Actions, node: Value) -> Outcome {
+    let opcode = dag.opcode(node);
     let is_illegal = |&value: &Value| {
         !actions.is_legal_type(dag.ty(value)) && dag.opcode(value) != Opcode::TARGET_CONSTANT
     };
@@ -123,6 +134,7 @@ impl Legalizer<'_> {
     }
 
     /// Applies the action of a node whose types are legal.
+    #[inline(always)]
     pub fn apply_action(&mut self, node: Value) -> Outcome {
         let (opcode, ty) = (self.dag.opcode(node), key_type(self.dag, node));
         let action = match (opcode, self.actions.get(opcode, ty)) {
@@ -137,9 +149,12 @@ impl Legalizer<'_> {
             _ if ty.is_vector() && is_lanewise(opcode) => Action::Scalarize,
             _ => Action::Legal,
         };
-        Outcome::or_expand(match action {
-            Action::Legal => return Outcome::Keep,
+        if action == Action::Legal { Outcome::Keep } else { self.carry_out(action, node, ty) }
+    }
 
+    #[inline(never)]
+    fn carry_out(&mut self, action: Action, node: Value, ty: ValueType) -> Outcome {
+        Outcome::or_expand(match action {
             Action::Promote(wide) if ty.is_float() => self.promote_float(node, ty, wide),
             Action::Promote(wide) => return self.promote_integer(node, ty, wide),
             Action::Bitcast(other) => Some(self.on_bits(node, ty, other)),

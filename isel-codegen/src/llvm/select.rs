@@ -7,9 +7,10 @@ use crate::{Error, Options, Session, Target};
 use isel_runtime::{Facts, MachineFunction};
 use std::ops::Range;
 
-/// The bytes of MIR to expect for each IR instruction, and the most to make room for. Room saves
+/// The bytes of MIR and of IR to expect for each IR instruction, and the most to make room for. Room saves
 /// copies, and costs nothing until it is written.
 const BYTES_EACH: usize = 512;
+const IR_BYTES_EACH: usize = 64;
 const RESERVED_BYTES: usize = 64 << 20;
 
 /// Turns LLVM IR text into MIR text. Each thread calls `new_target` once.
@@ -92,7 +93,7 @@ fn write_on_threads<T: Target>(
     let facts: Vec<_> =
         functions.iter().map(|(_, function)| (function.id, &function.facts)).collect();
     adapter.annotate(&mut module.0, &options, &facts);
-    let mut out = mir::module_document(&module);
+    let mut out = mir::module_document(&module, (size * IR_BYTES_EACH).min(RESERVED_BYTES));
     if shares.len() > 1 {
         out.reserve(shares.iter().map(|share| share.text.len()).sum());
         out.extend(

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 /// The bytes that the text between two quotes stands for.
 pub(super) fn unescape(text: &str) -> Cow<'_, [u8]> {
-    if !text.contains('\\') {
+    if !text.bytes().fold(false, |found, byte| found | (byte == b'\\')) {
         return text.as_bytes().into();
     }
     let (mut bytes, mut rest) = (Vec::with_capacity(text.len()), text.as_bytes());
@@ -63,24 +63,29 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
 
 /// Appends a name as it follows `@`, `%` or `$`: in quotes if it needs them.
 pub(super) fn spell(out: &mut String, name: &[u8]) {
-    let is_bare = name.first().is_some_and(|first| !first.is_ascii_digit())
-        && name.iter().all(|&it| is_name_byte(it));
     match str::from_utf8(name) {
-        Ok(text) if is_bare => out.push_str(text),
-        // Letters of any alphabet stay readable in messages, and are safe in YAML too.
-        Ok(text) => {
-            out.push('"');
-            for character in text.chars() {
-                match character {
-                    '\\' => out.push_str("\\\\"),
-                    _ if character.is_alphanumeric() => out.push(character),
-                    _ => escape(out, character.encode_utf8(&mut [0; 4]).as_bytes(), is_printable),
-                }
-            }
-            out.push('"');
-        }
+        Ok(text) => spell_text(out, text),
         Err(_) => quote(out, name),
     }
+}
+
+/// Like [`spell`], for a name that is known to be text.
+pub(super) fn spell_text(out: &mut String, name: &str) {
+    if name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.bytes().fold(true, |bare, byte| bare & is_name_byte(byte))
+    {
+        return out.push_str(name);
+    }
+    out.push('"');
+    for character in name.chars() {
+        match character {
+            '\\' => out.push_str("\\\\"),
+            // Letters of any alphabet stay readable in messages, and are safe in YAML too.
+            _ if character.is_alphanumeric() => out.push(character),
+            _ => escape(out, character.encode_utf8(&mut [0; 4]).as_bytes(), is_printable),
+        }
+    }
+    out.push('"');
 }
 
 /// Displays a name as LLVM's text spells it.

@@ -75,6 +75,9 @@ impl Rules {
 
     #[inline(always)]
     fn generic(&mut self, phase: Phase, dag: &mut Dag, node: Value) -> Step {
+        if self.inspector.is_none() && !self.generic.has_rewrites(phase, dag.opcode(node)) {
+            return Ok(None);
+        }
         let hooks = &mut generic::Bound(self.integers);
         if self.inspector.is_some() {
             return Ok(self.inspected(true, phase, dag, hooks, node)?.map(Rule::Generic));
@@ -107,6 +110,9 @@ impl Rules {
 
     #[inline(always)]
     fn combine(&mut self, dag: &mut Dag, target: &mut impl Target, node: Value) -> Step {
+        if dag.operands(node).is_empty() {
+            return self.of_target(Phase::COMBINE, dag, target, node);
+        }
         let simpler = combine(dag, node);
         if let Some(rule) = replace(dag, node, simpler, "a built-in simplification") {
             return Ok(Some(rule));
@@ -123,6 +129,9 @@ impl Rules {
         if let Some(rule) = self.combine(dag, target, node)? {
             return Ok(Some(rule));
         }
+        if dag.operands(node).is_empty() {
+            return Ok(None);
+        }
         let simpler = early::simplify(dag, node, target.actions().word());
         match replace(dag, node, simpler, "a built-in simplification") {
             None => self.generic(generic::phase::Early, dag, node),
@@ -131,6 +140,7 @@ impl Rules {
     }
 
     /// In the last round, amounts and indices get the target's types.
+    #[inline(always)]
     fn legalize(
         &mut self,
         dag: &mut Dag,
@@ -161,6 +171,20 @@ impl Rules {
                 outcome = own.map_or(Outcome::Keep, Outcome::Replace);
             }
         }
+        match outcome {
+            Outcome::LegalTypes | Outcome::Keep => Ok(None),
+            _ => self.carry_out(outcome, dag, target, node),
+        }
+    }
+
+    #[inline(never)]
+    fn carry_out(
+        &mut self,
+        outcome: Outcome,
+        dag: &mut Dag,
+        target: &mut impl Target,
+        node: Value,
+    ) -> Step {
         let applied = match outcome {
             Outcome::LegalTypes | Outcome::Keep => return Ok(None),
             Outcome::Replace(results) => {

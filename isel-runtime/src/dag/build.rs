@@ -196,12 +196,19 @@ impl Dag {
             shape: spec.shape(),
             divergent: self.diverges(spec),
         };
+        self.has_undef |= spec.opcode == Opcode::UNDEF;
         if let Some(memory) = spec.memory {
             data.payload = self.memory.len() as u64;
             self.memory.push(memory);
         }
-        // A call to memcpy costs more than these few words do.
-        spec.operands.iter().for_each(|&operand| self.inputs.push(operand));
+        // A call to memcpy costs more than a few words do.
+        match *spec.operands {
+            [] => {}
+            [a] => self.inputs.push(a),
+            [a, b] => self.inputs.extend_from_slice(&[a, b]),
+            [a, b, c] => self.inputs.extend_from_slice(&[a, b, c]),
+            _ => self.inputs.extend_from_slice(spec.operands),
+        }
         spec.chain.inspect(|&chain| self.inputs.push(chain));
         spec.glue.inspect(|&glue| self.inputs.push(glue));
         let node = Value::from_index(self.values.len());

@@ -145,6 +145,8 @@ pub struct Dag {
     links: Vec<uses::Link>,
     /// For the nodes that were asked about, whether each is computed from `undef`.
     from_undef: Vec<Option<bool>>,
+    /// Whether any `undef` was made.
+    has_undef: bool,
     worklist: Vec<Value>,
     /// The nodes that got their first user since the last sort. The matcher must visit them.
     newly_used: Vec<Value>,
@@ -190,6 +192,7 @@ impl Dag {
             properties: description.node_properties().collect(),
             links: Vec::new(),
             from_undef: Vec::new(),
+            has_undef: false,
             worklist: Vec::new(),
             newly_used: Vec::new(),
             replacements: 0,
@@ -212,6 +215,7 @@ impl Dag {
         self.memory.clear();
         self.links.clear();
         self.from_undef.clear();
+        self.has_undef = false;
         self.newly_used.clear();
         self.sorted_at = None;
         self.root = self.append(&NodeSpec::new(Opcode::ENTRY_TOKEN, &[ValueType::CHAIN], &[]));

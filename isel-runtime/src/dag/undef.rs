@@ -10,7 +10,7 @@ use crate::Opcode;
 impl Dag {
     /// The value, or one that all users see alike if it is computed from `undef`.
     pub(crate) fn frozen_if_undef(&mut self, value: Value) -> Value {
-        if !self.depends_on_undef(value) {
+        if !self.has_undef || !self.depends_on_undef(value) {
             return value;
         }
         // Machine code has no `freeze`: only an instruction that writes a register settles it.

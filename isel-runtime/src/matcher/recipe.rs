@@ -21,6 +21,8 @@ struct Inherited {
     glue_out: Option<Value>,
     /// The glue of the last node that is ordered.
     order: Option<Value>,
+    /// The match has no chain, glue or memory.
+    is_plain: bool,
 }
 
 impl Matcher<'_> {
@@ -34,8 +36,13 @@ impl Matcher<'_> {
     ) -> Result<(), Refusal> {
         let chain = (!self.fold.chains.is_empty()).then(|| dag.token_factor(&self.fold.chains));
         let flags = dag.flags(root) - DIVERGENCE_FLAGS;
+        let (glue_in, fold) = (self.fold.glue, &self.fold);
+        let is_plain = chain.is_none()
+            && fold.nodes.is_empty()
+            && fold.accesses.is_empty()
+            && !dag.is_glued(root);
         let mut inherited =
-            Inherited { root, flags, chain, glue_in: self.fold.glue, glue_out: None, order: None };
+            Inherited { root, flags, chain, glue_in, glue_out: None, order: None, is_plain };
         loop {
             let value = match recipe.read() {
                 Step::Constant { ty, immediate, bits } => {
@@ -109,17 +116,21 @@ impl Matcher<'_> {
     #[inline(always)]
     fn gather(&mut self, dag: &mut Dag, inputs: List<'_>) {
         self.operands.clear();
+        // Each input takes at least a byte.
+        self.operands.resize(inputs.0.len(), dag.entry());
+        let mut count = 0;
         for input in inputs.iter() {
-            let value = self.input(dag, input);
-            self.operands.push(value);
+            self.operands[count] = self.input(dag, input);
+            count += 1;
         }
+        self.operands.truncate(count);
     }
 
     #[inline(always)]
     fn make_node(
         &mut self,
         dag: &mut Dag,
-        mut opcode: Opcode,
+        opcode: Opcode,
         role: Role,
         types: List<'_>,
         operands: List<'_>,
@@ -129,6 +140,30 @@ impl Matcher<'_> {
         if self.operands.contains(&inherited.root) {
             return Err(Refusal::new("has the node that it replaces as an operand of its result"));
         }
+        // Most nodes have one result, and nothing to take over but the root's flags and divergence.
+        let takes_more = Role::REST | Role::RESIZE | Role::ORDERED;
+        if let (&[ty @ ..0x80], true) =
+            (types.0, inherited.is_plain && !role.intersects(takes_more))
+            && (opcode.instruction().is_some() || !role.contains(Role::CHAIN))
+        {
+            let types = [self.types[usize::from(ty)]];
+            let mut spec = NodeSpec::new(opcode, &types, &self.operands);
+            spec.flags = flags_for(dag, &spec, role, inherited);
+            self.values.push(plain_node(dag, &spec, role));
+            return Ok(());
+        }
+        self.make_any_node(dag, opcode, role, types, inherited)
+    }
+
+    #[inline(never)]
+    fn make_any_node(
+        &mut self,
+        dag: &mut Dag,
+        mut opcode: Opcode,
+        role: Role,
+        types: List<'_>,
+        inherited: &mut Inherited,
+    ) -> Result<(), Refusal> {
         if role.contains(Role::REST) {
             self.operands.extend_from_slice(&self.rest);
         }
@@ -163,19 +198,11 @@ impl Matcher<'_> {
         if role.contains(Role::MEMORY) && (self.fold.accesses.len() == 1 || !is_machine) {
             spec.memory = self.fold.accesses.first().and_then(|&node| dag.memory(node)).copied();
         }
-        spec.flags = inherited_flags(dag, &spec, role, inherited);
-        if role.contains(Role::ROOT) && dag.diverges(&spec) != dag.is_divergent(inherited.root) {
-            let divergent = dag.is_divergent(inherited.root);
-            spec.flags |= if divergent { NodeFlags::DIVERGENT } else { NodeFlags::UNIFORM };
-        }
-
-        if let (&[ty], None, None, false, None) =
+        spec.flags = flags_for(dag, &spec, role, inherited);
+        if let ([_], None, None, false, None) =
             (spec.types, spec.chain, spec.glue, spec.gives_glue, &spec.memory)
         {
-            // The root had no equal, so neither has a long instruction that takes its place.
-            let is_unique = is_machine && role.contains(Role::ROOT) && spec.operands.len() > 3;
-            let make = if is_unique { Dag::unshared } else { Dag::plain };
-            self.values.push(make(dag, opcode, ty, spec.operands, spec.flags));
+            self.values.push(plain_node(dag, &spec, role));
             return Ok(());
         }
         let node = dag.build(spec);
@@ -185,6 +212,7 @@ impl Matcher<'_> {
         }
         inherited.glue_out = dag.glue_result(node).or(inherited.glue_out);
         if role.contains(Role::ORDERED) {
+            inherited.is_plain = false;
             inherited.order = inherited.glue_out;
         }
         Ok(())
@@ -198,6 +226,13 @@ impl Matcher<'_> {
         inherited: &Inherited,
     ) -> Result<(), Refusal> {
         let root = inherited.root;
+        if let (&[only @ ..0x80], true) =
+            (results.0, inherited.is_plain && dag.results(root).len() == 1)
+        {
+            let only = self.input(dag, only.into());
+            dag.replace(root, &[only]);
+            return Ok(());
+        }
         let glue = inherited.glue_out.or(inherited.glue_in);
         if glue.is_none() && dag.glue_result(root).is_some_and(|glue| dag.use_count(glue) > 0) {
             return Err(Refusal::new("gives no glue for the node's user"));
@@ -214,12 +249,35 @@ impl Matcher<'_> {
     }
 }
 
-#[inline]
-fn inherited_flags(dag: &Dag, spec: &NodeSpec<'_>, role: Role, inherited: &Inherited) -> NodeFlags {
-    let Inherited { root, flags, .. } = *inherited;
-    if flags.is_empty() || role.contains(Role::ROOT) && spec.opcode.instruction().is_some() {
-        return flags;
+/// A node with one result, and no chain, glue or memory.
+#[inline(always)]
+fn plain_node(dag: &mut Dag, spec: &NodeSpec<'_>, role: Role) -> Value {
+    // The root had no equal, so neither has a long instruction that takes its place.
+    if spec.opcode.instruction().is_some() && role.contains(Role::ROOT) && spec.operands.len() > 3 {
+        dag.unshared(spec.opcode, spec.types[0], spec.operands, spec.flags)
+    } else {
+        dag.plain(spec.opcode, spec.types[0], spec.operands, spec.flags)
     }
+}
+
+/// The node that takes the root's place is as divergent as that.
+#[inline(always)]
+fn flags_for(dag: &Dag, spec: &NodeSpec<'_>, role: Role, inherited: &Inherited) -> NodeFlags {
+    let is_root = role.contains(Role::ROOT);
+    let flags = match inherited.flags.is_empty() || is_root && spec.opcode.instruction().is_some() {
+        true => inherited.flags,
+        false => inherited_flags(dag, spec, inherited),
+    };
+    match dag.is_divergent(inherited.root) {
+        divergent if !is_root || dag.diverges(&spec.flags(flags)) == divergent => flags,
+        true => flags | NodeFlags::DIVERGENT,
+        false => flags | NodeFlags::UNIFORM,
+    }
+}
+
+#[inline]
+fn inherited_flags(dag: &Dag, spec: &NodeSpec<'_>, inherited: &Inherited) -> NodeFlags {
+    let Inherited { root, flags, .. } = *inherited;
     let operand_types = spec.operands.iter().map(|&operand| dag.ty(operand));
     let computes_on_floats = !spec.operands.is_empty()
         && operand_types.chain(spec.types.iter().copied()).any(ValueType::is_float);

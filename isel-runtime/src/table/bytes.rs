@@ -114,8 +114,16 @@ impl<'t> List<'t> {
 
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = u32> + use<'t> {
-        let mut reader = Reader::new(self.0, 0);
-        std::iter::from_fn(move || (!reader.is_done()).then(|| reader.read()))
+        let mut bytes = self.0.iter();
+        std::iter::from_fn(move || {
+            let mut byte = *bytes.next()?;
+            let (mut number, mut shift) = (u32::from(byte), 0);
+            while byte >= 0x80 {
+                (byte, shift) = (*bytes.next()?, shift + 7);
+                number ^= u32::from(byte ^ 1).wrapping_shl(shift);
+            }
+            Some(number)
+        })
     }
 }
 

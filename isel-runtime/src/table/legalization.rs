@@ -51,23 +51,37 @@ fn types(list: List<'_>) -> impl Iterator<Item = ValueType> {
 }
 
 impl Tables<'_> {
+    /// Each record, and whether its predicates hold.
+    fn legalization_records(
+        &self,
+        callbacks: &(impl Callbacks + ?Sized),
+    ) -> impl Iterator<Item = (Legalization<'_>, bool)> {
+        let mut reader = Reader::new(self.program.legalization, 0);
+        std::iter::from_fn(move || {
+            let record = (!reader.is_done()).then(|| reader.read())?;
+            let (Legalization::Types { predicates, .. }
+            | Legalization::Action { predicates, .. }
+            | Legalization::Word { predicates, .. }
+            | Legalization::ShiftAmount { predicates, .. }
+            | Legalization::Comparison { predicates, .. }) = record;
+            Some((record, predicates.iter().all(|predicate| callbacks.predicate(predicate))))
+        })
+    }
+
+    /// Whether each record of legalization holds. Subtargets that agree on this have the same settings.
+    pub fn settings_that_hold(
+        &self,
+        callbacks: &(impl Callbacks + ?Sized),
+    ) -> impl Iterator<Item = bool> {
+        self.legalization_records(callbacks).map(|it| it.1)
+    }
     /// Visits what the file's records say of the subtarget that `callbacks` stand for, in their order.
     pub fn for_each_setting(
         &self,
         callbacks: &(impl Callbacks + ?Sized),
         mut visit: impl FnMut(Setting),
     ) {
-        let mut reader = Reader::new(self.program.legalization, 0);
-        while !reader.is_done() {
-            let record = reader.read();
-            let (Legalization::Types { predicates, .. }
-            | Legalization::Action { predicates, .. }
-            | Legalization::Word { predicates, .. }
-            | Legalization::ShiftAmount { predicates, .. }
-            | Legalization::Comparison { predicates, .. }) = record;
-            if !predicates.iter().all(|predicate| callbacks.predicate(predicate)) {
-                continue;
-            }
+        for (record, _) in self.legalization_records(callbacks).filter(|it| it.1) {
             match record {
                 Legalization::Types { types: list, .. } => {
                     types(list).for_each(|ty| visit(Setting::LegalType(ty)));

@@ -22,7 +22,8 @@ struct Leaf {
 }
 
 fn leaves(context: &Context<'_>) -> Vec<Leaf> {
-    let (function, mut leaves) = (context.function, Vec::new());
+    let (function, mut leaves) =
+        (context.function, Vec::with_capacity(context.function.parameters.len()));
     for (index, &ty) in function.parameters.iter().enumerate() {
         let (passing, used) =
             (function.signature.parameter(index).passing(), context.uses_argument(index));
@@ -119,7 +120,8 @@ impl Abi {
         context: &mut Context<'_>,
     ) -> Result<Vec<Value>, Refusal> {
         let (function, types) = (context.function, &context.module.types);
-        let (mut values, mut size, mut max_align) = (Vec::new(), 0u32, 1);
+        let (mut values, mut size, mut max_align) =
+            (Vec::with_capacity(context.function.parameters.len()), 0u32, 1);
         for (index, &ty) in function.parameters.iter().enumerate() {
             let attributes = function.signature.parameter(index);
             let referenced = attributes.ty("byref");
@@ -205,7 +207,8 @@ fn receive(
     if convention.passes_as_byte(leaf.ty) {
         return Ok(stack_argument(context, leaf.ty, registers.reserve(4, 4)?));
     }
-    let (layout, mut words) = (Layout::new(subtarget, leaf.ty), Vec::new());
+    let (layout, mut words) =
+        (Layout::new(subtarget, leaf.ty), smallvec::SmallVec::<[_; 16]>::new());
     for _ in 0..if leaf.has_registers { layout.word_count() } else { 0 } {
         let dag = &mut *context.dag;
         words.push(match registers.assign(leaf.passing.contains(Passing::IN_REG))? {

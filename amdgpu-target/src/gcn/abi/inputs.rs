@@ -13,6 +13,7 @@ use crate::gcn::{
 };
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, PhysReg, Refusal, Value, ValueType};
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::gcn) enum Input {
@@ -112,7 +113,7 @@ pub(in crate::gcn) struct Place {
 
 #[derive(Default)]
 pub(in crate::gcn) struct Inputs {
-    pub places: Vec<Place>,
+    pub places: SmallVec<[Place; 16]>,
 }
 
 impl Inputs {
@@ -162,13 +163,13 @@ fn passed_inputs(
     subtarget: &Subtarget,
     context: &Context<'_>,
     waives: &impl Fn(&str) -> bool,
-) -> std::vec::IntoIter<(Input, u16)> {
+) -> smallvec::IntoIter<[(Input, u16); 16]> {
     let is_passed = |&(input, _): &(Input, u16)| match input {
         Input::ScratchDescriptor => !subtarget.uses_flat_scratch(),
         Input::Queue if !has_queue_register(context) => false,
         _ => !waives(input.waiver()),
     };
-    CALLEE_INPUTS.into_iter().filter(is_passed).collect::<Vec<_>>().into_iter()
+    CALLEE_INPUTS.into_iter().filter(is_passed).collect::<SmallVec<[_; 16]>>().into_iter()
 }
 
 /// A bit for each SGPR of an input.

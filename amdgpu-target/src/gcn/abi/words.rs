@@ -57,7 +57,7 @@ impl Layout {
         if self.piece.is_vector() {
             return dag.split(value, I32, self.pieces());
         }
-        let mut words = Vec::new();
+        let mut words = Vec::with_capacity(self.word_count() as usize);
         for index in 0..self.ty.lanes() {
             let mut lane = dag.lane(value, index);
             if self.widens {
@@ -92,7 +92,8 @@ impl Layout {
             let word = dag.binary(promise, words[0], narrow);
             dag.reinterpret(word, self.piece)
         };
-        let lanes: Vec<Value> = words.chunks(self.words_per_piece() as usize).map(lane).collect();
+        let lanes: smallvec::SmallVec<[Value; 16]> =
+            words.chunks(self.words_per_piece() as usize).map(lane).collect();
         dag.join(&lanes, self.ty)
     }
 }

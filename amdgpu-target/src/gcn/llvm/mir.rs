@@ -29,19 +29,38 @@ impl MirAdapter for Adapter {
         false
     }
 
-    /// llc resets whatever is left out to a default.
+    /// llc resets whatever is left out: a number to 0, `returnsVoid` and the modes to true, and other
+    /// flags to false.
     fn function_info(&self, function: &MachineFunction, info: &mut Mapping<'_>) {
         let facts @ Facts { subtarget, abi, shared_memory, .. } = Facts::of(function);
         let dynamic_align = shared_memory.dynamic_align.unwrap_or(1);
-        info.number(
-            "ldsSize",
-            shared_memory.local_size.checked_next_multiple_of(dynamic_align).unwrap_or(u32::MAX),
-        );
+        let lds_size = shared_memory.local_size.checked_next_multiple_of(dynamic_align);
+        let mut unless_zero = |key, number| {
+            if number != 0 {
+                info.number(key, number);
+            }
+        };
+        unless_zero("ldsSize", lds_size.unwrap_or(u32::MAX));
+        unless_zero("gdsSize", shared_memory.region_size);
+        unless_zero("highBitsOf32BitAddress", subtarget.address_high_bits);
+        if abi.convention.is_entry() {
+            unless_zero("psInputAddr", abi.pixel_inputs.0);
+            unless_zero("psInputEnable", abi.pixel_inputs.1);
+            info.flag("isEntryFunction", true);
+        } else {
+            unless_zero("bytesInStackArgArea", abi.stack_arguments);
+            if !subtarget.uses_flat_scratch() {
+                info.register("scratchRSrcReg", abi.scratch_descriptor());
+            }
+            info.register("stackPtrOffsetReg", reg::SGPR32);
+            if abi.convention == Convention::Chain {
+                info.flag("isChainFunction", true);
+            } else {
+                info.register("frameOffsetReg", reg::SGPR33);
+            }
+        }
         if dynamic_align > 1 {
             info.number("dynLDSAlign", dynamic_align);
-        }
-        if shared_memory.region_size != 0 {
-            info.number("gdsSize", shared_memory.region_size);
         }
         if abi.convention == Convention::Kernel {
             info.number("explicitKernArgSize", abi.kernel_arguments.0);
@@ -50,43 +69,26 @@ impl MirAdapter for Adapter {
                 abi.kernel_arguments.1.max(if subtarget.os == Os::Hsa { 8 } else { 4 }),
             );
         }
-        if abi.convention.is_entry() {
-            info.flag("isEntryFunction", true);
-            info.number("psInputAddr", abi.pixel_inputs.0);
-            info.number("psInputEnable", abi.pixel_inputs.1);
-        } else {
-            if !subtarget.uses_flat_scratch() {
-                info.register("scratchRSrcReg", abi.scratch_descriptor());
-            }
-            info.number("bytesInStackArgArea", abi.stack_arguments);
-            info.register("stackPtrOffsetReg", reg::SGPR32);
-            if abi.convention == Convention::Chain {
-                info.flag("isChainFunction", true);
-            } else {
-                info.register("frameOffsetReg", reg::SGPR33);
-            }
+        if abi.returns_values {
+            info.flag("returnsVoid", false);
         }
-        info.flag("returnsVoid", !abi.returns_values);
         let switches = [
             ("noSignedZerosFPMath", facts.ignores_sign_of_zero),
             ("memoryBound", facts.is_memory_bound),
             ("waveLimiter", facts.limits_waves),
         ];
-        switches
-            .into_iter()
-            .filter(|&(_, is_on)| is_on)
-            .for_each(|(name, _)| info.flag(name, true));
-        if subtarget.address_high_bits != 0 {
-            info.number("highBitsOf32BitAddress", subtarget.address_high_bits);
-        }
+        switches.into_iter().filter(|it| it.1).for_each(|(name, _)| info.flag(name, true));
         info.mapping("mode", |mode| {
             let [single, others] = facts.denormals;
-            mode.flag("ieee", subtarget.mode.ieee);
-            mode.flag("dx10-clamp", subtarget.mode.dx10_clamp);
-            mode.flag("fp32-input-denormals", !single.flushes_operands);
-            mode.flag("fp32-output-denormals", !single.flushes_results);
-            mode.flag("fp64-fp16-input-denormals", !others.flushes_operands);
-            mode.flag("fp64-fp16-output-denormals", !others.flushes_results);
+            let switches = [
+                ("ieee", subtarget.mode.ieee),
+                ("dx10-clamp", subtarget.mode.dx10_clamp),
+                ("fp32-input-denormals", !single.flushes_operands),
+                ("fp32-output-denormals", !single.flushes_results),
+                ("fp64-fp16-input-denormals", !others.flushes_operands),
+                ("fp64-fp16-output-denormals", !others.flushes_results),
+            ];
+            switches.into_iter().filter(|it| !it.1).for_each(|(name, _)| mode.flag(name, false));
         });
         info.mapping("argumentInfo", |inputs| {
             for place in &abi.inputs.places {

@@ -1,6 +1,6 @@
 //! What a target adds to MIR.
 
-use super::instruction::push_physical;
+use super::Phrases;
 use crate::ir::{GlobalId, Module};
 use isel_runtime::{Description, Facts, MachineFunction, PhysReg, RegClassId};
 
@@ -51,28 +51,34 @@ pub trait MirAdapter: Sync {
 /// A mapping of YAML that is being written. One with no entries is left out.
 pub struct Mapping<'a> {
     pub(super) out: &'a mut String,
+    pub(super) phrases: &'a mut Phrases,
     pub(super) description: &'a Description<'a>,
     pub(super) depth: usize,
 }
 
 impl Mapping<'_> {
-    #[inline]
+    #[inline(always)]
     fn key(&mut self, key: &'static str) {
-        self.out.push('\n');
-        (0..self.depth).for_each(|_| self.out.push_str("  "));
+        const INDENTED: &str = "\n       ";
+        let end = self.out.len() + 1 + 2 * self.depth;
+        self.out.push_str(INDENTED);
+        while self.out.len() < end {
+            self.out.push(' ');
+        }
+        self.out.truncate(end);
         self.out.push_str(key);
         self.out.push(':');
     }
 
     /// Adds `true` or `false`.
-    #[inline]
+    #[inline(always)]
     pub fn flag(&mut self, key: &'static str, value: bool) {
         self.key(key);
         self.out.push_str(if value { " true" } else { " false" });
     }
 
     /// Adds a number.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, key: &'static str, value: u32) {
         self.key(key);
         self.out.push(' ');
@@ -80,20 +86,23 @@ impl Mapping<'_> {
     }
 
     /// Adds a register.
+    #[inline(always)]
     pub fn register(&mut self, key: &'static str, register: PhysReg) {
         self.key(key);
         self.out.push_str(" '");
-        push_physical(self.out, self.description, register);
+        self.phrases.physical_register(self.out, self.description, register);
         self.out.push('\'');
     }
 
     /// Adds a mapping, whose entries `fill` adds.
-    #[inline]
+    #[inline(always)]
     pub fn mapping(&mut self, key: &'static str, fill: impl FnOnce(&mut Mapping<'_>)) {
         let start = self.out.len();
         self.key(key);
         let empty = self.out.len();
-        fill(&mut Mapping { out: self.out, description: self.description, depth: self.depth + 1 });
+        self.depth += 1;
+        fill(self);
+        self.depth -= 1;
         if self.out.len() == empty {
             self.out.truncate(start);
         }

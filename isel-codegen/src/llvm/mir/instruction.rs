@@ -1,13 +1,14 @@
 //! Writes machine instructions.
 
 use super::Writer;
+use super::phrases::push_lowercase;
 use crate::Pointer;
 use crate::ir::{GlobalId, Name};
 use crate::llvm::keywords::ordering_keyword;
-use crate::llvm::spelling::{quote, spell};
+use crate::llvm::spelling::{quote, spell_text};
 use isel_runtime::{
-    Constraint, Description, InstDesc, InstFlags, MachineInst, MemFlags, MemOperand, NodeFlags,
-    Operand, PhysReg, RegFlags, Register, SubRegIndex, ValueType, VirtReg,
+    Constraint, Description, InstDesc, InstFlags, InstId, MachineInst, MemFlags, MemOperand,
+    NodeFlags, Operand, PhysReg, RegFlags, Register, SubRegIndex, ValueType, VirtReg,
 };
 use std::fmt::Write;
 
@@ -41,11 +42,7 @@ fn push_flags<F: Copy>(out: &mut String, names: &[(F, &str)], is_set: impl Fn(F)
     }
 }
 
-fn push_lowercase(out: &mut String, name: &str) {
-    out.extend(name.chars().map(|letter| letter.to_ascii_lowercase()));
-}
-
-pub(super) fn push_physical(out: &mut String, description: &Description<'_>, first: PhysReg) {
+fn push_physical(out: &mut String, description: &Description<'_>, first: PhysReg) {
     for distance in 0..first.count().into() {
         out.push(if distance == 0 { '$' } else { '_' });
         push_lowercase(out, description.register_name(first.offset(distance)));
@@ -53,7 +50,43 @@ pub(super) fn push_physical(out: &mut String, description: &Description<'_>, fir
 }
 
 impl Writer<'_> {
+    #[inline(always)]
     pub(super) fn instruction(&mut self, instruction: &MachineInst) {
+        if instruction.opcode != InstId::COPY || !self.plain_copy(instruction) {
+            self.any_instruction(instruction);
+        }
+    }
+
+    /// Half of all instructions are copies that have nothing but their two registers.
+    fn plain_copy(&mut self, copy: &MachineInst) -> bool {
+        let &[
+            Operand::Register { register: to, part: None, flags: RegFlags::DEF, .. },
+            Operand::Register { register: from, part, flags, .. },
+        ] = copy.operands(self.machine)
+        else {
+            return false;
+        };
+        if !flags.is_empty() || !copy.flags.is_empty() {
+            return false;
+        }
+        self.out.push_str("    ");
+        self.register(to);
+        if let Register::Virtual(to) = to {
+            self.class_of(to);
+        }
+        self.out.push_str(" = COPY ");
+        self.register(from);
+        if let Some(part) = part {
+            self.out.push('.');
+            self.subregister_index(part);
+        }
+        self.debug_location(copy, true);
+        self.out.push('\n');
+        true
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, instruction: &MachineInst) {
         if let Some(assembly) = instruction.assembly(self.machine) {
             return self.assembly(instruction, assembly);
         }
@@ -107,6 +140,19 @@ impl Writer<'_> {
         for operand in explicit {
             match *operand {
                 Operand::Immediate(0) => self.out.push_str(" 0,"),
+                Operand::Immediate(value @ 1..1024) => {
+                    let format = move |out: &mut String| {
+                        out.extend([" ", itoa::Buffer::new().format(value), ","])
+                    };
+                    self.phrases.immediates.write(self.out, value as usize, format);
+                }
+                Operand::SubRegIndex(index) => {
+                    let description = self.description;
+                    let format = move |out: &mut String| {
+                        out.extend([" %subreg.", description.subregister_name(index), ","])
+                    };
+                    self.phrases.subregister_operands.write(self.out, index.0.into(), format);
+                }
                 Operand::Register {
                     register: Register::Virtual(register),
                     part: None,
@@ -128,7 +174,11 @@ impl Writer<'_> {
         self.implicit_operands(instruction, &description);
         for operand in extra {
             let is_def = operand.has_flags(RegFlags::DEF);
-            self.out.push_str(if is_def { " implicit-def " } else { " implicit " });
+            if is_def {
+                self.out.push_str(" implicit-def ")
+            } else {
+                self.out.push_str(" implicit ")
+            }
             self.operand(operand);
             self.out.push(',');
         }
@@ -170,13 +220,12 @@ impl Writer<'_> {
                 out.push(',');
             }
         };
-        match instruction.live_implicit_defs {
+        match usize::from(instruction.live_implicit_defs) {
             _ if defs.is_empty() && uses.is_empty() => {}
-            0 => self.phrases.implicit_operands.write(
-                self.out,
-                instruction.opcode.0 as usize,
-                format,
-            ),
+            live @ ..2 => {
+                let key = self.phrases.implicit_key(instruction.opcode);
+                self.phrases.implicit_operands.write(self.out, 2 * key + live, format);
+            }
             _ => format(self.out),
         }
     }
@@ -188,21 +237,13 @@ impl Writer<'_> {
                 self.out.push('%');
                 self.number(register.index());
             }
-            Register::Physical(first) => self.physical_register(first),
+            Register::Physical(first) => {
+                self.phrases.physical_register(self.out, self.description, first)
+            }
         }
     }
 
-    fn physical_register(&mut self, first: PhysReg) {
-        let description = self.description;
-        for distance in 0..first.count().into() {
-            let register = first.offset(distance);
-            self.out.push(if distance == 0 { '$' } else { '_' });
-            self.phrases.physical_registers.write(self.out, register.number().into(), move |out| {
-                push_lowercase(out, description.register_name(register))
-            });
-        }
-    }
-
+    #[inline(always)]
     fn subregister_index(&mut self, index: SubRegIndex) {
         let description = self.description;
         let format = move |out: &mut String| out.push_str(description.subregister_name(index));
@@ -289,7 +330,7 @@ impl Writer<'_> {
     fn global(&mut self, id: GlobalId) {
         self.out.push('@');
         match &self.module.global(id).name {
-            Name::Text(name) => spell(self.out, name.as_bytes()),
+            Name::Text(name) => spell_text(self.out, name),
             &Name::Number(number) => self.number(number),
         }
     }
@@ -304,21 +345,23 @@ impl Writer<'_> {
     fn memory(&mut self, memory: &MemOperand) {
         let flags = memory.flags;
         self.out.push_str(" :: (");
-        push_flags(self.out, &MEMORY_FLAG_NAMES, |flag| flags.contains(flag));
-        for (flag, name) in
-            [MemFlags::TARGET_1, MemFlags::TARGET_2].into_iter().zip(self.names.memory_flags)
-        {
-            if flags.contains(flag) {
-                self.out.extend(["\"", name, "\" "]);
+        let target_flags = self.names.memory_flags;
+        let format = move |out: &mut String| {
+            push_flags(out, &MEMORY_FLAG_NAMES, |flag| flags.contains(flag));
+            for (flag, name) in
+                [MemFlags::TARGET_1, MemFlags::TARGET_2].into_iter().zip(target_flags)
+            {
+                if flags.contains(flag) {
+                    out.extend(["\"", name, "\" "]);
+                }
             }
-        }
-        let (kind, preposition) =
-            match (flags.contains(MemFlags::LOAD), flags.contains(MemFlags::STORE)) {
-                (true, true) => ("load store ", " on "),
-                (true, false) => ("load ", " from "),
-                _ => ("store ", " into "),
-            };
-        self.out.push_str(kind);
+            out.push_str(match (flags.contains(MemFlags::LOAD), flags.contains(MemFlags::STORE)) {
+                (true, true) => "load store ",
+                (true, false) => "load ",
+                _ => "store ",
+            });
+        };
+        self.phrases.accesses.write(self.out, flags.bits().into(), format);
         if memory.scope != 0 {
             self.out.push_str("syncscope(");
             quote(self.out, self.module.scopes()[usize::from(memory.scope)].as_bytes());
@@ -333,7 +376,11 @@ impl Writer<'_> {
         self.number(memory.ty.bytes() * 8);
         self.out.push(')');
         if let Some(pointer) = memory.pointer {
-            self.out.push_str(preposition);
+            match (flags.contains(MemFlags::LOAD), flags.contains(MemFlags::STORE)) {
+                (true, true) => self.out.push_str(" on "),
+                (true, false) => self.out.push_str(" from "),
+                _ => self.out.push_str(" into "),
+            }
             match Pointer::from_number(pointer) {
                 Pointer::Local(local) => {
                     self.out.push_str("%ir.");
@@ -345,7 +392,11 @@ impl Writer<'_> {
             self.offset(memory.offset.into());
         }
         let has_base = memory.pointer.is_some() && memory.offset != 0;
-        self.out.push_str(if has_base { ", basealign " } else { ", align " });
+        if has_base {
+            self.out.push_str(", basealign ")
+        } else {
+            self.out.push_str(", align ")
+        }
         self.number(if has_base { memory.base_align } else { memory.align() });
         if memory.address_space != 0 {
             self.out.push_str(", addrspace ");

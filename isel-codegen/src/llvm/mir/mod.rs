@@ -53,39 +53,40 @@ impl<'a> Writer<'a> {
             self.out.push_str("\nfailedISel: true");
         }
         for (index, &(physical, copy)) in machine.live_ins.iter().enumerate() {
-            self.out.push_str(if index == 0 {
-                "\nliveins:\n  - { reg: '"
-            } else {
-                "\n  - { reg: '"
-            });
+            if index == 0 {
+                self.out.push_str("\nliveins:");
+            }
+            self.out.push_str("\n  - { reg: '");
             self.register(physical.into());
             self.out.push_str("', virtual-reg: '");
             self.register(copy.into());
             self.out.push_str("' }");
         }
         self.frame();
-        let mut document = Mapping { out: self.out, description: self.description, depth: 0 };
-        document.mapping("machineFunctionInfo", |info| self.adapter.function_info(machine, info));
+        let adapter = self.adapter;
+        self.document().mapping("machineFunctionInfo", |info| adapter.function_info(machine, info));
         self.out.push_str("\nbody: |\n");
         machine.block_ids().for_each(|block| self.block(block));
         self.out.push_str("...\n");
     }
 
+    #[inline(always)]
+    fn document(&mut self) -> Mapping<'_> {
+        Mapping { out: self.out, phrases: self.phrases, description: self.description, depth: 0 }
+    }
+
     fn frame(&mut self) {
         let frame = &self.machine.frame;
-        Mapping { out: self.out, description: self.description, depth: 0 }.mapping(
-            "frameInfo",
-            |info| {
-                info.number(
-                    "maxAlignment",
-                    frame.objects.iter().map(|object| object.align).max().unwrap_or(1),
-                );
-                info.flag("hasCalls", frame.has_calls);
-                if frame.has_tail_call {
-                    info.flag("hasTailCall", true);
-                }
-            },
-        );
+        self.document().mapping("frameInfo", |info| {
+            let align = frame.objects.iter().map(|object| object.align).max();
+            info.number("maxAlignment", align.unwrap_or(1));
+            if frame.has_calls {
+                info.flag("hasCalls", true);
+            }
+            if frame.has_tail_call {
+                info.flag("hasTailCall", true);
+            }
+        });
         for (id, StackArgument { offset, size }) in frame.arguments.iter().enumerate() {
             let heading = if id == 0 { "\nfixedStack:" } else { "" };
             let _ = write!(
@@ -132,10 +133,12 @@ impl<'a> Writer<'a> {
         }
         self.out.push('\n');
         if id.0 == 0 && !machine.live_ins.is_empty() {
-            for (index, &(physical, _)) in machine.live_ins.iter().enumerate() {
-                self.out.push_str(if index == 0 { "    liveins: " } else { ", " });
+            self.out.push_str("    liveins: ");
+            for &(physical, _) in &machine.live_ins {
                 self.register(physical.into());
+                self.out.push_str(", ");
             }
+            self.out.truncate(self.out.len() - ", ".len());
             self.out.push('\n');
         }
         block.phis.iter().for_each(|phi| self.instruction(phi));

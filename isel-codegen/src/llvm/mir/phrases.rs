@@ -1,5 +1,7 @@
 //! Text that recurs in MIR is formatted once, and copied from then on.
 
+use isel_runtime::{Description, InstId, PhysReg};
+
 /// The highest key that is remembered.
 const KEY_LIMIT: usize = 1 << 16;
 
@@ -10,9 +12,55 @@ pub(in crate::llvm) struct Phrases {
     pub(super) inputs: Memo<8>,
     pub(super) flags: Memo<16>,
     pub(super) classes: Memo<32>,
-    pub(super) physical_registers: Memo<16>,
+    physical_registers: Memo<8>,
+    pub(super) immediates: Memo<8>,
+    pub(super) subregister_operands: Memo<32>,
     pub(super) subregister_indices: Memo<32>,
+    pub(super) accesses: Memo<32>,
     pub(super) implicit_operands: Memo<32>,
+    /// The opcodes that have been met are numbered from 1, since a target has thousands.
+    opcode_keys: Vec<u16>,
+    opcode_count: u16,
+}
+
+pub(super) fn push_lowercase(out: &mut String, name: &str) {
+    let start = out.len();
+    out.push_str(name);
+    out[start..].make_ascii_lowercase();
+}
+
+impl Phrases {
+    /// A small number for an opcode.
+    #[inline(always)]
+    pub(super) fn implicit_key(&mut self, opcode: InstId) -> usize {
+        let index = opcode.0 as usize;
+        if index >= self.opcode_keys.len() {
+            self.opcode_keys.resize(index + 1, 0);
+        }
+        if self.opcode_keys[index] == 0 {
+            let Some(count) = self.opcode_count.checked_add(1) else { return KEY_LIMIT };
+            (self.opcode_count, self.opcode_keys[index]) = (count, count);
+        }
+        self.opcode_keys[index].into()
+    }
+    pub(super) fn physical_register(
+        &mut self,
+        out: &mut String,
+        description: &Description<'_>,
+        first: PhysReg,
+    ) {
+        for distance in 0..first.count().into() {
+            let register = first.offset(distance);
+            if distance == 0 {
+                out.push('$')
+            } else {
+                out.push('_')
+            }
+            self.physical_registers.write(out, register.number().into(), move |out| {
+                push_lowercase(out, description.register_name(register))
+            });
+        }
+    }
 }
 
 /// Texts by number, most of which have at most `WIDTH` bytes.

@@ -5,8 +5,9 @@ use crate::llvm::print::print;
 use std::fmt::Write;
 
 /// The first document of MIR, which holds the module.
-pub(in crate::llvm) fn module_document(module: &Module) -> String {
-    let mut out = "--- |\n  ; The functions below are selected from this module.".to_owned();
+pub(in crate::llvm) fn module_document(module: &Module, room: usize) -> String {
+    let mut out = String::with_capacity(room);
+    out.push_str("--- |\n  ; The functions below are selected from this module.");
     print(&mut out, module, "\n  ");
     out + "\n...\n"
 }

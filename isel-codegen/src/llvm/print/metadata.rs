@@ -69,7 +69,13 @@ impl Printer<'_> {
     pub(super) fn attachments(&mut self, attachments: Attachments, separator: &str) {
         for &(name, metadata) in self.module.attachments(attachments) {
             self.put(separator);
-            self.metadata_name(self.module.text(name));
+            if let Some(known) = self.attachment_names.get(&name) {
+                self.out.push_str(known);
+            } else {
+                let start = self.out.len();
+                self.metadata_name(self.module.text(name));
+                self.attachment_names.insert(name, self.out[start..].to_owned());
+            }
             self.put(" ");
             self.metadata(metadata);
         }

@@ -6,9 +6,9 @@ mod metadata;
 mod types;
 mod values;
 
-use super::spelling::{quote, spell};
-use crate::ir::{Attributes, GlobalId, LocalNames, Module, Name, Type, TypeId};
-use index_vec::IndexVec;
+use super::spelling::{quote, spell, spell_text};
+use crate::ir::{Attributes, GlobalId, LocalNames, Module, Name, TextId, Type, TypeId};
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::fmt::{self, Display, Formatter};
@@ -20,8 +20,8 @@ struct Printer<'a> {
     newline: &'static str,
     /// The text of each type, once it has been printed.
     type_names: Vec<String>,
-    /// The name of each global with its `@`, once it has been printed.
-    global_names: IndexVec<GlobalId, String>,
+    /// The name of each kind of attachment with its `!`, once it has been printed.
+    attachment_names: FxHashMap<TextId, String>,
     /// The attributes of functions and calls, which are printed once and referred to by number.
     groups: IndexSet<&'a Attributes, FxBuildHasher>,
     /// The number of each set that has been met, by its address. This saves hashing it again.
@@ -37,7 +37,7 @@ pub(super) fn print(out: &mut String, module: &Module, newline: &'static str) {
         module,
         newline,
         type_names: vec![String::new(); module.types.ids().count()],
-        global_names: index_vec::index_vec![String::new(); module.global_count()],
+        attachment_names: FxHashMap::default(),
         groups: IndexSet::default(),
         group_numbers: FxHashMap::default(),
         locals: None,
@@ -146,10 +146,10 @@ impl Printer<'_> {
 
     #[inline]
     fn global_name(&mut self, id: GlobalId) {
-        let name = &mut self.global_names[id];
-        if name.is_empty() {
-            *name = format!("@{}", self.module.global(id).name);
+        self.out.push('@');
+        match &self.module.global(id).name {
+            Name::Text(name) => spell_text(self.out, name),
+            &Name::Number(number) => self.number(number),
         }
-        self.out.push_str(name);
     }
 }

@@ -43,8 +43,12 @@ impl Reader<'_> {
             Name::Number(number)
         } else {
             let bytes = unquoted(written);
-            let text =
-                str::from_utf8(&bytes).ok().filter(|text| !text.is_empty() && !text.contains('\0'));
+            let text = match written.starts_with('"') {
+                true => {
+                    str::from_utf8(&bytes).ok().filter(|it| !it.is_empty() && !it.contains('\0'))
+                }
+                false => Some(written),
+            };
             let text =
                 text.ok_or_else(|| Mistake::at(span.clone(), "a name is UTF-8 text with no NUL"))?;
             if let Some(id) = self.module.find_global(text) {
@@ -102,6 +106,9 @@ impl Reader<'_> {
         let mut has_linkage = false;
         loop {
             let word = self.at.word();
+            if word.is_empty() && self.at.token != Token::MetadataName {
+                return Ok(has_linkage);
+            }
             if let Some(linkage) = Linkage::from_keyword(word) {
                 (global.linkage, has_linkage) = (linkage, true);
             } else if let Some(visibility) = Visibility::from_keyword(word) {

@@ -101,6 +101,17 @@ fn common_token(text: &[u8]) -> Option<(Token, usize)> {
         b'%' => (Token::Local, end_of(IN_NAME).filter(|&end| end > 1)?),
         b'@' => (Token::Global, end_of(IN_NAME).filter(|&end| end > 1)?),
         b'0'..=b'9' => (Token::Integer, end_of(DIGIT)?),
+        b'!' if text.get(1)?.is_ascii_digit() => (Token::MetadataNumber, end_of(DIGIT)?),
+        b'!' if text.get(1)?.is_ascii_lowercase() => {
+            (Token::MetadataName, end_of(IN_NAME).filter(|&end| text[end] != b'\\')?)
+        }
+        b'#' => (Token::AttributeGroup, end_of(DIGIT).filter(|&end| end > 1)?),
+        b'<' => (Token::Less, 1),
+        b'>' => (Token::Greater, 1),
+        b'{' => (Token::OpenBrace, 1),
+        b'}' => (Token::CloseBrace, 1),
+        b'[' => (Token::OpenBracket, 1),
+        b']' => (Token::CloseBracket, 1),
         b',' => (Token::Comma, 1),
         b'=' => (Token::Equals, 1),
         b'(' => (Token::Open, 1),
@@ -234,8 +245,14 @@ impl<'s> Cursor<'s> {
         self.expect(Token::Comma, "`,`").map(drop)
     }
 
+    #[inline(always)]
     pub fn expect_word(&mut self, word: &str) -> Result<(), Mistake> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_word(word)) }
+    }
+
+    #[cold]
+    fn expected_word(&self, word: &str) -> Mistake {
+        self.expected(&format!("`{word}`"))
     }
 
     /// A string's contents, with its escapes as written.
@@ -323,7 +340,7 @@ mod tests {
 
     #[test]
     fn common_tokens_are_the_lexers() {
-        const BYTES: &[u8] = b"ax0 1%@-.:,=()\"e+_A";
+        const BYTES: &[u8] = b"ax0 1%@-.:,=()\"e+_A!#<}[\\";
         for seed in 0..200_000 {
             let rng = &mut fastrand::Rng::with_seed(seed);
             let text: String =

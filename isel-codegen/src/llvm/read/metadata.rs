@@ -6,6 +6,7 @@ use crate::ir::{Attachments, Metadata, NodeId, Operand, Source, TextId, TypeId};
 use crate::llvm::spelling::unescape;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// The node of each number that the text has named, and where that was first if it is not defined yet.
@@ -172,8 +173,10 @@ impl Reader<'_> {
     pub(super) fn attachment(&mut self, attachments: &mut Attachments) -> Result<()> {
         let name = &self.at.expect(Token::MetadataName, "metadata")?[1..];
         let node = self.metadata()?;
-        if !debug_info::is_cut_attachment(name) {
-            self.module.attach(attachments, &String::from_utf8_lossy(&unescape(name)), node);
+        match unescape(name) {
+            _ if debug_info::is_cut_attachment(name) => {}
+            Cow::Borrowed(_) => self.module.attach(attachments, name, node),
+            bytes => self.module.attach(attachments, &String::from_utf8_lossy(&bytes), node),
         }
         Ok(())
     }

@@ -74,6 +74,8 @@ struct Reader<'s> {
     named_types: types::NamedTypes<'s>,
     /// Vector and pointer types by their text, which is several tokens and often recurs.
     spelled_types: FxHashMap<&'s str, TypeId>,
+    /// The last two that were looked up there.
+    recent_types: [(&'s str, TypeId); 2],
     attributes: attributes::Sets<'s>,
     nodes: metadata::Numbers,
     scope: body::Scope<'s>,
@@ -111,6 +113,7 @@ pub fn read(source: &str, layout: DataLayout) -> std::result::Result<Module, Err
         globals: Default::default(),
         named_types: Default::default(),
         spelled_types: Default::default(),
+        recent_types: [("", TypeId::VOID); 2],
         attributes: Default::default(),
         nodes: Default::default(),
         scope: Default::default(),

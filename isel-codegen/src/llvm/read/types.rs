@@ -48,6 +48,21 @@ pub(super) fn is_type(word: &str) -> bool {
         || word.strip_prefix('i').is_some_and(|bits| !bits.is_empty() && super::is_number(bits))
 }
 
+/// Like `str::starts_with`, but with no call for a prefix of one or two words.
+#[inline(always)]
+fn starts_with(text: &str, prefix: &str) -> bool {
+    let (Some(start), prefix) = (text.as_bytes().get(..prefix.len()), prefix.as_bytes()) else {
+        return false;
+    };
+    match prefix.len() {
+        8..=16 => {
+            start.last_chunk::<8>() == prefix.last_chunk()
+                && start.first_chunk::<8>() == prefix.first_chunk()
+        }
+        _ => start == prefix,
+    }
+}
+
 impl<'s> Reader<'s> {
     pub(super) fn type_definition(&mut self) -> Result<()> {
         let span = self.at.span();
@@ -242,11 +257,19 @@ impl<'s> Reader<'s> {
     #[inline]
     fn spelled_type(&mut self, close: u8, read: fn(&mut Self) -> Result<TypeId>) -> Result<TypeId> {
         let rest = self.at.rest();
+        // The commonest types recur at once.
+        for &(spelling, ty) in &self.recent_types {
+            if !spelling.is_empty() && starts_with(rest, spelling) {
+                self.at.skip(&rest[..spelling.len()]);
+                return Ok(ty);
+            }
+        }
         let Some(last) = rest.bytes().take(SPELLING_LIMIT).position(|byte| byte == close) else {
             return read(self);
         };
         let spelling = &rest[..=last];
         if let Some(&ty) = self.spelled_types.get(spelling) {
+            self.recent_types = [(spelling, ty), self.recent_types[0]];
             self.at.skip(spelling);
             return Ok(ty);
         }

@@ -58,6 +58,8 @@ pub trait RegisterModel {
 #[derive(Clone, Copy, Default)]
 struct Progress {
     emitted: bool,
+    /// Its inputs were put on the stack above it, and so are emitted when it is on top again.
+    has_waited: bool,
     register: Option<Register>,
     /// A virtual register that the value is copied to, and that its instruction may write itself.
     destination: Option<VirtReg>,
@@ -105,9 +107,11 @@ impl Emitter {
         for &node in order.iter().chain(&[dag.root()]) {
             self.stack.push(dag.node_of(node));
             while let Some(&node) = self.stack.last() {
-                let waiting = self.stack.len();
-                if !block.progress[node.index()].emitted {
-                    block.push_missing_inputs(node, &mut self.stack);
+                let (waiting, progress) = (self.stack.len(), &mut block.progress[node.index()]);
+                if !progress.emitted {
+                    if !std::mem::replace(&mut progress.has_waited, true) {
+                        block.push_missing_inputs(node, &mut self.stack);
+                    }
                     if self.stack.len() > waiting {
                         continue;
                     }
@@ -207,7 +211,9 @@ impl<M: RegisterModel> Block<'_, M> {
     fn push_inputs(&self, node: Value, group: &[Value], stack: &mut Vec<Value>) {
         let mut push = |input| {
             let input = self.dag.node_of(self.dag.resolve(input));
-            if !self.progress[input.index()].emitted && !group.contains(&input) {
+            if !self.progress[input.index()].emitted
+                && (group.is_empty() || !group.contains(&input))
+            {
                 stack.push(input);
             }
         };
