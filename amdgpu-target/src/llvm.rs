@@ -20,9 +20,14 @@ pub(crate) fn record_target(module: &mut Module, options: &Options) {
         }
         all
     };
+    let mut last = None;
     for id in module.definitions() {
         let Some(function) = module.global_mut(id).as_function_mut() else { continue };
         let own = &mut function.signature.attributes;
-        *own = changed.entry(own.clone()).or_insert_with_key(with_target).clone();
+        let (old, new) = last.take().filter(|(old, _)| old == own).unwrap_or_else(|| {
+            (own.clone(), changed.entry(own.clone()).or_insert_with_key(with_target).clone())
+        });
+        own.clone_from(&new);
+        last = Some((old, new));
     }
 }

@@ -107,7 +107,8 @@ impl Rewriter {
                 continue;
             }
             let is_final = |&input: &Value| {
-                dag.standing_node(input).is_some_and(|x| self.states[x.index()] == State::Done)
+                // Until a rule replaces a node that is done, all of those still stand.
+                self.states[input.index()] == State::Done && !(stale && dag.is_replaced(input))
             };
             if !dag.inputs(node).iter().all(is_final) {
                 match self.settle_inputs(dag, node, depth) {
@@ -121,9 +122,10 @@ impl Rewriter {
             let before = dag.replacements();
             let Some(rule) = step(dag, node).map_err(|why| RewriteError::Refused(node, why))?
             else {
-                self.states[node.index()] = State::Done;
-                self.done.push(node);
                 self.make_room(dag);
+                dag.results(node).for_each(|it| self.states[it.index()] = State::Done);
+                self.done.push(node);
+                stale |= dag.replacements() > before;
                 continue;
             };
             trail.truncate(depth);

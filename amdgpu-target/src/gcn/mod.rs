@@ -59,6 +59,8 @@ struct Gcn {
     /// The current function's subtarget, and the attributes that gave it.
     subtarget: Subtarget,
     attributes: settings::TargetAttributes,
+    /// All that the subtarget follows from. Most functions share it with the one before.
+    settings_basis: Option<(isel_codegen::ir::Attributes, abi::Convention)>,
     actions: Actions,
     abi: abi::Abi,
     shared_memory: global_address::SharedMemory,
@@ -75,6 +77,7 @@ impl Gcn {
             actions: Actions::default(),
             subtarget,
             attributes: Default::default(),
+            settings_basis: None,
             abi: Default::default(),
             shared_memory: Default::default(),
             needs_guards: false,

@@ -89,6 +89,11 @@ impl Gcn {
         function: &Function,
         convention: Convention,
     ) -> Result<bool, Refusal> {
+        let basis = Some((function.signature.attributes.clone(), convention));
+        if self.settings_basis.take() == basis {
+            self.settings_basis = basis;
+            return Ok(false);
+        }
         attributes::check_numbers(&function.signature.attributes)?;
         let attribute = |name| function.signature.attributes.text(name).unwrap_or_default();
         let (cpu, features) = (attribute("target-cpu"), attribute("target-features"));
@@ -115,6 +120,7 @@ impl Gcn {
         subtarget.flat_reaches_private =
             !convention.is_entry() || subtarget.uses_flat_scratch() || has_stack(function);
         subtarget.is_entry = convention.is_entry();
+        self.settings_basis = basis;
         Ok(std::mem::replace(&mut self.subtarget, subtarget) != self.subtarget)
     }
 }

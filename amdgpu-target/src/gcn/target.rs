@@ -60,6 +60,7 @@ impl Target for Bound<Gcn> {
 
     fn begin_module(&mut self, _: &Module, triple: &str) -> Result<(), Refusal> {
         self.0.subtarget.os = settings::os_of(triple)?;
+        self.0.settings_basis = None;
 
         Ok(())
     }

@@ -138,6 +138,7 @@ fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
         log: Some(log.clone()),
         print_after: job.print_after,
         jobs: job.jobs.get(),
+        is_last_job: emit.is_none(),
         monitor: monitor.clone(),
         ..job.machine.options(tool, &job.machine.cpu(tool, job.mcpu.as_deref(), &file)?)?
     };

@@ -29,6 +29,8 @@ pub struct Options {
     pub log: Option<Arc<Log>>,
     /// The passes after which to put the code into the log.
     pub print_after: Vec<String>,
+    /// The process ends with this module, so nothing is gained by freeing it.
+    pub(crate) is_last_job: bool,
     pub(crate) inspector: Option<crate::inspect::Shared>,
 }
 

@@ -31,8 +31,21 @@ pub struct Attribute {
 }
 
 /// A set of attributes with different names. A copy shares the set.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Attributes(Option<Arc<[Attribute]>>);
+
+impl PartialEq for Attributes {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.as_slice(), other.as_slice()) || self.as_slice() == other.as_slice()
+    }
+}
+
+impl std::hash::Hash for Attributes {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.as_slice().hash(state);
+    }
+}
 
 bitflags::bitflags! {
     /// The attributes that bear on how a value is passed.

@@ -103,6 +103,21 @@ pub struct CallSite {
     pub bundles: Vec<(String, u32)>,
 }
 
+impl CallSite {
+    /// Whether it is equal to another. `memcmp` is slow on the empty strings that most calls have.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let same = |a: &str, b: &str| a.bytes().eq(b.bytes());
+        let Self { signature, listed_parameters, tail, bundles } = self;
+        let Signature { convention, result, attributes, variadic, parameters } = signature;
+        let theirs = &other.signature;
+        same(tail, other.tail)
+            && same(convention, theirs.convention)
+            && (listed_parameters, bundles) == (&other.listed_parameters, &other.bundles)
+            && (result, attributes) == (&theirs.result, &theirs.attributes)
+            && (variadic, parameters) == (&theirs.variadic, &theirs.parameters)
+    }
+}
+
 /// The code of a function: its arguments, its blocks and their instructions.
 #[derive(Clone, Debug)]
 pub struct Body {

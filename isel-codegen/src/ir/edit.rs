@@ -52,7 +52,7 @@ impl Body {
     /// Keeps what a call states. Calls in a row often look alike, and then share it.
     pub fn add_call_site(&mut self, site: CallSite) -> CallId {
         match self.calls.last() {
-            Some(last) if *last == site => self.calls.last_idx(),
+            Some(last) if last.is_like(&site) => self.calls.last_idx(),
             _ => self.calls.push(site),
         }
     }

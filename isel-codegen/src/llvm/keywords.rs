@@ -22,7 +22,7 @@ const CONVENTIONS: &[(&str, u32)] = &[
 
 pub(super) fn convention_named(word: &str) -> Option<&'static str> {
     // Nearly all words that come here are types and attributes.
-    if !word.ends_with("cc") && !word.contains('_') {
+    if !word.ends_with("cc") && !word.bytes().any(|it| it == b'_') {
         return None;
     }
     let word = if word == "ccc" { "" } else { word };

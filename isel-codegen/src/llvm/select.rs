@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// The bytes of MIR and of IR to expect for each IR instruction, and the most to make room for. Room saves
 /// copies, and costs nothing until it is written.
-const BYTES_EACH: usize = 512;
+const BYTES_EACH: usize = 320;
 const IR_BYTES_EACH: usize = 64;
 const RESERVED_BYTES: usize = 64 << 20;
 
@@ -101,9 +101,12 @@ fn write_on_threads<T: Target>(
         );
     } else {
         shares[0].text.insert_str(0, &out);
-        out = shares.swap_remove(0).text;
+        out = std::mem::take(&mut shares[0].text);
     }
     clock.lap(Step::Write);
+    if options.is_last_job {
+        std::mem::forget((module, shares));
+    }
     Ok(out)
 }
 

@@ -78,13 +78,6 @@ impl Dag {
         self.links[node.index()].forward != node
     }
 
-    /// The value's node, unless that was replaced.
-    #[inline]
-    pub(crate) fn standing_node(&self, value: Value) -> Option<Value> {
-        let link = &self.links[value.index()];
-        (link.forward == value).then_some(link.node)
-    }
-
     /// The value that stands for this one now.
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {

@@ -116,14 +116,10 @@ impl Matcher<'_> {
     #[inline(always)]
     fn gather(&mut self, dag: &mut Dag, inputs: List<'_>) {
         self.operands.clear();
-        // Each input takes at least a byte.
-        self.operands.resize(inputs.0.len(), dag.entry());
-        let mut count = 0;
         for input in inputs.iter() {
-            self.operands[count] = self.input(dag, input);
-            count += 1;
+            let value = self.input(dag, input);
+            self.operands.push(value);
         }
-        self.operands.truncate(count);
     }
 
     #[inline(always)]

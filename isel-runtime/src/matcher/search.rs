@@ -211,12 +211,12 @@ fn append(free_slots: &mut [Value], values: Option<&[Value]>) -> bool {
 /// The position of the case with this key.
 #[inline(always)]
 fn find_case(cases: &[u8], key: u32) -> Option<usize> {
-    let (mut low, mut high) = (0, Case::count(cases));
-    while high - low > 4 {
-        let middle = low.midpoint(high);
-        if Case::get(cases, middle).key <= key { low = middle } else { high = middle }
+    let (cases, _) = cases.as_chunks::<{ Case::SIZE }>();
+    let key_of = |case: &[u8; Case::SIZE]| Case::get(case, 0).key;
+    if cases.len() <= 6 {
+        return cases.iter().position(|case| key_of(case) == key);
     }
-    (low..high).find(|&at| Case::get(cases, at).key == key)
+    cases.binary_search_by_key(&key, key_of).ok()
 }
 
 /// Whether each lane is a constant with these bits. A lane's operand may be wider than the lane.

@@ -75,7 +75,9 @@ impl<'a> Printer<'a> {
 
     pub(super) fn address_space(&mut self, before: &str, space: u32, after: &str) {
         if space != 0 {
-            self.out.extend([before, "addrspace(", itoa::Buffer::new().format(space), ")", after]);
+            self.out.extend(before.chars());
+            self.out.extend(["addrspace(", itoa::Buffer::new().format(space), ")"]);
+            self.out.extend(after.chars());
         }
     }
 
@@ -112,7 +114,7 @@ impl<'a> Printer<'a> {
             self.attachments(global.attachments, " ");
             self.put(" ");
         } else {
-            self.line("");
+            self.put(self.newline);
             self.line("define ");
             self.locals = Some(LocalNames::new(body));
         }
@@ -176,9 +178,9 @@ impl<'a> Printer<'a> {
     #[inline]
     pub(super) fn value_attributes(&mut self, attributes: &Attributes, before: &str, after: &str) {
         for attribute in attributes.as_slice() {
-            self.put(before);
+            self.out.extend(before.chars());
             self.attribute(attribute, false);
-            self.put(after);
+            self.out.extend(after.chars());
         }
     }
 

@@ -155,8 +155,8 @@ impl<'a> Printer<'a> {
         if ordering.is_some() && matches!(op, Op::Load(_) | Op::Store(_)) {
             self.put("atomic ");
         }
-        self.put(if access.weak { "weak " } else { "" });
-        self.put(if access.volatile { "volatile " } else { "" });
+        self.out.extend(access.weak.then_some("weak "));
+        self.out.extend(access.volatile.then_some("volatile "));
         match op {
             Op::ReadModifyWrite(operation, _) => {
                 self.out.extend([update_keyword(operation).unwrap_or("?"), " "])

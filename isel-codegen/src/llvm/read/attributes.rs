@@ -126,8 +126,15 @@ impl<'s> Reader<'s> {
     }
 
     /// Reads any attributes that come next. A text is taken apart only the first time.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attributes(&mut self, holder: Holder) -> Result<Attributes> {
+        match self.at.token {
+            Token::Word | Token::String | Token::AttributeGroup => self.any_attributes(holder),
+            _ => Ok(Attributes::default()),
+        }
+    }
+
+    fn any_attributes(&mut self, holder: Holder) -> Result<Attributes> {
         let start = self.at.clone();
         if !self.skip_attribute(holder)? {
             return Ok(Attributes::default());

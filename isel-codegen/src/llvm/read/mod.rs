@@ -53,8 +53,14 @@ impl Lines {
         if offset < self.counted {
             *self = Self::default();
         }
-        for newline in memchr::memchr_iter(b'\n', &source.as_bytes()[self.counted..offset]) {
-            (self.newlines, self.line_start) = (self.newlines + 1, self.counted + newline + 1);
+        // The last line end is a few blanks back, and counting many bytes at a time needs no call.
+        let passed = &source.as_bytes()[self.counted..offset];
+        if let Some(last) = passed.iter().rposition(|&byte| byte == b'\n') {
+            let count = |part: &[u8]| part.iter().fold(0u8, |sum, &it| sum + u8::from(it == b'\n'));
+            let (blocks, rest) = passed[..=last].as_chunks::<16>();
+            self.newlines += blocks.iter().map(|it| u32::from(count(it))).sum::<u32>();
+            self.newlines += u32::from(count(rest));
+            self.line_start = self.counted + last + 1;
         }
         self.counted = offset;
         Location {
