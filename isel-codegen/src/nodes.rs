@@ -90,6 +90,7 @@ impl Build for Dag {
         self.node(opcode, self.ty(then), &[condition, then, otherwise])
     }
 
+    #[inline]
     fn bitcast(&mut self, value: Value, ty: ValueType) -> Value {
         let [value] = self.as_node(value, Opcode::BITCAST).unwrap_or([value]);
         if self.ty(value) == ty { value } else { self.node(Opcode::BITCAST, ty, &[value]) }
@@ -104,7 +105,7 @@ impl Build for Dag {
     }
 
     fn reinterpret(&mut self, value: Value, ty: ValueType) -> Value {
-        if self.ty(value).bits() == ty.bits() {
+        if self.ty(value) == ty || self.ty(value).bits() == ty.bits() {
             return self.bitcast(value, ty);
         }
         if self.ty(value).bits().max(ty.bits()) > WIDEST_INTEGER {

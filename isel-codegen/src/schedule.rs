@@ -8,21 +8,17 @@ use isel_runtime::{Dag, Opcode, Value};
 /// emitted right before their first user, which keeps their registers short-lived.
 pub(crate) fn schedule(dag: &Dag, order: &mut Vec<Value>) {
     let has_place = |&node: &Value| {
-        dag.opcode(node) != Opcode::IN_REG
+        !matches!(dag.opcode(node), Opcode::IN_REG | Opcode::TARGET_CONSTANT)
             && (dag.chain(node).is_some()
                 || dag.operands(node).iter().any(|&x| is_computed(dag, x)))
     };
-    order.clear();
-    order.extend(dag.live_nodes().filter(has_place));
+    let key = |node: Value| u64::from(dag.place(node)) << 32 | node.index() as u64;
+    let mut keys = smallvec::SmallVec::<[u64; 128]>::new();
     // Selection went from the last node to the first, so this leaves long runs in order.
-    order.reverse();
-    let key = |&node: &Value| u64::from(dag.place(node)) << 32 | node.index() as u64;
-    let mut keys: smallvec::SmallVec<[u64; 64]> = order.iter().map(key).collect();
+    dag.live_nodes().rev().filter(has_place).for_each(|node| keys.push(key(node)));
     keys.sort();
-    order
-        .iter_mut()
-        .zip(keys)
-        .for_each(|(node, key)| *node = Value::from_index(key as u32 as usize));
+    order.clear();
+    order.extend(keys.iter().map(|&key| Value::from_index(key as u32 as usize)));
 }
 
 fn is_computed(dag: &Dag, operand: Value) -> bool {

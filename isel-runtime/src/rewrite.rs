@@ -123,7 +123,10 @@ impl Rewriter {
             let Some(rule) = step(dag, node).map_err(|why| RewriteError::Refused(node, why))?
             else {
                 self.make_room(dag);
-                dag.results(node).for_each(|it| self.states[it.index()] = State::Done);
+                self.states[node.index()] = State::Done;
+                for other in 1..dag.results(node).len() {
+                    self.states[node.index() + other] = State::Done;
+                }
                 self.done.push(node);
                 stale |= dag.replacements() > before;
                 continue;
@@ -158,12 +161,13 @@ impl Rewriter {
     }
 
     /// Has a node wait for its inputs or, if they are final, updates it.
+    #[inline]
     fn settle_inputs(&mut self, dag: &mut Dag, node: Value, depth: usize) -> Inputs {
         self.states[node.index()] = State::Open;
         self.stack.push((node, depth));
         let waiting = self.stack.len();
         for &input in dag.inputs(node).iter().rev() {
-            let source = dag.node_of(dag.resolve(input));
+            let source = dag.standing_node(input);
             match self.states[source.index()] {
                 State::Unseen => self.stack.push((source, depth)),
                 State::Open => return Inputs::Cyclic,

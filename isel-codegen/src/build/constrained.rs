@@ -94,7 +94,13 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     /// Passes a value through pins of legal types, one after another from `chain` on.
     pub(super) fn pin(&mut self, value: Value, chain: &mut Value) -> Value {
         let (ty, dag) = (self.cx.dag.ty(value), &mut *self.cx.dag);
-        let (part, count) = self.target.actions().register_parts(ty);
+        let actions = self.target.actions();
+        // Wide lanes are computed one by one, and would only be packed for their pin.
+        let is_by_lane = !actions.is_legal_type(ty)
+            && ty.element_bits() >= actions.word().bits()
+            && actions.is_legal_type(ty.element());
+        let (part, count) =
+            if is_by_lane { (ty.element(), ty.lanes()) } else { actions.register_parts(ty) };
         let mut parts = dag.split(value, part, count);
         for value in &mut parts {
             *value = dag.build(NodeSpec::new(Opcode::PIN, &[part], &[*value]).chain(*chain));

@@ -80,10 +80,11 @@ pub fn is_constant(dag: &Dag, value: Value) -> bool {
 
 fn constant_to_the_right(dag: &mut Dag, node: Value) -> Option<Value> {
     let opcode = dag.opcode(node);
-    let (left, right) = (dag.operand(node, 0), *dag.operands(node).get(1)?);
+
     let commutes =
         opcode == Opcode::SETCC || dag.properties(opcode).contains(NodeProperties::COMMUTATIVE);
-    if !commutes || !is_constant(dag, left) || is_constant(dag, right) {
+    let &[left, right, ..] = dag.operands(commutes.then_some(node)?) else { return None };
+    if !is_constant(dag, left) || is_constant(dag, right) {
         return None;
     }
     let mut operands: Results = smallvec![right, left];

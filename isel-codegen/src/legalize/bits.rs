@@ -19,6 +19,7 @@ fn is_composite(opcode: Opcode) -> bool {
 }
 
 /// For a node that is a run of its first operand's bits: where the run starts.
+#[inline(always)]
 pub(crate) fn extraction(dag: &Dag, node: Value) -> Option<u32> {
     let ty = dag.ty(node);
     let step = match dag.opcode(node) {
@@ -34,8 +35,12 @@ pub(crate) fn extraction(dag: &Dag, node: Value) -> Option<u32> {
 }
 
 /// The innermost value that holds `length` bits of `value` from `offset` on, and where it has them.
+#[inline]
 pub(crate) fn locate(dag: &Dag, value: Value, offset: u32, length: u32) -> (Value, u32) {
     let (value, offset) = descend(dag, value, offset, length);
+    if !is_composite(dag.opcode(value)) {
+        return (value, offset);
+    }
     match adjoining(dag, value, offset, length) {
         Some((source, start, found)) if found == length => (source, start),
         _ => (value, offset),
@@ -81,6 +86,9 @@ fn origin(dag: &Dag, mut value: Value, mut offset: u32, length: u32) -> (Value, 
 fn descend(dag: &Dag, mut value: Value, mut offset: u32, length: u32) -> (Value, u32) {
     loop {
         let opcode = dag.opcode(value);
+        if !(Opcode::SIGN_EXTEND..=Opcode::CONCAT_VECTORS).contains(&opcode) {
+            return (value, offset);
+        }
         let Some(&first) = dag.operands(value).first() else { return (value, offset) };
         let width = dag.ty(first).bits();
         match opcode {
@@ -91,7 +99,7 @@ fn descend(dag: &Dag, mut value: Value, mut offset: u32, length: u32) -> (Value,
             {
                 value = first;
             }
-            _ if is_composite(opcode) && offset % width + length <= width => {
+            _ if is_composite(opcode) && length <= width && offset % width + length <= width => {
                 (value, offset) = (dag.operand(value, (offset / width) as usize), offset % width);
             }
             _ => return (value, offset),

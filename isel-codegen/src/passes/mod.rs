@@ -67,6 +67,9 @@ impl Rules {
         target: &mut impl Target,
         node: Value,
     ) -> Step {
+        if !self.target.has_rewrites(phase, dag.opcode(node)) {
+            return Ok(None);
+        }
         if self.inspector.is_some() {
             return Ok(self.inspected(false, phase, dag, target, node)?.map(Rule::Target));
         }
@@ -75,7 +78,7 @@ impl Rules {
 
     #[inline(always)]
     fn generic(&mut self, phase: Phase, dag: &mut Dag, node: Value) -> Step {
-        if self.inspector.is_none() && !self.generic.has_rewrites(phase, dag.opcode(node)) {
+        if !self.generic.has_rewrites(phase, dag.opcode(node)) {
             return Ok(None);
         }
         let hooks = &mut generic::Bound(self.integers);
@@ -148,6 +151,16 @@ impl Rules {
         node: Value,
         is_last: bool,
     ) -> Step {
+        if dag.inputs(node).is_empty() {
+            let (opcode, ty, actions) = (dag.opcode(node), dag.ty(node), target.actions());
+            if dag.results(node).len() == 1
+                && actions.is_legal_type(ty)
+                && actions.get(opcode, ty).is_none()
+                && !self.target.has_rewrites(Phase::LEGALIZE, opcode)
+            {
+                return Ok(None);
+            }
+        }
         // What a rule makes of a constant must be one again before its users pick their rules.
         let constant = fold_constants(dag, node);
         if let Some(rule) = replace(dag, node, constant, "a built-in simplification") {

@@ -78,6 +78,18 @@ impl Dag {
         self.links[node.index()].forward != node
     }
 
+    /// The node of the value that stands for this one now.
+    #[inline]
+    pub(crate) fn standing_node(&self, mut value: Value) -> Value {
+        loop {
+            let link = &self.links[value.index()];
+            if link.forward == value {
+                return link.node;
+            }
+            value = link.forward;
+        }
+    }
+
     /// The value that stands for this one now.
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
@@ -232,7 +244,9 @@ impl Dag {
         let (mut next, links) = (Some(first), &mut self.links[..]);
         while let Some(node) = next {
             for &input in &self.inputs[self.values[node.index()].inputs()] {
-                if let Some(source) = drop_use(links, input) {
+                if let Some(source) = drop_use(links, input)
+                    && self.values[source.index()].opcode != Opcode::TARGET_CONSTANT
+                {
                     self.worklist.push(source);
                 }
             }
@@ -256,6 +270,10 @@ fn add_uses(links: &mut [Link], value: Value, count: u32) -> Option<Value> {
     let link = standing(links, value);
     link.uses += count;
     let node = link.node;
+    if node == link.forward {
+        link.node_uses += count;
+        return (link.node_uses == count).then_some(node);
+    }
     let node_uses = &mut links[node.index()].node_uses;
     *node_uses += count;
     (*node_uses == count).then_some(node)
@@ -268,6 +286,10 @@ fn drop_use(links: &mut [Link], value: Value) -> Option<Value> {
     // A replacement that uses what it replaces has lost that count. The pass reports the cycle.
     link.uses = link.uses.checked_sub(1)?;
     let node = link.node;
+    if node == link.forward {
+        link.node_uses -= 1;
+        return (link.node_uses == 0).then_some(node);
+    }
     let node_uses = &mut links[node.index()].node_uses;
     *node_uses -= 1;
     (*node_uses == 0).then_some(node)

@@ -58,6 +58,7 @@ impl Writer<'_> {
     }
 
     /// Half of all instructions are copies that have nothing but their two registers.
+    #[inline(always)]
     fn plain_copy(&mut self, copy: &MachineInst) -> bool {
         let &[
             Operand::Register { register: to, part: None, flags: RegFlags::DEF, .. },

@@ -49,17 +49,20 @@ impl Phrases {
         description: &Description<'_>,
         first: PhysReg,
     ) {
-        for distance in 0..first.count().into() {
-            let register = first.offset(distance);
-            if distance == 0 {
-                out.push('$')
-            } else {
-                out.push('_')
-            }
+        let mut write = |out: &mut String, register: PhysReg| {
             self.physical_registers.write(out, register.number().into(), move |out| {
                 push_lowercase(out, description.register_name(register))
             });
+        };
+        out.push('$');
+        if first.count() == 1 {
+            return write(out, first);
         }
+        for distance in 0..first.count().into() {
+            write(out, first.offset(distance));
+            out.push('_');
+        }
+        out.pop();
     }
 }
 

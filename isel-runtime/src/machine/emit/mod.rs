@@ -151,6 +151,7 @@ impl<M: RegisterModel> Block<'_, M> {
                 self.progress[node.index()].emitted = true;
                 continue;
             }
+
             if let Some(glue) = dag.glue(node) {
                 self.progress[dag.node_of(dag.resolve(glue)).index()].glued_user = Some(node);
             }
@@ -210,7 +211,7 @@ impl<M: RegisterModel> Block<'_, M> {
     #[inline(always)]
     fn push_inputs(&self, node: Value, group: &[Value], stack: &mut Vec<Value>) {
         let mut push = |input| {
-            let input = self.dag.node_of(self.dag.resolve(input));
+            let input = self.dag.standing_node(input);
             if !self.progress[input.index()].emitted
                 && (group.is_empty() || !group.contains(&input))
             {
