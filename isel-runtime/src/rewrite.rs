@@ -106,11 +106,16 @@ impl Rewriter {
             if self.states[node.index()] == State::Done {
                 continue;
             }
-            let is_final = |&input: &Value| {
-                // Until a rule replaces a node that is done, all of those still stand.
-                self.states[input.index()] == State::Done && !(stale && dag.is_replaced(input))
+            // Until a rule replaces a node that is done, all of those still stand.
+            let (states, inputs) = (&self.states[..], dag.inputs(node));
+            let is_done = |input: &Value| states[input.index()] == State::Done;
+            let are_done = match inputs {
+                [] => true,
+                [only] => is_done(only),
+                [first, second] => is_done(first) & is_done(second),
+                _ => inputs.iter().all(is_done),
             };
-            if !dag.inputs(node).iter().all(is_final) {
+            if !are_done || stale && inputs.iter().any(|&input| dag.is_replaced(input)) {
                 match self.settle_inputs(dag, node, depth) {
                     Inputs::Final => {}
                     Inputs::Pending => continue,
@@ -119,16 +124,15 @@ impl Rewriter {
             }
 
             dag.set_place(dag.place(node));
-            let before = dag.replacements();
+            let (before, count) = (dag.replacements(), dag.results(node).len());
             let Some(rule) = step(dag, node).map_err(|why| RewriteError::Refused(node, why))?
             else {
-                self.make_room(dag);
+                debug_assert_eq!(dag.replacements(), before, "a step that replaces names its rule");
                 self.states[node.index()] = State::Done;
-                for other in 1..dag.results(node).len() {
-                    self.states[node.index() + other] = State::Done;
+                if count > 1 {
+                    self.states[node.index()..][..count].fill(State::Done);
                 }
                 self.done.push(node);
-                stale |= dag.replacements() > before;
                 continue;
             };
             trail.truncate(depth);

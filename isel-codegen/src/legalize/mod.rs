@@ -75,7 +75,12 @@ pub(crate) fn legalize_types(dag: &mut Dag, target: &impl Target, node: Value) -
         return memory::legalize(dag, target, node).map_or(Outcome::LegalTypes, Outcome::Replace);
     }
     let is_legal = |value| actions.is_legal_type(dag.ty(value));
-    if dag.results(node).all(is_legal) && dag.operands(node).iter().copied().all(is_legal) {
+    let are_legal = match *dag.operands(node) {
+        [only] => is_legal(only),
+        [first, second] => is_legal(first) && is_legal(second),
+        ref operands => operands.iter().copied().all(is_legal),
+    };
+    if are_legal && is_legal(node) && dag.results(node).skip(1).all(is_legal) {
         return Outcome::LegalTypes;
     }
     replace_types(dag, actions, node)

@@ -113,7 +113,13 @@ fn hash(
 ) -> u32 {
     let start = mix(mix(0, opcode.index() as u64 | u64::from(ty.to_raw()) << 32), payload);
     let add = |hash, input: &Value| mix(hash, input.0.into());
-    (chain.iter().fold(operands.iter().fold(start, add), add) >> 32) as u32
+    let of_operands = match *operands {
+        [] => start,
+        [only] => add(start, &only),
+        [first, second] => mix(start, u64::from(first.0) | u64::from(second.0) << 24),
+        _ => operands.iter().fold(start, add),
+    };
+    (chain.iter().fold(of_operands, add) >> 32) as u32
 }
 
 /// Two effects on the same chain are still two effects; two plain loads are one.

@@ -23,6 +23,8 @@ struct Inherited {
     order: Option<Value>,
     /// The match has no chain, glue or memory.
     is_plain: bool,
+    /// The root may be among the values at hand.
+    has_root: bool,
 }
 
 impl Matcher<'_> {
@@ -41,8 +43,17 @@ impl Matcher<'_> {
             && fold.nodes.is_empty()
             && fold.accesses.is_empty()
             && !dag.is_glued(root);
-        let mut inherited =
-            Inherited { root, flags, chain, glue_in, glue_out: None, order: None, is_plain };
+        let has_root = self.values.contains(&root);
+        let mut inherited = Inherited {
+            root,
+            flags,
+            chain,
+            glue_in,
+            glue_out: None,
+            order: None,
+            is_plain,
+            has_root,
+        };
         loop {
             let value = match recipe.read() {
                 Step::Constant { ty, immediate, bits } => {
@@ -97,6 +108,7 @@ impl Matcher<'_> {
                 Step::NameType { ty } => dag.value_type(self.types[ty as usize]),
                 Step::Finish { results } => return self.finish(dag, results, &inherited),
             };
+            inherited.has_root |= value == root;
             self.values.push(value);
         }
     }
@@ -115,11 +127,10 @@ impl Matcher<'_> {
 
     #[inline(always)]
     fn gather(&mut self, dag: &mut Dag, inputs: List<'_>) {
-        self.operands.clear();
-        for input in inputs.iter() {
-            let value = self.input(dag, input);
-            self.operands.push(value);
-        }
+        let mut operands = std::mem::take(&mut self.operands);
+        operands.clear();
+        inputs.iter().for_each(|input| operands.push(self.input(dag, input)));
+        self.operands = operands;
     }
 
     #[inline(always)]
@@ -133,7 +144,7 @@ impl Matcher<'_> {
         inherited: &mut Inherited,
     ) -> Result<(), Refusal> {
         self.gather(dag, operands);
-        if self.operands.contains(&inherited.root) {
+        if inherited.has_root && self.operands.contains(&inherited.root) {
             return Err(Refusal::new("has the node that it replaces as an operand of its result"));
         }
         // Most nodes have one result, and nothing to take over but the root's flags and divergence.
@@ -145,9 +156,12 @@ impl Matcher<'_> {
             let types = [self.types[usize::from(ty)]];
             let mut spec = NodeSpec::new(opcode, &types, &self.operands);
             spec.flags = flags_for(dag, &spec, role, inherited);
-            self.values.push(plain_node(dag, &spec, role));
+            let node = plain_node(dag, &spec, role);
+            inherited.has_root |= node == inherited.root;
+            self.values.push(node);
             return Ok(());
         }
+        inherited.has_root = true;
         self.make_any_node(dag, opcode, role, types, inherited)
     }
 

@@ -103,8 +103,10 @@ impl<'t> Matcher<'t> {
         let root = self.slot(0);
         let mut recipe = Reader::new(self.tables.program.recipes, recipe as usize);
         let replaced = recipe.read::<u32>() as usize;
-        let mut surplus = replaced..dag.data_result_count(root);
-        if surplus.any(|number| dag.use_count(dag.result(root, number)) != 0) {
+        let is_used = |number| dag.use_count(dag.result(root, number)) != 0;
+        if dag.results(root).len() > replaced
+            && (replaced..dag.data_result_count(root)).any(is_used)
+        {
             return None;
         }
         let slot = |slot| self.slots[slot as usize];

@@ -92,12 +92,8 @@ impl MirAdapter for Adapter {
         });
         info.mapping("argumentInfo", |inputs| {
             for place in &abi.inputs.places {
-                inputs.mapping(place.input.name(), |input| {
-                    input.register("reg", place.register);
-                    if !matches!(place.mask, 0 | u32::MAX) {
-                        input.number("mask", place.mask);
-                    }
-                });
+                let mask = Some(place.mask).filter(|mask| !matches!(*mask, 0 | u32::MAX));
+                inputs.register_bits(place.input.name(), place.register, mask);
             }
         });
     }

@@ -94,6 +94,18 @@ impl Mapping<'_> {
         self.out.push('\'');
     }
 
+    /// Adds a mapping on one line: a register as `reg`, and perhaps the `mask` of its bits.
+    #[inline(always)]
+    pub fn register_bits(&mut self, key: &'static str, register: PhysReg, mask: Option<u32>) {
+        self.key(key);
+        self.out.push_str(" { reg: '");
+        self.phrases.physical_register(self.out, self.description, register);
+        match mask {
+            Some(mask) => self.out.extend(["', mask: ", itoa::Buffer::new().format(mask), " }"]),
+            None => self.out.push_str("' }"),
+        }
+    }
+
     /// Adds a mapping, whose entries `fill` adds.
     #[inline(always)]
     pub fn mapping(&mut self, key: &'static str, fill: impl FnOnce(&mut Mapping<'_>)) {

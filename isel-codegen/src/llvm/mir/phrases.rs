@@ -72,24 +72,22 @@ impl Phrases {
 /// is padded, copied with its padding, and cut to its length afterwards.
 #[derive(Default)]
 pub(super) struct Memo<const WIDTH: usize> {
-    text: String,
-    /// Each text's start plus one, or 0 while it is unknown, and its length.
-    entries: Vec<(u32, u32)>,
+    /// Each text that is known, with its length.
+    entries: Vec<Option<(Box<str>, usize)>>,
 }
 
 impl<const WIDTH: usize> Memo<WIDTH> {
     /// Appends the text for `key`, which `format` appends the first time.
     #[inline(always)]
     pub fn write(&mut self, out: &mut String, key: usize, format: impl FnOnce(&mut String)) {
-        let Some(&(start @ 1.., length)) = self.entries.get(key) else {
+        let Some(Some((text, length))) = self.entries.get(key) else {
             return self.learn(out, key, format);
         };
-        let (start, length) = (start as usize - 1, length as usize);
-        if length > WIDTH {
-            return out.push_str(&self.text[start..start + length]);
+        if text.len() != WIDTH {
+            return out.push_str(text);
         }
         let end = out.len() + length;
-        out.push_str(&self.text[start..start + WIDTH]);
+        out.push_str(text);
         out.truncate(end);
     }
 
@@ -99,10 +97,11 @@ impl<const WIDTH: usize> Memo<WIDTH> {
         format(out);
         if key <= KEY_LIMIT {
             let text = &out[start..];
-            self.entries.resize(self.entries.len().max(key + 1), (0, 0));
-            self.entries[key] = (self.text.len() as u32 + 1, text.len() as u32);
-            self.text.push_str(text);
-            self.text.extend(std::iter::repeat_n(' ', WIDTH.saturating_sub(text.len())));
+            let mut padded = String::with_capacity(WIDTH.max(text.len()));
+            padded.push_str(text);
+            padded.extend(std::iter::repeat_n(' ', WIDTH.saturating_sub(text.len())));
+            self.entries.resize(self.entries.len().max(key + 1), None);
+            self.entries[key] = Some((padded.into(), text.len()));
         }
     }
 }

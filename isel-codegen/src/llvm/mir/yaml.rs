@@ -22,7 +22,7 @@ pub(in crate::llvm) fn embedded_module(mir: &str) -> String {
 pub(super) fn write_scalar(out: &mut String, name: &str) {
     let is_plain = |c: char| matches!(c, ' '..='~') && !matches!(c, '"' | '\\');
     if name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.bytes().all(crate::llvm::spelling::is_name_byte)
+        && name.bytes().fold(true, |bare, byte| bare & crate::llvm::spelling::is_name_byte(byte))
     {
         return out.push_str(name);
     }

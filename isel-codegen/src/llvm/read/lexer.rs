@@ -165,10 +165,12 @@ impl<'s> Cursor<'s> {
     fn read_token(&mut self) {
         let (bytes, mut start) = (self.source.as_bytes(), self.span().end);
         self.previous_end = start;
-        while let Some(b' ' | b'\n') = bytes.get(start) {
-            start += 1;
+        let mut rest = &bytes[start..];
+        while let [b' ' | b'\n', others @ ..] = rest {
+            rest = others;
         }
-        match common_token(&bytes[start..]) {
+        start = bytes.len() - rest.len();
+        match common_token(rest) {
             Some((token, length)) => self.set(token, start..start + length),
             None => self.lex_from(start),
         }

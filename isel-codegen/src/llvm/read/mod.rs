@@ -41,28 +41,28 @@ type Result<T> = std::result::Result<T, Mistake>;
 /// Turns offsets into lines and columns. Offsets that rise take linear time in all.
 #[derive(Default)]
 struct Lines {
-    /// The text before this offset has been counted.
-    counted: usize,
+    /// The line ends before the current line.
     newlines: u32,
     line_start: usize,
+    line_length: Option<usize>,
 }
 
 impl Lines {
     #[inline]
     fn locate(&mut self, source: &str, offset: usize) -> Location {
-        if offset < self.counted {
+        if offset < self.line_start {
             *self = Self::default();
         }
-        // The last line end is a few blanks back, and counting many bytes at a time needs no call.
-        let passed = &source.as_bytes()[self.counted..offset];
-        if let Some(last) = passed.iter().rposition(|&byte| byte == b'\n') {
-            let count = |part: &[u8]| part.iter().fold(0u8, |sum, &it| sum + u8::from(it == b'\n'));
-            let (blocks, rest) = passed[..=last].as_chunks::<16>();
-            self.newlines += blocks.iter().map(|it| u32::from(count(it))).sum::<u32>();
-            self.newlines += u32::from(count(rest));
-            self.line_start = self.counted + last + 1;
+        loop {
+            let rest = &source.as_bytes()[self.line_start..];
+            let length = || memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+            match self.line_start + *self.line_length.get_or_insert_with(length) {
+                end if offset <= end => break,
+                end => (self.newlines, self.line_start) = (self.newlines + 1, end + 1),
+            }
+            self.line_length = None;
         }
-        self.counted = offset;
+
         Location {
             line: self.newlines + 1,
             column: (offset - self.line_start) as u32 + 1,

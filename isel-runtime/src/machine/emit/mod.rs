@@ -210,7 +210,11 @@ impl<M: RegisterModel> Block<'_, M> {
 
     #[inline(always)]
     fn push_inputs(&self, node: Value, group: &[Value], stack: &mut Vec<Value>) {
-        let mut push = |input| {
+        let mut push = |input: Value| {
+            // What is emitted was not replaced.
+            if self.progress[input.index()].emitted {
+                return;
+            }
             let input = self.dag.standing_node(input);
             if !self.progress[input.index()].emitted
                 && (group.is_empty() || !group.contains(&input))
