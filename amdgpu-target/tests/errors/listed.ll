@@ -129,7 +129,7 @@ define void @f(ppc_fp128 %x, ptr addrspace(1) %out) {
   ret void
 }
 ; -----
-; LISTED: a division of more than 64 bits that llc has not expanded, unless by a power of two
+; LISTED: a division of more than 64 bits that llc has not expanded, unless by a power of two or for a remainder by a constant below 65,536
 ; CPUS: gfx900
 define void @f(i128 %x, i128 %y, ptr addrspace(1) %out) {
   %v = udiv i128 %x, %y

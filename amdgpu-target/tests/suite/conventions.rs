@@ -83,7 +83,8 @@ fn places(mir: &str) -> Vec<(&str, BTreeSet<&str>)> {
             [("ADJCALLSTACKDOWN", "ADJCALLSTACKDOWN 0, "), ("bytesInStackArgArea", ": ")]
         {
             let number = |line| words(str::split_once(line, before)?.1).next();
-            places.push((mark, lines(mark).filter_map(number).collect()));
+            // MIR may leave out a size of 0.
+            places.push((mark, lines(mark).filter_map(number).filter(|&it| it != "0").collect()));
         }
     }
     places
