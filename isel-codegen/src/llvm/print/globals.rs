@@ -75,9 +75,9 @@ impl<'a> Printer<'a> {
 
     pub(super) fn address_space(&mut self, before: &str, space: u32, after: &str) {
         if space != 0 {
-            self.out.extend(before.chars());
+            self.out.push_str(before);
             self.out.extend(["addrspace(", itoa::Buffer::new().format(space), ")"]);
-            self.out.extend(after.chars());
+            self.out.push_str(after);
         }
     }
 
@@ -178,9 +178,9 @@ impl<'a> Printer<'a> {
     #[inline]
     pub(super) fn value_attributes(&mut self, attributes: &Attributes, before: &str, after: &str) {
         for attribute in attributes.as_slice() {
-            self.out.extend(before.chars());
+            self.out.push_str(before);
             self.attribute(attribute, false);
-            self.out.extend(after.chars());
+            self.out.push_str(after);
         }
     }
 
