@@ -39,6 +39,7 @@ defvar half_bits = (i32 (width_of iHalf));
 include "combine.td"
 include "early.td"
 include "expand.td"
+include "bits.td"
 include "split.td"
 include "promote.td"
 include "floats.td"

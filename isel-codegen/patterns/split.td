@@ -66,6 +66,29 @@ foreach shift = [srl, sra] in
                  (select is_short, (shift a_high, within),
                          !if(!eq(shift, sra), (sra a_high, last), (iHalf 0)))>;
 
+// A constant amount picks its case at once. Each split of the other cases would multiply their nodes.
+class ShiftedBy<SDNode shift, string test> : PatFrag<(ops node:$a, node:$n), (shift $a, $n), [{
+  let amount = dag.payload(dag.operand(node, 1));
+  let half = u64::from(dag.ty(node).bits() / 2);
+  }] # test>;
+defvar short_amount = "0 < amount && amount < half";
+defvar long_amount = "half < amount && amount < 2 * half";
+defvar amount = (i32 imm:$n);
+defvar crossing_amount = (i32 (more_bits iHalf, $n));
+defvar excess = (i32 (more_bits $n, iHalf));
+
+def : ByHalves<(ShiftedBy<shl, short_amount> iEven:$a, amount), (shl a_low, $n),
+               (or (shl a_high, $n), (srl a_low, crossing_amount))>;
+def : ByHalves<(ShiftedBy<shl, "amount == half"> iEven:$a, (i32 imm)), (iHalf 0), a_low>;
+def : ByHalves<(ShiftedBy<shl, long_amount> iEven:$a, amount), (iHalf 0), (shl a_low, excess)>;
+foreach shift = [srl, sra] in {
+  defvar fill = !if(!eq(shift, sra), (sra a_high, last), (iHalf 0));
+  def : ByHalves<(ShiftedBy<shift, short_amount> iEven:$a, amount),
+                 (or (srl a_low, $n), (shl a_high, crossing_amount)), (shift a_high, $n)>;
+  def : ByHalves<(ShiftedBy<shift, "amount == half"> iEven:$a, (i32 imm)), a_high, fill>;
+  def : ByHalves<(ShiftedBy<shift, long_amount> iEven:$a, amount), (shift a_high, excess), fill>;
+}
+
 // Each count must fit in a half.
 def iCounted : AnyInteger<8, 8192, 2> { let Samples = [8, 64]; }
 def iCount : HalfOf<iCounted>;

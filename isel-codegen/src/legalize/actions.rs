@@ -130,6 +130,7 @@ impl Actions {
                     O::SDIV if selected.contains(&(O::UDIV, Some(ty))) => Action::Expand,
                     _ if COMPOSITE.contains(&opcode) => Action::Expand,
                     _ if ty.bits() > word.bits() => Action::Split,
+                    O::BSWAP | O::BITREVERSE | O::CTPOP | O::CTLZ | O::CTTZ => Action::Expand,
                     _ => continue,
                 };
                 self.set(&[opcode], &[ty], action);

@@ -3,7 +3,7 @@
 use super::Legalizer;
 use crate::Build;
 use crate::nodes::Values;
-use isel_runtime::{Dag, Opcode, Value, ValueType};
+use isel_runtime::{Dag, Extension, Opcode, Value, ValueType};
 
 /// Whether a node only rearranges or states bits, so that `locate` sees through it.
 pub(super) fn is_shell(dag: &Dag, node: Value) -> bool {
@@ -195,7 +195,10 @@ impl Legalizer<'_> {
                 self.dag.shift(Opcode::SRL, whole, skipped)
             };
             if self.dag.opcode(piece) != Opcode::UNDEF {
-                if done + count < length {
+                let is_clean = self.dag.memory(piece).is_some_and(|memory| {
+                    memory.extension == Extension::Zero && memory.ty.bits() <= count
+                });
+                if done + count < length && !is_clean {
                     piece = self.dag.binary_with(Opcode::AND, piece, (1 << count) - 1);
                 }
                 let piece = self.dag.shift(Opcode::SHL, piece, done);

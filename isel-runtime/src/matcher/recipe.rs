@@ -154,6 +154,13 @@ impl Matcher<'_> {
             && (opcode.instruction().is_some() || !role.contains(Role::CHAIN))
         {
             let types = [self.types[usize::from(ty)]];
+            if opcode == Opcode::EXTRACT_ELEMENT
+                && !role.contains(Role::ROOT)
+                && let Some(half) = half_at_hand(dag, types[0], &self.operands)
+            {
+                self.values.push(half);
+                return Ok(());
+            }
             let mut spec = NodeSpec::new(opcode, &types, &self.operands);
             spec.flags = flags_for(dag, &spec, role, inherited);
             let node = plain_node(dag, &spec, role);
@@ -257,6 +264,26 @@ impl Matcher<'_> {
         }
         Ok(())
     }
+}
+
+/// What an `extract_element` of these operands would simplify to. Each split of an integer asks for
+/// several, so this spares the legalizer half of its steps.
+#[inline(never)]
+fn half_at_hand(dag: &mut Dag, ty: ValueType, operands: &[Value]) -> Option<Value> {
+    let &[whole, index] = operands else { return None };
+    let index = dag.as_unsigned(index).filter(|&it| it < 2)? as usize;
+    if !ty.is_int() || ty.is_vector() || dag.ty(whole).bits() != 2 * ty.bits() {
+        return None;
+    }
+    let halves = match dag.opcode(whole) {
+        Opcode::CONSTANT => {
+            let bits = dag.payload(whole).checked_shr(index as u32 * ty.bits());
+            return Some(dag.constant(ty, bits.unwrap_or(0)));
+        }
+        Opcode::BITCAST => dag.as_node::<2>(dag.operand(whole, 0), Opcode::BUILD_VECTOR)?,
+        _ => dag.as_node(whole, Opcode::BUILD_PAIR)?,
+    };
+    Some(halves[index]).filter(|&half| dag.ty(half) == ty && !dag.is_replaced(half))
 }
 
 /// A node with one result, and no chain, glue or memory.
