@@ -16,6 +16,8 @@ class Register<string name = ""> {
   // Registers that overlap it without sharing a part.
   list<Register> Aliases = [];
   bits<16> HWEncoding = 0;
+  // It always reads the same.
+  bit isConstant = false;
 }
 
 class RegisterWithSubRegs<string name, list<Register> parts> : Register<name> {
@@ -60,13 +62,21 @@ class unknown_class : DAGOperand;
 def unknown : unknown_class;
 
 // A register of the class, or whatever else a pattern puts there.
-class RegisterOperand<RegisterClass registers> : DAGOperand { RegisterClass RegClass = registers; }
+class RegisterOperand<RegisterClass registers> : DAGOperand {
+  RegisterClass RegClass = registers;
+  code EncoderMethod = "";
+  code PrintMethod = "";
+}
 
 // An immediate, a block or a symbol.
 class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
   // Its parts, if it stands for several machine operands.
   dag MIOperandInfo = (ops);
+  // The number that its bits hold, as an Option<i64>. It sees `imm`, `operand`, `operands` and `subtarget`.
+  code EncoderMethod = "";
+  // Its assembly, as a String. It sees the same, and its plain spelling as `text`.
+  code PrintMethod = "";
 }
 
 // A result leaves it out. It may give one only where all later operands have defaults too.
@@ -122,6 +132,8 @@ class Instruction {
   bit isMoveImm = false;
   bit isReMaterializable = false;
   bit isPseudo = false;
+  // It is another instruction with other operand types, and so may encode like that one.
+  bit isCodeGenOnly = false;
   bit mayRaiseFPException = false;
   bit usesCustomInserter = false;
 }

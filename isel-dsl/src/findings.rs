@@ -36,11 +36,14 @@ lints! {
     OverriddenRequires "overridden_requires" Warning,
     RegisterForImmediate "register_for_immediate" Warning,
     RewrittenFirst "rewritten_first" Warning,
+    SameEncoding "same_encoding" Warning,
     SubregisterWidth "subregister_width" Warning,
     TiedClasses "tied_classes" Warning,
     TimmForImm "timm_for_imm" Warning,
+    UnencodedOperand "unencoded_operand" Warning,
     UnknownName "unknown_lint" Warning,
     UnreachedExpansion "unreached_expansion" Warning,
+    UnsetEncodingBit "unset_encoding_bit" Warning,
     UnusedFragment "unused_fragment" Warning,
 }
 

@@ -9,5 +9,5 @@ macro_rules! files {
 /// Each file's name, as an `include` spells it, and its text.
 pub(crate) const FILES: &[(&str, &str)] = files!(
     "prelude.td" "lints.td" "types.td" "nodes.td" "intrinsics.td" "machine.td" "patterns.td" "rewrites.td" "fragments.td" "facts.td" "widths.td"
-    "rare_nodes.td" "meanings.td" "node_meanings.td"
+    "native.td" "rare_nodes.td" "meanings.td" "node_meanings.td"
 );

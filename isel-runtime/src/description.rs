@@ -128,6 +128,8 @@ bitflags::bitflags! {
         const VARIADIC = 1 << 7;
         /// It may raise a floating-point exception.
         const MAY_RAISE_FP_EXCEPTION = 1 << 8;
+        /// If it reads no virtual register, it can be run again in the place of a reload.
+        const REMATERIALIZABLE = 1 << 9;
     }
 }
 

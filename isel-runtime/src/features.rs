@@ -20,7 +20,7 @@ macro_rules! feature_set {
     ($(#[$attribute:meta])* $words:literal) => {
         /// A set of the file's `SubtargetFeature`s.
         $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         pub struct Features([u64; $words]);
 
         $(#[$attribute])*
@@ -55,6 +55,19 @@ macro_rules! feature_set {
                 for other in Self::FEATURES.iter().filter(|it| it.implied.contains(feature.itself)) {
                     self.set(other.itself, false);
                 }
+            }
+
+            /// Turns on and off what a list such as `+this,-that` says. Gives the first item that names no
+            /// feature, or has no sign.
+            pub fn apply<'a>(&mut self, list: &'a str) -> ::core::option::Option<&'a str> {
+                let mut unknown = ::core::option::Option::None;
+                for item in list.split(',').filter(|item| !item.is_empty()) {
+                    match item.strip_prefix(['+', '-']).and_then(Self::named) {
+                        ::core::option::Option::Some(feature) => self.turn(feature, item.starts_with('+')),
+                        ::core::option::Option::None => _ = unknown.get_or_insert(item),
+                    }
+                }
+                unknown
             }
 
             /// The features of the `Processor` with this name.

@@ -24,6 +24,7 @@
 mod dag;
 mod description;
 mod features;
+pub mod isa;
 mod machine;
 mod matcher;
 mod opcode;
@@ -46,11 +47,11 @@ pub use description::{
 pub use features::FeatureDesc;
 pub use machine::{
     AsmFlags, AsmOperand, AsmPlace, Assembly, AssemblyId, BlockId, Constraint, DebugLocation, Edge,
-    Emitter, Facts, Frame, LineTable, MachineBlock, MachineError, MachineFunction, MachineInst,
-    Operand, PhysReg, Probability, RegFlags, Register, RegisterModel, StackArgument, StackObject,
-    VirtReg,
+    Emitter, Facts, Frame, JumpTable, LaneEdge, LineTable, MachineBlock, MachineError,
+    MachineFunction, MachineInst, Operand, PhysReg, Probability, RegFlags, Register, RegisterModel,
+    StackArgument, StackObject, VirtReg,
 };
-pub use matcher::{Callbacks, Matcher, Observer, Rejection, Site};
+pub use matcher::{Callbacks, Matcher, Observer, OperandSite, Rejection, Site};
 pub use opcode::Opcode;
 pub use refusal::Refusal;
 pub use registers::{

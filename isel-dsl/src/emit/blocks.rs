@@ -55,10 +55,9 @@ impl Blocks<'_> {
     ) -> TokenStream {
         let statements = self.statements(code, role);
         let copy = statements.as_ref().and_then(|_| self.copy(code, role, subtarget));
-        let is_transform = matches!(role, Role::Transform(_));
-        let (result, widen) = match is_transform {
-            true => (quote!(i128), quote!(::isel_runtime::format::Number::widen)),
-            false => (quote!(bool), quote!()),
+        let (result, widen) = match role.result() {
+            None => (quote!(i128), quote!(::isel_runtime::format::Number::widen)),
+            Some(ty) => (ty.parse().expect("this is one of our own types"), quote!()),
         };
         let body = if let Some(path) = copy {
             let variables = role.variables().into_iter().map(|(name, _)| name + ",");
@@ -68,7 +67,7 @@ impl Blocks<'_> {
         } else {
             // A span cannot point into a pattern file, but rustc names the macro that an error comes from.
             let (origin, stated) =
-                (self.macro_name(code), (!is_transform).then(|| quote!(-> bool)));
+                (self.macro_name(code), role.result().map(|_| quote!(-> #result)));
             let value = quote!(#widen((|| #stated { #statements })()));
             quote!(macro_rules! #origin { () => { #value } } #origin!())
         };
@@ -78,10 +77,7 @@ impl Blocks<'_> {
 
     fn copy(&self, code: &Code, role: Role<'_>, subtarget: &TokenStream) -> Option<String> {
         let (folder, parameters) = (self.copies?, role.parameter_text());
-        let result = match role {
-            Role::Transform(_) => "impl ::isel_runtime::format::Number",
-            _ => "bool",
-        };
+        let result = role.result().unwrap_or("impl ::isel_runtime::format::Number");
         let comma = if parameters.is_empty() { "" } else { ", " };
         let signature = format!("(subtarget: &{subtarget}{comma}{parameters}) -> {result}");
         copies::write(folder, self.sources, self.span(code), &signature, &code.text)

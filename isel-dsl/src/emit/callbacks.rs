@@ -122,6 +122,7 @@ impl Writer<'_> {
         }
         let custom_select = self.custom_select(compiled);
         let post_select = self.post_select(compiled);
+        let operand_methods = self.operand_methods(compiled);
         let rt = quote!(::isel_runtime);
         quote! {
             fn predicate(&self, number: u32) -> bool { #predicate }
@@ -136,7 +137,27 @@ impl Writer<'_> {
                 -> ::core::result::Result<::core::option::Option<#rt::Results>, #rt::Refusal> { #custom_select }
             fn post_select(&mut self, number: u16, function: &mut #rt::MachineFunction, inst: &mut #rt::MachineInst)
                 -> ::core::result::Result<(), #rt::Refusal> { #post_select }
+            #operand_methods
         }
+    }
+
+    /// The methods that run `EncoderMethod`s and `PrintMethod`s, if there are any.
+    fn operand_methods(&mut self, Compiled { calls, .. }: &Compiled) -> Option<TokenStream> {
+        let mut arms = |all: &indexmap::IndexMap<String, Code>, role, more: TokenStream| {
+            let call = |code| {
+                let function = self.function(code, role);
+                quote!(#function(self.0.subtarget(), site.imm, site.operand, site.operands #more))
+            };
+            dispatch(all.values().map(call).enumerate())
+        };
+        let encode = arms(&calls.encoders, Role::Encoder, quote!());
+        let print = arms(&calls.printers, Role::Printer, quote!(, text));
+        (calls.encoders.len() + calls.printers.len() > 0).then(|| quote! {
+            fn encode_operand(&self, number: u32, site: ::isel_runtime::OperandSite<'_>)
+                -> ::core::option::Option<i64> { #encode }
+            fn print_operand(&self, number: u32, site: ::isel_runtime::OperandSite<'_>, text: &str)
+                -> ::std::string::String { #print }
+        })
     }
 
     /// Adds the function of a code block, and gives its name.

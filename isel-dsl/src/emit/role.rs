@@ -12,6 +12,8 @@ pub(super) enum Role<'a> {
     Predicate,
     Test(CodeInput),
     Transform(&'a TransformInput),
+    Encoder,
+    Printer,
 }
 
 impl Role<'_> {
@@ -19,7 +21,11 @@ impl Role<'_> {
     pub fn variables(self) -> Vec<(String, &'static str)> {
         let (imm, bits) = (("imm", "i64"), ("bits", "u64"));
         let (dag, node) = (("dag", "&::isel_runtime::Dag"), ("node", "::isel_runtime::Value"));
+        let operand = ("operand", "::isel_runtime::Operand");
+        let operands = ("operands", "&[::isel_runtime::Operand]");
         let fixed: &[_] = match self {
+            Self::Encoder => &[imm, operand, operands],
+            Self::Printer => &[imm, operand, operands, ("text", "&str")],
             Self::Predicate => &[],
             Self::Test(CodeInput::Node) => &[dag, node],
             Self::Test(CodeInput::NodeAndOperands) => {
@@ -33,6 +39,16 @@ impl Role<'_> {
             }
         };
         fixed.iter().map(|&(name, ty)| (name.to_owned(), ty)).collect()
+    }
+
+    /// The type of the block's value, unless several will do.
+    pub fn result(self) -> Option<&'static str> {
+        match self {
+            Self::Predicate | Self::Test(_) => Some("bool"),
+            Self::Transform(_) => None,
+            Self::Encoder => Some("::core::option::Option<i64>"),
+            Self::Printer => Some("::std::string::String"),
+        }
     }
 
     /// The variables as a list of parameters.
@@ -49,6 +65,8 @@ impl Role<'_> {
     pub fn describe(self) -> String {
         let (owner, result) = match self {
             Self::Predicate => ("a predicate", "a `bool`"),
+            Self::Encoder => ("an operand's encoder", "an `Option<i64>`"),
+            Self::Printer => ("an operand's printer", "a `String`"),
             Self::Test(CodeInput::Integer | CodeInput::Float) => ("a constant's test", "a `bool`"),
             Self::Test(_) => ("a fragment's test", "a `bool`"),
             Self::Transform(_) => ("a transform", "the new value itself: an integer or a `bool`"),

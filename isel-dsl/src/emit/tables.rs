@@ -1,13 +1,15 @@
 //! The `static` that holds the tables.
 
 use isel_runtime::format::Program;
+use isel_runtime::isa::Isa;
 use isel_runtime::{Description, OperandDesc, RegClassDesc, SubRegDesc, Tables};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::allow_lints;
 
-pub(super) fn tables(Tables { description, program }: &Tables<'_>) -> TokenStream {
+pub(super) fn tables(Tables { description, program, isa }: &Tables<'_>) -> TokenStream {
+    let isa = self::isa(isa);
     let (description, program) = (self::description(description), self::program(program));
     let (allow, stamp) = (allow_lints(), isel_runtime::format::STAMP);
     quote! {
@@ -22,9 +24,22 @@ pub(super) fn tables(Tables { description, program }: &Tables<'_>) -> TokenStrea
         ::isel_runtime::format::STAMP == #stamp,
         "these tables were generated for another version of isel-runtime: generate them again"
     );
-    Tables { description: #description, program: #program }
+    Tables { description: #description, program: #program, isa: #isa }
             };
         }
+}
+
+fn isa(&Isa { triple, data_layout, machine, starts, instructions }: &Isa<'_>) -> TokenStream {
+    let [machine, starts, instructions] = [machine, starts, instructions].map(Literal::byte_string);
+    quote! {
+        ::isel_runtime::isa::Isa {
+            triple: #triple,
+            data_layout: #data_layout,
+            machine: #machine,
+            starts: #starts,
+            instructions: #instructions,
+        }
+    }
 }
 
 fn program(program: &Program<'_>) -> TokenStream {

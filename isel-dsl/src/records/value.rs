@@ -110,6 +110,15 @@ impl Records {
         value.as_symbol().map(|symbol| self.text(symbol))
     }
 
+    /// For a bit of a field that has no value: the field's name, and which bit it is.
+    pub(crate) fn as_bit_of_field(&self, value: Value) -> Option<(&str, usize)> {
+        let (field, index) = match self.terms.open(value, Op::BitOf) {
+            Some(&[field, index]) => (field, index.as_index()),
+            _ => (value, 0),
+        };
+        Some((self.as_str(self.terms.open(field, Op::Var)?[0])?, index))
+    }
+
     /// The elements of a list.
     pub fn as_list(&self, value: Value) -> Option<&[Value]> {
         self.terms.open(value, Op::List)

@@ -65,6 +65,10 @@ pub struct Calls {
     pub(super) complex_names: Vec<String>,
     /// The methods that instructions name, each with the first that does.
     pub post_select: indexmap::IndexMap<String, crate::records::RecordId>,
+    /// The `EncoderMethod`s, by their text.
+    pub encoders: indexmap::IndexMap<String, Code>,
+    /// The `PrintMethod`s, by their text.
+    pub printers: indexmap::IndexMap<String, Code>,
 }
 
 impl Calls {
@@ -76,6 +80,8 @@ impl Calls {
             transforms: Numbered::new(model.transforms.len()),
             complex_names: model.complex_patterns.iter().map(|x| x.name.clone()).collect(),
             post_select: indexmap::IndexMap::new(),
+            encoders: indexmap::IndexMap::new(),
+            printers: indexmap::IndexMap::new(),
         };
         let is_authors = |code: &Code| {
             model.rust_code_blocks
@@ -121,15 +127,20 @@ impl Calls {
         })
     }
 
+    /// The numbers of those predicates that are not empty.
+    pub(super) fn stated(&mut self, model: &Model, predicates: &[PredicateId]) -> Vec<u32> {
+        let is_stated =
+            |&&id: &&PredicateId| !model.predicates[id].condition.text.trim().is_empty();
+        predicates.iter().filter(is_stated).map(|&id| self.predicate(model, id)).collect()
+    }
+
     /// The bytes of a `List` of the predicates that are not empty.
     pub(super) fn encode_predicates(
         &mut self,
         model: &Model,
         predicates: &[PredicateId],
     ) -> Vec<u8> {
-        let is_stated =
-            |&&id: &&PredicateId| !model.predicates[id].condition.text.trim().is_empty();
-        List::encode(predicates.iter().filter(is_stated).map(|&id| self.predicate(model, id)))
+        List::encode(self.stated(model, predicates))
     }
 
     /// The bytes of `Program::conditions`.

@@ -11,21 +11,24 @@ use super::{Calls, Numbering};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::findings::{Findings, Lint};
 use crate::model::{
-    Instruction, InstructionFlags, Model, Operand, OperandKind, Operator, Properties, RegisterId,
-    Rule, TypeId, TypeKind,
+    Instruction, InstructionFlags, Model, Operand, OperandKind, OperandTypeId, Operator,
+    Properties, RegisterId, Rule, TypeId, TypeKind,
 };
 use crate::patterns::Analysis;
 
 /// An owned `OperandDesc`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-struct OperandInfo {
-    name: Box<str>,
+pub(super) struct OperandInfo {
+    pub name: Box<str>,
+    pub ty: OperandTypeId,
+    /// The type of the operand that it is a part of, or else its own.
+    pub whole_ty: OperandTypeId,
     /// The operand that it is a part of, or else its own name.
-    whole: Box<str>,
+    pub whole: Box<str>,
     /// What the operand's type calls this part, as in `$address.base`.
     part: Box<str>,
     class: Option<RegClassId>,
-    tied_to: Option<u8>,
+    pub tied_to: Option<u8>,
     early_clobber: bool,
 }
 
@@ -243,12 +246,13 @@ fn instruction_flags(flags: InstructionFlags) -> InstFlags {
         (InstructionFlags::RETURN, InstFlags::RETURN),
         (InstructionFlags::VARIADIC, InstFlags::VARIADIC),
         (InstructionFlags::MAY_RAISE_FP_EXCEPTION, InstFlags::MAY_RAISE_FP_EXCEPTION),
+        (InstructionFlags::REMATERIALIZABLE, InstFlags::REMATERIALIZABLE),
     ];
     pairs.into_iter().filter(|&(from, _)| flags.contains(from)).map(|(_, to)| to).collect()
 }
 
 /// The machine operands, and how many of them are results.
-fn operands(
+pub(super) fn operands(
     model: &Model,
     numbering: &Numbering,
     instruction: &Instruction,
@@ -265,6 +269,8 @@ fn operands(
                     .unwrap_or(&operand.name)
                     .clone(),
                 whole: operand.name.clone(),
+                ty: part.ty,
+                whole_ty: operand.ty,
                 part: part.name.clone(),
                 class: match model.operand_types[part.ty].kind {
                     OperandKind::Class(id) | OperandKind::RegisterOperand(id) => {

@@ -10,6 +10,7 @@ mod description;
 #[cfg(feature = "tools")]
 mod disassemble;
 mod factor;
+mod isa;
 mod legalization;
 mod linearize;
 mod numbering;
@@ -54,6 +55,7 @@ pub struct Compiled {
     selected: Vec<u8>,
     legalization: Vec<u8>,
     origins: origins::Origins,
+    isa: isel_runtime::isa::IsaBuffers,
     pub(crate) findings: Findings,
 }
 
@@ -106,6 +108,10 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
     let conditions = calls.encode_conditions(model, patterns);
     let selected = legalization::selected(analysis, &numbering);
     let legalization = legalization::facts(model, &numbering, &mut calls);
+    let isa = match model.rust_code_blocks {
+        true => isa::compile(analysis, &numbering, &mut calls, &mut findings, diagnostics),
+        false => Default::default(),
+    };
     let recipes = recipes.into_bytes();
     let (types, leaves) = pools.into_bytes();
     Compiled {
@@ -121,6 +127,7 @@ pub fn compile(analysis: &Analysis, sources: &Sources, diagnostics: &mut Diagnos
         selected,
         legalization,
         origins,
+        isa,
         findings,
     }
 }
@@ -169,7 +176,15 @@ impl Compiled {
             complex_patterns: &borrowed(&self.calls.complex_names),
             transforms: &borrowed(&self.calls.transforms.names),
         };
-        self.declarations.with_description(|description| run(&Tables { description, program }))
+        let isa = self.isa.borrow();
+        self.declarations.with_description(|description| run(&Tables { description, program, isa }))
+    }
+
+    /// For a description over LLVM's prelude: adds each encoding and each `AsmString` that needs no C++.
+    #[cfg(feature = "tools")]
+    pub fn add_encodings(&mut self, analysis: &Analysis) {
+        let (findings, diagnostics) = (&mut Findings::default(), &mut Diagnostics::default());
+        self.isa = isa::compile(analysis, &self.numbering, &mut self.calls, findings, diagnostics);
     }
 
     /// The bytes that matching and building read; origins and names are not counted.

@@ -34,6 +34,17 @@ pub struct Frame {
     pub has_tail_call: bool,
     /// Whether it allocates stack as it runs. This is known before any block is built.
     pub is_dynamic: bool,
+    /// Whether it must have a frame pointer, for debuggers and profilers.
+    pub keeps_frame_pointer: bool,
+    /// Whether it calls a function such as `setjmp`. No two values may then share a stack slot.
+    pub returns_twice: bool,
+    /// The position of its own convention among the `Machine`'s.
+    pub convention: u32,
+    /// The bytes at the stack pointer that its calls need for their arguments.
+    pub outgoing_bytes: u32,
+    /// The bytes that it adds below its stack arguments, to put those that arrive in registers in a row
+    /// with them. The offsets of [`Self::arguments`] count from there.
+    pub saved_argument_bytes: u32,
 }
 
 impl Frame {

@@ -42,6 +42,26 @@ pub struct Edge {
     pub probability: Probability,
 }
 
+/// An edge that lanes take, where the wave's branches go another way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LaneEdge {
+    /// The number of its flow graph, from 1. Graph 0 is that of the branches.
+    pub graph: u8,
+    /// The block that it leaves.
+    pub source: BlockId,
+    /// The block that it leads to.
+    pub target: BlockId,
+}
+
+/// The addresses among which a block's last jump chooses.
+#[derive(Clone, Debug)]
+pub struct JumpTable {
+    /// The symbol by which the code finds it.
+    pub name: Arc<str>,
+    /// The block of each entry.
+    pub targets: Vec<BlockId>,
+}
+
 /// A basic block.
 #[derive(Clone, Debug, Default)]
 pub struct MachineBlock {
@@ -51,6 +71,8 @@ pub struct MachineBlock {
     pub instructions: Vec<MachineInst>,
     /// The front end's number for the block that this one was made from.
     pub origin: Option<u32>,
+    /// The table that it jumps through.
+    pub jump_table: Option<Box<JumpTable>>,
     successors: SmallVec<[Edge; 2]>,
     predecessors: SmallVec<[BlockId; 4]>,
 }
@@ -100,6 +122,11 @@ pub struct MachineFunction {
     pub assemblies: Vec<Assembly>,
     /// Where its instructions come from in the user's source.
     pub lines: LineTable,
+    /// The edges of the other flow graphs, along which some register classes live.
+    pub lane_edges: Vec<LaneEdge>,
+    /// The blocks in the order of their addresses, once they are laid out. A block that does not end in
+    /// a jump then runs into the next.
+    pub layout: Vec<BlockId>,
     pub(super) description: Option<&'static Description<'static>>,
     pub(super) operands: Vec<Operand>,
     pub(super) accesses: Vec<MemOperand>,
@@ -133,6 +160,8 @@ impl MachineFunction {
         self.symbols.clear();
         self.assemblies.clear();
         self.lines.clear();
+        self.lane_edges.clear();
+        self.layout.clear();
         self.operands.clear();
         self.accesses.clear();
         self.classes.clear();
@@ -200,6 +229,23 @@ impl MachineFunction {
         let edges = &mut self.block_mut(source).successors;
         let position = edges.iter().position(|edge| edge.target == target)?;
         Some(edges.remove(position).probability)
+    }
+
+    /// Gives a block other edges, no two with one target. Unlike [`Self::remove_edge`] it takes no time
+    /// for a target's other predecessors, but it leaves those lists to [`Self::find_predecessors`].
+    pub fn set_successors(&mut self, block: BlockId, edges: &[Edge]) {
+        self.block_mut(block).successors = edges.into();
+    }
+
+    /// Makes each block's predecessors agree with the edges.
+    pub fn find_predecessors(&mut self) {
+        self.blocks.iter_mut().for_each(|block| block.predecessors.clear());
+        for source in self.block_ids() {
+            for position in 0..self.block(source).successors.len() {
+                let target = self.block(source).successors[position].target;
+                self.block_mut(target).predecessors.push(source);
+            }
+        }
     }
 
     /// The instructions of all blocks, in order.

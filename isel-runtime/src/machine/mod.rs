@@ -13,7 +13,9 @@ mod verify;
 pub use assembly::{AsmFlags, AsmOperand, AsmPlace, Assembly, AssemblyId};
 pub use emit::{Emitter, RegisterModel};
 pub use frame::{Frame, StackArgument, StackObject};
-pub use function::{BlockId, Edge, Facts, MachineBlock, MachineFunction, Probability};
+pub use function::{
+    BlockId, Edge, Facts, JumpTable, LaneEdge, MachineBlock, MachineFunction, Probability,
+};
 pub use instruction::{Constraint, MachineInst, Operand, RegFlags};
 pub use lines::{DebugLocation, LineTable};
 pub use register::{PhysReg, Register, VirtReg};

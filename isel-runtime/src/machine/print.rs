@@ -14,13 +14,18 @@ impl Display for MachineFunction {
         for (index, argument) in self.frame.arguments.iter().enumerate() {
             writeln!(f, "  argument.{index}: {} bytes at {}", argument.size, argument.offset)?;
         }
-        for (index, block) in self.blocks().iter().enumerate() {
+        let numbered = self.block_ids().filter(|_| self.layout.is_empty());
+        for id in numbered.chain(self.layout.iter().copied()) {
+            let (index, block) = (id.0, self.block(id));
             write!(f, "bb.{index}:")?;
             for (position, edge) in block.successors().iter().enumerate() {
                 let percent =
                     100.0 * f64::from(edge.probability.0) / f64::from(Probability::ALWAYS.0);
                 let lead = if position == 0 { " ->" } else { "," };
                 write!(f, "{lead} bb.{} ({percent:.0}%)", edge.target.0)?;
+            }
+            for edge in self.lane_edges.iter().filter(|edge| edge.source == id) {
+                write!(f, " => bb.{} (graph {})", edge.target.0, edge.graph)?;
             }
             writeln!(f)?;
             for instruction in block.phis.iter().chain(&block.instructions) {

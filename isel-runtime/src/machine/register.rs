@@ -65,6 +65,11 @@ impl VirtReg {
         self.0 as usize
     }
 
+    /// The register with this number.
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     /// The register made `distance` registers later.
     pub const fn offset(self, distance: u32) -> Self {
         Self(self.0 + distance)

@@ -169,7 +169,10 @@ impl Verifier<'_> {
 
     fn shape(&self, opcode: InstId, operands: &[Operand]) -> Result<(), String> {
         let listed = self.description.instruction(opcode);
-        let explicit = operands.iter().take_while(|it| !it.has_flags(RegFlags::IMPLICIT)).count();
+        let is_listed = |it: &&Operand| {
+            !it.has_flags(RegFlags::IMPLICIT) && !matches!(it, Operand::RegisterMask(_))
+        };
+        let explicit = operands.iter().take_while(is_listed).count();
         let wanted = listed.operands.len();
         let fits =
             explicit == wanted || explicit > wanted && listed.flags.contains(InstFlags::VARIADIC);

@@ -1,6 +1,6 @@
 //! The code that tables call by number.
 
-use crate::{Dag, MachineFunction, MachineInst, Refusal, Results, Value, ValueType};
+use crate::{Dag, MachineFunction, MachineInst, Operand, Refusal, Results, Value, ValueType};
 
 /// Where a complex pattern is tried.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,17 @@ pub struct Site {
     pub parent: Value,
     /// The root of the whole match.
     pub root: Value,
+}
+
+/// The operand that an `EncoderMethod` or a `PrintMethod` is run on.
+#[derive(Clone, Copy, Debug)]
+pub struct OperandSite<'a> {
+    /// An immediate's value, a float's bits, a register's `HWEncoding` or the distance to a label.
+    pub imm: i64,
+    /// The operand.
+    pub operand: Operand,
+    /// All operands of its instruction.
+    pub operands: &'a [Operand],
 }
 
 /// The code blocks and hooks of a pattern file. The macro implements this for its `Bound`.
@@ -46,4 +57,14 @@ pub trait Callbacks {
         function: &mut MachineFunction,
         instruction: &mut MachineInst,
     ) -> Result<(), Refusal>;
+
+    /// The number that an `EncoderMethod` makes of an operand, unless it has none for it.
+    fn encode_operand(&self, _encoder: u32, _site: OperandSite<'_>) -> Option<i64> {
+        None
+    }
+
+    /// What a `PrintMethod` writes for an operand whose plain spelling is `text`.
+    fn print_operand(&self, _printer: u32, _site: OperandSite<'_>, text: &str) -> String {
+        text.to_owned()
+    }
 }

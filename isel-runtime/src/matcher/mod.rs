@@ -8,7 +8,7 @@ mod recipe;
 mod search;
 mod select;
 
-pub use callbacks::{Callbacks, Site};
+pub use callbacks::{Callbacks, OperandSite, Site};
 pub use observer::{Observer, Rejection};
 
 use crate::table::format::{List, POINTER_TYPE, Root};

@@ -12,8 +12,13 @@ use crate::{Dag, Opcode, Value, ValueType};
 
 /// Tells this format from that of any other version. Generated tables check that they have the same.
 pub const STAMP: u64 = {
-    let sources =
-        [env!("CARGO_PKG_VERSION"), include_str!("format.rs"), include_str!("../opcode.rs")];
+    let sources = [
+        env!("CARGO_PKG_VERSION"),
+        include_str!("format.rs"),
+        include_str!("../opcode.rs"),
+        include_str!("../isa/instruction.rs"),
+        include_str!("../isa/machine.rs"),
+    ];
     // FNV-1a, without the line ends, which a checkout may have changed.
     let (mut hash, mut source) = (0xcbf2_9ce4_8422_2325u64, 0);
     while source < sources.len() {

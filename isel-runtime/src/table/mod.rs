@@ -49,6 +49,8 @@ pub struct Tables<'t> {
     pub description: Description<'t>,
     #[doc(hidden)]
     pub program: Program<'t>,
+    /// What the passes after selection need.
+    pub isa: crate::isa::Isa<'t>,
 }
 
 impl<'t> Tables<'t> {
