@@ -1,0 +1,351 @@
+//! Encodes a function that is laid out, and makes each branch reach its label.
+//!
+//! A branch starts in its first encoding, and only grows: to a later encoding, then to its expansion, or else
+//! to the opposite branch over a jump. Each round encodes the function with the sizes so far.
+
+use crate::error::Result;
+use crate::instructions::spell_symbol;
+use crate::object::{Contents, Patch, Relocation};
+use crate::operands::{label, set_label};
+use crate::{Backend, Error, expand};
+use isel_runtime::isa::Encoding;
+use isel_runtime::{BlockId, Callbacks, Edge, MachineFunction, MachineInst, Operand, Probability};
+use rustc_hash::FxHashMap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+/// After so many patient rounds, a branch grows if it would not reach twice as far. That ends a chain in which each
+/// branch pushes one more out of range.
+const PATIENT_ROUNDS: usize = 8;
+/// A function with more branches gets no patient rounds, since it would need more of them the longer it is.
+const PATIENT_BRANCHES: usize = 1000;
+const ROUND_LIMIT: usize = 64;
+
+/// An assembled function.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    /// Its bytes and their relocations.
+    pub contents: Contents,
+    /// The symbol of each jump table, and the label of each entry.
+    pub(crate) tables: Vec<(Arc<str>, Vec<Arc<str>>)>,
+}
+
+/// An instruction with a label.
+#[derive(Clone, Copy)]
+struct Branch {
+    block: BlockId,
+    position: usize,
+    encoding: usize,
+    offset: usize,
+}
+
+struct Assembler<'a> {
+    backend: &'a Backend<'a>,
+    callbacks: &'a dyn Callbacks,
+    function: &'a mut MachineFunction,
+    contents: Contents,
+    /// By block.
+    offsets: Vec<usize>,
+    branches: Vec<Branch>,
+    /// The first encoding to try, for each branch that has grown.
+    grown: FxHashMap<(BlockId, usize), usize>,
+}
+
+impl Backend<'_> {
+    /// Encodes a function that has been through the [`passes`](crate::passes). It is left as it was encoded.
+    ///
+    /// `number` tells its labels from those of the object's other functions. With `as_text`, the result also has
+    /// the assembly.
+    ///
+    /// # Errors
+    /// If an instruction has neither an encoding nor an expansion for its operands.
+    pub fn assemble(
+        &self,
+        callbacks: &dyn Callbacks,
+        function: &mut MachineFunction,
+        number: usize,
+        as_text: bool,
+    ) -> Result<Code> {
+        if function.layout.is_empty() {
+            function.layout = function.block_ids().collect();
+        }
+        let (contents, offsets, branches, grown) = Default::default();
+        let mut assembler =
+            Assembler { backend: self, callbacks, function, contents, offsets, branches, grown };
+        for round in 0.. {
+            assembler.encode()?;
+            if assembler.resolve(round)? {
+                break;
+            }
+        }
+        let name = |block: BlockId| Arc::<str>::from(format!(".LBB{number}_{}", block.0));
+        let Assembler { function, mut contents, offsets, .. } = assembler;
+        let tables =
+            || function.layout.iter().filter_map(|&it| function.block(it).jump_table.as_ref());
+        let mut entered: Vec<_> = tables().flat_map(|it| it.targets.iter().copied()).collect();
+        entered.sort_unstable();
+        entered.dedup();
+        contents.labels =
+            entered.into_iter().map(|it| (name(it), offsets[it.index()] as u64)).collect();
+        contents.text = as_text.then(|| self.listing(callbacks, function, &name)).transpose()?;
+        let tables =
+            tables().map(|it| (it.name.clone(), it.targets.iter().map(|&it| name(it)).collect()));
+        Ok(Code { contents, tables: tables.collect() })
+    }
+
+    fn listing(
+        &self,
+        callbacks: &dyn Callbacks,
+        function: &MachineFunction,
+        name: &dyn Fn(BlockId) -> Arc<str>,
+    ) -> Result<String> {
+        let address = |operand| match operand {
+            Operand::Block(block) => Ok(name(block).to_string()),
+            Operand::Symbol(symbol) => {
+                let name = spell_symbol(function.symbols.get(&symbol.id).map_or("", |it| it))?;
+                Ok(if symbol.offset == 0 {
+                    name.into_owned()
+                } else {
+                    format!("{name}{:+}", symbol.offset)
+                })
+            }
+            _ => Err(Error::new("an operand has no spelling")),
+        };
+        let mut is_named = vec![false; function.blocks().len()];
+        let entries = function
+            .blocks()
+            .iter()
+            .filter_map(|it| it.jump_table.as_ref())
+            .flat_map(|it| it.targets.iter().copied());
+        function
+            .instructions()
+            .filter_map(|it| label(function, it))
+            .chain(entries)
+            .for_each(|it| is_named[it.index()] = true);
+        let mut text = String::new();
+        for &block in &function.layout {
+            if is_named[block.index()] {
+                _ = writeln!(text, "{}:", name(block));
+            }
+            for instruction in &function.block(block).instructions {
+                text.push('\t');
+                let printed = self.instructions.print_to(
+                    &mut text,
+                    instruction.opcode,
+                    instruction.operands(function),
+                    callbacks,
+                    &address,
+                );
+                printed.map_err(|error| Error::at(function, instruction, error.cause))?;
+                text.push('\n');
+            }
+        }
+        Ok(text)
+    }
+}
+
+impl Assembler<'_> {
+    /// Encodes all but the labels, and expands what no encoding holds.
+    fn encode(&mut self) -> Result<()> {
+        self.contents.bytes.clear();
+        self.contents.relocations.clear();
+        self.branches.clear();
+        self.offsets.resize(self.function.blocks().len(), 0);
+        let (mut code, mut pending) = (Vec::new(), Vec::new());
+        for rank in 0..self.function.layout.len() {
+            let block = self.function.layout[rank];
+            self.offsets[block.index()] = self.contents.bytes.len();
+            let mut old = std::mem::take(&mut self.function.block_mut(block).instructions);
+            for first in old.drain(..) {
+                let (mut next, mut budget) = (Some(first), expand::LIMIT);
+                while let Some(instruction) = next {
+                    if self.append(block, code.len(), &instruction)? {
+                        code.push(instruction);
+                    } else {
+                        let new = expand::replace(
+                            self.backend,
+                            self.callbacks,
+                            self.function,
+                            &instruction,
+                            None,
+                            &mut budget,
+                        )?;
+                        pending.extend(new.into_iter().rev());
+                    }
+                    next = pending.pop();
+                }
+            }
+            self.function.block_mut(block).instructions = std::mem::replace(&mut code, old);
+        }
+        Ok(())
+    }
+
+    /// Tells whether an encoding holds the instruction.
+    #[inline]
+    fn append(
+        &mut self,
+        block: BlockId,
+        position: usize,
+        instruction: &MachineInst,
+    ) -> Result<bool> {
+        let (set, operands, offset) = (
+            &self.backend.instructions,
+            instruction.operands(self.function),
+            self.contents.bytes.len(),
+        );
+        let is_branch = label(self.function, instruction).is_some();
+        let first =
+            is_branch.then(|| self.grown.get(&(block, position)).copied()).flatten().unwrap_or(0);
+        let Some((number, bits)) =
+            set.first_fit(instruction.opcode, operands, first, None, self.callbacks)
+        else {
+            return Ok(false);
+        };
+        let encoding = &set.facts(instruction.opcode).encodings[number];
+        bits.append_to(&mut self.contents.bytes, encoding.size);
+        if is_branch {
+            self.branches.push(Branch { block, position, encoding: number, offset });
+        }
+        if operands.iter().any(|it| matches!(it, Operand::Symbol(_))) {
+            self.relocate(instruction, number, encoding, offset as u64)?;
+        }
+        Ok(true)
+    }
+
+    fn relocate(
+        &mut self,
+        instruction: &MachineInst,
+        number: usize,
+        encoding: &Encoding,
+        start: u64,
+    ) -> Result<()> {
+        let operands = instruction.operands(self.function);
+        for (position, field) in encoding.fields.iter().enumerate() {
+            let Operand::Symbol(symbol) = operands[field.operand as usize] else { continue };
+            let fixup = &field.fixups[usize::from(symbol.relocation)];
+            let first_byte = field
+                .runs
+                .iter()
+                .map(|run| run.to / 8)
+                .min()
+                .filter(|_| fixup.is_at_field)
+                .unwrap_or(0);
+            // A relocation's distance counts from the byte that it names.
+            let origin = if field.counts_from_end { encoding.size.into() } else { 0 };
+            let shift = if fixup.is_relative { i64::from(first_byte) - origin } else { 0 };
+            let name = self.function.symbols.get(&symbol.id).cloned();
+            self.contents.relocations.push(Relocation {
+                offset: start + u64::from(first_byte),
+                symbol: name
+                    .ok_or_else(|| Error::at(self.function, instruction, "a symbol has no name"))?,
+                addend: i64::from(symbol.offset) + shift,
+                kind: fixup.relocation,
+                patch: Patch::Operand {
+                    opcode: instruction.opcode,
+                    encoding: number as u16,
+                    field: position as u16,
+                    fixup: symbol.relocation,
+                    first_byte,
+                    operands: if field.encoder.is_some() {
+                        operands.into()
+                    } else {
+                        Box::default()
+                    },
+                },
+            });
+        }
+        Ok(())
+    }
+
+    /// Writes the distances into the branches. Tells whether all fit, and if not makes the others grow.
+    fn resolve(&mut self, round: usize) -> Result<bool> {
+        let (set, mut far, mut is_final) = (&self.backend.instructions, Vec::new(), true);
+        let is_patient = round < PATIENT_ROUNDS && self.branches.len() <= PATIENT_BRANCHES;
+        let (is_wary, mut bytes) = (!is_patient && round.is_multiple_of(2), Vec::new());
+        for &branch in &self.branches {
+            let instruction = self.function.block(branch.block).instructions[branch.position];
+            let (operands, encodings) =
+                (instruction.operands(self.function), &set.facts(instruction.opcode).encodings);
+            let target = label(self.function, &instruction).unwrap_or_default();
+            let distance = self.offsets[target.index()] as i64 - branch.offset as i64;
+            let fit = |distance| {
+                set.first_fit(
+                    instruction.opcode,
+                    operands,
+                    branch.encoding,
+                    Some(distance),
+                    self.callbacks,
+                )
+            };
+            let wary = is_wary.then(|| fit(2 * distance)).flatten();
+            match wary.filter(|it| it.0 != branch.encoding).or_else(|| fit(distance)) {
+                Some((number, bits)) if number == branch.encoding => {
+                    bytes.clear();
+                    bits.append_to(&mut bytes, encodings[number].size);
+                    self.contents.bytes[branch.offset..][..bytes.len()].copy_from_slice(&bytes);
+                    let may_turn = set.facts(instruction.opcode).opposite.is_some();
+                    if is_wary && wary.is_none() && may_turn {
+                        far.push((branch, distance));
+                    }
+                }
+                Some((number, _)) => {
+                    self.grown.insert((branch.block, branch.position), number);
+                    is_final = false;
+                }
+                None => far.push((branch, distance)),
+            }
+        }
+        let is_final = is_final && far.is_empty();
+        if !is_final && round == ROUND_LIMIT {
+            return Err(Error::new("the branches keep growing"));
+        }
+        // From the last to the first, so that the positions of those still to come stay as they are.
+        let mut followers = FxHashMap::<BlockId, Vec<BlockId>>::default();
+        for &(branch, distance) in far.iter().rev() {
+            followers.entry(branch.block).or_default().extend(self.lengthen(branch, distance)?);
+        }
+        if !far.is_empty() {
+            self.grown.retain(|key, _| !followers.contains_key(&key.0));
+            let with_followers = |block| {
+                std::iter::once(block).chain(followers.remove(&block).into_iter().flatten().rev())
+            };
+            self.function.layout =
+                self.function.layout.iter().copied().flat_map(with_followers).collect();
+            self.function.find_predecessors();
+        }
+        Ok(is_final)
+    }
+
+    /// Replaces a branch that no encoding lets reach its label. Gives any new block, which must follow its own.
+    fn lengthen(
+        &mut self,
+        Branch { block, position, .. }: Branch,
+        distance: i64,
+    ) -> Result<Option<BlockId>> {
+        let (backend, function) = (self.backend, &mut *self.function);
+        let mut branch = function.block(block).instructions[position];
+        let expanded =
+            expand::replace(backend, self.callbacks, function, &branch, Some(distance), &mut 1);
+        let (opposite, target) =
+            (backend.instructions.facts(branch.opcode).opposite, label(function, &branch));
+        let Some((opposite, target)) = opposite.zip(target).filter(|_| expanded.is_err()) else {
+            function.block_mut(block).instructions.splice(position..=position, expanded?);
+            return Ok(None);
+        };
+        let rest = function.new_block();
+        branch.opcode = opposite;
+        set_label(function, &branch, rest);
+        let jump = function.new_instruction(backend.machine.jump, &[Operand::Block(target)]);
+        let code = function.block_mut(block);
+        let (moved, table) = (code.instructions.split_off(position + 1), code.jump_table.take());
+        code.instructions.splice(position.., [branch, jump]);
+        let code = function.block_mut(rest);
+        (code.instructions, code.jump_table) = (moved, table);
+        let edges = function.block(block).successors().to_vec();
+        function.set_successors(rest, &edges);
+        let halves =
+            [target, rest].map(|target| Edge { target, probability: Probability::ratio(1, 2) });
+        function.set_successors(block, &halves);
+        Ok(Some(rest))
+    }
+}

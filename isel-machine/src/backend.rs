@@ -1,0 +1,185 @@
+//! The passes in their order, and what they share.
+
+use crate::error::Result;
+use crate::operands::OperandExt;
+use crate::registers::{RegisterFile, Unit};
+use crate::{
+    Error, InstructionSet, allocate, coalesce, constrain, dead_code, expand, frame, layout,
+};
+use isel_runtime::isa::Machine;
+use isel_runtime::{
+    Callbacks, Constraint, InstDesc, InstFlags, InstId, MachineFunction, MachineInst, Operand,
+    PhysReg, RegClassId, SubRegIndex, Tables,
+};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+/// A pass over a machine function. `T` is the target, for its code blocks and its own passes.
+pub struct Pass<T> {
+    /// Its name for `--print-after`.
+    pub name: &'static str,
+    /// The pass.
+    pub run: fn(&mut T, &mut Backend<'_>, &mut MachineFunction) -> Result<()>,
+}
+
+/// The passes that take a selected function to one that [`Backend::assemble`] takes. A target can put
+/// its own between them.
+pub fn passes<T: Callbacks>() -> Vec<Pass<T>> {
+    vec![
+        Pass { name: "constrain", run: |_, backend, it| constrain::run(backend, it) },
+        Pass { name: "coalesce", run: |_, backend, it| coalesce::run(backend, it) },
+        Pass { name: "dead-code", run: |_, backend, it| dead_code::run(backend, it) },
+        Pass { name: "allocate", run: |_, backend, it| allocate::run(backend, it) },
+        Pass { name: "frame", run: |_, backend, it| frame::run(backend, it) },
+        Pass { name: "layout", run: |_, backend, it| layout::run(backend, it) },
+        Pass { name: "expand", run: |target, backend, it| expand::run(backend, target, it) },
+    ]
+}
+
+/// A target's tables, loaded for the passes. One serves any number of functions, on one thread.
+pub struct Backend<'t> {
+    /// The target's instructions.
+    pub instructions: InstructionSet<'t>,
+    /// The target's `Machine`.
+    pub machine: Machine,
+    /// More registers for the allocator to leave alone, as where a function may use only some.
+    pub withheld: Vec<PhysReg>,
+    /// Whether the checker runs each allocation on symbols. It does in debug builds.
+    pub checks_allocation: bool,
+    descs: Vec<InstDesc<'t>>,
+    /// For each unit: whether an allocatable class has it, and the machine does not reserve it.
+    is_managed: Vec<bool>,
+    /// For each convention: the managed units that a call destroys.
+    pub(crate) clobbered: Vec<Vec<Unit>>,
+    part_classes: RefCell<FxHashMap<(RegClassId, SubRegIndex), Option<RegClassId>>>,
+}
+
+impl<'t> Backend<'t> {
+    /// Loads the tables.
+    ///
+    /// # Errors
+    /// If their file has no `Machine`.
+    pub fn new(tables: &'t Tables<'t>) -> Result<Self> {
+        let machine =
+            tables.isa.machine().ok_or_else(|| Error::new("the pattern file has no `Machine`"))?;
+        let (instructions, description) = (InstructionSet::new(tables), &tables.description);
+        let file = &instructions.registers;
+        let mut is_managed = vec![false; file.unit_count];
+        for class in description.class_ids().filter(|&it| description.class(it).allocatable) {
+            let units = file.members(class).iter().flat_map(|&member| file.units(member));
+            units.for_each(|&unit| is_managed[unit as usize] = true);
+        }
+        let without = |mut units: Vec<bool>, registers: &[PhysReg]| {
+            registers
+                .iter()
+                .flat_map(|&it| file.units_of(it))
+                .for_each(|&it| units[it as usize] = false);
+            units
+        };
+        let is_managed = without(is_managed, &machine.reserved);
+        let clobbered = machine.conventions.iter().map(|convention| {
+            let is_lost = without(is_managed.clone(), &convention.callee_saved);
+            (0..file.unit_count as Unit).filter(|&unit| is_lost[unit as usize]).collect()
+        });
+        Ok(Self {
+            clobbered: clobbered.collect(),
+            descs: description.instruction_ids().map(|id| description.instruction(id)).collect(),
+            withheld: Vec::new(),
+            checks_allocation: cfg!(debug_assertions),
+            part_classes: RefCell::default(),
+            is_managed,
+            instructions,
+            machine,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn registers(&self) -> &RegisterFile<'t> {
+        &self.instructions.registers
+    }
+
+    #[inline]
+    pub(crate) fn desc(&self, opcode: InstId) -> &InstDesc<'t> {
+        &self.descs[opcode.0 as usize]
+    }
+
+    #[inline]
+    pub(crate) fn manages_unit(&self, unit: Unit) -> bool {
+        self.is_managed[unit as usize]
+    }
+
+    /// Whether the allocator may put values into this register, or into a part of it.
+    #[inline]
+    pub(crate) fn manages(&self, register: PhysReg) -> bool {
+        self.registers().units_of(register).iter().any(|&unit| self.manages_unit(unit))
+    }
+
+    #[inline]
+    pub(crate) fn graph_of(&self, class: RegClassId) -> u8 {
+        self.machine.flow_graphs[usize::from(class.0)]
+    }
+
+    /// Whether a value can go between the two classes as it would within one, also by way of the stack.
+    #[inline]
+    pub(crate) fn share_bank(&self, first: RegClassId, second: RegClassId) -> bool {
+        let description = &self.instructions.tables.description;
+        first == second
+            || self.graph_of(first) == self.graph_of(second)
+                && (description.class_contains(first, second)
+                    || description.class_contains(second, first))
+    }
+
+    /// The class that has this part of each register of `class`.
+    pub(crate) fn part_class(&self, class: RegClassId, index: SubRegIndex) -> Option<RegClassId> {
+        *self.part_classes.borrow_mut().entry((class, index)).or_insert_with(|| {
+            let file = self.registers();
+            let parts = file.members(class).iter().map(|&whole| file.part(whole, index));
+            let parts: Vec<_> = parts.collect::<Option<_>>()?;
+            file.largest_class(|it| {
+                self.graph_of(it) == self.graph_of(class)
+                    && parts.iter().all(|&part| file.is_in(part, it))
+            })
+        })
+    }
+
+    /// The position of the first of a block's terminators, or else its length.
+    #[inline]
+    pub(crate) fn first_terminator(&self, code: &[MachineInst]) -> usize {
+        let ends = |it: &&MachineInst| self.desc(it.opcode).flags.contains(InstFlags::TERMINATOR);
+        code.len() - code.iter().rev().take_while(ends).count()
+    }
+
+    /// For a call: its convention.
+    #[inline]
+    pub(crate) fn convention_of(&self, opcode: InstId, operands: &[Operand]) -> Option<usize> {
+        self.desc(opcode).flags.contains(InstFlags::CALL).then(|| {
+            let mask = |operand: &Operand| match *operand {
+                Operand::RegisterMask(mask) => Some(mask as usize),
+                _ => None,
+            };
+            operands.iter().find_map(mask).unwrap_or(0)
+        })
+    }
+
+    /// Whether an instruction gives its one result the same value wherever it stands, and does no more.
+    #[inline]
+    pub(crate) fn is_rematerializable(&self, opcode: InstId, operands: &[Operand]) -> bool {
+        let desc = self.desc(opcode);
+        let is_constant = |operand: &Operand| match operand.physical() {
+            Some(register) => !operand.is_def() && self.machine.constants.contains(&register),
+            None => operand.as_virtual().is_none(),
+        };
+        let is_result = |it: &Operand| {
+            it.is_def()
+                && it.constraint() == Constraint::None
+                && it.physical().is_none_or(|it| self.manages(it))
+        };
+        (desc.flags.contains(InstFlags::REMATERIALIZABLE)
+            || matches!(opcode, InstId::COPY | InstId::IMPLICIT_DEF))
+            && operands
+                .split_first()
+                .is_some_and(|(result, inputs)| inputs.iter().all(is_constant) && is_result(result))
+            && desc.implicit_defs.is_empty()
+            && desc.implicit_uses.is_empty()
+    }
+}

@@ -1,0 +1,49 @@
+//! Removes the copies, `PHI`s and rematerializable instructions whose results nothing needs. The function
+//! is in SSA form. Selection has left no other dead code but what the IR had.
+
+use crate::Backend;
+use crate::error::Result;
+use crate::operands::OperandExt;
+use isel_runtime::{InstFlags, InstId, MachineFunction, MachineInst, VirtReg};
+
+pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
+    let only_result = |function: &MachineFunction, instruction: &MachineInst| -> Option<VirtReg> {
+        let desc = backend.desc(instruction.opcode);
+        let is_pure = (instruction.opcode.0 as usize) < InstId::STANDARD.len()
+            || desc.flags.contains(InstFlags::REMATERIALIZABLE)
+                && desc.results == 1
+                && desc.implicit_defs.is_empty();
+        instruction.operands(function).first().filter(|_| is_pure)?.virtual_def()
+    };
+    let count = function.registers().len();
+    let (mut makers, mut is_needed) = (vec![None; count], vec![false; count]);
+    let mut pending = Vec::new();
+    let mut need_inputs = |instruction: &MachineInst, pending: &mut Vec<VirtReg>| {
+        for input in instruction.operands(function).iter().filter_map(|it| it.virtual_use()) {
+            if !std::mem::replace(&mut is_needed[input.index()], true) {
+                pending.push(input);
+            }
+        }
+    };
+    for instruction in function.instructions() {
+        match only_result(function, instruction) {
+            Some(result) => makers[result.index()] = Some(instruction),
+            None => need_inputs(instruction, &mut pending),
+        }
+    }
+    while let Some(value) = pending.pop() {
+        makers[value.index()].inspect(|maker| need_inputs(maker, &mut pending));
+    }
+    for block in function.block_ids() {
+        let code = function.block_mut(block);
+        let mut lists = [&mut code.phis, &mut code.instructions].map(std::mem::take);
+        for list in &mut lists {
+            list.retain(|it| {
+                only_result(function, it).is_none_or(|result| is_needed[result.index()])
+            });
+        }
+        let code = function.block_mut(block);
+        [code.phis, code.instructions] = lists;
+    }
+    Ok(())
+}

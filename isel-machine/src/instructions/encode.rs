@@ -1,0 +1,230 @@
+//! Puts operands into the bits of an encoding. What does not fit is never cut.
+
+use super::InstructionSet;
+use crate::Error;
+use crate::error::Result;
+use crate::operands::OperandExt;
+use isel_runtime::isa::{Encoding, Field, Sign};
+use isel_runtime::{Callbacks, InstId, Operand, OperandSite};
+
+/// The bits of an instruction, lowest word first.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bits(pub [u64; 4]);
+
+impl Bits {
+    #[inline]
+    pub fn append_to(self, out: &mut Vec<u8>, size: u32) {
+        let end = out.len() + size as usize;
+        self.0
+            .iter()
+            .take(size.div_ceil(8) as usize)
+            .for_each(|word| out.extend(word.to_le_bytes()));
+        out.truncate(end);
+    }
+}
+
+#[inline]
+fn ones(count: u8) -> u64 {
+    u64::MAX >> (64 - count)
+}
+
+#[inline]
+fn held_bits(field: &Field) -> u64 {
+    field.runs.iter().fold(0, |held, run| held | ones(run.length) << run.from)
+}
+
+/// Whether a field's bits tell all of an immediate.
+#[inline]
+fn holds(field: &Field, value: i64) -> bool {
+    let held = held_bits(field);
+    let Some(top) = held.checked_ilog2() else { return value == 0 };
+    let (holes, high) = (value as u64 & !held & ones(top as u8 + 1), value >> top);
+    holes == 0
+        && match field.sign {
+            _ if top == 63 => true,
+            Sign::Unsigned => matches!(high, 0 | 1),
+            Sign::Signed => matches!(high, -1 | 0),
+            Sign::Either => matches!(high, -1..=1),
+        }
+}
+
+#[inline]
+pub(crate) fn insert(bits: &mut Bits, field: &Field, value: u64) {
+    for run in &field.runs {
+        bits.0[usize::from(run.to / 64)] |= (value >> run.from & ones(run.length)) << (run.to % 64);
+    }
+}
+
+impl InstructionSet<'_> {
+    /// Appends the bytes of an instruction whose operands are physical registers and immediates.
+    ///
+    /// # Errors
+    /// If the subtarget has no encoding that holds the operands.
+    pub fn encode(
+        &self,
+        opcode: InstId,
+        operands: &[Operand],
+        callbacks: &dyn Callbacks,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        if operands.iter().any(|it| matches!(it, Operand::Symbol(_) | Operand::Block(_))) {
+            return Err(Error::new(
+                "a symbol or a label has a value only in a function that is assembled",
+            ));
+        }
+        let found = self.first_fit(opcode, operands, 0, None, callbacks);
+        let (number, bits) =
+            found.ok_or_else(|| Error::new(self.misfit(opcode, operands, None, callbacks)))?;
+        bits.append_to(out, self.facts(opcode).encodings[number].size);
+        Ok(())
+    }
+
+    /// The first encoding from `first` on that holds the operands, and its bits. `distance` is that of the
+    /// label from the instruction's start; with none, any encoding holds a label.
+    #[inline]
+    pub(crate) fn first_fit(
+        &self,
+        opcode: InstId,
+        operands: &[Operand],
+        first: usize,
+        distance: Option<i64>,
+        callbacks: &dyn Callbacks,
+    ) -> Option<(usize, Bits)> {
+        let encodings = self.facts(opcode).encodings.iter().enumerate().skip(first);
+        let mut available =
+            encodings.filter(|(_, it)| it.predicates.iter().all(|&it| callbacks.predicate(it)));
+        available.find_map(|(number, it)| {
+            Some((number, self.fill(it, operands, distance, callbacks).ok()?))
+        })
+    }
+
+    /// An encoding's bits, or the first field that does not hold its operand.
+    #[inline]
+    pub(crate) fn fill<'e>(
+        &self,
+        encoding: &'e Encoding,
+        operands: &[Operand],
+        distance: Option<i64>,
+        callbacks: &dyn Callbacks,
+    ) -> std::result::Result<Bits, &'e Field> {
+        let mut bits = Bits::default();
+        bits.0.iter_mut().zip(&encoding.bits).for_each(|(word, &fixed)| *word = fixed);
+        for field in &encoding.fields {
+            let operand = *operands.get(field.operand as usize).ok_or(field)?;
+            let value = match (operand, distance) {
+                (Operand::Symbol(symbol), _) => {
+                    field.fixups.get(usize::from(symbol.relocation)).map(|_| 0)
+                }
+                (Operand::Block(_), None) => field.takes_values.then_some(0),
+                (Operand::Block(_), Some(distance)) => {
+                    let imm =
+                        distance - if field.counts_from_end { encoding.size.into() } else { 0 };
+                    self.immediate_bits(field, OperandSite { imm, operand, operands }, callbacks)
+                }
+                (Operand::Immediate(imm), _) => {
+                    self.immediate_bits(field, OperandSite { imm, operand, operands }, callbacks)
+                }
+                (Operand::Float(_, bits), _) => self.immediate_bits(
+                    field,
+                    OperandSite { imm: bits as i64, operand, operands },
+                    callbacks,
+                ),
+                _ => self.register_bits(field, operand, operands, callbacks),
+            };
+            insert(&mut bits, field, value.ok_or(field)?);
+        }
+        Ok(bits)
+    }
+
+    #[inline]
+    pub(crate) fn immediate_bits(
+        &self,
+        field: &Field,
+        site: OperandSite<'_>,
+        callbacks: &dyn Callbacks,
+    ) -> Option<u64> {
+        if !field.takes_values
+            || field.test.is_some_and(|test| !self.passes(callbacks, test, site.imm))
+        {
+            return None;
+        }
+        let value =
+            field.encoder.map_or(Some(site.imm), |it| callbacks.encode_operand(it, site))?;
+        holds(field, value).then_some(value as u64)
+    }
+
+    #[inline]
+    fn register_bits(
+        &self,
+        field: &Field,
+        operand: Operand,
+        operands: &[Operand],
+        callbacks: &dyn Callbacks,
+    ) -> Option<u64> {
+        let (register, class) = (self.registers.find(operand.physical()?)?, field.class?);
+        let imm = self
+            .registers
+            .is_in(register, class)
+            .then(|| self.registers.encoding(register) as i64)?;
+        let site = OperandSite { imm, operand, operands };
+        let value =
+            field.encoder.map_or(Some(imm), |it| callbacks.encode_operand(it, site))? as u64;
+        (value & !(held_bits(field) | field.implied) == 0).then_some(value)
+    }
+
+    /// Why no encoding holds the operands. The last one that the subtarget has is the most general.
+    #[cold]
+    pub(crate) fn misfit(
+        &self,
+        opcode: InstId,
+        operands: &[Operand],
+        distance: Option<i64>,
+        callbacks: &dyn Callbacks,
+    ) -> String {
+        let (desc, encodings) =
+            (self.tables.description.instruction(opcode), &self.facts(opcode).encodings);
+        let last =
+            encodings.iter().rfind(|it| it.predicates.iter().all(|&it| callbacks.predicate(it)));
+        let Some(Err(field)) = last.map(|it| self.fill(it, operands, distance, callbacks)) else {
+            return match encodings.is_empty() {
+                true => {
+                    format!("{} has no encoding, and no expansion for these operands", desc.name)
+                }
+                false => format!("this CPU has no encoding of {}", desc.name),
+            };
+        };
+        let (held, name) =
+            (held_bits(field), desc.operands.get(field.operand as usize).map_or("", |it| it.name));
+        let sign = match field.sign {
+            Sign::Unsigned => " unsigned",
+            Sign::Signed => " signed",
+            Sign::Either => "",
+        };
+        let room = match (held.checked_ilog2(), held.trailing_zeros()) {
+            _ if field.encoder.is_some() || field.test.is_some() => String::new(),
+            (None, _) => ", which must be 0".to_owned(),
+            (Some(top), 0) => format!(", which has {}{sign} bits", top + 1),
+            (Some(top), low) => {
+                format!(", which has {}{sign} bits and is a multiple of {}", top + 1, 1u64 << low)
+            }
+        };
+        let (what, room) = match operands.get(field.operand as usize) {
+            None => return format!("the operand ${name} of {} is missing", desc.name),
+            Some(Operand::Immediate(value)) => (value.to_string(), room),
+            Some(Operand::Block(_)) => {
+                (format!("a distance of {} bytes", distance.unwrap_or(0)), room)
+            }
+            Some(Operand::Symbol(_)) => {
+                ("a symbol".to_owned(), ", which has no such fixup".to_owned())
+            }
+            Some(other) => {
+                let name = other.physical().map(|it| self.tables.description.register_name(it));
+                (
+                    name.map_or("this".to_owned(), |name| format!("the register {name}")),
+                    String::new(),
+                )
+            }
+        };
+        format!("{what} does not fit the operand ${name} of {}{room}", desc.name)
+    }
+}
