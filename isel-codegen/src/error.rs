@@ -17,6 +17,8 @@ pub enum ErrorKind {
     Unsupported,
     /// The options name something that does not exist, or do not go together.
     Options,
+    /// The target has no such back end: it names no cuts of llc's, or has no `Machine`.
+    NoBackend,
     /// The command line lacks something.
     Usage,
     /// A file cannot be read or written.

@@ -2,7 +2,8 @@
 //!
 //! A target implements [`Target`] over the tables that `isel_macros::patterns!` generates. Then
 //! [`select`] turns LLVM's IR text into MIR text, and a [`Session`] turns an [`ir::Module`] into machine
-//! functions. With the feature `cli`, which is on by default, `cli::Tool` gives it a command line.
+//! functions. If the tables have a `Machine`, [`compile`] and [`Session::compile`] go on to [`native`] code. With
+//! the feature `cli`, which is on by default, `cli::Tool` gives it a command line.
 //!
 //! ```standalone_crate
 #![doc = include_str!("../examples/builder.rs")]
@@ -22,6 +23,7 @@ pub mod inspect;
 pub mod ir;
 pub mod legalize;
 pub mod llvm;
+pub mod native;
 mod nodes;
 mod passes;
 mod pointer;
@@ -34,6 +36,7 @@ pub use combine::{KnownBits, is_constant, known_bits, sign_bits};
 pub use driver::{Log, LogEntry, Monitor, Options, Prepared, Selection, Session};
 pub use error::{Error, ErrorKind};
 pub use llvm::select;
+pub use native::compile;
 pub use nodes::{Build, base_and_offset, is_sign_clear};
 #[doc(hidden)]
 pub use passes::generic_rewrites;

@@ -3,7 +3,9 @@
 use crate::analysis::Uses;
 use crate::ir::{CallSite, Function, Global, Instruction, Module, TypeId};
 use crate::legalize::Actions;
+use crate::native::{self, convention};
 use crate::{Error, llvm};
+use isel_runtime::isa::Machine;
 use isel_runtime::{
     AsmPlace, BlockId, Callbacks, Dag, MachineFunction, MemFlags, MemOperand, NodeSpec, Opcode,
     PhysReg, Refusal, RegisterModel, Results, Tables, Value, ValueType,
@@ -28,6 +30,8 @@ pub struct Context<'a> {
     pub chain: Value,
     /// Each warning, with its place.
     pub(crate) warnings: &'a mut Vec<(u32, String)>,
+    /// The target's `Machine`, if it has one.
+    pub(crate) native: Option<&'a Machine>,
 }
 
 impl Context<'_> {
@@ -80,7 +84,9 @@ pub struct IrPass<T> {
     pub run: fn(&mut T, &mut Module) -> Result<(), Error>,
 }
 
-/// The parts of a selector that patterns cannot say. The defaults suit a plain scalar machine.
+/// The parts of a selector that patterns cannot say. The defaults suit a plain scalar machine, and follow
+/// its `Machine` and `CallingConv` records. A target with no such records gives its own triple, data layout,
+/// arguments and returns.
 ///
 /// Implement it for the `Bound` type that the macro generates. The first group of methods describes the
 /// target, and may be called at any time. The others are called in the order in which they are listed:
@@ -89,16 +95,21 @@ pub struct IrPass<T> {
 /// 2. for each function, [`begin_function`](Self::begin_function);
 /// 3. while a block's graph is built, the `lower_…` method for each construct that it has;
 /// 4. for each node of that graph, [`lower`](Self::lower), and later [`access_type`](Self::access_type);
-/// 5. after the last block, [`finish_function`](Self::finish_function).
+/// 5. after the last block, [`finish_function`](Self::finish_function);
+/// 6. for native code, the [`machine_passes`](Self::machine_passes).
 pub trait Target: Callbacks + RegisterModel {
     /// The tables that the macro generated.
     fn tables(&self) -> &'static Tables<'static>;
 
     /// The triple for a module that states none.
-    fn default_triple(&self) -> &'static str;
+    fn default_triple(&self) -> &'static str {
+        self.tables().isa.triple
+    }
 
     /// LLVM's data layout string for the target.
-    fn data_layout(&self) -> &'static str;
+    fn data_layout(&self) -> &'static str {
+        self.tables().isa.data_layout
+    }
 
     /// The CPU of the current function, for messages.
     fn cpu(&self) -> &str;
@@ -132,7 +143,7 @@ pub trait Target: Callbacks + RegisterModel {
     where
         Self: Sized,
     {
-        Vec::new()
+        if self.tables().isa.has_machine() { native::preparation() } else { Vec::new() }
     }
 
     /// Gets ready for a function. Returns whether predicates may have other values than before.
@@ -141,7 +152,9 @@ pub trait Target: Callbacks + RegisterModel {
     }
 
     /// Makes each argument's scalars and vectors, in order, at the start of the entry block.
-    fn lower_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal>;
+    fn lower_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal> {
+        convention::lower_arguments(self, context)
+    }
 
     /// More flags for a load or store in this address space.
     fn memory_flags(&self, _module: &Module, _access: &Instruction, _space: u32) -> MemFlags {
@@ -172,10 +185,10 @@ pub trait Target: Callbacks + RegisterModel {
     /// Makes a call, and gives the scalars and vectors of its result.
     fn lower_call(
         &mut self,
-        _context: &mut Context<'_>,
-        _call: &Call<'_>,
+        context: &mut Context<'_>,
+        call: &Call<'_>,
     ) -> Result<Vec<Value>, Refusal> {
-        Err(Refusal::new("calls are not supported"))
+        convention::lower_call(self, context, call)
     }
 
     /// Jumps if the condition holds. The jump for the other case follows.
@@ -191,7 +204,9 @@ pub trait Target: Callbacks + RegisterModel {
     }
 
     /// Returns these scalars and vectors from the function.
-    fn lower_return(&mut self, context: &mut Context<'_>, values: &[Value]) -> Result<(), Refusal>;
+    fn lower_return(&mut self, context: &mut Context<'_>, values: &[Value]) -> Result<(), Refusal> {
+        convention::lower_return(self, context, values)
+    }
 
     /// Replaces a node before types are legal, where no `Rewrite` can.
     fn lower(
@@ -219,6 +234,14 @@ pub trait Target: Callbacks + RegisterModel {
 
     /// Notes in [`MachineFunction::facts`] what the passes after selection must know.
     fn finish_function(&mut self, _context: &mut Context<'_>) {}
+
+    /// The passes from selected code to code that can be encoded.
+    fn machine_passes(&self) -> Vec<native::Pass<Self>>
+    where
+        Self: Sized,
+    {
+        native::passes()
+    }
 }
 
 /// A machine that runs the lanes of a wave in step, so that a value is either uniform or divergent.

@@ -1,24 +1,17 @@
-//! An instruction selector for RV32I.
+//! A compiler from LLVM IR to RV32IM.
 
 mod hooks;
 mod target;
 
-use isel_codegen::cli::{self, Cuts, Tool};
-use isel_codegen::legalize::Actions;
+use isel_codegen::cli::{self, FileType, Tool};
 use isel_codegen::{Error, Options};
+use target::Rv32i;
 
-isel_macros::patterns!("../rv32i.td", contract_hooks = [Rv32i::new()]);
+isel_macros::patterns!("../rv32i.td", contract_hooks = [Rv32i::default()]);
 
-/// The state of one thread's selection.
-struct Rv32i {
-    actions: Actions,
-}
-
-impl Rv32i {
-    fn new() -> Self {
-        Self { actions: Actions::for_integers(&TABLES) }
-    }
-}
+// A run is short, and the system's allocator would spend a tenth of it on page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 struct Command;
 
@@ -27,12 +20,11 @@ impl Tool for Command {
     const VERSION: &'static str = env!("CARGO_PKG_VERSION");
 
     fn select(&self, source: &str, options: &Options) -> Result<String, Error> {
-        isel_codegen::select(source, || Ok(Bound(Rv32i::new())), options)
+        isel_codegen::select(source, || Rv32i::new(options), options)
     }
 
-    fn cuts(&self, _: &Options) -> Result<Cuts, Error> {
-        let (stop, start) = ("-stop-before=riscv-isel", "-start-after=riscv-isel");
-        Ok(Cuts { stop, start, default_triple: target::TRIPLE })
+    fn compile(&self, source: &str, options: &Options, emit: FileType) -> Result<Vec<u8>, Error> {
+        isel_codegen::compile(source, || Rv32i::new(options), options, emit)
     }
 }
 

@@ -1,11 +1,33 @@
-//! What the back end asks of a target.
+//! What the back end asks of a target, beyond its records.
 
-use crate::{Bound, RegClass, Rv32i, TABLES, node, reg};
+use crate::{Bound, Features, TABLES};
+use isel_codegen::ir::{Function, Module};
 use isel_codegen::legalize::Actions;
-use isel_codegen::{Context, Target};
-use isel_runtime::{NodeSpec, Refusal, RegisterModel, Tables, Value, ValueType};
+use isel_codegen::{Error, ErrorKind, Options, Target};
+use isel_runtime::{Refusal, RegisterModel, Tables};
 
-pub const TRIPLE: &str = "riscv32";
+/// The state of one thread's work.
+#[derive(Default)]
+pub struct Rv32i {
+    /// The current function's, as is `actions`.
+    pub features: Features,
+    actions: Option<Actions>,
+    /// The attribute that they come from. It is long, and most functions have the same.
+    listed: String,
+    options: Options,
+}
+
+impl Rv32i {
+    pub fn new(options: &Options) -> Result<Bound<Self>, Error> {
+        let wrong = |message| Error::of(ErrorKind::Options, message);
+        Features::of_cpu(&options.cpu)
+            .ok_or_else(|| wrong(format!("there is no CPU `{}`", options.cpu)))?;
+        if let Some(item) = Features::empty().apply(&options.features) {
+            return Err(wrong(format!("`{item}` turns no feature on or off")));
+        }
+        Ok(Bound(Self { options: options.clone(), ..Self::default() }))
+    }
+}
 
 impl RegisterModel for Bound<Rv32i> {}
 
@@ -14,45 +36,29 @@ impl Target for Bound<Rv32i> {
         &TABLES
     }
 
-    fn default_triple(&self) -> &'static str {
-        TRIPLE
-    }
-
-    fn data_layout(&self) -> &'static str {
-        "e-m:e-p:32:32-i64:64-n32-S128"
-    }
-
     fn cpu(&self) -> &str {
-        "RV32I"
+        &self.0.options.cpu
     }
 
     fn actions(&self) -> &Actions {
-        &self.0.actions
+        self.0.actions.as_ref().expect("a function has begun")
     }
 
-    fn lower_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal> {
-        if !matches!(context.function.signature.convention, "" | "fastcc") {
-            return Err(Refusal::new("only C's calling convention is supported"));
+    /// A function has the CPU's features, then its own, and then those of `--mattr`.
+    fn begin_function(&mut self, _: &Module, function: &Function) -> Result<bool, Refusal> {
+        let own = function.signature.attributes.text("target-features").unwrap_or_default();
+        if self.0.actions.is_some() && self.0.listed == own {
+            return Ok(false);
         }
-        let mut values = Vec::new();
-        for (index, &ty) in (0..).zip(&context.function.parameters) {
-            if index == 8 || context.module.types.value_type(ty) != Some(ValueType::I32) {
-                return Err(Refusal::new("the arguments must be at most 8 `i32`s and pointers"));
-            }
-            let copy = context.machine.live_in(reg::X10.offset(index), RegClass::GPR);
-            values.push(context.dag.copy_from_reg(ValueType::I32, copy, false));
+        // The features that the patterns do not name only offer more instructions, but for these.
+        if own.contains("+reserve-") || own.split(',').any(|it| it == "+e") {
+            return Err(Refusal::new("a feature that takes registers away is not supported"));
         }
-        Ok(values)
-    }
-
-    fn lower_return(&mut self, context: &mut Context<'_>, values: &[Value]) -> Result<(), Refusal> {
-        let dag = &mut *context.dag;
-        let operands = match *values {
-            [] => vec![],
-            [value] if dag.ty(value) == ValueType::I32 => vec![dag.in_reg(reg::X10, value)],
-            _ => return Err(Refusal::new("the result must be an `i32` or a pointer")),
-        };
-        context.chain = dag.build(NodeSpec::new(node::ret, &[], &operands).chain(context.chain));
-        Ok(())
+        let mut features = Features::of_cpu(self.cpu()).unwrap_or_default();
+        features.apply(own);
+        features.apply(&self.0.options.features);
+        (self.0.features, self.0.listed) = (features, own.to_owned());
+        self.0.actions = Some(Actions::stated(&TABLES, self).or_derived(&TABLES));
+        Ok(true)
     }
 }

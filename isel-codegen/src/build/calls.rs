@@ -1,10 +1,12 @@
 //! Builds the calls that the target's calling convention lowers.
 
 use super::intrinsic_names::Intrinsic;
+use super::intrinsics::mistyped;
 use super::{Builder, Leaves, Result};
-use crate::ir::{Attributes, CallSite, Instruction, Op, Operand};
+use crate::ir::{Attributes, CallSite, Instruction, Op, Operand, TypeId, stem};
+use crate::native::convention;
 use crate::{Call, Target};
-use isel_runtime::Opcode;
+use isel_runtime::{MemFlags, MemOperand, Opcode};
 
 impl<T: Target> Builder<'_, '_, '_, T> {
     pub(super) fn function_call(
@@ -24,6 +26,24 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         let site = merged.as_ref().unwrap_or(site);
         let call = Call { instruction, site, intrinsic, callee, arguments: &arguments, is_last };
         self.target.lower_call(self.cx, &call).map(Leaves::from_vec)
+    }
+
+    pub(super) fn starts_variadic(&self, call: &Instruction) -> bool {
+        let name = self.name(self.state.body.operands(call)[0]);
+        name.starts_with("llvm.va_start") && stem(name) == "llvm.va_start"
+    }
+
+    /// `va_start`, where a `va_list` is a pointer.
+    pub(super) fn start_variadic(&mut self, call: &Instruction) -> Result<Leaves> {
+        let (&[list], TypeId::VOID) = (self.state.body.arguments(call), call.ty) else {
+            return Err(mistyped());
+        };
+        let space = self.cx.module.types.address_space(list.ty).ok_or_else(mistyped)?;
+        let (address, first) =
+            (self.value(list)?, convention::variadic_arguments(&*self.target, self.cx)?);
+        let ty = self.cx.dag.ty(first);
+        self.store_leaf(first, address, MemOperand::new(ty, MemFlags::STORE, space, ty.bytes()));
+        Ok(Leaves::new())
     }
 
     /// A direct call with its callee's attributes too, if the callee states how anything is passed.

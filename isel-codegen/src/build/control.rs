@@ -2,8 +2,8 @@
 
 use super::{Builder, Leaves, Result, leaf_types};
 use crate::ir::{Body, Instruction, Op, Operand, ValueId};
-use crate::{Branch, Target};
-use isel_runtime::{BlockId, NodeSpec, Opcode, Refusal};
+use crate::{Branch, Build, Target};
+use isel_runtime::{BlockId, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Symbol, ValueType};
 
 /// A call whose first result decides the block's branch, and which the target fuses with it.
 #[derive(Clone, Copy)]
@@ -73,15 +73,41 @@ impl<'s, T: Target> Builder<'_, '_, 's, T> {
                 otherwise
             }
             (Op::Branch, &[.., target], _) => target,
-            (Op::Switch, ..) => {
-                return Err(Refusal::new("`switch` must first become branches"));
-            }
+            (Op::Switch, operands, _) => return self.jump_through_table(operands),
             _ => return Ok(()),
         };
         let target = self.target_block(last_target);
         let target = self.cx.dag.block(target);
         self.cx.chain =
             self.cx.dag.build(NodeSpec::new(Opcode::BR, &[], &[target]).chain(self.cx.chain));
+        Ok(())
+    }
+
+    /// A `switch` on an address-sized index that has a case for each value that it can have, from 0 on.
+    fn jump_through_table(&mut self, operands: &[Operand]) -> Result<()> {
+        let (body, module, index) = (self.state.body, self.cx.module, self.value(operands[0])?);
+        let ty = ValueType::int(module.types.layout().pointer_bits(0));
+        let default = operands[1].block().and_then(|block| body.instructions(block).next());
+        let is_table = self.cx.dag.ty(index) == ty
+            && default.is_some_and(|it| matches!(it.op, Op::Unreachable))
+            && (0..)
+                .zip(operands[2..].iter().step_by(2))
+                .all(|(number, case)| case.bits() == Some(number));
+        let machine = self.cx.native.filter(|_| is_table);
+        let machine = machine.ok_or_else(|| Refusal::new("`switch` must first become branches"))?;
+        let id = module.global_count() as u32 + self.state.machine_block(self.block).0;
+        let dag = &mut *self.cx.dag;
+        let table = dag.symbol(Opcode::GLOBAL_ADDRESS, ty, Symbol { id, offset: 0, relocation: 0 });
+        let offset = dag.binary_with(Opcode::MUL, index, ty.bytes().into());
+        let entry = dag.binary(Opcode::ADD, table, offset);
+        let target = self.load_leaf(
+            entry,
+            MemOperand::new(ty, MemFlags::LOAD | MemFlags::INVARIANT, 0, ty.bytes()),
+        );
+        self.cx.chain = self
+            .cx
+            .dag
+            .build(NodeSpec::new(machine.indirect_jump, &[], &[target]).chain(self.cx.chain));
         Ok(())
     }
 

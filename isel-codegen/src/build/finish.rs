@@ -3,12 +3,13 @@
 use super::FunctionState;
 use crate::Context;
 use crate::ir::{BlockId, GlobalId, Module, Name, Op};
-use isel_runtime::{InstId, Operand, Probability};
+use crate::native::{Library, linker_name};
+use isel_runtime::{InstId, JumpTable, Operand, Probability};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The symbol of a global. One with no name gets one from its id.
-fn symbol_name(module: &Module, id: GlobalId) -> Arc<str> {
+pub(crate) fn symbol_name(module: &Module, id: GlobalId) -> Arc<str> {
     match &module.global(id).name {
         Name::Text(name) => name.clone(),
         Name::Number(number) => format!("__unnamed_{}", u64::from(*number) + 1).into(),
@@ -19,12 +20,19 @@ impl FunctionState<'_> {
     pub fn finish(&self, context: &mut Context<'_>, id: GlobalId) {
         let (module, machine) = (context.module, &mut *context.machine);
         machine.name.push_str(&symbol_name(module, id));
+        let table_name = |block: u32| Arc::from(format!(".LJTI{}_{block}", id.raw()));
         for block in self.body.blocks().filter(|&block| self.flow.is_reachable(block)) {
             let weights = self.successor_weights(module, block);
             let total = weights.iter().map(|&(_, weight)| u64::from(weight)).sum();
             for (successor, weight) in weights {
                 let [source, target] = [block, successor].map(|block| self.machine_block(block));
                 machine.add_edge(source, target, Probability::ratio(weight, total));
+            }
+            if matches!(self.body.terminator(block).op, Op::Switch) {
+                let targets = self.body.successors(block).skip(1).map(|it| self.machine_block(it));
+                let (targets, block) = (targets.collect(), self.machine_block(block));
+                machine.block_mut(block).jump_table =
+                    Some(JumpTable { name: table_name(block.0), targets }.into());
             }
         }
 
@@ -37,7 +45,16 @@ impl FunctionState<'_> {
         let copies: SmallVec<[_; 16]> = (0..count).map(copy).collect();
         machine.block_mut(self.machine_block(self.body.entry())).instructions.splice(..0, copies);
         super::lines::record(module, id, machine);
-        machine.name_symbols(|id| symbol_name(module, GlobalId::from_raw(id)));
+        // The numbers past those of the globals are of jump tables and of the library.
+        machine.name_symbols(|id| {
+            match (context.native, id.checked_sub(module.global_count() as u32)) {
+                (Some(native), Some(block)) => {
+                    Library::name(native, id).unwrap_or_else(|| table_name(block))
+                }
+                (Some(_), None) => linker_name(module, GlobalId::from_raw(id)),
+                (None, _) => symbol_name(module, GlobalId::from_raw(id)),
+            }
+        });
     }
 
     /// Each successor with how often it is taken: by the IR's profile, else loops mostly go on.

@@ -21,6 +21,7 @@ mod registers;
 mod undefined;
 mod vector_intrinsics;
 
+pub(crate) use finish::symbol_name;
 pub use intrinsic_names::Intrinsics;
 
 use crate::analysis::{Flow, Uniformity};
@@ -320,6 +321,9 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
         let operands = self.state.body.operands(instruction);
         let mut leaves = match instruction.op {
+            Op::Call(_) if self.cx.native.is_some() && self.starts_variadic(instruction) => {
+                self.start_variadic(instruction)?
+            }
             Op::Call(site) => self.call(instruction, self.state.body.call_site(site))?,
             Op::VaArg => return Err(Refusal::new("variadic functions are not supported")),
             Op::Load(_)

@@ -180,7 +180,7 @@ pub(super) fn run(tool: &impl Tool, command: &Command) -> Result<(), Error> {
 
 fn coverage(tool: &impl Tool, job: &CoverageJob) -> Result<(), Error> {
     for cpu in &job.mcpu {
-        tool.cuts(&job.common.machine.options(tool, cpu)?)?;
+        super::cuts_if_any(tool, &job.common.machine.options(tool, cpu)?)?;
     }
     let (mut coverage, mut unread) = (Coverage::new(job.generic, job.keep_going), 0);
     let mut tolerate = |outcome: Result<(), Error>| match outcome {

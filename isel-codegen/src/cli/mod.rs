@@ -5,10 +5,10 @@ mod inspect;
 mod machine;
 mod report;
 
-pub use crate::llvm::Cuts;
+pub use crate::llvm::{Cuts, FileType};
 pub use machine::Setting;
 
-use crate::llvm::{FileType, Llc, LlcAdapter, Plain};
+use crate::llvm::{Llc, LlcAdapter, Plain};
 use crate::{Error, ErrorKind, Log, Options};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 use machine::Machine;
@@ -40,8 +40,26 @@ pub trait Tool {
     /// Turns IR text into MIR text.
     fn select(&self, source: &str, options: &Options) -> Result<String, Error>;
 
-    /// Where llc stops before this selector and starts after it, or why the options are wrong.
-    fn cuts(&self, options: &Options) -> Result<Cuts, Error>;
+    /// Turns IR text into assembly or an object file, with no other program.
+    fn compile(
+        &self,
+        _source: &str,
+        _options: &Options,
+        _emit: FileType,
+    ) -> Result<Vec<u8>, Error> {
+        let error =
+            Error::of(ErrorKind::NoBackend, format!("{} has no native back end", Self::NAME));
+        Err(error
+            .with_note("`--backend llc` has llc-19 finish the code, if the target names its cuts"))
+    }
+
+    /// Where llc stops before this selector and starts after it, or why the options are wrong. A target
+    /// that has these compiles through llc, unless it is told otherwise.
+    fn cuts(&self, _options: &Options) -> Result<Cuts, Error> {
+        let error =
+            Error::of(ErrorKind::NoBackend, format!("{} has no way through llc", Self::NAME));
+        Err(error.with_note("`--backend native` needs no other program"))
+    }
 
     /// How to work round what llc does wrong for this CPU.
     fn llc_adapter(&self, _options: &Options) -> &dyn LlcAdapter {
@@ -58,16 +76,27 @@ pub trait Tool {
 enum Command {
     /// Turn prepared IR into MIR. Starts no other program.
     Select(Job),
-    /// Turn IR into assembly or an object file, with the installed llc-19 around the selector.
+    /// Turn IR into assembly or an object file.
     Compile {
         #[command(flatten)]
         job: Job,
         /// What to write [default: obj if the output's name ends in `.o`, else asm]
         #[arg(long, value_enum, alias = "filetype")]
         emit: Option<FileType>,
+        /// What finishes the code [default: llc if the target has that way, else native]
+        #[arg(long, value_enum)]
+        backend: Option<Backend>,
     },
     #[command(flatten)]
     Inspect(inspect::Command),
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Backend {
+    /// This program alone.
+    Native,
+    /// The installed llc-19, around the selector.
+    Llc,
 }
 
 #[derive(Args)]
@@ -91,6 +120,13 @@ struct Job {
     /// Print the code on standard error after these passes, such as `read,legalize,emit`.
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     print_after: Vec<String>,
+}
+
+fn cuts_if_any(tool: &impl Tool, options: &Options) -> Result<Option<Cuts>, Error> {
+    match tool.cuts(options) {
+        Err(error) if error.kind() == ErrorKind::NoBackend => Ok(None),
+        cuts => cuts.map(Some),
+    }
 }
 
 fn llc<'a>(tool: &'a impl Tool, options: &'a Options) -> Result<Llc<'a>, Error> {
@@ -122,30 +158,41 @@ pub fn main<T: Tool>(tool: &T) -> ExitCode {
 }
 
 fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
-    let (job, emit) = match command {
-        Command::Select(job) => (job, None),
-        Command::Compile { job, emit } => {
+    let (job, emit, backend) = match command {
+        Command::Select(job) => (job, None, None),
+        Command::Compile { job, emit, backend } => {
             let is_object =
                 job.output.as_ref().and_then(|it| it.extension()).is_some_and(|it| it == "o");
-            (job, Some(emit.unwrap_or(if is_object { FileType::Obj } else { FileType::Asm })))
+            (
+                job,
+                Some(emit.unwrap_or(if is_object { FileType::Obj } else { FileType::Asm })),
+                backend,
+            )
         }
         Command::Inspect(command) => return inspect::run(tool, &command),
     };
     let monitor = (job.time_passes || report::shows_progress()).then(Arc::default);
     let log = Arc::new(Log::default());
     let file = files::read(&job.input)?;
-    let options = Options {
+    let mut options = Options {
         log: Some(log.clone()),
         print_after: job.print_after,
         jobs: job.jobs.get(),
-        is_last_job: emit.is_none(),
         monitor: monitor.clone(),
         ..job.machine.options(tool, &job.machine.cpu(tool, job.mcpu.as_deref(), &file)?)?
     };
+    let is_native = match backend {
+        Some(backend) => backend == Backend::Native,
+        None => emit.is_some() && cuts_if_any(tool, &options)?.is_none(),
+    };
+    options.is_last_job = emit.is_none() || is_native;
     let (name, source) = file;
     let output = report::with_progress(monitor.as_deref(), || match emit {
         None => {
             tool.select(&source, &options).map(String::into_bytes).map_err(|x| x.in_file(&name))
+        }
+        Some(emit) if is_native => {
+            tool.compile(&source, &options, emit).map_err(|x| x.in_file(&name))
         }
         Some(emit) => llc(tool, &options)?.compile(
             &name,

@@ -18,6 +18,10 @@ pub(crate) enum Step {
     Select,
     Schedule,
     Emit,
+    Allocate,
+    Finish,
+    Encode,
+    WriteObject,
     Write,
     LlcAfter,
 }
@@ -35,6 +39,10 @@ const NAMES: [&str; Step::LlcAfter as usize + 1] = [
     "select",
     "schedule",
     "emit",
+    "allocate registers",
+    "other machine passes",
+    "encode",
+    "write data and symbols",
     "write MIR",
     "llc, after selection",
 ];

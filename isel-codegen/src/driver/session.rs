@@ -5,7 +5,10 @@ use crate::inspect::Stage;
 use crate::ir::{DataLayout, Module};
 use crate::passes::Passes;
 use crate::{Error, ErrorKind, Target};
+use isel_machine::Backend;
+use isel_runtime::isa::Machine;
 use isel_runtime::{Dag, Emitter, MachineFunction, Value};
+use std::sync::Arc;
 
 /// Selects one module after another, and keeps its tables and buffers between them.
 pub struct Session<T> {
@@ -16,7 +19,10 @@ pub struct Session<T> {
     pub(super) dag: Dag,
     pub(super) order: Vec<Value>,
     pub(super) emitter: Emitter,
-    pub(super) machine: MachineFunction,
+    pub(crate) machine: MachineFunction,
+    pub(crate) native: Option<Arc<Machine>>,
+    /// It is loaded for the first native code.
+    pub(crate) backend: Option<Backend<'static>>,
 }
 
 /// A module that is valid and has been through its target's preparation.
@@ -34,8 +40,13 @@ impl<T: Target> Session<T> {
     /// A session for a target.
     pub fn new(target: T, options: &Options) -> Self {
         let description = &target.tables().description;
+        let native = target.tables().isa.machine().map(Arc::new);
         Self {
-            passes: Passes::new(&target).inspected_by(options.inspector.clone()),
+            passes: Passes::new(&target)
+                .inspected_by(options.inspector.clone())
+                .calling(native.clone()),
+            native,
+            backend: None,
             target,
             options: options.clone(),
             knows_predicates: false,
@@ -57,8 +68,8 @@ impl<T: Target> Session<T> {
     /// Those of [`Self::prepare`], or of all the functions that cannot be selected.
     pub fn select(&mut self, module: Module) -> Result<Vec<MachineFunction>, Error> {
         let module = self.prepare(module)?;
-        let keep = |all: &mut Vec<_>, _, _, function: &mut MachineFunction| {
-            all.push(function.clone());
+        let keep = |all: &mut Vec<_>, _, _, session: &mut Self| {
+            all.push(session.machine.clone());
             Ok(())
         };
         for_each_function(self, None, &module, Vec::new(), keep).map(|shares| shares.concat())
@@ -117,11 +128,14 @@ impl<T: Target> Session<T> {
         &self,
         preparation: impl Iterator<Item = &'static str> + Clone,
     ) -> Result<(), Error> {
+        let later = self.native.iter().flat_map(|_| self.target.machine_passes());
+        let later: Vec<_> = later.map(|pass| pass.name).collect();
         let names = ["read"]
             .into_iter()
             .chain(preparation)
             .chain(Stage::ALL.map(Stage::name))
-            .chain(["emit"]);
+            .chain(["emit"])
+            .chain(later);
         let unknown = self
             .options
             .print_after

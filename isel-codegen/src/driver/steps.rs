@@ -54,8 +54,18 @@ impl<'a, T: Target> Steps<'a, T> {
         uses: &'a Uses,
         warnings: &'a mut Vec<(u32, String)>,
     ) -> Result<Self, Error> {
-        let Session { target, options, passes, knows_predicates, dag, order, emitter, machine } =
-            selection.session;
+        let Session {
+            target,
+            options,
+            passes,
+            knows_predicates,
+            dag,
+            order,
+            emitter,
+            machine,
+            native,
+            ..
+        } = selection.session;
         let (module, mut clock) = (selection.module, Clock::start(options));
         let global = module.global(id);
         let began = target.begin_function(module, function);
@@ -66,8 +76,17 @@ impl<'a, T: Target> Steps<'a, T> {
             *knows_predicates = true;
         }
         machine.reserve_operands(OPERANDS_EACH * function.body.value_count());
-        let mut context =
-            Context { module, global, function, uses, chain: dag.entry(), dag, machine, warnings };
+        let mut context = Context {
+            module,
+            global,
+            function,
+            uses,
+            chain: dag.entry(),
+            dag,
+            machine,
+            warnings,
+            native: native.as_deref(),
+        };
         let state = FunctionState::new(&mut context, target, flow, &selection.intrinsics)
             .map_err(|(place, why)| refused(target, module, global, place, &why))?;
         let is_watched = options.inspector.is_some() || !options.print_after.is_empty();

@@ -3,20 +3,20 @@
 use super::{Prepared, Session};
 use crate::ir::GlobalId;
 use crate::{Error, Target};
-use isel_runtime::MachineFunction;
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Makes the target of one more thread.
 pub(crate) type NewTarget<'a, T> = &'a (dyn Fn() -> Result<T, Error> + Sync);
 
-/// Selects every function, and has `keep` add each to its thread's share. It also gets the function's
-/// position among the module's definitions. The caller's share starts as `first`, and comes first.
+/// Selects every function, and has `keep` add each to its thread's share. It gets the function's
+/// position among the module's definitions, and the session that holds it. The caller's share starts as `first`, and comes first.
 pub(crate) fn for_each_function<T: Target, Share: Default + Send>(
     session: &mut Session<T>,
     new_target: Option<NewTarget<'_, T>>,
     module: &Prepared,
     first: Share,
-    keep: impl Fn(&mut Share, usize, GlobalId, &mut MachineFunction) -> Result<(), Error> + Sync,
+    keep: impl Fn(&mut Share, usize, GlobalId, &mut Session<T>) -> Result<(), Error> + Sync,
 ) -> Result<Vec<Share>, Error> {
     let (definitions, next, options) =
         (module.definitions(), AtomicUsize::new(0), session.options.clone());
@@ -26,8 +26,10 @@ pub(crate) fn for_each_function<T: Target, Share: Default + Send>(
             let position = next.fetch_add(1, Relaxed);
             let Some(&id) = definitions.get(position) else { return Ok((share, failures)) };
             match (selection.function(id), &options.inspector) {
-                (Ok(function), None) => failures.extend(
-                    keep(&mut share, position, id, function).err().map(|it| (position, it)),
+                (Ok(_), None) => failures.extend(
+                    keep(&mut share, position, id, selection.session)
+                        .err()
+                        .map(|it| (position, it)),
                 ),
                 (Err(error), inspector)
                     if inspector.as_ref().is_none_or(|it| !it.get().survives_function(&error)) =>

@@ -21,7 +21,7 @@ pub struct Cuts {
     pub default_triple: &'static str,
 }
 
-/// What llc writes.
+/// What a compile writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum FileType {

@@ -1,10 +1,10 @@
 //! Selects a module into MIR.
 
-use super::{mir, read};
+use super::{MirAdapter, mir, read};
 use crate::driver::{Clock, NewTarget, Step, for_each_function};
 use crate::ir::{GlobalId, Module, Name};
-use crate::{Error, Options, Session, Target};
-use isel_runtime::{Facts, MachineFunction};
+use crate::{Error, ErrorKind, Options, Session, Target};
+use isel_runtime::{Facts, MachineFunction, MachineInst, Operand};
 use std::ops::Range;
 
 /// The bytes of MIR and of IR to expect for each IR instruction, and the most to make room for. Room saves
@@ -70,7 +70,18 @@ fn write_on_threads<T: Target>(
         text: String::with_capacity((size * BYTES_EACH).min(RESERVED_BYTES)),
         ..Share::default()
     };
-    let write = |share: &mut Share, position, id, machine: &mut MachineFunction| {
+    let write = |share: &mut Share, position, id, session: &mut Session<T>| {
+        let machine = &mut session.machine;
+        if session.native.is_some() && !is_for_llc(machine, adapter) {
+            let global = module.global(id);
+            let message =
+                format!("MIR cannot hold the calls, jump tables or stack of `@{}`", global.name);
+            return Err(Error::of(ErrorKind::Unsupported, message)
+                .at(&module, global.location)
+                .with_note(
+                    "`--print-after emit` shows them, and `compile --backend native` compiles them",
+                ));
+        }
         let (mut clock, start) = (Clock::start(&options), share.text.len());
         let (out, phrases) = (&mut share.text, &mut share.phrases);
         mir::Writer::new(out, phrases, &module, id, machine, description, adapter)
@@ -108,6 +119,18 @@ fn write_on_threads<T: Target>(
         std::mem::forget((module, shares));
     }
     Ok(out)
+}
+
+/// Whether llc can finish a function that records have lowered. It would lay out the frame another way.
+fn is_for_llc(function: &MachineFunction, adapter: &dyn MirAdapter) -> bool {
+    let frame = &function.frame;
+    let has_mask = |it: &MachineInst| {
+        it.operands(function).iter().any(|it| matches!(it, Operand::RegisterMask(_)))
+    };
+    function.blocks().iter().all(|block| block.jump_table.is_none())
+        && frame.saved_argument_bytes == 0
+        && (!adapter.names().register_masks.is_empty()
+            || !frame.is_dynamic && !function.instructions().any(has_mask))
 }
 
 /// MIR finds a function by its name. One with none gets a symbol as LLVM would give it, and so do the other

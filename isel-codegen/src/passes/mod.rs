@@ -2,14 +2,17 @@
 
 use crate::inspect::{self, Source};
 use crate::legalize::{Legalizer, Outcome, legalize_types};
+use crate::native::{Library, stack};
 use crate::{
     Context, Target,
     combine::{combine, early, find_half, fold_constants},
 };
+use isel_runtime::isa::Machine;
 use isel_runtime::{
     Callbacks, Dag, Matcher, Opcode, PatternId, Phase, Refusal, Results, RewriteError, Rewriter,
     Value, ValueType,
 };
+use std::sync::Arc;
 
 mod generic;
 #[cfg(test)]
@@ -40,6 +43,7 @@ struct Rules {
     generic: Matcher<'static>,
     /// What the predicates of `generic` were resolved for.
     integers: generic::Integers,
+    library: Option<Library>,
     inspector: Option<inspect::Shared>,
 }
 
@@ -166,6 +170,11 @@ impl Rules {
         if let Some(rule) = replace(dag, node, constant, "a built-in simplification") {
             return Ok(Some(rule));
         }
+        if let Some(library) = &self.library
+            && let call @ Some(_) = library.call(dag, node)?
+        {
+            return Ok(replace(dag, node, call, "a library call"));
+        }
         let mut outcome = legalize_types(dag, target, node);
         if matches!(outcome, Outcome::LegalTypes) {
             if dag.opcode(node) == Opcode::EXTRACT_ELEMENT
@@ -236,13 +245,20 @@ impl Passes {
         generic.resolve_predicates(&generic::Bound(integers));
         let target = Matcher::new(target.tables());
         Self {
-            rules: Rules { target, generic, integers, inspector: None },
+            rules: Rules { target, generic, integers, library: None, inspector: None },
             rewriter: Rewriter::default(),
         }
     }
 
     pub fn inspected_by(mut self, inspector: Option<inspect::Shared>) -> Self {
         self.rules.inspector = inspector;
+        self
+    }
+
+    /// Has the machine's library compute the operations that it lists.
+    pub fn calling(mut self, machine: Option<Arc<Machine>>) -> Self {
+        let description = &self.rules.target.tables().description;
+        self.rules.library = machine.map(|machine| Library::new(machine, description));
         self
     }
 
@@ -270,6 +286,7 @@ impl Passes {
         if std::mem::replace(&mut self.rules.integers, integers) != integers {
             self.rules.generic.resolve_predicates(&generic::Bound(integers));
         }
+        self.rules.library.iter_mut().for_each(|library| library.resolve_predicates(target));
     }
 
     fn run(
@@ -303,7 +320,8 @@ impl Passes {
         context: &mut Context<'_>,
         target: &mut impl Target,
     ) -> Result<(), Failure> {
-        let Context { module, global, function, uses, dag, machine, chain, warnings } = context;
+        let Context { module, global, function, uses, dag, machine, chain, warnings, native } =
+            context;
         self.run(dag, |rules, dag, node| {
             if let Some(rule) = rules.simplify(dag, target, node)? {
                 return Ok(Some(rule));
@@ -316,13 +334,17 @@ impl Passes {
                 dag,
                 machine,
                 chain: *chain,
+                native: *native,
                 warnings,
             };
             let lowered = target.lower(context, node)?;
-            match replace(dag, node, lowered, "the target's lowering") {
-                None => rules.of_target(Phase::LOWER, dag, target, node),
-                applied => Ok(applied),
-            }
+            let applied = match replace(dag, node, lowered, "the target's lowering") {
+                None => rules.of_target(Phase::LOWER, dag, target, node)?,
+                applied => applied,
+            };
+            let Some(native) = native.filter(|_| applied.is_none()) else { return Ok(applied) };
+            let lowered = stack::lower(native, &machine.frame, dag, node);
+            Ok(replace(dag, node, lowered, "the machine's stack"))
         })
     }
 

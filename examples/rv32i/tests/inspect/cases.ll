@@ -6,7 +6,7 @@ define i32 @rewritten(i32 %a, i32 %b) {
 
 define i32 @refused(ptr %p) {
   %x = load i32, ptr %p
-  %z = load i32, ptr @global
+  %z = atomicrmw add ptr @global, i32 1 monotonic
   br label %next
 next:
   %product = mul i32 %x, %z

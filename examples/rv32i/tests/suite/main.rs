@@ -1,7 +1,8 @@
 //! Holds the tutorial to this crate, runs the code that it selects, and tries its commands.
 
 mod inspect;
-mod machine;
+mod programs;
+mod tools;
 mod tutorial;
 mod values;
 
@@ -18,9 +19,9 @@ fn run(folder: &Path, program: &str, arguments: &str) -> Result<(bool, String), 
     Ok((output.status.success(), String::from_utf8([output.stdout, output.stderr].concat())?))
 }
 
-/// Without the tool the test is ignored, except in CI, where it fails.
-fn with(tool: &str, trial: Trial) -> Trial {
-    let is_missing = Command::new(tool).arg("--version").output().is_err();
+/// Without the tools the test is ignored, except in CI, where it fails.
+fn with(tools: &[&str], trial: Trial) -> Trial {
+    let is_missing = tools.iter().any(|tool| Command::new(tool).arg("--version").output().is_err());
     trial.with_ignored_flag(is_missing && std::env::var_os("CI").is_none())
 }
 
@@ -30,18 +31,28 @@ fn main() {
             Trial::test(stringify!($test), $test)
         };
     }
+    let all_tools = [&tools::TOOLS[..], &["llc-19", "llvm-mc-19", "llvm-objcopy-19"]].concat();
     let mut trials = vec![
+        with(&tools::TOOLS, trial!(programs::branches_reach_far)),
+        with(&tools::TOOLS, trial!(programs::calls_cross_to_clang_and_back)),
+        with(&all_tools, trial!(programs::unusual_calls_cross_to_llc_and_back)),
         trial!(tutorial::its_steps_make_this_crate),
-        with("llc-19", trial!(tutorial::its_output_is_real)),
-        with("llc-19", trial!(values::the_code_computes)),
+        trial!(tutorial::its_excerpts_are_real),
+        with(&tools::TOOLS, trial!(tutorial::its_output_is_real)),
+        with(&tools::TOOLS, trial!(values::the_code_computes)),
         trial!(values::every_pattern_is_tried),
-        trial!(values::the_rest_is_refused),
         trial!(inspect::coverage_can_pass_over_failures),
         trial!(inspect::coverage_counts_generic_rewrites),
-        with("dot", trial!(inspect::names_stay_text_in_pictures)),
+        with(&["dot"], trial!(inspect::names_stay_text_in_pictures)),
         trial!(inspect::pictures_say_that_they_need_graphviz),
     ];
-    for name in ["explain.txt", "coverage.txt", "graph.txt"] {
+    for name in ["switches.c", "pointers.c", "frames.c", "convention.c"] {
+        trials.push(with(
+            &all_tools,
+            Trial::test(format!("programs/{name}"), move || programs::runs_as_on_the_host(name)),
+        ));
+    }
+    for name in ["explain.txt", "coverage.txt", "graph.txt", "compile.txt"] {
         trials.push(Trial::test(format!("inspect/{name}"), move || inspect::transcript(name)));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

@@ -36,7 +36,7 @@ pub fn its_steps_make_this_crate() -> Result<(), Failed> {
     }
     // Here the workspace has the profile.
     files.remove("Cargo.toml");
-    assert_eq!(files.len(), 7, "{:?}", files.keys());
+    assert_eq!(files.len(), 8, "{:?}", files.keys());
     for (name, text) in files {
         let ours = snapbox::Data::read_from(&Path::new(ROOT).join(name), None);
         snapbox::Assert::new().try_eq(None, text.into(), ours.raw())?;
@@ -44,9 +44,21 @@ pub fn its_steps_make_this_crate() -> Result<(), Failed> {
     Ok(())
 }
 
+/// What it quotes of another example is there.
+pub fn its_excerpts_are_real() -> Result<(), Failed> {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let whole = words(&std::fs::read_to_string(Path::new(ROOT).join("../jit/x86.td"))?);
+    let excerpts: Vec<_> = blocks()?.into_iter().filter(|it| it[0].ends_with("x86.td):")).collect();
+    assert!(!excerpts.is_empty());
+    for piece in excerpts.iter().flat_map(|it| it[2].split("\n\n")) {
+        assert!(whole.contains(&words(piece)), "{piece}");
+    }
+    Ok(())
+}
+
 pub fn its_output_is_real() -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
-    for name in ["first.ll", "sum.ll", "square.ll"] {
+    for name in ["first.ll", "sum.ll", "square.ll", "hello.ll"] {
         std::fs::copy(Path::new(ROOT).join(name), folder.path().join(name))?;
     }
     let sessions = blocks()?.into_iter().filter(|block| block[1] == "console");

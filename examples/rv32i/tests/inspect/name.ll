@@ -1,0 +1,1 @@
+@"a\0A.byte 1" = global i32 0

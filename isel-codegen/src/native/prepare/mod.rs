@@ -1,0 +1,76 @@
+//! The passes over the IR that native code needs before selection.
+
+mod aligned;
+mod memory;
+mod queries;
+mod supported;
+mod switches;
+mod variadic;
+
+use super::no_machine;
+use crate::ir::{Body, Instruction, Module, TypeId, ValueId};
+use crate::{Error, IrPass, Target};
+use isel_runtime::isa::Machine;
+
+/// The default [`Target::preparation`] of a target that has a `Machine`.
+pub fn preparation<T: Target>() -> Vec<IrPass<T>> {
+    vec![
+        IrPass {
+            name: "supported",
+            run: |target, module| supported::run(&machine(target)?, module),
+        },
+        IrPass {
+            name: "queries",
+            run: |_, module| {
+                queries::run(module);
+                Ok(())
+            },
+        },
+        IrPass {
+            name: "memory-calls",
+            run: |target, module| memory::run(&machine(target)?, module),
+        },
+        IrPass { name: "variadic", run: |target, module| variadic::run(&machine(target)?, module) },
+        IrPass {
+            name: "aligned-allocas",
+            run: |target, module| aligned::run(&machine(target)?, module),
+        },
+        IrPass {
+            name: "switches",
+            run: |target, module| {
+                let has_tables = target.tables().selects(machine(target)?.indirect_jump);
+                switches::run(module, has_tables);
+                Ok(())
+            },
+        },
+    ]
+}
+
+fn machine(target: &impl Target) -> Result<Machine, Error> {
+    target.tables().isa.machine().ok_or_else(no_machine)
+}
+
+/// The integer type that is as wide as an address.
+fn address_sized(module: &mut Module) -> TypeId {
+    module.types.int(module.types.layout().pointer_bits(0))
+}
+
+/// Runs `edit` on each function that has instructions which are `wanted`, and gives it those.
+fn edit_each(
+    module: &mut Module,
+    wanted: impl Fn(&Module, &Body, &Instruction) -> bool,
+    mut edit: impl FnMut(&mut Module, &mut Body, Vec<ValueId>),
+) {
+    for id in module.definitions() {
+        module.edit_body(id, |module, body| {
+            let found: Vec<_> = body
+                .all_instructions()
+                .filter(|it| wanted(module, body, it))
+                .map(|it| it.id)
+                .collect();
+            if !found.is_empty() {
+                edit(module, body, found);
+            }
+        });
+    }
+}

@@ -1,0 +1,187 @@
+//! Gives each global of a module its symbol and its section.
+
+use super::data;
+use crate::build::symbol_name;
+use crate::ir::{Constant, Global, GlobalId, GlobalKind, Linkage, Module, Operand, Visibility};
+use crate::{Error, ErrorKind, base_and_offset};
+use isel_machine::{Binding, Code, Contents, Definition, Object, Section, SectionKind, Symbol};
+use isel_runtime::isa::Machine;
+use isel_runtime::{Dag, Opcode, Value};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+/// The priority of a constructor that states none.
+const LAST_PRIORITY: u64 = 65535;
+
+/// For a `ComplexPattern`: the `tglobaladdr` of a global's address, or of that plus a constant.
+pub fn symbol_operand(dag: &mut Dag, address: Value) -> Option<Value> {
+    let (base, offset) = base_and_offset(dag, address).unwrap_or((address, 0));
+    let mut symbol = dag.as_symbol(base).filter(|_| dag.opcode(base) == Opcode::GLOBAL_ADDRESS)?;
+    symbol.offset = symbol.offset.checked_add(offset.try_into().ok()?)?;
+    Some(dag.symbol(Opcode::TARGET_GLOBAL_ADDRESS, dag.ty(address), symbol))
+}
+
+/// A global's name in an object. A first byte 1 only tells LLVM not to change the rest.
+pub(crate) fn linker_name(module: &Module, id: GlobalId) -> Arc<str> {
+    let name = symbol_name(module, id);
+    name.strip_prefix('\u{1}').map(Arc::from).unwrap_or(name)
+}
+
+/// `codes` has each function's code, by its id.
+pub(super) fn object(
+    module: &Module,
+    machine: &Machine,
+    mut codes: Vec<Option<Code>>,
+) -> Result<Object, Error> {
+    let mut object = Object::new(machine, module.types.layout().pointer_bits(0) / 8);
+    let mut errors = Vec::new();
+    for (id, global) in module.globals().filter(|it| it.1.as_intrinsic().is_none()) {
+        if let Err(cause) = add(&mut object, module, id, codes[id.index()].take()) {
+            let message = format!("cannot compile `@{}`: {cause}", global.name);
+            errors.push(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
+        }
+    }
+    Error::all(errors)?;
+    // Two globals can have one symbol, of which only one may define it.
+    let is_defined = |it: &&Symbol| !matches!(it.definition, Definition::External);
+    let mut known: FxHashSet<_> =
+        object.symbols.iter().filter(is_defined).map(|it| it.name.clone()).collect();
+    object.symbols.retain(|it| is_defined(&it) || known.insert(it.name.clone()));
+    Ok(object)
+}
+
+fn add(
+    object: &mut Object,
+    module: &Module,
+    id: GlobalId,
+    code: Option<Code>,
+) -> Result<(), String> {
+    let global = module.global(id);
+    let mut symbol = Symbol {
+        name: linker_name(module, id),
+        binding: match global.linkage {
+            Linkage::Private | Linkage::Internal => Binding::Local,
+            Linkage::External
+            | Linkage::AvailableExternally
+            | Linkage::Common
+            | Linkage::Appending => Binding::Global,
+            _ => Binding::Weak,
+        },
+        visibility: match global.visibility {
+            Visibility::Default => isel_machine::Visibility::Default,
+            Visibility::Hidden => isel_machine::Visibility::Hidden,
+            Visibility::Protected => isel_machine::Visibility::Protected,
+        },
+        is_function: global.as_function().is_some(),
+        definition: Definition::External,
+    };
+    if let Some(code) = code {
+        let section = section(global, Section::of(SectionKind::Code));
+        return object
+            .add_function(symbol, section, global.align.unwrap_or(1), code)
+            .map_err(|it| it.cause);
+    }
+    match global.kind {
+        GlobalKind::Variable { initializer: Some(list), .. }
+            if global.linkage == Linkage::Appending =>
+        {
+            return special_list(object, module, &symbol.name, list);
+        }
+        GlobalKind::Variable { ty, constant, initializer: Some(value) }
+            if global.linkage != Linkage::AvailableExternally =>
+        {
+            let (align, contents) = (
+                global.align.unwrap_or(module.types.align(ty)),
+                data::contents(object, module, value)?,
+            );
+            symbol.definition = match global.linkage {
+                Linkage::Common => Definition::Common { size: contents.size(), align },
+                _ => Definition::Contents {
+                    section: data_section(global, constant, &contents)?,
+                    align,
+                    contents,
+                },
+            };
+        }
+        GlobalKind::Alias { target, .. } => {
+            let (target, offset) = data::aliased(module, target)?;
+            symbol.is_function = module.global(target).as_function().is_some();
+            symbol.definition = Definition::Alias { target: linker_name(module, target), offset };
+        }
+        _ => {}
+    }
+    object.symbols.push(symbol);
+    Ok(())
+}
+
+fn section(global: &Global, usual: Section) -> Section {
+    let own = global.properties.as_ref().and_then(|it| it.section.as_deref());
+    own.filter(|it| !it.is_empty())
+        .map_or(usual.clone(), |name| Section { name: name.into(), ..usual })
+}
+
+fn data_section(
+    global: &Global,
+    is_constant: bool,
+    contents: &Contents,
+) -> Result<Section, String> {
+    let usual = match (is_constant, contents.relocations.is_empty()) {
+        (true, true) => Section::of(SectionKind::ReadOnly),
+        (true, false) => Section::relocated_constants(),
+        (false, _) if contents.bytes.is_empty() => Section::of(SectionKind::Zeros),
+        (false, _) => Section::of(SectionKind::Data),
+    };
+    // ELF gives some names their types.
+    let mut own = section(global, usual);
+    let is_in = |family: &str| {
+        own.name.strip_prefix(family).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+    };
+    own.kind = match own.kind {
+        _ if is_in(".init_array") => SectionKind::Constructors,
+        _ if is_in(".fini_array") => SectionKind::Destructors,
+        _ if is_in(".bss") && !contents.bytes.is_empty() => {
+            return Err(format!("`{}` holds only zeros", own.name));
+        }
+        _ if is_in(".bss") => SectionKind::Zeros,
+        SectionKind::Zeros => SectionKind::Data,
+        kind => kind,
+    };
+    Ok(own)
+}
+
+/// One of the arrays by which a module speaks to LLVM.
+fn special_list(
+    object: &mut Object,
+    module: &Module,
+    name: &str,
+    list: Operand,
+) -> Result<(), String> {
+    let kind = match name {
+        "llvm.used" | "llvm.compiler.used" | "llvm.global.annotations" => return Ok(()),
+        "llvm.global_ctors" => SectionKind::Constructors,
+        "llvm.global_dtors" => SectionKind::Destructors,
+        _ => return Err("an `appending` variable is not supported".into()),
+    };
+    let members = |operand| match module.constant_of(operand) {
+        Some(Constant::Members(members)) => &members[..],
+        _ => &[],
+    };
+    for (number, &entry) in members(list).iter().enumerate() {
+        let &[priority, function, ..] = members(entry) else { continue };
+        let mut section = Section::of(kind);
+        // A linker sorts these sections by their numbers.
+        if let Some(priority) = priority.bits().filter(|&it| it != LAST_PRIORITY) {
+            section.name = format!("{}.{priority:05}", section.name).into();
+        }
+        let (align, contents) =
+            (module.types.align(function.ty), data::contents(object, module, function)?);
+        object.symbols.push(Symbol {
+            name: format!(".L{name}.{number}").into(),
+            binding: Binding::Local,
+            visibility: isel_machine::Visibility::Default,
+            is_function: false,
+            definition: Definition::Contents { section, align, contents },
+        });
+    }
+    Ok(())
+}
