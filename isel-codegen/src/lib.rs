@@ -27,6 +27,7 @@ pub mod native;
 mod nodes;
 mod passes;
 mod pointer;
+pub mod prepare;
 mod schedule;
 mod target;
 

@@ -219,6 +219,11 @@ impl Flow {
         }
     }
 
+    /// The last other block that dominates a reachable one. The entry block gives itself.
+    pub fn immediate_dominator(&self, block: BlockId) -> BlockId {
+        self.node(block).dominator
+    }
+
     /// The source of each edge into a block, unreachable ones too.
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         &self.node(block).predecessors

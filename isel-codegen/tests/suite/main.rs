@@ -1,6 +1,9 @@
 //! The IR and the session, as a compiler with its own IR uses them.
 
 mod editing;
+mod interpreter;
+mod preparation;
+mod random;
 mod session;
 mod text;
 mod uniformity;

@@ -3,74 +3,11 @@
 //! Two lanes run an instruction together if they are in the same turn of every loop around it. A value
 //! that is said to be uniform must then be the same in both, unless one has `undef`.
 
+use crate::random::{self, Mix};
 use fastrand::Rng;
 use isel_codegen::analysis::{Divergence, Flow, Uniformity, Uses};
-use isel_codegen::ir::{BlockId, Body, Builder, DataLayout, Module, Op, Operand, TypeId, ValueId};
-use isel_runtime::CondCode;
+use isel_codegen::ir::{Body, Op, Operand, ValueId};
 use std::collections::HashMap;
-
-/// Blocks in a row, each of which goes on to a later one and may also branch to any but the first.
-fn random_flow(builder: &mut Builder<'_>, rng: &mut Rng) {
-    let mut blocks = vec![builder.current_block()];
-    blocks.extend((0..rng.usize(2..9)).map(|_| builder.new_block()));
-    for (index, &block) in blocks.iter().enumerate() {
-        builder.switch_to(block);
-        let Some(&next) = blocks.get(index + 1) else { return builder.ret(None) };
-        let later = blocks[rng.usize(index + 1..blocks.len())];
-        match rng.u8(..5) {
-            0 => builder.jump(next),
-            1 => builder.jump(later),
-            2 => builder.branch(
-                Operand::poison(TypeId::I1),
-                next,
-                blocks[rng.usize(1..=index.max(1))],
-            ),
-            _ => builder.branch(Operand::poison(TypeId::I1), next, later),
-        }
-    }
-}
-
-/// Gives each block `phi`s, arithmetic and a condition. The first argument is the lane's number.
-fn fill(builder: &mut Builder<'_>, rng: &mut Rng) {
-    let flow = Flow::new(builder.body);
-    let (mut values, mut phis) = (Vec::<(BlockId, Operand)>::new(), Vec::new());
-    let (lane, shared) = (builder.argument(0), builder.argument(1));
-    let pick = |values: &[(BlockId, Operand)], block, rng: &mut Rng| {
-        let available: Vec<_> = values.iter().filter(|it| flow.dominates(it.0, block)).collect();
-        match rng.u8(..12) {
-            0 => lane,
-            1 => shared,
-            2 | 3 => Operand::from_bits(TypeId::I32, rng.u64(..8)),
-            _ => rng.choice(available).map_or(shared, |it| it.1),
-        }
-    };
-    for &block in &flow.order {
-        let terminator = builder.body.terminator(block).id;
-        builder.move_before(terminator);
-        for _ in 0..if block == builder.body.entry() { 0 } else { 2 } {
-            phis.push((block, builder.phi(TypeId::I32)));
-            values.extend(phis.last());
-        }
-        for _ in 0..2 {
-            let [a, b] = [(); 2].map(|()| pick(&values, block, rng));
-            values.push((block, builder.binary([Op::Add, Op::Xor][rng.usize(..2)], a, b)));
-        }
-        if builder.body.operands(&builder.body[terminator]).len() == 3 {
-            let [a, b] = [(); 2].map(|()| pick(&values, block, rng));
-            builder.body.operands_mut(terminator)[0] = builder.compare(CondCode::ULT, a, b);
-        }
-    }
-    for (block, phi) in phis {
-        for from in builder.body.blocks().collect::<Vec<_>>() {
-            let is_undefined = !flow.is_reachable(from) || rng.u8(..4) == 0;
-            let value =
-                if is_undefined { Operand::poison(TypeId::I32) } else { pick(&values, from, rng) };
-            for _ in 0..builder.body.successors(from).filter(|&it| it == block).count() {
-                builder.add_incoming(phi, value, from);
-            }
-        }
-    }
-}
 
 /// Runs one lane for a while, on numbers of three bits. `None` is `undef`.
 fn run(
@@ -125,13 +62,8 @@ fn run(
 fn lanes_agree_on_what_is_uniform() {
     let mut compared = 0;
     for seed in 0..3000 {
-        let (mut rng, mut module) = (Rng::with_seed(seed), Module::new(DataLayout::default()));
-        let id = module.add_function("f", TypeId::VOID, &[TypeId::I32; 2]);
-        module.build(id, |builder| {
-            random_flow(builder, &mut rng);
-            fill(builder, &mut rng);
-        });
-        module.verify().unwrap();
+        let mut rng = Rng::with_seed(seed);
+        let (module, id) = random::function(&mut rng, Mix { undefined: 25, ..Mix::default() });
         let body = &module.global(id).as_function().unwrap().body;
         let (flow, shared) = (Flow::new(body), rng.u64(..8));
         if flow.irreducible {

@@ -2,8 +2,10 @@
 
 mod atomics;
 pub(super) mod code_object;
+mod control_flow;
 mod fences;
 mod lane_loop;
+mod masks;
 mod relocations;
 mod scalar_offsets;
 pub(super) mod stack;
@@ -24,6 +26,7 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
         IrPass { name: "uncalled", run: uncalled::run },
         IrPass { name: "relocations", run: relocations::run },
         IrPass { name: "stack", run: stack::run },
+        IrPass { name: "control-flow", run: control_flow::run },
         IrPass { name: "atomics", run: atomics::run },
         IrPass { name: "fences", run: fences::run },
         IrPass { name: "scalar-offsets", run: scalar_offsets::run },

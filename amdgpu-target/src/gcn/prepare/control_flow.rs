@@ -1,0 +1,137 @@
+//! Brings control flow into the form that selection takes: no `switch`, and intrinsics that say where
+//! lanes part and meet. A function that has those intrinsics already is left as it is.
+
+use super::masks::Masks;
+use crate::gcn::{Bound, Gcn, TABLES, mask_use};
+use isel_codegen::analysis::{Flow, Uniformity, Uses};
+use isel_codegen::ir::{
+    BlockId, Body, Builder, GlobalId, Instruction, Module, Op, Operand, TypeId, ValueId,
+};
+use isel_codegen::prepare::{Construct, lower_switches, make_reducible, structurize};
+use isel_codegen::{Error, Intrinsics};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const UNIFORM: &str = "amdgpu.uniform";
+
+pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+    let mut functions = module.definitions();
+    functions.retain(|&id| {
+        let body = body_of(module, id);
+        body.blocks().any(|block| is_undecided(module, body, body.terminator(block)))
+    });
+    if functions.is_empty() {
+        return Ok(());
+    }
+    // Annotation declares more intrinsics, but no function that is yet to be analysed calls them.
+    let intrinsics = Intrinsics::new(module, &TABLES.description);
+    for id in functions {
+        module.edit_body(id, |module, body| lower_switches(module, body, TypeId::I32, false));
+        let body = body_of(module, id);
+        let uses_mask = |it| intrinsics.target_opcode(body, it).and_then(mask_use).is_some();
+        if body.all_instructions().any(uses_mask) {
+            continue;
+        }
+        let (mut divergent, is_irreducible) = divergent_branches(target, module, &intrinsics, id);
+        if divergent.is_empty() {
+            continue;
+        }
+        if is_irreducible {
+            module.edit_body(id, make_reducible);
+            (divergent, _) = divergent_branches(target, module, &intrinsics, id);
+        }
+        let function = module.global(id).as_definition().expect("it has blocks");
+        // Selection reports the attribute that is wrong.
+        let Ok(subtarget) = target.0.subtarget_of(function) else { continue };
+        let (result, masks) = (function.result, Masks::of(&subtarget));
+        module.edit_body(id, |module, body| {
+            let constructs = structurize(module, body, result, &|it| divergent.contains(&it));
+            annotate(module, body, masks, &constructs);
+        });
+    }
+    Ok(())
+}
+
+fn body_of(module: &Module, id: GlobalId) -> &Body {
+    &module.global(id).as_definition().expect("it is a definition").body
+}
+
+/// Whether a terminator chooses a way, and nothing says yet whether lanes agree on it.
+fn is_undecided(module: &Module, body: &Body, end: &Instruction) -> bool {
+    let is_marked = || module.attached(end.attachments, UNIFORM).is_some();
+    end.op == Op::Switch || end.op == Op::Branch && body.operands(end).len() == 3 && !is_marked()
+}
+
+/// The branches on which lanes can disagree, and whether the flow is irreducible.
+fn divergent_branches(
+    target: &Bound<Gcn>,
+    module: &Module,
+    intrinsics: &Intrinsics,
+    id: GlobalId,
+) -> (FxHashSet<ValueId>, bool) {
+    let function = module.global(id).as_definition().expect("it has blocks");
+    let body = &function.body;
+    let (flow, uses) = (Flow::new(body), Uses::new(body));
+    let uniformity = Uniformity::for_target(target, module, intrinsics, function, &flow, &uses)
+        .expect("the target has lanes");
+    let ends = flow.order.iter().map(|&block| body.terminator(block));
+    let divergent =
+        ends.filter(|it| uniformity.is_divergent(it.id) && is_undecided(module, body, it));
+    (divergent.map(|it| it.id).collect(), flow.irreducible)
+}
+
+fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Construct]) {
+    let flow = Flow::new(body);
+    // The lanes to turn on again at each block where lanes meet.
+    let mut waiting = FxHashMap::<BlockId, Operand>::default();
+    let mut annotated = FxHashSet::default();
+    for &construct in constructs {
+        let (Construct::If { branch: block, .. } | Construct::Loop { latch: block, .. }) =
+            construct;
+        let end = body.terminator(block).id;
+        let condition = body.operands(&body[end])[0];
+        let mut builder = Builder::before(module, body, end);
+        let test = match construct {
+            Construct::If { join, is_else, .. } => {
+                let (test, others) = match waiting.remove(&block) {
+                    Some(skipped) if is_else => masks.switch_sides(&mut builder, skipped),
+                    earlier => {
+                        waiting.extend(earlier.map(|it| (block, it)));
+                        masks.part(&mut builder, condition)
+                    }
+                };
+                waiting.insert(join, others);
+                test
+            }
+            Construct::Loop { header, latch, exit } => {
+                let first =
+                    builder.body.instructions(header).next().expect("a block has an end").id;
+                builder.move_before(first);
+                let left_before = builder.phi(masks.ty);
+                builder.move_before(end);
+                let (all_done, left) = masks.leave_loop(&mut builder, condition, left_before);
+                for &from in flow.predecessors(header) {
+                    let lanes = if from == latch { left } else { Operand::from_bits(masks.ty, 0) };
+                    builder.add_incoming(left_before, lanes, from);
+                }
+                waiting.insert(exit, left);
+                all_done
+            }
+        };
+        body.operands_mut(end)[0] = test;
+        annotated.insert(end);
+    }
+    let empty = module.tuple(&[]);
+    for &block in &flow.order {
+        if let Some(&lanes) = waiting.get(&block) {
+            let first = body.instructions(block).find(|it| it.op != Op::Phi);
+            let first = first.expect("a block has an end").id;
+            masks.meet(&mut Builder::before(module, body, first), lanes);
+        }
+        // The `phi`s of the new blocks can hide from a later analysis that lanes agree on a branch.
+        let end = body.terminator(block);
+        if !annotated.contains(&end.id) && is_undecided(module, body, end) {
+            let end = end.id;
+            module.attach(&mut body[end].attachments, UNIFORM, empty);
+        }
+    }
+}
