@@ -57,7 +57,7 @@ impl SharedMemory {
 }
 
 /// The address that preparation has given a variable in shared memory.
-fn fixed_address(module: &Module, global: &Global) -> Option<u64> {
+pub(super) fn fixed_address(module: &Module, global: &Global) -> Option<u64> {
     let [low, high] = module.attached(global.attachments, "absolute_symbol")? else { return None };
     low.as_int().filter(|&offset| high.as_int() == offset.checked_add(1))
 }

@@ -122,7 +122,7 @@ impl Target for Bound<Gcn> {
         let marked = |name| context.module.attached(branch.instruction.attachments, name).is_some();
         if branch.divergent && !marked("amdgpu.uniform") && !marked("structurizecfg.uniform") {
             return Err(Refusal::new(
-                "lanes can disagree on this branch, and llc's preparation has not annotated it",
+                "lanes can disagree on this branch, but only the function's other branches are annotated",
             ));
         }
         let operands = [branch.condition, context.dag.block(branch.taken)];

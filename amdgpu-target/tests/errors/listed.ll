@@ -1,19 +1,12 @@
-; LISTED: a branch on which lanes can disagree that llc has not annotated
+; LISTED: a branch on which lanes can disagree that is not annotated, in a function where others are
 ; CPUS: gfx900
-define void @f(i1 %c, ptr addrspace(1) %p) {
+define void @f(i1 %c, i64 inreg %lanes, ptr addrspace(1) %p) {
+  call void @llvm.amdgcn.end.cf.i64(i64 %lanes)
   br i1 %c, label %a, label %b
 a:
   store i32 0, ptr addrspace(1) %p
   br label %b
 b:
-  ret void
-}
-; -----
-; LISTED: a `switch` that llc has not lowered
-; CPUS: gfx900
-define void @f(i32 inreg %x) {
-  switch i32 %x, label %a [i32 1, label %a]
-a:
   ret void
 }
 ; -----
@@ -126,14 +119,6 @@ define void @f(fp128 %x, ptr addrspace(1) %out) {
 define void @f(ppc_fp128 %x, ptr addrspace(1) %out) {
   %v = fneg ppc_fp128 %x
   store ppc_fp128 %v, ptr addrspace(1) %out
-  ret void
-}
-; -----
-; LISTED: a division of more than 64 bits that llc has not expanded, unless by a power of two or for a remainder by a constant below 65,536
-; CPUS: gfx900
-define void @f(i128 %x, i128 %y, ptr addrspace(1) %out) {
-  %v = udiv i128 %x, %y
-  store i128 %v, ptr addrspace(1) %out
   ret void
 }
 ; -----

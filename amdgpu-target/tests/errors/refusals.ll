@@ -1,20 +1,24 @@
 ; CPUS: gfx900
-define i32 @f(i32 %a, float %x) {
-entry:
-  %c = icmp eq i32 %a, 0
+declare void @g(i1)
+define void @f(i1 %c) {
   br i1 %c, label %then, label %end
 then:
-  br label %end
+  musttail call void @g(i1 %c)
+  ret void
 end:
-  ret i32 %a
+  ret void
 }
 ; -----
-; CPUS: gfx900
-define i32 @f(i32 %a, float %x) {
-entry:
-  switch i32 %a, label %end [ i32 0, label %end ]
+; CPUS: gfx1100
+declare amdgpu_cs_chain void @g(i32 inreg, i32)
+define amdgpu_cs void @f(i32 %x) {
+  %c = icmp eq i32 %x, 0
+  br i1 %c, label %then, label %end
+then:
+  call void (ptr, i32, i32, i32, i32, ...) @llvm.amdgcn.cs.chain(ptr @g, i32 -1, i32 inreg 0, i32 %x, i32 0)
+  unreachable
 end:
-  ret i32 %a
+  ret void
 }
 ; -----
 ; CPUS: gfx900

@@ -1,4 +1,5 @@
-//! Makes random functions of a lane's number and of a number that all lanes share.
+//! Makes random functions of a lane's number and of a number that all lanes share. Numbers have three
+//! bits, so that loops end and cases match.
 
 use fastrand::Rng;
 use isel_codegen::analysis::Flow;
@@ -17,7 +18,8 @@ pub struct Mix {
 
 pub fn function(rng: &mut Rng, mix: Mix) -> (Module, GlobalId) {
     let mut module = Module::new(DataLayout::default());
-    let id = module.add_function("f", TypeId::I32, &[TypeId::I32; 2]);
+    let number = module.types.int(3);
+    let id = module.add_function("f", number, &[number; 2]);
     module.build(id, |builder| {
         flow(builder, rng, mix);
         fill(builder, rng, mix);
@@ -28,22 +30,22 @@ pub fn function(rng: &mut Rng, mix: Mix) -> (Module, GlobalId) {
 
 /// Blocks in a row, each of which goes on to a later one and may also branch to any but the first.
 fn flow(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
-    let mut blocks = vec![builder.current_block()];
+    let (number, mut blocks) = (builder.argument(0).ty, vec![builder.current_block()]);
     blocks.extend((0..rng.usize(2..12)).map(|_| builder.new_block()));
-    let (test, number) = (Operand::poison(TypeId::I1), Operand::poison(TypeId::I32));
+    let (test, any) = (Operand::poison(TypeId::I1), Operand::poison(number));
     for (index, &block) in blocks.iter().enumerate() {
         builder.switch_to(block);
-        let Some(&next) = blocks.get(index + 1) else { return builder.ret(Some(number)) };
+        let Some(&next) = blocks.get(index + 1) else { return builder.ret(Some(any)) };
         let later = blocks[rng.usize(index + 1..blocks.len())];
         let earlier = blocks[rng.usize(1..=index.max(1))];
         match rng.u8(..7) {
-            _ if rng.u8(..100) < mix.returns => builder.ret(Some(number)),
+            _ if rng.u8(..100) < mix.returns => builder.ret(Some(any)),
             _ if rng.u8(..100) < mix.switches => {
                 let case = |case| {
                     let target = blocks[rng.usize(1..blocks.len())];
-                    rng.bool().then_some((Operand::from_bits(TypeId::I32, case), target))
+                    rng.bool().then_some((Operand::from_bits(number, case), target))
                 };
-                builder.switch(number, next, &(0..8).filter_map(case).collect::<Vec<_>>());
+                builder.switch(any, next, &(0..8).filter_map(case).collect::<Vec<_>>());
             }
             0 => builder.jump(next),
             1 => builder.jump(later),
@@ -57,7 +59,7 @@ fn flow(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
 
 /// Gives each block `phi`s, arithmetic and a condition.
 fn fill(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
-    let flow = Flow::new(builder.body);
+    let (number, flow) = (builder.argument(0).ty, Flow::new(builder.body));
     let (mut values, mut phis) = (Vec::<(BlockId, Operand)>::new(), Vec::new());
     let (lane, shared) = (builder.argument(0), builder.argument(1));
     let pick = |values: &[(BlockId, Operand)], block, rng: &mut Rng| {
@@ -65,7 +67,7 @@ fn fill(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
         match rng.u8(..12) {
             0 => lane,
             1 => shared,
-            2 | 3 => Operand::from_bits(TypeId::I32, rng.u64(..8)),
+            2 | 3 => Operand::from_bits(number, rng.u64(..8)),
             _ => rng.choice(available).map_or(shared, |it| it.1),
         }
     };
@@ -73,7 +75,7 @@ fn fill(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
         let terminator = builder.body.terminator(block).id;
         builder.move_before(terminator);
         for _ in 0..if block == builder.body.entry() { 0 } else { 2 } {
-            phis.push((block, builder.phi(TypeId::I32)));
+            phis.push((block, builder.phi(number)));
             values.extend(phis.last());
         }
         for _ in 0..2 {
@@ -84,7 +86,7 @@ fn fill(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
         builder.body.operands_mut(terminator)[0] =
             match builder.body.operands(&builder.body[terminator])[0].ty {
                 TypeId::I1 => builder.compare(CondCode::ULT, a, b),
-                TypeId::I32 => a,
+                ty if ty == number => a,
                 _ => continue,
             };
     }
@@ -92,7 +94,7 @@ fn fill(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
         for from in builder.body.blocks().collect::<Vec<_>>() {
             let is_undefined = !flow.is_reachable(from) || rng.u8(..100) < mix.undefined;
             let value =
-                if is_undefined { Operand::poison(TypeId::I32) } else { pick(&values, from, rng) };
+                if is_undefined { Operand::poison(number) } else { pick(&values, from, rng) };
             for _ in 0..builder.body.successors(from).filter(|&it| it == block).count() {
                 builder.add_incoming(phi, value, from);
             }

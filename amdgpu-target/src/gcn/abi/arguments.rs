@@ -136,8 +136,13 @@ impl Abi {
             let (start, used) =
                 (start + u64::from(first_argument_offset(subtarget)), context.uses_argument(index));
             let segment = if used { self.read(context, Input::Arguments) } else { None };
-            if referenced.is_some() && used && !matches!(types.address_space(ty), Some(0 | 1 | 4)) {
-                return Err(Refusal::new("a `byref` argument must be a 64-bit pointer"));
+            if referenced.is_some()
+                && used
+                && !matches!(types.address_space(ty), Some(0 | 1 | 4 | 6))
+            {
+                return Err(Refusal::new(
+                    "a `byref` argument must be a flat, global or constant pointer",
+                ));
             }
             let dag = &mut *context.dag;
             types.for_each_leaf(ty, start, &mut |leaf, offset| {
@@ -147,7 +152,7 @@ impl Abi {
                 let memory =
                     MemOperand::new(leaf, flags, space::CONSTANT, 16).part(leaf, offset as u32);
                 values.push(match referenced {
-                    Some(_) => address,
+                    Some(_) => dag.resize(Opcode::ZERO_EXTEND, address, leaf),
                     None => dag.build(
                         NodeSpec::new(Opcode::LOAD, &[leaf], &[address])
                             .chain(dag.entry())

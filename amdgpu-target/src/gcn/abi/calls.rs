@@ -228,7 +228,7 @@ impl Abi {
         }
         if call.site.tail == "musttail" {
             return Err(Refusal::new(
-                "a `musttail` call needs a uniform callee, and its arguments and result in registers",
+                "a `musttail` call needs all lanes, a uniform callee, and its arguments and result in registers",
             ));
         }
 

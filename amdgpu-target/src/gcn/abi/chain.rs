@@ -45,6 +45,10 @@ impl Abi {
                 "only a compute shader or a chain function can chain to another",
             ));
         }
+        let next = context.function.body.following(call.instruction.id).next();
+        if !next.is_some_and(|it| matches!(it.op, Op::Unreachable | Op::Return)) {
+            return Err(Refusal::new("`cs.chain` must end the function, for all lanes at once"));
+        }
         let dag = &mut *context.dag;
         let mask = if subtarget.has(Features::WAVE32) { I32 } else { ValueType::I64 };
         let mistyped = || {

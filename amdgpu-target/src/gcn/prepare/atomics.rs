@@ -1,12 +1,11 @@
-//! Makes a loop of compare-and-swap for each `atomicrmw` that no instruction may perform.
+//! Finds the atomic updates that no instruction may perform, and has them made by other means.
 
-use super::find_all;
-use super::lane_loop::LaneLoop;
+use super::{atomic_loops, find_all};
 use crate::gcn::{Bound, Features, Gcn, Generation, Subtarget, space};
 use isel_codegen::Error;
 use isel_codegen::analysis::Uses;
-use isel_codegen::ir::{Access, Builder, Module, Op, Operand, ValueId};
-use isel_runtime::{AtomicOrdering, CondCode, Opcode as O, ValueType};
+use isel_codegen::ir::{Body, Builder, Instruction, Module, Op, ValueId};
+use isel_runtime::{Opcode as O, ValueType};
 
 /// What decides whether an instruction may perform an `atomicrmw`.
 struct Update {
@@ -77,18 +76,37 @@ impl Update {
     }
 }
 
+type Expansion = fn(&mut Builder<'_>, &Subtarget, ValueId);
+
 pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
-    for (id, mut updates) in find_all(module, |_, it| matches!(it.op, Op::ReadModifyWrite(..))) {
+    let is_update = |_: &Body, it: &Instruction| {
+        matches!(it.op, Op::ReadModifyWrite(..) | Op::CompareExchange(_))
+    };
+    for (id, updates) in find_all(module, is_update) {
         let function = module.global(id).as_definition().expect("it has instructions");
         // Selection reports a CPU or a feature that is unknown.
         let Ok(subtarget) = target.0.subtarget_of(function) else { continue };
         let (body, uses) = (&function.body, Uses::new(&function.body));
-        let describe = |value: ValueId| {
-            let Op::ReadModifyWrite(operation, access) = body[value].op else { return None };
-            let space = module.types.address_space(body.operands(&body[value])[0].ty)?;
+        let expansion = |value: ValueId| -> Option<Expansion> {
+            let (operands, access) = (body.operands(&body[value]), body[value].op.access()?);
+            let space = module.types.address_space(operands[0].ty)?;
+            let ty = module.types.value_type(operands[1].ty)?;
+            if space == space::PRIVATE {
+                return Some(atomic_loops::without_other_lanes);
+            }
+            let is_aligned = access.align.is_none_or(|align| 8 * align >= ty.bits());
+            let can_swap = matches!(ty.bits(), 8 | 16 | 32 | 64)
+                && matches!(space, space::FLAT | space::GLOBAL | space::LOCAL);
+            let is_narrow = ty.bits() < 32;
+            if !can_swap || is_narrow && !is_aligned {
+                return None;
+            }
+            let Op::ReadModifyWrite(operation, _) = body[value].op else {
+                return is_narrow.then_some(atomic_loops::narrow_exchange);
+            };
             let update = Update {
                 operation,
-                ty: module.types.value_type(body[value].ty)?,
+                ty,
                 space,
                 reaches_host: matches!(
                     module.scopes()[usize::from(access.scope.0)].as_str(),
@@ -98,70 +116,16 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
                     == Some("true"),
                 is_read: uses.is_used(value),
             };
-            let can_swap = matches!(update.ty.bits(), 32 | 64)
-                && matches!(space, space::FLAT | space::GLOBAL | space::LOCAL);
-            can_swap.then_some(update)
+            (is_narrow || !update.has_instruction(&subtarget)).then_some(atomic_loops::update)
         };
-        updates.retain(|&value| describe(value).is_some_and(|it| !it.has_instruction(&subtarget)));
+        let work: Vec<_> =
+            updates.into_iter().filter_map(|it| Some((it, expansion(it)?))).collect();
         // From the last to the first, each split moves only the instructions up to the next loop.
         module.edit_body(id, |module, body| {
-            for value in updates.into_iter().rev() {
+            for (value, expand) in work.into_iter().rev() {
                 expand(&mut Builder::before(module, body, value), &subtarget, value);
             }
         });
     }
     Ok(())
-}
-
-fn expand(builder: &mut Builder<'_>, subtarget: &Subtarget, update: ValueId) {
-    let instruction = builder.body[update].clone();
-    let (Op::ReadModifyWrite(operation, access), &[address, operand]) =
-        (instruction.op, builder.body.operands(&instruction))
-    else {
-        unreachable!("the verifier has checked the `atomicrmw`")
-    };
-    let size = builder.module.types.size(operand.ty) as u32;
-    let (bits, align) = (builder.module.types.int(8 * size), access.align.unwrap_or(size));
-    let first = builder.load(bits, address, Access::aligned(align));
-
-    let lanes = LaneLoop::open(builder, subtarget, update);
-    let expected = builder.phi(bits);
-    builder.add_incoming(expected, first, lanes.preheader);
-    let old = builder.cast(Op::Bitcast, expected, operand.ty);
-    let new = compute(builder, operation, old, operand);
-    let new = builder.cast(Op::Bitcast, new, bits);
-    let failure_ordering = match access.ordering {
-        AtomicOrdering::Release => AtomicOrdering::Monotonic,
-        AtomicOrdering::AcquireRelease => AtomicOrdering::Acquire,
-        ordering => ordering,
-    };
-    let access = Access { align: Some(align), failure_ordering, ..access };
-    let outcome = builder.compare_exchange(address, expected, new, access);
-    let (seen, swapped) = (builder.extract_value(outcome, 0), builder.extract_value(outcome, 1));
-    builder.add_incoming(expected, seen, lanes.header);
-    let result = builder.cast(Op::Bitcast, seen, operand.ty);
-    lanes.close(builder, swapped, result);
-}
-
-/// The value that an update leaves in memory.
-fn compute(builder: &mut Builder<'_>, operation: O, old: Operand, operand: Operand) -> Operand {
-    let keeps_old = match operation {
-        O::ATOMIC_LOAD_FADD => return builder.binary(Op::FAdd, old, operand),
-        O::ATOMIC_LOAD_FSUB => return builder.binary(Op::FSub, old, operand),
-        O::ATOMIC_LOAD_FMIN | O::ATOMIC_LOAD_FMAX => {
-            let name = if operation == O::ATOMIC_LOAD_FMIN { "minnum" } else { "maxnum" };
-            let ty = builder.module.types.value_type(old.ty).expect("it is a float");
-            return builder.call_intrinsic(&format!("llvm.{name}.{ty}"), old.ty, &[old, operand]);
-        }
-        O::ATOMIC_LOAD_NAND => {
-            let (both, ones) = (builder.binary(Op::And, old, operand), builder.int(old.ty, -1));
-            return builder.binary(Op::Xor, both, ones);
-        }
-        O::ATOMIC_LOAD_MIN => CondCode::LT,
-        O::ATOMIC_LOAD_MAX => CondCode::GT,
-        O::ATOMIC_LOAD_UMIN => CondCode::ULT,
-        _ => CondCode::UGT,
-    };
-    let keeps_old = builder.compare(keeps_old, old, operand);
-    builder.select(keeps_old, old, operand)
 }

@@ -35,7 +35,7 @@ pub(super) fn run(_: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> 
     Ok(())
 }
 
-fn calls_function(module: &Module, body: &Body, call: &Instruction) -> bool {
+pub(super) fn calls_function(module: &Module, body: &Body, call: &Instruction) -> bool {
     let callee = body.operands(call)[0];
     callee.global().is_none_or(|id| module.global(id).as_intrinsic().is_none())
         && !matches!(module.constant_of(callee), Some(Constant::InlineAsm(_)))

@@ -35,7 +35,7 @@ pub enum Construct {
     },
     /// The lanes for which the latch's condition holds wait for the others at `exit`.
     Loop {
-        /// The latch's second target.
+        /// The latch's second target. With a block between the two, llc-19 may drop the loop's exit.
         header: BlockId,
         /// The only block that goes back to the header or leaves the loop.
         latch: BlockId,
@@ -179,7 +179,9 @@ impl Walk<'_> {
     fn branch(&mut self, path: &mut Path, flag: Operand) -> [Edge; 2] {
         let source = self.end_in_jump(path);
         let end = self.body.terminator(source).id;
-        self.body.set_operands(end, &[flag, source.into(), source.into()]);
+        // No edge ends at the entry block, so neither of these is taken for the other's twin.
+        let nowhere = self.body.entry().into();
+        self.body.set_operands(end, &[flag, nowhere, nowhere]);
         [1, 2].map(|operand| Edge { source, operand })
     }
 

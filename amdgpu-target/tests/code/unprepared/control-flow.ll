@@ -1,0 +1,69 @@
+; CPUS: gfx900 gfx1100
+; PREPARED: no
+target triple = "amdgcn-amd-amdhsa"
+
+; CHECK-LABEL: {{^}}if_else:
+; CHECK: s_xor_b
+; CHECK: s_{{andn2|and_not1}}_saveexec
+; CHECK: s_or_b{{32|64}} exec
+define i32 @if_else(i32 %x, ptr addrspace(1) %p) {
+  %c = icmp eq i32 %x, 0
+  br i1 %c, label %then, label %else
+then:
+  %a = load volatile i32, ptr addrspace(1) %p
+  ret i32 %a
+else:
+  store volatile i32 %x, ptr addrspace(1) %p
+  ret i32 7
+}
+
+; CHECK-LABEL: {{^}}uniform_switch:
+; CHECK-NOT: exec
+; CHECK: s_cbranch_scc
+; CHECK-NOT: saveexec
+; CHECK: .Lfunc_end
+define amdgpu_kernel void @uniform_switch(i32 %x, ptr addrspace(1) %p) {
+  switch i32 %x, label %end [ i32 1, label %one
+                              i32 9, label %nine ]
+one:
+  store volatile i32 1, ptr addrspace(1) %p
+  br label %nine
+nine:
+  store volatile i32 9, ptr addrspace(1) %p
+  br label %end
+end:
+  ret void
+}
+
+; CHECK-LABEL: {{^}}irreducible:
+; CHECK-DAG: Loop Header
+; CHECK-DAG: s_{{andn2|and_not1}}_b{{32|64}} exec
+define i32 @irreducible(i1 %c, i32 %n, ptr addrspace(1) %p) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  %i = phi i32 [ 0, %entry ], [ %next, %b ]
+  store volatile i32 %i, ptr addrspace(1) %p
+  br label %b
+b:
+  %j = phi i32 [ 5, %entry ], [ %i, %a ]
+  %next = add i32 %j, 2
+  %more = icmp ult i32 %j, %n
+  br i1 %more, label %a, label %end
+end:
+  ret i32 %j
+}
+
+; Lanes that wait must not be left behind by a jump to the callee.
+; CHECK-LABEL: {{^}}no_tail_call_for_some_lanes:
+; CHECK: s_swappc_b64
+; CHECK: s_or_b{{32|64}} exec
+declare void @callee()
+define void @no_tail_call_for_some_lanes(i1 %c) {
+  br i1 %c, label %call, label %end
+call:
+  tail call void @callee()
+  ret void
+end:
+  ret void
+}
