@@ -221,6 +221,7 @@ impl Target for Bound<Gcn> {
         {
             llvm::guards::add(&self.0.subtarget, context.machine);
         }
+        llvm::unread_masks::remove(context.machine);
         context.machine.facts = Facts::new(self.0.take_facts(context));
     }
 }

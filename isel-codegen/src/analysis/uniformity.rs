@@ -6,7 +6,8 @@
 use super::{Flow, Uses};
 use crate::ir::{BlockId, Body, Instruction, Op, ValueId};
 use index_vec::{IndexVec, index_vec};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 /// When the lanes of a wave can get different results from an argument or an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +45,9 @@ impl Uniformity {
             pending: Vec::new(),
             joined: index_vec![false; body.block_count()],
             divergent_loops: index_vec![false; body.block_count()],
-            in_loop: IndexVec::new(),
+            branches: BinaryHeap::new(),
+            meetings: FxHashMap::default(),
+            boundaries: None,
         };
         spread.pin(masks);
         for value in body.parameters().chain(body.all_instructions()) {
@@ -83,8 +86,40 @@ struct Spread<'a> {
     /// The blocks whose `phi`s are already marked.
     joined: IndexVec<BlockId, bool>,
     divergent_loops: IndexVec<BlockId, bool>,
-    /// The blocks of each loop, by header. Filled when the first loop diverges.
-    in_loop: IndexVec<BlockId, Vec<BlockId>>,
+    /// The ranks of the divergent branches that have not been followed yet.
+    branches: BinaryHeap<u32>,
+    /// For a branch that has been followed: the rank at which all its paths meet, if they do within one turn.
+    meetings: FxHashMap<u32, u32>,
+    /// By header. Found when the first loop diverges.
+    boundaries: Option<FxHashMap<BlockId, Boundary>>,
+}
+
+/// What leaves a loop.
+#[derive(Default)]
+struct Boundary {
+    /// The targets of its exit edges.
+    exits: Vec<BlockId>,
+    /// Each value of the loop with each of its users outside.
+    uses: Vec<(ValueId, ValueId)>,
+}
+
+fn boundaries(body: &Body, flow: &Flow, uses: &Uses) -> FxHashMap<BlockId, Boundary> {
+    let mut all = FxHashMap::<_, Boundary>::default();
+    for &block in flow.order.iter().filter(|&&it| flow.loops_around(it).next().is_some()) {
+        let left_for =
+            |to| flow.loops_around(block).take_while(move |&it| !flow.is_in_loop(to, it));
+        for next in body.successors(block) {
+            left_for(next).for_each(|header| all.entry(header).or_default().exits.push(next));
+        }
+        for source in body.instructions(block) {
+            for &user in uses.of(source.id) {
+                for header in body[user].block().into_iter().flat_map(left_for) {
+                    all.entry(header).or_default().uses.push((source.id, user));
+                }
+            }
+        }
+    }
+    all
 }
 
 impl Spread<'_> {
@@ -106,14 +141,19 @@ impl Spread<'_> {
         }
     }
 
+    /// Later branches are followed first, so that an earlier one can step over them.
     fn run(&mut self) {
-        while let Some(value) = self.pending.pop() {
-            match (self.body[value].op, self.body[value].block()) {
-                (Op::Branch | Op::Switch, Some(block)) if self.flow.is_reachable(block) => {
-                    self.branch(block)
+        loop {
+            while let Some(value) = self.pending.pop() {
+                match (self.body[value].op, self.body[value].block()) {
+                    (Op::Branch | Op::Switch, Some(block)) if self.flow.is_reachable(block) => {
+                        self.branches.push(self.flow.rank(block));
+                    }
+                    _ => self.uses.of(value).iter().for_each(|&user| self.mark(user)),
                 }
-                _ => self.uses.of(value).iter().for_each(|&user| self.mark(user)),
             }
+            let Some(rank) = self.branches.pop() else { return };
+            self.branch(self.flow.order[rank as usize]);
         }
     }
 
@@ -124,10 +164,10 @@ impl Spread<'_> {
         let mut targets: Vec<BlockId> = self.body.successors(block).collect();
         targets.sort_unstable();
         targets.dedup();
-        let mut loops = self.flow.loops_around(block);
+        let (mut loops, mut start) = (self.flow.loops_around(block), Some(self.flow.rank(block)));
         loop {
             let header = loops.next();
-            let splits_loop = self.follow(&targets, header);
+            let splits_loop = self.follow(start.take(), &targets, header);
             let Some(header) = header.filter(|_| splits_loop) else { return };
             if std::mem::replace(&mut self.divergent_loops[header], true) {
                 return;
@@ -148,7 +188,13 @@ impl Spread<'_> {
 
     /// Follows lanes that went to different `targets` until they all meet, within one turn of the
     /// loop. Returns whether some can leave that loop while others do not, or not the same way.
-    fn follow(&mut self, targets: &[BlockId], header: Option<BlockId>) -> bool {
+    /// `branch` is the rank of the block that has these targets, if one has.
+    fn follow(
+        &mut self,
+        branch: Option<u32>,
+        targets: &[BlockId],
+        header: Option<BlockId>,
+    ) -> bool {
         // A path's label is the last place where it may have met other lanes.
         let mut frontier = BTreeMap::new();
         let mut edges: Vec<(BlockId, usize)> =
@@ -169,10 +215,19 @@ impl Spread<'_> {
                     self.join(target);
                 }
             }
-            let all_met = frontier.len() == 1 && end_label.is_none();
-            let Some((rank, label)) = frontier.pop_first().filter(|_| !all_met) else {
-                return exits && ends_differ;
-            };
+            let Some((rank, label)) = frontier.pop_first() else { return exits && ends_differ };
+            let next_other = frontier.first_key_value().map(|it| *it.0);
+            if next_other.is_none() && end_label.is_none() {
+                self.meetings.extend(branch.map(|it| (it, rank)));
+                return false;
+            }
+            // No other path can enter between a branch and a meeting that come before them all.
+            let meeting =
+                self.meetings.get(&rank).filter(|&&it| next_other.is_none_or(|other| it <= other));
+            if let Some(&meeting) = meeting {
+                edges.push((self.flow.order[meeting as usize], label));
+                continue;
+            }
             let successors = self.body.successors(self.flow.order[rank as usize]);
             let onward = successors.filter(|&next| {
                 self.flow.rank(next) > rank
@@ -199,35 +254,19 @@ impl Spread<'_> {
     /// Marks what is read after a loop that lanes leave one by one, and gives its exit edges' targets.
     fn leave_loop(&mut self, header: BlockId) -> Vec<BlockId> {
         let (body, flow) = (self.body, self.flow);
-        if self.in_loop.is_empty() {
-            self.in_loop.resize(body.block_count(), Vec::new());
-            for &block in &flow.order {
-                flow.loops_around(block).for_each(|around| self.in_loop[around].push(block));
-            }
-        }
+        let all = self.boundaries.get_or_insert_with(|| boundaries(body, flow, self.uses));
+        let Boundary { exits, uses } = all.remove(&header).unwrap_or_default();
         let is_inside =
             |it: &Instruction| it.block().is_some_and(|block| flow.is_in_loop(block, header));
         let leaves_loop = |(value, from)| {
             !body.definition(value).is_some_and(is_inside) || flow.is_in_loop(from, header)
         };
-        let mut exits = Vec::new();
-        for block in std::mem::take(&mut self.in_loop[header]) {
-            exits.extend(body.successors(block).filter(|&next| !flow.is_in_loop(next, header)));
-            for source in body.instructions(block) {
-                for user in self
-                    .uses
-                    .of(source.id)
-                    .iter()
-                    .map(|&user| &body[user])
-                    .filter(|it| !is_inside(it))
-                {
-                    // A `phi` copies its value inside the loop, on each lane's last turn. Any other
-                    // user needs the value itself kept for each lane.
-                    let is_exit_phi =
-                        matches!(user.op, Op::Phi) && body.incoming(user).all(leaves_loop);
-                    self.mark(if is_exit_phi { user.id } else { source.id });
-                }
-            }
+        for (source, user) in uses {
+            // A `phi` copies its value inside the loop, on each lane's last turn. Any other user needs
+            // the value itself kept for each lane.
+            let is_exit_phi =
+                matches!(body[user].op, Op::Phi) && body.incoming(&body[user]).all(leaves_loop);
+            self.mark(if is_exit_phi { user } else { source });
         }
         exits
     }

@@ -7,3 +7,4 @@ pub(super) mod llc;
 pub(super) mod mir;
 pub(super) mod newer_intrinsics;
 mod sgpr_hazard;
+pub(super) mod unread_masks;

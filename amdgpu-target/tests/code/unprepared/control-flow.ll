@@ -67,3 +67,22 @@ call:
 end:
   ret void
 }
+
+; Only a `phi` that nothing reads takes this condition, which turns out to be a scalar comparison.
+; CHECK-LABEL: {{^}}unread_condition:
+; CHECK: s_endpgm
+define amdgpu_kernel void @unread_condition(ptr addrspace(1) %p, i1 %again) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %word = load volatile i32, ptr addrspace(1) %p
+  %bit = trunc i32 %word to i1
+  %first = icmp eq i32 %id, 0
+  %never = and i1 %first, false
+  %condition = xor i1 %bit, %never
+  br label %loop
+loop:
+  %unread = phi i1 [ %condition, %entry ], [ false, %loop ]
+  br i1 %again, label %loop, label %end
+end:
+  ret void
+}
