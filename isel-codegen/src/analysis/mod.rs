@@ -6,6 +6,6 @@ mod used_lanes;
 mod uses;
 
 pub use flow::Flow;
-pub use uniformity::{Divergence, Uniformity};
+pub use uniformity::{Divergence, PartlyUndefined, Uniformity};
 pub(crate) use used_lanes::used_lanes;
 pub use uses::Uses;

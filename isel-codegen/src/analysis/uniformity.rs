@@ -20,6 +20,15 @@ pub enum Divergence {
     Never,
 }
 
+/// What a `phi` is that has one value for some lanes, and `undef` for the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartlyUndefined {
+    /// As uniform as that value. Selection gives it to all lanes, and llc's preparation counts on that.
+    Uniform,
+    /// Divergent, as a pass must take it that may split the `phi` in several.
+    Divergent,
+}
+
 /// Which values of a function are the same in all active lanes.
 pub struct Uniformity {
     joins: IndexVec<BlockId, bool>,
@@ -35,6 +44,7 @@ impl Uniformity {
         uses: &Uses,
         divergence: impl Fn(&Instruction) -> Divergence,
         masks: Vec<ValueId>,
+        partly_undefined: PartlyUndefined,
     ) -> Self {
         let mut spread = Spread {
             body,
@@ -42,6 +52,7 @@ impl Uniformity {
             uses,
             divergent: index_vec![false; body.value_count()],
             pinned: index_vec![false; body.value_count()],
+            partly_undefined,
             pending: Vec::new(),
             joined: index_vec![false; body.block_count()],
             divergent_loops: index_vec![false; body.block_count()],
@@ -81,6 +92,7 @@ struct Spread<'a> {
     divergent: IndexVec<ValueId, bool>,
     /// The values that stay uniform whatever their operands are.
     pinned: IndexVec<ValueId, bool>,
+    partly_undefined: PartlyUndefined,
     /// The divergent values whose users are not marked yet.
     pending: Vec<ValueId>,
     /// The blocks whose `phi`s are already marked.
@@ -242,9 +254,9 @@ impl Spread<'_> {
             return;
         }
         for phi in self.body.phis(block) {
-            // The lanes with `undef` may as well have the others' value. llc's preparation counts on that.
+            let counts_all = self.partly_undefined == PartlyUndefined::Divergent;
             let inputs = self.body.incoming(phi).map(|(value, _)| value);
-            let mut defined = inputs.filter(|value| !value.is_undefined());
+            let mut defined = inputs.filter(|value| counts_all || !value.is_undefined());
             if defined.next().is_some_and(|first| defined.any(|other| other != first)) {
                 self.mark(phi.id);
             }
@@ -266,7 +278,7 @@ impl Spread<'_> {
             // the value itself kept for each lane.
             let is_exit_phi =
                 matches!(body[user].op, Op::Phi) && body.incoming(&body[user]).all(leaves_loop);
-            self.mark(if is_exit_phi { user } else { source });
+            self.mark(if is_exit_phi || self.pinned[source] { user } else { source });
         }
         exits
     }

@@ -3,7 +3,7 @@
 use super::Intrinsics;
 use super::assembly::gives_uniform_outputs;
 use crate::Target;
-use crate::analysis::{Divergence, Flow, Uniformity, Uses};
+use crate::analysis::{Divergence, Flow, PartlyUndefined, Uniformity, Uses};
 use crate::ir::{Function, Instruction, Module, Op};
 use isel_runtime::{MemFlags, NodeProperties};
 
@@ -16,6 +16,7 @@ impl Uniformity {
         function: &Function,
         flow: &Flow,
         uses: &Uses,
+        partly_undefined: PartlyUndefined,
     ) -> Option<Self> {
         let (lanes, body, description) =
             (target.lanes()?, &function.body, &target.tables().description);
@@ -46,6 +47,6 @@ impl Uniformity {
         };
         let mask = |call| body.arguments(call).get(lanes.mask_operand(intrinsic(call)?)?)?.value();
         let masks = body.all_instructions().filter_map(mask).collect();
-        Some(Self::new(body, flow, uses, divergence, masks))
+        Some(Self::new(body, flow, uses, divergence, masks, partly_undefined))
     }
 }

@@ -24,7 +24,7 @@ mod vector_intrinsics;
 pub(crate) use finish::symbol_name;
 pub use intrinsic_names::Intrinsics;
 
-use crate::analysis::{Flow, Uniformity};
+use crate::analysis::{Flow, PartlyUndefined, Uniformity};
 use crate::ir::{
     BlockId, Body, Global, Instruction, Location, Op, Operand, Source, TypeId, ValueId,
 };
@@ -104,6 +104,7 @@ impl<'a> FunctionState<'a> {
                 context.function,
                 flow,
                 context.uses,
+                PartlyUndefined::Uniform,
             ),
             assumed: assumed_flags(context),
             values: index_vec![ValueState::default(); body.value_count()],

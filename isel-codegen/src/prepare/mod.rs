@@ -7,6 +7,7 @@ mod counted_loop;
 mod dead_code;
 mod edge;
 mod irreducible;
+mod ssa;
 mod structurize;
 mod switches;
 mod wide_division;

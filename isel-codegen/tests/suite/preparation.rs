@@ -3,7 +3,7 @@
 use crate::interpreter::{Lane, run_wave};
 use crate::random::{self, Mix};
 use fastrand::Rng;
-use isel_codegen::analysis::{Divergence, Flow, Uniformity, Uses};
+use isel_codegen::analysis::{Divergence, Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{Access, Body, GlobalId, Instruction, Module, Op, TypeId};
 use isel_codegen::prepare::{
     Construct, PartOfWord, expand_bulk_memory, expand_wide_division, lower_switches,
@@ -22,8 +22,14 @@ fn structure(module: &mut Module, id: GlobalId) -> Vec<Construct> {
         Op::Argument(0) => Divergence::Always,
         _ => Divergence::LikeOperands,
     };
-    let uniformity =
-        Uniformity::new(body, &Flow::new(body), &Uses::new(body), divergence, Vec::new());
+    let uniformity = Uniformity::new(
+        body,
+        &Flow::new(body),
+        &Uses::new(body),
+        divergence,
+        Vec::new(),
+        PartlyUndefined::Divergent,
+    );
     module.edit_body(id, |module, body| {
         structurize(module, body, result, &|it| uniformity.is_divergent(it))
     })
@@ -44,7 +50,7 @@ fn each_pass_keeps_what_every_lane_computes() {
     let seeds = std::env::var("SEEDS").map_or(2000, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut rng = Rng::with_seed(seed);
-        let mix = Mix { switches: 10, returns: 5, ..Mix::default() };
+        let mix = Mix { uniform: rng.u8(..90), switches: 10, returns: 5, ..Mix::default() };
         let ((mut module, id), shared) = (random::function(&mut rng, mix), rng.u128(..8));
         let (source, own) = (module.to_string(), body(&module, id).value_count());
         let run_each = |module: &Module, limit| {

@@ -11,6 +11,8 @@ use isel_runtime::CondCode;
 pub struct Mix {
     /// Of the inputs of `phi`s.
     pub undefined: u8,
+    /// Of the operands that would be the lane's number.
+    pub uniform: u8,
     /// Of the blocks.
     pub switches: u8,
     pub returns: u8,
@@ -65,7 +67,7 @@ fn fill(builder: &mut Builder<'_>, rng: &mut Rng, mix: Mix) {
     let pick = |values: &[(BlockId, Operand)], block, rng: &mut Rng| {
         let available: Vec<_> = values.iter().filter(|it| flow.dominates(it.0, block)).collect();
         match rng.u8(..12) {
-            0 => lane,
+            0 if rng.u8(..100) >= mix.uniform => lane,
             1 => shared,
             2 | 3 => Operand::from_bits(number, rng.u64(..8)),
             _ => rng.choice(available).map_or(shared, |it| it.1),

@@ -5,7 +5,7 @@
 
 use crate::random::{self, Mix};
 use fastrand::Rng;
-use isel_codegen::analysis::{Divergence, Flow, Uniformity, Uses};
+use isel_codegen::analysis::{Divergence, Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{Body, Op, Operand, ValueId};
 use std::collections::HashMap;
 
@@ -73,7 +73,14 @@ fn lanes_agree_on_what_is_uniform() {
             Op::Argument(0) => Divergence::Always,
             _ => Divergence::LikeOperands,
         };
-        let uniformity = Uniformity::new(body, &flow, &Uses::new(body), divergence, Vec::new());
+        let uniformity = Uniformity::new(
+            body,
+            &flow,
+            &Uses::new(body),
+            divergence,
+            Vec::new(),
+            PartlyUndefined::Uniform,
+        );
         let mut seen = HashMap::new();
         for lane in 0..8 {
             run(body, &flow, lane, shared, |value, turn, result| {

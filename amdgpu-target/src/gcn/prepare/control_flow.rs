@@ -3,7 +3,7 @@
 
 use super::masks::Masks;
 use crate::gcn::{Bound, Gcn, TABLES, mask_use};
-use isel_codegen::analysis::{Flow, Uniformity, Uses};
+use isel_codegen::analysis::{Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{
     BlockId, Body, Builder, GlobalId, Instruction, Module, Op, Operand, TypeId, ValueId,
 };
@@ -31,13 +31,14 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
         if body.all_instructions().any(uses_mask) {
             continue;
         }
-        let (mut divergent, is_irreducible) = divergent_branches(target, module, &intrinsics, id);
+        let mut flow = Flow::new(body);
+        if flow.irreducible {
+            module.edit_body(id, make_reducible);
+            flow = Flow::new(body_of(module, id));
+        }
+        let divergent = divergent_branches(target, module, &intrinsics, id, &flow);
         if divergent.is_empty() {
             continue;
-        }
-        if is_irreducible {
-            module.edit_body(id, make_reducible);
-            (divergent, _) = divergent_branches(target, module, &intrinsics, id);
         }
         let function = module.global(id).as_definition().expect("it has blocks");
         // Selection reports the attribute that is wrong.
@@ -61,22 +62,24 @@ fn is_undecided(module: &Module, body: &Body, end: &Instruction) -> bool {
     end.op == Op::Switch || end.op == Op::Branch && body.operands(end).len() == 3 && !is_marked()
 }
 
-/// The branches on which lanes can disagree, and whether the flow is irreducible.
+/// The branches on which lanes can disagree.
 fn divergent_branches(
     target: &Bound<Gcn>,
     module: &Module,
     intrinsics: &Intrinsics,
     id: GlobalId,
-) -> (FxHashSet<ValueId>, bool) {
+    flow: &Flow,
+) -> FxHashSet<ValueId> {
     let function = module.global(id).as_definition().expect("it has blocks");
     let body = &function.body;
-    let (flow, uses) = (Flow::new(body), Uses::new(body));
-    let uniformity = Uniformity::for_target(target, module, intrinsics, function, &flow, &uses)
-        .expect("the target has lanes");
+    let (uses, undefined) = (Uses::new(body), PartlyUndefined::Divergent);
+    let uniformity =
+        Uniformity::for_target(target, module, intrinsics, function, flow, &uses, undefined)
+            .expect("the target has lanes");
     let ends = flow.order.iter().map(|&block| body.terminator(block));
     let divergent =
         ends.filter(|it| uniformity.is_divergent(it.id) && is_undecided(module, body, it));
-    (divergent.map(|it| it.id).collect(), flow.irreducible)
+    divergent.map(|it| it.id).collect()
 }
 
 fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Construct]) {

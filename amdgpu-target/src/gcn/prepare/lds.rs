@@ -1,7 +1,7 @@
-//! Gives an address to each variable of the LDS that a called function uses.
+//! Gives an address to each variable of the LDS that one kernel or any called function uses.
 //!
 //! The address is the same under every kernel, so the function needs no table to look it up in. Two
-//! variables share a place if no kernel can reach both. Selection puts a kernel's other variables after these.
+//! variables can share a place if no kernel reaches both. Selection puts a kernel's other variables after these.
 
 use crate::attributes;
 use crate::gcn::abi::Convention;
@@ -13,7 +13,6 @@ use isel_codegen::ir::{
 use isel_codegen::{Error, ErrorKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 /// What a function's own code refers to.
 #[derive(Default)]
@@ -57,9 +56,22 @@ pub(super) fn run(_: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> 
     let in_functions = references.iter().filter(|it| convention(*it.0) != Some(Convention::Kernel));
     let in_functions: FxHashSet<_> = in_functions.flat_map(|it| &it.1.variables).collect();
     variables.iter().filter(|it| !in_functions.contains(&it.0)).for_each(|it| hide(module, it.0));
-    variables.retain(|it| is_shared.contains(&it.0));
+    let mut ends = first_free(module, variables.iter().flat_map(|it| it.1.iter().copied()));
+    variables
+        .retain(|it| is_shared.contains(&it.0) || it.1.len() == 1 && !in_functions.contains(&it.0));
     variables.sort_by_key(|it| std::cmp::Reverse((it.1.len(), shapes[&it.0].1)));
-    place(module, &variables, &shapes)
+    for (variable, kernels) in &variables {
+        let (size, align) = shapes[variable];
+        let start =
+            kernels.iter().map(|it| ends[it]).max().unwrap_or(0).next_multiple_of(align.into());
+        place(module, *variable, start, size)?;
+        ends.extend(kernels.iter().map(|&it| (it, start + size)));
+    }
+    for (kernel, size) in ends.into_iter().filter(|it| it.1 > 0) {
+        let function = module.global_mut(kernel).as_function_mut().expect("it is a kernel");
+        function.signature.attributes.set_text("amdgpu-lds-size", &size.to_string());
+    }
+    Ok(())
 }
 
 /// Keeps a linker from placing a variable that only kernels use. Each must know how much it needs.
@@ -123,7 +135,10 @@ fn survey(
             }
             GlobalKind::Variable { initializer: Some(operand), .. }
             | GlobalKind::Alias { target: operand, .. }
-                if !global.name.as_text().is_some_and(|name| name.ends_with(".used")) =>
+                if !global
+                    .name
+                    .as_text()
+                    .is_some_and(|name| name.starts_with("llvm.") && name.ends_with(".used")) =>
             {
                 note(*operand, &mut own.variables);
             }
@@ -154,50 +169,33 @@ fn reachable(
     seen
 }
 
-/// Puts each variable at the first address that is free in all of its kernels.
-fn place(
-    module: &mut Module,
-    variables: &[(GlobalId, Vec<GlobalId>)],
-    shapes: &FxHashMap<GlobalId, (u64, u32)>,
-) -> Result<(), Error> {
-    let mut taken = BTreeMap::<GlobalId, Vec<Range<u64>>>::new();
-    for (variable, kernels) in variables {
-        for &kernel in kernels {
-            taken.entry(kernel).or_insert_with(|| {
-                let function = module.global(kernel).as_function().expect("it is a kernel");
-                let reserved =
-                    attributes::number(&function.signature.attributes, "amdgpu-lds-size");
-                std::iter::once(0..reserved.unwrap_or(0).into()).collect()
-            });
+/// For each kernel: the first address after what it reserves, and after each variable that has an address.
+fn first_free(module: &Module, kernels: impl Iterator<Item = GlobalId>) -> BTreeMap<GlobalId, u64> {
+    let end_of = |(_, global): (_, &Global)| match global.kind {
+        GlobalKind::Variable { ty, .. } if global.address_space == space::LOCAL => {
+            Some(fixed_address(module, global)?.saturating_add(module.types.size(ty)))
         }
-        let (size, align) = shapes[variable];
-        let mut others: Vec<_> = kernels.iter().flat_map(|it| taken[it].clone()).collect();
-        others.sort_by_key(|it| it.start);
-        let start = others.iter().fold(0u64, |start, other| {
-            match start.saturating_add(size) <= other.start {
-                true => start,
-                false => start.max(other.end.next_multiple_of(align.into())),
-            }
-        });
-        let end = start.saturating_add(size);
-        if end >= u32::MAX.into() {
-            let global = module.global(*variable);
-            let message = format!("`@{}` does not fit into shared memory", global.name);
-            return Err(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
-        }
-        kernels.iter().for_each(|it| taken.entry(*it).or_default().push(start..end));
-        let bounds =
-            [start, start + 1].map(|it| Metadata::Value(Operand::from_bits(TypeId::I32, it)));
-        let (range, mut attachments) =
-            (module.tuple(&bounds), module.global(*variable).attachments);
-        module.detach(&mut attachments, "absolute_symbol");
-        module.attach(&mut attachments, "absolute_symbol", range);
-        module.global_mut(*variable).attachments = attachments;
+        _ => None,
+    };
+    let fixed_end = module.globals().filter_map(end_of).max().unwrap_or(0).min(u32::MAX.into());
+    let start = |kernel| {
+        let function = module.global(kernel).as_function().expect("it is a kernel");
+        let reserved = attributes::number(&function.signature.attributes, "amdgpu-lds-size");
+        (kernel, fixed_end.max(reserved.unwrap_or(0).into()))
+    };
+    kernels.map(start).collect()
+}
+
+fn place(module: &mut Module, variable: GlobalId, start: u64, size: u64) -> Result<(), Error> {
+    let global = module.global(variable);
+    if start.saturating_add(size) >= u32::MAX.into() {
+        let message = format!("`@{}` does not fit into shared memory", global.name);
+        return Err(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
     }
-    for (kernel, ranges) in taken {
-        let size = ranges.iter().map(|it| it.end).max().unwrap_or(0);
-        let function = module.global_mut(kernel).as_function_mut().expect("it is a kernel");
-        function.signature.attributes.set_text("amdgpu-lds-size", &size.to_string());
-    }
+    let bounds = [start, start + 1].map(|it| Metadata::Value(Operand::from_bits(TypeId::I32, it)));
+    let (mut attachments, range) = (global.attachments, module.tuple(&bounds));
+    module.detach(&mut attachments, "absolute_symbol");
+    module.attach(&mut attachments, "absolute_symbol", range);
+    module.global_mut(variable).attachments = attachments;
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::find_all;
 use super::lane_loop::LaneLoop;
 use crate::gcn::abi::Convention;
 use crate::gcn::{Bound, Gcn, Subtarget, TABLES, buffer};
-use isel_codegen::analysis::{Flow, Uniformity, Uses};
+use isel_codegen::analysis::{Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{Body, Builder, Instruction, Module, TypeId, ValueId};
 use isel_codegen::{Error, Intrinsics};
 use isel_runtime::CondCode;
@@ -40,8 +40,15 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             continue;
         }
         let (flow, uses) = (Flow::new(body), Uses::new(body));
-        let uniformity =
-            Uniformity::for_target(target, module, &intrinsics, function, &flow, &uses);
+        let uniformity = Uniformity::for_target(
+            target,
+            module,
+            &intrinsics,
+            function,
+            &flow,
+            &uses,
+            PartlyUndefined::Uniform,
+        );
         calls.retain(|(_, (.., offset))| {
             uniformity.as_ref().is_some_and(|it| it.is_divergent(*offset))
         });

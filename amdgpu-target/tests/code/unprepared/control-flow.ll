@@ -86,3 +86,78 @@ loop:
 end:
   ret void
 }
+
+; Each lane has the first lane's number of its own last turn.
+; CHECK-LABEL: {{^}}uniform_within_a_turn:
+; CHECK: v_readfirstlane_b32
+; CHECK: s_or_b{{32|64}} exec
+; CHECK: {{s_and_saveexec|v_cmpx}}
+; CHECK: global_store
+define void @uniform_within_a_turn(i32 %id, ptr addrspace(1) %p) {
+entry:
+  br label %loop
+loop:
+  %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %id)
+  %done = icmp eq i32 %first, %id
+  br i1 %done, label %after, label %loop
+after:
+  %low = icmp ult i32 %first, 5
+  br i1 %low, label %store, label %end
+store:
+  store i32 1, ptr addrspace(1) %p
+  br label %end
+end:
+  ret void
+}
+
+; A wave in which no lane enters the loop must get past it.
+; CHECK-LABEL: {{^}}endless_for_some_lanes:
+; CHECK: s_cbranch_execnz
+; CHECK: s_setpc_b64
+define void @endless_for_some_lanes(i1 %c) {
+  br i1 %c, label %spin, label %end
+spin:
+  br label %spin
+end:
+  ret void
+}
+
+; The lanes for which the `phi` is poison must not decide for the others.
+; CHECK-LABEL: {{^}}frozen_in_some_lanes:
+; CHECK: {{s_and_saveexec|v_cmpx}}
+; CHECK: {{s_and_saveexec|v_cmpx}}
+; CHECK: .Lfunc_end
+define void @frozen_in_some_lanes(i1 %c, i32 inreg %u, i32 inreg %w, ptr addrspace(1) %p) {
+entry:
+  br i1 %c, label %join, label %other
+other:
+  %uniform = icmp eq i32 %w, 0
+  br i1 %uniform, label %more, label %join
+more:
+  store volatile i32 2, ptr addrspace(1) %p
+  br label %join
+join:
+  %partly = phi i32 [ %u, %entry ], [ %u, %more ], [ poison, %other ]
+  %frozen = freeze i32 %partly
+  %zero = icmp eq i32 %frozen, 0
+  br i1 %zero, label %store, label %end
+store:
+  store volatile i32 1, ptr addrspace(1) %p
+  br label %end
+end:
+  ret void
+}
+
+; CHECK-LABEL: {{^}}atomic_in_uniform_cycle:
+; CHECK: global_atomic_cmpswap
+define amdgpu_kernel void @atomic_in_uniform_cycle(i1 %c, i1 %again, ptr addrspace(1) %p) {
+entry:
+  br i1 %c, label %a, label %b
+a:
+  %old = atomicrmw add ptr addrspace(1) %p, i8 1 monotonic
+  br label %b
+b:
+  br i1 %again, label %a, label %end
+end:
+  ret void
+}

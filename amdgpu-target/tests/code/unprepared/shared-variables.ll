@@ -33,7 +33,7 @@ define amdgpu_kernel void @direct() {
   ret void
 }
 
-@table = addrspace(1) global ptr @uses_b
+@table.used = addrspace(1) global ptr @uses_b
 
 ; CHECK-LABEL: {{^}}indirect:
 ; CHECK: .amdhsa_group_segment_fixed_size 40

@@ -111,6 +111,10 @@ pub fn structurize(
         }
     }
     remove_unused(walk.body, first_new);
+    // The exits of a loop on which lanes agree can still be joined after it.
+    if !walk.tree.outermost_left.is_empty() {
+        super::ssa::repair(walk.body);
+    }
     walk.constructs
 }
 
@@ -307,9 +311,13 @@ impl Walk<'_> {
 
     fn close_loop(&mut self, header: BlockId, mark: usize) {
         let parts_lanes = |path: &Path| path.goals.len() > 1 && path.goals.contains_key(&header);
-        if self.paths.since(mark).any(|path| parts_lanes(path)) {
+        // A wave with no lane on must get through to where lanes meet, so an endless loop gets an exit.
+        let is_endless =
+            self.open_ifs > 0 && self.paths.since(mark).all(|path| path.goals.keys().eq([&header]));
+        if is_endless || self.paths.since(mark).any(|path| parts_lanes(path)) {
             let paths = self.paths.take_since(mark);
-            let (_, path) = self.as_one(paths);
+            let (_, mut path) = self.as_one(paths);
+            path.goals.extend(is_endless.then_some((self.exit, Operand::from_bits(TypeId::I1, 0))));
             let path = self.add_latch(header, path);
             self.paths.add(path);
         }

@@ -49,3 +49,34 @@ latch:
 end:
   ret void
 }
+
+define void @endless(i1 %lane, ptr %p) {
+entry:
+  br i1 %lane, label %spin, label %end
+spin:
+  br label %spin
+end:
+  store i32 7, ptr %p
+  ret void
+}
+
+; `%v` is computed on every path to `%last`, but not on every path that is joined before it.
+define void @joined_exits(i1 %lane, i1 %a, i1 %b, i1 %c, ptr %p) {
+entry:
+  br label %header
+header:
+  br i1 %a, label %middle, label %first
+middle:
+  %v = load i32, ptr %p
+  br i1 %b, label %choice, label %latch
+latch:
+  br i1 %c, label %last, label %header
+choice:
+  br i1 %lane, label %last, label %first
+first:
+  store i32 1, ptr %p
+  ret void
+last:
+  store i32 %v, ptr %p
+  ret void
+}
