@@ -61,7 +61,7 @@ define amdgpu_kernel void @f(ptr addrspace(1) %out) {
   ret void
 }
 ; -----
-; LISTED: LDS in a function that a shader or an `amdgpu_gfx` function may call
+; LISTED: LDS in a function that an `amdgpu_gfx` function of no shader may call
 ; CPUS: gfx900
 @g = internal addrspace(3) global i32 poison
 define void @uses() {

@@ -41,6 +41,9 @@ struct Tree<'a, 'b> {
 pub fn lower_switches(module: &mut Module, body: &mut Body, word: TypeId, has_tables: bool) {
     let ends = body.blocks().map(|block| body.terminator(block));
     let switches: Vec<_> = ends.filter(|it| it.op == Op::Switch).map(|it| it.id).collect();
+    if switches.is_empty() {
+        return;
+    }
     let mut sources = Sources::default();
     for switch in switches {
         lower(module, body, switch, word, has_tables, &mut sources);

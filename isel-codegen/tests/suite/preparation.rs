@@ -73,10 +73,15 @@ fn each_pass_keeps_what_every_lane_computes() {
         assert!(!Flow::new(body(&module, id)).irreducible, "seed {seed}");
         let constructs = structure(&mut module, id);
         check(&module, "structurize");
+        let flow = Flow::new(body(&module, id));
         for construct in &constructs {
             let targets = |block| body(&module, id).successors(block).collect::<Vec<_>>();
             match *construct {
-                Construct::If { branch, join, .. } => assert_eq!(targets(branch)[1], join),
+                Construct::If { branch, join, .. } => {
+                    assert_eq!(targets(branch)[1], join);
+                    let mut others = flow.predecessors(join).iter().filter(|&&it| it != branch);
+                    assert!(others.all(|&it| targets(it) == [join]));
+                }
                 Construct::Loop { header, latch, exit } => {
                     assert_eq!(targets(latch), [exit, header])
                 }

@@ -29,36 +29,44 @@ pub(super) fn run(_: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> 
     if shapes.is_empty() {
         return Ok(());
     }
-    let (references, address_taken) = survey(module, &shapes);
+    let (references, address_taken) = survey(module);
     let convention = |id| Convention::of(&module.global(id).as_function()?.signature).ok();
-    // For each variable: the kernels that reach it.
-    let (mut kernels, mut is_shared) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::<GlobalId>::new());
-    let mut left_to_selection = FxHashSet::default();
-    for root in
-        module.definitions().into_iter().filter(|&it| convention(it) != Some(Convention::Function))
-    {
+    let is_entry = |id| convention(id).is_some_and(Convention::is_entry);
+    let (entries, functions): (Vec<_>, Vec<_>) =
+        module.definitions().into_iter().partition(|&it| is_entry(it));
+    // For each variable: the entry functions that reach it. For each of those: its first free address.
+    let (mut users, mut ends) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    let (mut is_shared, mut is_called) = (BTreeSet::<GlobalId>::new(), BTreeSet::new());
+    for root in entries {
         let mut reached = BTreeSet::new();
         for function in reachable(root, &references, &address_taken) {
-            let variables = references.get(&function).into_iter().flat_map(|it| &it.variables);
-            reached.extend(variables.clone());
-            is_shared.extend(variables.filter(|_| function != root));
+            reached.extend(&references[&function].variables);
+            is_shared.extend(references[&function].variables.iter().filter(|_| function != root));
+            is_called.insert(function);
         }
-        match convention(root) {
-            Some(Convention::Kernel) => {
-                reached.into_iter().for_each(|it| kernels.entry(it).or_default().push(root));
-            }
-            // Graphics code lays out its own, and cannot tell a function where that is.
-            _ => left_to_selection.extend(reached),
+        ends.insert(root, first_free(module, root, &reached));
+        reached.into_iter().for_each(|it| users.entry(it).or_default().push(root));
+    }
+    // Graphics code that another module calls lays out its own.
+    let is_outer =
+        |&&it: &&GlobalId| !is_called.contains(&it) && convention(it) != Some(Convention::Function);
+    for &root in functions.iter().filter(is_outer) {
+        for function in reachable(root, &references, &address_taken) {
+            references[&function].variables.iter().for_each(|it| drop(users.remove(it)));
         }
     }
-    let mut variables: Vec<_> = kernels.into_iter().collect();
-    variables.retain(|it| !left_to_selection.contains(&it.0));
-    let in_functions = references.iter().filter(|it| convention(*it.0) != Some(Convention::Kernel));
-    let in_functions: FxHashSet<_> = in_functions.flat_map(|it| &it.1.variables).collect();
-    variables.iter().filter(|it| !in_functions.contains(&it.0)).for_each(|it| hide(module, it.0));
-    let mut ends = first_free(module, variables.iter().flat_map(|it| it.1.iter().copied()));
-    variables
-        .retain(|it| is_shared.contains(&it.0) || it.1.len() == 1 && !in_functions.contains(&it.0));
+    let in_functions: FxHashSet<_> =
+        functions.iter().flat_map(|it| &references[it].variables).collect();
+    let (mut variables, mut hidden) = (Vec::new(), Vec::new());
+    for (variable, roots) in users.into_iter().filter(|it| shapes.contains_key(&it.0)) {
+        let is_of_kernels = !in_functions.contains(&variable)
+            && roots.iter().all(|&it| convention(it) == Some(Convention::Kernel));
+        hidden.extend(is_of_kernels.then_some(variable));
+        if is_shared.contains(&variable) || is_of_kernels && roots.len() == 1 {
+            variables.push((variable, roots));
+        }
+    }
+    hidden.into_iter().for_each(|it| hide(module, it));
     variables.sort_by_key(|it| std::cmp::Reverse((it.1.len(), shapes[&it.0].1)));
     for (variable, kernels) in &variables {
         let (size, align) = shapes[variable];
@@ -96,16 +104,13 @@ fn shape_of(module: &Module, global: &Global) -> Option<(u64, u32)> {
 }
 
 /// What each function refers to, and the functions that a call of an address may reach.
-fn survey(
-    module: &Module,
-    shapes: &FxHashMap<GlobalId, (u64, u32)>,
-) -> (FxHashMap<GlobalId, References>, BTreeSet<GlobalId>) {
+fn survey(module: &Module) -> (FxHashMap<GlobalId, References>, BTreeSet<GlobalId>) {
     let (mut all, mut address_taken) = (FxHashMap::default(), BTreeSet::new());
     for (id, global) in module.globals() {
         let mut own = References::default();
         let mut note = |operand, variables: &mut BTreeSet<_>| {
             module.for_each_global_in(operand, &mut |it| {
-                variables.extend(shapes.contains_key(&it).then_some(it));
+                variables.extend((module.global(it).address_space == space::LOCAL).then_some(it));
                 address_taken.extend(module.global(it).as_definition().map(|_| it));
             });
         };
@@ -169,21 +174,19 @@ fn reachable(
     seen
 }
 
-/// For each kernel: the first address after what it reserves, and after each variable that has an address.
-fn first_free(module: &Module, kernels: impl Iterator<Item = GlobalId>) -> BTreeMap<GlobalId, u64> {
-    let end_of = |(_, global): (_, &Global)| match global.kind {
-        GlobalKind::Variable { ty, .. } if global.address_space == space::LOCAL => {
-            Some(fixed_address(module, global)?.saturating_add(module.types.size(ty)))
-        }
-        _ => None,
+/// The first address after what an entry function reserves, and after those of its variables that have one.
+fn first_free(module: &Module, root: GlobalId, variables: &BTreeSet<GlobalId>) -> u64 {
+    let end_of = |&id: &GlobalId| {
+        let GlobalKind::Variable { ty, .. } = module.global(id).kind else { return None };
+        Some(fixed_address(module, module.global(id))?.saturating_add(module.types.size(ty)))
     };
-    let fixed_end = module.globals().filter_map(end_of).max().unwrap_or(0).min(u32::MAX.into());
-    let start = |kernel| {
-        let function = module.global(kernel).as_function().expect("it is a kernel");
-        let reserved = attributes::number(&function.signature.attributes, "amdgpu-lds-size");
-        (kernel, fixed_end.max(reserved.unwrap_or(0).into()))
-    };
-    kernels.map(start).collect()
+    let function = module.global(root).as_function().expect("it is a function");
+    let reserved = attributes::number(&function.signature.attributes, "amdgpu-lds-size");
+    variables
+        .iter()
+        .filter_map(end_of)
+        .fold(reserved.unwrap_or(0).into(), u64::max)
+        .min(u32::MAX.into())
 }
 
 fn place(module: &mut Module, variable: GlobalId, start: u64, size: u64) -> Result<(), Error> {

@@ -13,4 +13,12 @@ define amdgpu_kernel void @k() {
   ret void
 }
 
+; CHECK: .amdhsa_group_segment_fixed_size 4
+define amdgpu_kernel void @without_placed() {
+  store volatile i32 1, ptr addrspace(3) @alone
+  ret void
+}
+
+@alone = internal addrspace(3) global i32 poison
+
 !0 = !{i32 0, i32 1}

@@ -4,11 +4,11 @@ mod aligned;
 mod memory;
 mod queries;
 mod supported;
-mod switches;
 mod variadic;
 
 use super::no_machine;
 use crate::ir::{Body, Instruction, Module, TypeId, ValueId};
+use crate::prepare::lower_switches;
 use crate::{Error, IrPass, Target};
 use isel_runtime::isa::Machine;
 
@@ -39,7 +39,12 @@ pub fn preparation<T: Target>() -> Vec<IrPass<T>> {
             name: "switches",
             run: |target, module| {
                 let has_tables = target.tables().selects(machine(target)?.indirect_jump);
-                switches::run(module, has_tables);
+                let word = address_sized(module);
+                for id in module.definitions() {
+                    module.edit_body(id, |module, body| {
+                        lower_switches(module, body, word, has_tables)
+                    });
+                }
                 Ok(())
             },
         },

@@ -28,7 +28,8 @@ pub enum Construct {
     If {
         /// The block that ends in the branch.
         branch: BlockId,
-        /// Where all lanes meet. Nothing outside the construct leads there.
+        /// Where all lanes meet. Every other edge that ends there is a jump from within the construct.
+        /// llc-19 would not merge a `phi`'s masks of lanes beyond a block that could also go elsewhere.
         join: BlockId,
         /// Whether `branch` is the `join` of another `If`, and takes exactly the lanes that skipped it.
         is_else: bool,

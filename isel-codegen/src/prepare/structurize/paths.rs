@@ -158,7 +158,8 @@ impl Walk<'_> {
     }
 
     /// Has the paths that leave an `if` meet the one that skips it. Gives the goals that it gains.
-    pub(super) fn rejoin(&mut self, skipping: &mut Path, exits: Vec<Path>) -> Vec<BlockId> {
+    pub(super) fn rejoin(&mut self, skipping: &mut Path, mut exits: Vec<Path>) -> Vec<BlockId> {
+        exits.iter_mut().for_each(|path| _ = self.end_in_jump(path));
         self.meet(skipping, exits, true)
     }
 
