@@ -24,7 +24,12 @@ pub fn symbol_operand(dag: &mut Dag, address: Value) -> Option<Value> {
 /// A global's name in an object. A first byte 1 only tells LLVM not to change the rest.
 pub(crate) fn linker_name(module: &Module, id: GlobalId) -> Arc<str> {
     let name = symbol_name(module, id);
-    name.strip_prefix('\u{1}').map(Arc::from).unwrap_or(name)
+    match name.strip_prefix('\u{1}') {
+        Some(exact) => exact.into(),
+        // Its name must not catch a library call, or clash with a section's.
+        None if module.global(id).linkage == Linkage::Private => format!(".L.{name}").into(),
+        None => name,
+    }
 }
 
 /// `codes` has each function's code, by its id.
@@ -87,13 +92,20 @@ fn add(
         {
             return special_list(object, module, &symbol.name, list);
         }
+        GlobalKind::Variable { .. } if own_section(global) == Some("llvm.metadata") => {
+            return Ok(());
+        }
         GlobalKind::Variable { ty, constant, initializer: Some(value) }
             if global.linkage != Linkage::AvailableExternally =>
         {
-            let (align, contents) = (
+            let (align, mut contents) = (
                 global.align.unwrap_or(module.types.align(ty)),
                 data::contents(object, module, value)?,
             );
+            // In a section of the user's, an empty variable marks a place in a table.
+            if module.types.size(ty) == 0 && own_section(global).is_some() {
+                contents.zeros = 0;
+            }
             symbol.definition = match global.linkage {
                 Linkage::Common => Definition::Common { size: contents.size(), align },
                 _ => Definition::Contents {
@@ -114,10 +126,12 @@ fn add(
     Ok(())
 }
 
+fn own_section(global: &Global) -> Option<&str> {
+    global.properties.as_ref()?.section.as_deref().filter(|it| !it.is_empty())
+}
+
 fn section(global: &Global, usual: Section) -> Section {
-    let own = global.properties.as_ref().and_then(|it| it.section.as_deref());
-    own.filter(|it| !it.is_empty())
-        .map_or(usual.clone(), |name| Section { name: name.into(), ..usual })
+    own_section(global).map_or(usual.clone(), |name| Section { name: name.into(), ..usual })
 }
 
 fn data_section(
@@ -125,12 +139,15 @@ fn data_section(
     is_constant: bool,
     contents: &Contents,
 ) -> Result<Section, String> {
-    let usual = match (is_constant, contents.relocations.is_empty()) {
-        (true, true) => Section::of(SectionKind::ReadOnly),
-        (true, false) => Section::relocated_constants(),
-        (false, _) if contents.bytes.is_empty() => Section::of(SectionKind::Zeros),
-        (false, _) => Section::of(SectionKind::Data),
+    let (mut usual, pragma) = match (is_constant, contents.relocations.is_empty()) {
+        (true, true) => (Section::of(SectionKind::ReadOnly), "rodata-section"),
+        (true, false) => (Section::relocated_constants(), "relro-section"),
+        (false, _) if contents.bytes.is_empty() => (Section::of(SectionKind::Zeros), "bss-section"),
+        (false, _) => (Section::of(SectionKind::Data), "data-section"),
     };
+    if let Some(name) = global.properties.as_ref().and_then(|it| it.attributes.text(pragma)) {
+        usual.name = name.into();
+    }
     // ELF gives some names their types.
     let mut own = section(global, usual);
     let is_in = |family: &str| {
@@ -143,10 +160,23 @@ fn data_section(
             return Err(format!("`{}` holds only zeros", own.name));
         }
         _ if is_in(".bss") => SectionKind::Zeros,
-        SectionKind::Zeros => SectionKind::Data,
+        _ if is_in(".rodata") && is_constant => SectionKind::ReadOnly,
+        _ if is_in(".note") || is_in(".preinit_array") => {
+            return Err(format!("the type of the section `{}` is not supported", own.name));
+        }
+        SectionKind::Zeros if own_section(global).is_some() => SectionKind::Data,
         kind => kind,
     };
     Ok(own)
+}
+
+fn is_defined(global: &Global) -> bool {
+    let has_contents = match &global.kind {
+        GlobalKind::Variable { initializer, .. } => initializer.is_some(),
+        GlobalKind::Function(function) => !function.body.is_empty(),
+        _ => true,
+    };
+    has_contents && global.linkage != Linkage::AvailableExternally
 }
 
 /// One of the arrays by which a module speaks to LLVM.
@@ -157,6 +187,9 @@ fn special_list(
     list: Operand,
 ) -> Result<(), String> {
     let kind = match name {
+        "llvm.used" if module.constant_of(list).is_some() => {
+            return Err("symbols that a linker must retain are not supported".into());
+        }
         "llvm.used" | "llvm.compiler.used" | "llvm.global.annotations" => return Ok(()),
         "llvm.global_ctors" => SectionKind::Constructors,
         "llvm.global_dtors" => SectionKind::Destructors,
@@ -167,7 +200,15 @@ fn special_list(
         _ => &[],
     };
     for (number, &entry) in members(list).iter().enumerate() {
-        let &[priority, function, ..] = members(entry) else { continue };
+        let &[priority, function, ref key @ ..] = members(entry) else { continue };
+        // It runs only if this object's definition of the key is the one that is linked.
+        let key = key.first().and_then(|&it| module.base_global(it)).map(|it| module.global(it));
+        if function.bits().is_some() || key.is_some_and(|it| !is_defined(it)) {
+            continue;
+        }
+        if key.is_some_and(|it| !it.linkage.is_local() && it.linkage != Linkage::External) {
+            return Err("an entry for data that a linker may discard is not supported".into());
+        }
         let mut section = Section::of(kind);
         // A linker sorts these sections by their numbers.
         if let Some(priority) = priority.bits().filter(|&it| it != LAST_PRIORITY) {

@@ -10,8 +10,10 @@ use std::borrow::Cow;
 
 /// A symbol's name as assembly has it. It stays a name, whatever its letters.
 pub(crate) fn spell_symbol(name: &str) -> Result<Cow<'_, str>> {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.');
-    let starts_plainly = !name.trim_start_matches('.').starts_with(|it: char| it.is_ascii_digit());
+    let is_plain =
+        |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.' | '$');
+    let starts_plainly =
+        !name.trim_start_matches('.').starts_with(|it: char| it.is_ascii_digit() || it == '$');
     if name.is_empty()
         || name == "."
         || name.contains(|it: char| it.is_control() || matches!(it, '"' | '\\'))
