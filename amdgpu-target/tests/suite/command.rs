@@ -390,7 +390,10 @@ fn a_function_that_no_kernel_calls_gets_a_warning() -> Result<(), Failed> {
     assert!(String::from_utf8(output(&mut select(), stored)?.stderr)?.contains(warning));
     let called =
         format!("{source} define amdgpu_kernel void @k() {{ call void @twin() ret void }}");
-    assert_fails(&mut select(), called, 1, "`@tile` has no fixed address")
+    let selected = output(&mut select(), called)?;
+    assert_eq!(String::from_utf8(selected.stderr)?, "");
+    assert!(String::from_utf8(selected.stdout)?.contains("DS_WRITE_B32"));
+    Ok(())
 }
 
 fn odd_text_stays_text_in_mir() -> Result<(), Failed> {
