@@ -2,8 +2,8 @@
 //!
 //! The loop is long division: one turn for each bit that the quotient can have.
 
-use super::CountedLoop;
-use crate::ir::{Builder, Constant, Instruction, Module, Op, Operand, TypeId, ValueId};
+use super::{CountedLoop, edit_each};
+use crate::ir::{Body, Builder, Constant, Instruction, Module, Op, Operand, TypeId, ValueId};
 use isel_runtime::CondCode;
 use rustc_hash::FxHashMap;
 
@@ -18,27 +18,21 @@ pub fn expand_wide_division(module: &mut Module, most_bits: u32) {
     if !module.types.ids().any(|ty| is_wide(module, ty)) {
         return;
     }
-    for id in module.definitions() {
-        module.edit_body(id, |module, body| {
-            let needs_loop = |it: &&Instruction| {
-                matches!(it.op, Op::UDiv | Op::SDiv | Op::URem | Op::SRem)
-                    && is_wide(module, it.ty)
-                    && !has_shortcut(module, it.op, body.operands(it)[1])
-            };
-            let divisions: Vec<_> =
-                body.all_instructions().filter(needs_loop).map(|it| it.id).collect();
-            let mut results = FxHashMap::default();
-            // From the last to the first, each split moves only the instructions up to the next loop.
-            for &division in divisions.iter().rev() {
-                let result = expand(&mut Builder::before(module, body, division), division);
-                results.insert(division, result);
-                body.remove(division);
-            }
-            if !results.is_empty() {
-                body.replace_operands(|operand| results.get(&operand.value()?).copied());
-            }
-        });
-    }
+    let needs_loop = |module: &Module, body: &Body, it: &Instruction| {
+        matches!(it.op, Op::UDiv | Op::SDiv | Op::URem | Op::SRem)
+            && is_wide(module, it.ty)
+            && !has_shortcut(module, it.op, body.operands(it)[1])
+    };
+    edit_each(module, needs_loop, |module, body, divisions| {
+        let mut results = FxHashMap::default();
+        // From the last to the first, each split moves only the instructions up to the next loop.
+        for &division in divisions.iter().rev() {
+            let result = expand(&mut Builder::before(module, body, division), division);
+            results.insert(division, result);
+            body.remove(division);
+        }
+        body.replace_operands(|operand| results.get(&operand.value()?).copied());
+    });
 }
 
 /// Whether selection divides by a constant with no loop.

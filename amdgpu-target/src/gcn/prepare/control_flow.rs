@@ -95,12 +95,9 @@ fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Co
         let mut builder = Builder::before(module, body, end);
         let test = match construct {
             Construct::If { join, is_else, .. } => {
-                let (test, others) = match waiting.remove(&block) {
-                    Some(skipped) if is_else => masks.switch_sides(&mut builder, skipped),
-                    earlier => {
-                        waiting.extend(earlier.map(|it| (block, it)));
-                        masks.part(&mut builder, condition)
-                    }
+                let (test, others) = match is_else.then(|| waiting.remove(&block)).flatten() {
+                    Some(skipped) => masks.switch_sides(&mut builder, skipped),
+                    None => masks.part(&mut builder, condition),
                 };
                 waiting.insert(join, others);
                 test

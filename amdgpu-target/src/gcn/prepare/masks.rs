@@ -7,16 +7,11 @@ use isel_codegen::ir::{Builder, Operand, TypeId};
 #[derive(Clone, Copy)]
 pub(super) struct Masks {
     pub ty: TypeId,
-    /// How the intrinsics' names spell that type.
-    suffix: &'static str,
 }
 
 impl Masks {
     pub fn of(subtarget: &Subtarget) -> Self {
-        match subtarget.has(Features::WAVE32) {
-            true => Self { ty: TypeId::I32, suffix: "i32" },
-            false => Self { ty: TypeId::I64, suffix: "i64" },
-        }
+        Self { ty: if subtarget.has(Features::WAVE32) { TypeId::I32 } else { TypeId::I64 } }
     }
 
     fn call(
@@ -26,28 +21,29 @@ impl Masks {
         ty: TypeId,
         inputs: &[Operand],
     ) -> Operand {
-        builder.call_intrinsic(&format!("llvm.amdgcn.{name}.{}", self.suffix), ty, inputs)
+        builder.call_overloaded(name, &[self.ty], ty, inputs)
     }
 
     fn call_for_pair(
         self,
         builder: &mut Builder<'_>,
         name: &str,
+        overloads: &[TypeId],
         input: Operand,
     ) -> (Operand, Operand) {
         let pair = builder.module.types.tuple(&[TypeId::I1, self.ty]);
-        let pair = self.call(builder, name, pair, &[input]);
+        let pair = builder.call_overloaded(name, overloads, pair, &[input]);
         (builder.extract_value(pair, 0), builder.extract_value(pair, 1))
     }
 
     /// Turns off the lanes where a condition fails. Gives what to branch on, and those lanes.
     pub fn part(self, builder: &mut Builder<'_>, condition: Operand) -> (Operand, Operand) {
-        self.call_for_pair(builder, "if", condition)
+        self.call_for_pair(builder, "llvm.amdgcn.if", &[self.ty], condition)
     }
 
     /// Turns on the `waiting` lanes in the place of the others. Gives what to branch on, and the others.
     pub fn switch_sides(self, builder: &mut Builder<'_>, waiting: Operand) -> (Operand, Operand) {
-        self.call_for_pair(builder, &format!("else.{}", self.suffix), waiting)
+        self.call_for_pair(builder, "llvm.amdgcn.else", &[self.ty; 2], waiting)
     }
 
     /// Turns off the lanes that are `finished`. Gives whether none is left, and all that have left the loop.
@@ -57,12 +53,12 @@ impl Masks {
         finished: Operand,
         left_before: Operand,
     ) -> (Operand, Operand) {
-        let left = self.call(builder, "if.break", self.ty, &[finished, left_before]);
-        (self.call(builder, "loop", TypeId::I1, &[left]), left)
+        let left = self.call(builder, "llvm.amdgcn.if.break", self.ty, &[finished, left_before]);
+        (self.call(builder, "llvm.amdgcn.loop", TypeId::I1, &[left]), left)
     }
 
     /// Turns lanes on again.
     pub fn meet(self, builder: &mut Builder<'_>, waiting: Operand) {
-        self.call(builder, "end.cf", TypeId::VOID, &[waiting]);
+        self.call(builder, "llvm.amdgcn.end.cf", TypeId::VOID, &[waiting]);
     }
 }

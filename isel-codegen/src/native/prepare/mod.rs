@@ -7,8 +7,8 @@ mod supported;
 mod variadic;
 
 use super::no_machine;
-use crate::ir::{Body, Instruction, Module, TypeId, ValueId};
-use crate::prepare::lower_switches;
+use crate::ir::{Module, TypeId};
+use crate::prepare::{edit_each, lower_switches};
 use crate::{Error, IrPass, Target};
 use isel_runtime::isa::Machine;
 
@@ -58,24 +58,4 @@ fn machine(target: &impl Target) -> Result<Machine, Error> {
 /// The integer type that is as wide as an address.
 fn address_sized(module: &mut Module) -> TypeId {
     module.types.int(module.types.layout().pointer_bits(0))
-}
-
-/// Runs `edit` on each function that has instructions which are `wanted`, and gives it those.
-fn edit_each(
-    module: &mut Module,
-    wanted: impl Fn(&Module, &Body, &Instruction) -> bool,
-    mut edit: impl FnMut(&mut Module, &mut Body, Vec<ValueId>),
-) {
-    for id in module.definitions() {
-        module.edit_body(id, |module, body| {
-            let found: Vec<_> = body
-                .all_instructions()
-                .filter(|it| wanted(module, body, it))
-                .map(|it| it.id)
-                .collect();
-            if !found.is_empty() {
-                edit(module, body, found);
-            }
-        });
-    }
 }
