@@ -1,10 +1,13 @@
 // AMD's GCN and RDNA GPUs, from gfx600 to gfx1201.
 
 include "isel/prelude.td"
+include "isel/native.td"
 
 include "amdgpu/cpus.td"
 include "amdgpu/predicates.td"
 include "amdgpu/registers.td"
+include "amdgpu/encodings/operands.td"
+include "amdgpu/encodings/formats.td"
 include "amdgpu/formats.td"
 include "amdgpu/legalization.td"
 include "gpu/combine.td"
@@ -46,6 +49,13 @@ include "amdgpu/environment.td"
 include "amdgpu/bytes.td"
 include "amdgpu/transfer.td"
 include "amdgpu/scalar_float.td"
+
+include "amdgpu/finished.td"
+include "amdgpu/encodings/scalar.td"
+include "amdgpu/encodings/vector.td"
+include "amdgpu/encodings/dual.td"
+include "amdgpu/encodings/memory.td"
+include "amdgpu/machine.td"
 
 #ifdef ISEL_VERIFY
 include "amdgpu/meanings.td"

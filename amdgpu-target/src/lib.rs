@@ -1,4 +1,20 @@
-//! Instruction selection for AMD GPUs, in the place of LLVM 19's `amdgpu-isel` pass.
+//! A compiler for AMD GPUs. [`compile`] goes from IR to a code object with no other program:
+//!
+//! ```
+//! use amdgpu_target::{FileType, Options};
+//!
+//! let kernel = "
+//!     define amdgpu_kernel void @answer(ptr addrspace(1) %out) {
+//!       store i32 42, ptr addrspace(1) %out
+//!       ret void
+//!     }";
+//! let compiled = amdgpu_target::compile(kernel, &Options::new("gfx1100"), FileType::Loadable)?;
+//! assert!(compiled.bytes.starts_with(b"\x7fELF"));
+//! assert_eq!(compiled.kernels[0].scratch_bytes, 0);
+//! # Ok::<(), amdgpu_target::Error>(())
+//! ```
+//!
+//! [`select`] takes the place of only one pass of LLVM 19, `amdgpu-isel`, for all CPUs and for shaders too:
 //!
 //! ```
 //! let shader = r#"
@@ -17,10 +33,14 @@ mod gcn;
 mod llvm;
 mod names;
 mod r600;
+mod session;
 mod target_id;
 
+pub use gcn::Kernel;
+pub use isel_codegen::llvm::FileType;
 use isel_codegen::llvm::{Cuts, LlcAdapter, Plain};
-pub use isel_codegen::{Error, ErrorKind, Options};
+pub use isel_codegen::{Error, ErrorKind, Options, ir};
+pub use session::{Compiled, Input, Session, compile};
 #[doc(hidden)]
 pub use {
     gcn::cpu_of_triple, gcn::target as gcn_target, r600::target as r600_target,

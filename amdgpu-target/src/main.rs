@@ -1,7 +1,7 @@
 //! The `amdgpu-isel` command.
 
 use amdgpu_target::{Error, Options};
-use isel_codegen::cli::{self, Cuts, Setting, Tool};
+use isel_codegen::cli::{self, Cuts, FileType, Setting, Tool};
 use isel_codegen::llvm::LlcAdapter;
 
 // It maps memory in huge pages. Faulting in small ones takes a fifth of a typical run.
@@ -22,6 +22,8 @@ impl Tool for AmdgpuIsel {
         help: "The version of HSA's code objects [default: the IR's, else 6 for a generic CPU, else 5]",
     }];
 
+    const LOADABLE: Option<&'static str> = Some("hsaco");
+
     fn resolve(&self, options: Options) -> Result<Options, Error> {
         amdgpu_target::resolve_target_id(&options).map(std::borrow::Cow::into_owned)
     }
@@ -37,6 +39,12 @@ impl Tool for AmdgpuIsel {
             mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
         }
         amdgpu_target::select(source, options)
+    }
+
+    fn compile(&self, source: &str, options: &Options, emit: FileType) -> Result<Vec<u8>, Error> {
+        // The process ends with this module, so nothing is gained by freeing the session.
+        let mut session = std::mem::ManuallyDrop::new(amdgpu_target::Session::new(options)?);
+        Ok(session.compile(source, emit)?.bytes)
     }
 
     fn cuts(&self, options: &Options) -> Result<Cuts, Error> {

@@ -4,7 +4,7 @@ use crate::analysis::Uses;
 use crate::ir::{CallSite, Function, Global, Instruction, Module, TypeId};
 use crate::legalize::Actions;
 use crate::native::{self, convention};
-use crate::{Error, llvm};
+use crate::{Error, ErrorKind, llvm};
 use isel_runtime::isa::Machine;
 use isel_runtime::{
     AsmPlace, BlockId, Callbacks, Dag, MachineFunction, MemFlags, MemOperand, NodeSpec, Opcode,
@@ -30,7 +30,7 @@ pub struct Context<'a> {
     pub chain: Value,
     /// Each warning, with its place.
     pub(crate) warnings: &'a mut Vec<(u32, String)>,
-    /// The target's `Machine`, if it has one.
+    /// The target's `Machine`, if its records lower calls.
     pub(crate) native: Option<&'a Machine>,
 }
 
@@ -96,7 +96,7 @@ pub struct IrPass<T> {
 /// 3. while a block's graph is built, the `lower_…` method for each construct that it has;
 /// 4. for each node of that graph, [`lower`](Self::lower), and later [`access_type`](Self::access_type);
 /// 5. after the last block, [`finish_function`](Self::finish_function);
-/// 6. for native code, the [`machine_passes`](Self::machine_passes).
+/// 6. for native code, the [`machine_passes`](Self::machine_passes), and at last [`write_object`](Self::write_object).
 pub trait Target: Callbacks + RegisterModel {
     /// The tables that the macro generated.
     fn tables(&self) -> &'static Tables<'static>;
@@ -143,7 +143,7 @@ pub trait Target: Callbacks + RegisterModel {
     where
         Self: Sized,
     {
-        if self.tables().isa.has_machine() { native::preparation() } else { Vec::new() }
+        if self.tables().isa.lowers_calls { native::preparation() } else { Vec::new() }
     }
 
     /// Gets ready for a function. Returns whether predicates may have other values than before.
@@ -241,6 +241,24 @@ pub trait Target: Callbacks + RegisterModel {
         Self: Sized,
     {
         native::passes()
+    }
+
+    /// Whether an object has a symbol for a global that is no function with code.
+    fn has_symbol(&self, _global: &Global) -> bool {
+        true
+    }
+
+    /// Makes a file of a module's native code. It is not asked for MIR.
+    fn write_object(
+        &mut self,
+        finished: native::Finished<'_>,
+        emit: llvm::FileType,
+    ) -> Result<Vec<u8>, Error> {
+        Ok(match emit {
+            llvm::FileType::Asm => finished.object.assembly()?.into_bytes(),
+            llvm::FileType::Obj => finished.object.elf()?,
+            _ => return Err(Error::of(ErrorKind::Options, "the target has no loadable file")),
+        })
     }
 }
 

@@ -73,7 +73,8 @@ class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
   // Its parts, if it stands for several machine operands.
   dag MIOperandInfo = (ops);
-  // The number that its bits hold, as an Option<i64>. It sees `imm`, `operand`, `operands` and `subtarget`.
+  // The number that its bits hold, as an Option<i64>. It sees `imm`, `operand`, `operands`, `subtarget`,
+  // and all but the last as `site`.
   code EncoderMethod = "";
   // Its assembly, as a String. It sees the same, and its plain spelling as `text`.
   code PrintMethod = "";

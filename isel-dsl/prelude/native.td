@@ -12,6 +12,7 @@ class Signed { bit IsSigned = true; }
 class FromEnd { bit CountsFromEnd = true; }
 
 // How a linker puts a symbol into an operand: by which ELF relocation, and how assembly writes it.
+// $symbol is $name followed by $offset, which has its sign, or is empty for 0.
 class Fixup<int relocation, string syntax = "$symbol", SDNodeXForm transform = NOOP_SDNodeXForm> {
   int Relocation = relocation;
   string AsmString = syntax;
@@ -25,6 +26,14 @@ class Fixup<int relocation, string syntax = "$symbol", SDNodeXForm transform = N
 
 // This operand takes symbols. A symbol's `relocation` is a position in the list, and is 0 at first.
 class Relocated<list<Fixup> fixups> { list<Fixup> Fixups = fixups; }
+
+// An immediate that this operand's bits cannot hold follows the instruction, if its format has a
+// LiteralSize, and so does a symbol. The bits then hold `escape`. `method` is like an EncoderMethod, and
+// gives the literal. All operands of an instruction share one.
+class TakesLiteral<int escape, code method> {
+  int LiteralEscape = escape;
+  code LiteralMethod = method;
+}
 
 //===- Encodings -----------------------------------------------------------------------------===//
 
@@ -44,6 +53,42 @@ class InstructionEncoding { int Size = 0; }
 class EncodingByHwMode<list<HwMode> modes, list<InstructionEncoding> encodings>
     : HwModeSelect<modes> {
   list<InstructionEncoding> Objects = encodings;
+}
+
+//===- Formats -------------------------------------------------------------------------------===//
+
+// Where many instructions have one layout, or their numbers differ between CPUs, the layout and the
+// numbers are stated apart from the instructions, as in a manual.
+
+// A table of opcodes, and the CPUs that it is for.
+class OpcodeSpace<list<Predicate> predicates> { list<Predicate> Predicates = predicates; }
+
+class OpcodeNumber<OpcodeSpace space, string operation, int number, string mnemonic> {
+  OpcodeSpace Space = space;
+  string Operation = operation;
+  int Number = number;
+  string Mnemonic = mnemonic;
+}
+
+// A layout, with a field `Inst` in which the field `opcode` stands for an OpcodeNumber. The bits of an
+// operand that an instruction lacks are 0, and `syntax` leaves it out with its comma.
+class EncodingFormat<list<OpcodeSpace> spaces, string syntax> {
+  list<OpcodeSpace> Spaces = spaces;
+  // It has the opcode's own text as $mnemonic.
+  string AsmString = syntax;
+  list<Predicate> Predicates = [];
+  // Other types for some operands, as in an AlternativeEncoding.
+  dag Operands = (ins);
+  // The operands that mean nothing to the hardware, whatever their values.
+  list<string> Omitted = [];
+  // The bytes of a literal, if one may follow.
+  int LiteralSize = 0;
+}
+
+// The instruction has an encoding for each of its formats, in each space that numbers its operation.
+class InFormats {
+  string Operation = "";
+  list<EncodingFormat> Formats = [];
 }
 
 //===- Expansions ----------------------------------------------------------------------------===//
@@ -103,8 +148,10 @@ class CCRegisters<ValueType type, list<Register> registers> {
 class CallingConv<list<string> names> {
   // Its keywords in IR. C's is "ccc". Library calls use the first convention of the file.
   list<string> Names = names;
-  list<CCRegisters> Arguments;
-  list<CCRegisters> Results;
+  // Where the first convention has none, the target lowers arguments, calls and the stack in Rust, and
+  // the records only say what a call preserves.
+  list<CCRegisters> Arguments = [];
+  list<CCRegisters> Results = [];
   list<Register> CalleeSaved = [];
   // A scalar of more words is passed as the address of a copy.
   int MostWords = 2;

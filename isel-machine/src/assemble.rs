@@ -102,12 +102,7 @@ impl Backend<'_> {
         let address = |operand| match operand {
             Operand::Block(block) => Ok(name(block).to_string()),
             Operand::Symbol(symbol) => {
-                let name = spell_symbol(function.symbols.get(&symbol.id).map_or("", |it| it))?;
-                Ok(if symbol.offset == 0 {
-                    name.into_owned()
-                } else {
-                    format!("{name}{:+}", symbol.offset)
-                })
+                Ok(spell_symbol(function.symbols.get(&symbol.id).map_or("", |it| it))?.into_owned())
             }
             _ => Err(Error::new("an operand has no spelling")),
         };
@@ -202,7 +197,7 @@ impl Assembler<'_> {
             return Ok(false);
         };
         let encoding = &set.facts(instruction.opcode).encodings[number];
-        bits.append_to(&mut self.contents.bytes, encoding.size);
+        bits.append_to(&mut self.contents.bytes);
         if is_branch {
             self.branches.push(Branch { block, position, encoding: number, offset });
         }
@@ -223,13 +218,9 @@ impl Assembler<'_> {
         for (position, field) in encoding.fields.iter().enumerate() {
             let Operand::Symbol(symbol) = operands[field.operand as usize] else { continue };
             let fixup = &field.fixups[usize::from(symbol.relocation)];
-            let first_byte = field
-                .runs
-                .iter()
-                .map(|run| run.to / 8)
-                .min()
-                .filter(|_| fixup.is_at_field)
-                .unwrap_or(0);
+            let own_bits = field.runs.iter().map(|run| run.to / 8).min();
+            let first_byte = field.literal.map(|_| encoding.size as u16).or(own_bits);
+            let first_byte = first_byte.filter(|_| fixup.is_at_field).unwrap_or(0);
             // A relocation's distance counts from the byte that it names.
             let origin = if field.counts_from_end { encoding.size.into() } else { 0 };
             let shift = if fixup.is_relative { i64::from(first_byte) - origin } else { 0 };
@@ -264,8 +255,7 @@ impl Assembler<'_> {
         let (is_wary, mut bytes) = (!is_patient && round.is_multiple_of(2), Vec::new());
         for &branch in &self.branches {
             let instruction = self.function.block(branch.block).instructions[branch.position];
-            let (operands, encodings) =
-                (instruction.operands(self.function), &set.facts(instruction.opcode).encodings);
+            let operands = instruction.operands(self.function);
             let target = label(self.function, &instruction).unwrap_or_default();
             let distance = self.offsets[target.index()] as i64 - branch.offset as i64;
             let fit = |distance| {
@@ -281,7 +271,7 @@ impl Assembler<'_> {
             match wary.filter(|it| it.0 != branch.encoding).or_else(|| fit(distance)) {
                 Some((number, bits)) if number == branch.encoding => {
                     bytes.clear();
-                    bits.append_to(&mut bytes, encodings[number].size);
+                    bits.append_to(&mut bytes);
                     self.contents.bytes[branch.offset..][..bytes.len()].copy_from_slice(&bytes);
                     let may_turn = set.facts(instruction.opcode).opposite.is_some();
                     if is_wary && wary.is_none() && may_turn {

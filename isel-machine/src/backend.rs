@@ -36,6 +36,18 @@ pub fn passes<T: Callbacks>() -> Vec<Pass<T>> {
     ]
 }
 
+/// Replaces each pseudo instruction by its expansion, as the pass `expand` does.
+///
+/// # Errors
+/// If one has none.
+pub fn expand_pseudos(
+    backend: &Backend<'_>,
+    callbacks: &dyn Callbacks,
+    function: &mut MachineFunction,
+) -> Result<()> {
+    expand::run(backend, callbacks, function)
+}
+
 /// A target's tables, loaded for the passes. One serves any number of functions, on one thread.
 pub struct Backend<'t> {
     /// The target's instructions.

@@ -22,7 +22,7 @@ mod operands;
 mod registers;
 
 pub use assemble::Code;
-pub use backend::{Backend, Pass, passes};
+pub use backend::{Backend, Pass, expand_pseudos, passes};
 pub use error::Error;
 pub use instructions::InstructionSet;
 pub use object::{

@@ -2,12 +2,17 @@
 
 //===- Scalar unit ---------------------------------------------------------------------------===//
 
+class ScalarSource<ValueType type> {
+  DAGOperand Operand = !cond(!eq(type.Size, 64): SSrc_64, !eq(type, f16): SSrc_f16, true: SSrc_32);
+}
+
 // SALU<i64, [i64, i32]> has (outs SReg_64:$sdst) and (ins SSrc_64:$src0, SSrc_32:$src1).
 class SALU<ValueType result, list<ValueType> sources, list<Register> clobbers = [SCC]>
     : ScalarInst<(outs RegsFor<result>.Scalar:$sdst),
-                 !dag(ins, !foreach(type, sources, !if(!eq(type.Size, 64), SSrc_64, SSrc_32)),
+                 !dag(ins, !foreach(type, sources, ScalarSource<type>.Operand),
                       !foreach(index, !range(sources), "src" # index))> {
   let Defs = clobbers;
+  let Formats = !if(!eq(!size(sources), 1), [SOP1], [SOP2]);
   ValueType Result = result;
   list<ValueType> Sources = sources;
   list<string> Names = !foreach(index, !range(sources), "src" # index);
@@ -35,22 +40,30 @@ class Layout<bit modifiers, list<string> controls, bit reads_mode> {
   bit HasModifiers = modifiers;
   list<string> Controls = controls;
   list<Register> Uses = !if(reads_mode, [MODE, EXEC], [EXEC]);
+  int Traits = traits.VALU;
+  // False where the instruction reads a source in another format than its pattern gives.
+  bit TakesAnyConstant = true;
 }
 
 def Bare : Layout<false, [], false>;
 def Clamped : Layout<false, ["clamp"], false>;
 def IntHalves : Layout<true, ["clamp", "op_sel"], false>;
 def Float : Layout<true, ["clamp", "omod"], true>;
+def Approximated : Layout<true, ["clamp", "omod"], true> { let Traits = !or(traits.VALU, traits.TRANS); }
 def FloatHalves : Layout<true, ["clamp", "omod", "op_sel"], true>;
 def FloatNoMode : Layout<true, ["clamp", "omod"], false>;
 def FloatClamped : Layout<true, ["clamp"], true>;
 def FromInt : Layout<false, ["clamp", "omod"], true>;
 defvar PackedControls = ["clamp", "op_sel", "op_sel_hi", "neg_lo", "neg_hi"];
-def PackedInt : Layout<true, PackedControls, false>;
-def PackedFloat : Layout<true, PackedControls, true>;
+class PackedLayout<bit reads_mode> : Layout<true, PackedControls, reads_mode> {
+  let Traits = !or(traits.VALU, traits.PACKED);
+}
+def PackedInt : PackedLayout<false>;
+def PackedFloat : PackedLayout<true>;
 
-class VectorSource<ValueType type> {
-  DAGOperand Operand = !cond(!eq(type, i1): LaneMask, !eq(type.Size, 64): VSrc_64, true: VSrc_32);
+class VectorSource<ValueType type, bit takes_any = true> {
+  SourceKind Kind = !if(takes_any, KindOf<type>.Kind, SmallInteger);
+  DAGOperand Operand = !if(!eq(type, i1), LaneMask, !cast<DAGOperand>("VSrc_" # Kind.Suffix));
 }
 
 // With one register for both sources and the clamp bit, llc takes these for a clamp alone, even if
@@ -69,9 +82,11 @@ class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, stri
     !foldl((ins), !range(sources), so_far, index, !con(so_far,
       !if(!and(layout.HasModifiers, !ne(sources[index], i1)),
           !dag(ins, [i32imm], ["src" # index # "_modifiers"]), (ins)),
-      !dag(ins, [VectorSource<sources[index]>.Operand], ["src" # index]))),
+      !dag(ins, [VectorSource<sources[index], layout.TakesAnyConstant>.Operand], ["src" # index]))),
     !dag(ins, !listsplat(OptionalImm, !size(layout.Controls)), layout.Controls));
   let Uses = layout.Uses;
+  let TSFlags = layout.Traits;
+  let Formats = [VOP3];
   let mayRaiseFPException = !eq(!size(layout.Uses), 2);
   let PostSelectHook = !cond(!not(!empty(!filter(other, TakenForClamps, !eq(other, name)))): "tell_from_clamp",
                              !gt(!size(sources), 1): "limit_scalar_sources",
@@ -86,6 +101,10 @@ class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, stri
 
   ValueType Result = result;
   list<ValueType> Sources = sources;
+  list<SourceKind> Kinds = !foreach(type, sources, VectorSource<type, layout.TakesAnyConstant>.Kind);
+  // What its names in MIR start with.
+  string Stem = name;
+  bit IsNarrow = !not(!empty(!filter(type, [result] # sources, !eq(type.Size, 16))));
   bit HasModifiers = layout.HasModifiers;
   // For each source: whether it has modifiers to fold, and the pattern that folds them.
   list<bit> Folds = !foreach(type, sources, !and(HasModifiers, !or(type.isFP, type.isVector)));
@@ -115,6 +134,7 @@ def DPP_READERS : GenericTable {
 class VALUWithFlag<ValueType result, list<ValueType> sources, Layout layout, string name = NAME>
     : VALU<result, sources, layout, name> {
   let OutOperandList = (outs RegsFor<result>.Vector:$vdst, LaneMask:$sdst);
+  let Formats = [VOP3SD];
 }
 
 // The operands of the node are the sources of the instruction. `controls` are the values of clamp

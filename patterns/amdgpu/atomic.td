@@ -36,8 +36,8 @@ multiclass VectorUpdate<Mode mode, SDPatternOperator operator, ValueType type, V
 
 // `inputs` are the data operands, and `matched` the node's operands after the address.
 multiclass LdsUpdate<SDPatternOperator operator, ValueType type, string name, string suffix,
-                     list<Predicate> exists = [], dag matched = (ops type:$data0),
-                     dag inputs = (ins RegsFor<type>.Vector:$data0)> {
+                     list<Predicate> exists = [], dag matched = (ops type:$data),
+                     dag inputs = (ins RegsFor<type>.Vector:$data)> {
   defvar operands = !con((ins VGPR_32:$addr), inputs, (ins i32imm:$offset));
   defvar count = !add(!size(matched), 1);
   // The float addition of gfx90a came too late to have a form that reads M0.
@@ -50,14 +50,14 @@ multiclass LdsUpdate<SDPatternOperator operator, ValueType type, string name, st
     defvar ending = "_" # suffix # !if(is_late, "", mode.Suffix);
 
     let MirName = "DS_" # name # "_RTN" # ending in
-    def record#_RTN : AtomicInst<mode, "", (outs RegsFor<type>.Vector:$vdst),
+    def record#_RTN : AtomicInst<mode, name # "_RTN_" # suffix, (outs RegsFor<type>.Vector:$vdst),
                                  !con(operands, mode.Controls), exists>;
     def : Pat<(type !setdagop(source, update)),
               !setdagop(arguments, !cast<Instruction>(record # "_RTN"))>;
 
     if !ne(name, "WRXCHG") then {
       let MirName = "DS_" # name # ending in
-      def record : AtomicInst<mode, "", (outs), !con(operands, mode.Controls), exists>;
+      def record : AtomicInst<mode, name # "_" # suffix, (outs), !con(operands, mode.Controls), exists>;
       let AddedComplexity = 1 in
       def : Pat<(type !setdagop(source, Unread<update, count>)),
                 !setdagop(arguments, !cast<Instruction>(record))>;
@@ -113,7 +113,7 @@ foreach type = [i32, i64] in {
   defm "" : LdsUpdate<atomic_cmp_swap, type, "CMPST", "B" # type.Size, [IsBeforeGFX11],
                       (ops type:$old, type:$new), (ins data:$old, data:$new)>;
   defm "" : LdsUpdate<atomic_cmp_swap, type, "CMPSTORE", "B" # type.Size, [IsGFX11Plus],
-                      (ops type:$old, type:$new), (ins data:$new, data:$old)>;
+                      (ops type:$data1, type:$data), (ins data:$data, data:$data1)>;
 }
 
 // A subtraction that stops at zero.

@@ -55,6 +55,8 @@ foreach logic = ScalarLogic in
     defvar on_masks = "S_" # logic.Name # "_MASK" # wave.Lanes;
     def on_masks : ScalarInst<(outs LaneMask:$sdst), (ins LaneMask:$src0, LaneMask:$src1)> {
       let MirName = "S_" # logic.Name # "_B" # wave.Lanes;
+      let Operation = MirName;
+      let Formats = [SOP2];
       let Defs = [SCC];
       let Predicates = [wave.Condition];
     }

@@ -104,6 +104,8 @@ class MubufMode<string name, bit indexed, bit in_register> {
   list<string> Flavors = !if(indexed, StructFlavors, RawFlavors);
   // A constant offset needs no register, so the modes without one come first.
   int Complexity = !if(in_register, 0, 1);
+  bit IsIndexed = indexed;
+  bit HasOffsetRegister = in_register;
 
   // What it matches, and the instruction's address operand with what goes there.
   dag Source = !con(!if(!or(indexed, in_register), (ops v4i32:$descriptor),
@@ -161,6 +163,7 @@ class BufferShape {
   ValueType WholeType = i32;
   bit Unused = false;
   bit Signed = false;
+  bit HasStatus = false;
 }
 
 class BufferLoad<int dwords, bit signed = false> : BufferShape {
@@ -173,6 +176,7 @@ class BufferLoad<int dwords, bit signed = false> : BufferShape {
 // With TFE, a status dword follows the data. llc zeroes both beforehand.
 class BufferLoadWithStatus<int dwords> : BufferLoad<!add(dwords, 1)> {
   let Exists = [LacksGFX90AInsts];
+  let HasStatus = true;
 }
 
 // An exact store does not run in the helper lanes of a pixel shader.
@@ -218,6 +222,8 @@ class BufferAccess<SDPatternOperator intrinsic, int count, ValueType memory, bit
 
 multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typed,
                               list<BufferEncoding> encodings> {
+  defvar operation = !subst("_TFE", "", !substr(NAME, !size(!if(typed, "TBUFFER_", "BUFFER_"))));
+  defvar atomic = !and(shape.Loads, shape.Stores);
   foreach encoding = encodings in
     foreach mode = MubufModes in
       def NAME#encoding.Name#mode.Name#shape.Suffix : VectorInst<shape.Outs,
@@ -228,6 +234,11 @@ multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typ
         let mayStore = shape.Stores;
         let Constraints = shape.Tie;
         let Predicates = exists # shape.Exists # [encoding.Condition];
+        let TSFlags = traits.BUFFER;
+        let Operation = operation;
+        let Formats = !if(!eq(encoding, OldBuffers),
+          [Buffer11<typed, atomic, mode.IsIndexed, mode.HasOffsetRegister, shape.HasStatus>],
+          [Buffer12<typed, atomic, mode.IsIndexed, mode.HasOffsetRegister, shape.HasStatus>]);
       }
 }
 

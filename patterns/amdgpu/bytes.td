@@ -5,6 +5,7 @@ class Pure<LLVMType result, list<LLVMType> parameters, list<int> immediates = []
     : Intrinsic<[result], parameters, [IntrNoMem] # ImmArgsAt<immediates>.Properties>;
 class Converter<RegisterClass result, dag inputs> : VectorInst<(outs result:$vdst), inputs> {
   let Uses = [MODE, EXEC];
+  let Formats = [VOP3];
 }
 
 // The old encoding chooses a source's byte or half by a selector, and the result's by op_sel.
@@ -31,10 +32,10 @@ foreach name = ["fp8", "bf8"] in {
   defvar two = "V_CVT_PK_F32_" # format;
   defvar packs = "V_CVT_PK_" # format # "_F32_e64";
   defvar dithers = "V_CVT_SR_" # format # "_F32";
-  defvar selected = (ins i32imm:$modifiers, VGPR_32:$src0, i1imm:$clamp, i32imm:$omod, i32imm:$part);
+  defvar selected = (ins i32imm:$src0_modifiers, VGPR_32:$src0, i1imm:$clamp, i32imm:$omod, i32imm:$op_sel);
   defvar sources = (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1);
   let Predicates = [HasFp8Conversions] in {
-    def two#_e32 : Converter<VReg_64, (ins VSrc_32:$src0)>;
+    def two#_e32 : Converter<VReg_64, (ins VSrc_32:$src0)>, Encoded<VOP1>;
     let Constraints = "$vdst = $old" in
     def packs : Converter<VGPR_32, !con(sources, (ins VGPR_32:$old, OptionalImm:$op_sel))>;
   }
@@ -57,10 +58,11 @@ foreach name = ["fp8", "bf8"] in {
                                                   (byte_in_half $byte), $old)>;
 
   let Predicates = [HasFp8Conversions, IsGFX12] in {
-    def one#_OP_SEL_e64 : Converter<VGPR_32, (ins VSrc_32:$src0, i32imm:$byte)>;
+    def one#_OP_SEL_e64 : Converter<VGPR_32, (ins VSrc_32:$src0, i32imm:$byte)>, Encoded<VOP3FromByte>;
     def two#_OP_SEL_e64 : Converter<VReg_64, selected>;
     let Constraints = "$vdst = $old" in
-    def dithers#_gfx12_e64 : Converter<VGPR_32, !con(sources, (ins VGPR_32:$old, i32imm:$byte))>;
+    def dithers#_gfx12_e64 : Converter<VGPR_32, !con(sources, (ins VGPR_32:$old, i32imm:$byte))>,
+        Encoded<VOP3ToByte>;
   }
   def : Pat<(widen i32:$a, byte_selector:$byte), (!cast<Instruction>(one # "_OP_SEL_e64") $a, $byte)>;
   def : Pat<(widen_two i32:$a, -1), (!cast<Instruction>(two # "_OP_SEL_e64") 4, $a, 0, 0, 0)>;
@@ -70,9 +72,11 @@ foreach name = ["fp8", "bf8"] in {
   foreach other = ["fp8", "bf8"] in {
     defvar record = "V_DOT4_F32_" # format # "_" # !toupper(other);
     def int_amdgcn_dot4_f32_#name#_#other : Pure<llvm_f32_ty, [llvm_i32_ty, llvm_i32_ty, llvm_f32_ty]>;
-    def record : Converter<VGPR_32, (ins VGPR_32:$a, VGPR_32:$b, i32imm:$modifiers, VSrc_32:$sum,
+    def record : Converter<VGPR_32, (ins VGPR_32:$src0, VGPR_32:$src1, i32imm:$src2_modifiers, VSrc_32:$src2,
                                          OptionalImm:$neg_lo, OptionalImm:$neg_hi)>,
-        Requires<[Has<"DOT11">]>;
+        Encoded<VOP3PWhole<>>, Requires<[Has<"DOT11">]> {
+      let TSFlags = PackedFloat.Traits;
+    }
     def : Pat<(!cast<Intrinsic>("int_amdgcn_dot4_f32_" # name # "_" # other) i32:$a, i32:$b,
       (Mods<f32> f32:$sum, i32:$m)),
               (!cast<Instruction>(record) $a, $b, $m, $sum)>;
@@ -84,7 +88,7 @@ multiclass Window<ValueType sums, list<Predicate> exists> {
   defvar name = !tolower(!substr(NAME, 2));
   let Constraints = "@earlyclobber $vdst", MirName = NAME # "_e64", Predicates = exists in
   def NAME : VectorInst<(outs RegsFor<sums>.Vector:$vdst),
-    (ins VReg_64:$bytes, VSrc_32:$reference, RegsFor<sums>.Vector:$sums, OptionalImm:$clamp)>;
+    (ins VReg_64:$src0, VSrc_32:$src1, RegsFor<sums>.Vector:$src2, OptionalImm:$clamp)>, Encoded<VOP3>;
   def : Pat<(Intrinsic<[type], [llvm_i64_ty, llvm_i32_ty, type], [IntrNoMem],
                        "llvm.amdgcn." # !subst("_", ".", name)> i64:$bytes, i32:$reference, sums:$sums),
             (!cast<Instruction>(NAME) $bytes, $reference, $sums)>;

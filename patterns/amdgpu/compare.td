@@ -27,9 +27,10 @@ defvar FloatTests = [
   Test<"NGE", [SETULT]>, Test<"NGT", [SETULE]>, Test<"NLE", [SETUGT]>, Test<"NLT", [SETUGE]>];
 
 multiclass ScalarCompare<Test test, ValueType type> {
-  defvar source = !if(!eq(type.Size, 64), SSrc_64, SSrc_32);
+  defvar source = ScalarSource<type>.Operand;
   def NAME : ScalarInst<(outs), (ins source:$src0, source:$src1)> {
     let Defs = [SCC];
+    let Formats = [SOPC];
     let Uses = !if(type.isFP, [MODE], []<Register>);
   }
   def : Pat<(i1 (Uniform<test> type:$a, type:$b)), (!cast<Instruction>(NAME) $a, $b)> {

@@ -3,7 +3,7 @@
 def S_MOV_B32 : SALU<i32, [i32], []>;
 def S_MOV_B64 : SALU<i64, [i64], []>;
 def S_MOV_B64_IMM_PSEUDO : ScalarInst<(outs SReg_64:$sdst), (ins i64imm:$value)>, Pseudo;
-def V_MOV_B32_e32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src0)>;
+def V_MOV_B32_e32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src0)>, Encoded<VOP1, "V_MOV_B32">;
 
 def InVGPR : OutPatFrag<(ops node:$value), (COPY_TO_REGCLASS $value, VGPR_32)>;
 def Const : OutPatFrag<(ops node:$value), (i32 (S_MOV_B32 (i32 $value)))>;
@@ -50,7 +50,8 @@ def Wave64 : Wave<IsWave64, 64>;
 defvar Waves = [Wave32, Wave64];
 
 foreach wave = Waves in {
-  def S_MOV_MASK#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins i32imm:$src0)> {
+  def S_MOV_MASK#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins inline_imm:$src0)>,
+      Encoded<SOP1, "S_MOV_B" # wave.Lanes> {
     let MirName = "S_MOV_B" # wave.Lanes;
     let Predicates = [wave.Condition];
   }

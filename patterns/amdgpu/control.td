@@ -1,16 +1,18 @@
 // Branches, calls and returns.
 
-def branch_target : Operand<OtherVT>;
+def branch_target : Operand<OtherVT>, FromEnd;
 
-let isTerminator = true, isBranch = true in {
-  def S_BRANCH : ScalarInst<(outs), (ins branch_target:$target)>;
-  let Uses = [SCC] in {
-    def S_CBRANCH_SCC0 : ScalarInst<(outs), (ins branch_target:$target)>;
-    def S_CBRANCH_SCC1 : ScalarInst<(outs), (ins branch_target:$target)>;
-  }
-  let Uses = [VCC] in
-  def S_CBRANCH_VCCNZ : ScalarInst<(outs), (ins branch_target:$target)>;
+class Branch<list<Register> reads> : ScalarInst<(outs), (ins branch_target:$target)> {
+  let isTerminator = true;
+  let isBranch = true;
+  let Uses = reads;
+  let Formats = [SOPPBranch];
+  let TSFlags = !or(traits.SALU, traits.CONTROL);
 }
+def S_BRANCH : Branch<[]>;
+def S_CBRANCH_SCC0 : Branch<[SCC]>;
+def S_CBRANCH_SCC1 : Branch<[SCC]>;
+def S_CBRANCH_VCCNZ : Branch<[VCC]>;
 
 // All active lanes agree on these conditions.
 def : Pat<(br bb:$target), (S_BRANCH $target)>;
@@ -94,8 +96,8 @@ def SI_MASKED_UNREACHABLE : ScalarInst<(outs), (ins)>, Pseudo {
 // A call takes the address, the function or 0, the registers preserved, then those with arguments.
 // Glue keeps the copies of its results right after it.
 def call_start : SDNode<"GCNISD::CALL_START", SDTNone, [SDNPHasChain]>;
-def call : SDNode<"GCNISD::CALL", SDTypeProfile<0, 2, [SDTCisVT<0, i64>, SDTCisVT<1, i32>]>,
-                  [SDNPHasChain, SDNPOutGlue, SDNPVariadic]>;
+def call_function : SDNode<"GCNISD::CALL", SDTypeProfile<0, 2, [SDTCisVT<0, i64>, SDTCisVT<1, i32>]>,
+                           [SDNPHasChain, SDNPOutGlue, SDNPVariadic]>;
 // It takes the bytes of the arguments on the stack.
 let ImmArgs = [0] in
 def call_end : SDNode<"GCNISD::CALL_END", SDTypeProfile<0, 1, [SDTCisVT<0, i32>]>,
@@ -109,16 +111,16 @@ let isCall = true in
 def SI_CALL_ISEL : ScalarInst<(outs), (ins SSrc_64:$address, i32imm:$callee, variable_ops)>, Pseudo;
 
 def : Pat<(call_start), (ADJCALLSTACKUP 0, 0)>;
-def : Pat<(call i64:$address, tglobaladdr:$callee), (SI_CALL_ISEL $address, $callee)>;
-def : Pat<(call i64:$address, 0), (SI_CALL_ISEL $address, 0)>;
+def : Pat<(call_function i64:$address, tglobaladdr:$callee), (SI_CALL_ISEL $address, $callee)>;
+def : Pat<(call_function i64:$address, 0), (SI_CALL_ISEL $address, 0)>;
 def : Pat<(call_end timm:$bytes), (ADJCALLSTACKDOWN 0, $bytes)>;
 
 // A call in the place of a return. It has a call's operands.
 multiclass TailCall<string instruction, RegisterClass addresses> {
-  def NAME : SDNode<"GCNISD::" # NAME, call.TypeProfile, [SDNPHasChain, SDNPVariadic]>;
+  def NAME : SDNode<"GCNISD::" # NAME, call_function.TypeProfile, [SDNPHasChain, SDNPVariadic]>;
   let isCall = true, isTerminator = true, isReturn = true, MirName = instruction in
-  def _jump : ScalarInst<(outs), (ins addresses:$address, i32imm:$callee, i32imm:$distance,
-                                      variable_ops)>;
+  def _jump : ScalarInst<(outs), (ins addresses:$src0, i32imm:$callee, i32imm:$distance, variable_ops)>,
+      Encoded<SOP1, "S_SETPC_B64">;
   defvar jump = !cast<Instruction>(NAME # "_jump");
   def : Pat<(!cast<SDNode>(NAME) i64:$address, tglobaladdr:$callee), (jump $address, $callee, 0)>;
   def : Pat<(!cast<SDNode>(NAME) i64:$address, 0), (jump $address, 0, 0)>;
@@ -152,7 +154,8 @@ def return_to_epilog : Exit<"RETURN_TO_EPILOG">;
 def return_to_caller : Exit<"RETURN_TO_CALLER">;
 
 let isTerminator = true, isReturn = true in {
-  def S_ENDPGM : ScalarInst<(outs), (ins OptionalImm:$code)>;
+  def S_ENDPGM : ScalarInst<(outs), (ins OptionalImm:$simm16)>,
+      Encoded<SOPP<Printed<i16, [{ syntax::unless_zero(imm, &format!(" {imm}")) }]>, "$simm16">>;
   def SI_RETURN_TO_EPILOG : ScalarInst<(outs), (ins variable_ops)>, Pseudo;
   def SI_RETURN : ScalarInst<(outs), (ins variable_ops)>, Pseudo;
 }

@@ -1,6 +1,6 @@
 // The data share's counters, its synchronization between workgroups, and its stack for ray tracing.
 
-class CounterInst<dag results, dag inputs> : VectorInst<results, inputs> {
+class CounterInst<dag results, dag inputs> : SharedInst<results, inputs> {
   let Uses = [M0, EXEC];
   let mayLoad = true;
   let mayStore = true;
@@ -57,7 +57,7 @@ def int_amdgcn_ds_bvh_stack_rtn : Intrinsic<[llvm_i32_ty, llvm_i32_ty],
     UsesMemory<UpdatesGds>;
 let Constraints = "$moved = $addr", hasSideEffects = true, Predicates = [IsGFX11] in
 def DS_BVH_STACK_RTN_B32 : CounterInst<(outs VGPR_32:$vdst, VGPR_32:$moved),
-  (ins VGPR_32:$addr, VGPR_32:$visited, VReg_128:$nodes, i32imm:$offset)>;
+  (ins VGPR_32:$addr, VGPR_32:$data, VReg_128:$data1, i32imm:$offset)>;
 def : Pat<(int_amdgcn_ds_bvh_stack_rtn i32:$addr, i32:$visited, v4i32:$nodes, timm:$offset),
           (DS_BVH_STACK_RTN_B32 $addr, $visited, $nodes, $offset)>, IgnoresM0;
 

@@ -109,6 +109,8 @@ defvar AllFeatures = [
   Feature<"XNACK_SUPPORT", "xnack-support", [Versions<0x801>, Versions<0x810, 0x1013>]>,
   Feature<"XNACK", "xnack">,
 
+  Feature<"PRECISE_MEMORY", "precise-memory">,
+
   // Float atomics.
   Feature<"ATOMIC_FADD_RTN", "atomic-fadd-rtn-insts",
           [Versions<0x90a>, Versions<0x940, 0x942>, Since<0x1100>]>,
@@ -147,6 +149,9 @@ defvar AllFeatures = [
   Feature<"PRT_STRICT_NULL", "enable-prt-strict-null", [Since<0>]>,
   Feature<"DEFAULT_COMPONENT_BROADCAST", "default-component-broadcast", [Since<0x1200>]>,
 
+  // Hazards.
+  Feature<"TRANS_USE_HAZARD", "valu-trans-use-hazard", [Versions<0x1100, 0x1103>]>,
+
   // Launching, timers and traps.
   Feature<"ARCHITECTED_FLAT_SCRATCH", "architected-flat-scratch", [Versions<0x940, 0x942>, Since<0x1100>]>,
   Feature<"ARCHITECTED_SGPRS", "architected-sgprs", [Since<0x1200>]>,
@@ -171,10 +176,10 @@ foreach name = [
   "max-hard-clause-length-32", "max-hard-clause-length-63", "max-private-element-size-4",
   "memory-atomic-fadd-f32-denormal-support", "mfma-inline-literal-bug", "mimg-r128", "no-data-dep-hazard",
   "no-sdst-cmpx", "nsa-clause-bug", "nsa-to-vmem-bug", "offset-3f-bug", "pk-fmac-f16-inst",
-  "precise-memory", "promote-alloca", "required-export-priority", "requires-cov6", "scalar-atomics",
+  "promote-alloca", "required-export-priority", "requires-cov6", "scalar-atomics",
   "scalar-flat-scratch-insts", "scalar-stores", "sdwa", "sdwa-mav", "sdwa-omod", "sdwa-out-mods-vopc",
   "sdwa-scalar", "sdwa-sdst", "sea-islands", "sgpr-init-bug", "si-scheduler",
-  "smem-to-vector-write-hazard", "southern-islands", "tgsplit", "valu-trans-use-hazard",
+  "smem-to-vector-write-hazard", "southern-islands", "tgsplit",
   "vcmpx-exec-war-hazard", "vcmpx-permlane-hazard", "vgpr-singleuse-hint", "vmem-to-scalar-write-hazard",
   "vmem-write-vgpr-in-order", "volcanic-islands", "vopd", "vscnt", "wavefrontsize16"] in
   def : SubtargetFeature<name>;

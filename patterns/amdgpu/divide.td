@@ -3,9 +3,9 @@
 def int_amdgcn_rcp : FloatIntrinsic<1>;
 def int_amdgcn_rsq : FloatIntrinsic<1>;
 def int_amdgcn_sqrt : FloatIntrinsic<1>;
-defm V_RCP : OpOfAllWidths<int_amdgcn_rcp, 1>;
-defm V_RSQ : OpOfAllWidths<int_amdgcn_rsq, 1>;
-defm V_SQRT : OpOfAllWidths<int_amdgcn_sqrt, 1>;
+defm V_RCP : OpOfAllWidths<int_amdgcn_rcp, 1, layout = Approximated>;
+defm V_RSQ : OpOfAllWidths<int_amdgcn_rsq, 1, layout = Approximated>;
+defm V_SQRT : OpOfAllWidths<int_amdgcn_sqrt, 1, layout = Approximated>;
 
 def int_amdgcn_rcp_legacy : Intrinsic<[llvm_f32_ty], [llvm_f32_ty], [IntrNoMem]>;
 def int_amdgcn_rsq_legacy : Intrinsic<[llvm_f32_ty], [llvm_f32_ty], [IntrNoMem]>;
@@ -27,7 +27,7 @@ foreach type = [f32, f64] in {
 
 // The reciprocal that raises the exception of an integer division by zero.
 def rcp_iflag : SDNode<"GCNISD::RCP_IFLAG", SDTFPUnaryOp>;
-defm V_RCP_IFLAG_F32 : VectorOp<rcp_iflag, f32, [f32], Float>;
+defm V_RCP_IFLAG_F32 : VectorOp<rcp_iflag, f32, [f32], Approximated>;
 
 // Of a divisor: at most 2^n over it, and near enough that a quotient falls short by 2 at most.
 def int_reciprocal : SDNode<"GCNISD::INT_RECIPROCAL", SDTIntUnaryOp>;
@@ -162,12 +162,13 @@ def : Rewrite<Legalize, (refine_quotient $n, $d, $estimate),
       Requires<[KeepsF32Denormals, HasPlainDenormalMode]>;
 
 let Defs = [MODE], Uses = [MODE] in {
-  def S_DENORM_MODE : ScalarInst<(outs), (ins i32imm:$mode)>, Requires<[IsGFX10Plus]>;
+  def S_DENORM_MODE : ScalarInst<(outs), (ins i32imm:$simm16)>, Encoded<SOPP<>>, Requires<[IsGFX10Plus]>;
   let hasSideEffects = true in
-  def S_SETREG_B32 : ScalarInst<(outs), (ins SReg_32:$value, i32imm:$field)>;
+  def S_SETREG_B32 : ScalarInst<(outs), (ins SReg_32:$sdst, i32imm:$simm16)>,
+      Encoded<SOPK<hardware_field, " $simm16, $sdst">>;
 }
 let Uses = [MODE], hasSideEffects = true in
-def S_GETREG_B32 : ScalarInst<(outs SReg_32:$sdst), (ins i32imm:$field)>;
+def S_GETREG_B32 : ScalarInst<(outs SReg_32:$sdst), (ins i32imm:$simm16)>, Encoded<SOPK<hardware_field>>;
 
 // The steps need denormals. Where those may be flushed, the mode is switched around just them.
 class PlainFma<int negates> : OutPatFrag<(ops node:$a, node:$b, node:$c),

@@ -19,15 +19,15 @@ class IsFloat<ValueType type, int pattern> : FPImmLeaf<type, "bits as i64 == " #
 class FloatIntrinsic<int count>
     : Intrinsic<[llvm_anyfloat_ty], !listsplat(LLVMMatchType<0>, count), [IntrNoMem]>;
 
-multiclass Op16And32<SDPatternOperator operator, int count> {
-  defm _F16 : VectorOp16<operator, f16, !listsplat(f16, count), Float, "_fake16">;
-  defm _F32 : VectorOp<operator, f32, !listsplat(f32, count), Float>;
+multiclass Op16And32<SDPatternOperator operator, int count, Layout layout = Float> {
+  defm _F16 : VectorOp16<operator, f16, !listsplat(f16, count), layout, "_fake16">;
+  defm _F32 : VectorOp<operator, f32, !listsplat(f32, count), layout>;
 }
 
-multiclass OpOfAllWidths<SDPatternOperator operator, int count, list<Predicate> for_f64 = []>
-    : Op16And32<operator, count> {
+multiclass OpOfAllWidths<SDPatternOperator operator, int count, list<Predicate> for_f64 = [],
+                         Layout layout = Float> : Op16And32<operator, count, layout> {
   let Predicates = for_f64 in
-  defm _F64 : VectorOp<operator, f64, !listsplat(f64, count), Float>;
+  defm _F64 : VectorOp<operator, f64, !listsplat(f64, count), layout>;
 }
 
 multiclass ScalarFloatOp<SDPatternOperator operator, ValueType result, list<ValueType> sources> {
@@ -110,13 +110,16 @@ let Predicates = [Has16BitInsts, IsBeforeGFX10] in
 defm V_MAD_F16 : VectorOp<fmad, f16, [f16, f16, f16], Float>;
 
 // The forms that add to their result have a short encoding, but no modifiers in it.
+class Accumulating<ValueType type, Layout layout = Float> : VALU<type, [type, type, type], layout> {
+  defvar factor = VectorSource<type>.Operand;
+  let InOperandList = !con((ins i32imm:$src0_modifiers, factor:$src0, i32imm:$src1_modifiers, factor:$src1,
+                                i32imm:$src2_modifiers, VGPR_32:$src2),
+    !dag(ins, !listsplat(OptionalImm, !size(layout.Controls)), layout.Controls));
+  let Constraints = "$vdst = $src2";
+  let Formats = [VOP3Accumulating];
+}
 multiclass Accumulates<SDNode operator> {
-  def NAME : VALU<f32, [f32, f32, f32], Float> {
-    let InOperandList = (ins i32imm:$src0_modifiers, VSrc_32:$src0, i32imm:$src1_modifiers,
-                             VSrc_32:$src1, i32imm:$src2_modifiers, VGPR_32:$src2,
-                             OptionalImm:$clamp, OptionalImm:$omod);
-    let Constraints = "$vdst = $src2";
-  }
+  def NAME : Accumulating<f32>;
   def : Pat<(operator (NoMods<f32> f32:$a), (NoMods<f32> f32:$b), (NoMods<f32> f32:$c)),
             (!cast<VALU>(NAME) 0, $a, 0, $b, 0, $c)> {
     let AddedComplexity = 1;

@@ -1,7 +1,48 @@
 // What all instructions of one unit have in common, and the fragments that choose a unit.
 
+// The bits of an instruction's TSFlags. Its counters, hazards and delays follow from them.
+def traits : GenericConstants {
+  // The unit that runs it.
+  bits<64> SALU = 0x1;
+  bits<64> VALU = 0x2;
+  bits<64> SMEM = 0x4;
+  bits<64> LDS = 0x8;
+  bits<64> FLAT = 0x10;
+  bits<64> GLOBAL = 0x20;
+  bits<64> SCRATCH = 0x40;
+  bits<64> BUFFER = 0x80;
+  bits<64> IMAGE = 0x100;
+  bits<64> VMEM = !or(FLAT, GLOBAL, SCRATCH, BUFFER, IMAGE);
+
+  // It runs beside the other vector instructions, on the unit for roots, logarithms and the like.
+  bits<64> TRANS = 0x200;
+  bits<64> WMMA = 0x400;
+  // A product of matrices with an index.
+  bits<64> SPARSE = 0x800;
+  bits<64> DPP = 0x1000;
+  bits<64> PERMLANE = 0x2000;
+  bits<64> DUAL = 0x4000;
+  // Its modifiers are about halves, and assembly lists them apart from the sources.
+  bits<64> PACKED = 0x8000;
+
+  // It has the format SOPP, and so no register.
+  bits<64> CONTROL = 0x10000;
+  bits<64> WAIT = 0x20000;
+  bits<64> MESSAGE = 0x40000;
+  bits<64> BARRIER = 0x80000;
+
+  // An image instruction that goes through the sampler, or the unit for rays.
+  bits<64> SAMPLER = 0x100000;
+  bits<64> RAY = 0x200000;
+  // Its address is in several operands.
+  bits<64> NSA = 0x400000;
+  // It invalidates a cache, or writes one back.
+  bits<64> CACHE = 0x800000;
+}
+
 // An instruction's Predicates say which CPUs have it, and each pattern that selects it takes those.
-class GcnInst<dag results, dag inputs> : Instruction {
+class GcnInst<dag results, dag inputs> : Instruction, InFormats {
+  let Operation = NAME;
   let OutOperandList = results;
   let InOperandList = inputs;
   let mayLoad = false;
@@ -13,11 +54,15 @@ class GcnInst<dag results, dag inputs> : Instruction {
 }
 
 // Runs once for the wave.
-class ScalarInst<dag results, dag inputs> : GcnInst<results, inputs> { let IsScalar = true; }
+class ScalarInst<dag results, dag inputs> : GcnInst<results, inputs> {
+  let IsScalar = true;
+  let TSFlags = traits.SALU;
+}
 
 // Runs in each active lane.
 class VectorInst<dag results, dag inputs> : GcnInst<results, inputs> {
   let IsVector = true;
+  let TSFlags = traits.VALU;
   let Uses = [EXEC];
 }
 
@@ -26,6 +71,15 @@ class IgnoresM0 : Allow<["flag_not_set"]>;
 
 // It has no encoding: a later pass expands it, or takes it as a hint.
 class Pseudo { bit isPseudo = true; }
+
+// It has this one format, with the opcodes of this operation.
+class Encoded<EncodingFormat format, string operation = NAME> {
+  list<EncodingFormat> Formats = [format];
+  string Operation = operation;
+}
+
+// Only the native back end makes it, so its Predicates only tell that one's CPUs apart.
+class NativeOnly { bit IsNativeOnly = true; }
 
 // An immediate that is 0 unless a pattern says otherwise.
 def OptionalImm : OperandWithDefaultOps<i32, (ops (i32 0))>;

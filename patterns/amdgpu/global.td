@@ -22,17 +22,22 @@ class FlatMode<list<int> spaces> : Mode<"FLAT", "", FlatAddress, spaces> {
 }
 
 // Flat instructions reach global memory too, which is all that gfx8 has.
-def Flat : FlatMode<[FlatSpace] # GlobalSpaces> { let Predicates = [Has<"FLAT">]; }
+def Flat : FlatMode<[FlatSpace] # GlobalSpaces> {
+  let Predicates = [Has<"FLAT">];
+  let Formats = FlatFormats<0, true, false>.Formats;
+}
 
 let Predicates = [Has<"FLAT_GLOBAL">] in {
   def Global : Mode<"GLOBAL", "", GlobalAddress, GlobalSpaces> {
     let Rank = 10;
+    let Formats = FlatFormats<2, true, false>.Formats;
     let BeforeData = (ins VReg_64:$vaddr);
     let AfterData = (ins i32imm:$offset);
   }
   // A uniform base, and 32 unsigned bits for each lane.
   def GlobalSaddr : Mode<"GLOBAL", "_SADDR", ScalarBaseAddress, GlobalSpaces> {
     let Rank = 20;
+    let Formats = FlatFormats<2, true, true>.Formats;
     let OfLoad = (ins SReg_64:$saddr, VGPR_32:$vaddr, i32imm:$offset);
     let BeforeData = (ins VGPR_32:$vaddr);
     let AfterData = (ins SReg_64:$saddr, i32imm:$offset);

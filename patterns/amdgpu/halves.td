@@ -21,7 +21,7 @@ multiclass HighHalves<Mode mode> {
   foreach access = Stores[0...1] in {
     defvar name = !if(is_lds, access.LdsName, access.Name);
     let MirName = mode.Unit # "_" # name # suffix, mayStore = true in
-    def _#name#_HI : MemoryInst<mode, "", (outs), !con(operands, controls), [IsGFX9Plus]>;
+    def _#name#_HI : MemoryInst<mode, name # "_D16_HI", (outs), !con(operands, controls), [IsGFX9Plus]>;
     def : Pat<(InSpaces<access.Forms[0].Operator, 2, mode.Spaces, "store">
       (srl i32:$data, (i32 16)), mode.Matched),
               !setdagop(!con(Arguments<operands>.Tree, zeros),
@@ -34,7 +34,7 @@ multiclass HighHalves<Mode mode> {
       defvar name = !if(is_lds, access.LdsName, !subst("USHORT", "SHORT", access.Name)) # half;
       let MirName = mode.Unit # "_" # name # !if(is_lds, "", mode.Suffix), mayLoad = true,
           Constraints = "$vdst = $old" in
-      def _#name : MemoryInst<mode, "", (outs VGPR_32:$vdst),
+      def _#name : MemoryInst<mode, name, (outs VGPR_32:$vdst),
                               !con(mode.OfLoad, controls, (ins VGPR_32:$old)), [IsGFX9Plus]>;
       defvar short = (i16 (OneUse<trunc, 1>
         (i32 (InSpaces<access.Forms[0].Operator, 1, mode.Spaces, "load"> mode.Matched))));

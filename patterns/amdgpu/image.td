@@ -6,17 +6,20 @@
 
 //===- Dimensions ----------------------------------------------------------------------------===//
 
+defvar DimKeywords = ["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"];
 class ImageDim<string name, int number, int axes, int coordinates> {
   string Name = name;
   // As an instruction holds it.
   bits<8> Number = number;
+  // As assembly calls it.
+  string Keyword = DimKeywords[number];
   // A gradient has a part along each axis. A layer, a face or a sample is only a coordinate.
   int Axes = axes;
   int Coordinates = coordinates;
 }
 def IMAGE_DIMS : GenericTable {
   let FilterClass = "ImageDim";
-  let Fields = ["Number", "Axes", "Coordinates"];
+  let Fields = ["Number", "Keyword", "Axes", "Coordinates"];
 }
 
 defvar GatherDims = [ImageDim<"2d", 1, 2, 2>, ImageDim<"cube", 3, 2, 3>, ImageDim<"2darray", 5, 2, 3>];
@@ -179,14 +182,28 @@ class ImageControls<ImageKind kind, ImageEncoding encoding> {
     !if(is_old, (ops (has_layers $dim)), (ops)), !if(kind.HasD16, (ops $d16), (ops)));
 }
 
-class ImageInst<ImageKind kind, ImageEncoding encoding, int dwords, ImageAddress address> : VectorInst<
-  !if(kind.Returns, (outs Regs<dwords>.Vector:$vdata), (outs)),
-  !con(!if(kind.TakesData, (ins Regs<dwords>.Vector:$vdata_in), (ins)), address.Operands,
-       ImageControls<kind, encoding>.Operands)> {
+class ImageFormats<ImageKind kind, int generation, bit is_list> {
+  defvar data = !cond(kind.TakesData: "$vdata_in", kind.Returns: "$vdata", true: "off");
+  defvar samples = !or(kind.Samples, kind.Gathers);
+  list<EncodingFormat> Formats = !cond(!lt(generation, 11): []<EncodingFormat>,
+    !eq(generation, 11): [MIMG<data, is_list>],
+    samples: [VSAMPLE<data, is_list>], true: [VIMAGE<data, is_list>]);
+  bits<64> Traits = !or(traits.IMAGE, !if(samples, traits.SAMPLER, 0), !if(is_list, traits.NSA, 0));
+}
+
+class ImageInst<ImageKind kind, ImageEncoding encoding, int dwords, ImageAddress address,
+                string operation> : VectorInst<
+                  !if(kind.Returns, (outs Regs<dwords>.Vector:$vdata), (outs)),
+                  !con(!if(kind.TakesData, (ins Regs<dwords>.Vector:$vdata_in), (ins)), address.Operands,
+                       ImageControls<kind, encoding>.Operands)> {
   let mayLoad = kind.Loads;
   let mayStore = kind.Stores;
   let Constraints = !if(!and(kind.TakesData, kind.Returns), "$vdata = $vdata_in", "");
   let Predicates = encoding.Conditions;
+  defvar formats = ImageFormats<kind, encoding.Generation, !gt(!size(address.Operands), 1)>;
+  let Operation = operation;
+  let Formats = formats.Formats;
+  let TSFlags = formats.Traits;
   bit Gathers = kind.Gathers;
   let PostSelectHook = !cond(!eq(encoding, ImagesGFX90A): "align_image_address",
                              !not(kind.Stores): "check_status_room", true: "");
@@ -224,7 +241,8 @@ multiclass ImageOperation<string name, ImageKind kind, list<int> counts, list<Im
         defvar opcode = NAME # !if(dwords, "_V" # !div(dwords, kind.Values), "") # "_V" # count # encoding.Suffix;
         defvar stored = !if(kind.TakesData, (ops type:$data), (ops));
         defvar source = !setdagop(!con(stored, address.Source, controls.Source), operation);
-        def ""#opcode : ImageInst<kind, encoding, !if(dwords, dwords, 1), address>;
+        def ""#opcode : ImageInst<kind, encoding, !if(dwords, dwords, 1), address,
+                                  !subst("_nortn", "", NAME)>;
         def : Pat<!if(kind.Returns, (type source), source),
           !setdagop(!con(stored, address.Inputs, controls.Inputs), !cast<Instruction>(opcode))>;
       }

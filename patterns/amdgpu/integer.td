@@ -186,6 +186,7 @@ multiclass Products<string sign, SDNode high, SDNode wide_mad, PatLeaf fits_24,
       Requires<[IsGFX7Plus, Lacks<"MAD_INTRA_FWD_BUG">]>;
   def NAME#wide#_gfx11 : VALUWithFlag<i64, [i32, i32, i64], Clamped> {
     let Constraints = "@earlyclobber $vdst";
+    let Operation = wide;
     let Predicates = [Has<"MAD_INTRA_FWD_BUG">];
   }
   def : VectorPat<wide_mad, !cast<VALU>(wide)>;

@@ -22,12 +22,13 @@ def int_amdgcn_readfirstlane : OfAnyType<[Same], [IntrUniform]>;
 def int_amdgcn_readlane : OfAnyType<[Same, llvm_i32_ty], [IntrUniform]>;
 def int_amdgcn_writelane : OfAnyType<[Same, llvm_i32_ty, Same], [IntrDivergent]>;
 
-def V_READFIRSTLANE_B32 : VectorInst<(outs SReg_32:$sdst), (ins VGPR_32:$src0)>;
+def V_READFIRSTLANE_B32 : VectorInst<(outs SReg_32:$sdst), (ins VGPR_32:$src0)>, Encoded<VOP1ToScalar>;
 let Uses = []<Register> in {
-  def V_READLANE_B32 : VectorInst<(outs SReg_32:$sdst), (ins VGPR_32:$src0, SSrc_32:$lane)>;
+  def V_READLANE_B32 : VectorInst<(outs SReg_32:$sdst), (ins VGPR_32:$src0, SSrc_32:$src1)>,
+      Encoded<VOP3ToScalar>;
   let Constraints = "$vdst = $old" in
   def V_WRITELANE_B32
-      : VectorInst<(outs VGPR_32:$vdst), (ins SSrc_32:$src0, SSrc_32:$lane, VGPR_32:$old)>;
+      : VectorInst<(outs VGPR_32:$vdst), (ins SSrc_32:$src0, SSrc_32:$src1, VGPR_32:$old)>, Encoded<VOP3>;
 }
 
 def : Pat<(int_amdgcn_readfirstlane i32:$a), (V_READFIRSTLANE_B32 $a)>;
@@ -59,6 +60,8 @@ foreach wave = Waves in {
       Pseudo, Requires<[wave.Condition]>;
   def S_WQM_MASK#wave.Lanes : ScalarInst<(outs LaneMask:$sdst), (ins LaneMask:$src0)> {
     let MirName = "S_WQM_B" # wave.Lanes;
+    let Operation = MirName;
+    let Formats = [SOP1];
     let Defs = [SCC];
     let Predicates = [wave.Condition];
   }
@@ -139,13 +142,15 @@ def int_amdgcn_mov_dpp : OfAnyType<[Same] # DppControls,
                                    [IntrDivergent] # ImmArgsAt<[1, 2, 3, 4]>.Properties>;
 def int_amdgcn_mov_dpp8 : OfAnyType<[Same, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>]>;
 
-let Constraints = "$vdst = $old" in {
+let Constraints = "$vdst = $old", TSFlags = !or(traits.VALU, traits.DPP) in {
   let Predicates = [Has<"DPP">], PostSelectHook = "ask_for_guards" in
   def V_MOV_B32_dpp : VectorInst<(outs VGPR_32:$vdst),
-    (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$rows, i32imm:$banks, i1imm:$bound)>;
+    (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$rows, i32imm:$banks, i1imm:$bound)>,
+      Encoded<VOP1WithDpp, "V_MOV_B32">;
   foreach generation = 10...12 in
     def V_MOV_B32_dpp8_gfx#generation : VectorInst<(outs VGPR_32:$vdst),
       (ins VGPR_32:$old, VGPR_32:$src0, i32imm:$pattern, i32imm:$fetch_inactive)>,
+        Encoded<VOP1WithDpp8, "V_MOV_B32">,
         Requires<[!cast<Predicate>("IsGFX" # generation)]>;
 }
 
@@ -170,14 +175,14 @@ foreach name = ["permlane16", "permlanex16"] in {
                                         !listsplat(llvm_i32_ty, 3) # [llvm_i1_ty, llvm_i1_ty],
                                         [IntrNoMem, IntrDivergent] # ImmArgsAt<[3, 4]>.Properties>;
 
-  let Constraints = "$vdst = $old" in {
+  let Constraints = "$vdst = $old", TSFlags = !or(traits.VALU, traits.PERMLANE) in {
     def record#_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
-      (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, SSrc_32:$src1,
+      (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, SSrc_32:$src1,
            i32imm:$src2_modifiers, SSrc_32:$src2, VGPR_32:$old, OptionalImm:$op_sel)>,
-        Requires<[IsGFX10Plus]>;
+        Encoded<VOP3Permuting, record # "_B32">, Requires<[IsGFX10Plus]>;
     def record#_VAR_B32_e64 : VectorInst<(outs VGPR_32:$vdst),
-      (ins i32imm:$fetch_inactive, VGPR_32:$src0, i32imm:$bound, VGPR_32:$src1, VGPR_32:$old,
-           OptionalImm:$op_sel)>, Requires<[IsGFX12]>;
+      (ins i32imm:$src0_modifiers, VGPR_32:$src0, i32imm:$src1_modifiers, VGPR_32:$src1, VGPR_32:$old,
+           OptionalImm:$op_sel)>, Encoded<VOP3Permuting, record # "_VAR_B32">, Requires<[IsGFX12]>;
   }
   def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name) i32:$old, i32:$a, i32:$low, i32:$high,
                                                     timm:$inactive, timm:$bound),
@@ -190,21 +195,24 @@ foreach name = ["permlane16", "permlanex16"] in {
 }
 
 def int_amdgcn_permlane64 : OfAnyType<[Same], []>;
-def V_PERMLANE64_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>, Requires<[IsGFX11Plus]>;
+def V_PERMLANE64_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>, Encoded<VOP1Alone>,
+    Requires<[IsGFX11Plus]> {
+  let TSFlags = !or(traits.VALU, traits.PERMLANE);
+}
 def : Pat<(int_amdgcn_permlane64 i32:$a), (V_PERMLANE64_B32 $a)>;
 
 // These use the data share's wiring, but not its memory.
 def int_amdgcn_ds_swizzle : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty],
                                       [IntrNoMem, IntrDivergent, ImmArg<ArgIndex<1>>]>;
 def DS_SWIZZLE_B32
-    : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$pattern, OptionalBit:$gds)>;
+    : SharedInst<(outs VGPR_32:$vdst), (ins VGPR_32:$addr, i32imm:$offset, OptionalBit:$gds)>;
 def low_16_bits : SDNodeXForm<timm, [{ bits & 0xffff }]>;
 def : Pat<(int_amdgcn_ds_swizzle i32:$a, timm:$pattern), (DS_SWIZZLE_B32 $a, (low_16_bits $pattern))>;
 
 foreach name = ["permute", "bpermute"] in {
   defvar record = "DS_" # !toupper(name) # "_B32";
   def int_amdgcn_ds_#name : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;
-  def record : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset)>,
+  def record : SharedInst<(outs VGPR_32:$vdst), (ins VGPR_32:$addr, VGPR_32:$data, i32imm:$offset)>,
       Requires<[IsGFX8Plus]>;
   def : Pat<(!cast<Intrinsic>("int_amdgcn_ds_" # name) (LdsAddress i32:$addr, i32:$offset), i32:$a),
             (!cast<Instruction>(record) $addr, $a, $offset)>;

@@ -21,7 +21,16 @@ def LdsLimited : LdsMode<"", (ops (in_reg M0, (SI_INIT_M0 (i32 -1))))> {
   let Predicates = [IsBeforeGFX9];
   let Uses = [M0, EXEC];
 }
-def Lds : LdsMode<"_gfx9", (ops)> { let Predicates = [IsGFX9Plus]; }
+def Lds : LdsMode<"_gfx9", (ops)> {
+  let Predicates = [IsGFX9Plus];
+  let Formats = [DSOneAddress];
+}
+
+// An instruction of the data share that is no access in one of these modes.
+class SharedInst<dag results, dag inputs> : VectorInst<results, inputs> {
+  let TSFlags = traits.LDS;
+  let Formats = [DSOneAddress];
+}
 
 // The global data share has atomics only. On every CPU, M0 holds the size of the function's part.
 def Gds : Mode<"DS", "", Address<i32, "gds_address", (ops i32:$addr, timm:$offset, timm:$size)>,
@@ -41,21 +50,27 @@ class HalfAligned<SDPatternOperator operator, int count>
   dag.memory(node).is_some_and(|memory| memory.align() == memory.ty.bytes() / 2)
 }]>;
 
+class PairInst<Mode mode, string name, dag results, dag data>
+    : MemoryInst<mode, name, results,
+      !con((ins VGPR_32:$addr), data, (ins i32imm:$offset0, i32imm:$offset1, i1imm:$gds))> {
+  let Formats = !if(!empty(mode.Formats), mode.Formats, [DSTwoAddresses]);
+}
+class PairLoad<Mode mode, string name, int dwords>
+    : PairInst<mode, name, (outs Regs<!mul(dwords, 2)>.Vector:$vdst), (ins)> { let mayLoad = true; }
+class PairStore<Mode mode, string name, int dwords>
+    : PairInst<mode, name, (outs), (ins Regs<dwords>.Vector:$data, Regs<dwords>.Vector:$data1)> {
+  let mayStore = true;
+}
+
 multiclass Pairs<Mode mode, int dwords, SubRegIndex first, SubRegIndex second> {
-  defvar half = Regs<dwords>.Vector;
   defvar part = DwordTypes<dwords>.Int;
   defvar whole = DwordTypes<!mul(dwords, 2)>.Int;
   defvar width = "_B" # !mul(dwords, 32);
-  defvar offsets = (ins i32imm:$offset0, i32imm:$offset1, i1imm:$gds);
   defvar address = (Address<i32, "lds_pair_address", (ops i32:$addr, timm:$offset0, timm:$offset1),
                             [SDNPWantParent]> $addr, $offset0, $offset1);
 
-  let mayLoad = true in
-  def _READ2#width : MemoryInst<mode, "READ2" # width, (outs RegsFor<whole>.Vector:$vdst),
-                                !con((ins VGPR_32:$addr), offsets)>;
-  let mayStore = true in
-  def _WRITE2#width : MemoryInst<mode, "WRITE2" # width, (outs),
-                                 !con((ins VGPR_32:$addr, half:$data0, half:$data1), offsets)>;
+  def _READ2#width : PairLoad<mode, "READ2" # width, dwords>;
+  def _WRITE2#width : PairStore<mode, "WRITE2" # width, dwords>;
 
   let AddedComplexity = 10 in {
     def : Pat<(whole (HalfAligned<InSpaces<load, 1, mode.Spaces, "load">, 1> address)),

@@ -117,6 +117,18 @@ foreach side = [16, 32] in {
 // Picks the half of each register that holds a 16-bit sum.
 def sum_half : SDNodeXForm<timm, [{ 8 | bits << 2 }]>;
 
+// So many immediates of 0 follow the inputs. Only the product with all four chooses halves.
+class WaveInst<int dwords, dag inputs, int controls> : VectorInst<(outs Regs<dwords>.Vector:$vdst),
+  !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
+                    !if(!eq(controls, 4), !tail(PackedControls),
+                        !foreach(index, !range(controls), ["neg_lo", "neg_hi"][index]))))> {
+  defvar is_sparse = !eq(!find(NAME, "V_SWMMAC"), 0);
+  let Operation = !substr(!subst("_TIED", "", NAME), 0,
+                          !find(!subst("_twoaddr_w", "_w", !subst("_TIED", "", NAME)), "_w"));
+  let Formats = !cond(is_sparse: [VOP3PSparse], !eq(controls, 4): [VOP3P], true: [VOP3PWhole<>]);
+  let TSFlags = !or(traits.VALU, traits.PACKED, traits.WMMA, !if(is_sparse, traits.SPARSE, 0));
+}
+
 // `source` and `arguments` are the two sides of the pattern; `inputs` the instruction's operands,
 // which `controls` immediates of 0 follow.
 // With a `source` of (ops v4i32:$a, v4i32:$b, v8i32:$sum), `arguments` of (ops $a, $b, $sum) and 8
@@ -124,10 +136,8 @@ def sum_half : SDNodeXForm<timm, [{ 8 | bits << 2 }]>;
 //   Pat<(v8i32 (operator v4i32:$a, v4i32:$b, v8i32:$sum)), (NAME $a, $b, $sum)>
 multiclass WaveProduct<Intrinsic operator, int dwords, dag source, dag inputs, dag arguments,
                        int controls> {
-  def NAME : VectorInst<(outs Regs<dwords>.Vector:$vdst),
-                        !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
-                                          !foreach(index, !range(controls), "control" # index)))> {
-    let Constraints = "@earlyclobber $vdst, $vdst = $sum";
+  def NAME : WaveInst<dwords, inputs, controls> {
+    let Constraints = "@earlyclobber $vdst, $vdst = $src2";
   }
   def : Pat<(DwordTypes<dwords>.Int !setdagop(source, operator)),
             !setdagop(arguments, !cast<Instruction>(NAME))>;
@@ -147,9 +157,7 @@ multiclass FreshProduct<Intrinsic operator, int dwords, dag factors, dag more, d
                         dag arguments, int controls> {
   defvar sum = DwordTypes<dwords>.Int;
   let Constraints = "@earlyclobber $vdst" in
-  def NAME : VectorInst<(outs Regs<dwords>.Vector:$vdst),
-                        !con(inputs, !dag(ins, !listsplat(OptionalImm, controls),
-                                          !foreach(index, !range(controls), "control" # index)))>;
+  def NAME : WaveInst<dwords, inputs, controls>;
   let AddedComplexity = 10 in
   def : Pat<(sum !setdagop(!con(factors, (ops (ConstantMatrix<sum> i32:$sum)), more), operator)),
             !setdagop(arguments, !cast<Instruction>(NAME))>;
@@ -169,17 +177,17 @@ class Matrices<int a, int b, int sum> {
     DwordTypes<sum>.Int:$sum, i32:$msum));
   dag FloatSum = (ops (Modified<DwordTypes<sum>.Int, "matrix_float_sum">
     DwordTypes<sum>.Int:$sum, i32:$msum));
-  dag Bare = (ins Regs<a>.Vector:$a, Regs<b>.Vector:$b);
-  dag Factors = (ins i32imm:$ma, Regs<a>.Vector:$a, i32imm:$mb, Regs<b>.Vector:$b);
-  dag BareSum = (ins Regs<sum>.Vector:$sum);
-  dag ModifiedSum = !con((ins i32imm:$msum), BareSum);
+  dag Bare = (ins Regs<a>.Vector:$src0, Regs<b>.Vector:$src1);
+  dag Factors = (ins i32imm:$src0_modifiers, Regs<a>.Vector:$src0, i32imm:$src1_modifiers, Regs<b>.Vector:$src1);
+  dag BareSum = (ins Regs<sum>.Vector:$src2);
+  dag ModifiedSum = !con((ins i32imm:$src2_modifiers), BareSum);
 }
 
 defvar plain_factors = (ops Unchanged, $a, Unchanged, $b);
 defvar signed_factors = (ops (signedness $sa), $a, (signedness $sb), $b);
 defvar plain_sum = (ops Unchanged, $sum);
 defvar folded_sum = (ops $msum, $sum);
-defvar constant_sum = (ins i32imm:$msum, i32imm:$sum);
+defvar constant_sum = (ins i32imm:$src2_modifiers, inline_imm:$src2);
 defvar clamp_flag = (ops (i1 timm:$clamp));
 
 foreach wave = Waves in
@@ -230,7 +238,7 @@ foreach wave = Waves in
         if is_new then
           defm MatrixName<name>.Mir#fresh : FreshProduct<MatrixIntrinsic<name, 6, [0, 2, 5]>, full,
             !con((ops (i1 timm:$sa)), m.A, (ops (i1 timm:$sb)), m.B), clamp_flag,
-            !con(m.Factors, (ins i32imm:$sum, i1imm:$clamp)), !con(signed_factors, (ops $sum, $clamp)), 1>;
+            !con(m.Factors, (ins inline_imm:$src2, i1imm:$clamp)), !con(signed_factors, (ops $sum, $clamp)), 1>;
       }
 
       if is_new then {

@@ -21,6 +21,11 @@ class Mode<string unit, string suffix, Address address, list<int> spaces> {
   list<Register> Uses = [EXEC];
   // Of the modes that fit an address, the one of the highest rank is used.
   int Rank = 0;
+  // Only the modes that the native back end's CPUs choose have formats.
+  list<EncodingFormat> Formats = [];
+  int Traits = !cond(!eq(unit, "FLAT"): traits.FLAT, !eq(unit, "GLOBAL"): traits.GLOBAL,
+                     !eq(unit, "SCRATCH"): traits.SCRATCH, !eq(unit, "BUFFER"): traits.BUFFER,
+                     !eq(unit, "DS"): traits.LDS, true: traits.SMEM);
 
   dag Matched = !dag(address, !listsplat(node, address.NumOperands),
                      !foreach(index, !range(address.NumOperands),
@@ -54,6 +59,9 @@ class MemoryInst<Mode mode, string name, dag results, dag inputs, list<Predicate
   let MirName = mode.Unit # "_" # name # mode.Suffix;
   let Uses = mode.Uses;
   let Predicates = mode.Predicates # exists;
+  let TSFlags = mode.Traits;
+  let Formats = mode.Formats;
+  let Operation = !if(!eq(mode.Unit, "DS"), "DS_", "") # name;
 }
 
 // A load, store or atomic in one of these address spaces.

@@ -73,6 +73,7 @@ def : Pat<(v2f16 (build_vector (f16 fpimm:$a), (f16 fpimm:$b))),
 class Packed<ValueType result, list<ValueType> sources, Layout layout>
     : VALU<result, sources, layout> {
   let MirName = NAME;
+  let Formats = !if(!eq(!size(sources), 2), [VOP3POfTwo], [VOP3P]);
   let Predicates = [HasPackedInsts];
 }
 
@@ -129,8 +130,10 @@ class Mixing<SDNode operator> : WithOperands<operator, 3, [{
   dag.operands(node).iter().any(|&operand| modifiers::extends_f16(dag, operand))
 }]>;
 
+def Mixed : Layout<true, ["clamp", "op_sel", "op_sel_hi"], true> { let TakesAnyConstant = false; }
+
 multiclass Mixes<SDNode operator> {
-  def NAME : Packed<f32, [f32, f32, f32], Layout<true, ["clamp", "op_sel", "op_sel_hi"], true>>;
+  def NAME : Packed<f32, [f32, f32, f32], Mixed>;
   def : Pat<(Mixing<operator> (MixMods f32:$a, i32:$ma), (MixMods f32:$b, i32:$mb),
                               (MixMods f32:$c, i32:$mc)),
             (!cast<VALU>(NAME) $ma, $a, $mb, $b, $mc, $c)> {
@@ -141,11 +144,11 @@ multiclass Mixes<SDNode operator> {
 // These round the f32 result into one half of a register, and keep the other.
 multiclass MixesIntoHalf<SDNode operator> {
   foreach half = ["LO", "HI"] in
-    def half#_F16 : Packed<f16, [f32, f32, f32], Layout<true, [], true>> {
+    def half#_F16 : Packed<f16, [f32, f32, f32], Mixed> {
       let MirName = NAME # half # "_F16";
-      let InOperandList = (ins i32imm:$src0_modifiers, VSrc_32:$src0, i32imm:$src1_modifiers,
-                               VSrc_32:$src1, i32imm:$src2_modifiers, VSrc_32:$src2, i1imm:$clamp,
-                               VGPR_32:$old, OptionalImm:$op_sel, OptionalImm:$op_sel_hi);
+      let InOperandList = (ins i32imm:$src0_modifiers, VSrc_small:$src0, i32imm:$src1_modifiers,
+        VSrc_small:$src1, i32imm:$src2_modifiers, VSrc_small:$src2, i1imm:$clamp,
+        VGPR_32:$old, OptionalImm:$op_sel, OptionalImm:$op_sel_hi);
       let Constraints = "$vdst = $old";
     }
   defvar low = !cast<VALU>(NAME # "LO_F16");
@@ -186,9 +189,9 @@ foreach sign = ["s", "u"] in
     def int_amdgcn_#sign#dot#lanes
         : DotIntrinsic<llvm_i32_ty, !if(!eq(lanes, 2), llvm_v2i16_ty, llvm_i32_ty)>;
 
-multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, string feature> {
-  def NAME : Packed<result, [source, source, result], !if(result.isFP, PackedFloat, PackedInt)>,
-      Requires<[Has<feature>]>;
+multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, string feature,
+               Layout layout = !if(result.isFP, PackedFloat, PackedInt)> {
+  def NAME : Packed<result, [source, source, result], layout>, Requires<[Has<feature>]>;
   defvar instruction = !cast<VALU>(NAME);
 
   def : Pat<(operator source:$a, source:$b, result:$sum, timm:$clamp),
@@ -225,10 +228,14 @@ def : Rewrite<Lower, (int_amdgcn_fdot2_f32_bf16 $a, $b, $sum, timm:$clamp),
               (dot2_f32_bf16 (bitconvert $a), (bitconvert $b), $sum, $clamp)>;
 
 defvar HalfSum = Layout<true, ["op_sel"], true>;
-defm V_DOT2_F32_BF16 : Dot<dot2_f32_bf16, f32, i32, "DOT9">;
+let TakesAnyConstant = false in {
+  def PackedBf16 : PackedLayout<true>;
+  def Bf16Sum : Layout<true, ["op_sel"], true>;
+}
+defm V_DOT2_F32_BF16 : Dot<dot2_f32_bf16, f32, i32, "DOT9", PackedBf16>;
 let Predicates = [Has<"DOT9">] in {
   def V_DOT2_F16_F16 : VALU<f16, [v2f16, v2f16, f16], HalfSum>;
-  defm V_DOT2_BF16_BF16 : VectorOp<dot2_bf16, i16, [i32, i32, i16], HalfSum>;
+  defm V_DOT2_BF16_BF16 : VectorOp<dot2_bf16, i16, [i32, i32, i16], Bf16Sum>;
 }
 def : Pat<(int_amdgcn_fdot2_f16_f16 $a, $b, $sum), (V_DOT2_F16_F16 0, $a, 0, $b, 0, $sum)>;
 

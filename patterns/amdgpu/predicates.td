@@ -38,7 +38,7 @@ def UsesAddr64 : Predicate<"subtarget.uses_addr64()">;
 def UsesFlatScratch : Predicate<"subtarget.uses_flat_scratch()">;
 
 // llc-19 finishes the code. A pattern with this predicate only avoids a shape that llc compiles wrongly.
-def LlcFinishes : Predicate<"true">;
+def LlcFinishes : Predicate<"subtarget.llc_finishes">;
 
 // The function's float mode.
 def IsIEEEMode : Predicate<"subtarget.mode.ieee">;

@@ -20,6 +20,10 @@ def ScratchScalarAddress : Address<i32, "scratch_scalar_address", (ops i32:$sadd
 def ScratchMixedAddress
     : Address<i32, "scratch_mixed_address", (ops i32:$vaddr, i32:$saddr, timm:$offset)>;
 
+class HasRegister<dag operands, string name> {
+  bit Holds = !not(!empty(!filter(index, !range(!size(operands)), !eq(!getdagname(operands, index), name))));
+}
+
 class ScratchMode<string suffix, Address address, dag registers, int rank>
     : Mode<"SCRATCH", suffix, address, [PrivateSpace]> {
   let Predicates = [Has<"FLAT_SCRATCH">];
@@ -27,6 +31,7 @@ class ScratchMode<string suffix, Address address, dag registers, int rank>
   let Uses = [EXEC, FLAT_SCR];
   let AfterData = !con(registers, (ins i32imm:$offset));
   let Rank = rank;
+  let Formats = FlatFormats<1, HasRegister<registers, "vaddr">.Holds, HasRegister<registers, "saddr">.Holds>.Formats;
 }
 
 def Scratch : ScratchMode<"", ScratchAddress, (ins VGPR_32:$vaddr), 0>;

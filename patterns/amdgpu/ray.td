@@ -20,6 +20,7 @@ class Halves<string low, int low_index, string high, int high_index> {
 
 class RayInst<dag address> : VectorInst<(outs VReg_128:$vdata), !con(address, (ins SGPR_128:$rsrc, i32imm:$a16))> {
   let mayLoad = true;
+  let TSFlags = !or(traits.IMAGE, traits.RAY, traits.NSA);
 }
 
 class RayNode<string name, int operands> : SDNode<"GCNISD::" # name,
@@ -62,8 +63,9 @@ multiclass RayIntersection<ValueType pointer, bit halves> {
   foreach is_gfx12 = [false, true] in {
     defvar opcode = NAME # !if(is_gfx12, "_gfx12", "_nsa_gfx11");
     def ""#opcode : RayInst<!con(
-      (ins RegsFor<pointer>.Vector:$node, VGPR_32:$length, VReg_96:$origin, VReg_96:$direction),
-      !if(halves, (ins), (ins VReg_96:$inverse)))>, Requires<[!if(is_gfx12, IsGFX12Plus, IsGFX11)]>;
+      (ins RegsFor<pointer>.Vector:$vaddr0, VGPR_32:$vaddr1, VReg_96:$vaddr2, VReg_96:$vaddr3),
+      !if(halves, (ins), (ins VReg_96:$vaddr4)))>, Encoded<!if(is_gfx12, Ray12, Ray11), !subst("_a16", "", NAME)>,
+        Requires<[!if(is_gfx12, IsGFX12Plus, IsGFX11)]>;
     defvar instruction = !cast<Instruction>(opcode);
     if halves then
       def : Pat<(paired pointer:$node, f32:$length, v3f32:$origin, v3i32:$both, v4i32:$rsrc),

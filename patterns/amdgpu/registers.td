@@ -20,7 +20,7 @@ foreach index = 0...255 in
   def VGPR#index : Numbered<!add(256, index)>;
 foreach index = 0...255 in
   def AGPR#index : Numbered<!add(256, index)>;
-// The numbers of the others are those of gfx9 and gfx10, as far as they have one.
+// The numbers of the others are those of gfx11 and gfx12, or else of the last CPU that has one.
 foreach index = 0...15 in
   def TTMP#index : Numbered<!add(108, index)>;
 
@@ -35,10 +35,14 @@ foreach name = ["VCC", "EXEC", "FLAT_SCR"] in {
   }
 }
 
-def M0 : Numbered<124>;
+def M0 : Numbered<125>;
 def SCC : Numbered<253>;
 def MODE : Register;
-def SGPR_NULL : Numbered<125>;
+// It reads as 0, and drops what is written. The second is for a lane mask of 64 bits.
+let AsmName = "null" in {
+  def SGPR_NULL : Numbered<124>;
+  def SGPR_NULL64 : Numbered<124>;
+}
 def SRC_SHARED_BASE : Numbered<235>;
 def SRC_PRIVATE_BASE : Numbered<237>;
 def SRC_POPS_EXITING_WAVE_ID : Numbered<239>;
@@ -58,6 +62,7 @@ class DwordTypes<int dwords> {
 class GcnClass<int dwords, dag members, list<ValueType> more = []>
     : RegisterClass<"AMDGPU", DwordTypes<dwords>.Types # more, 32, members> {
   let Size = !mul(dwords, 32);
+  code PrintMethod = "syntax::register(site, text)";
 }
 
 // Its registers have a value for each lane.
@@ -120,12 +125,14 @@ let isAllocatable = false in {
   // Either bank.
   def VS_32 : GcnClass<1, (add VGPR_32, SReg_32)>;
   def VS_64 : GcnClass<2, (add VReg_64, SReg_64)>;
+  def VGPR_32_Lo128 : GcnClass<1, (trunc VGPR_32, 128)>;
+  def VS_32_Lo128 : GcnClass<1, (add VGPR_32_Lo128, SReg_32)>;
   def SCC_CLASS : RegisterClass<"AMDGPU", [i1], 1, (add SCC)>;
   def M0_CLASS : RegisterClass<"AMDGPU", [i32], 32, (add M0)>;
 }
 
 // A lane mask. `actual_class` makes it the scalar class that is as wide as the wave.
-def LaneMask : RegisterClass<"AMDGPU", [i1], 1, (add)>;
+def LaneMask : RegisterClass<"AMDGPU", [i1], 1, (add)> { code PrintMethod = SReg_32.PrintMethod; }
 
 // A divergent i1 on its way between blocks. llc turns it into lane masks.
 def VReg_1 : RegisterClass<"AMDGPU", [i1], 1, (add)>, InEachLane;
@@ -155,9 +162,3 @@ def CLASSES_BY_SIZE : GenericTable {
 }
 
 class RegsFor<ValueType type> : Regs<!div(!add(type.Size, 31), 32)>;
-
-// A register or an immediate.
-def SSrc_32 : RegisterOperand<SReg_32>;
-def SSrc_64 : RegisterOperand<SReg_64>;
-def VSrc_32 : RegisterOperand<VS_32>;
-def VSrc_64 : RegisterOperand<VS_64>;

@@ -81,13 +81,16 @@ def SMRDBufferSgprImm : ComplexPattern<i32, 2, "scalar_buffer_offset", [], [], 3
 class ScalarBufferLoad<int dwords, dag offsets> : ScalarInst<
   (outs Regs<dwords>.Loaded:$sdst), !con((ins SGPR_128:$sbase), offsets, (ins i32imm:$cpol))> {
   let mayLoad = true;
+  let TSFlags = traits.SMEM;
 }
 
 multiclass SMLoad_Pattern<SDPatternOperator load, int dwords, list<Predicate> conditions = [],
                           int complexity = 0> {
   defvar type = DwordTypes<dwords>.Int;
   defvar has_old_forms = !empty(conditions);
+  let Operation = NAME, Formats = SMEM<false>.Formats in
   def _IMM : ScalarBufferLoad<dwords, (ins i32imm:$offset)>, Requires<conditions>;
+  let Operation = NAME, Formats = SMEM<true>.Formats in
   def _SGPR_IMM : ScalarBufferLoad<dwords, (ins SReg_32:$soffset, i32imm:$offset)>,
       Requires<conditions # [IsGFX9Plus]>;
   defvar immediate = !cast<Instruction>(NAME # "_IMM");

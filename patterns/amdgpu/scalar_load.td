@@ -18,7 +18,9 @@ class ScalarMode<string suffix, Address address, dag operands, list<Predicate> p
 
 def ScalarImmediate : ScalarMode<"_IMM",
                                  Address<i64, "scalar_address", (ops i64:$sbase, timm:$offset)>,
-                                 (ins SReg_64:$sbase, i32imm:$offset), [], 0>;
+                                 (ins SReg_64:$sbase, i32imm:$offset), [], 0> {
+  let Formats = SMEM<false>.Formats;
+}
 def ScalarRegister : ScalarMode<"_SGPR",
   Address<i64, "scalar_register_address", (ops i64:$sbase, i32:$soffset)>,
   (ins SReg_64:$sbase, SReg_32:$soffset), [IsBeforeGFX12], 10> {
@@ -29,12 +31,17 @@ def ScalarLiteral : ScalarMode<"_IMM_ci",
   (ins SReg_64:$sbase, i32imm:$offset), [IsGFX7], 20>;
 def ScalarBoth : ScalarMode<"_SGPR_IMM",
   Address<i64, "scalar_sum_address", (ops i64:$sbase, i32:$soffset, timm:$offset)>,
-  (ins SReg_64:$sbase, SReg_32:$soffset, i32imm:$offset), [IsGFX9Plus], 10>;
+  (ins SReg_64:$sbase, SReg_32:$soffset, i32imm:$offset), [IsGFX9Plus], 10> {
+  let Formats = SMEM<true>.Formats;
+}
 
 class ScalarLoad<Mode mode, string name, int dwords>
     : ScalarInst<(outs Regs<dwords>.Loaded:$sdst), !con(mode.OfLoad, (ins OptionalImm:$cpol))> {
   let MirName = "S_LOAD_" # name # mode.Suffix;
   let mayLoad = true;
+  let TSFlags = traits.SMEM;
+  let Operation = "S_LOAD_" # name;
+  let Formats = mode.Formats;
   let Predicates = mode.Predicates # !if(!eq(dwords, 3), [HasScalarDwordx3], []<Predicate>);
 }
 

@@ -8,8 +8,16 @@ class SystemInst<dag results, dag inputs> : ScalarInst<results, inputs> {
   let hasSideEffects = true;
 }
 
+// It has the format SOPP.
+class Control<EncodingFormat format = SOPP<>, int kind = 0> {
+  list<EncodingFormat> Formats = [format];
+  bits<64> TSFlags = !or(traits.SALU, traits.CONTROL, kind);
+}
+
 // An intrinsic whose operands are all immediates, and the instruction of the same name.
-class Command<string name, list<ValueType> operands = [], list<Predicate> exists = []> {
+class Command<string name, list<ValueType> operands = [], list<Predicate> exists = [], Control kind = Control<>> {
+  list<EncodingFormat> Formats = kind.Formats;
+  bits<64> Traits = kind.TSFlags;
   string Name = name;
   list<ValueType> Operands = operands;
   list<Predicate> Exists = exists;
@@ -18,26 +26,34 @@ class Command<string name, list<ValueType> operands = [], list<Predicate> exists
 // It only tells the scheduler something.
 class Hint<string name, list<ValueType> operands = []> : Command<name, operands> { let IsHint = true; }
 
+def OfScalarCache : Control {
+  let Formats = [SMEMCacheControl11, SMEMCacheControl12];
+  let TSFlags = !or(traits.SMEM, traits.CACHE);
+}
+defvar AtBarrier = Control<kind = traits.BARRIER>;
+
 defvar Commands = [
   Hint<"wave_barrier">, Hint<"sched_barrier", [i32]>, Hint<"iglp_opt", [i32]>,
   Hint<"sched_group_barrier", [i32, i32, i32]>,
-  Command<"s_barrier", [], [IsBeforeGFX12]>, Command<"s_barrier_wait", [i16], [IsGFX12]>,
+  Command<"s_barrier", [], [IsBeforeGFX12], AtBarrier>, Command<"s_barrier_wait", [i16], [IsGFX12], AtBarrier>,
   Command<"s_nop", [i16]>, Command<"s_sleep", [i32]>, Command<"s_setprio", [i16]>,
   Command<"s_sethalt", [i32]>, Command<"s_incperflevel", [i32]>, Command<"s_decperflevel", [i32]>,
-  Command<"s_ttracedata_imm", [i16], [IsGFX10Plus]>, Command<"s_waitcnt", [i32]>,
-  Command<"s_dcache_inv">, Command<"s_dcache_inv_vol", [], [IsGFX7Plus, IsBeforeGFX10]>,
+  Command<"s_ttracedata_imm", [i16], [IsGFX10Plus], Control<SOPP<hex16>>>,
+  Command<"s_waitcnt", [i32], [], Control<SOPP<Printed<i16, "syntax::counts(imm)">>, traits.WAIT>>,
+  Command<"s_dcache_inv", kind = OfScalarCache>, Command<"s_dcache_inv_vol", [], [IsGFX7Plus, IsBeforeGFX10]>,
   Command<"s_dcache_wb", [], [IsGFX8Plus, Lacks<"GFX10_3_INSTS">]>,
   Command<"s_dcache_wb_vol", [], [IsGFX8Plus, IsBeforeGFX10]>]
     # !foreach(counter, ["load", "store", "sample", "bvh", "exp", "ds", "km"],
-               Command<"s_wait_" # counter # "cnt", [i16], [IsGFX12]>);
+      Command<"s_wait_" # counter # "cnt", [i16], [IsGFX12], Control<SOPP<hex16>, traits.WAIT>>);
 
 foreach command = Commands in {
   defvar types = command.Operands;
-  defvar names = !foreach(index, !range(types), "x" # index);
+  defvar names = !foreach(index, !range(types), !if(command.IsHint, "x" # index, "simm16"));
   defvar record = !toupper(command.Name);
   def int_amdgcn_#command.Name
       : Effect<[], !foreach(type, types, !cast<LLVMType>("llvm_" # type # "_ty")), !range(types)>;
-  let Predicates = command.Exists, isPseudo = command.IsHint in
+  let Predicates = command.Exists, isPseudo = command.IsHint, Formats = command.Formats,
+      TSFlags = command.Traits in
   def record : SystemInst<(outs),
     !dag(ins, !foreach(type, types, !cast<Operand>(!cast<string>(type) # "imm")), names)>;
   def : Pat<!dag(!cast<Intrinsic>("int_amdgcn_" # command.Name), !listsplat(timm, !size(types)), names),
@@ -48,8 +64,11 @@ foreach command = Commands in {
 def int_amdgcn_s_prefetch_data : Effect<[], [llvm_anyptr_ty, llvm_i32_ty], []>;
 def int_amdgcn_s_buffer_prefetch_data : Effect<[], [llvm_i128_ty, llvm_i32_ty, llvm_i32_ty], [1]>;
 class Prefetch<RegisterClass base>
-    : SystemInst<(outs), (ins base:$sbase, i32imm:$offset, SReg_32:$lines, i32imm:$more_lines)>,
-      Requires<[IsGFX12]>;
+    : SystemInst<(outs), (ins base:$sbase, i32imm:$offset, SReg_32:$soffset, i32imm:$more_lines)>,
+      Requires<[IsGFX12]> {
+  let Formats = [SMEMPrefetch];
+  let TSFlags = traits.SMEM;
+}
 def S_PREFETCH_DATA : Prefetch<SReg_64>;
 def S_BUFFER_PREFETCH_DATA : Prefetch<SGPR_128>;
 def : Pat<(int_amdgcn_s_prefetch_data i64:$address, i32:$lines),
@@ -66,7 +85,10 @@ def : Pat<(buffer_prefetch v4i32:$descriptor, prefetch_offset:$offset, i32:$line
 
 // gfx12 signals a barrier and waits for it in two steps.
 def int_amdgcn_s_barrier_signal : Effect<[], [llvm_i32_ty], [0]>;
-def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins i32imm:$barrier)>, Requires<[IsGFX12]>;
+def S_BARRIER_SIGNAL_IMM : SystemInst<(outs), (ins inline_imm:$src0)>, Encoded<SOP1, "S_BARRIER_SIGNAL">,
+    Requires<[IsGFX12]> {
+  let TSFlags = !or(traits.SALU, traits.BARRIER);
+}
 def : Pat<(int_amdgcn_s_barrier_signal timm:$barrier), (S_BARRIER_SIGNAL_IMM $barrier)>;
 defvar WorkgroupBarrier = -1;
 def : Rewrite<Lower, (int_amdgcn_s_barrier), (in_order (int_amdgcn_s_barrier_signal WorkgroupBarrier),
@@ -76,9 +98,9 @@ def : Rewrite<Lower, (int_amdgcn_s_barrier), (in_order (int_amdgcn_s_barrier_sig
 // A barrier's number is an inline constant, or else in M0.
 def barrier_number : ImmLeaf<i32, [{ (-16..=64).contains(&imm) }]>;
 multiclass OnBarrier<Intrinsic operator, dag results = (outs), list<Register> flags = []> {
-  let Defs = flags, Predicates = [IsGFX12] in {
-    def _IMM : SystemInst<results, (ins i32imm:$barrier)>;
-    def _M0 : SystemInst<results, (ins)> { let Uses = [M0]; }
+  let Defs = flags, Predicates = [IsGFX12], TSFlags = !or(traits.SALU, traits.BARRIER, traits.MESSAGE) in {
+    def _IMM : SystemInst<results, (ins inline_imm:$src0)>, Encoded<SOP1, NAME>;
+    def _M0 : SystemInst<results, (ins)>, Encoded<SOP1OfM0, NAME> { let Uses = [M0]; }
   }
   def : Pat<(operator barrier_number:$barrier), (!cast<Instruction>(NAME # "_IMM") $barrier)>;
   def : Pat<(operator i32:$barrier), (!cast<Instruction>(NAME # "_M0") (in_reg M0, $barrier))>;
@@ -92,11 +114,13 @@ def int_amdgcn_s_barrier_leave : Effect<[llvm_i1_ty], [], []>;
 def int_amdgcn_s_barrier_init : Effect<[], [llvm_i32_ty, llvm_i32_ty], []>;
 defm S_BARRIER_JOIN : OnBarrier<int_amdgcn_s_barrier_join>;
 defm S_WAKEUP_BARRIER : OnBarrier<int_amdgcn_s_wakeup_barrier>;
-defm S_GET_BARRIER_STATE : OnBarrier<int_amdgcn_s_get_barrier_state, (outs SReg_32:$state)>;
+defm S_GET_BARRIER_STATE : OnBarrier<int_amdgcn_s_get_barrier_state, (outs SReg_32:$sdst)>;
 defm S_BARRIER_SIGNAL_ISFIRST : OnBarrier<int_amdgcn_s_barrier_signal_isfirst_var, (outs), [SCC]>;
 def S_BARRIER_LEAVE : SystemInst<(outs), (ins)>, Requires<[IsGFX12]> { let Defs = [SCC]; }
 let Uses = [M0], Predicates = [IsGFX12] in {
-  def S_BARRIER_SIGNAL_M0 : SystemInst<(outs), (ins)>;
+  def S_BARRIER_SIGNAL_M0 : SystemInst<(outs), (ins)>, Encoded<SOP1OfM0, "S_BARRIER_SIGNAL"> {
+    let TSFlags = S_BARRIER_SIGNAL_IMM.TSFlags;
+  }
   def S_BARRIER_INIT_IMM : SystemInst<(outs), (ins i32imm:$barrier)>;
   def S_BARRIER_INIT_M0 : SystemInst<(outs), (ins)>;
 }
@@ -113,11 +137,11 @@ def : Pat<(int_amdgcn_s_barrier_init i32:$barrier, i32:$count),
           (S_BARRIER_INIT_M0 (in_reg M0, (i32 (S_OR_B32 $barrier, members))))>;
 
 def int_amdgcn_s_sleep_var : Effect<[], [llvm_i32_ty], []>;
-def S_SLEEP_VAR : SystemInst<(outs), (ins SSrc_32:$duration)>, Requires<[IsGFX12]>;
+def S_SLEEP_VAR : SystemInst<(outs), (ins SSrc_32:$src0)>, Encoded<SOP1>, Requires<[IsGFX12]>;
 def : Pat<(int_amdgcn_s_sleep_var i32:$duration), (S_SLEEP_VAR $duration)>;
 
 def int_amdgcn_s_wait_event_export_ready : Effect<[], [], []>;
-def S_WAIT_EVENT : SystemInst<(outs), (ins i16imm:$events)>, Requires<[IsGFX11Plus]>;
+def S_WAIT_EVENT : SystemInst<(outs), (ins i16imm:$simm16)>, Control<SOPP<hex16>>, Requires<[IsGFX11Plus]>;
 def : Pat<(int_amdgcn_s_wait_event_export_ready), (S_WAIT_EVENT 0)>, Requires<[IsGFX11]>;
 def : Pat<(int_amdgcn_s_wait_event_export_ready), (S_WAIT_EVENT 2)>, Requires<[IsGFX12]>;
 
@@ -176,7 +200,8 @@ defm flat_scratch_hi : Readable<FLAT_SCR_HI, i32, HasFlatScratchRegister>;
 foreach name = ["s_sendmsg", "s_sendmsghalt"] in {
   defvar record = !toupper(name);
   def int_amdgcn_#name : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
-  def record : SystemInst<(outs), (ins i32imm:$message)> { let Uses = [EXEC, M0]; }
+  def record : SystemInst<(outs), (ins i32imm:$simm16)>,
+      Control<SOPP<Printed<i16, "syntax::message(imm)">>, traits.MESSAGE> { let Uses = [EXEC, M0]; }
   def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name) timm:$message, i32:$data),
             (!cast<Instruction>(record) $message, (in_reg M0, $data))>;
 }
@@ -184,13 +209,15 @@ foreach name = ["s_sendmsg", "s_sendmsghalt"] in {
 def int_amdgcn_s_sendmsg_rtn : Effect<[llvm_anyint_ty], [llvm_i32_ty], [0]>;
 foreach type = [i32, i64] in {
   defvar record = "S_SENDMSG_RTN_B" # type.Size;
-  def record : SystemInst<(outs RegsFor<type>.Scalar:$sdst), (ins i32imm:$message)>,
-      Requires<[IsGFX11Plus]>;
+  def record : SystemInst<(outs RegsFor<type>.Scalar:$sdst), (ins i32imm:$src0)>, Encoded<SOP1Message>,
+      Requires<[IsGFX11Plus]> {
+    let TSFlags = !or(traits.SALU, traits.MESSAGE);
+  }
   def : Pat<(type (int_amdgcn_s_sendmsg_rtn timm:$message)), (!cast<Instruction>(record) $message)>;
 }
 
 def int_amdgcn_s_ttracedata : Effect<[], [llvm_i32_ty], []>;
-def S_TTRACEDATA : SystemInst<(outs), (ins)> { let Uses = [M0]; }
+def S_TTRACEDATA : SystemInst<(outs), (ins)>, Control { let Uses = [M0]; }
 def : Pat<(int_amdgcn_s_ttracedata i32:$data), (S_TTRACEDATA (in_reg M0, $data))>;
 
 def as_short : SDNodeXForm<timm, [{ imm as i16 }]>;
@@ -232,7 +259,7 @@ def : Pat<(int_amdgcn_s_getpc), (S_GETPC_B64_pseudo)>;
 //===- Traps ---------------------------------------------------------------------------------===//
 
 def HasTrapHandler : Predicate<"subtarget.has_trap_handler()">;
-def S_TRAP : SystemInst<(outs), (ins i16imm:$reason)>;
+def S_TRAP : SystemInst<(outs), (ins i16imm:$simm16)>, Control;
 // llc makes a block for each of these.
 def ENDPGM_TRAP : SystemInst<(outs), (ins)>, Pseudo;
 def SIMULATED_TRAP : SystemInst<(outs), (ins)>, Pseudo;

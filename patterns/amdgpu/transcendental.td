@@ -2,8 +2,8 @@
 
 def int_amdgcn_log : FloatIntrinsic<1>;
 def int_amdgcn_exp2 : FloatIntrinsic<1>;
-defm V_LOG : Op16And32<int_amdgcn_log, 1>;
-defm V_EXP : Op16And32<int_amdgcn_exp2, 1>;
+defm V_LOG : Op16And32<int_amdgcn_log, 1, Approximated>;
+defm V_EXP : Op16And32<int_amdgcn_exp2, 1, Approximated>;
 
 def int_amdgcn_log_clamp : FloatIntrinsic<1>;
 let Predicates = [IsBeforeGFX8] in
@@ -100,8 +100,8 @@ def : Rewrite<Expand, (Flagged<fpow, "APPROXIMATE"> sign_clear:$a, f32:$b),
 // These take turns, not radians. Before gfx9 they take no more than 256 of them.
 def int_amdgcn_sin : FloatIntrinsic<1>;
 def int_amdgcn_cos : FloatIntrinsic<1>;
-defm V_SIN : Op16And32<int_amdgcn_sin, 1>;
-defm V_COS : Op16And32<int_amdgcn_cos, 1>;
+defm V_SIN : Op16And32<int_amdgcn_sin, 1, Approximated>;
+defm V_COS : Op16And32<int_amdgcn_cos, 1, Approximated>;
 
 multiclass InRadians<SDNode operator, Intrinsic in_turns> {
   foreach type = [f16, f32] in {

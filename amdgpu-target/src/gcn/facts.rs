@@ -17,11 +17,17 @@ pub(super) struct Facts {
     /// What llc's preparation has found about the function's use of memory.
     pub is_memory_bound: bool,
     pub limits_waves: bool,
+    /// What the native back end's passes have found.
+    pub usage: super::native::Usage,
 }
 
 impl Facts {
     pub fn of(function: &MachineFunction) -> &Self {
         function.facts.get().expect("the function was selected for GCN")
+    }
+
+    pub fn of_mut(function: &mut MachineFunction) -> &mut Self {
+        function.facts.get_mut().expect("the function was selected for GCN, and has no copy")
     }
 }
 
@@ -36,6 +42,7 @@ impl Gcn {
             ignores_sign_of_zero: holds("no-signed-zeros-fp-math"),
             is_memory_bound: holds("amdgpu-memory-bound"),
             limits_waves: holds("amdgpu-wave-limiter"),
+            usage: Default::default(),
         }
     }
 }

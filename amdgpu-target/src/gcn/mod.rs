@@ -20,6 +20,7 @@ mod lanes;
 mod llvm;
 mod matrix;
 mod modifiers;
+mod native;
 mod occupancy;
 mod operands;
 mod prepare;
@@ -34,6 +35,9 @@ use isel_codegen::llvm::Cuts;
 use isel_codegen::{Error, ErrorKind, Options, Target, is_sign_clear, known_bits, sign_bits};
 use isel_runtime::NodeFlags;
 pub(crate) use llvm::llc::Workarounds;
+pub use native::Kernel;
+pub(crate) use native::no_native_cpu;
+use native::syntax;
 pub use prepare::upgrade::triple::cpu_of_triple;
 pub(crate) use subtarget::cpu_names;
 use subtarget::{Generation, Os, Subtarget};
@@ -50,11 +54,11 @@ pub(crate) const CUTS: Cuts = Cuts {
     default_triple: "amdgcn--",
 };
 
-const DATA_LAYOUT: &str =
-    "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5-G1";
+/// The target as the native back end has it.
+pub(crate) type Native = Bound<Gcn>;
 
 /// The state of selection.
-struct Gcn {
+pub(crate) struct Gcn {
     options: Options,
     /// The current function's subtarget, and the attributes that gave it.
     subtarget: Subtarget,
@@ -66,12 +70,19 @@ struct Gcn {
     shared_memory: global_address::SharedMemory,
     /// Whether the current function has an instruction that must be guarded from llc.
     needs_guards: bool,
+    /// Those of the last object.
+    kernels: Vec<Kernel>,
 }
 
 impl Gcn {
     fn new(options: &Options) -> Result<Self, Error> {
-        let subtarget = Subtarget::new(&options.cpu, &options.features)
+        Self::finished_by(options, true)
+    }
+
+    fn finished_by(options: &Options, llc: bool) -> Result<Self, Error> {
+        let mut subtarget = Subtarget::new(&options.cpu, &options.features)
             .map_err(|why| Error::of(ErrorKind::Options, why))?;
+        subtarget.llc_finishes = llc;
         let mut target = Bound(Self {
             options: options.clone(),
             actions: Actions::default(),
@@ -81,6 +92,7 @@ impl Gcn {
             abi: Default::default(),
             shared_memory: Default::default(),
             needs_guards: false,
+            kernels: Vec::new(),
         });
         target.0.actions = Actions::stated(&TABLES, &target);
         Ok(target.0)
@@ -91,6 +103,17 @@ impl Gcn {
 pub(crate) fn has_mode(cpu: &str, mode: &str) -> bool {
     let support = if mode == "xnack" { Features::XNACK_SUPPORT } else { Features::SRAMECC_SUPPORT };
     Subtarget::new(cpu, "").is_ok_and(|it| it.has(support))
+}
+
+/// The target for the native back end.
+pub(crate) fn native_target(options: &Options) -> Result<Native, Error> {
+    let target = Gcn::finished_by(options, false)?;
+    native::check_subtarget(&target.subtarget)?;
+    Ok(Bound(target))
+}
+
+pub(crate) fn take_kernels(target: &mut Native) -> Vec<Kernel> {
+    std::mem::take(&mut target.0.kernels)
 }
 
 /// The target, set up for a CPU and its features.

@@ -79,7 +79,7 @@ impl Gcn {
         let features = format!("{},{}", attribute("target-features"), self.options.features);
         let mut subtarget =
             Subtarget::new(cpu.unwrap_or(&self.options.cpu), &features).map_err(Refusal::new)?;
-        subtarget.os = self.subtarget.os;
+        (subtarget.os, subtarget.llc_finishes) = (self.subtarget.os, self.subtarget.llc_finishes);
         Ok(subtarget)
     }
 

@@ -59,7 +59,7 @@ pub(crate) fn cpu_names() -> impl Iterator<Item = &'static str> {
     GPUS.iter().map(|gpu| gpu.name)
 }
 
-fn gpu(name: &str) -> Option<&'static Gpu> {
+pub(super) fn gpu(name: &str) -> Option<&'static Gpu> {
     GPUS.iter().find(|gpu| gpu.name == name)
 }
 
@@ -89,6 +89,8 @@ pub struct Subtarget {
     pub flat_reaches_private: bool,
     /// Whether the hardware starts the function, and no other code calls it.
     pub is_entry: bool,
+    /// Whether llc finishes the code, and not the native back end.
+    pub llc_finishes: bool,
 }
 
 impl Subtarget {
@@ -140,6 +142,7 @@ impl Subtarget {
             address_high_bits: 0,
             flat_reaches_private: true,
             is_entry: true,
+            llc_finishes: true,
         })
     }
 

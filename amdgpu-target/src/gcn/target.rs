@@ -4,11 +4,13 @@ use super::abi::{Abi, Convention};
 use super::global_address::SharedMemory;
 use super::{
     Bound, CUTS, Gcn, TABLES, access, buffer, image, intrinsics, lanes, llvm, mask_use, matrix,
-    node, prepare, registers, settings, space,
+    native, node, prepare, registers, settings, space,
 };
-use isel_codegen::ir::{Function, Instruction, Module};
+use isel_codegen::Error;
+use isel_codegen::ir::{Function, Global, Instruction, Module};
 use isel_codegen::legalize::Actions;
-use isel_codegen::llvm::MirAdapter;
+use isel_codegen::llvm::{FileType, MirAdapter};
+use isel_codegen::native::{Finished, Pass};
 use isel_codegen::{AsmConstraints, Branch, Call, Context, IrPass, Lanes, Target};
 use isel_runtime::{
     Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand,
@@ -51,11 +53,7 @@ impl Target for Bound<Gcn> {
     }
 
     fn default_triple(&self) -> &'static str {
-        CUTS.default_triple
-    }
-
-    fn data_layout(&self) -> &'static str {
-        super::DATA_LAYOUT
+        if self.0.subtarget.llc_finishes { CUTS.default_triple } else { TABLES.isa.triple }
     }
 
     fn begin_module(&mut self, _: &Module, triple: &str) -> Result<(), Refusal> {
@@ -66,7 +64,12 @@ impl Target for Bound<Gcn> {
     }
 
     fn preparation(&self) -> Vec<IrPass<Self>> {
-        prepare::passes()
+        let mut passes = prepare::passes();
+        if !self.0.subtarget.llc_finishes {
+            // It follows the upgrade, which settles the triple and the features.
+            passes.insert(1, IrPass { name: "supported", run: native::supported::run });
+        }
+        passes
     }
 
     fn begin_function(&mut self, _: &Module, function: &Function) -> Result<bool, Refusal> {
@@ -161,6 +164,18 @@ impl Target for Bound<Gcn> {
         flags
     }
 
+    fn machine_passes(&self) -> Vec<Pass<Self>> {
+        native::passes()
+    }
+
+    fn has_symbol(&self, global: &Global) -> bool {
+        native::object::has_symbol(global)
+    }
+
+    fn write_object(&mut self, finished: Finished<'_>, emit: FileType) -> Result<Vec<u8>, Error> {
+        native::object::write(self, finished, emit)
+    }
+
     fn lanes(&self) -> Option<&dyn Lanes> {
         Some(&self.0)
     }
@@ -217,7 +232,9 @@ impl Target for Bound<Gcn> {
 
     fn finish_function(&mut self, context: &mut Context<'_>) {
         let is_strict = |it: &MachineInst| it.flags.contains(NodeFlags::STRICT);
-        if std::mem::take(&mut self.0.needs_guards) || context.machine.instructions().any(is_strict)
+        let needs_guards = std::mem::take(&mut self.0.needs_guards);
+        if self.0.subtarget.llc_finishes
+            && (needs_guards || context.machine.instructions().any(is_strict))
         {
             llvm::guards::add(&self.0.subtarget, context.machine);
         }

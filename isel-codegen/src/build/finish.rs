@@ -3,7 +3,7 @@
 use super::FunctionState;
 use crate::Context;
 use crate::ir::{BlockId, GlobalId, Module, Name, Op};
-use crate::native::{Library, linker_name};
+use crate::native::Library;
 use isel_runtime::{InstId, JumpTable, Operand, Probability};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -51,8 +51,7 @@ impl FunctionState<'_> {
                 (Some(native), Some(block)) => {
                     Library::name(native, id).unwrap_or_else(|| table_name(block))
                 }
-                (Some(_), None) => linker_name(module, GlobalId::from_raw(id)),
-                (None, _) => symbol_name(module, GlobalId::from_raw(id)),
+                _ => symbol_name(module, GlobalId::from_raw(id)),
             }
         });
     }

@@ -27,6 +27,9 @@ pub trait Tool {
     /// The options that only this target has.
     const SETTINGS: &'static [Setting] = &[];
 
+    /// What `--emit` and a file's extension call a [loadable](FileType::Loadable) file, if the target has one.
+    const LOADABLE: Option<&'static str> = None;
+
     /// The options as the other methods and llc take them, if the target has short forms for some.
     fn resolve(&self, options: Options) -> Result<Options, Error> {
         Ok(options)
@@ -81,8 +84,8 @@ enum Command {
         #[command(flatten)]
         job: Job,
         /// What to write [default: obj if the output's name ends in `.o`, else asm]
-        #[arg(long, value_enum, alias = "filetype")]
-        emit: Option<FileType>,
+        #[arg(long, alias = "filetype")]
+        emit: Option<String>,
         /// What finishes the code [default: llc if the target has that way, else native]
         #[arg(long, value_enum)]
         backend: Option<Backend>,
@@ -133,10 +136,20 @@ fn llc<'a>(tool: &'a impl Tool, options: &'a Options) -> Result<Llc<'a>, Error> 
     Ok(Llc::new(tool.cuts(options)?, tool.llc_adapter(options), options))
 }
 
+/// The values of `--emit`.
+fn file_types<T: Tool>() -> impl Iterator<Item = (&'static str, FileType)> {
+    let loadable = T::LOADABLE.map(|name| (name, FileType::Loadable));
+    let all = [("asm", FileType::Asm), ("obj", FileType::Obj)].into_iter().chain(loadable);
+    all.chain([("mir", FileType::Mir)])
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main<T: Tool>(tool: &T) -> ExitCode {
     let parser = Command::command().name(T::NAME).version(T::VERSION);
     let parser = parser.mut_subcommands(|it| it.args(T::SETTINGS.iter().map(Setting::argument)));
+    let names = clap::builder::PossibleValuesParser::new(file_types::<T>().map(|it| it.0));
+    let parser =
+        parser.mut_subcommand("compile", |it| it.mut_arg("emit", |it| it.value_parser(names)));
     let matches =
         parser.get_matches_from(machine::with_two_dashes(std::env::args_os(), T::SETTINGS));
     let mut command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -157,17 +170,17 @@ pub fn main<T: Tool>(tool: &T) -> ExitCode {
     }
 }
 
-fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
+fn run<T: Tool>(tool: &T, command: Command) -> Result<(), Error> {
     let (job, emit, backend) = match command {
         Command::Select(job) => (job, None, None),
         Command::Compile { job, emit, backend } => {
-            let is_object =
-                job.output.as_ref().and_then(|it| it.extension()).is_some_and(|it| it == "o");
-            (
-                job,
-                Some(emit.unwrap_or(if is_object { FileType::Obj } else { FileType::Asm })),
-                backend,
-            )
+            let by_name = match job.output.as_ref().and_then(|it| it.extension()?.to_str()) {
+                Some("o") => FileType::Obj,
+                extension @ Some(_) if extension == T::LOADABLE => FileType::Loadable,
+                _ => FileType::Asm,
+            };
+            let asked = file_types::<T>().find(|it| Some(it.0) == emit.as_deref());
+            (job, Some(asked.map_or(by_name, |it| it.1)), backend)
         }
         Command::Inspect(command) => return inspect::run(tool, &command),
     };

@@ -14,4 +14,5 @@ pub(crate) use monitor::{Clock, Step};
 pub use options::Options;
 pub use selection::Selection;
 pub use session::{Prepared, Session};
-pub(crate) use threads::{NewTarget, for_each_function};
+pub use threads::NewTarget;
+pub(crate) use threads::for_each_function;

@@ -20,6 +20,7 @@ pub struct Session<T> {
     pub(super) order: Vec<Value>,
     pub(super) emitter: Emitter,
     pub(crate) machine: MachineFunction,
+    /// The `Machine`, if its records lower calls. Selection needs it for nothing else.
     pub(crate) native: Option<Arc<Machine>>,
     /// It is loaded for the first native code.
     pub(crate) backend: Option<Backend<'static>>,
@@ -40,7 +41,8 @@ impl<T: Target> Session<T> {
     /// A session for a target.
     pub fn new(target: T, options: &Options) -> Self {
         let description = &target.tables().description;
-        let native = target.tables().isa.machine().map(Arc::new);
+        let isa = &target.tables().isa;
+        let native = isa.lowers_calls.then(|| isa.machine()).flatten().map(Arc::new);
         Self {
             passes: Passes::new(&target)
                 .inspected_by(options.inspector.clone())
@@ -55,6 +57,11 @@ impl<T: Target> Session<T> {
             emitter: Emitter::default(),
             machine: MachineFunction::new(description),
         }
+    }
+
+    /// The target, with what it has noted of the last module.
+    pub fn target_mut(&mut self) -> &mut T {
+        &mut self.target
     }
 
     /// The layout that a module for this target must have.
@@ -128,8 +135,11 @@ impl<T: Target> Session<T> {
         &self,
         preparation: impl Iterator<Item = &'static str> + Clone,
     ) -> Result<(), Error> {
-        let later = self.native.iter().flat_map(|_| self.target.machine_passes());
-        let later: Vec<_> = later.map(|pass| pass.name).collect();
+        if self.options.print_after.is_empty() {
+            return Ok(());
+        }
+        let later = self.target.tables().isa.has_machine().then(|| self.target.machine_passes());
+        let later: Vec<_> = later.iter().flatten().map(|pass| pass.name).collect();
         let names = ["read"]
             .into_iter()
             .chain(preparation)

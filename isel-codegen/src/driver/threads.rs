@@ -7,7 +7,7 @@ use crate::{Error, Target};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Makes the target of one more thread.
-pub(crate) type NewTarget<'a, T> = &'a (dyn Fn() -> Result<T, Error> + Sync);
+pub type NewTarget<'a, T> = &'a (dyn Fn() -> Result<T, Error> + Sync);
 
 /// Selects every function, and has `keep` add each to its thread's share. It gets the function's
 /// position among the module's definitions, and the session that holds it. The caller's share starts as `first`, and comes first.

@@ -23,12 +23,15 @@ pub struct Cuts {
 
 /// What a compile writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum FileType {
     /// Assembly text.
     Asm,
     /// An ELF object file.
     Obj,
+    /// An ELF file that a loader takes as it is. Only some native back ends write one.
+    Loadable,
+    /// A native back end's final code, as MIR for LLVM's tools to check.
+    Mir,
 }
 
 /// Corrects llc's assembly, in which a byte above 127 is the character 256 later. It is then assembled if the file type is an object.
@@ -157,6 +160,10 @@ impl<'a> Llc<'a> {
     /// # Errors
     /// If llc or the assembler fails.
     pub fn finish(&self, name: &str, mir: &str, file_type: FileType) -> Result<Vec<u8>, Error> {
+        if matches!(file_type, FileType::Loadable | FileType::Mir) {
+            let error = Error::of(ErrorKind::Options, "llc writes only assembly and object files");
+            return Err(error.with_note("`--backend native` may write this kind of file"));
+        }
         let (mut clock, mender) = (Clock::start(self.options), self.adapter.mender(self.options));
         let mut flags = self.adapter.finishing_flags(self.options, file_type);
         flags.extend(["-x=mir", self.cuts.start]);
@@ -168,7 +175,7 @@ impl<'a> Llc<'a> {
             let assembly =
                 from_text(&mend(&as_text(&code), file_type).map_err(|it| it.in_file(name))?);
             code = match file_type {
-                FileType::Asm => assembly,
+                FileType::Asm | FileType::Loadable | FileType::Mir => assembly,
                 FileType::Obj => {
                     let triple =
                         mir.lines().find_map(|line| line.strip_prefix("  target triple = "));

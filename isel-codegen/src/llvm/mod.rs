@@ -18,6 +18,7 @@ pub use llc::{Cuts, FileType, Llc, LlcAdapter, Mender};
 pub use mir::{Mapping, MirAdapter, MirNames};
 pub(crate) use read::MAY_BE_NEWER;
 pub use read::read;
+pub(crate) use select::final_mir;
 pub use select::{select, write_mir};
 pub(crate) use spelling::{Spelled, unquoted_words};
 

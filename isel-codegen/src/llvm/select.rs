@@ -3,6 +3,7 @@
 use super::{MirAdapter, mir, read};
 use crate::driver::{Clock, NewTarget, Step, for_each_function};
 use crate::ir::{GlobalId, Module, Name};
+use crate::native::Pass;
 use crate::{Error, ErrorKind, Options, Session, Target};
 use isel_runtime::{Facts, MachineFunction, MachineInst, Operand};
 use std::ops::Range;
@@ -26,7 +27,7 @@ pub fn select<T: Target>(
     let mut clock = Clock::start(options);
     let module = read(source, session.data_layout())?;
     clock.lap(Step::Read);
-    let outcome = write_on_threads(&mut session, Some(&new_target), module);
+    let outcome = write_on_threads(&mut session, Some(&new_target), module, None);
     options.log.iter().for_each(|log| log.locate(None, source));
     outcome.map_err(|error| error.quoting(source))
 }
@@ -36,7 +37,21 @@ pub fn select<T: Target>(
 /// # Errors
 /// Those of [`Session::select`].
 pub fn write_mir<T: Target>(session: &mut Session<T>, module: Module) -> Result<String, Error> {
-    write_on_threads(session, None, module)
+    write_on_threads(session, None, module, None)
+}
+
+/// Takes a module through the native back end, and gives the code that it would encode as MIR text.
+pub(crate) fn final_mir<T: Target>(
+    session: &mut Session<T>,
+    new_target: Option<NewTarget<'_, T>>,
+    module: Module,
+) -> Result<String, Error> {
+    if !session.target.mir().takes_final_code() {
+        let error = Error::of(ErrorKind::Options, "LLVM cannot read this target's final code");
+        return Err(error.with_note("`--print-after` shows the code after any pass"));
+    }
+    let passes = session.target.machine_passes();
+    write_on_threads(session, new_target, module, Some(&passes))
 }
 
 /// What one thread has written.
@@ -59,11 +74,13 @@ fn write_on_threads<T: Target>(
     session: &mut Session<T>,
     new_target: Option<NewTarget<'_, T>>,
     module: Module,
+    finishing: Option<&[Pass<T>]>,
 ) -> Result<String, Error> {
     let (mut module, options) = (session.prepare(module)?, session.options.clone());
     name_functions(&mut module.0);
     let (adapter, description) = (session.target.mir(), &session.target.tables().description);
-    let is_unverified = options.skip_first_verification || !adapter.is_valid_as_selected();
+    let is_unverified =
+        options.skip_first_verification || finishing.is_none() && !adapter.is_valid_as_selected();
     let size: usize =
         module.globals().filter_map(|(_, it)| Some(it.as_function()?.body.value_count() + 4)).sum();
     let first = Share {
@@ -71,6 +88,10 @@ fn write_on_threads<T: Target>(
         ..Share::default()
     };
     let write = |share: &mut Share, position, id, session: &mut Session<T>| {
+        if let Some(passes) = finishing {
+            session.finish(passes, &module, id, position, false)?;
+            adapter.mark_liveness(&mut session.machine);
+        }
         let machine = &mut session.machine;
         if session.native.is_some() && !is_for_llc(machine, adapter) {
             let global = module.global(id);

@@ -10,20 +10,34 @@ mod prepare;
 pub(crate) mod stack;
 mod symbols;
 
+pub use crate::driver::NewTarget;
 pub use isel_machine::{Backend, Image, Object, Pass, passes};
 pub(crate) use library::Library;
-pub use prepare::preparation;
-pub(crate) use symbols::linker_name;
-pub use symbols::symbol_operand;
+pub use prepare::{preparation, refuse_unsupported};
+pub use symbols::{linker_name, symbol_operand};
 
 use crate::build::location_of;
-use crate::driver::{Clock, NewTarget, Step, for_each_function};
+use crate::driver::{Clock, Step, for_each_function};
 use crate::ir::{GlobalId, Module};
-use crate::llvm::{FileType, read};
-use crate::{Error, ErrorKind, Options, Session, Target};
-use isel_machine::Code;
+use crate::llvm::{FileType, final_mir, read};
+use crate::{Error, ErrorKind, Options, Prepared, Session, Target};
+use isel_machine::{Code, InstructionSet};
+use isel_runtime::Facts;
 
-/// Turns LLVM IR text into assembly or an ELF object. Each thread calls `new_target` once.
+/// A module whose functions have their code, on its way to a file.
+#[non_exhaustive]
+pub struct Finished<'a> {
+    /// The module, as it was prepared.
+    pub module: &'a Module,
+    /// Its code and its data.
+    pub object: &'a mut Object,
+    /// Each function with code, in the module's order, and what the last pass has left of its facts.
+    pub functions: &'a [(GlobalId, Facts)],
+    /// The target's instructions.
+    pub instructions: &'a InstructionSet<'static>,
+}
+
+/// Turns LLVM IR text into a file of native code. Each thread calls `new_target` once.
 ///
 /// # Errors
 /// The first mistake in the IR, or else all the functions that cannot be compiled.
@@ -34,22 +48,11 @@ pub fn compile<T: Target>(
     emit: FileType,
 ) -> Result<Vec<u8>, Error> {
     let mut session = Session::new(new_target()?, options);
-    let mut clock = Clock::start(options);
-    let module = read(source, session.data_layout())?;
-    clock.lap(Step::Read);
-    let object = session.object(Some(&new_target), module, emit == FileType::Asm);
-    options.log.iter().for_each(|log| log.locate(None, source));
-    let (object, mut clock) =
-        (object.map_err(|error| error.quoting(source))?, Clock::start(options));
-    let bytes = match emit {
-        FileType::Asm => object.assembly().map(String::into_bytes),
-        FileType::Obj => object.elf(),
-    };
-    clock.lap(Step::WriteObject);
+    let bytes = session.write_source(Some(&new_target), source, emit);
     if options.is_last_job {
-        std::mem::forget((object, session));
+        std::mem::forget(session);
     }
-    Ok(bytes?)
+    bytes
 }
 
 impl From<isel_machine::Error> for Error {
@@ -68,7 +71,8 @@ impl<T: Target> Session<T> {
     /// # Errors
     /// Those of [`Self::prepare`], or of all the functions that cannot be compiled.
     pub fn compile(&mut self, module: Module) -> Result<Object, Error> {
-        self.object(None, module, false)
+        let module = self.prepare(module)?;
+        Ok(self.object(None, &module, false)?.0)
     }
 
     /// Like [`Self::compile`], and the object can also become assembly.
@@ -76,7 +80,53 @@ impl<T: Target> Session<T> {
     /// # Errors
     /// The same, and an instruction with no `AsmString`.
     pub fn compile_with_text(&mut self, module: Module) -> Result<Object, Error> {
-        self.object(None, module, true)
+        let module = self.prepare(module)?;
+        Ok(self.object(None, &module, true)?.0)
+    }
+
+    /// Reads IR text, and [writes](Self::write) its file. Messages quote the text.
+    ///
+    /// # Errors
+    /// The first mistake in the IR, or else all the functions that cannot be compiled.
+    pub fn write_source(
+        &mut self,
+        new_target: Option<NewTarget<'_, T>>,
+        source: &str,
+        emit: FileType,
+    ) -> Result<Vec<u8>, Error> {
+        let mut clock = Clock::start(&self.options);
+        let module = read(source, self.data_layout())?;
+        clock.lap(Step::Read);
+        let bytes = self.write(new_target, module, emit);
+        self.options.log.iter().for_each(|log| log.locate(None, source));
+        bytes.map_err(|error| error.quoting(source))
+    }
+
+    /// Compiles a module to the bytes of a file. With `new_target`, [more threads](Options::jobs) can help.
+    ///
+    /// # Errors
+    /// Those of [`Self::compile`], and a kind of file that the target does not have.
+    pub fn write(
+        &mut self,
+        new_target: Option<NewTarget<'_, T>>,
+        module: Module,
+        emit: FileType,
+    ) -> Result<Vec<u8>, Error> {
+        if emit == FileType::Mir {
+            return final_mir(self, new_target, module).map(String::into_bytes);
+        }
+        let module = self.prepare(module)?;
+        let (mut object, functions) = self.object(new_target, &module, emit == FileType::Asm)?;
+        let mut clock = Clock::start(&self.options);
+        let instructions = &loaded(&mut self.backend, &self.target)?.instructions;
+        let finished =
+            Finished { module: &module, object: &mut object, functions: &functions, instructions };
+        let bytes = self.target.write_object(finished, emit);
+        clock.lap(Step::WriteObject);
+        if self.options.is_last_job {
+            std::mem::forget((module, object, functions));
+        }
+        bytes
     }
 
     /// The bytes of an image, ready to run at the address `base`. `external` gives the address of each symbol
@@ -97,29 +147,32 @@ impl<T: Target> Session<T> {
     fn object(
         &mut self,
         new_target: Option<NewTarget<'_, T>>,
-        module: Module,
+        module: &Prepared,
         as_text: bool,
-    ) -> Result<Object, Error> {
-        let machine = self.native.clone().ok_or_else(no_machine)?;
-        let (module, passes) = (self.prepare(module)?, self.target.machine_passes());
+    ) -> Result<(Object, Vec<(GlobalId, Facts)>), Error> {
+        let passes = self.target.machine_passes();
         let finish = |share: &mut Vec<_>, position, id, session: &mut Self| {
-            share.push((id, session.finish(&passes, &module, id, position, as_text)?));
+            let code = session.finish(&passes, module, id, position, as_text)?;
+            share.push((position, id, code, std::mem::take(&mut session.machine.facts)));
             Ok(())
         };
-        let shares = for_each_function(self, new_target, &module, Vec::new(), finish)?;
+        let shares = for_each_function(self, new_target, module, Vec::new(), finish)?;
         let mut clock = Clock::start(&self.options);
-        let mut codes = vec![None; module.global_count()];
-        shares.into_iter().flatten().for_each(|(id, code)| codes[id.index()] = Some(code));
-        let object = symbols::object(&module, &machine, codes);
-        clock.lap(Step::WriteObject);
-        if self.options.is_last_job {
-            std::mem::forget(module);
+        let mut all: Vec<_> = shares.into_iter().flatten().collect();
+        all.sort_unstable_by_key(|it| it.0);
+        let (mut codes, mut functions) = (vec![None; module.global_count()], Vec::new());
+        for (_, id, code, facts) in all {
+            codes[id.index()] = Some(code);
+            functions.push((id, facts));
         }
-        object
+        let machine = &loaded(&mut self.backend, &self.target)?.machine;
+        let object = symbols::object(module, machine, codes, |it| self.target.has_symbol(it));
+        clock.lap(Step::WriteObject);
+        Ok((object?, functions))
     }
 
     /// Takes the function that has just been selected to its bytes.
-    fn finish(
+    pub(crate) fn finish(
         &mut self,
         passes: &[Pass<T>],
         module: &Module,
@@ -139,6 +192,9 @@ impl<T: Target> Session<T> {
                 .into_iter()
                 .fold(error, |error, it| error.with_note(format!("the instruction is `{it}`")))
         };
+        for (&symbol, name) in function.symbols.range_mut(..module.global_count() as u32) {
+            *name = linker_name(module, GlobalId::from_raw(symbol));
+        }
         for pass in passes {
             (pass.run)(target, backend, function).map_err(|why| refused(target, why))?;
             clock.lap(if pass.name == "allocate" { Step::Allocate } else { Step::Finish });

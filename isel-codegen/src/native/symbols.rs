@@ -22,7 +22,7 @@ pub fn symbol_operand(dag: &mut Dag, address: Value) -> Option<Value> {
 }
 
 /// A global's name in an object. A first byte 1 only tells LLVM not to change the rest.
-pub(crate) fn linker_name(module: &Module, id: GlobalId) -> Arc<str> {
+pub fn linker_name(module: &Module, id: GlobalId) -> Arc<str> {
     let name = symbol_name(module, id);
     match name.strip_prefix('\u{1}') {
         Some(exact) => exact.into(),
@@ -37,11 +37,14 @@ pub(super) fn object(
     module: &Module,
     machine: &Machine,
     mut codes: Vec<Option<Code>>,
+    has_symbol: impl Fn(&Global) -> bool,
 ) -> Result<Object, Error> {
     let mut object = Object::new(machine, module.types.layout().pointer_bits(0) / 8);
     let mut errors = Vec::new();
     for (id, global) in module.globals().filter(|it| it.1.as_intrinsic().is_none()) {
-        if let Err(cause) = add(&mut object, module, id, codes[id.index()].take()) {
+        if (codes[id.index()].is_some() || has_symbol(global))
+            && let Err(cause) = add(&mut object, module, id, codes[id.index()].take())
+        {
             let message = format!("cannot compile `@{}`: {cause}", global.name);
             errors.push(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
         }

@@ -146,7 +146,7 @@ impl Writer<'_> {
         let mut arms = |all: &indexmap::IndexMap<String, Code>, role, more: TokenStream| {
             let call = |code| {
                 let function = self.function(code, role);
-                quote!(#function(self.0.subtarget(), site.imm, site.operand, site.operands #more))
+                quote!(#function(self.0.subtarget(), site.imm, site.operand, site.operands, site #more))
             };
             dispatch(all.values().map(call).enumerate())
         };

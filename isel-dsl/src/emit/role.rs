@@ -23,9 +23,10 @@ impl Role<'_> {
         let (dag, node) = (("dag", "&::isel_runtime::Dag"), ("node", "::isel_runtime::Value"));
         let operand = ("operand", "::isel_runtime::Operand");
         let operands = ("operands", "&[::isel_runtime::Operand]");
+        let site = ("site", "::isel_runtime::OperandSite<'_>");
         let fixed: &[_] = match self {
-            Self::Encoder => &[imm, operand, operands],
-            Self::Printer => &[imm, operand, operands, ("text", "&str")],
+            Self::Encoder => &[imm, operand, operands, site],
+            Self::Printer => &[imm, operand, operands, site, ("text", "&str")],
             Self::Predicate => &[],
             Self::Test(CodeInput::Node) => &[dag, node],
             Self::Test(CodeInput::NodeAndOperands) => {

@@ -29,12 +29,14 @@ pub(super) fn tables(Tables { description, program, isa }: &Tables<'_>) -> Token
         }
 }
 
-fn isa(&Isa { triple, data_layout, machine, starts, instructions }: &Isa<'_>) -> TokenStream {
+fn isa(isa: &Isa<'_>) -> TokenStream {
+    let &Isa { triple, data_layout, lowers_calls, machine, starts, instructions } = isa;
     let [machine, starts, instructions] = [machine, starts, instructions].map(Literal::byte_string);
     quote! {
         ::isel_runtime::isa::Isa {
             triple: #triple,
             data_layout: #data_layout,
+            lowers_calls: #lowers_calls,
             machine: #machine,
             starts: #starts,
             instructions: #instructions,

@@ -5,21 +5,28 @@ use crate::Error;
 use crate::error::Result;
 use crate::operands::OperandExt;
 use isel_runtime::isa::{Encoding, Field, Sign};
-use isel_runtime::{Callbacks, InstId, Operand, OperandSite};
+use isel_runtime::{Callbacks, InstId, Operand, OperandSite, format};
 
-/// The bits of an instruction, lowest word first.
+/// The bits of an instruction, lowest word first, and how many bytes they fill.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Bits(pub [u64; 4]);
+pub(crate) struct Bits {
+    pub words: [u64; 4],
+    pub size: u32,
+}
 
 impl Bits {
     #[inline]
-    pub fn append_to(self, out: &mut Vec<u8>, size: u32) {
-        let end = out.len() + size as usize;
-        self.0
-            .iter()
-            .take(size.div_ceil(8) as usize)
-            .for_each(|word| out.extend(word.to_le_bytes()));
+    pub fn append_to(self, out: &mut Vec<u8>) {
+        let end = out.len() + self.size as usize;
+        out.extend_from_slice(self.words.map(u64::to_le_bytes).as_flattened());
         out.truncate(end);
+    }
+
+    fn push_literal(&mut self, literal: u64, size: u32) {
+        for byte in &literal.to_le_bytes()[..size as usize] {
+            self.words[self.size as usize / 8] |= u64::from(*byte) << (self.size % 8 * 8);
+            self.size += 1;
+        }
     }
 }
 
@@ -51,7 +58,8 @@ fn holds(field: &Field, value: i64) -> bool {
 #[inline]
 pub(crate) fn insert(bits: &mut Bits, field: &Field, value: u64) {
     for run in &field.runs {
-        bits.0[usize::from(run.to / 64)] |= (value >> run.from & ones(run.length)) << (run.to % 64);
+        bits.words[usize::from(run.to / 64)] |=
+            (value >> run.from & ones(run.length)) << (run.to % 64);
     }
 }
 
@@ -73,10 +81,28 @@ impl InstructionSet<'_> {
             ));
         }
         let found = self.first_fit(opcode, operands, 0, None, callbacks);
-        let (number, bits) =
+        let (_, bits) =
             found.ok_or_else(|| Error::new(self.misfit(opcode, operands, None, callbacks)))?;
-        bits.append_to(out, self.facts(opcode).encodings[number].size);
+        bits.append_to(out);
         Ok(())
+    }
+
+    /// The bytes of an instruction whose registers are physical, if the subtarget has an encoding that
+    /// holds its operands. A label counts as near.
+    #[inline]
+    pub fn size(
+        &self,
+        opcode: InstId,
+        operands: &[Operand],
+        callbacks: &dyn Callbacks,
+    ) -> Option<u32> {
+        self.first_fit(opcode, operands, 0, None, callbacks).map(|it| it.1.size)
+    }
+
+    /// Whether there is such an encoding.
+    #[inline]
+    pub fn fits(&self, opcode: InstId, operands: &[Operand], callbacks: &dyn Callbacks) -> bool {
+        self.size(opcode, operands, callbacks).is_some()
     }
 
     /// The first encoding from `first` on that holds the operands, and its bits. `distance` is that of the
@@ -94,44 +120,60 @@ impl InstructionSet<'_> {
         let mut available =
             encodings.filter(|(_, it)| it.predicates.iter().all(|&it| callbacks.predicate(it)));
         available.find_map(|(number, it)| {
-            Some((number, self.fill(it, operands, distance, callbacks).ok()?))
+            Some((number, self.fill(opcode, it, operands, distance, callbacks).ok()?))
         })
     }
 
     /// An encoding's bits, or the first field that does not hold its operand.
     #[inline]
-    pub(crate) fn fill<'e>(
+    fn fill<'e>(
         &self,
+        opcode: InstId,
         encoding: &'e Encoding,
         operands: &[Operand],
         distance: Option<i64>,
         callbacks: &dyn Callbacks,
     ) -> std::result::Result<Bits, &'e Field> {
-        let mut bits = Bits::default();
-        bits.0.iter_mut().zip(&encoding.bits).for_each(|(word, &fixed)| *word = fixed);
+        let mut bits = Bits { size: encoding.size, ..Bits::default() };
+        bits.words.iter_mut().zip(&encoding.bits).for_each(|(word, &fixed)| *word = fixed);
+        // A symbol's literal is left to a linker, and has no number.
+        let mut literal: Option<Option<i64>> = None;
         for field in &encoding.fields {
-            let operand = *operands.get(field.operand as usize).ok_or(field)?;
+            let position = field.operand as usize;
+            let operand = *operands.get(position).ok_or(field)?;
+            let site = |imm| OperandSite { imm, operand, operands, position, opcode };
+            let escape = field.literal.filter(|_| encoding.literal_size > 0);
+            let mut immediate = |imm| {
+                self.immediate_bits(field, site(imm), callbacks).or_else(|| {
+                    let number = callbacks.encode_operand(escape?.encoder, site(imm))?;
+                    let fits = format::fits(number.into(), 8 * encoding.literal_size);
+                    let is_shared = *literal.get_or_insert(Some(number)) == Some(number);
+                    (fits && is_shared).then_some(escape?.escape.into())
+                })
+            };
             let value = match (operand, distance) {
+                (Operand::Immediate(imm), _) => immediate(imm),
+                (Operand::Float(_, bits), _) => immediate(bits as i64),
                 (Operand::Symbol(symbol), _) => {
-                    field.fixups.get(usize::from(symbol.relocation)).map(|_| 0)
+                    let value = match field.literal {
+                        None => Some(0),
+                        Some(_) if literal.replace(None).is_some() => None,
+                        Some(_) => escape.map(|it| it.escape.into()),
+                    };
+                    value.filter(|_| usize::from(symbol.relocation) < field.fixups.len())
                 }
                 (Operand::Block(_), None) => field.takes_values.then_some(0),
                 (Operand::Block(_), Some(distance)) => {
                     let imm =
                         distance - if field.counts_from_end { encoding.size.into() } else { 0 };
-                    self.immediate_bits(field, OperandSite { imm, operand, operands }, callbacks)
+                    self.immediate_bits(field, site(imm), callbacks)
                 }
-                (Operand::Immediate(imm), _) => {
-                    self.immediate_bits(field, OperandSite { imm, operand, operands }, callbacks)
-                }
-                (Operand::Float(_, bits), _) => self.immediate_bits(
-                    field,
-                    OperandSite { imm: bits as i64, operand, operands },
-                    callbacks,
-                ),
-                _ => self.register_bits(field, operand, operands, callbacks),
+                _ => self.register_bits(field, site(0), callbacks),
             };
             insert(&mut bits, field, value.ok_or(field)?);
+        }
+        if let Some(literal) = literal {
+            bits.push_literal(literal.unwrap_or(0) as u64, encoding.literal_size);
         }
         Ok(bits)
     }
@@ -157,16 +199,14 @@ impl InstructionSet<'_> {
     fn register_bits(
         &self,
         field: &Field,
-        operand: Operand,
-        operands: &[Operand],
+        site: OperandSite<'_>,
         callbacks: &dyn Callbacks,
     ) -> Option<u64> {
-        let (register, class) = (self.registers.find(operand.physical()?)?, field.class?);
-        let imm = self
-            .registers
-            .is_in(register, class)
-            .then(|| self.registers.encoding(register) as i64)?;
-        let site = OperandSite { imm, operand, operands };
+        let (file, class) = (&self.registers, field.class?);
+        let register = file.find(site.operand.physical()?)?;
+        let is_taken = file.is_in(register, class) || file.members(class).is_empty();
+        let imm = is_taken.then(|| file.encoding(register) as i64)?;
+        let site = OperandSite { imm, ..site };
         let value =
             field.encoder.map_or(Some(imm), |it| callbacks.encode_operand(it, site))? as u64;
         (value & !(held_bits(field) | field.implied) == 0).then_some(value)
@@ -185,7 +225,8 @@ impl InstructionSet<'_> {
             (self.tables.description.instruction(opcode), &self.facts(opcode).encodings);
         let last =
             encodings.iter().rfind(|it| it.predicates.iter().all(|&it| callbacks.predicate(it)));
-        let Some(Err(field)) = last.map(|it| self.fill(it, operands, distance, callbacks)) else {
+        let Some(Err(field)) = last.map(|it| self.fill(opcode, it, operands, distance, callbacks))
+        else {
             return match encodings.is_empty() {
                 true => {
                     format!("{} has no encoding, and no expansion for these operands", desc.name)

@@ -48,7 +48,7 @@ impl InstructionSet<'_> {
         Ok(text)
     }
 
-    /// `address` spells labels and symbols.
+    /// `address` spells labels, and the names of symbols.
     pub(crate) fn print_to(
         &self,
         out: &mut String,
@@ -57,7 +57,11 @@ impl InstructionSet<'_> {
         callbacks: &dyn Callbacks,
         address: &dyn Fn(Operand) -> Result<String>,
     ) -> Result<()> {
-        let (description, syntax) = (&self.tables.description, &self.facts(opcode).syntax);
+        let (description, facts) = (&self.tables.description, self.facts(opcode));
+        let own = facts.encodings.iter().find(|it| {
+            !it.syntax.is_empty() && it.predicates.iter().all(|&it| callbacks.predicate(it))
+        });
+        let syntax = own.map_or(&facts.syntax, |it| &it.syntax);
         if syntax.is_empty() {
             return Err(Error::new(format!(
                 "{} has no AsmString",
@@ -86,13 +90,15 @@ impl InstructionSet<'_> {
                         let around = fixups
                             .get(usize::from(symbol.relocation))
                             .map_or("$symbol", String::as_str);
-                        (0, around.replace("$symbol", &address(operand)?))
+                        let mut offset = String::new();
+                        offset.extend((symbol.offset != 0).then(|| format!("{:+}", symbol.offset)));
+                        let around = around.replace("$symbol", "$name$offset");
+                        (0, around.replace("$offset", &offset).replace("$name", &address(operand)?))
                     }
                     _ => (0, address(operand)?),
                 };
-            let own = printer.map(|it| {
-                callbacks.print_operand(it, OperandSite { imm, operand, operands }, &text)
-            });
+            let site = OperandSite { imm, operand, operands, position, opcode };
+            let own = printer.map(|it| callbacks.print_operand(it, site, &text));
             out.push_str(&own.unwrap_or(text));
         }
         Ok(())

@@ -125,7 +125,7 @@ impl Image {
             let address = own.or_else(|| external(name)).or(self.weak.contains(name).then_some(0));
             let address = address
                 .ok_or_else(|| Error::new(format!("nothing defines the symbol `{name}`")))?;
-            let (bits, start, size) = fill(
+            let (bits, start) = fill(
                 instructions,
                 callbacks,
                 relocation,
@@ -139,27 +139,27 @@ impl Image {
                 ))
             })?;
             patch.clear();
-            bits.append_to(&mut patch, size);
+            bits.append_to(&mut patch);
             linked[start as usize..].iter_mut().zip(&patch).for_each(|(byte, new)| *byte |= new);
         }
         Ok(linked)
     }
 }
 
-/// The bits that a relocation sets, their first byte, and their number of bytes.
+/// The bits that a relocation sets, and their first byte.
 fn fill(
     set: &InstructionSet<'_>,
     callbacks: &dyn Callbacks,
     relocation: &Relocation,
     address: u64,
     base: u64,
-) -> Option<(Bits, u64, u32)> {
+) -> Option<(Bits, u64)> {
+    let plain = |value: i64, size: u32, start: u64| {
+        let bits = Bits { words: [value as u64, 0, 0, 0], size };
+        format::fits(value.into(), 8 * size).then_some((bits, start))
+    };
     match relocation.patch {
-        Patch::Data { bytes } => format::fits((address as i64).into(), 8 * bytes).then_some((
-            Bits([address, 0, 0, 0]),
-            relocation.offset,
-            bytes,
-        )),
+        Patch::Data { bytes } => plain(address as i64, bytes, relocation.offset),
         Patch::Operand { opcode, encoding, field, fixup, first_byte, ref operands } => {
             let encoding = &set.facts(opcode).encodings[usize::from(encoding)];
             let field = &encoding.fields[usize::from(field)];
@@ -168,10 +168,15 @@ fn fill(
             let value = address.wrapping_sub(origin) as i64;
             let imm =
                 fixup.transform.map_or(Some(value), |it| set.transform(callbacks, it, &[value]))?;
-            let site = OperandSite { imm, operand: Operand::Immediate(imm), operands };
-            let mut bits = Bits::default();
+            let start = relocation.offset - u64::from(first_byte);
+            if field.literal.is_some() {
+                return plain(imm, encoding.literal_size, start + u64::from(encoding.size));
+            }
+            let (operand, position) = (Operand::Immediate(imm), field.operand as usize);
+            let site = OperandSite { imm, operand, operands, position, opcode };
+            let mut bits = Bits { size: encoding.size, ..Bits::default() };
             insert(&mut bits, field, set.immediate_bits(field, site, callbacks)?);
-            Some((bits, relocation.offset - u64::from(first_byte), encoding.size))
+            Some((bits, start))
         }
     }
 }

@@ -22,8 +22,12 @@ stored_structs! {
     Encoding {
         /// What the subtarget needs to have it.
         predicates: Vec<u32>,
-        /// Its length in bytes.
+        /// Its length in bytes, without a literal.
         size: u32,
+        /// The bytes of the literal that may follow, or 0.
+        literal_size: u32,
+        /// Its assembly, unless that is the instruction's own.
+        syntax: Vec<Syntax>,
         /// The bits that no operand gives, lowest word first.
         bits: Vec<u64>,
         /// One for each operand, but for one that is tied to an operand which bits hold.
@@ -36,7 +40,7 @@ stored_structs! {
         operand: u32,
         /// Where its bits go.
         runs: Vec<BitRun>,
-        /// The registers that it takes, if any.
+        /// The registers that it takes, if any. A class with no members stands for any other.
         class: Option<RegClassId>,
         /// The bits of a register's number that no run holds, if the others tell the class's registers apart.
         implied: u64,
@@ -48,10 +52,21 @@ stored_structs! {
         test: Option<TypedCall>,
         /// Its `EncoderMethod`.
         encoder: Option<u32>,
+        /// How it takes an immediate that its bits cannot hold.
+        literal: Option<Literal>,
         /// Whether a distance counts from the instruction's end, and not from its start.
         counts_from_end: bool,
         /// How it takes a symbol, by [`Symbol::relocation`](crate::Symbol::relocation).
         fixups: Vec<Fixup>,
+    }
+
+    /// How a field refers to the literal after its instruction.
+    #[derive(Copy)]
+    Literal {
+        /// What the field's bits then hold.
+        escape: u32,
+        /// The encoder that gives the literal.
+        encoder: u32,
     }
 
     /// Consecutive bits of an operand that are consecutive in an encoding.

@@ -77,7 +77,8 @@ stored_structs! {
     CallingConv {
         /// Its keywords in IR.
         names: Vec<String>,
-        /// The registers of arguments. The first bank has the type of a word and of a stack slot.
+        /// The registers of arguments. The first bank has the type of a word and of a stack slot. There is
+        /// none where the target lowers calls itself.
         arguments: Vec<RegisterBank>,
         /// The registers of results.
         results: Vec<RegisterBank>,

@@ -8,8 +8,8 @@ mod machine;
 mod stored;
 
 pub use instruction::{
-    BitRun, Encoding, Expansion, Field, Fixup, InstructionFacts, OperandSource, OperandTest, Sign,
-    Syntax, Template, TypedCall,
+    BitRun, Encoding, Expansion, Field, Fixup, InstructionFacts, Literal, OperandSource,
+    OperandTest, Sign, Syntax, Template, TypedCall,
 };
 pub use machine::{CallingConv, DataRelocation, ElfFacts, LibraryCall, Machine, RegisterBank};
 
@@ -23,6 +23,8 @@ pub struct Isa<'t> {
     pub triple: &'t str,
     /// The `Machine`'s data layout.
     pub data_layout: &'t str,
+    /// Whether the file's `CallingConv`s place arguments. If not, selection needs nothing of its `Machine`.
+    pub lowers_calls: bool,
     #[doc(hidden)]
     pub machine: &'t [u8],
     /// For each instruction, four bytes that say where its facts start.
@@ -58,6 +60,7 @@ impl Isa<'_> {
 pub struct IsaBuffers {
     pub triple: String,
     pub data_layout: String,
+    pub lowers_calls: bool,
     machine: Vec<u8>,
     starts: Vec<u8>,
     instructions: Vec<u8>,
@@ -74,7 +77,7 @@ impl IsaBuffers {
     }
 
     pub fn borrow(&self) -> Isa<'_> {
-        let Self { triple, data_layout, machine, starts, instructions } = self;
-        Isa { triple, data_layout, machine, starts, instructions }
+        let Self { triple, data_layout, lowers_calls, machine, starts, instructions } = self;
+        Isa { triple, data_layout, lowers_calls: *lowers_calls, machine, starts, instructions }
     }
 }

@@ -71,6 +71,8 @@ pub struct MachineBlock {
     pub instructions: Vec<MachineInst>,
     /// The front end's number for the block that this one was made from.
     pub origin: Option<u32>,
+    /// In finished code on its way to MIR: the registers that hold values at its start.
+    pub live_ins: Vec<PhysReg>,
     /// The table that it jumps through.
     pub jump_table: Option<Box<JumpTable>>,
     successors: SmallVec<[Edge; 2]>,
@@ -102,6 +104,11 @@ impl Facts {
     /// The value, if it is a `T`.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.0.as_ref()?.downcast_ref()
+    }
+
+    /// The value to be changed, if it is a `T` and no copy shares it.
+    pub fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
+        Arc::get_mut(self.0.as_mut()?)?.downcast_mut()
     }
 }
 

@@ -23,6 +23,10 @@ pub struct OperandSite<'a> {
     pub operand: Operand,
     /// All operands of its instruction.
     pub operands: &'a [Operand],
+    /// The operand's position among them.
+    pub position: usize,
+    /// The instruction.
+    pub opcode: crate::InstId,
 }
 
 /// The code blocks and hooks of a pattern file. The macro implements this for its `Bound`.

@@ -5,6 +5,7 @@
 defm : Means<"S_MOV_B32", (i32 $src0)>;
 defm : Means<"S_MOV_B64", (i64 $src0)>;
 defm : Means<"V_MOV_B32", (i32 $src0)>;
+defm : Means<"V_MOV_B32_e32", (i32 $src0)>;
 defm : Means<"S_MOV_B64_IMM_PSEUDO", (i64 $value)>;
 // The lane may be any, so only a constant with all bits alike says what it gets.
 foreach wave = Waves in

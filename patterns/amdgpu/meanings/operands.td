@@ -4,7 +4,7 @@
 // effect of a modifier that no pattern sets, is poison or `any_bits`.
 
 // The suffixes that tell the encodings of one instruction apart.
-defvar Encodings = ["", "_new", "_t16", "_e32", "_gfx9", "_gfx11", "_pseudo"];
+defvar Encodings = ["", "_new", "_t16", "_gfx9", "_gfx11", "_pseudo"];
 
 // For each encoding of `name` that exists, with the operands as the instruction names them.
 multiclass Means<string name, dag body, list<int> spaces = [0]> {

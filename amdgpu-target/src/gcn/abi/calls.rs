@@ -247,7 +247,9 @@ impl Abi {
         }
         context.machine.frame.has_calls = true;
         let mut last = dag.build(
-            NodeSpec::new(node::call, &[], &outgoing.operands).chain(outgoing.chain).giving_glue(),
+            NodeSpec::new(node::call_function, &[], &outgoing.operands)
+                .chain(outgoing.chain)
+                .giving_glue(),
         );
         let size = [dag.target_constant(I32, stack_size.into())];
         last = dag.build(after(dag, last, NodeSpec::new(node::call_end, &[], &size)));

@@ -3,7 +3,7 @@
 use super::{for_assembler, newer_intrinsics, sgpr_hazard};
 use crate::gcn::abi::Convention;
 use crate::gcn::prepare::{self, find_all};
-use crate::gcn::{DATA_LAYOUT, Gcn, Generation, Subtarget, space, subtarget};
+use crate::gcn::{Gcn, Generation, Subtarget, TABLES, space, subtarget};
 use isel_codegen::ir::{
     Body, Builder, Function, Global, GlobalId, Instruction, Module, Op, Operand,
 };
@@ -14,7 +14,7 @@ pub(crate) struct Workarounds;
 
 impl LlcAdapter for Workarounds {
     fn data_layout(&self) -> &'static str {
-        DATA_LAYOUT
+        TABLES.isa.data_layout
     }
 
     fn settle_triple(&self, module: &mut Module) {
@@ -124,7 +124,7 @@ fn has_sgpr_hazard(options: &Options) -> bool {
 }
 
 /// An object's header names the CPU of the command line, and the driver goes by that.
-fn check_cpus(module: &Module, options: &Options) -> Result<(), Error> {
+pub(in crate::gcn) fn check_cpus(module: &Module, options: &Options) -> Result<(), Error> {
     for (_, global) in module.globals() {
         let own = global.as_definition().and_then(|it| it.signature.attributes.text("target-cpu"));
         if let Some(own) =

@@ -34,6 +34,14 @@ pub trait MirAdapter: Sync {
         true
     }
 
+    /// Whether LLVM reads the instructions that the native back end leaves.
+    fn takes_final_code(&self) -> bool {
+        false
+    }
+
+    /// Gives such code what LLVM's verifier wants of it: each block's `live_ins`, and `undef` flags.
+    fn mark_liveness(&self, _function: &mut MachineFunction) {}
+
     /// Fills in a function's `machineFunctionInfo`.
     fn function_info(&self, _function: &MachineFunction, _info: &mut Mapping<'_>) {}
 

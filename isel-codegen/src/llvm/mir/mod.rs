@@ -52,7 +52,10 @@ impl<'a> Writer<'a> {
         if is_unverified {
             self.out.push_str("\nfailedISel: true");
         }
-        for (index, &(physical, copy)) in machine.live_ins.iter().enumerate() {
+        // Only final code is laid out. It has no virtual registers and no stack objects.
+        let is_final = !machine.layout.is_empty();
+        for (index, &(physical, copy)) in machine.live_ins.iter().enumerate().filter(|_| !is_final)
+        {
             if index == 0 {
                 self.out.push_str("\nliveins:");
             }
@@ -62,11 +65,14 @@ impl<'a> Writer<'a> {
             self.register(copy.into());
             self.out.push_str("' }");
         }
-        self.frame();
+        if !is_final {
+            self.frame();
+        }
         let adapter = self.adapter;
         self.document().mapping("machineFunctionInfo", |info| adapter.function_info(machine, info));
         self.out.push_str("\nbody: |\n");
-        machine.block_ids().for_each(|block| self.block(block));
+        let numbered = machine.block_ids().filter(|_| !is_final);
+        numbered.chain(machine.layout.iter().copied()).for_each(|block| self.block(block));
         self.out.push_str("...\n");
     }
 
@@ -132,9 +138,11 @@ impl<'a> Writer<'a> {
             self.out.push(')');
         }
         self.out.push('\n');
-        if id.0 == 0 && !machine.live_ins.is_empty() {
+        let inputs =
+            if id.0 == 0 && machine.layout.is_empty() { &machine.live_ins[..] } else { &[] };
+        if !inputs.is_empty() || !block.live_ins.is_empty() {
             self.out.push_str("    liveins: ");
-            for &(physical, _) in &machine.live_ins {
+            for physical in inputs.iter().map(|it| it.0).chain(block.live_ins.iter().copied()) {
                 self.register(physical.into());
                 self.out.push_str(", ");
             }

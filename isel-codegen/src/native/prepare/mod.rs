@@ -6,18 +6,20 @@ mod queries;
 mod supported;
 mod variadic;
 
+pub use supported::refuse_unsupported;
+
 use super::no_machine;
 use crate::ir::{Module, TypeId};
 use crate::prepare::{edit_each, lower_switches};
 use crate::{Error, IrPass, Target};
 use isel_runtime::isa::Machine;
 
-/// The default [`Target::preparation`] of a target that has a `Machine`.
+/// The default [`Target::preparation`] of a target whose records lower its calls.
 pub fn preparation<T: Target>() -> Vec<IrPass<T>> {
     vec![
         IrPass {
             name: "supported",
-            run: |target, module| supported::run(&machine(target)?, module),
+            run: |target, module| refuse_unsupported(&machine(target)?.abi, module),
         },
         IrPass {
             name: "queries",

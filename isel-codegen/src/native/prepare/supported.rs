@@ -2,7 +2,6 @@
 
 use crate::ir::{Body, Global, GlobalKind, Linkage, Metadata, Module};
 use crate::{Error, ErrorKind};
-use isel_runtime::isa::Machine;
 
 /// The attributes of a function that ask for more code than its own.
 const INSTRUMENTING: [&str; 15] = [
@@ -23,16 +22,19 @@ const INSTRUMENTING: [&str; 15] = [
     "alignstack",
 ];
 
-pub(super) fn run(machine: &Machine, module: &mut Module) -> Result<(), Error> {
+/// Refuses what no native back end makes, and a module for another ABI than `own_abi`, unless that is empty.
+/// A function that is only available from elsewhere becomes a declaration.
+///
+/// # Errors
+/// One for each global that has such a thing.
+pub fn refuse_unsupported(own_abi: &str, module: &mut Module) -> Result<(), Error> {
     let refusal = |message: String| Error::of(ErrorKind::Unsupported, message);
     if module.assembly.iter().any(|line| !line.trim_ascii().is_empty()) {
         return Err(refusal("the native back end has no assembler for `module asm`".into()));
     }
-    if let Some(abi) = stated_abi(module).filter(|&it| !machine.abi.is_empty() && it != machine.abi)
-    {
+    if let Some(abi) = stated_abi(module).filter(|&it| !own_abi.is_empty() && it != own_abi) {
         return Err(refusal(format!(
-            "the module is for the ABI `{abi}`, and the target has `{}`",
-            machine.abi
+            "the module is for the ABI `{abi}`, and the target has `{own_abi}`"
         )));
     }
     for id in module.definitions() {

@@ -1,7 +1,7 @@
 //! Reads `Inst` bits, and lints them.
 
 use isel_runtime::ValueType;
-use isel_runtime::isa::{BitRun, Encoding, Field, Fixup, Sign};
+use isel_runtime::isa::{BitRun, Encoding, Field, Fixup, Literal, Sign};
 use rustc_hash::FxHashMap;
 
 use super::{Compiler, Made, OperandInfo, number_code, position_of};
@@ -11,7 +11,7 @@ use crate::model::{ClassId, InstructionId, OperandKind, OperandTypeId, Reported,
 use crate::records::{RecordId, Value, View};
 
 /// The most bytes of one encoding.
-const SIZE_LIMIT: usize = 32;
+pub(super) const SIZE_LIMIT: usize = 32;
 
 /// An encoding's size, its fixed bits, and the bits that operands give.
 type Shape = (u32, Vec<u64>, Vec<u64>);
@@ -21,15 +21,15 @@ type Shape = (u32, Vec<u64>, Vec<u64>);
 pub(super) struct Written(FxHashMap<Shape, Vec<(InstructionId, Vec<u32>)>>);
 
 /// The bits of `Inst`, sorted by where they come from.
-struct Bits {
-    fixed: Vec<u64>,
+pub(super) struct Bits {
+    pub fixed: Vec<u64>,
     variable: Vec<u64>,
-    unset: Vec<usize>,
+    pub unset: Vec<usize>,
     /// For each operand.
     runs: Vec<Vec<BitRun>>,
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     pub(super) fn encodings(&mut self) {
         let (records, model) = (self.records, self.model);
         let alternatives = records.defs_of_named("AlternativeEncoding");
@@ -71,33 +71,21 @@ impl Compiler<'_> {
         mut predicates: Vec<u32>,
     ) -> Made<()> {
         let (records, instruction) = (self.records, &self.model.instructions[id]);
-        let inst = records.field(record, "Inst").map(|it| records.view(it));
-        let Some(View::Bits(inst)) = inst else {
-            return Err(self.error(record, "Inst", "an encoding needs a field `bits<n> Inst`"));
-        };
+        let inst = self.inst(record)?;
         if !self.model.rust_code_blocks && self.code(record, "PostEncoderMethod").is_some() {
             return Err(Reported);
         }
-        let size = self.size(record, inst.len())?;
+        let size = inst.len() / 8;
         let mut operands = self.operands(id)?;
         let is_alternative = records.is_a_named(record, "AlternativeEncoding");
         if is_alternative {
-            self.override_types(record, &mut operands)?;
+            self.override_types(record, &mut operands, false)?;
         }
-        let bits = self.sort_bits(record, &inst[..inst.len().min(8 * size)], &operands)?;
-        let (mut fields, mut unheld) = (Vec::new(), Vec::new());
-        for (position, operand) in operands.iter().enumerate() {
-            let is_twin = |(other, it): (usize, &OperandInfo)| {
-                let are_tied =
-                    it.tied_to == Some(position as u8) || operand.tied_to == Some(other as u8);
-                are_tied && !bits.runs[other].is_empty()
-            };
-            let is_held = !bits.runs[position].is_empty();
-            if is_held || !operands.iter().enumerate().any(is_twin) {
-                fields.push(self.field(position, operand, bits.runs[position].clone())?);
-                unheld.extend((!is_held && !self.is_one_register(operand.ty)).then_some(operand));
-            }
-        }
+        let bits = self.sort_bits(record, inst, &operands, None)?;
+        let fields = self.fields(&operands, &bits)?;
+        let unheld = fields.iter().filter(|it| it.runs.is_empty());
+        let unheld = unheld.map(|it| &operands[it.operand as usize]);
+        let unheld: Vec<_> = unheld.filter(|it| !self.is_one_register(it.ty)).collect();
         predicates.extend(self.calls.stated(self.model, &instruction.predicates));
         self.lint_unset_bits(record, &bits.unset);
         if let Some(operand) = unheld.first().filter(|_| !is_alternative) {
@@ -110,9 +98,37 @@ impl Compiler<'_> {
         }
         let shape = (size as u32, bits.fixed.clone(), bits.variable);
         self.lint_same_encoding(id, record, shape, &predicates);
-        let encoding = Encoding { predicates, size: size as u32, bits: bits.fixed, fields };
+        let (size, syntax) = (size as u32, Vec::new());
+        let encoding =
+            Encoding { predicates, size, literal_size: 0, syntax, bits: bits.fixed, fields };
         self.facts_of(id).encodings.push(encoding);
         Ok(())
+    }
+
+    /// The bits of a record's `Inst` that count.
+    pub(super) fn inst(&mut self, record: RecordId) -> Made<&'a [Value]> {
+        let records = self.records;
+        let Some(View::Bits(inst)) = records.field(record, "Inst").map(|it| records.view(it))
+        else {
+            return Err(self.error(record, "Inst", "an encoding needs a field `bits<n> Inst`"));
+        };
+        Ok(&inst[..8 * self.size(record, inst.len())?])
+    }
+
+    /// A field for each operand, but for one that is tied to an operand which bits hold.
+    pub(super) fn fields(&mut self, operands: &[OperandInfo], bits: &Bits) -> Made<Vec<Field>> {
+        let mut fields = Vec::new();
+        for (position, operand) in operands.iter().enumerate() {
+            let is_twin = |(other, it): (usize, &OperandInfo)| {
+                let are_tied =
+                    it.tied_to == Some(position as u8) || operand.tied_to == Some(other as u8);
+                are_tied && !bits.runs[other].is_empty()
+            };
+            if !bits.runs[position].is_empty() || !operands.iter().enumerate().any(is_twin) {
+                fields.push(self.field(position, operand, bits.runs[position].clone())?);
+            }
+        }
+        Ok(fields)
     }
 
     /// `Size`, or else all of `Inst`. A class may declare more bits than some instructions use.
@@ -134,12 +150,21 @@ impl Compiler<'_> {
         Err(self.error(record, "Inst", message))
     }
 
-    fn override_types(&mut self, record: RecordId, operands: &mut [OperandInfo]) -> Made<()> {
+    /// A format `is_shared` by instructions that may lack some of its operands.
+    pub(super) fn override_types(
+        &mut self,
+        record: RecordId,
+        operands: &mut [OperandInfo],
+        is_shared: bool,
+    ) -> Made<()> {
         let records = self.records;
         for argument in records.dag_field(record, "Operands").iter().flat_map(|dag| dag.args()) {
             let name = argument.name.map_or("", |name| records.text(name));
             let ty = argument.value.as_def().and_then(|def| self.model.meanings.operand_type(def));
             let Some((position, ty)) = position_of(operands, name).zip(ty) else {
+                if is_shared && ty.is_some() {
+                    continue;
+                }
                 let message =
                     format!("'${name}' must be an operand of the instruction, with a type");
                 return Err(self.error(record, "Operands", message));
@@ -149,11 +174,13 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn sort_bits(
+    /// With an `opcode`, the record is a format.
+    pub(super) fn sort_bits(
         &mut self,
         record: RecordId,
         inst: &[Value],
         operands: &[OperandInfo],
+        opcode: Option<u64>,
     ) -> Made<Bits> {
         let (records, words) = (self.records, vec![0; inst.len().div_ceil(64)]);
         let runs = vec![Vec::new(); operands.len()];
@@ -178,6 +205,11 @@ impl Compiler<'_> {
                 }
             };
             let Some(position) = position_of(operands, name) else {
+                if let Some(opcode) = opcode {
+                    bits.fixed[to / 64] |=
+                        (u64::from(name == "opcode") & opcode >> from) << (to % 64);
+                    continue;
+                }
                 let message =
                     format!("Inst has bits of '{name}', which has no value and is no operand");
                 let error = Diagnostic::error(self.place(record, "Inst"), message)
@@ -242,7 +274,15 @@ impl Compiler<'_> {
         };
         let fixups = self.records.def_list_field(ty.record, "Fixups").filter(|_| self.is_native);
         let fixups: Vec<_> = fixups.collect();
+        let literal = match self.code(ty.record, "LiteralMethod").filter(|_| self.is_native) {
+            Some(method) => Some(Literal {
+                escape: self.number(ty.record, "LiteralEscape")?,
+                encoder: number_code(&mut self.calls.encoders, method),
+            }),
+            None => None,
+        };
         Ok(Field {
+            literal,
             operand: position as u32,
             class: class.map(|class| self.numbering.classes[class]),
             implied: class
@@ -261,7 +301,14 @@ impl Compiler<'_> {
     }
 
     /// The bits outside `held` that a class's registers have, if `held` alone tells them apart.
-    fn implied_bits(&self, class: ClassId, held: u64) -> u64 {
+    fn implied_bits(&mut self, class: ClassId, held: u64) -> u64 {
+        let known = self.implied.get(&(class, held)).copied();
+        let implied = known.unwrap_or_else(|| self.find_implied_bits(class, held));
+        self.implied.insert((class, held), implied);
+        implied
+    }
+
+    fn find_implied_bits(&self, class: ClassId, held: u64) -> u64 {
         let (records, registers) = (self.records, &self.model.registers);
         let numbers = self.model.classes[class].members.iter().map(|&member| {
             let mut firsts = std::iter::successors(Some(&registers[member]), |it| {
@@ -290,7 +337,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn lint_unset_bits(&mut self, record: RecordId, unset: &[usize]) {
+    pub(super) fn lint_unset_bits(&mut self, record: RecordId, unset: &[usize]) {
         let range = |run: &[usize]| match run {
             [low, .., high] => format!("{high}...{low}"),
             _ => run[0].to_string(),

@@ -65,6 +65,16 @@ impl Compiler<'_> {
                 )?,
             },
         };
+        buffers.lowers_calls = !machine.conventions[0].arguments.is_empty();
+        let is_unlike = |it: &CallingConv| {
+            it.arguments.is_empty() == buffers.lowers_calls
+                || it.results.is_empty() == buffers.lowers_calls
+        };
+        if let Some(position) = machine.conventions.iter().position(is_unlike) {
+            let message = "either all conventions have 'Arguments' and 'Results', or none has";
+            let convention = records.defs_of_named("CallingConv")[position];
+            return Err(self.error(convention, "Arguments", message));
+        }
         buffers.set_machine(&machine);
         buffers.triple = self.text(record, "Triple");
         buffers.data_layout = self.text(record, "DataLayout");
@@ -168,7 +178,7 @@ impl Compiler<'_> {
         let banks = self.each(self.records.def_list_field(record, field), Self::bank)?;
         let is_word =
             |ty: ValueType| ty.is_int() && !ty.is_vector() && matches!(ty.bits(), 8 | 16 | 32 | 64);
-        if !banks.first().is_some_and(|bank| is_word(bank.ty)) {
+        if banks.first().is_some_and(|bank| !is_word(bank.ty)) {
             let message = format!("'{field}' must start with the CCRegisters of an integer word");
             return Err(self.error(record, field, message));
         }

@@ -4,6 +4,7 @@
 
 mod encodings;
 mod expansions;
+mod formats;
 mod machine;
 mod syntax;
 
@@ -14,7 +15,7 @@ use super::description::{OperandInfo, operands};
 use super::{Calls, Numbering};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::findings::Findings;
-use crate::model::{Code, CodeInput, InstructionId, Meaning, Model, Reported};
+use crate::model::{ClassId, Code, CodeInput, InstructionId, Meaning, Model, Reported};
 use crate::patterns::Analysis;
 use crate::records::{RecordId, Records};
 use crate::source::Span;
@@ -33,6 +34,8 @@ struct Compiler<'a> {
     /// By [`InstId`].
     facts: Vec<InstructionFacts>,
     written: encodings::Written,
+    /// For a class and the bits that a field holds of its registers: the bits that they imply.
+    implied: rustc_hash::FxHashMap<(ClassId, u64), u64>,
 }
 
 pub(super) fn compile(
@@ -60,6 +63,7 @@ pub(super) fn compile(
         is_native,
         facts,
         written,
+        implied: Default::default(),
     };
     compiler.encodings();
     if !is_native && model.rust_code_blocks {
@@ -67,6 +71,7 @@ pub(super) fn compile(
     }
     compiler.syntax();
     if is_native {
+        compiler.formats();
         compiler.expansions();
         compiler.opposite_branches();
         compiler.check_control(patterns);

@@ -16,8 +16,23 @@ impl Compiler<'_> {
 
     fn asm_string(&mut self, id: InstructionId) -> Made<Vec<Syntax>> {
         let record = self.model.instructions[id].record;
-        let (source, operands) = (self.text(record, "AsmString"), self.operands(id)?);
-        let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), source.as_str());
+        let source = self.text(record, "AsmString");
+        if source.is_empty() {
+            return Ok(Vec::new());
+        }
+        let operands = self.operands(id)?;
+        self.read_syntax(record, &source, &operands, false)
+    }
+
+    /// The text of a format `is_shared` by instructions that may lack some of its operands.
+    pub(super) fn read_syntax(
+        &mut self,
+        record: RecordId,
+        source: &str,
+        operands: &[OperandInfo],
+        is_shared: bool,
+    ) -> Made<Vec<Syntax>> {
+        let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), source);
         // Inside braces: whether the first variant is over.
         let mut variant = None;
         while let Some(letter) = rest.chars().next() {
@@ -31,9 +46,15 @@ impl Compiler<'_> {
                 }
                 ('$', _) => {
                     let name = take_name(&mut rest);
-                    if is_kept {
+                    if is_shared && position_of(operands, name).is_none() {
+                        match text.strip_suffix(", ") {
+                            Some(before) => text.truncate(before.len()),
+                            None if pieces.is_empty() => rest = rest.trim_start_matches(", "),
+                            None => {}
+                        }
+                    } else if is_kept {
                         pieces.push(Syntax::Text(std::mem::take(&mut text)));
-                        self.add_operand(record, name, &operands, &mut pieces)?;
+                        self.add_operand(record, name, operands, &mut pieces)?;
                     }
                 }
                 ('{', _) if variant.is_none() => variant = Some(false),
@@ -46,7 +67,7 @@ impl Compiler<'_> {
             let message = "a '{' in AsmString is never closed; write '\\\\{' for the letter";
             return Err(self.error(record, "AsmString", message));
         }
-        pieces.push(Syntax::Text(text));
+        pieces.push(Syntax::Text(if is_shared { text.trim_end().to_owned() } else { text }));
         pieces.retain(|piece| !matches!(piece, Syntax::Text(text) if text.is_empty()));
         Ok(pieces)
     }

@@ -1,0 +1,29 @@
+// What the native back end must know of the whole machine. The ABI itself is in Rust, since llc shares it.
+
+// The registers of a bank from `first` to `last` whose number, divided by 8, is odd or even.
+class Stripes<string bank, int first, int last, int parity> {
+  list<Register> Registers = !foreach(number, !filter(number, !range(first, !add(last, 1)),
+                                                      !eq(!and(!srl(number, 3), 1), parity)),
+                                      !cast<Register>(bank # number));
+}
+class Sgprs<int first, int last> {
+  list<Register> Registers = !foreach(number, !range(first, !add(last, 1)), !cast<Register>("SGPR" # number));
+}
+
+// It is the first of `REGISTER_MASKS` (AMDGPUUsage, "Non-Kernel Functions").
+def : CallingConv<["ccc", "fastcc", "coldcc"]> {
+  let CalleeSaved = Stripes<"VGPR", 40, 255, 1>.Registers # Sgprs<30, 105>.Registers;
+}
+
+def : Machine<"amdgcn-amd-amdhsa",
+  "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5-G1"> {
+  let Reserved = [EXEC, M0, FLAT_SCR, SGPR_NULL, SRC_SHARED_BASE, SRC_PRIVATE_BASE, SP_REG, FP_REG]
+      # !foreach(number, !range(16), !cast<Register>("TTMP" # number));
+  let StackPointer = SGPR32;
+  let FramePointer = SGPR33;
+  let StackAlignment = 16;
+  let FunctionAlignment = 4;
+  let Jump = S_BRANCH;
+  let ElfMachine = 224;
+  let DataRelocations = [DataRelocation<4, 6>, DataRelocation<8, 3>];
+}
