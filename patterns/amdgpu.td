@@ -51,6 +51,7 @@ include "amdgpu/transfer.td"
 include "amdgpu/scalar_float.td"
 
 include "amdgpu/finished.td"
+include "amdgpu/banks.td"
 include "amdgpu/encodings/scalar.td"
 include "amdgpu/encodings/vector.td"
 include "amdgpu/encodings/dual.td"
