@@ -57,6 +57,7 @@ include "amdgpu/encodings/vector.td"
 include "amdgpu/encodings/dual.td"
 include "amdgpu/encodings/memory.td"
 include "amdgpu/machine.td"
+include "amdgpu/roles.td"
 
 #ifdef ISEL_VERIFY
 include "amdgpu/meanings.td"

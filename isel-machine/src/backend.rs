@@ -12,7 +12,7 @@ use isel_runtime::{
     PhysReg, RegClassId, SubRegIndex, Tables,
 };
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 /// A pass over a machine function. `T` is the target, for its code blocks and its own passes.
 pub struct Pass<T> {
@@ -48,6 +48,40 @@ pub fn expand_pseudos(
     expand::run(backend, callbacks, function)
 }
 
+/// Turns copies to and from named registers into fixed operands, as the pass `constrain` does.
+///
+/// # Errors
+/// If a register is read that nothing has written.
+pub fn constrain_operands(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
+    constrain::run(backend, function)
+}
+
+/// Gives a constrained function its registers, as the pass `allocate` does.
+///
+/// # Errors
+/// If an instruction's operands cannot all have registers at once.
+pub fn allocate_registers(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
+    allocate::run(backend, function)
+}
+
+/// Orders the blocks, as the pass `layout` does.
+///
+/// # Errors
+/// None so far.
+pub fn lay_out_blocks(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
+    layout::run(backend, function)
+}
+
+/// What the passes ask of an opcode.
+pub(crate) struct Opcode {
+    /// Whether it ties no operands, and its implicit ones are all reserved.
+    pub is_unconstrained: bool,
+    /// Whether it implicitly writes a register that is allocated.
+    pub clobbers: bool,
+    /// Whether it can be run again elsewhere, if its operands allow that.
+    is_repeatable: bool,
+}
+
 /// A target's tables, loaded for the passes. One serves any number of functions, on one thread.
 pub struct Backend<'t> {
     /// The target's instructions.
@@ -58,7 +92,9 @@ pub struct Backend<'t> {
     pub withheld: Vec<PhysReg>,
     /// Whether the checker runs each allocation on symbols. It does in debug builds.
     pub checks_allocation: bool,
-    descs: Vec<InstDesc<'t>>,
+    /// The operand whose register an opcode's result should take if that input dies, as for a shorter encoding.
+    pub reused_input: fn(InstId) -> Option<usize>,
+    opcodes: Vec<OnceCell<Opcode>>,
     /// For each unit: whether an allocatable class has it, and the machine does not reserve it.
     is_managed: Vec<bool>,
     /// For each convention: the managed units that a call destroys.
@@ -77,9 +113,11 @@ impl<'t> Backend<'t> {
         let (instructions, description) = (InstructionSet::new(tables), &tables.description);
         let file = &instructions.registers;
         let mut is_managed = vec![false; file.unit_count];
-        for class in description.class_ids().filter(|&it| description.class(it).allocatable) {
-            let units = file.members(class).iter().flat_map(|&member| file.units(member));
-            units.for_each(|&unit| is_managed[unit as usize] = true);
+        let classes = description.class_ids().map(|it| description.class(it));
+        for class in classes.filter(|it| it.allocatable) {
+            for units in class.members.iter().map(|member| file.units_of(member)) {
+                units.iter().for_each(|&unit| is_managed[unit as usize] = true);
+            }
         }
         let without = |mut units: Vec<bool>, registers: &[PhysReg]| {
             registers
@@ -95,7 +133,8 @@ impl<'t> Backend<'t> {
         });
         Ok(Self {
             clobbered: clobbered.collect(),
-            descs: description.instruction_ids().map(|id| description.instruction(id)).collect(),
+            opcodes: description.instruction_ids().map(|_| OnceCell::new()).collect(),
+            reused_input: |_| None,
             withheld: Vec::new(),
             checks_allocation: cfg!(debug_assertions),
             part_classes: RefCell::default(),
@@ -111,8 +150,25 @@ impl<'t> Backend<'t> {
     }
 
     #[inline]
-    pub(crate) fn desc(&self, opcode: InstId) -> &InstDesc<'t> {
-        &self.descs[opcode.0 as usize]
+    pub(crate) fn desc(&self, opcode: InstId) -> InstDesc<'t> {
+        self.instructions.tables.description.instruction(opcode)
+    }
+
+    #[inline]
+    pub(crate) fn opcode(&self, opcode: InstId) -> &Opcode {
+        self.opcodes[opcode.0 as usize].get_or_init(|| {
+            let desc = self.desc(opcode);
+            let [clobbers, reads] = [desc.implicit_defs, desc.implicit_uses]
+                .map(|all| all.iter().any(|&it| self.manages(it)));
+            let has_ties = desc.operands.iter().any(|it| it.tied_to.is_some() || it.early_clobber);
+            let is_repeatable = desc.flags.contains(InstFlags::REMATERIALIZABLE)
+                || matches!(opcode, InstId::COPY | InstId::IMPLICIT_DEF);
+            Opcode {
+                is_unconstrained: !clobbers && !reads && !has_ties,
+                is_repeatable: is_repeatable && !reads && desc.implicit_defs.is_empty(),
+                clobbers,
+            }
+        })
     }
 
     #[inline]
@@ -147,8 +203,12 @@ impl<'t> Backend<'t> {
             let file = self.registers();
             let parts = file.members(class).iter().map(|&whole| file.part(whole, index));
             let parts: Vec<_> = parts.collect::<Option<_>>()?;
+            let description = &self.instructions.tables.description;
+            let bits = description.subregister_index(index).bits;
             file.largest_class(|it| {
                 self.graph_of(it) == self.graph_of(class)
+                    // Most classes are ruled out so, and need not be loaded.
+                    && bits.is_none_or(|bits| description.class(it).bits <= bits.max(64))
                     && parts.iter().all(|&part| file.is_in(part, it))
             })
         })
@@ -176,7 +236,6 @@ impl<'t> Backend<'t> {
     /// Whether an instruction gives its one result the same value wherever it stands, and does no more.
     #[inline]
     pub(crate) fn is_rematerializable(&self, opcode: InstId, operands: &[Operand]) -> bool {
-        let desc = self.desc(opcode);
         let is_constant = |operand: &Operand| match operand.physical() {
             Some(register) => !operand.is_def() && self.machine.constants.contains(&register),
             None => operand.as_virtual().is_none(),
@@ -186,12 +245,9 @@ impl<'t> Backend<'t> {
                 && it.constraint() == Constraint::None
                 && it.physical().is_none_or(|it| self.manages(it))
         };
-        (desc.flags.contains(InstFlags::REMATERIALIZABLE)
-            || matches!(opcode, InstId::COPY | InstId::IMPLICIT_DEF))
+        self.opcode(opcode).is_repeatable
             && operands
                 .split_first()
                 .is_some_and(|(result, inputs)| inputs.iter().all(is_constant) && is_result(result))
-            && desc.implicit_defs.is_empty()
-            && desc.implicit_uses.is_empty()
     }
 }

@@ -84,10 +84,10 @@ type Step<T = ()> = std::result::Result<T, String>;
 impl Block<'_> {
     #[inline]
     fn add(&mut self, mut instruction: MachineInst) -> Step {
-        let (backend, desc) = (self.backend, self.backend.desc(instruction.opcode));
+        let backend = self.backend;
         let is_plain = |operand: &Operand| match *operand {
             Operand::Register { part, flags, constraint, .. } => {
-                part.is_none()
+                (part.is_none() || !flags.contains(RegFlags::DEF))
                     && constraint == Constraint::None
                     && !flags.contains(RegFlags::UNDEF)
                     && operand.physical().is_none_or(|it| !backend.manages(it))
@@ -98,9 +98,7 @@ impl Block<'_> {
             ),
         };
         let is_done = instruction.operands(self.function).iter().all(is_plain)
-            && desc.operands.iter().all(|it| it.tied_to.is_none() && !it.early_clobber)
-            && desc.implicit_uses.is_empty()
-            && desc.implicit_defs.is_empty();
+            && backend.opcode(instruction.opcode).is_unconstrained;
         if !is_done {
             self.function.set_place(instruction.place);
             if instruction.opcode == InstId::INLINEASM {
@@ -123,7 +121,7 @@ impl Block<'_> {
 
     fn new_value_for(&mut self, register: PhysReg) -> Step<VirtReg> {
         let file = self.backend.registers();
-        let class = file.largest_class(|class| file.contains(class, register));
+        let class = file.largest_class(|class| file.lists(class, register));
         let class =
             class.ok_or_else(|| format!("no allocatable class has {}", self.name(register)))?;
         Ok(self.function.new_register(class))
@@ -207,8 +205,16 @@ impl Block<'_> {
     fn fix_inputs(&mut self, instruction: &mut MachineInst) -> Step {
         let (backend, desc) = (self.backend, self.backend.desc(instruction.opcode));
         for &register in desc.implicit_uses.iter().filter(|&&it| backend.manages(it)) {
-            instruction
-                .add_operands(self.function, &[Operand::register(register, RegFlags::IMPLICIT)]);
+            // If only a part of it has a value, the instruction reads that part.
+            let file = backend.registers();
+            let is_part = |it: &PhysReg| {
+                file.units_of(*it).iter().all(|it| file.units_of(register).contains(it))
+            };
+            let register = self.held.iter().map(|it| it.0).find(is_part).unwrap_or(register);
+            let operand = Operand::register(register, RegFlags::IMPLICIT);
+            if !instruction.operands(self.function).contains(&operand) {
+                instruction.add_operands(self.function, &[operand]);
+            }
         }
         for position in 0..instruction.operands(self.function).len() {
             let mut operand = instruction.operands(self.function)[position];

@@ -22,7 +22,9 @@ mod operands;
 mod registers;
 
 pub use assemble::Code;
-pub use backend::{Backend, Pass, expand_pseudos, passes};
+pub use backend::{
+    Backend, Pass, allocate_registers, constrain_operands, expand_pseudos, lay_out_blocks, passes,
+};
 pub use error::Error;
 pub use instructions::InstructionSet;
 pub use object::{

@@ -30,6 +30,12 @@ class MaskSet<Wave wave> {
   Instruction OrNot = !cast<Instruction>("S_ORN2" # width);
   Instruction Select = !cast<Instruction>("S_CSELECT" # width);
   Instruction SaveAnd = !cast<Instruction>("S_AND_SAVEEXEC" # width);
+  Instruction SaveAndNot = !cast<Instruction>("S_ANDN2_SAVEEXEC" # width);
+  Instruction SaveOr = !cast<Instruction>("S_OR_SAVEEXEC" # width);
+  Instruction FindFirst = !cast<Instruction>("S_FF1_I32" # width);
+  Instruction ClearBit = !cast<Instruction>("S_BITSET0" # width);
+  Instruction Differs = !cast<Instruction>("S_CMP_LG_U" # wave.Lanes);
+  Instruction Xor = !cast<Instruction>("S_XOR" # width);
   Instruction LastXor = !cast<Instruction>("S_XOR" # width # "_term");
   Instruction BranchIf = !cast<Instruction>("SI_IF" # wave.Lanes);
   Instruction BranchElse = !cast<Instruction>("SI_ELSE" # wave.Lanes);
@@ -40,7 +46,8 @@ foreach wave = Waves in
 def MASK_SETS : GenericTable {
   let FilterClass = "MaskSet";
   let Fields = ["Lanes", "Active", "Condition", "Class", "Constant", "Set", "Not", "And", "AndNot", "Or",
-                "OrNot", "Select", "SaveAnd", "LastXor", "BranchIf", "BranchElse", "BranchLoop"];
+                "OrNot", "Select", "SaveAnd", "SaveAndNot", "SaveOr", "FindFirst", "ClearBit", "Differs", "Xor",
+                "LastXor", "BranchIf", "BranchElse", "BranchLoop"];
 }
 
 //===- Vector forms --------------------------------------------------------------------------===//

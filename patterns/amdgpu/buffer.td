@@ -166,7 +166,7 @@ class BufferLoad<int dwords, bit signed = false> : BufferShape {
   let Signed = signed;
 }
 
-// With TFE, a status dword follows the data. llc zeroes both beforehand.
+// With TFE, a status dword follows the data. Both start as zeros.
 class BufferLoadWithStatus<int dwords> : BufferLoad<!add(dwords, 1)> {
   let Exists = [LacksGFX90AInsts];
   let HasStatus = true;
@@ -226,6 +226,7 @@ multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typ
         let mayLoad = shape.Loads;
         let mayStore = shape.Stores;
         let Constraints = shape.Tie;
+        let PostSelectHook = !if(shape.HasStatus, "clear_status", "");
         let Predicates = exists # shape.Exists # [encoding.Condition];
         let TSFlags = traits.BUFFER;
         let Operation = operation;

@@ -1,9 +1,11 @@
 // Constants. Each starts in a scalar register, and llc folds it into the instructions that can hold it.
 
-def S_MOV_B32 : SALU<i32, [i32], []>;
-def S_MOV_B64 : SALU<i64, [i64], []>;
-def S_MOV_B64_IMM_PSEUDO : ScalarInst<(outs SReg_64:$sdst), (ins i64imm:$value)>, Pseudo;
-def V_MOV_B32_e32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src0)>, Encoded<VOP1, "V_MOV_B32">;
+let isReMaterializable = true in {
+  def S_MOV_B32 : SALU<i32, [i32], []>;
+  def S_MOV_B64 : SALU<i64, [i64], []>;
+  def S_MOV_B64_IMM_PSEUDO : ScalarInst<(outs SReg_64:$sdst), (ins i64imm:$value)>, Pseudo;
+  def V_MOV_B32_e32 : VectorInst<(outs VGPR_32:$vdst), (ins VSrc_32:$src0)>, Encoded<VOP1, "V_MOV_B32">;
+}
 
 def InVGPR : OutPatFrag<(ops node:$value), (COPY_TO_REGCLASS $value, VGPR_32)>;
 def Const : OutPatFrag<(ops node:$value), (i32 (S_MOV_B32 (i32 $value)))>;

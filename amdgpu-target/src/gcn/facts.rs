@@ -19,6 +19,7 @@ pub(super) struct Facts {
     pub limits_waves: bool,
     /// What the native back end's passes have found.
     pub usage: super::native::Usage,
+    pub plan: super::native::Plan,
 }
 
 impl Facts {
@@ -48,6 +49,7 @@ impl Gcn {
             is_memory_bound: holds("amdgpu-memory-bound"),
             limits_waves: holds("amdgpu-wave-limiter"),
             usage: Default::default(),
+            plan: super::native::Plan::new(&self.subtarget, &context.function.signature.attributes),
         }
     }
 }

@@ -156,6 +156,15 @@ impl Hooks for Gcn {
         image::post_select::check_status_room(&self.subtarget, function, instruction)
     }
 
+    fn clear_status(
+        &mut self,
+        function: &mut MachineFunction,
+        instruction: &mut MachineInst,
+    ) -> Result<(), Refusal> {
+        image::post_select::start_as_zeros(&self.subtarget, function, instruction, None);
+        Ok(())
+    }
+
     fn align_image_address(
         &mut self,
         function: &mut MachineFunction,

@@ -54,7 +54,7 @@ impl RegisterFile {
     }
 }
 
-/// The VGPRs that llc lets a function use that is not an entry point.
+/// The VGPRs that a function may use.
 pub(super) fn max_vgprs(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
     let file = RegisterFile::of(subtarget);
     let lanes = if subtarget.has(Features::WAVE32) { 32 } else { 64 };

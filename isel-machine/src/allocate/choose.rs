@@ -185,7 +185,22 @@ impl Allocator<'_> {
         if demand.parts.iter().any(|it| self.value(it.0).home.is_some()) {
             let rank =
                 |&it: &Reg| (self.cost(demands, number, it), std::cmp::Reverse(in_place(it)));
-            return order.min_by_key(rank);
+            // Mostly one of the tuples that have a part in place, or the first open one, costs nothing.
+            let around = demand.parts.iter().filter_map(|&(part, index)| {
+                self.file.whole(demand.class, self.value(part).home?, index)
+            });
+            let is_allowed = |it: &Reg| {
+                self.orders.allows(self.file.units(*it), self.graph_of(value)) && possible(it)
+            };
+            let mut near = SmallVec::<[Reg; 4]>::new();
+            for tuple in self.wanted(value).into_iter().chain(around) {
+                near.extend((!near.contains(&tuple) && is_allowed(&tuple)).then_some(tuple));
+            }
+            let best = near.into_iter().map(|it| (rank(&it), it)).min_by_key(|it| it.0);
+            let is_spare = |it: Reg| self.is_free(it) && possible(&it);
+            return (best.filter(|it| it.0.0 == 0).map(|it| it.1))
+                .or_else(|| self.pick(value, None, is_spare))
+                .or_else(|| order.min_by_key(rank));
         }
         let near = demand.source.and_then(|(source, index)| {
             let whole = demands[source].register?;

@@ -42,7 +42,9 @@ impl Allocator<'_> {
         for graph in &self.flow.graphs {
             let sources = graph.predecessors.of(block.index()).iter().copied();
             let sources = sources.filter(|&it| self.flow.rank(it) < self.flow.rank(block));
-            let guide = sources.clone().max_by_key(|&it| self.flow.rank(it));
+            // Moves on an edge from a block with several would need a block of their own.
+            let is_critical = |it: BlockId| graph.successors.of(it.index()).len() > 1;
+            let guide = sources.clone().max_by_key(|&it| (is_critical(it), self.flow.rank(it)));
             guides.push(guide);
             let Some(guide) = guide else { continue };
             // A value that some path has evicted stays out, so that no edge reloads it for nothing.
@@ -118,6 +120,9 @@ impl Allocator<'_> {
     fn define_phi(&mut self, value: VirtReg, register: Reg) {
         let block = self.block;
         self.define(value, register, Some(0), 0);
+        if let Some(own) = self.live.loops[block.index()].filter(|it| it.start == self.position) {
+            self.promise(register, own.end);
+        }
         self.entries.push(Resident { value, register, entry: None, is_needed: true, block });
     }
 

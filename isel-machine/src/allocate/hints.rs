@@ -2,8 +2,8 @@
 
 use super::Allocator;
 use crate::operands::{OperandExt, parts};
-use crate::registers::Reg;
-use isel_runtime::{Constraint, InstId, VirtReg};
+use crate::registers::{Reg, Unit};
+use isel_runtime::{Constraint, InstId, RegClassId, VirtReg};
 
 /// How many steps ahead a value looks for what it becomes.
 const DEPTH: usize = 4;
@@ -26,7 +26,11 @@ impl Allocator<'_> {
                             value.becomes =
                                 operands[usize::from(result)].as_virtual().map(|it| (it, None));
                         }
-                        _ if instruction.opcode == InstId::COPY => {
+                        _ if instruction.opcode == InstId::COPY
+                            && result.is_some_and(|it| {
+                                self.backend.share_bank(function.class_of(it), value.class)
+                            }) =>
+                        {
                             value.becomes = result.map(|it| (it, None))
                         }
                         _ => {}
@@ -70,8 +74,20 @@ impl Allocator<'_> {
         near: Option<Reg>,
         is_open: impl Fn(Reg) -> bool,
     ) -> Option<Reg> {
+        self.pick_or(value, near, None, is_open)
+    }
+
+    /// The same. `reused` is tried after the hints.
+    #[inline]
+    pub(super) fn pick_or(
+        &self,
+        value: VirtReg,
+        near: Option<Reg>,
+        reused: Option<Reg>,
+        is_open: impl Fn(Reg) -> bool,
+    ) -> Option<Reg> {
         let (state, outlives_call) = (self.value(value), self.outlives_call(value));
-        if near.is_some() || state.preferred.is_some() || state.becomes.is_some() {
+        if near.or(reused).is_some() || state.preferred.is_some() || state.becomes.is_some() {
             let suits = |&register: &Reg| {
                 let units = self.file.units(register);
                 self.file.is_in(register, state.class)
@@ -81,21 +97,60 @@ impl Allocator<'_> {
             };
             let preferred = self.lineage(value).filter_map(|it| self.value(it).preferred);
             let found = near.into_iter().chain(preferred).find(suits);
-            if let Some(found) =
-                found.or_else(|| self.place_in_tuple(value, &is_open).filter(suits))
-            {
+            let found = found.or_else(|| self.place_in_tuple(value, &is_open).filter(suits));
+            if let Some(found) = found.or(reused.filter(suits)) {
                 return Some(found);
             }
         }
-        self.orders.of(state.class, outlives_call).find(|&it| is_open(it))
+        self.first_open(state.class, outlives_call, &is_open)
+    }
+
+    /// The first register that is open and not promised, or else the first that is open.
+    #[inline]
+    fn first_open(
+        &self,
+        class: RegClassId,
+        outlives_call: bool,
+        is_open: &impl Fn(Reg) -> bool,
+    ) -> Option<Reg> {
+        let mut first = None;
+        for register in self.orders.of(class, outlives_call).filter(|&it| is_open(it)) {
+            let units = self.file.units(register);
+            // A promise is not worth a register that the function would have to save.
+            if first.is_some_and(|it| {
+                self.orders.is_volatile(self.file.units(it)) != self.orders.is_volatile(units)
+            }) {
+                break;
+            }
+            if units.iter().all(|&unit| self.promised[unit as usize] <= self.position) {
+                return Some(register);
+            }
+            first = first.or(Some(register));
+        }
+        first
+    }
+
+    pub(super) fn promise(&mut self, register: Reg, until: u32) {
+        for &unit in self.file.units(register) {
+            self.promised[unit as usize] = self.promised[unit as usize].max(until);
+        }
+    }
+
+    /// The register that a value, or what it becomes, would rather have.
+    pub(super) fn wanted(&self, value: VirtReg) -> Option<Reg> {
+        let class = self.value(value).class;
+        self.lineage(value)
+            .filter_map(|it| self.value(it).preferred)
+            .find(|&it| self.file.is_in(it, class))
     }
 
     /// The value's part of the tuple that it goes into. The first part to be made looks for an empty one.
-    fn place_in_tuple(&self, value: VirtReg, is_open: &dyn Fn(Reg) -> bool) -> Option<Reg> {
-        let (tuple, index) = self.value(value).becomes?;
-        let (index, tuple) = (index?, self.value(tuple));
-        let whole =
-            tuple.preferred.or_else(|| self.orders.of(tuple.class, false).find(|&it| is_open(it)));
+    fn place_in_tuple(&self, value: VirtReg, is_open: &impl Fn(Reg) -> bool) -> Option<Reg> {
+        let (tuple, index) = self.value(self.lineage(value).last()?).becomes?;
+        let (index, class) = (index?, self.value(tuple).class);
+        let whole = self
+            .wanted(tuple)
+            .or_else(|| self.first_open(class, self.outlives_call(tuple), is_open));
         self.file.part(whole?, index)
     }
 
@@ -105,11 +160,25 @@ impl Allocator<'_> {
         self.value_mut(value).preferred = Some(register);
         let Some((next, index)) = self.value(value).becomes else { return };
         if self.value(next).preferred.is_none() {
-            let mut tuples = self.orders.of(self.value(next).class, false);
-            self.value_mut(next).preferred = match index {
-                Some(index) => tuples.find(|&it| self.file.part(it, index) == Some(register)),
-                None => Some(register),
+            let Some(index) = index else {
+                self.value_mut(next).preferred = Some(register);
+                return;
             };
+            let whole = self.file.whole(self.value(next).class, register, index);
+            // A tuple whose other parts are taken for long would only draw more values to the wrong place.
+            let until = self.live.values[next.index()].start;
+            let stays_taken = |&unit: &Unit| {
+                self.owners[unit as usize].is_some_and(|owner| {
+                    self.value(owner).becomes.is_none_or(|it| it.0 != next)
+                        && self.live.values[owner.index()].end > until
+                })
+            };
+            let whole = whole.filter(|&it| {
+                let units = self.file.units(it);
+                self.orders.allows(units, self.graph_of(next)) && !units.iter().any(stays_taken)
+            });
+            self.value_mut(next).preferred = whole;
+            whole.inspect(|&whole| self.promise(whole, until));
         }
     }
 }

@@ -94,6 +94,8 @@ struct Allocator<'a> {
     makers: rustc_hash::FxHashMap<VirtReg, MachineInst>,
     /// For each unit.
     owners: Vec<Option<VirtReg>>,
+    /// For each unit: the position until which a `PHI` or a tuple wants it, and other values keep away.
+    promised: Vec<u32>,
     blocks: Vec<BlockState>,
     entries: Vec<Resident>,
     exits: Vec<Resident>,
@@ -152,6 +154,7 @@ impl<'a> Allocator<'a> {
             values: function.registers().map(value).collect(),
             makers: Default::default(),
             owners: vec![None; file.unit_count],
+            promised: vec![0; file.unit_count],
             blocks: vec![BlockState::default(); function.blocks().len()],
             entries: Vec::new(),
             exits: Vec::new(),

@@ -34,8 +34,11 @@ impl Orders {
                     * file.members(class).first().map_or(0, |&it| file.pieces(it).len()),
             )
         });
-        let mut graphs = vec![None; file.unit_count];
-        for &class in &used {
+        // With one graph, it has all units.
+        let is_single = used.iter().all(|&class| backend.graph_of(class) == 0);
+        let first = |unit| (is_single && backend.manages_unit(unit)).then_some(0);
+        let mut graphs: Vec<_> = (0..file.unit_count as Unit).map(first).collect();
+        for &class in used.iter().filter(|_| !is_single) {
             let units = file.members(class).iter().flat_map(|&it| file.units(it));
             let units = units.filter(|&&unit| backend.manages_unit(unit));
             units.for_each(|&unit| graphs[unit as usize] = Some(backend.graph_of(class)));

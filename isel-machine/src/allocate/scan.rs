@@ -3,7 +3,7 @@
 use super::{Allocator, Birth};
 use crate::coalesce::extraction;
 use crate::error::Result;
-use crate::operands::OperandExt;
+use crate::operands::{OperandExt, parts};
 use crate::registers::Reg;
 use isel_runtime::{BlockId, Constraint, InstId, MachineInst, Operand, Register, VirtReg};
 use smallvec::SmallVec;
@@ -33,13 +33,18 @@ impl Allocator<'_> {
         while let Some(first) = body.first() {
             // The parts of one tuple are taken out at once, so that each can stay where it is.
             let whole = |it| extraction(self.function, it).map(|it| it.1);
-            let count = match whole(first) {
+            let tuple = whole(first);
+            let count = match tuple {
                 Some(tuple) => body.iter().take_while(|&it| whole(it) == Some(tuple)).count(),
                 None => 1,
             };
             let (group, rest) = body.split_at(count);
             self.position += count as u32;
-            if count > 1 || !self.assign_plainly(*first, false) {
+            let is_done = match tuple {
+                Some(tuple) => self.split_in_place(group, tuple),
+                None => self.assign_plainly(*first, false) || self.join_in_place(*first),
+            };
+            if !is_done {
                 self.step(group, false)?;
             }
             body = rest;
@@ -91,21 +96,91 @@ impl Allocator<'_> {
         rest.is_empty() || first.operands(self.function).iter().any(|it| it.as_virtual().is_some())
     }
 
+    /// Takes apart a tuple that dies, if each part can stay where it is.
+    fn split_in_place(&mut self, copies: &[MachineInst], tuple: VirtReg) -> bool {
+        let Some(home) = self.value(tuple).home.filter(|_| !self.survives(tuple)) else {
+            return false;
+        };
+        let mut parts = SmallVec::<[(VirtReg, Reg); 8]>::new();
+        for copy in copies {
+            let part = extraction(self.function, copy)
+                .and_then(|(part, _, index)| Some((part, self.file.part(home, index)?)));
+            let stays = |&(value, register): &(VirtReg, Reg)| {
+                self.file.is_in(register, self.value(value).class)
+                    && self.graph_of(value) == self.graph_of(tuple)
+                    && !parts.iter().any(|it| {
+                        self.file
+                            .units(it.1)
+                            .iter()
+                            .any(|it| self.file.units(register).contains(it))
+                    })
+            };
+            let Some(part) = part.filter(stays) else { return false };
+            parts.push(part);
+        }
+        self.note_read(tuple);
+        self.release(tuple);
+        for (value, register) in parts {
+            self.define(value, register, Some(self.code.len() as u32), copies[0].place);
+        }
+        true
+    }
+
+    /// Puts a tuple together whose parts die, if they are in place and fill it.
+    fn join_in_place(&mut self, instruction: MachineInst) -> bool {
+        let operands = instruction.operands(self.function);
+        let result = operands.first().and_then(|it| it.virtual_def());
+        let Some(tuple) = result.filter(|_| instruction.opcode == InstId::REG_SEQUENCE) else {
+            return false;
+        };
+        let parts: SmallVec<[_; 8]> = parts(operands).map(|it| (it.1, it.2)).collect();
+        let whole = parts
+            .first()
+            .and_then(|it| self.file.whole(self.value(tuple).class, self.value(it.0).home?, it.1));
+        let Some(whole) = whole else { return false };
+        let mut filled = 0;
+        for &(part, index) in &parts {
+            match self.value(part).home {
+                Some(home)
+                    if self.file.part(whole, index) == Some(home) && !self.survives(part) =>
+                {
+                    filled += self.file.units(home).len();
+                }
+                _ => return false,
+            }
+        }
+        if filled != self.file.units(whole).len() {
+            return false;
+        }
+        for (part, _) in parts {
+            self.note_read(part);
+            self.release(part);
+        }
+        self.define(tuple, whole, Some(self.code.len() as u32), instruction.place);
+        true
+    }
+
     /// Does an instruction with no constraint whose inputs are in registers, if one is free for its result.
     #[inline]
     fn assign_plainly(&mut self, instruction: MachineInst, is_terminator: bool) -> bool {
         let (backend, opcode, operands) =
             (self.backend, instruction.opcode, instruction.operands(self.function));
-        let (mut inputs, mut result) = (SmallVec::<[(VirtReg, Reg); 4]>::new(), None);
+        // Each input, its register, and the part of that which is read.
+        let (mut inputs, mut result) = (SmallVec::<[(VirtReg, Reg, Reg); 4]>::new(), None);
         for &operand in operands {
             match operand {
                 Operand::Register {
                     register: Register::Virtual(value),
-                    part: None,
+                    part,
                     constraint: Constraint::None,
                     ..
                 } => match self.value(value).home {
-                    Some(home) => inputs.push((value, home)),
+                    Some(home) => {
+                        match part.map_or(Some(home), |index| self.file.part(home, index)) {
+                            Some(read) => inputs.push((value, home, read)),
+                            None => return false,
+                        }
+                    }
                     None if operand.is_def() && result.is_none() && !is_terminator => {
                         result = Some(value)
                     }
@@ -117,25 +192,27 @@ impl Allocator<'_> {
                 _ => {}
             }
         }
-        if backend.convention_of(opcode, operands).is_some()
-            || backend.desc(opcode).implicit_defs.iter().any(|&it| backend.manages(it))
-        {
+        if backend.convention_of(opcode, operands).is_some() || backend.opcode(opcode).clobbers {
             return false;
         }
-        for &(value, _) in &inputs {
+        let reused =
+            (backend.reused_input)(opcode).map(|at| operands[at]).filter(|it| it.part().is_none());
+        let reused = reused.and_then(|it| self.value(it.as_virtual()?).home);
+        for &(value, ..) in &inputs {
             self.note_read(value);
             if !self.survives(value) {
                 self.release(value);
             }
         }
         let near = inputs.first().filter(|_| opcode == InstId::COPY).map(|it| it.1);
-        let register = result.and_then(|value| self.pick(value, near, |it| self.is_free(it)));
+        let register =
+            result.and_then(|value| self.pick_or(value, near, reused, |it| self.is_free(it)));
         if result.is_some() && register.is_none() {
-            inputs.iter().for_each(|&(value, home)| self.occupy(value, home));
+            inputs.iter().for_each(|&(value, home, _)| self.occupy(value, home));
             return false;
         }
         result.inspect(|&value| self.note_maker(value, instruction));
-        let mut homes = inputs.iter().map(|it| it.1);
+        let mut homes = inputs.iter().map(|it| it.2);
         for operand in instruction
             .operands_mut(self.function)
             .iter_mut()

@@ -3,12 +3,12 @@
 //! Each turn takes the first remaining lane's operands, and serves all lanes that have the same.
 
 use super::rewrite::read_dwords;
-use crate::gcn::code::{FunctionExt, OperandExt, dword};
+use crate::gcn::code::{FunctionExt, OperandExt, Operands, dword};
 use crate::gcn::registers::{actual_class, dwords};
 use crate::gcn::{Inst, MaskSet, RegClass, Subtarget, reg};
 use isel_runtime::{
     BlockId, InstDesc, InstFlags, MachineFunction, MachineInst, Operand, Probability, RegClassId,
-    VirtReg,
+    RegFlags, VirtReg,
 };
 
 /// A loop whose body is still appended to.
@@ -45,6 +45,13 @@ impl Waterfall {
         let blocks @ [header, body, after] = [(); 3].map(|()| function.new_block());
         function.hand_over_edges(block, after);
         let all = function.compute(masks.set, masks.class, &[Operand::input(masks.active)]);
+        if !subtarget.llc_finishes {
+            // The loop then need not reload them.
+            let read = |it: &(usize, _)| instruction.operands(function)[it.0].as_virtual();
+            let implicit = |it| Operand::register(it, RegFlags::IMPLICIT);
+            let operands: Operands = differing.iter().filter_map(read).map(implicit).collect();
+            function.emit(Inst::WAVE_BARRIER, &operands);
+        }
         jump(function, block, header, Probability::ALWAYS);
 
         let mut served: Option<VirtReg> = None;
@@ -52,7 +59,9 @@ impl Waterfall {
             let operand = instruction.operands(function)[position];
             let own = operand.as_virtual().expect("what differs is in a register");
             let first = read_dwords(function, own);
-            for (number, chunk) in (0u32..).step_by(2).zip(first.chunks(2)) {
+            // The native back end's loop must not move VGPRs, as it might to make a pair.
+            let step = if subtarget.llc_finishes || first.len() == 2 { 2 } else { 1 };
+            for (number, chunk) in (0u32..).step_by(step).zip(first.chunks(step)) {
                 let own_dword = |at: u32| match first.len() {
                     1 => Operand::input(own),
                     _ => Operand::part_of(own, dword(number + at)),

@@ -1,10 +1,11 @@
 //! The post-select hooks of image instructions.
 
 use super::result::lane_dwords;
-use crate::gcn::{RegClass, Subtarget, TABLES, image_gather, registers, subreg};
+use crate::gcn::code::dword;
+use crate::gcn::{Features, Inst, RegClass, Subtarget, TABLES, image_gather, registers, subreg};
 use isel_runtime::{
-    InstFlags, InstId, MachineFunction, MachineInst, Operand, Refusal, RegClassId, RegFlags,
-    VirtReg,
+    Constraint, InstFlags, InstId, MachineFunction, MachineInst, Operand, Refusal, RegClassId,
+    RegFlags, VirtReg,
 };
 
 fn define(
@@ -20,14 +21,36 @@ fn define(
     register
 }
 
-/// A read that fails leaves its result alone, and one that succeeds leaves the status alone, so
-/// both must start as zeros. llc's `finalize-isel` zeroes them and ties them to the result of every
-/// instruction with TFE or LWE, and a second tie would not be valid. But it silently does nothing
-/// if the result has no room for the status, so that is refused here.
+/// A read that fails leaves its result alone, and one that succeeds leaves the status alone, so both must
+/// start as zeros. The status is the last of `count` dwords, or of the result's. llc's `finalize-isel` does
+/// this itself, and a second tie would not be valid.
+pub(in crate::gcn) fn start_as_zeros(
+    subtarget: &Subtarget,
+    function: &mut MachineFunction,
+    instruction: &mut MachineInst,
+    count: Option<u32>,
+) {
+    let result = instruction.operands(function)[0].as_virtual();
+    let Some(class) = result.filter(|_| !subtarget.llc_finishes).map(|it| function.class_of(it))
+    else {
+        return;
+    };
+    let count = count.unwrap_or(registers::dwords(class));
+    let first = if subtarget.has(Features::PRT_STRICT_NULL) { 0 } else { count - 1 };
+    let zero =
+        define(function, RegClass::VGPR_32, Inst::V_MOV_B32_e32.id(), &[Operand::Immediate(0)]);
+    let parts =
+        (first..count).flat_map(|at| [Operand::input(zero), Operand::SubRegIndex(dword(at))]);
+    let start = define(function, class, InstId::REG_SEQUENCE, &parts.collect::<Vec<_>>());
+    let tied = Operand::register(start, RegFlags::IMPLICIT).constrained(Constraint::Tied(0));
+    instruction.add_operands(function, &[tied]);
+}
+
+/// Has the result of an instruction with TFE or LWE start as zeros, and refuses one with no room for the status.
 pub(in crate::gcn) fn check_status_room(
     subtarget: &Subtarget,
-    function: &MachineFunction,
-    instruction: &MachineInst,
+    function: &mut MachineFunction,
+    instruction: &mut MachineInst,
 ) -> Result<(), Refusal> {
     let description = TABLES.description.instruction(instruction.opcode);
     let field =
@@ -46,6 +69,7 @@ pub(in crate::gcn) fn check_status_room(
     let needed = lane_dwords(subtarget, lanes, field("d16") != 0) + 1;
     let class = description.operands[0].class.map(|class| TABLES.description.class(class));
     if class.is_some_and(|class| class.types[0].bits() >= 32 * needed) {
+        start_as_zeros(subtarget, function, instruction, Some(needed));
         return Ok(());
     }
     Err(Refusal::new(format!(

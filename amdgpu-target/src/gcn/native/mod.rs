@@ -1,22 +1,112 @@
 //! The native back end: from selected code to a code object, for gfx11 and gfx12.
 
+mod allocate;
 mod constants;
+mod copies;
+mod dead_code;
+mod dual_issue;
+mod exec_masks;
 mod finish;
+mod frame;
+mod lower;
 pub(super) mod object;
+mod optimize;
+mod pairs;
+mod pieces;
+mod schedule;
+mod shape;
+mod shrink;
+mod skips;
 pub(super) mod supported;
 pub(super) mod syntax;
+mod tuples;
+mod whole_wave;
 
 pub(super) use finish::resources::Usage;
 pub use object::Kernel;
 pub(super) use supported::check_subtarget;
 pub(crate) use supported::no_native_cpu;
 
-use super::Native;
+use super::facts::Facts;
+use super::occupancy::max_vgprs;
+use super::{Native, Subtarget};
+use isel_codegen::analysis::Flow;
+use isel_codegen::ir::Attributes;
 use isel_machine::{Pass, expand_pseudos};
+use isel_runtime::{BlockId, MachineFunction, MachineInst};
+
+type Result<T> = std::result::Result<T, isel_machine::Error>;
+
+/// What the passes before `frame` settle for each other.
+#[derive(Default)]
+pub(super) struct Plan {
+    max_vgprs: u32,
+    /// The flow of the blocks, which stays the same from `lower` to `allocate`.
+    flow: Option<std::sync::Arc<Flow<BlockId>>>,
+    has_whole_wave: bool,
+    /// About the most SGPRs that are in use at once.
+    scalar_pressure: u32,
+    /// The blocks from this number on are the allocator's.
+    selected_blocks: usize,
+}
+
+impl Plan {
+    pub fn new(subtarget: &Subtarget, attributes: &Attributes) -> Self {
+        let max_vgprs = if subtarget.llc_finishes { 0 } else { max_vgprs(subtarget, attributes) };
+        Self { max_vgprs, ..Self::default() }
+    }
+}
+
+fn left_to_llc(
+    function: &MachineFunction,
+    instruction: &MachineInst,
+    why: &str,
+) -> isel_machine::Error {
+    let cause = format!("the native back end {why}; `--backend llc` has llc-19 finish the code");
+    isel_machine::Error::at(function, instruction, cause)
+}
+
+/// Runs a pass that cannot fail.
+fn always(function: &mut MachineFunction, pass: fn(&mut MachineFunction)) -> Result<()> {
+    pass(function);
+    Ok(())
+}
+
+/// Runs a pass that cannot fail, and that keeps the flow and SSA form.
+fn in_flow(
+    function: &mut MachineFunction,
+    pass: fn(&mut MachineFunction, &Flow<BlockId>),
+) -> Result<()> {
+    let flow =
+        Facts::of(function).plan.flow.clone().unwrap_or_else(|| Flow::of_machine(function).into());
+    Facts::of_mut(function).plan.flow = Some(flow.clone());
+    pass(function, &flow);
+    Ok(())
+}
 
 /// The passes over a selected function, in order.
 pub(super) fn passes() -> Vec<Pass<Native>> {
     vec![
+        Pass { name: "lower-pseudos", run: |_, _, it| lower::run(it) },
+        Pass { name: "optimize", run: |_, _, it| in_flow(it, optimize::run) },
+        Pass { name: "dead-code", run: |_, _, it| always(it, dead_code::run) },
+        Pass { name: "pairs", run: |_, _, it| always(it, pairs::run) },
+        Pass { name: "whole-wave", run: |_, _, it| whole_wave::mark(it) },
+        Pass { name: "schedule", run: |_, _, it| in_flow(it, schedule::run) },
+        Pass { name: "tuples", run: |_, _, it| in_flow(it, tuples::run) },
+        Pass {
+            name: "constrain",
+            run: |_, backend, it| isel_machine::constrain_operands(backend, it),
+        },
+        Pass { name: "allocate", run: |_, backend, it| allocate::run(backend, it) },
+        Pass { name: "exec-masks", run: |_, _, it| exec_masks::run(it) },
+        Pass { name: "all-lanes", run: |_, _, it| always(it, whole_wave::switch_lanes) },
+        Pass { name: "frame", run: |_, backend, it| frame::run(backend, it) },
+        Pass { name: "copies", run: |_, _, it| copies::run(it) },
+        Pass { name: "layout", run: |_, backend, it| isel_machine::lay_out_blocks(backend, it) },
+        Pass { name: "skips", run: |_, _, it| always(it, skips::run) },
+        Pass { name: "shrink", run: |_, _, it| always(it, shrink::run) },
+        Pass { name: "dual-issue", run: |_, _, it| always(it, dual_issue::run) },
         Pass { name: "expand", run: |target, backend, it| expand_pseudos(backend, target, it) },
         Pass { name: "resources", run: finish::resources::run },
     ]

@@ -1,0 +1,329 @@
+//! Gives spilled values their places, and saves what a caller counts on. The function has its registers.
+//!
+//! An SGPR is spilled to a lane of a spare VGPR, and a VGPR to the frame. The stack grows upward. From its
+//! base, a frame has the arguments on the stack, the objects, the spilled VGPRs and the saved ones
+//! (AMDGPUUsage, "Non-Kernel Functions").
+
+use super::lower::RETURN_ADDRESS;
+use super::pieces::{RegisterSet, physical_dwords, vgpr_number};
+use super::shape::shape;
+use super::{Result, whole_wave};
+use crate::gcn::code::{FunctionExt, OperandExt, Operands};
+use crate::gcn::facts::Facts;
+use crate::gcn::registers::Bank;
+use crate::gcn::{FRAME_ACCESSES, Generation, Inst, MaskSet, Subtarget, reg, space};
+use isel_machine::{Backend, Error};
+use isel_runtime::{
+    BlockId, Constraint, InstFlags, MachineFunction, MemFlags, MemOperand, Operand, PhysReg,
+    RegFlags, ValueType,
+};
+
+pub(super) const STACK_ALIGN: u32 = 16;
+/// Holds the address of a spilled value that an instruction's offset does not reach.
+pub(super) const OFFSET_REGISTER: PhysReg = reg::SGPR105;
+const STACK_POINTER: PhysReg = reg::SGPR32;
+const FRAME_POINTER: PhysReg = reg::SGPR33;
+/// About so many SGPRs are left where nothing is called.
+const FREE_SGPRS: u32 = 88;
+
+pub(super) fn max_offset(subtarget: &Subtarget) -> i64 {
+    if subtarget.generation >= Generation::Gfx12 { (1 << 23) - 1 } else { (1 << 12) - 1 }
+}
+
+/// The register that points to the frame. A kernel's starts at 0.
+pub(super) fn base_register(function: &MachineFunction, facts: &Facts) -> Option<PhysReg> {
+    let moves_stack = function.frame.has_calls || function.frame.is_dynamic;
+    (!facts.abi.convention.is_entry()).then_some(if moves_stack {
+        FRAME_POINTER
+    } else {
+        STACK_POINTER
+    })
+}
+
+/// The VGPRs whose lanes can hold SGPRs, the lowest first.
+fn lane_vgprs(
+    backend: &Backend<'_>,
+    function: &MachineFunction,
+) -> impl DoubleEndedIterator<Item = PhysReg> + use<> {
+    let (plan, has_calls) = (&Facts::of(function).plan, function.frame.has_calls);
+    let mut preserved = RegisterSet::default();
+    backend.machine.conventions[0]
+        .callee_saved
+        .iter()
+        .filter(|_| has_calls)
+        .for_each(|&it| preserved.insert(it));
+    let has_whole_wave = plan.has_whole_wave;
+    let numbers = (0..plan.max_vgprs as u16)
+        .filter(move |it| !has_whole_wave || !whole_wave::VGPRS.contains(it));
+    numbers.map(|it| reg::VGPR0.offset(it)).filter(move |&it| !has_calls || preserved.contains(it))
+}
+
+/// The VGPRs to keep from the allocator, in case it needs all others and SGPRs are spilled too.
+pub(super) fn spare_vgprs(backend: &Backend<'_>, function: &MachineFunction) -> Vec<PhysReg> {
+    let Facts { plan, subtarget, abi, .. } = Facts::of(function);
+    let free = if function.frame.has_calls { FREE_SGPRS - 32 } else { FREE_SGPRS };
+    let saved = if abi.convention.is_entry() { 0 } else { plan.scalar_pressure.min(76) };
+    // Values of different sizes share no lanes.
+    let lanes = 2 * plan.scalar_pressure.saturating_sub(free) + saved;
+    let count = lanes.div_ceil(subtarget.masks().lanes).min(plan.max_vgprs / 4);
+    let high = lane_vgprs(backend, function).rev().filter(|it| it.number() >= reg::VGPR32.number());
+    high.take(count as usize).collect()
+}
+
+struct Frame<'a> {
+    function: &'a mut MachineFunction,
+    masks: &'static MaskSet,
+    base: Option<PhysReg>,
+    max_offset: i64,
+    /// For each slot: its first lane, or its offset.
+    places: Vec<Option<u32>>,
+    lane_vgprs: Vec<PhysReg>,
+    /// The registers that the prologue saves, with their lanes or offsets: SGPRs, the active lanes of VGPRs,
+    /// and all lanes of VGPRs.
+    saved: [Vec<(PhysReg, u32)>; 3],
+    bytes: u32,
+}
+
+/// Takes `count` lanes or bytes, and gives the first.
+fn take(total: &mut u32, count: u32) -> u32 {
+    std::mem::replace(total, *total + count)
+}
+
+pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
+    let facts = Facts::of(function);
+    let (base, is_entry, moves_stack) = (
+        base_register(function, facts),
+        facts.abi.convention.is_entry(),
+        function.frame.has_calls || function.frame.is_dynamic,
+    );
+    let (masks, max_offset, has_whole_wave) =
+        (facts.subtarget.masks(), max_offset(&facts.subtarget), facts.plan.has_whole_wave);
+    if is_entry && !moves_stack && function.frame.objects.is_empty() {
+        return Ok(());
+    }
+    let (mut named, mut written) = (RegisterSet::default(), RegisterSet::default());
+    let (mut places, mut lanes, mut bytes) =
+        (vec![None; function.frame.objects.len()], 0, facts.usage.frame_bytes);
+    for operands in function.instructions().map(|it| it.operands(function)) {
+        for (operand, register) in operands.iter().filter_map(|it| Some((it, it.physical()?))) {
+            named.insert(register);
+            if operand.has_flags(RegFlags::DEF) {
+                written.insert(register);
+            }
+        }
+        if let &[value, Operand::FrameIndex(slot), _] = operands {
+            let size = function.frame.objects[slot as usize].size as u32;
+            places[slot as usize].get_or_insert_with(|| match vgpr_number(value) {
+                Some(_) => take(&mut bytes, size),
+                None => take(&mut lanes, size / 4),
+            });
+        }
+    }
+    let (mut saved, has_spills): ([Vec<_>; 3], _) =
+        (Default::default(), places.iter().any(Option::is_some));
+    if !is_entry {
+        [
+            (has_spills && i64::from(bytes) > max_offset, OFFSET_REGISTER),
+            (moves_stack, FRAME_POINTER),
+        ]
+        .into_iter()
+        .filter(|it| it.0)
+        .for_each(|it| written.insert(it.1));
+        let preserved = backend.machine.conventions[0].callee_saved.iter().copied();
+        for register in preserved.filter(|&it| {
+            written.contains(it) && it != STACK_POINTER && !it.overlaps(RETURN_ADDRESS)
+        }) {
+            match Bank::of_physical(register) {
+                Bank::Scalar => saved[0].push((register, take(&mut lanes, 1))),
+                _ => saved[1].push((register, take(&mut bytes, 4))),
+            }
+        }
+    }
+    let count = lanes.div_ceil(masks.lanes) as usize;
+    let lane_vgprs: Vec<_> =
+        lane_vgprs(backend, function).filter(|&it| !named.contains(it)).take(count).collect();
+    if lane_vgprs.len() < count {
+        return Err(Error::new("there are too few VGPRs for the SGPRs that are spilled"));
+    }
+    let whole = whole_wave::VGPRS
+        .map(|it| reg::VGPR0.offset(it))
+        .filter(|&it| has_whole_wave && written.contains(it));
+    saved[2].extend(
+        whole
+            .chain(lane_vgprs.iter().copied())
+            .filter(|_| !is_entry)
+            .map(|it| (it, take(&mut bytes, 4))),
+    );
+    let bytes = bytes.next_multiple_of(if moves_stack { STACK_ALIGN } else { 4 });
+    Facts::of_mut(function).usage.frame_bytes = bytes;
+    function.frame.objects.clear();
+    let mut frame = Frame { function, masks, base, max_offset, places, lane_vgprs, saved, bytes };
+    for block in frame.function.block_ids() {
+        if has_spills {
+            frame.expand_spills(block);
+        }
+        let end = frame.function.first_terminator(block);
+        let returns = |it: &isel_runtime::MachineInst| {
+            it.opcode != Inst::S_ENDPGM.id() && shape(it.opcode).flags.contains(InstFlags::RETURN)
+        };
+        if let Some(&exit) =
+            frame.function.block(block).instructions.get(end).filter(|it| returns(it))
+        {
+            frame.insert(block, end, exit.place, Frame::epilogue);
+        }
+    }
+    frame.insert(BlockId(0), 0, 0, |frame| frame.prologue(moves_stack));
+    Ok(())
+}
+
+impl Frame<'_> {
+    fn insert(&mut self, block: BlockId, position: usize, place: u32, add: impl FnOnce(&mut Self)) {
+        let rest = self.function.block_mut(block).instructions.split_off(position);
+        self.function.switch_to(block);
+        self.function.set_place(place);
+        add(self);
+        self.function.block_mut(block).instructions.extend(rest);
+    }
+
+    fn expand_spills(&mut self, block: BlockId) {
+        self.function.switch_to(block);
+        for instruction in std::mem::take(&mut self.function.block_mut(block).instructions) {
+            let &[value, Operand::FrameIndex(slot), _] = instruction.operands(self.function) else {
+                self.function.push(instruction);
+                continue;
+            };
+            self.function.set_place(instruction.place);
+            let (stores, place) =
+                (instruction.opcode == Inst::SPILL.id(), self.places[slot as usize].unwrap_or(0));
+            let register = value.physical().expect("it has a register");
+            match Bank::of_physical(register) {
+                Bank::Scalar => (place..)
+                    .zip(physical_dwords(register))
+                    .for_each(|(lane, it)| self.in_lane(stores, it, lane)),
+                _ => self.in_memory(stores, register, (self.base, place), OFFSET_REGISTER),
+            }
+        }
+    }
+
+    fn in_lane(&mut self, stores: bool, register: PhysReg, lane: u32) {
+        let holder = self.lane_vgprs[(lane / self.masks.lanes) as usize];
+        let lane = Operand::Immediate((lane % self.masks.lanes).into());
+        if stores {
+            let old = Operand::input(holder).constrained(Constraint::Tied(0));
+            self.function.emit(
+                Inst::V_WRITELANE_B32,
+                &[Operand::def(holder), Operand::input(register), lane, old],
+            );
+        } else {
+            self.function.emit(
+                Inst::V_READLANE_B32,
+                &[Operand::def(register), Operand::input(holder), lane],
+            );
+        }
+    }
+
+    /// Stores or loads VGPRs. It changes no flag, but may overwrite `spare`.
+    fn in_memory(
+        &mut self,
+        stores: bool,
+        registers: PhysReg,
+        (mut base, offset): (Option<PhysReg>, u32),
+        spare: PhysReg,
+    ) {
+        let (function, count, mut offset) =
+            (&mut *self.function, registers.count(), i64::from(offset));
+        if offset + 4 * i64::from(count - 1) > self.max_offset {
+            let (sum, far, lowest_bit) =
+                (Operand::def(spare), Operand::Immediate(offset), Operand::Immediate(0));
+            match base {
+                None => function.emit(Inst::S_MOV_B32, &[sum, far]),
+                // The sum is even, so its lowest bit can keep the flag.
+                Some(base) => {
+                    function.emit(Inst::S_ADDC_U32, &[sum, Operand::input(base), far]);
+                    function
+                        .emit_setting(Inst::S_BITCMP1_B32, &[Operand::input(spare), lowest_bit]);
+                    function.emit(
+                        Inst::S_BITSET0_B32,
+                        &[sum, lowest_bit, Operand::input(spare).constrained(Constraint::Tied(0))],
+                    );
+                }
+            }
+            (base, offset) = (Some(spare), 0);
+        }
+        for first in (0..count).step_by(FRAME_ACCESSES.len()) {
+            let dwords = (count - first).min(FRAME_ACCESSES.len() as u8);
+            let (row, part) = (
+                &FRAME_ACCESSES[usize::from(dwords) - 1],
+                registers.offset(first.into()).run(dwords),
+            );
+            let (data, flags, opcodes) = match stores {
+                true => (Operand::input(part), MemFlags::STORE, [row.fixed_store, row.store]),
+                false => (Operand::def(part), MemFlags::LOAD, [row.fixed_load, row.load]),
+            };
+            let mut operands: Operands =
+                [data].into_iter().chain(base.map(Operand::input)).collect();
+            operands.extend([offset + 4 * i64::from(first), 0].map(Operand::Immediate));
+            let mut access =
+                function.new_instruction(opcodes[usize::from(base.is_some())], &operands);
+            access.set_memory(
+                function,
+                MemOperand::new(ValueType::I32.with_lanes(dwords.into()), flags, space::PRIVATE, 4),
+            );
+            function.push(access);
+        }
+    }
+
+    /// Saves or restores some of `saved`'s VGPRs, from the stack pointer on entry. M0 and VCC hold nothing then.
+    fn each_vgpr(&mut self, stores: bool, in_all_lanes: bool) {
+        let (masks, saved) = (self.masks, self.saved[1 + usize::from(in_all_lanes)].clone());
+        let switches = in_all_lanes && !saved.is_empty();
+        if switches {
+            self.function.emit_setting(
+                masks.save_or,
+                &[Operand::def(masks.condition), Operand::Immediate(-1)],
+            );
+        }
+        for run in saved.chunk_by(|a, b| b.0 == a.0.offset(1) && b.1 == a.1 + 4) {
+            self.in_memory(
+                stores,
+                run[0].0.run(run.len() as u8),
+                (Some(STACK_POINTER), run[0].1),
+                reg::M0,
+            );
+        }
+        if switches {
+            self.function
+                .emit(masks.set, &[Operand::def(masks.active), Operand::input(masks.condition)]);
+        }
+    }
+
+    fn prologue(&mut self, moves_stack: bool) {
+        self.each_vgpr(true, true);
+        self.each_vgpr(true, false);
+        self.saved[0]
+            .clone()
+            .into_iter()
+            .for_each(|(register, lane)| self.in_lane(true, register, lane));
+        let (top, size) = (Operand::def(STACK_POINTER), Operand::Immediate(self.bytes.into()));
+        match self.base {
+            _ if !moves_stack => {}
+            None => self.function.emit(Inst::S_MOV_B32, &[top, size]),
+            Some(base) => {
+                self.function.emit_copy(base, STACK_POINTER);
+                self.function.emit(Inst::S_ADD_I32, &[top, Operand::input(STACK_POINTER), size]);
+            }
+        }
+    }
+
+    fn epilogue(&mut self) {
+        if self.base == Some(FRAME_POINTER) {
+            self.function.emit_copy(STACK_POINTER, FRAME_POINTER);
+        }
+        self.saved[0]
+            .clone()
+            .into_iter()
+            .for_each(|(register, lane)| self.in_lane(false, register, lane));
+        self.each_vgpr(false, false);
+        self.each_vgpr(false, true);
+    }
+}

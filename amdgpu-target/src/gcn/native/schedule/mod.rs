@@ -1,0 +1,117 @@
+//! Starts each load as early in its block as the registers allow. The function is in SSA form.
+//!
+//! A load takes along what computes its address. Loads that arrive at one place come in a row, after all
+//! their addresses, and so make a clause. All else keeps its order.
+
+mod graph;
+mod pressure;
+
+use crate::gcn::facts::Facts;
+use graph::{Graph, Kind};
+use isel_codegen::analysis::Flow;
+use isel_runtime::{BlockId, MachineFunction, MachineInst};
+use pressure::{Lives, Pressure};
+
+/// The scalar and the vector registers that cost no wave its place. Tuples waste a few more.
+const FREE: Pressure = [80, 56];
+/// How many instructions a load passes at most.
+const REACH: usize = 512;
+
+pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
+    let mut lives = Lives::new(function, flow);
+    let (mut profile, mut most) = (Vec::new(), [0; 2]);
+    let mut peaks = Vec::with_capacity(flow.order.len());
+    for &block in &flow.order {
+        peaks.push(lives.profile(
+            function,
+            block,
+            &function.block(block).instructions,
+            &mut profile,
+        ));
+        most = pressure::max(most, peaks[peaks.len() - 1]);
+    }
+    let plan = &mut Facts::of_mut(function).plan;
+    plan.scalar_pressure = most[0].max(FREE[0]).into();
+    // What the function needs somewhere, it has everywhere.
+    let limit = plan.max_vgprs.saturating_sub(8) as u16;
+    let budget = [FREE[0], most[1].max(FREE[1]).min(limit)];
+    let (mut graph, mut new) = (Graph::new(function), Vec::new());
+    for (&block, peak) in flow.order.iter().zip(peaks) {
+        let code = &function.block(block).instructions;
+        if !graph.build(function, code) {
+            continue;
+        }
+        // The addresses that move up may live longer than was reckoned.
+        for budget in [budget, budget.map(|it| it * 3 / 4)] {
+            lives.profile(function, block, code, &mut profile);
+            hoist_loads(&graph, code, &mut profile, budget, &mut new);
+            let reached = lives.profile(function, block, &new, &mut profile);
+            let allowed = pressure::max(peak, [FREE[0] + 12, most[1].max(FREE[1]).min(limit) + 4]);
+            if pressure::max(reached, allowed) == allowed {
+                std::mem::swap(&mut function.block_mut(block).instructions, &mut new);
+                break;
+            }
+        }
+    }
+}
+
+fn hoist_loads(
+    graph: &Graph,
+    code: &[MachineInst],
+    profile: &mut [Pressure],
+    budget: Pressure,
+    new: &mut Vec<MachineInst>,
+) {
+    // For each node: the first position that its users can move to, and how many loads it waits for in turn.
+    let mut ready = Vec::<(u32, u32)>::with_capacity(graph.nodes.len());
+    // For each node: where it goes, its turn among those that go there, and its number.
+    let mut keys = Vec::<(u32, u32, u32)>::with_capacity(graph.nodes.len());
+    let (mut floor, mut stored) = (0, [0; graph::SPACES]);
+    for (number, node) in (0..).zip(&graph.nodes) {
+        let inputs = graph.inputs(node).iter().map(|&it| ready[it as usize]);
+        let (earliest, level) =
+            inputs.fold((floor, 0), |all, it| (all.0.max(it.0), all.1.max(it.1)));
+        let mut key = (node.start, u32::MAX, number);
+        ready.push(match node.kind {
+            Kind::Movable => (earliest, level),
+            Kind::Load { spaces, bank, size } => {
+                let stores =
+                    (0..graph::SPACES).filter(|it| spaces >> it & 1 != 0).map(|it| stored[it]);
+                let lowest = (stores.fold(earliest, u32::max) as usize)
+                    .max((node.start as usize).saturating_sub(REACH));
+                let passed = profile[lowest..node.start as usize].iter().rev();
+                let count = passed.take_while(|it| it[bank] + size <= budget[bank]).count() as u32;
+                let target = graph.boundary_from(node.start - count);
+                profile[target as usize..node.start as usize]
+                    .iter_mut()
+                    .for_each(|it| it[bank] += size);
+                key = (target, 2 * level + 1, number);
+                (target, level + 1)
+            }
+            Kind::Fixed { spaces } => {
+                (0..graph::SPACES)
+                    .filter(|it| spaces >> it & 1 != 0)
+                    .for_each(|it| stored[it] = node.end);
+                (node.end, 0)
+            }
+            Kind::Barrier => {
+                floor = node.end;
+                (node.end, 0)
+            }
+        });
+        keys.push(key);
+    }
+    for (number, node) in graph.nodes.iter().enumerate().rev() {
+        let (target, turn, _) = keys[number];
+        for &input in graph.inputs(node).iter().filter(|_| turn != u32::MAX) {
+            if graph.nodes[input as usize].kind == Kind::Movable {
+                keys[input as usize] = keys[input as usize].min((target, turn & !1, input));
+            }
+        }
+    }
+    keys.sort_unstable();
+    new.clear();
+    for node in keys.iter().map(|it| &graph.nodes[it.2 as usize]) {
+        new.extend_from_slice(&code[node.start as usize..node.end as usize]);
+    }
+}
