@@ -94,6 +94,9 @@ pub struct Backend<'t> {
     pub checks_allocation: bool,
     /// The operand whose register an opcode's result should take if that input dies, as for a shorter encoding.
     pub reused_input: fn(InstId) -> Option<usize>,
+    /// A class whose values take turns between odd and even registers, and avoid those that have just become
+    /// free. More of its instructions can then change places and run side by side.
+    pub alternating_class: Option<RegClassId>,
     opcodes: Vec<OnceCell<Opcode>>,
     /// For each unit: whether an allocatable class has it, and the machine does not reserve it.
     is_managed: Vec<bool>,
@@ -135,6 +138,7 @@ impl<'t> Backend<'t> {
             clobbered: clobbered.collect(),
             opcodes: description.instruction_ids().map(|_| OnceCell::new()).collect(),
             reused_input: |_| None,
+            alternating_class: None,
             withheld: Vec::new(),
             checks_allocation: cfg!(debug_assertions),
             part_classes: RefCell::default(),

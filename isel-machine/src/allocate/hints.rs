@@ -1,51 +1,69 @@
 //! Finds the register that saves a value a move: that of the `PHI`, tuple or fixed operand that it becomes.
 
-use super::Allocator;
+use super::{Allocator, Value};
+use crate::coalesce::extraction;
 use crate::operands::{OperandExt, parts};
 use crate::registers::{Reg, Unit};
 use isel_runtime::{Constraint, InstId, RegClassId, VirtReg};
 
 /// How many steps ahead a value looks for what it becomes.
 const DEPTH: usize = 4;
+/// How many free registers a value of the alternating class passes over at most, and for how many instructions
+/// it avoids one that has become free.
+const CHOICES: u32 = 5;
+const REST: u32 = 8;
 
 impl Allocator<'_> {
     pub(super) fn find_hints(&mut self) {
         let (function, values) = (&*self.function, &mut self.values);
+        let (mut extractions, mut goes_round) = (Vec::new(), vec![false; values.len()]);
+        // A move in a loop costs most. So a value that goes round one hands later hints on to its `PHI`.
+        let hint = |values: &mut [Value], goes_round: &[bool], value: VirtReg, becomes| match values
+            [value.index()]
+        .becomes
+        .filter(|_| goes_round[value.index()])
+        {
+            Some((phi, _)) => _ = values[phi.index()].becomes.get_or_insert(becomes),
+            None => values[value.index()].becomes = Some(becomes),
+        };
         for &block in &self.flow.order {
             for instruction in &function.block(block).instructions {
                 let operands = instruction.operands(function);
                 let result = operands.first().and_then(|it| it.virtual_def());
+                extractions.extend(extraction(function, instruction));
                 for operand in operands.iter().filter(|it| it.part().is_none()) {
-                    let Some(value) = operand.virtual_use().map(|it| &mut values[it.index()])
-                    else {
-                        continue;
+                    let Some(value) = operand.virtual_use() else { continue };
+                    let next = match operand.constraint() {
+                        Constraint::Fixed(register) => {
+                            values[value.index()].preferred = self.file.find(register);
+                            None
+                        }
+                        Constraint::Tied(result) => operands[usize::from(result)].as_virtual(),
+                        _ => result.filter(|&it| {
+                            let classes = [it, value].map(|it| function.class_of(it));
+                            instruction.opcode == InstId::COPY
+                                && self.backend.share_bank(classes[0], classes[1])
+                        }),
                     };
-                    match operand.constraint() {
-                        Constraint::Fixed(register) => value.preferred = self.file.find(register),
-                        Constraint::Tied(result) => {
-                            value.becomes =
-                                operands[usize::from(result)].as_virtual().map(|it| (it, None));
-                        }
-                        _ if instruction.opcode == InstId::COPY
-                            && result.is_some_and(|it| {
-                                self.backend.share_bank(function.class_of(it), value.class)
-                            }) =>
-                        {
-                            value.becomes = result.map(|it| (it, None))
-                        }
-                        _ => {}
-                    }
+                    next.inspect(|&next| hint(values, &goes_round, value, (next, None)));
                 }
-                if matches!(instruction.opcode, InstId::REG_SEQUENCE | InstId::SUBREG_TO_REG) {
+                if let (InstId::REG_SEQUENCE | InstId::SUBREG_TO_REG, Some(tuple)) =
+                    (instruction.opcode, result)
+                {
                     for (_, part, index) in parts(operands) {
-                        values[part.index()].becomes = result.map(|it| (it, Some(index)));
+                        hint(values, &goes_round, part, (tuple, Some(index)));
                     }
                 }
             }
-            for phi in
-                self.live.phi_inputs.of(block.index()).iter().filter(|it| it.input != it.result)
-            {
-                values[phi.input.index()].becomes = Some((phi.result, None));
+            let phis = self.live.phi_inputs.of(block.index()).iter();
+            for phi in phis.filter(|it| it.input != it.result) {
+                hint(values, &goes_round, phi.input, (phi.result, None));
+                goes_round[phi.input.index()] |= self.flow.rank(phi.block) <= self.flow.rank(block);
+            }
+        }
+        for (part, whole, index) in extractions {
+            if values[part.index()].becomes.is_some() || values[part.index()].preferred.is_some() {
+                values[whole.index()].yields.get_or_insert((part, index));
             }
         }
     }
@@ -87,7 +105,11 @@ impl Allocator<'_> {
         is_open: impl Fn(Reg) -> bool,
     ) -> Option<Reg> {
         let (state, outlives_call) = (self.value(value), self.outlives_call(value));
-        if near.or(reused).is_some() || state.preferred.is_some() || state.becomes.is_some() {
+        if near.or(reused).is_some()
+            || state.preferred.is_some()
+            || state.becomes.is_some()
+            || state.yields.is_some()
+        {
             let suits = |&register: &Reg| {
                 let units = self.file.units(register);
                 self.file.is_in(register, state.class)
@@ -98,7 +120,12 @@ impl Allocator<'_> {
             let preferred = self.lineage(value).filter_map(|it| self.value(it).preferred);
             let found = near.into_iter().chain(preferred).find(suits);
             let found = found.or_else(|| self.place_in_tuple(value, &is_open).filter(suits));
-            if let Some(found) = found.or(reused.filter(suits)) {
+            let around_part = || {
+                let (part, index) = state.yields?;
+                let place = self.wanted(part).or_else(|| self.place_in_tuple(part, &is_open))?;
+                self.file.whole(state.class, place, index).filter(suits)
+            };
+            if let Some(found) = found.or_else(around_part).or(reused.filter(suits)) {
                 return Some(found);
             }
         }
@@ -113,7 +140,8 @@ impl Allocator<'_> {
         outlives_call: bool,
         is_open: &impl Fn(Reg) -> bool,
     ) -> Option<Reg> {
-        let mut first = None;
+        let (mut first, mut unpromised) = (None, None);
+        let mut patience = if Some(class) == self.backend.alternating_class { CHOICES } else { 0 };
         for register in self.orders.of(class, outlives_call).filter(|&it| is_open(it)) {
             let units = self.file.units(register);
             // A promise is not worth a register that the function would have to save.
@@ -123,11 +151,16 @@ impl Allocator<'_> {
                 break;
             }
             if units.iter().all(|&unit| self.promised[unit as usize] <= self.position) {
-                return Some(register);
+                let freed = self.freed[units[0] as usize];
+                let is_rested = freed == 0 || freed + REST <= self.position;
+                if patience == 0 || is_rested && (units[0] ^ self.last_unit) & 1 != 0 {
+                    return unpromised.filter(|_| patience == 0).or(Some(register));
+                }
+                (unpromised, patience) = (unpromised.or(Some(register)), patience - 1);
             }
             first = first.or(Some(register));
         }
-        first
+        unpromised.or(first)
     }
 
     pub(super) fn promise(&mut self, register: Reg, until: u32) {
@@ -158,18 +191,24 @@ impl Allocator<'_> {
     #[inline]
     pub(super) fn spread_hint(&mut self, value: VirtReg, register: Reg) {
         self.value_mut(value).preferred = Some(register);
-        let Some((next, index)) = self.value(value).becomes else { return };
-        if self.value(next).preferred.is_none() {
-            let Some(index) = index else {
-                self.value_mut(next).preferred = Some(register);
+        let mut last = value;
+        for _ in 1..DEPTH {
+            let Some((next, None)) = self.value(last).becomes else { break };
+            if self.value(next).preferred.is_some() {
                 return;
-            };
+            }
+            (self.value_mut(next).preferred, last) = (Some(register), next);
+        }
+        if let Some((next, Some(index))) = self.value(last).becomes
+            && self.value(next).preferred.is_none()
+        {
             let whole = self.file.whole(self.value(next).class, register, index);
             // A tuple whose other parts are taken for long would only draw more values to the wrong place.
             let until = self.live.values[next.index()].start;
             let stays_taken = |&unit: &Unit| {
                 self.owners[unit as usize].is_some_and(|owner| {
-                    self.value(owner).becomes.is_none_or(|it| it.0 != next)
+                    let last = self.lineage(owner).last().unwrap_or(owner);
+                    self.value(last).becomes.is_none_or(|it| it.0 != next)
                         && self.live.values[owner.index()].end > until
                 })
             };

@@ -48,6 +48,8 @@ struct Value {
     preferred: Option<Reg>,
     /// The `PHI`, copy or tied result that it becomes; or the tuple, with its part.
     becomes: Option<(VirtReg, Option<SubRegIndex>)>,
+    /// For a tuple: a part that is taken out of it, and that becomes something.
+    yields: Option<(VirtReg, SubRegIndex)>,
 }
 
 /// A value in a register at the start or the end of a block.
@@ -96,6 +98,10 @@ struct Allocator<'a> {
     owners: Vec<Option<VirtReg>>,
     /// For each unit: the position until which a `PHI` or a tuple wants it, and other values keep away.
     promised: Vec<u32>,
+    /// For each unit: the position at which it last became free.
+    freed: Vec<u32>,
+    /// The first unit of the last value of the alternating class that got a register of its own.
+    last_unit: u32,
     blocks: Vec<BlockState>,
     entries: Vec<Resident>,
     exits: Vec<Resident>,
@@ -149,12 +155,15 @@ impl<'a> Allocator<'a> {
             is_rematerialized: false,
             preferred: None,
             becomes: None,
+            yields: None,
         };
         Self {
             values: function.registers().map(value).collect(),
             makers: Default::default(),
             owners: vec![None; file.unit_count],
             promised: vec![0; file.unit_count],
+            freed: vec![0; file.unit_count],
+            last_unit: 1,
             blocks: vec![BlockState::default(); function.blocks().len()],
             entries: Vec::new(),
             exits: Vec::new(),
@@ -208,7 +217,9 @@ impl<'a> Allocator<'a> {
         let state = self.value_mut(value);
         state.entry = None;
         if let Some(register) = state.home.take() {
-            self.file.units(register).iter().for_each(|&unit| self.owners[unit as usize] = None);
+            for &unit in self.file.units(register) {
+                (self.owners[unit as usize], self.freed[unit as usize]) = (None, self.position);
+            }
         }
     }
 

@@ -211,7 +211,14 @@ impl Allocator<'_> {
             inputs.iter().for_each(|&(value, home, _)| self.occupy(value, home));
             return false;
         }
-        result.inspect(|&value| self.note_maker(value, instruction));
+        if let Some((value, register)) = result.zip(register) {
+            self.note_maker(value, instruction);
+            if Some(self.value(value).class) == backend.alternating_class
+                && Some(register) != reused
+            {
+                self.last_unit = self.file.units(register)[0];
+            }
+        }
         let mut homes = inputs.iter().map(|it| it.2);
         for operand in instruction
             .operands_mut(self.function)

@@ -8,7 +8,7 @@ use super::frame::{OFFSET_REGISTER, spare_vgprs};
 use super::shape::shape;
 use super::{Result, whole_wave};
 use crate::gcn::facts::Facts;
-use crate::gcn::{Role, reg};
+use crate::gcn::{RegClass, Role, reg};
 use isel_machine::Backend;
 use isel_runtime::{InstId, MachineFunction};
 
@@ -24,7 +24,8 @@ fn reused_input(opcode: InstId) -> Option<usize> {
 pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> Result<()> {
     let (block_count, has_calls) = (function.blocks().len(), function.frame.has_calls);
     let spare: Vec<_> = spare_vgprs(backend, function);
-    let Facts { plan, abi, .. } = Facts::of_mut(function);
+    let Facts { plan, abi, subtarget, .. } = Facts::of_mut(function);
+    backend.alternating_class = (subtarget.masks().lanes == 32).then_some(RegClass::VGPR_32.id());
     plan.selected_blocks = block_count;
     backend.reused_input = reused_input;
     backend.withheld.clear();

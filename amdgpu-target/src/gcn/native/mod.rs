@@ -12,6 +12,7 @@ mod lower;
 pub(super) mod object;
 mod optimize;
 mod pairs;
+mod phis;
 mod pieces;
 mod schedule;
 mod shape;
@@ -89,6 +90,10 @@ pub(super) fn passes() -> Vec<Pass<Native>> {
     vec![
         Pass { name: "lower-pseudos", run: |_, _, it| lower::run(it) },
         Pass { name: "optimize", run: |_, _, it| in_flow(it, optimize::run) },
+        Pass {
+            name: "join-phis",
+            run: |_, _, it| if phis::join(it) { in_flow(it, optimize::run) } else { Ok(()) },
+        },
         Pass { name: "dead-code", run: |_, _, it| always(it, dead_code::run) },
         Pass { name: "pairs", run: |_, _, it| always(it, pairs::run) },
         Pass { name: "whole-wave", run: |_, _, it| whole_wave::mark(it) },

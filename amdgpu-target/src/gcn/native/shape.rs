@@ -3,8 +3,8 @@
 use crate::gcn::code::desc;
 use crate::gcn::registers::{Bank, dwords, is_either_bank};
 use crate::gcn::{
-    Inst, Plays, RegClass, Role, Source, TABLES, lane_arithmetic, commuted, dual, long_form, narrow_bus,
-    reg, role_of, short_form, traits,
+    Inst, Plays, RegClass, Role, Source, TABLES, commuted, dual, lane_arithmetic, long_form,
+    narrow_bus, reg, role_of, short_form, traits,
 };
 use isel_runtime::{InstFlags, InstId, ValueType};
 use smallvec::SmallVec;

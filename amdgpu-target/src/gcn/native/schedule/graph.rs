@@ -108,12 +108,8 @@ impl Graph {
         if node.start == position { position } else { node.end }
     }
 
-    /// Makes the graph of a block's code, if that has a load.
-    pub fn build(&mut self, function: &MachineFunction, code: &[MachineInst]) -> bool {
-        let loads = |it: &MachineInst| shape(it.opcode).flags.contains(InstFlags::MAY_LOAD);
-        if !code.iter().skip(1).any(loads) {
-            return false;
-        }
+    /// Makes the graph of a block's code.
+    pub fn build(&mut self, function: &MachineFunction, code: &[MachineInst]) {
         self.builds += 1;
         self.nodes.clear();
         self.inputs.clear();
@@ -148,7 +144,6 @@ impl Graph {
                 inputs,
             });
         }
-        true
     }
 }
 

@@ -1,15 +1,19 @@
 //! Starts each load as early in its block as the registers allow. The function is in SSA form.
 //!
+//! Where many registers are in use, instructions first move down to their users.
+//!
 //! A load takes along what computes its address. Loads that arrive at one place come in a row, after all
 //! their addresses, and so make a clause. All else keeps its order.
 
 mod graph;
 mod pressure;
+mod sink;
 
+use super::shape::shape;
 use crate::gcn::facts::Facts;
 use graph::{Graph, Kind};
 use isel_codegen::analysis::Flow;
-use isel_runtime::{BlockId, MachineFunction, MachineInst};
+use isel_runtime::{BlockId, InstFlags, MachineFunction, MachineInst};
 use pressure::{Lives, Pressure};
 
 /// The scalar and the vector registers that cost no wave its place. Tuples waste a few more.
@@ -21,38 +25,53 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     let mut lives = Lives::new(function, flow);
     let (mut profile, mut most) = (Vec::new(), [0; 2]);
     let mut peaks = Vec::with_capacity(flow.order.len());
+    let (mut graph, mut new, mut readers) = (Graph::new(function), Vec::new(), Vec::new());
     for &block in &flow.order {
-        peaks.push(lives.profile(
-            function,
-            block,
-            &function.block(block).instructions,
-            &mut profile,
-        ));
-        most = pressure::max(most, peaks[peaks.len() - 1]);
+        let code = &function.block(block).instructions;
+        let mut peak = lives.profile(function, block, code, &mut profile);
+        if pressure::max(peak, FREE) != FREE {
+            graph.build(function, code);
+            sink::sink(function, block, (&graph, &lives), &mut readers, &mut new);
+            let reached = lives.profile(function, block, &new, &mut profile);
+            let excess = |it: Pressure| {
+                4 * u32::from(it[1].saturating_sub(FREE[1]))
+                    + u32::from(it[0].saturating_sub(FREE[0]))
+            };
+            if excess(reached) < excess(peak) {
+                std::mem::swap(&mut function.block_mut(block).instructions, &mut new);
+                peak = reached;
+            }
+        }
+        peaks.push(peak);
+        most = pressure::max(most, peak);
     }
     let plan = &mut Facts::of_mut(function).plan;
     plan.scalar_pressure = most[0].max(FREE[0]).into();
     // What the function needs somewhere, it has everywhere.
-    let limit = plan.max_vgprs.saturating_sub(8) as u16;
-    let budget = [FREE[0], most[1].max(FREE[1]).min(limit)];
-    let (mut graph, mut new) = (Graph::new(function), Vec::new());
+    let budget = [FREE[0], vector_budget(most[1], plan.max_vgprs as u16)];
     for (&block, peak) in flow.order.iter().zip(peaks) {
         let code = &function.block(block).instructions;
-        if !graph.build(function, code) {
+        if !code.iter().skip(1).any(|it| shape(it.opcode).flags.contains(InstFlags::MAY_LOAD)) {
             continue;
         }
+        graph.build(function, code);
+        let allowed = pressure::max(peak, [budget[0] + 12, budget[1] + 4]);
         // The addresses that move up may live longer than was reckoned.
         for budget in [budget, budget.map(|it| it * 3 / 4)] {
             lives.profile(function, block, code, &mut profile);
             hoist_loads(&graph, code, &mut profile, budget, &mut new);
             let reached = lives.profile(function, block, &new, &mut profile);
-            let allowed = pressure::max(peak, [FREE[0] + 12, most[1].max(FREE[1]).min(limit) + 4]);
             if pressure::max(reached, allowed) == allowed {
                 std::mem::swap(&mut function.block_mut(block).instructions, &mut new);
                 break;
             }
         }
     }
+}
+
+/// The VGPRs that loads may fill, in a function that needs some anyway.
+fn vector_budget(needed: u16, limit: u16) -> u16 {
+    (needed + needed / 5).max(FREE[1]).min(limit.saturating_sub(limit / 8))
 }
 
 fn hoist_loads(

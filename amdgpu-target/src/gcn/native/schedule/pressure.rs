@@ -97,6 +97,16 @@ impl<'a> Lives<'a> {
         Self { flow, lives, outliving, profiles: 0 }
     }
 
+    pub fn outlives(&self, value: VirtReg, block: BlockId) -> bool {
+        self.lives[value.index()].end > self.flow.rank(block)
+    }
+
+    /// What a value's registers are worth. VGPRs decide how many waves can run.
+    pub fn weight(&self, value: VirtReg) -> u32 {
+        let life = self.lives[value.index()];
+        u32::from(life.dwords) * if life.bank == 0 { 1 } else { 4 }
+    }
+
     /// Finds the pressure at each instruction of a block in some order, and gives the highest.
     pub fn profile(
         &mut self,
