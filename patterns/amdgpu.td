@@ -55,6 +55,7 @@ include "amdgpu/encodings/scalar.td"
 include "amdgpu/encodings/vector.td"
 include "amdgpu/encodings/dual.td"
 include "amdgpu/encodings/memory.td"
+include "amdgpu/waits.td"
 include "amdgpu/machine.td"
 
 #ifdef ISEL_VERIFY

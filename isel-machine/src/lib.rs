@@ -24,8 +24,8 @@ mod registers;
 pub use assemble::Code;
 pub use backend::{Backend, Pass, expand_pseudos, passes};
 pub use error::Error;
-pub use instructions::InstructionSet;
+pub use instructions::{InstructionSet, spell_symbol};
 pub use object::{
-    Binding, Contents, Definition, Image, Object, Relocation, Section, SectionKind, Symbol,
-    Visibility,
+    Base, Binding, CodePadding, Contents, Definition, Formula, Identity, Image, Linking, Object,
+    Relocation, Section, SectionKind, Symbol, Visibility,
 };

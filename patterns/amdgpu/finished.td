@@ -180,12 +180,14 @@ def S_CODE_END : SystemInst<(outs), (ins)>, NativeOnly, Encoded<SOPP<>>;
 class CacheControl<dag inputs, EncodingFormat format, int unit> : VectorInst<(outs), inputs>, NativeOnly {
   let hasSideEffects = true;
   let Formats = [format];
-  let TSFlags = !or(unit, traits.CACHE);
+  let TSFlags = unit;
 }
 foreach level = [0, 1] in
-  def BUFFER_GL#level#_INV : CacheControl<(ins), BufferCacheControl, traits.BUFFER>, Requires<[IsGFX11]>;
-foreach name = ["INV", "WB"] in
-  def GLOBAL_#name : CacheControl<(ins i32imm:$cpol), GlobalCacheControl, traits.GLOBAL>, Requires<[IsGFX12]>;
+  def BUFFER_GL#level#_INV : CacheControl<(ins), BufferCacheControl, !or(traits.BUFFER, traits.INVALIDATE)>, Requires<[IsGFX11]>;
+let Predicates = [IsGFX12] in {
+  def GLOBAL_INV : CacheControl<(ins i32imm:$cpol), GlobalCacheControl, !or(traits.GLOBAL, traits.INVALIDATE)>;
+  def GLOBAL_WB : CacheControl<(ins i32imm:$cpol), GlobalCacheControl, traits.GLOBAL>;
+}
 
 //===- Memory --------------------------------------------------------------------------------===//
 
@@ -216,7 +218,13 @@ def : InstExpansion<(S_GETPC_B64_pseudo $pc), [pc]>;
 def : InstExpansion<(SI_PC_ADD_REL_OFFSET $pc, $low, $high),
   [(S_GETPC_B64_pseudo $pc), (S_ADD_U32 low_pc, low_pc, $low), (S_ADDC_U32 high_pc, high_pc, $high)]>;
 
-def : InstExpansion<(IMPLICIT_DEF $value), []>;
-foreach hint = [(WAVE_BARRIER), (WAVE_BARRIER_written), (SI_MASKED_UNREACHABLE), (SCHED_BARRIER $a), (IGLP_OPT $a),
-                (SCHED_GROUP_BARRIER $a, $b, $c)] in
-  def : InstExpansion<hint, []>;
+// They only held the passes back that move instructions.
+class EmptyHint<Instruction hint> { Instruction Id = hint; }
+foreach hint = [WAVE_BARRIER, WAVE_BARRIER_written, SI_MASKED_UNREACHABLE, SCHED_BARRIER, SCHED_GROUP_BARRIER, IGLP_OPT, IMPLICIT_DEF] in
+  def : EmptyHint<hint>;
+def EMPTY_HINTS : GenericTable {
+  let FilterClass = "EmptyHint";
+  let Fields = ["Id"];
+  let PrimaryKey = ["Id"];
+  let PrimaryKeyName = "empty_hint";
+}

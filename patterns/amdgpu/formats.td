@@ -36,8 +36,8 @@ def traits : GenericConstants {
   bits<64> RAY = 0x200000;
   // Its address is in several operands.
   bits<64> NSA = 0x400000;
-  // It invalidates a cache, or writes one back.
-  bits<64> CACHE = 0x800000;
+  // It invalidates a cache of the vector unit.
+  bits<64> INVALIDATE = 0x800000;
 }
 
 // An instruction's Predicates say which CPUs have it, and each pattern that selects it takes those.

@@ -27,3 +27,24 @@ def : Machine<"amdgcn-amd-amdhsa",
   let ElfMachine = 224;
   let DataRelocations = [DataRelocation<4, 6>, DataRelocation<8, 3>];
 }
+
+// A CPU's number in an object's header (AMDGPUUsage, "AMDGPU EF_AMDGPU_MACH Values").
+class ElfCpu<string name, int number> {
+  string Name = name;
+  bits<32> Number = number;
+}
+def ELF_CPUS : GenericTable {
+  let FilterClass = "ElfCpu";
+  let Fields = ["Name", "Number"];
+}
+def : ElfCpu<"gfx1100", 0x41>;
+def : ElfCpu<"gfx1101", 0x46>;
+def : ElfCpu<"gfx1102", 0x47>;
+def : ElfCpu<"gfx1103", 0x44>;
+def : ElfCpu<"gfx1150", 0x43>;
+def : ElfCpu<"gfx1151", 0x4a>;
+def : ElfCpu<"gfx1152", 0x55>;
+def : ElfCpu<"gfx1200", 0x48>;
+def : ElfCpu<"gfx1201", 0x4e>;
+def : ElfCpu<"gfx11-generic", 0x54>;
+def : ElfCpu<"gfx12-generic", 0x59>;

@@ -28,7 +28,7 @@ class Hint<string name, list<ValueType> operands = []> : Command<name, operands>
 
 def OfScalarCache : Control {
   let Formats = [SMEMCacheControl11, SMEMCacheControl12];
-  let TSFlags = !or(traits.SMEM, traits.CACHE);
+  let TSFlags = traits.SMEM;
 }
 defvar AtBarrier = Control<kind = traits.BARRIER>;
 

@@ -24,6 +24,11 @@ const RELATIVE: u8 = 1;
 const IN_OFFSET_TABLE: u8 = 3;
 const ABSOLUTE: u8 = 5;
 
+/// Whether a symbol with this relocation stands for a distance.
+pub(super) fn is_relative(relocation: u8) -> bool {
+    (RELATIVE..ABSOLUTE).contains(&relocation)
+}
+
 /// The LDS and GDS of an entry function.
 #[derive(Default)]
 pub(super) struct SharedMemory {

@@ -72,6 +72,7 @@ pub(crate) struct Gcn {
     needs_guards: bool,
     /// Those of the last object.
     kernels: Vec<Kernel>,
+    scopes: native::Scopes,
 }
 
 impl Gcn {
@@ -93,6 +94,7 @@ impl Gcn {
             shared_memory: Default::default(),
             needs_guards: false,
             kernels: Vec::new(),
+            scopes: Default::default(),
         });
         target.0.actions = Actions::stated(&TABLES, &target);
         Ok(target.0)

@@ -77,3 +77,9 @@ pub(super) fn max_vgprs(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
         number(attributes, "amdgpu-num-vgpr").map(|it| it.saturating_mul(file.addressable / 256));
     asked.filter(|it| (fewest.max(1)..=file.share(least)).contains(it)).unwrap_or(file.share(least))
 }
+
+/// The most VGPRs with which as many waves fit as with none.
+pub(super) fn vgprs_that_limit_no_waves(subtarget: &Subtarget) -> u32 {
+    let file = RegisterFile::of(subtarget);
+    file.share(file.max_waves)
+}

@@ -56,7 +56,8 @@ impl Target for Bound<Gcn> {
         if self.0.subtarget.llc_finishes { CUTS.default_triple } else { TABLES.isa.triple }
     }
 
-    fn begin_module(&mut self, _: &Module, triple: &str) -> Result<(), Refusal> {
+    fn begin_module(&mut self, module: &Module, triple: &str) -> Result<(), Refusal> {
+        self.0.scopes = native::Scopes::of(module);
         self.0.subtarget.os = settings::os_of(triple)?;
         self.0.settings_basis = None;
 

@@ -307,6 +307,13 @@ impl Body {
         Some(&self[operand.value()?]).filter(|instruction| instruction.block != NONE)
     }
 
+    /// The name of a value that has one.
+    pub fn name(&self, value: ValueId) -> Option<Vec<u8>> {
+        let NameSpan { start, end } = self.values[value].name;
+        (start != end)
+            .then(|| crate::llvm::unquoted(&self.names[start as usize..end as usize]).into())
+    }
+
     /// Keeps a name that is spelled as in LLVM's text, and that nothing else in the body has.
     pub(super) fn store_name(&mut self, spelling: &str) -> NameSpan {
         let start = self.names.len() as u32;

@@ -20,7 +20,7 @@ pub(crate) use read::MAY_BE_NEWER;
 pub use read::read;
 pub(crate) use select::final_mir;
 pub use select::{select, write_mir};
-pub(crate) use spelling::{Spelled, unquoted_words};
+pub(crate) use spelling::{Spelled, unquoted, unquoted_words};
 
 use isel_runtime::Refusal;
 

@@ -3,6 +3,15 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter, Write};
 
+/// The bytes of a name that may be in quotes.
+#[inline]
+pub(crate) fn unquoted(name: &str) -> Cow<'_, [u8]> {
+    match name.strip_prefix('"') {
+        Some(inner) => unescape(&inner[..inner.len() - 1]),
+        None => name.as_bytes().into(),
+    }
+}
+
 /// The bytes that the text between two quotes stands for.
 pub(super) fn unescape(text: &str) -> Cow<'_, [u8]> {
     if !text.bytes().fold(false, |found, byte| found | (byte == b'\\')) {

@@ -4,7 +4,7 @@ mod encode;
 mod print;
 
 pub(crate) use encode::{Bits, insert};
-pub(crate) use print::spell_symbol;
+pub use print::spell_symbol;
 
 use crate::registers::RegisterFile;
 use isel_runtime::isa::{InstructionFacts, TypedCall};

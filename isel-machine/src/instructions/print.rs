@@ -9,7 +9,10 @@ use isel_runtime::{Callbacks, InstId, Operand, OperandSite};
 use std::borrow::Cow;
 
 /// A symbol's name as assembly has it. It stays a name, whatever its letters.
-pub(crate) fn spell_symbol(name: &str) -> Result<Cow<'_, str>> {
+///
+/// # Errors
+/// If it has a letter that no assembler takes in a name.
+pub fn spell_symbol(name: &str) -> Result<Cow<'_, str>> {
     let is_plain =
         |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.' | '$');
     let starts_plainly =

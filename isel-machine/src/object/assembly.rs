@@ -66,6 +66,11 @@ impl Object {
                 }
             }
         }
+        for (section, padding) in sections.all.iter().filter_map(|it| Some((it, it.padding?))) {
+            let (name, kind) = (spell_symbol(section.name)?, attributes(section.kind));
+            let (count, word) = (padding.after_count, padding.after);
+            _ = writeln!(out, "\n\t.section\t{name}, {kind}\n\t.fill\t{count}, 4, {word:#x}");
+        }
         out.push_str("\n\t.section\t\".note.GNU-stack\", \"\", %progbits\n");
         Ok(out)
     }
@@ -79,6 +84,7 @@ fn attributes(kind: SectionKind) -> &'static str {
         SectionKind::Zeros => "\"aw\", %nobits",
         SectionKind::Constructors => "\"aw\", %init_array",
         SectionKind::Destructors => "\"aw\", %fini_array",
+        SectionKind::Notes => "\"a\", %note",
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes a relocatable ELF file, whose relocations have addends.
 
 use super::sections::{Gathered, Sections};
-use super::{Binding, Definition, Object, SectionKind, Symbol, Visibility};
+use super::{Binding, Definition, Identity, Object, SectionKind, Symbol, Visibility};
 use crate::Error;
 use crate::error::Result;
 use object::write::elf::{FileHeader, Rel, SectionHeader, Sym, Writer};
@@ -12,11 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const FILE_ALIGNMENT: u32 = 64;
 
 /// A name in the symbol table. A label, and an external name that is not listed, has no symbol.
-type Entry<'a> = (&'a str, Binding, Option<&'a Symbol>);
+pub(super) type Entry<'a> = (&'a str, Binding, Option<&'a Symbol>);
 
 impl Object {
     /// The local names come first. An external one is left out if nothing refers to it.
-    fn symbol_table<'a>(&'a self, sections: &Sections<'a>) -> Vec<Entry<'a>> {
+    pub(super) fn symbol_table<'a>(&'a self, sections: &Sections<'a>) -> Result<Vec<Entry<'a>>> {
         let contents = || sections.all.iter().flat_map(|it| &it.members).map(|it| it.1);
         let referred = || contents().flat_map(|it| &it.relocations).map(|it| &*it.symbol);
         let mut unlisted: FxHashSet<_> = referred().collect();
@@ -29,7 +29,18 @@ impl Object {
             referred().filter(|it| unlisted.remove(it) && !sections.places.contains_key(it));
         table.extend(others.map(|name| (name, Binding::Global, None)));
         table.sort_by_key(|it| it.1 != Binding::Local);
-        table
+        let mut names = table.iter().map(|it| it.0).chain(sections.all.iter().map(|it| it.name));
+        if let Some(name) = names.find(|name| name.is_empty() || name.contains('\0')) {
+            return Err(Error::new(format!("ELF cannot have the name {name:?}")));
+        }
+        Ok(table)
+    }
+
+    pub(super) fn write_header(&self, writer: &mut Writer<'_>, e_type: u16) -> Result<()> {
+        let Identity { os_abi, abi_version, flags: e_flags } = self.identity;
+        let e_machine = self.machine.elf.machine;
+        let header = FileHeader { os_abi, abi_version, e_type, e_machine, e_entry: 0, e_flags };
+        writer.write_file_header(&header).map_err(|error| Error::new(error.to_string()))
     }
 
     /// The object as an ELF file for a linker.
@@ -38,11 +49,7 @@ impl Object {
     /// If a name has a zero byte or is defined twice, or the sections are too large.
     pub fn elf(&self) -> Result<Vec<u8>> {
         let sections = Sections::new(self)?;
-        let table = self.symbol_table(&sections);
-        let mut names = table.iter().map(|it| it.0).chain(sections.all.iter().map(|it| it.name));
-        if let Some(name) = names.find(|name| name.is_empty() || name.contains('\0')) {
-            return Err(Error::new(format!("ELF cannot have the name {name:?}")));
-        }
+        let table = self.symbol_table(&sections)?;
         let count = |section: &Gathered<'_>| {
             section.members.iter().map(|it| it.1.relocations.len()).sum::<usize>()
         };
@@ -91,21 +98,9 @@ impl Object {
         writer.reserve_shstrtab();
         writer.reserve_section_headers();
 
-        let (e_machine, e_flags) = (self.machine.elf.machine, self.machine.elf.flags);
-        let header = FileHeader {
-            os_abi: elf::ELFOSABI_NONE,
-            abi_version: 0,
-            e_type: elf::ET_REL,
-            e_machine,
-            e_entry: 0,
-            e_flags,
-        };
-        writer.write_file_header(&header).map_err(|error| Error::new(error.to_string()))?;
-        for (section, &(_, _, offset, size, _)) in sections.all.iter().zip(&reserved) {
-            for &(start, contents) in section.members.iter().filter(|_| size > 0) {
-                writer.pad_until(offset + start as usize);
-                writer.write(&contents.bytes);
-            }
+        self.write_header(&mut writer, elf::ET_REL)?;
+        // The contents of the sections are filled in at the end.
+        for &(_, _, offset, size, _) in &reserved {
             writer.pad_until(offset + size);
         }
         writer.write_null_symbol();
@@ -159,11 +154,14 @@ impl Object {
         writer.write_symtab_shndx_section_header();
         writer.write_strtab_section_header();
         writer.write_shstrtab_section_header();
+        for (section, it) in sections.all.iter().zip(&reserved).filter(|(_, it)| it.3 > 0) {
+            section.copy_to(&mut bytes[it.2..]);
+        }
         Ok(bytes)
     }
 }
 
-fn empty_section(name: object::write::StringId) -> SectionHeader {
+pub(super) fn empty_section(name: object::write::StringId) -> SectionHeader {
     SectionHeader {
         name: Some(name),
         sh_type: elf::SHT_PROGBITS,
@@ -178,7 +176,7 @@ fn empty_section(name: object::write::StringId) -> SectionHeader {
     }
 }
 
-fn type_and_flags(kind: SectionKind) -> (u32, u32) {
+pub(super) fn type_and_flags(kind: SectionKind) -> (u32, u32) {
     let (ty, flags) = match kind {
         SectionKind::Code => (elf::SHT_PROGBITS, elf::SHF_EXECINSTR),
         SectionKind::ReadOnly => (elf::SHT_PROGBITS, 0),
@@ -186,11 +184,12 @@ fn type_and_flags(kind: SectionKind) -> (u32, u32) {
         SectionKind::Zeros => (elf::SHT_NOBITS, elf::SHF_WRITE),
         SectionKind::Constructors => (elf::SHT_INIT_ARRAY, elf::SHF_WRITE),
         SectionKind::Destructors => (elf::SHT_FINI_ARRAY, elf::SHF_WRITE),
+        SectionKind::Notes => (elf::SHT_NOTE, 0),
     };
     (ty, flags | elf::SHF_ALLOC)
 }
 
-fn describe(
+pub(super) fn describe(
     binding: Binding,
     symbol: Option<&Symbol>,
     place: Option<(object::write::elf::SectionIndex, u64)>,

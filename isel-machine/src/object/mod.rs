@@ -1,11 +1,13 @@
-//! The functions and data of one translation unit, and the three forms that they can take.
+//! The functions and data of one translation unit, and the forms that they can take.
 
 mod assembly;
 mod elf;
 mod image;
 mod sections;
+mod shared;
 
 pub use image::Image;
+pub use shared::{Base, Formula, Linking};
 
 use crate::error::Result;
 use crate::{Code, Error};
@@ -18,8 +20,35 @@ use std::sync::Arc;
 pub struct Object {
     /// In the order of their addresses within each section.
     pub symbols: Vec<Symbol>,
+    /// What its ELF header says beyond the machine.
+    pub identity: Identity,
+    /// What fills its sections of code, where zeros would not do.
+    pub padding: Option<CodePadding>,
+    notes: Contents,
     machine: Machine,
     pointer_bytes: u32,
+}
+
+/// The fields of an ELF header that can differ between the objects of one machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Identity {
+    /// `EI_OSABI`.
+    pub os_abi: u8,
+    /// `EI_ABIVERSION`.
+    pub abi_version: u8,
+    /// `e_flags`.
+    pub flags: u32,
+}
+
+/// Instructions of four bytes that are never run.
+#[derive(Clone, Copy, Debug)]
+pub struct CodePadding {
+    /// The one between two functions. An assembler must choose the same for `.p2align`.
+    pub between: u32,
+    /// The one after the last function of a section.
+    pub after: u32,
+    /// How often that is repeated.
+    pub after_count: u32,
 }
 
 /// A name for a linker.
@@ -113,6 +142,8 @@ pub enum SectionKind {
     Constructors,
     /// The same for after it.
     Destructors,
+    /// Notes for a loader.
+    Notes,
 }
 
 impl Section {
@@ -125,6 +156,7 @@ impl Section {
             SectionKind::Zeros => ".bss",
             SectionKind::Constructors => ".init_array",
             SectionKind::Destructors => ".fini_array",
+            SectionKind::Notes => ".note",
         };
         Self { name: name.into(), kind }
     }
@@ -187,10 +219,35 @@ pub(crate) enum Patch {
     },
 }
 
+impl Relocation {
+    /// A relocation of this type in `bytes` bytes of data.
+    pub fn in_data(offset: u64, bytes: u32, kind: u32, symbol: Arc<str>, addend: i64) -> Self {
+        Self { offset, symbol, addend, kind, patch: Patch::Data { bytes } }
+    }
+}
+
 impl Object {
     /// An object with no symbols, for a machine whose addresses have so many bytes.
     pub fn new(machine: &Machine, pointer_bytes: u32) -> Self {
-        Self { symbols: Vec::new(), machine: machine.clone(), pointer_bytes }
+        Self {
+            symbols: Vec::new(),
+            identity: Identity { flags: machine.elf.flags, ..Identity::default() },
+            padding: None,
+            notes: Contents::default(),
+            machine: machine.clone(),
+            pointer_bytes,
+        }
+    }
+
+    /// Adds a note to the object's ELF files. Its assembly does not have it.
+    pub fn add_note(&mut self, owner: &str, kind: u32, description: &[u8]) {
+        let bytes = &mut self.notes.bytes;
+        let header = [owner.len() as u32 + 1, description.len() as u32, kind];
+        bytes.extend(header.map(u32::to_le_bytes).as_flattened());
+        for part in [&[owner.as_bytes(), &[0]].concat(), description] {
+            bytes.extend(part);
+            bytes.resize(bytes.len().next_multiple_of(4), 0);
+        }
     }
 
     /// The relocation that writes an address into `bytes` bytes of data.
@@ -207,13 +264,13 @@ impl Object {
         let known = self.machine.elf.data_relocations.iter().find(|it| it.bytes == bytes);
         let missing =
             || Error::new(format!("the machine has no `DataRelocation` of {bytes} bytes"));
-        Ok(Relocation {
+        Ok(Relocation::in_data(
             offset,
+            bytes,
+            known.ok_or_else(missing)?.relocation,
             symbol,
             addend,
-            kind: known.ok_or_else(missing)?.relocation,
-            patch: Patch::Data { bytes },
-        })
+        ))
     }
 
     /// Adds a function with its jump tables. The symbol's own definition does not matter.

@@ -1,6 +1,6 @@
 //! Gathers an object's contents into sections, and finds where each symbol is.
 
-use super::{Contents, Definition, Object, SectionKind};
+use super::{CodePadding, Contents, Definition, Object, SectionKind};
 use crate::Error;
 use crate::error::Result;
 use rustc_hash::FxHashMap;
@@ -15,6 +15,7 @@ pub(super) struct Gathered<'a> {
     pub size: u64,
     /// Each with its offset.
     pub members: Vec<(u64, &'a Contents)>,
+    pub padding: Option<CodePadding>,
 }
 
 pub(super) struct Sections<'a> {
@@ -24,7 +25,14 @@ pub(super) struct Sections<'a> {
 }
 
 impl Gathered<'_> {
+    /// Writes it over zeros.
     pub fn copy_to(&self, bytes: &mut [u8]) {
+        if let Some(CodePadding { between, after, after_count }) = self.padding {
+            let words = bytes[..self.size as usize].as_chunks_mut().0;
+            let (inner, last) = words.split_at_mut(words.len() - after_count as usize);
+            inner.fill(between.to_le_bytes());
+            last.fill(after.to_le_bytes());
+        }
         for &(offset, contents) in &self.members {
             bytes[offset as usize..][..contents.bytes.len()].copy_from_slice(&contents.bytes);
         }
@@ -46,6 +54,7 @@ impl<'a> Sections<'a> {
                     align: 1,
                     size: 0,
                     members: Vec::new(),
+                    padding: object.padding.filter(|_| section.kind == SectionKind::Code),
                 });
                 this.all.len() - 1
             });
@@ -83,6 +92,14 @@ impl<'a> Sections<'a> {
             };
             let (section, start) = *this.places.get(&**target).ok_or_else(undefined)?;
             this.add(&symbol.name, section, start.wrapping_add_signed(*offset))?;
+        }
+        for section in &mut this.all {
+            let count = section.padding.map_or(0, |it| it.after_count);
+            section.size = section.size.saturating_add(4 * u64::from(count));
+        }
+        if let size @ 1.. = object.notes.size() {
+            let (kind, members) = (SectionKind::Notes, vec![(0, &object.notes)]);
+            this.all.push(Gathered { name: ".note", kind, align: 4, size, members, padding: None });
         }
         let addressable = 1u64 << (8 * object.pointer_bytes).min(63);
         let stored = this.all.iter().filter(|it| it.kind != SectionKind::Zeros).map(|it| it.size);

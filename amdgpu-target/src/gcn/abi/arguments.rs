@@ -125,10 +125,9 @@ impl Abi {
         for (index, &ty) in function.parameters.iter().enumerate() {
             let attributes = function.signature.parameter(index);
             let referenced = attributes.ty("byref");
-            let align =
-                referenced.and(attributes.align()).unwrap_or(types.align(referenced.unwrap_or(ty)));
+            let (stored, align) = argument_slot(types, ty, attributes);
             let start = u64::from(size).next_multiple_of(align.into());
-            let end = start.saturating_add(types.size(referenced.unwrap_or(ty)));
+            let end = start.saturating_add(types.size(stored));
             size = i32::try_from(end)
                 .map_err(|_| Refusal::new("the arguments take more than 2 GiB"))?
                 as u32;
@@ -164,6 +163,17 @@ impl Abi {
         self.kernel_arguments = (size, max_align);
         Ok(values)
     }
+}
+
+/// What a kernel's parameter is among the arguments in memory, and its alignment there.
+pub(in crate::gcn) fn argument_slot(
+    types: &isel_codegen::ir::Types,
+    ty: isel_codegen::ir::TypeId,
+    attributes: &isel_codegen::ir::Attributes,
+) -> (isel_codegen::ir::TypeId, u32) {
+    let referenced = attributes.ty("byref");
+    let stored = referenced.unwrap_or(ty);
+    (stored, referenced.and(attributes.align()).unwrap_or(types.align(stored)))
 }
 
 /// Without a driver, the sizes of the grid come before a kernel's arguments.

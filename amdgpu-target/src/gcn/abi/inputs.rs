@@ -64,7 +64,7 @@ impl Input {
     }
 
     /// The attribute which promises that the function does not read it.
-    fn waiver(self) -> &'static str {
+    pub fn waiver(self) -> &'static str {
         match self {
             Self::Dispatch => "amdgpu-no-dispatch-ptr",
             Self::Queue => "amdgpu-no-queue-ptr",

@@ -11,7 +11,9 @@ mod stack;
 mod words;
 
 use super::reg;
+pub(super) use arguments::argument_slot;
 pub(super) use calls::REGISTER_MASKS;
+pub(super) use inputs::Input;
 use inputs::Inputs;
 use isel_codegen::ir::Signature;
 use isel_runtime::{PhysReg, Refusal, ValueType, VirtReg};

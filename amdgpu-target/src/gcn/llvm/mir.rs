@@ -29,6 +29,14 @@ impl MirAdapter for Adapter {
         false
     }
 
+    fn takes_final_code(&self) -> bool {
+        true
+    }
+
+    fn mark_liveness(&self, function: &mut MachineFunction) {
+        crate::gcn::native::mark_liveness(function);
+    }
+
     /// llc resets whatever is left out: a number to 0, `returnsVoid` and the modes to true, and other
     /// flags to false.
     fn function_info(&self, function: &MachineFunction, info: &mut Mapping<'_>) {

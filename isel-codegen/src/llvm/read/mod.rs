@@ -12,7 +12,7 @@ mod metadata;
 mod types;
 mod values;
 
-use super::spelling::unescape;
+use super::spelling::{unescape, unquoted};
 use super::upgrade::{self, NewerUpdate};
 use crate::ir::{DataLayout, GlobalId, Location, Module, Operand, TypeId};
 use crate::{Error, ErrorKind};
@@ -167,15 +167,6 @@ fn is_unknown_word(text: &str) -> bool {
 #[inline]
 fn is_number(name: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// The bytes of a name that may be in quotes.
-#[inline]
-fn unquoted(name: &str) -> Cow<'_, [u8]> {
-    match name.strip_prefix('"') {
-        Some(inner) => unescape(&inner[..inner.len() - 1]),
-        None => name.as_bytes().into(),
-    }
 }
 
 impl<'s> Reader<'s> {

@@ -1,9 +1,10 @@
 //! Counts what a function itself needs of a launch. Its code is final.
 
+use super::{Outcome, describe, slots};
+use crate::gcn::Native;
 use crate::gcn::facts::Facts;
-use crate::gcn::{Native, reg};
-use isel_machine::{Backend, Error};
-use isel_runtime::{InstFlags, MachineFunction, Operand, PhysReg, Register};
+use isel_machine::Backend;
+use isel_runtime::{InstFlags, MachineFunction, Operand};
 
 /// The registers and the stack of a function, without those of the functions that it calls.
 #[derive(Clone, Default)]
@@ -20,41 +21,28 @@ pub(in crate::gcn) struct Usage {
     pub calls_indirectly: bool,
 }
 
-impl Usage {
-    fn note(&mut self, register: PhysReg) {
-        let end = |first: PhysReg, count: u16| {
-            let number = register.number().wrapping_sub(first.number());
-            if number < count { u32::from(number) + u32::from(register.count()) } else { 0 }
-        };
-        self.vgprs = self.vgprs.max(end(reg::VGPR0, 256));
-        self.sgprs = self.sgprs.max(end(reg::SGPR0, 106));
-        self.uses_vcc |= matches!(register, reg::VCC | reg::VCC_LO | reg::VCC_HI)
-            || register == reg::VCC_LO.run(2);
-    }
-}
-
 pub(in crate::gcn::native) fn run(
     _: &mut Native,
     _: &mut Backend<'_>,
     function: &mut MachineFunction,
-) -> Result<(), Error> {
+) -> Outcome {
     let mut usage = std::mem::take(&mut Facts::of_mut(function).usage);
     usage.has_dynamic_stack = function.frame.is_dynamic;
     for instruction in function.layout.iter().flat_map(|&it| &function.block(it).instructions) {
-        let desc = crate::gcn::TABLES.description.instruction(instruction.opcode);
-        let mut callee = None;
-        for operand in instruction.operands(function) {
-            match *operand {
-                Operand::Register { register: Register::Physical(it), .. } => usage.note(it),
-                Operand::Symbol(symbol) => callee = Some(symbol.id),
-                _ => {}
+        let desc = describe(instruction);
+        slots::for_each(function, instruction, &desc, false, |access| match access.slots.start {
+            ..slots::VCC => usage.sgprs = usage.sgprs.max(access.slots.end as u32),
+            slots::VCC..slots::SCALAR_END => usage.uses_vcc = true,
+            slots::VGPR0.. => {
+                usage.vgprs = usage.vgprs.max((access.slots.end - slots::VGPR0) as u32)
             }
-        }
-        usage.uses_vcc |=
-            desc.implicit_defs.contains(&reg::VCC) || desc.implicit_uses.contains(&reg::VCC);
+            _ => {}
+        });
         if desc.flags.contains(InstFlags::CALL) {
-            usage.callees.extend(callee);
-            usage.calls_indirectly |= callee.is_none();
+            match desc.operand_named("callee").map(|it| instruction.operands(function)[it]) {
+                Some(Operand::Symbol(callee)) => usage.callees.push(callee.id),
+                _ => usage.calls_indirectly = true,
+            }
         }
     }
     usage.callees.sort_unstable();

@@ -1,0 +1,188 @@
+//! Has a branch that does not reach its label hop there, from one island of jumps to the next. Unlike a jump
+//! through `s_setpc`, that needs no register and meets no hazard, so it can come after all other changes.
+
+use super::{Outcome, describe, signalled};
+use crate::gcn::global_address::is_relative;
+use crate::gcn::{Inst, Native};
+use isel_machine::Backend;
+use isel_runtime::{BlockId, Edge, InstFlags, MachineFunction, MachineInst, Operand, Probability};
+use std::collections::BTreeMap;
+
+/// A branch reaches 128 KiB. The rest is left for the islands that it passes.
+const REACH: usize = 96 << 10;
+const SPACING: usize = REACH / 2;
+const LONGEST_INSTRUCTION: usize = 12;
+
+/// A place between two blocks that no code falls into.
+struct Island {
+    offset: usize,
+    /// The block before it.
+    after: BlockId,
+    /// For each label, the block that jumps towards it.
+    hops: BTreeMap<BlockId, BlockId>,
+}
+
+pub(in crate::gcn::native) fn run(
+    target: &mut Native,
+    backend: &mut Backend<'_>,
+    function: &mut MachineFunction,
+) -> Outcome {
+    let count: usize = function.blocks().iter().map(|it| it.instructions.len()).sum();
+    if count * LONGEST_INSTRUCTION <= REACH || function.layout.len() < 2 {
+        return Ok(());
+    }
+    // The encoder reports an instruction that has no size.
+    let size = |function: &MachineFunction, it: &MachineInst| {
+        backend.instructions.size(it.opcode, it.operands(function), target).unwrap_or(0) as usize
+    };
+    let is_far =
+        |function: &MachineFunction, (starts, ends): &(Vec<usize>, Vec<usize>), block: BlockId| {
+            let edges = function.block(block).successors();
+            edges.iter().any(|it| starts[it.target.index()].abs_diff(ends[block.index()]) > REACH)
+        };
+    let extents = measure(function, size);
+    if !function.layout.iter().any(|&it| is_far(function, &extents, it)) {
+        return Ok(());
+    }
+    let afters = make_room(function, size);
+    let (starts, ends) = measure(function, size);
+    let island =
+        |after: BlockId| Island { offset: ends[after.index()], after, hops: BTreeMap::new() };
+    let mut islands: Vec<_> = afters.into_iter().map(island).collect();
+    for block in function.layout.clone() {
+        let mut edges = function.block(block).successors().to_vec();
+        for edge in &mut edges {
+            let label = edge.target;
+            edge.target =
+                route(function, &mut islands, ends[block.index()], label, starts[label.index()]);
+            for branch in
+                function.block(block).instructions.iter().rev().take(3).copied().collect::<Vec<_>>()
+            {
+                if let [operand] = branch.operands_mut(function)
+                    && *operand == Operand::Block(label)
+                {
+                    *operand = Operand::Block(edge.target);
+                }
+            }
+        }
+        function.set_successors(block, &edges);
+    }
+    let (mut layout, mut islands) = (Vec::new(), islands.into_iter().peekable());
+    for &block in &function.layout {
+        layout.push(block);
+        layout.extend(
+            islands
+                .next_if(|it| it.after == block)
+                .into_iter()
+                .flat_map(|it| it.hops.into_values()),
+        );
+    }
+    function.layout = layout;
+    function.find_predecessors();
+    Ok(())
+}
+
+/// Where each block starts and ends.
+fn measure(
+    function: &MachineFunction,
+    size: impl Fn(&MachineFunction, &MachineInst) -> usize,
+) -> (Vec<usize>, Vec<usize>) {
+    let (mut starts, mut offset) = (vec![0; function.blocks().len()], 0);
+    let mut ends = starts.clone();
+    for &block in &function.layout {
+        starts[block.index()] = offset;
+        offset +=
+            function.block(block).instructions.iter().map(|it| size(function, it)).sum::<usize>();
+        ends[block.index()] = offset;
+    }
+    (starts, ends)
+}
+
+fn end_with_jump(function: &mut MachineFunction, block: BlockId, target: BlockId) {
+    let jump = function.new_instruction(Inst::S_BRANCH, &[Operand::Block(target)]);
+    function.block_mut(block).instructions.push(jump);
+    function.set_successors(block, &[Edge { target, probability: Probability::ALWAYS }]);
+}
+
+/// Cuts the code at even distances, and has each part jump to the next. Gives the blocks before the cuts.
+fn make_room(
+    function: &mut MachineFunction,
+    size: impl Fn(&MachineFunction, &MachineInst) -> usize,
+) -> Vec<BlockId> {
+    let (mut afters, mut bytes) = (Vec::new(), 0);
+    for mut block in std::mem::take(&mut function.layout) {
+        let code = std::mem::take(&mut function.block_mut(block).instructions);
+        let edges = function.block(block).successors().to_vec();
+        // The instructions before this position must stay with the one before them.
+        let mut bound = 0;
+        for (position, instruction) in code.iter().enumerate() {
+            if bytes >= SPACING && position >= bound {
+                let rest = function.new_block();
+                end_with_jump(function, block, rest);
+                function.layout.push(block);
+                afters.push(block);
+                (block, bytes) = (rest, 0);
+            }
+            bound = bound.max(position + 1 + followers(function, &code[position..]));
+            bytes += size(function, instruction);
+            function.block_mut(block).instructions.push(*instruction);
+        }
+        function.set_successors(block, &edges);
+        function.layout.push(block);
+    }
+    afters
+}
+
+/// How many instructions must follow the first directly.
+fn followers(function: &MachineFunction, code: &[MachineInst]) -> usize {
+    /// An address is whole within so many instructions.
+    const ADDRESS: usize = 16;
+    let has_distance = |it: &MachineInst| {
+        it.operands(function)
+            .iter()
+            .any(|it| matches!(it, Operand::Symbol(it) if is_relative(it.relocation)))
+    };
+    match &code[0] {
+        first if first.opcode == Inst::S_CLAUSE.id() => signalled(function, first) as usize + 1,
+        first if first.opcode == Inst::S_GETPC_B64.id() => {
+            code.iter().take(ADDRESS).rposition(has_distance).unwrap_or(0)
+        }
+        first if describe(first).flags.contains(InstFlags::TERMINATOR) => code.len(),
+        first => usize::from(first.opcode == Inst::S_NOP.id()),
+    }
+}
+
+/// The block that code at the offset `from` jumps to, on its way to a label at the offset `to`.
+fn route(
+    function: &mut MachineFunction,
+    islands: &mut [Island],
+    from: usize,
+    label: BlockId,
+    to: usize,
+) -> BlockId {
+    let (mut at, mut first, mut last) = (from, None, None);
+    loop {
+        // The farthest island on the way that is within reach.
+        let next = match to > at {
+            true => islands.partition_point(|it| it.offset <= at + REACH).checked_sub(1),
+            false => Some(islands.partition_point(|it| it.offset + REACH < at)),
+        };
+        let is_nearer =
+            |it: &&mut Island| at.abs_diff(to) > REACH && it.offset.abs_diff(to) < at.abs_diff(to);
+        let (hop, is_new) = match next.and_then(|it| islands.get_mut(it)).filter(is_nearer) {
+            None => (label, false),
+            Some(island) => {
+                let is_new = !island.hops.contains_key(&label);
+                at = island.offset;
+                (*island.hops.entry(label).or_insert_with(|| function.new_block()), is_new)
+            }
+        };
+        if let Some(block) = last.replace(hop) {
+            end_with_jump(function, block, hop);
+        }
+        let first = *first.get_or_insert(hop);
+        if !is_new {
+            return first;
+        }
+    }
+}

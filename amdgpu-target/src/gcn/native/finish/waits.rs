@@ -1,0 +1,392 @@
+//! Waits for each result of memory before an instruction reads or overwrites its register, resolves the memory
+//! model's waits, drops hints, and frees a finished wave's VGPRs. Any other pseudo instruction shows its registers.
+//!
+//! Each instruction that joins a counter gets that counter's next ticket. A function waits at its start for all
+//! that its caller has left, and before it returns for all but its stores, as llc's functions do.
+
+use super::counts::{Counts, KINDS};
+use super::flow::{Order, State};
+use super::{Outcome, describe, signal, signalled, slots};
+use crate::gcn::facts::Facts;
+use crate::gcn::{
+    COUNTED, COUNTERS, Counter, Features, Generation, Inst, Native, empty_hint, occupancy, space,
+    traits,
+};
+use isel_machine::{Backend, Error};
+use isel_runtime::{InstDesc, InstFlags, MachineFunction, MachineInst, MemFlags};
+
+const LOADING: usize = Counter::LoadCount as usize;
+const SHARING: usize = Counter::SharedCount as usize;
+const STORING: usize = Counter::StoreCount as usize;
+/// It stands for the last flat access, whose two halves finish in any order.
+const FLAT: usize = slots::COUNT;
+const DEALLOCATE_VGPRS: u32 = 3;
+
+/// A register that an instruction in flight will write.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Awaited {
+    slot: u16,
+    counter: u8,
+    /// At least so many instructions have joined the counter since.
+    age: u8,
+}
+
+/// Each has a bit for each counter.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Flags {
+    busy: u8,
+    unordered: u8,
+    /// Its stores may be to private memory.
+    private: u8,
+}
+
+/// What is in flight between two blocks.
+#[derive(Clone, Default)]
+struct InFlight {
+    flags: Flags,
+    /// Sorted.
+    awaited: Vec<Awaited>,
+}
+
+impl State for InFlight {
+    fn join(&mut self, other: &Self) -> bool {
+        let (mine, theirs) = (self.flags, other.flags);
+        self.flags = Flags {
+            busy: mine.busy | theirs.busy,
+            unordered: mine.unordered | theirs.unordered,
+            private: mine.private | theirs.private,
+        };
+        let is_known = |new: &Awaited| {
+            let found = self
+                .awaited
+                .binary_search_by_key(&(new.slot, new.counter), |it| (it.slot, it.counter));
+            found.is_ok_and(|at| self.awaited[at].age <= new.age)
+        };
+        if other.awaited.iter().all(is_known) {
+            return self.flags != mine;
+        }
+        self.awaited.extend(&other.awaited);
+        self.awaited.sort_unstable();
+        self.awaited.dedup_by_key(|it| (it.slot, it.counter));
+        true
+    }
+}
+
+struct Waits {
+    is_gfx12: bool,
+    is_wave32: bool,
+    /// Whether a scalar load may read what a store of this function then changes.
+    reads_changing_memory: bool,
+    frees_vgprs: bool,
+    /// For each slot and counter, the ticket of the last instruction that writes it.
+    tickets: Vec<[u32; KINDS]>,
+    /// The slots that have got one in this block.
+    touched: Vec<u16>,
+    issued: [u32; KINDS],
+    /// The instructions up to these tickets have finished.
+    done: [u32; KINDS],
+    flags: Flags,
+    /// What must be waited for before the next instruction.
+    wanted: Counts,
+}
+
+pub(in crate::gcn::native) fn run(
+    _: &mut Native,
+    _: &mut Backend<'_>,
+    function: &mut MachineFunction,
+) -> Outcome {
+    let subtarget = &Facts::of(function).subtarget;
+    let (is_entry, mut reads_changing_memory, mut end) = (subtarget.is_entry, false, 0);
+    for instruction in function.instructions() {
+        if instruction.assembly(function).is_some_and(|it| !is_empty_assembly(&it.text)) {
+            let cause = "the native back end has no assembler for inline assembly, which `--backend llc` has";
+            return Err(Error::at(function, instruction, cause));
+        }
+        let desc = describe(instruction);
+        reads_changing_memory |= desc.target_flags & traits::SMEM != 0
+            && instruction
+                .memory(function)
+                .is_some_and(|it| !it.flags.contains(MemFlags::INVARIANT));
+        let results = &instruction.operands(function)[..desc.results.into()];
+        end = results.iter().fold(end, |end, &it| slots::of_operand(it).end.max(end));
+    }
+    let mut waits = Waits {
+        is_gfx12: subtarget.generation >= Generation::Gfx12,
+        is_wave32: subtarget.has(Features::WAVE32),
+        reads_changing_memory,
+        frees_vgprs: end > slots::VGPR0 + occupancy::vgprs_that_limit_no_waves(subtarget) as usize,
+        tickets: vec![[0; KINDS]; FLAT + 1],
+        touched: Vec::new(),
+        issued: [0; KINDS],
+        done: [0; KINDS],
+        flags: Flags::default(),
+        wanted: Counts::NONE,
+    };
+    let mut at_entry = InFlight::default();
+    if !is_entry {
+        (at_entry.flags.busy, at_entry.flags.private) = (1 << STORING, 1 << STORING);
+    }
+    let (order, entry) = (Order::new(function), function.layout.first().copied());
+    let is_header = order.loop_headers(function);
+    order.rewrite(function, at_entry, |function, block, old, state, out| {
+        waits.enter(state);
+        if !is_entry && Some(block) == entry {
+            (0..STORING).for_each(|counter| waits.wanted.limit(waits.actual(counter), 0));
+        }
+        let enters_loop = matches!(function.block(block).successors(),
+            [only] if is_header[only.target.index()] && !order.goes_back(block, only.target));
+        waits.block(function, old, enters_loop, out);
+        waits.leave(state);
+    });
+    Ok(())
+}
+
+/// Whether an instruction will be no code.
+#[inline]
+fn is_hint(function: &MachineFunction, instruction: &MachineInst) -> bool {
+    empty_hint(instruction.opcode).is_some() || instruction.assembly(function).is_some()
+}
+
+/// Whether assembly has nothing but comments.
+fn is_empty_assembly(text: &[u8]) -> bool {
+    let mut lines = text.split(|it| matches!(it, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
+    lines.all(|line| matches!(line, [] | [b';', ..] | [b'/', b'/', ..]))
+}
+
+impl Waits {
+    /// The counter that this CPU has for those of gfx12's.
+    #[inline]
+    fn actual(&self, counter: usize) -> usize {
+        if self.is_gfx12 { counter } else { COUNTERS[counter].on_gfx11 as usize }
+    }
+
+    fn enter(&mut self, state: &InFlight) {
+        self.done = self.issued;
+        self.issued = self.issued.map(|it| it + u32::from(u8::MAX));
+        self.touched.clear();
+        for &Awaited { slot, counter, age } in &state.awaited {
+            let counter = usize::from(counter);
+            self.tickets[usize::from(slot)][counter] = self.issued[counter] - u32::from(age);
+            self.touched.push(slot);
+        }
+        self.flags = state.flags;
+    }
+
+    fn leave(&mut self, state: &mut InFlight) {
+        state.flags = self.flags;
+        state.awaited.clear();
+        self.touched.sort_unstable();
+        self.touched.dedup();
+        for &slot in &self.touched {
+            for counter in 0..KINDS {
+                let age = self.age(slot.into(), counter);
+                state.awaited.extend(age.map(|age| Awaited { slot, counter: counter as u8, age }));
+            }
+        }
+    }
+
+    /// How many instructions may be left in a counter once a slot has its value, unless it has that.
+    #[inline]
+    fn age(&self, slot: usize, counter: usize) -> Option<u8> {
+        let ticket = self.tickets[slot][counter];
+        let most = u32::from(COUNTERS[counter].limit) - 1;
+        (ticket > self.done[counter]).then(|| (self.issued[counter] - ticket).min(most) as u8)
+    }
+
+    #[inline]
+    fn await_slot(&mut self, slot: usize) {
+        if self.tickets[slot].iter().zip(&self.done).all(|(ticket, done)| ticket <= done) {
+            return;
+        }
+        let has_flat = self.age(FLAT, LOADING).or(self.age(FLAT, SHARING)).is_some();
+        for counter in 0..KINDS {
+            if let Some(age) = self.age(slot, counter) {
+                let is_unordered = self.flags.unordered >> counter & 1 == 1
+                    || has_flat && matches!(counter, LOADING | SHARING);
+                self.wanted.limit(counter, if is_unordered { 0 } else { age.into() });
+            }
+        }
+    }
+
+    /// Asks that nothing be left in these counters, where something may be.
+    fn drain(&mut self, counters: u32) {
+        for counter in (0..KINDS).filter(|it| counters >> it & 1 == 1) {
+            if self.flags.busy >> self.actual(counter) & 1 == 1 {
+                self.wanted.limit(self.actual(counter), 0);
+            }
+        }
+    }
+
+    #[inline]
+    fn write(&mut self, function: &mut MachineFunction, out: &mut Vec<MachineInst>) {
+        if self.wanted == Counts::NONE {
+            return;
+        }
+        let wanted = std::mem::replace(&mut self.wanted, Counts::NONE);
+        wanted.write(function, out, self.is_gfx12);
+        for (counter, count) in wanted.0.into_iter().enumerate() {
+            if count == 0 {
+                self.finish(counter);
+            } else if count != Counts::ANY && self.flags.unordered >> counter & 1 == 0 {
+                self.done[counter] =
+                    self.done[counter].max(self.issued[counter] - u32::from(count));
+            }
+        }
+    }
+
+    fn finish(&mut self, counter: usize) {
+        let Flags { busy, unordered, private } = &mut self.flags;
+        [busy, unordered, private].into_iter().for_each(|it| *it &= !(1 << counter));
+        self.done[counter] = self.issued[counter];
+    }
+
+    /// gfx11's loads into registers finish before a loop, whose own waits would otherwise count on them.
+    fn before_loop(&mut self) {
+        if !self.is_gfx12 {
+            self.drain(1 << LOADING);
+        }
+    }
+
+    fn block(
+        &mut self,
+        function: &mut MachineFunction,
+        old: &[MachineInst],
+        mut enters_loop: bool,
+        out: &mut Vec<MachineInst>,
+    ) {
+        for instruction in old {
+            if is_hint(function, instruction) {
+                continue;
+            }
+            let desc = describe(instruction);
+            if instruction.opcode == Inst::S_WAIT_FOR_MEMORY.id() {
+                self.drain(signalled(function, instruction));
+                continue;
+            }
+            if desc.target_flags & traits::WAIT != 0
+                && self.wanted.absorb(function, instruction, self.is_gfx12)
+            {
+                continue;
+            }
+            if desc.flags.contains(InstFlags::TERMINATOR) && std::mem::take(&mut enters_loop) {
+                self.before_loop();
+            }
+            if self.flags.busy != 0 {
+                self.before(function, instruction, &desc);
+            }
+            function.set_place(instruction.place);
+            self.write(function, out);
+            if instruction.opcode == Inst::S_ENDPGM.id() {
+                self.free_vgprs(function, out);
+            }
+            out.push(*instruction);
+            self.after(function, instruction, &desc);
+        }
+        if enters_loop {
+            self.before_loop();
+        }
+        self.write(function, out);
+    }
+
+    #[inline]
+    fn before(
+        &mut self,
+        function: &MachineFunction,
+        instruction: &MachineInst,
+        desc: &InstDesc<'_>,
+    ) {
+        let is_call = desc.flags.contains(InstFlags::CALL);
+        slots::for_each(function, instruction, desc, self.is_wave32, |access| {
+            if !(is_call && access.is_extra) {
+                access.slots.for_each(|slot| self.await_slot(slot));
+            }
+        });
+        if desc.flags.contains(InstFlags::RETURN)
+            && !is_call
+            && instruction.opcode != Inst::S_ENDPGM.id()
+        {
+            self.drain(!(1 << STORING));
+        }
+        // A load that is still under way could bring back a stale line.
+        if desc.target_flags & traits::INVALIDATE != 0 && !self.is_gfx12 {
+            self.drain(1 << LOADING);
+        }
+        // Nothing keeps a store from passing a scalar load of the same address.
+        if self.reads_changing_memory && desc.flags.contains(InstFlags::MAY_STORE) {
+            let scalar = self.actual(Counter::ScalarCount as usize);
+            let is_apart = instruction.memory(function).is_some_and(|it| {
+                matches!(it.address_space, space::LOCAL | space::PRIVATE) && it.pointer.is_some()
+            });
+            if !is_apart && self.flags.unordered >> scalar & 1 == 1 {
+                self.wanted.limit(scalar, 0);
+            }
+        }
+    }
+
+    fn mark(&mut self, slot: usize, counter: usize) {
+        self.tickets[slot][counter] = self.issued[counter];
+        self.touched.push(slot as u16);
+    }
+
+    #[inline]
+    fn after(
+        &mut self,
+        function: &MachineFunction,
+        instruction: &MachineInst,
+        desc: &InstDesc<'_>,
+    ) {
+        let kind = desc.target_flags;
+        if desc.flags.contains(InstFlags::CALL) {
+            (0..STORING).for_each(|counter| self.finish(counter));
+            self.flags.busy |= 1 << STORING;
+            self.flags.private |= 1 << STORING;
+        }
+        if kind & (traits::SALU | traits::VALU) != 0 && kind & traits::MESSAGE == 0 {
+            return;
+        }
+        let row = COUNTED
+            .iter()
+            .find(|it| kind & it.traits != 0 && (desc.results > 0 || !it.needs_result));
+        // gfx11's invalidations are done when they have been issued.
+        let Some(row) = row.filter(|_| self.is_gfx12 || kind & traits::INVALIDATE == 0) else {
+            return;
+        };
+        let own = self.actual(row.counter as usize);
+        let is_flat = kind & traits::FLAT != 0;
+        for counter in [own].into_iter().chain(is_flat.then_some(SHARING)) {
+            // To leave out one that has no result only makes the waits for others stricter. The manuals
+            // and LLVM differ on which of them count.
+            self.issued[counter] += u32::from(desc.results > 0 || counter == SHARING);
+            self.flags.busy |= 1 << counter;
+            self.flags.unordered |= u8::from(row.is_unordered) << counter;
+            slots::for_each(function, instruction, desc, self.is_wave32, |access| {
+                if access.writes && !access.is_extra {
+                    access.slots.for_each(|slot| self.mark(slot, counter));
+                }
+            });
+        }
+        if is_flat {
+            for counter in [LOADING, SHARING] {
+                if self.flags.busy >> counter & 1 == 1 {
+                    self.mark(FLAT, counter);
+                }
+            }
+        }
+        if own == STORING && kind & (traits::FLAT | traits::SCRATCH) != 0 {
+            self.flags.private |= 1 << STORING;
+        }
+    }
+
+    /// A wave that ends waits for its stores, and can let another have its VGPRs meanwhile. That also frees
+    /// its private memory. The message needs an instruction before it.
+    fn free_vgprs(&self, function: &mut MachineFunction, out: &mut Vec<MachineInst>) {
+        let awaits_value = |&slot: &u16| (0..KINDS).any(|it| self.age(slot.into(), it).is_some());
+        if self.frees_vgprs
+            && (self.flags.busy & !self.flags.private) >> STORING & 1 == 1
+            && !self.touched.iter().any(awaits_value)
+        {
+            out.push(signal(function, Inst::S_NOP, 0));
+            out.push(signal(function, Inst::S_SENDMSG, DEALLOCATE_VGPRS));
+        }
+    }
+}
