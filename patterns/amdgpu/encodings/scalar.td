@@ -29,6 +29,9 @@ defm : BothWidths<"SOP2", "S_ANDN2_B", 34, "s_and_not1_b">;
 defm : BothWidths<"SOP2", "S_ORN2_B", 36, "s_or_not1_b">;
 defm : Op<"SOP2", "S_BFE_U32", 38>;
 defm : Op<"SOP2", "S_BFE_I32", 39>;
+defm : Op<"SOP2", "S_ABSDIFF_I32", 6>;
+foreach amount = 1...4 in
+  defm : Op<"SOP2", "S_LSHL" # amount # "_ADD_U32", !add(13, amount)>;
 defm : Op<"SOP2", "S_BFM_B32", 42>;
 defm : Op<"SOP2", "S_MUL_I32", 44>;
 defm : Op<"SOP2", "S_MUL_HI_U32", 45>;
