@@ -71,6 +71,25 @@ foreach operation = ["swap", "add", "sub", "smin", "umin", "smax", "umax", "and"
   defm buffer_atomic_#operation : AtomicIntrinsics<!subst("_", ".", operation)>;
 defm buffer_atomic_cmpswap : AtomicIntrinsics<"cmpswap", 2>;
 
+// The end of the name of the intrinsic that performs an `atomicrmw` through a fat pointer.
+class BufferUpdate<SDNode node, string suffix> {
+  SDNode Node = node;
+  string Suffix = suffix;
+}
+def : BufferUpdate<atomic_swap, "swap">;
+foreach name = ["add", "sub", "and", "or", "xor", "umin", "umax", "fadd", "fmin", "fmax"] in
+  def : BufferUpdate<!cast<SDNode>("atomic_load_" # name), name>;
+def : BufferUpdate<atomic_load_min, "smin">;
+def : BufferUpdate<atomic_load_max, "smax">;
+def : BufferUpdate<atomic_load_uinc_wrap, "inc">;
+def : BufferUpdate<atomic_load_udec_wrap, "dec">;
+def BUFFER_UPDATES : GenericTable {
+  let FilterClass = "BufferUpdate";
+  let Fields = ["Node", "Suffix"];
+  let PrimaryKey = ["Node"];
+  let PrimaryKeyName = "buffer_update";
+}
+
 // A descriptor from a base address, a stride, a number of records and flags.
 def int_amdgcn_make_buffer_rsrc : Intrinsic<
   [llvm_i128_ty], [llvm_i64_ty, llvm_i16_ty, llvm_i32_ty, llvm_i32_ty], [IntrNoMem]>;

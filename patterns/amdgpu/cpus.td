@@ -18,6 +18,8 @@ defvar AllFeatures = [
   Feature<"CI_INSTS", "ci-insts", [Since<0x700>]>,
   Feature<"GFX8_INSTS", "gfx8-insts", [Since<0x800>]>,
   Feature<"GFX9_INSTS", "gfx9-insts", [Since<0x900>]>,
+  Feature<"GFX10_INSTS", "gfx10-insts", [Since<0x1000>]>,
+  Feature<"GFX11_INSTS", "gfx11-insts", [Since<0x1100>]>,
   Feature<"GFX90A_INSTS", "gfx90a-insts", [Versions<0x90a>, Versions<0x940, 0x942>]>,
   Feature<"GFX940_INSTS", "gfx940-insts", [Versions<0x940, 0x942>]>,
   Feature<"GFX10_3_INSTS", "gfx10-3-insts", [Since<0x1030>]>,
@@ -51,6 +53,14 @@ defvar AllFeatures = [
   Feature<"DOT2", "dot2-insts",
     [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
      Versions<0x1012>, Versions<0x1030, 0x10ff>]>,
+  Feature<"DOT3", "dot3-insts", [Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>]>,
+  Feature<"DOT4", "dot4-insts", [Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>]>,
+  Feature<"DOT5", "dot5-insts",
+    [Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>, Versions<0x1012>,
+     Versions<0x1030, 0x11ff>]>,
+  Feature<"DOT6", "dot6-insts",
+    [Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>, Versions<0x1012>,
+     Versions<0x1030, 0x10ff>]>,
   Feature<"DOT7", "dot7-insts",
     [Versions<0x906>, Versions<0x908>, Versions<0x90a>, Versions<0x940, 0x942>, Versions<0x1011>,
      Versions<0x1012>, Since<0x1030>]>,
@@ -159,13 +169,26 @@ defvar AllFeatures = [
   Feature<"TRAP_HANDLER", "trap-handler">,
   Feature<"PRIV_ENABLED_TRAP2_NOP_BUG", "priv-enabled-trap2-nop-bug", [Versions<0x1100, 0x1103>]>];
 
+// A library may have functions for these, and call them only on the CPUs that have them.
+class InstructionSet<string constant> {
+  Feature Id = !head(!filter(it, AllFeatures, !eq(it.FieldName, constant)));
+}
+foreach constant = ["GFX8_INSTS", "GFX9_INSTS", "GFX10_INSTS", "GFX11_INSTS", "DPP", "INSTS_16_BIT", "DOT1",
+                    "DOT2", "DOT3", "DOT4", "DOT5", "DOT6", "DOT7", "DOT8", "EXTENDED_IMAGE_INSTS",
+                    "S_MEMREALTIME", "S_MEMTIME", "GWS"] in
+  def : InstructionSet<constant>;
+def INSTRUCTION_SETS : GenericTable {
+  let FilterClass = "InstructionSet";
+  let Fields = ["Id"];
+}
+
 // The other features of LLVM 19. Only later passes read them, or the generation decides.
 foreach name = [
   "DumpCode", "agent-scope-fine-grained-remote-memory-atomics", "auto-waitcnt-before-barrier",
-  "back-off-barrier", "default-component-zero", "dot3-insts", "dot4-insts", "dot5-insts", "dot6-insts",
+  "back-off-barrier", "default-component-zero",
   "dpp-64bit", "dpp-src1-sgpr", "ds-src2-insts", "dumpcode", "fast-denormal-f32", "fmaf",
   "force-store-sc0-sc1", "fp64", "full-rate-64-ops", "gcn3-encoding", "get-wave-id-inst", "gfx10",
-  "gfx10-insts", "gfx11", "gfx11-insts", "gfx12", "gfx12-insts", "gfx7-gfx8-gfx9-insts", "gfx9",
+  "gfx11", "gfx12", "gfx12-insts", "gfx7-gfx8-gfx9-insts", "gfx9",
   "half-rate-64-ops", "inst-fwd-prefetch-bug", "kernarg-preload", "lds-branch-vmem-war-hazard",
   "ldsbankcount32", "load-store-opt", "localmemorysize32768", "localmemorysize65536",
   "max-hard-clause-length-32", "max-hard-clause-length-63", "max-private-element-size-4",

@@ -254,6 +254,21 @@ def : Rewrite<Legalize, (int_amdgcn_fdiv_fast $n, $d),
                                    Pow2<f32, -32>.Value, Pow2<f32, 0>.Value),
                     (fmul $n, (int_amdgcn_rcp (fmul $d, $scale))))>;
 
+// Where `!fpmath` allows 2.5 ulp. The reciprocal is within 1 ulp, but knows no denormals.
+defvar nearly_divide = Flagged<fdiv, "LOW_PRECISION">;
+defvar near_one = IsFloat<f32, Pow2<f32, 0>.Bits>;
+let Predicates = [HasPlainDenormalMode, FlushesF32Denormals] in {
+  def : Rewrite<Expand, (nearly_divide near_one, f32:$d), (int_amdgcn_rcp $d)>;
+  def : Rewrite<Expand, (nearly_divide f32:$n, f32:$d), (int_amdgcn_fdiv_fast $n, $d)>;
+}
+let Predicates = [KeepsF32Denormals, IsGFX7Plus] in {
+  defvar inverse = (int_amdgcn_rcp (int_amdgcn_frexp_mant $d));
+  defvar exponent = (i32 (int_amdgcn_frexp_exp $d));
+  def : Rewrite<Expand, (nearly_divide near_one, f32:$d), (fldexp inverse, (sub 0, exponent))>;
+  def : Rewrite<Expand, (nearly_divide f32:$n, f32:$d),
+    (fldexp (fmul (int_amdgcn_frexp_mant $n), inverse), (sub (int_amdgcn_frexp_exp $n), exponent))>;
+}
+
 //===- Square roots --------------------------------------------------------------------------===//
 
 // The root to 12 bits has an exact square, which tells on which side of it the true root is. One step
@@ -267,6 +282,13 @@ def : Rewrite<Expand, (Flagged<fsqrt, "STRICT", 1> f16:$a), exact_half_root>;
 def : Rewrite<Expand, (fsqrt f16:$a), (int_amdgcn_sqrt $a)>, Requires<[Has16BitInsts]>;
 def : Rewrite<Expand, (fsqrt f16:$a), exact_half_root>, Requires<[Not<Has16BitInsts>]>;
 def : Rewrite<Expand, (Flagged<fsqrt, "APPROXIMATE", 1> f32:$a), (int_amdgcn_sqrt $a)>;
+
+defvar near_root = Flagged<fsqrt, "LOW_PRECISION", 1>;
+def : Rewrite<Expand, (near_root f32:$a), (int_amdgcn_sqrt $a)>,
+      Requires<[HasPlainDenormalMode, FlushesF32Denormals]>;
+def : Rewrite<Expand, (near_root f32:$a),
+  (fldexp (int_amdgcn_sqrt (fldexp $a, (select (i1 (setolt:$tiny $a, Pow2<f32, -126>.Value)), (i32 32), 0))),
+          (select $tiny, (i32 -16), 0))>, Requires<[KeepsF32Denormals]>;
 
 // The correctly rounded root of a number that is far from denormal, and neither 0 nor infinite.
 def normal_sqrt : SDNode<"GCNISD::NORMAL_SQRT", SDTFPUnaryOp>;

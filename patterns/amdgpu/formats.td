@@ -68,6 +68,26 @@ def address_space : GenericConstants {
   bits<32> BUFFER = 8;
 }
 
+// The memories that a space reaches: the device's, the GDS, the LDS and the lane's own, from bit 0.
+class AddressSpaceFacts<bits<32> space, bits<8> memories, bit isConstant = false> {
+  bits<32> Space = space;
+  bits<8> Memories = memories;
+  bit IsConstant = isConstant;
+}
+def : AddressSpaceFacts<FlatSpace, 0b00001101>;
+def : AddressSpaceFacts<RegionSpace, 0b00000010>;
+def : AddressSpaceFacts<LocalSpace, 0b00000100>;
+def : AddressSpaceFacts<PrivateSpace, 0b00001000>;
+def : AddressSpaceFacts<GlobalSpace, 1>;
+foreach space = [ConstantSpace, Constant32Space] in
+  def : AddressSpaceFacts<space, 1, true>;
+def ADDRESS_SPACES : GenericTable {
+  let FilterClass = "AddressSpaceFacts";
+  let Fields = ["Space", "Memories", "IsConstant"];
+  let PrimaryKey = ["Space"];
+  let PrimaryKeyName = "address_space_facts";
+}
+
 // What an intrinsic does with memory, other than through a buffer or an image.
 class MemoryUse;
 def ReadsPointee : MemoryUse;

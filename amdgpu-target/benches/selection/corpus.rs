@@ -1,6 +1,6 @@
 //! Times all three selectors on a folder of IR files.
 
-use crate::measure::{Machine, best, cost};
+use crate::measure::{Machine, best, cost, step_times};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -66,16 +66,6 @@ fn enlarged(module: &str) -> String {
     text
 }
 
-/// The milliseconds that `compile` spends in llc, and in all.
-fn compile_times(machine: &Machine, path: &Path) -> Result<[f64; 2]> {
-    let output = machine.ours("compile", path).arg("--time-passes").output()?;
-    let table = String::from_utf8_lossy(&output.stderr);
-    Ok(["%  llc, ", "%  total"].map(|step| {
-        let rows = table.lines().filter(|line| line.contains(step));
-        rows.filter_map(|row| row.split_whitespace().next()?.parse::<f64>().ok()).sum()
-    }))
-}
-
 pub fn measure(name: &str, folder: &Path, scratch: &Path) -> Result<Totals> {
     let mut all = Vec::new();
     files(folder, &mut all)?;
@@ -98,7 +88,8 @@ pub fn measure(name: &str, folder: &Path, scratch: &Path) -> Result<Totals> {
         for ((time, whole), start_up) in times.iter_mut().zip(whole).zip(start_up) {
             *time += whole.milliseconds - start_up.milliseconds;
         }
-        compiling.iter_mut().zip(compile_times(&machine, path)?).for_each(|(sum, x)| *sum += x);
+        let steps = step_times(machine.ours("compile", path), [&["llc, "], &["total"]])?;
+        compiling.iter_mut().zip(steps).for_each(|(sum, x)| *sum += x);
         files += 1;
     }
     ensure!(files > 0, "no file in {} is one that all three selectors take", folder.display());

@@ -11,7 +11,7 @@ mod shapes;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
-use measure::{Machine, best, cost};
+use measure::{Machine, best, cost, step_times};
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -80,22 +80,29 @@ fn start_up(machine: &Machine, scratch: &Path) -> Result<()> {
 }
 
 fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
-    println!("| shape | time | growth | memory | growth | llc's time | llc's memory |");
+    println!(
+        "| shape | time | growth | memory | growth | preparation over selection | llc's time | llc's memory |"
+    );
     for (name, shape) in shapes::SHAPES {
         let tenth = &*scratch.with_file_name("tenth.ll");
         save(tenth, shape, SIZE / 10)?;
         save(scratch, shape, SIZE)?;
         let [small, large] = best(RUNS, [tenth, scratch].map(|path| machine.ours("select", path)))?;
-        let llc = cost(&mut measure::within_limit(&machine.selection_dag(scratch)));
+        let selecting = &["analyse", "build", "combine", "legalize", "select", "schedule", "emit"];
+        let [preparation, selection] =
+            step_times(machine.ours("select", scratch), [&["prepare"], selecting])?;
+        let llc =
+            cost(&mut measure::within_limit(&machine.llc(&["-stop-after=amdgpu-isel"], scratch)));
         let llc = llc.map_or("no result | ".to_owned(), |llc| {
             format!("{:.1} s | {:.0} MB", llc.milliseconds / 1e3, llc.megabytes)
         });
         println!(
-            "| {name} | {:.0} ms | {:.1} | {:.0} MB | {:.1} | {llc} |",
+            "| {name} | {:.0} ms | {:.1} | {:.0} MB | {:.1} | {:.2} | {llc} |",
             large.milliseconds,
             large.milliseconds / small.milliseconds,
             large.megabytes,
             large.megabytes / small.megabytes,
+            preparation / selection,
         );
     }
     Ok(())

@@ -75,6 +75,17 @@ pub fn best<const N: usize>(runs: usize, mut commands: [Command; N]) -> Result<[
     Ok(best)
 }
 
+/// The milliseconds that one of our commands spends in each group of steps. A step is named by its start.
+pub fn step_times<const N: usize>(mut command: Command, groups: [&[&str]; N]) -> Result<[f64; N]> {
+    let output = command.arg("--time-passes").stdout(Stdio::null()).output()?;
+    let table = String::from_utf8_lossy(&output.stderr);
+    Ok(groups.map(|steps| {
+        let rows =
+            table.lines().filter(|row| steps.iter().any(|it| row.contains(&format!("%  {it}"))));
+        rows.filter_map(|row| row.split_whitespace().next()?.parse::<f64>().ok()).sum()
+    }))
+}
+
 /// The same command, which fails after 20 seconds. llc takes far longer on some large shapes.
 pub fn within_limit(command: &Command) -> Command {
     let mut limited = Command::new("timeout");

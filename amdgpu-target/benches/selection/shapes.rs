@@ -5,15 +5,19 @@ use std::io::{Result, Write};
 /// Writes a module of about this many instructions.
 pub type Shape = fn(&mut dyn Write, usize) -> Result<()>;
 
-pub const SHAPES: [(&str, Shape); 8] = [
+pub const SHAPES: [(&str, Shape); 12] = [
     ("one long block", long_block),
     ("many blocks", many_blocks),
     ("many functions", many_functions),
     ("a deep expression", deep_expression),
     ("a chain of loads and stores", memory_chain),
     ("a wide phi", wide_phi),
-    ("a wide switch, as llc lowers it", wide_switch),
-    ("nested loops", nested_loops),
+    ("a wide switch", wide_switch),
+    ("nested loops", |out, size| nested_loops(out, size, "inreg")),
+    ("nested divergent loops", |out, size| nested_loops(out, size, "")),
+    ("irreducible flow", |out, size| irreducible(out, size, "inreg")),
+    ("irreducible divergent flow", |out, size| irreducible(out, size, "")),
+    ("variables in memory", variables_in_memory),
 ];
 
 /// A shader that weighs elements of one buffer by constants from another, and stores the sums.
@@ -112,20 +116,67 @@ fn wide_phi(out: &mut dyn Write, size: usize) -> Result<()> {
     join(out, "b", 0..count + 1)
 }
 
-/// No `switch` reaches selection: llc has made it a binary tree of comparisons.
 fn wide_switch(out: &mut dyn Write, size: usize) -> Result<()> {
-    writeln!(out, "define amdgpu_ps i32 @f(i32 inreg %k) {{")?;
+    writeln!(out, "define amdgpu_ps i32 @f(i32 inreg %k) {{\n  switch i32 %k, label %n0 [")?;
+    // Each case also becomes a comparison and a branch.
     let cases = size / 3;
-    for node in 1..cases {
-        writeln!(out, "n{node}:\n  %c{node} = icmp slt i32 %k, {node}")?;
-        writeln!(out, "  br i1 %c{node}, label %n{}, label %n{}", 2 * node, 2 * node + 1)?;
-    }
-    (cases..2 * cases).try_for_each(|leaf| writeln!(out, "n{leaf}:\n  br label %end"))?;
-    join(out, "n", cases..2 * cases)
+    (1..cases).try_for_each(|case| writeln!(out, "    i32 {case}, label %n{case}"))?;
+    writeln!(out, "  ]")?;
+    (0..cases).try_for_each(|case| writeln!(out, "n{case}:\n  br label %end"))?;
+    join(out, "n", 0..cases)
 }
 
-fn nested_loops(out: &mut dyn Write, size: usize) -> Result<()> {
-    writeln!(out, "define amdgpu_ps void @f(i32 inreg %k) {{\nhead0:\n  br label %head1")?;
+/// A row of cycles, each with two entries.
+fn irreducible(out: &mut dyn Write, size: usize, passing: &str) -> Result<()> {
+    writeln!(out, "define amdgpu_ps i32 @f(i32 {passing} %x0) {{\n  br label %start0")?;
+    let count = size / 10;
+    for step in 0..count {
+        let next = step + 1;
+        writeln!(
+            out,
+            "start{step}:
+  %c{step} = icmp ult i32 %x{step}, {step}
+  br i1 %c{step}, label %one{step}, label %other{step}
+one{step}:
+  %a{step} = phi i32 [ %x{step}, %start{step} ], [ %x{next}, %other{step} ]
+  %b{step} = mul i32 %a{step}, %a{step}
+  br label %other{step}
+other{step}:
+  %d{step} = phi i32 [ %x{step}, %start{step} ], [ %b{step}, %one{step} ]
+  %x{next} = add i32 %d{step}, 3
+  %e{step} = icmp ult i32 %x{next}, 1000
+  br i1 %e{step}, label %one{step}, label %start{next}"
+        )?;
+    }
+    writeln!(out, "start{count}:\n  ret i32 %x{count}\n}}")
+}
+
+/// Code as a front end writes it before it optimizes.
+fn variables_in_memory(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(out, "define amdgpu_ps float @f(i32 inreg %k, float %x) {{")?;
+    let count = size / 8;
+    (0..=count).try_for_each(|step| writeln!(out, "  %v{step} = alloca float, addrspace(5)"))?;
+    writeln!(out, "  store float %x, ptr addrspace(5) %v0")?;
+    for step in 0..count {
+        let next = step + 1;
+        writeln!(
+            out,
+            "  %x{step} = load float, ptr addrspace(5) %v{step}
+  store float %x{step}, ptr addrspace(5) %v{next}
+  %c{step} = icmp ugt i32 %k, {step}
+  br i1 %c{step}, label %then{step}, label %test{next}
+then{step}:
+  %y{step} = fmul float %x{step}, %x
+  store float %y{step}, ptr addrspace(5) %v{next}
+  br label %test{next}
+test{next}:"
+        )?;
+    }
+    writeln!(out, "  %r = load float, ptr addrspace(5) %v{count}\n  ret float %r\n}}")
+}
+
+fn nested_loops(out: &mut dyn Write, size: usize, passing: &str) -> Result<()> {
+    writeln!(out, "define amdgpu_ps void @f(i32 {passing} %k) {{\nhead0:\n  br label %head1")?;
     let depth = size / 5;
     for level in 1..=depth {
         let inner =

@@ -1,6 +1,7 @@
 //! How wide a load or a store can be, and which unit performs it.
 
 use super::{Features, Generation, Subtarget, space};
+use isel_codegen::prepare::Joined;
 use isel_codegen::{Build, base_and_offset};
 use isel_runtime::{
     AtomicOrdering, Dag, MemFlags, MemOperand, NodeFlags, Opcode, Results, Value, ValueType,
@@ -52,6 +53,25 @@ pub(super) fn access_type(
         None => ValueType::I8,
         Some(2) => ValueType::I16,
         Some(bytes) => ValueType::I32.with_lanes(bytes / 4),
+    }
+}
+
+/// Whether an access takes fewer instructions than the neighbours that it would replace.
+pub(super) fn is_worth_joining(subtarget: &Subtarget, access: Joined) -> bool {
+    let Joined { space, bytes, align, is_store, .. } = access;
+    match space {
+        space::LOCAL | space::REGION => bytes <= 16 && lds_allows(subtarget, bytes, align),
+        space::PRIVATE => private_allows(subtarget, bytes, align),
+        space::FLAT => bytes <= 16 && flat_allows(subtarget, bytes, align),
+        // Selection cuts a load that the scalar cache does not take.
+        space::GLOBAL | space::CONSTANT | space::CONSTANT_32 if align >= 4 => {
+            bytes <= if is_store { 16 } else { 64 }
+        }
+        space::GLOBAL | space::CONSTANT => {
+            bytes <= 16
+                && (align >= bytes || subtarget.allows_unaligned(Features::UNALIGNED_BUFFER_ACCESS))
+        }
+        _ => false,
     }
 }
 

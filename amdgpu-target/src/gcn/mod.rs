@@ -50,8 +50,7 @@ pub(crate) const CUTS: Cuts = Cuts {
     default_triple: "amdgcn--",
 };
 
-const DATA_LAYOUT: &str =
-    "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5-G1";
+const DATA_LAYOUT: &str = "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128-p9:192:256:256:32-i64:64-A5-G1";
 
 /// The state of selection.
 struct Gcn {
@@ -66,6 +65,8 @@ struct Gcn {
     shared_memory: global_address::SharedMemory,
     /// Whether the current function has an instruction that must be guarded from llc.
     needs_guards: bool,
+    /// Whether llc has prepared the current module.
+    is_prepared: bool,
 }
 
 impl Gcn {
@@ -81,6 +82,7 @@ impl Gcn {
             abi: Default::default(),
             shared_memory: Default::default(),
             needs_guards: false,
+            is_prepared: false,
         });
         target.0.actions = Actions::stated(&TABLES, &target);
         Ok(target.0)

@@ -107,7 +107,7 @@ define void @unreadable_number() "amdgpu-32bit-address-high-bits"="0x1g" {
 define void @object_in_lds(i32 %i) {
   %array = alloca [4 x i32], addrspace(3)
   %p = getelementptr i32, ptr addrspace(3) %array, i32 %i
-  store i32 0, ptr addrspace(3) %p
+  store volatile i32 0, ptr addrspace(3) %p
   ret void
 }
 ; -----

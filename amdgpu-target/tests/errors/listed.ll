@@ -22,11 +22,9 @@ b:
   ret void
 }
 ; -----
-; LISTED: `va_arg`, and a variadic function that llc has not expanded
+; LISTED: a variadic kernel
 ; CPUS: gfx900
-define void @f(ptr %list, ptr addrspace(1) %out) {
-  %v = va_arg ptr %list, i32
-  store i32 %v, ptr addrspace(1) %out
+define amdgpu_kernel void @f(ptr %list, ...) {
   ret void
 }
 ; -----

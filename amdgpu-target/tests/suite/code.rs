@@ -35,11 +35,20 @@ impl Pipeline {
         Llc::new(self.cuts, amdgpu_target::llc_adapter(&self.options), &self.options)
     }
 
+    /// The IR as llc has it before selection.
     pub fn prepare(&self, source: &str) -> Result<String, Failed> {
         Ok(self.shipped().prepare("the test", source)?)
     }
 
-    /// The assembly for prepared IR, once the verifier and the assembler have passed it.
+    /// The IR that `compile` selects.
+    pub fn input(&self, source: &str) -> Result<String, Failed> {
+        match amdgpu_target::llc_adapter(&self.options).prepares_itself() {
+            true => Ok(source.to_owned()),
+            false => self.prepare(source),
+        }
+    }
+
+    /// The assembly for IR, once the verifier and the assembler have passed it.
     pub fn finish(&self, prepared: &str) -> Result<String, Failed> {
         let selected = amdgpu_target::select(prepared, &self.options)?;
         let mut threaded = self.options.clone();
@@ -81,8 +90,15 @@ pub fn check(path: &Path, cpu: &str) -> Result<(), Failed> {
 
 pub fn assembly(source: &str, cpu: &str) -> Result<String, Failed> {
     let pipeline = Pipeline::new(cpu, header(source, "MATTR"))?;
-    let is_raw = header(source, "PREPARED") == "no";
-    pipeline.finish(&if is_raw { source.to_owned() } else { pipeline.prepare(source)? })
+    let by_llc = header(source, "PREPARED") == "by llc";
+    pipeline.finish(&if by_llc { pipeline.prepare(source)? } else { pipeline.input(source)? })
+}
+
+/// IR that llc has prepared gives valid code too.
+pub fn check_prepared(path: &Path, cpu: &str) -> Result<(), Failed> {
+    let source = std::fs::read_to_string(path)?;
+    let pipeline = Pipeline::new(cpu, header(&source, "MATTR"))?;
+    pipeline.finish(&pipeline.prepare(&source)?).map(drop)
 }
 
 pub fn file_check(path: &Path, cpu: &str, assembly: &str) -> Result<(), Failed> {

@@ -221,7 +221,7 @@ fn no_kernel_vanishes() -> Result<(), Failed> {
         format!("{}\ndefine void @f() {lacking} {{ ret void }}", kernel("")),
     )?;
     assert!(
-        String::from_utf8(library.stderr)?.contains("removing function 'f'")
+        String::from_utf8(library.stderr)?.contains("`@f` has the feature `dot3-insts`")
             && library.status.success()
     );
     let numbered = format!("{}\ndefine void @0() {lacking} {{ ret void }}", kernel(""));

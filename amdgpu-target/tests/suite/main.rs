@@ -6,7 +6,7 @@
 //!   file. `SNAPSHOTS=overwrite cargo test` blesses those.
 //!
 //! A file or a part names its CPUs in a `; CPUS:` line, and any features in a `; MATTR:` line. With
-//! `; PREPARED: no`, llc does not prepare it.
+//! `; PREPARED: by llc`, llc prepares it first.
 
 mod assembly;
 mod code;
@@ -120,6 +120,13 @@ fn main() {
                 (format!("{}::{cpu}", name(&path)), path.clone(), cpu.to_owned());
             trials.push(process::with_llvm(Trial::test(name, move || code::check(&path, &cpu))));
         }
+    }
+    for path in files(&root.join("code/control")) {
+        let source = std::fs::read_to_string(&path).unwrap();
+        let cpu = header(&source, "CPUS").rsplit(' ').next().unwrap().to_owned();
+        let name = format!("{}::prepared", name(&path));
+        trials
+            .push(process::with_llvm(Trial::test(name, move || code::check_prepared(&path, &cpu))));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

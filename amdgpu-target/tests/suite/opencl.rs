@@ -11,7 +11,8 @@ const PROGRAMS: [&str; 5] = ["histogram", "matrix", "median", "reduce", "sort"];
 fn launch_facts(assembly: &str) -> Vec<&str> {
     let facts = [
         ".amdhsa_user_sgpr",
-        ".amdhsa_system_",
+        ".amdhsa_system_sgpr_workgroup",
+        ".amdhsa_system_vgpr",
         ".amdhsa_float_",
         "_mode ",
         "group_segment",

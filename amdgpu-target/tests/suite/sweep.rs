@@ -50,7 +50,7 @@ impl Operation<'_> {
             _ => (" inreg", "\"denormal-fp-math\"=\"preserve-sign\""),
         };
         let mut text = format!(
-            "define {convention} void @{name}(ptr addrspace(4){place} %in, ptr addrspace(1){place} %out, \
+            "\ndefine {convention} void @{name}(ptr addrspace(4){place} %in, ptr addrspace(1){place} %out, \
              i32 %lane) {attributes} {{\n%index = {index}\n"
         );
         for (number, input) in ["a", "b", "c", "i", "j", "k"].iter().enumerate() {
@@ -85,7 +85,7 @@ fn check(text: &str, cpu: &str) -> Result<BTreeMap<usize, String>, Failed> {
         }
     }
     let pipeline = Pipeline::new(cpu, "")?;
-    let prepared = pipeline.prepare(&source)?;
+    let prepared = pipeline.input(&source)?;
     let (mut rest, mut functions) = (String::new(), Vec::new());
     for piece in prepared.split_inclusive("\n}\n") {
         let (before, function) = piece.split_at(piece.find("\ndefine ").unwrap_or(piece.len()));

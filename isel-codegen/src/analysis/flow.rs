@@ -224,6 +224,13 @@ impl Flow {
         self.node(block).dominator
     }
 
+    /// The reachable blocks, each right before all that it dominates.
+    pub fn dominator_order(&self) -> Vec<BlockId> {
+        let mut order = self.order.clone();
+        self.order.iter().for_each(|&it| order[self.node(it).dominance.start as usize] = it);
+        order
+    }
+
     /// The source of each edge into a block, unreachable ones too.
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         &self.node(block).predecessors

@@ -4,7 +4,7 @@ use super::{Builder, Leaves, Result};
 use crate::ir::{Flags, Instruction, Op, Operand, Type, TypeId};
 use crate::nodes::COUNT;
 use crate::{Build, Target};
-use isel_runtime::{Action, NodeFlags, NodeSpec, Opcode, Refusal, Value, ValueType};
+use isel_runtime::{Action, CondCode, NodeFlags, NodeSpec, Opcode, Refusal, Value, ValueType};
 use smallvec::smallvec;
 
 impl<T: Target> Builder<'_, '_, '_, T> {
@@ -72,6 +72,9 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                     );
                 }
                 Opcode::ADDRSPACECAST
+            }
+            Op::FCmp(code @ (CondCode::FALSE | CondCode::TRUE)) => {
+                return Ok(dag.constant(ty, (code == CondCode::TRUE).into()));
             }
             Op::ICmp(code) | Op::FCmp(code) => {
                 values.push(dag.cond_code(code));

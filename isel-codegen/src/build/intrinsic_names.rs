@@ -1,6 +1,7 @@
 //! Tells what an intrinsic is by its name.
 
 use super::vector_intrinsics::Vector;
+use crate::analysis::Effect;
 use crate::ir::{Body, GlobalId, Instruction, Module, Op, is_type_suffix, stem};
 use index_vec::{IndexVec, index_vec};
 use isel_runtime::{CondCode, Description, NodeDesc, NodeProperties, Opcode};
@@ -216,7 +217,37 @@ impl Intrinsics {
 
     pub(super) fn called(&self, body: &Body, instruction: &Instruction) -> Option<Intrinsic> {
         let Op::Call(_) = instruction.op else { return None };
-        self.0[body.operands(instruction)[0].global()?]
+        *self.0.get(body.operands(instruction)[0].global()?)?
+    }
+
+    /// The effect of a call. Any intrinsic of the target may depend on the lanes that run it.
+    pub(crate) fn effect(
+        &self,
+        description: &Description<'_>,
+        body: &Body,
+        call: &Instruction,
+    ) -> Effect {
+        use Intrinsic as I;
+        match self.called(body, call) {
+            None | Some(I::Unknown | I::Effect(_) | I::Constrained | I::Copy { .. } | I::Fill) => {
+                Effect::Any
+            }
+            Some(I::Hint | I::Debug) => Effect::Hint,
+            Some(I::Fence | I::Identity | I::Fixed { .. }) => Effect::Placed,
+            Some(I::Target(opcode)) => match description.node(opcode).map(|it| it.properties) {
+                Some(it) if !it.contains(NodeProperties::CHAIN) => Effect::Placed,
+                Some(it)
+                    if it.contains(NodeProperties::MAY_LOAD)
+                        && !it.intersects(
+                            NodeProperties::MAY_STORE | NodeProperties::SIDE_EFFECT,
+                        ) =>
+                {
+                    Effect::Reads
+                }
+                _ => Effect::Any,
+            },
+            Some(_) => Effect::None,
+        }
     }
 
     /// The node of the target's own intrinsic, if an instruction calls one.

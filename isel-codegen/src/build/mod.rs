@@ -26,7 +26,7 @@ pub use intrinsic_names::Intrinsics;
 
 use crate::analysis::{Flow, PartlyUndefined, Uniformity};
 use crate::ir::{
-    BlockId, Body, Global, Instruction, Location, Op, Operand, Source, TypeId, ValueId,
+    BlockId, Body, Global, Instruction, Location, Metadata, Op, Operand, Source, TypeId, ValueId,
 };
 use crate::{Context, Target};
 use index_vec::{IndexVec, index_vec};
@@ -371,10 +371,22 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     /// An instruction's flags, with those that the function's attributes give all that work on floats.
     fn flags(&self, instruction: &Instruction) -> NodeFlags {
         let is_float = |ty| self.cx.module.types.value_type(ty).is_some_and(ValueType::is_float);
-        let (own, assumed) = (instruction.flags.into(), self.state.assumed);
+        let (mut own, assumed): (NodeFlags, _) = (instruction.flags.into(), self.state.assumed);
+        if !instruction.attachments.is_empty() && self.may_be_imprecise(instruction) {
+            own |= NodeFlags::LOW_PRECISION;
+        }
         let gets_more = !assumed.is_empty()
             && (is_float(instruction.ty) || matches!(instruction.op, Op::FCmp(_)));
         if gets_more { own | assumed } else { own }
+    }
+
+    fn may_be_imprecise(&self, instruction: &Instruction) -> bool {
+        match self.cx.module.attached(instruction.attachments, "fpmath") {
+            Some(&[Metadata::Value(ulps)]) if ulps.ty == TypeId::FLOAT => {
+                ulps.bits().is_some_and(|bits| f32::from_bits(bits as u32) >= 2.5)
+            }
+            _ => false,
+        }
     }
 
     fn define(&mut self, id: ValueId, leaves: &[Value]) -> Result<()> {

@@ -83,7 +83,7 @@ pub(super) struct CoverageJob {
 struct Common {
     #[command(flatten)]
     machine: Machine,
-    /// Have llc-19 prepare the IR first, as `compile` does. Lines are then those of its output.
+    /// Have llc-19 prepare the IR first, if `compile` does. Lines are then those of its output.
     #[arg(long)]
     prepare: bool,
     /// Where to write, in place of standard output.
@@ -127,7 +127,7 @@ impl Common {
     fn load(&self, tool: &impl Tool, file: &(String, String), cpu: &str) -> Result<Loaded, Error> {
         let options = self.machine.options(tool, cpu)?;
         let (name, source) = file.clone();
-        if !self.prepare {
+        if !self.prepare || tool.llc_adapter(&options).prepares_itself() {
             return Ok(Loaded { name, source, options });
         }
         let source = llc(tool, &options)?.prepare(&name, &source)?;

@@ -74,7 +74,7 @@ pub trait Tool {
     accepted, but there is one level of optimization."
 )]
 enum Command {
-    /// Turn prepared IR into MIR. Starts no other program.
+    /// Turn IR into MIR. Starts no other program.
     Select(Job),
     /// Turn IR into assembly or an object file.
     Compile {
@@ -186,6 +186,7 @@ fn run(tool: &impl Tool, command: Command) -> Result<(), Error> {
         None => emit.is_some() && cuts_if_any(tool, &options)?.is_none(),
     };
     options.is_last_job = emit.is_none() || is_native;
+    options.makes_object = emit.is_some();
     let (name, source) = file;
     let output = report::with_progress(monitor.as_deref(), || match emit {
         None => {

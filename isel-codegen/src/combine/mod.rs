@@ -170,7 +170,11 @@ fn with_zeros_for_undefined(dag: &mut Dag, vector: Value) -> Option<Value> {
 fn product_with_inverse(dag: &mut Dag, node: Value) -> Option<Value> {
     let [dividend, divisor] = dag.as_node(node, Opcode::FDIV)?;
     let (ty, flags) = (dag.ty(node), dag.flags(node));
-    let inverse = fold::inverse(dag.as_bits(divisor)?, ty, flags.contains(NodeFlags::RECIPROCAL))?;
+    let inverse = fold::inverse(
+        dag.as_bits(divisor)?,
+        ty,
+        flags.intersects(NodeFlags::RECIPROCAL | NodeFlags::LOW_PRECISION),
+    )?;
     let (types, operands) = ([ty], [dividend, dag.constant(ty, inverse)]);
     let mut product = dag.spec_like(node, &types, &operands);
     product.opcode = Opcode::FMUL;

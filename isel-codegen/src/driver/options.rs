@@ -20,6 +20,8 @@ pub struct Options {
     /// Marks each function `failedISel`, so that llc does not verify it as it reads it. Selected
     /// code may only become valid in the pass that follows.
     pub skip_first_verification: bool,
+    /// Whether the code goes on to one object file, as in `compile`. A target may then ask more of a module.
+    pub makes_object: bool,
     /// The most threads that select functions. Below 2, the caller's does it all. The output is the
     /// same for any number.
     pub jobs: usize,

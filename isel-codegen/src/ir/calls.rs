@@ -87,7 +87,7 @@ impl Module {
 }
 
 /// An intrinsic's name without the suffixes for its types.
-pub(crate) fn stem(mut name: &str) -> &str {
+pub fn stem(mut name: &str) -> &str {
     while let Some((rest, _)) = name.rsplit_once('.').filter(|(_, last)| is_type_suffix(last)) {
         name = rest;
     }
@@ -104,17 +104,11 @@ pub(crate) fn is_type_suffix(part: &str) -> bool {
         || part.starts_with("s_")
 }
 
-impl Builder<'_> {
-    /// Calls an intrinsic by a name such as `llvm.ctpop`, followed by a suffix for each of `overloads`.
+impl Module {
+    /// The intrinsic with a name such as `llvm.ctpop`, followed by a suffix for each of `overloads`.
     /// Unlike a bare name, that cannot clash with a declaration for other types.
-    pub fn call_overloaded(
-        &mut self,
-        name: &str,
-        overloads: &[TypeId],
-        result: TypeId,
-        arguments: &[Operand],
-    ) -> Operand {
-        let types = &self.module.types;
+    pub fn overloaded_intrinsic(&mut self, name: &str, overloads: &[TypeId]) -> GlobalId {
+        let types = &self.types;
         let suffix =
             |&ty: &TypeId| match (types.address_space(ty), types.get(ty), types.value_type(ty)) {
                 (Some(space), Type::Vector(_, lanes), _) => format!(".v{lanes}p{space}"),
@@ -124,6 +118,21 @@ impl Builder<'_> {
             };
         let name: String =
             std::iter::once(name.to_owned()).chain(overloads.iter().map(suffix)).collect();
-        self.call_intrinsic(&name, result, arguments)
+        self.intrinsic(&name)
+    }
+}
+
+impl Builder<'_> {
+    /// Calls an [overloaded intrinsic](Module::overloaded_intrinsic).
+    pub fn call_overloaded(
+        &mut self,
+        name: &str,
+        overloads: &[TypeId],
+        result: TypeId,
+        arguments: &[Operand],
+    ) -> Operand {
+        let callee = self.module.overloaded_intrinsic(name, overloads);
+        let address = self.module.address_of(callee);
+        self.call_indirect(CallSite::default(), result, address, arguments)
     }
 }

@@ -12,6 +12,23 @@ impl Body {
         self.new_instruction(Op::Argument(self.values.len() as u32), ty, &[])
     }
 
+    /// Adds an argument to a body that has code. The instruction that had its id gets another.
+    pub(crate) fn add_parameter(&mut self, ty: TypeId) -> ValueId {
+        let id = ValueId::new(self.parameters().count());
+        let moved = self.clone_instruction(id);
+        if self[id].block().is_some() {
+            self.insert_before(id, moved);
+            self.remove(id);
+            self.replace_uses(id, self[moved].result());
+        }
+        self[moved].name = std::mem::take(&mut self[id].name);
+        self.set_operands(id, &[]);
+        let argument = &mut self[id];
+        (argument.op, argument.ty) = (Op::Argument(id.raw()), ty);
+        (argument.flags, argument.attachments) = Default::default();
+        id
+    }
+
     /// Makes an instruction that is in no block yet.
     #[inline]
     pub fn new_instruction(&mut self, op: Op, ty: TypeId, operands: &[Operand]) -> ValueId {

@@ -5,8 +5,8 @@ use isel_runtime::ValueType;
 /// What a target's data layout string says about sizes. The default is LLVM's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
-    /// Address space, width and alignment, in bits.
-    pointers: Vec<[u32; 3]>,
+    /// Address space, then width, alignment and the width of an offset, in bits.
+    pointers: Vec<[u32; 4]>,
     /// The letter for integers, floats or vectors, then width and alignment in bits.
     alignments: Vec<(char, u32, u32)>,
     /// The address space of stack objects.
@@ -35,7 +35,7 @@ impl DataLayout {
                 characters.as_str().split(':').map(|number| number.parse().unwrap_or(0)).collect();
             match (kind, &numbers[..]) {
                 (Some('p'), &[space, bits, align, ..]) => {
-                    layout.pointers.push([space, bits, align])
+                    layout.pointers.push([space, bits, align, *numbers.get(4).unwrap_or(&bits)])
                 }
                 (Some(kind @ ('i' | 'f' | 'v')), &[bits, align, ..]) => {
                     layout.alignments.retain(|known| (known.0, known.1) != (kind, bits));
@@ -50,14 +50,19 @@ impl DataLayout {
         layout
     }
 
-    fn pointer(&self, space: u32) -> [u32; 3] {
+    fn pointer(&self, space: u32) -> [u32; 4] {
         let find = |space| self.pointers.iter().copied().find(|pointer| pointer[0] == space);
-        find(space).or_else(|| find(0)).unwrap_or([0, 64, 64])
+        find(space).or_else(|| find(0)).unwrap_or([0, 64, 64, 64])
     }
 
     /// The width in bits of a pointer into an address space.
     pub fn pointer_bits(&self, space: u32) -> u32 {
         self.pointer(space)[1]
+    }
+
+    /// The width in bits of the part of such a pointer that a GEP changes.
+    pub fn index_bits(&self, space: u32) -> u32 {
+        self.pointer(space)[3]
     }
 
     /// The alignment in bytes of such a pointer.

@@ -306,6 +306,31 @@ impl Module {
         }
     }
 
+    /// Puts other addresses in the place of globals, in instructions and initializers, however deep in a
+    /// constant. No replacement may name a global that is replaced.
+    pub fn replace_globals(&mut self, replacement: impl Fn(GlobalId) -> Option<Operand>) {
+        let replaced = |operand: Operand| replacement(operand.global()?);
+        let replace = |operand: &mut Operand| *operand = replaced(*operand).unwrap_or(*operand);
+        for constant in &mut self.constants {
+            match constant {
+                Constant::Members(parts) | Constant::Expression(_, _, parts) => {
+                    parts.iter_mut().for_each(replace)
+                }
+                Constant::Splat(lane) => replace(lane),
+                _ => {}
+            }
+        }
+        for global in &mut self.globals {
+            match &mut global.kind {
+                GlobalKind::Function(function) => function.body.replace_operands(replaced),
+                GlobalKind::Variable { initializer, .. } => {
+                    initializer.iter_mut().for_each(replace)
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// Calls `visit` with each global that an operand names, however deep in a constant.
     pub fn for_each_global_in(&self, operand: Operand, visit: &mut impl FnMut(GlobalId)) {
         let parts = match self.constant_of(operand) {

@@ -207,9 +207,13 @@ impl Actions {
     /// Whether patterns get amounts, indices or conditions in other types than rewrites do.
     #[inline]
     pub(crate) fn has_own_forms(&self) -> bool {
-        self.comparison != ValueType::I1
-            || self.shift_amount != ShiftAmount::Fixed(ValueType::I32)
-            || self.index() != ValueType::I32
+        self.comparison != ValueType::I1 || self.has_own_counts()
+    }
+
+    /// The same for amounts and indices alone.
+    #[inline]
+    pub(crate) fn has_own_counts(&self) -> bool {
+        self.shift_amount != ShiftAmount::Fixed(ValueType::I32) || self.index() != ValueType::I32
     }
 
     /// Whether a load or a store of just this type was made legal.

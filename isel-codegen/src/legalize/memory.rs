@@ -16,6 +16,8 @@ fn register_type(actions: &Actions, access: Opcode, piece: ValueType) -> ValueTy
 #[inline(never)]
 pub(super) fn legalize(dag: &mut Dag, target: &impl Target, node: Value) -> Option<Results> {
     let whole = *dag.memory(node)?;
+    let stored = (dag.data_result_count(node) == 0).then(|| dag.operand(node, 0));
+    let ty = dag.ty(stored.unwrap_or(node));
     let mut pieces = SmallVec::<[MemOperand; 4]>::new();
     let (mut offset, size) = (0, whole.ty.bytes());
     while offset < size {
@@ -23,14 +25,13 @@ pub(super) fn legalize(dag: &mut Dag, target: &impl Target, node: Value) -> Opti
         let left = ValueType::int(WIDEST_INTEGER.min(8 * (size - offset)));
         let rest = whole.part(if is_whole_bytes { whole.ty } else { left }, offset);
         let piece = target.access_type(dag, node, &rest);
+        if piece == whole.ty && register_type(target.actions(), dag.opcode(node), piece) == ty {
+            return None;
+        }
         pieces.push(whole.part(piece, offset));
         offset += piece.bytes();
     }
-    let stored = (dag.data_result_count(node) == 0).then(|| dag.operand(node, 0));
-    let ty = dag.ty(stored.unwrap_or(node));
-    let unchanged = pieces[0].ty == whole.ty
-        && register_type(target.actions(), dag.opcode(node), whole.ty) == ty;
-    if unchanged || pieces.len() > 1 && whole.ordering != AtomicOrdering::NotAtomic {
+    if pieces.len() > 1 && whole.ordering != AtomicOrdering::NotAtomic {
         return None;
     }
     let mut legalizer = Legalizer { dag, actions: target.actions() };

@@ -36,36 +36,9 @@ pub type Mender = fn(&str, FileType) -> Result<String, Error>;
 
 /// How a target works round what llc does wrong.
 pub trait LlcAdapter {
-    /// LLVM's data layout string for the target, if the methods below need sizes or it names address spaces.
-    fn data_layout(&self) -> &'static str {
-        ""
-    }
-
-    /// Changes a module's triple to one that llc knows, or gives it one if that of the [`Cuts`] does not suit it.
-    fn settle_triple(&self, _module: &mut Module) {}
-    /// Refuses or changes a valid module before llc prepares it, and gives more flags for that.
-    ///
-    /// # Errors
-    /// What llc would compile wrongly and in silence.
-    fn before_preparation(
-        &self,
-        _module: &mut Module,
-        _options: &Options,
-    ) -> Result<Vec<&'static str>, Error> {
-        Ok(Vec::new())
-    }
-
-    /// Reads what llc has said while it prepared a module.
-    ///
-    /// # Errors
-    /// What llc only remarks on, though the user must not miss it.
-    fn after_preparation(
-        &self,
-        _module: &Module,
-        _options: &Options,
-        _messages: &str,
-    ) -> Result<(), Error> {
-        Ok(())
+    /// Whether the target's own passes do all that llc would before selection. llc then only finishes the code.
+    fn prepares_itself(&self) -> bool {
+        false
     }
 
     /// More flags for the run that finishes the code.
@@ -96,7 +69,7 @@ impl<'a> Llc<'a> {
         Self { cuts, adapter, options }
     }
 
-    /// Has llc prepare the IR of the file `name`, runs `select` on that, and has llc finish its MIR.
+    /// Has llc prepare the IR of the file `name` if the target does not, runs `select` on that, and has llc finish its MIR.
     ///
     /// # Errors
     /// The first of any of the three steps.
@@ -107,9 +80,14 @@ impl<'a> Llc<'a> {
         select: impl FnOnce(&str, &Options) -> Result<String, Error>,
         file_type: FileType,
     ) -> Result<Vec<u8>, Error> {
+        let options =
+            Options { skip_first_verification: true, makes_object: true, ..self.options.clone() };
+        if self.adapter.prepares_itself() {
+            let selected = select(source, &options).map_err(|error| error.in_file(name))?;
+            return self.finish(name, &selected, file_type);
+        }
         let (prepared, prepared_name) = (self.prepare(name, source)?, format!("{name} (prepared)"));
-        let selected =
-            select(&prepared, &Options { skip_first_verification: true, ..self.options.clone() });
+        let selected = select(&prepared, &options);
         self.options.log.iter().for_each(|log| log.locate(Some(&prepared_name), &prepared));
         let note = format!("the line is from the IR that `{LLC} {}` prints", self.cuts.stop);
         self.finish(
@@ -127,29 +105,24 @@ impl<'a> Llc<'a> {
         let mut clock = Clock::start(self.options);
         let checked = self.check(source);
         self.options.log.iter().for_each(|log| log.locate(Some(name), source));
-        let (module, mut flags) = checked.map_err(|error| error.quoting(source).in_file(name))?;
+        let module = checked.map_err(|error| error.quoting(source).in_file(name))?;
         clock.lap(Step::Read);
-        flags.push(self.cuts.stop);
         let (prepared, messages) =
-            self.llc(&flags, &module.to_string(), &format!("prepare {name}"))?;
-        let accepted = self.adapter.after_preparation(&module, self.options, &messages);
-        accepted.map_err(|error| error.quoting(source).in_file(name))?;
+            self.llc(&[self.cuts.stop], &module.to_string(), &format!("prepare {name}"))?;
         self.pass_on(messages);
         clock.lap(Step::LlcBefore);
         Ok(mir::embedded_module(&String::from_utf8_lossy(&prepared)))
     }
 
-    fn check(&self, source: &str) -> Result<(Module, Vec<&'static str>), Error> {
-        let mut module = read(source, DataLayout::new(self.adapter.data_layout()))?;
+    fn check(&self, source: &str) -> Result<Module, Error> {
+        let mut module = read(source, DataLayout::default())?;
         module.verify()?;
         self.options.apply_triple(&mut module);
-        self.adapter.settle_triple(&mut module);
         let triple = module.triple.get_or_insert_with(|| self.cuts.default_triple.to_owned());
         check_architecture(triple, self.cuts.default_triple).map_err(|why| {
             Error::of(ErrorKind::Unsupported, why.to_string()).at(&module, module.triple_location)
         })?;
-        let flags = self.adapter.before_preparation(&mut module, self.options)?;
-        Ok((module, flags))
+        Ok(module)
     }
 
     /// Turns the MIR that was selected from the file `name` into final code.

@@ -43,7 +43,19 @@ impl Library {
     /// The result of the call that computes a node, if the library has one.
     #[inline]
     pub fn call(&self, dag: &mut Dag, node: Value) -> Result<Option<Results>, Refusal> {
-        let calls = self.by_opcode.get(dag.opcode(node).index()).into_iter().flatten();
+        match self.by_opcode.get(dag.opcode(node).index()) {
+            Some(calls) if !calls.is_empty() => self.call_one_of(calls, dag, node),
+            _ => Ok(None),
+        }
+    }
+
+    fn call_one_of(
+        &self,
+        calls: &[u32],
+        dag: &mut Dag,
+        node: Value,
+    ) -> Result<Option<Results>, Refusal> {
+        let calls = calls.iter();
         let mut calls = calls.map(|&number| (number, &self.machine.library[number as usize]));
         let operand = || dag.operands(node).first().map(|&it| dag.ty(it));
         let fits = |call: &LibraryCall| {

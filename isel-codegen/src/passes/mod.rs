@@ -50,6 +50,8 @@ struct Rules {
 pub(crate) struct Passes {
     rules: Rules,
     rewriter: Rewriter,
+    /// The nodes that a second round of legalization can pass over.
+    was_legal: Vec<bool>,
 }
 
 #[inline(always)]
@@ -247,6 +249,7 @@ impl Passes {
         Self {
             rules: Rules { target, generic, integers, library: None, inspector: None },
             rewriter: Rewriter::default(),
+            was_legal: Vec::new(),
         }
     }
 
@@ -352,17 +355,31 @@ impl Passes {
     pub fn legalize(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
         let before = dag.value_count();
         self.run(dag, |rules, dag, node| rules.legalize(dag, target, node, false))?;
+        let (legal, has_own_forms) = (dag.replacements(), target.actions().has_own_forms());
         if dag.value_count() != before {
+            if has_own_forms {
+                self.was_legal.resize(dag.value_count(), false);
+                dag.live_nodes().for_each(|node| self.was_legal[node.index()] = true);
+            }
             self.run(dag, |rules, dag, node| rules.combine(dag, target, node))?;
         }
-        if target.actions().has_own_forms() {
-            self.run(dag, |rules, dag, node| rules.legalize(dag, target, node, true))?;
+        let mut was_legal = std::mem::take(&mut self.was_legal);
+        let (combined, has_own_counts) = (dag.replacements(), target.actions().has_own_counts());
+        if has_own_counts || has_own_forms && combined != legal {
+            self.run(dag, |rules, dag, node| match was_legal.get(node.index()) {
+                Some(true) if !has_own_counts => Ok(None),
+                _ => rules.legalize(dag, target, node, true),
+            })?;
+        }
+        if dag.replacements() != combined {
             // A rewrite could bring the other forms back.
             self.run(dag, |_, dag, node| {
                 let simpler = combine(dag, node);
                 Ok(replace(dag, node, simpler, "a built-in simplification"))
             })?;
         }
+        was_legal.clear();
+        self.was_legal = was_legal;
         Ok(())
     }
 

@@ -64,7 +64,7 @@ impl PartOfWord {
     pub fn new(builder: &mut Builder<'_>, address: Operand, ty: TypeId, align: u32) -> Self {
         let types = &mut builder.module.types;
         let space = types.address_space(address.ty).expect("it is an address");
-        let (bits, index) = (8 * types.size(ty) as u32, types.layout().pointer_bits(space));
+        let (bits, index) = (8 * types.size(ty) as u32, types.layout().index_bits(space));
         let (bits, index, number) =
             (types.int(bits), types.int(index), |it| Operand::from_bits(TypeId::I32, it));
         if align >= 4 {

@@ -17,7 +17,7 @@ enum Kind {
     Fill,
 }
 
-/// Expands the calls of more than `most_inline` bytes. A pointer of any other address space can be cast to
+/// Expands the calls of more than `most_inline` bytes, and those through a pointer of more than 64 bits. A pointer of any other address space can be cast to
 /// `generic_space`, which is how a `memmove` between two spaces finds its direction.
 pub fn expand_bulk_memory(module: &mut Module, most_inline: u64, generic_space: u32) {
     let choose = |name: &str, _: Option<&_>| match name {
@@ -35,7 +35,9 @@ pub fn expand_bulk_memory(module: &mut Module, most_inline: u64, generic_space: 
         // Selection reports a call whose types are wrong.
         let fits = is_pointer(to)
             && if kind == Kind::Fill { source.ty == TypeId::I8 } else { is_pointer(source) };
-        if !fits || size_bits > 64 || size.bits().is_some_and(|it| it <= most_inline) {
+        let is_wide = |it: Operand| types.value_type(it.ty).is_some_and(|it| it.bits() > 64);
+        let is_short = size.bits().is_some_and(|it| it <= most_inline);
+        if !fits || size_bits > 64 || is_short && !is_wide(to) && !is_wide(source) {
             return None;
         }
         let volatile = volatile.bits() != Some(0);

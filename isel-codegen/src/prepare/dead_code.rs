@@ -1,26 +1,26 @@
-//! Removes the instructions that have no effect and no user.
+//! Removes the instructions that no effect depends on, and the hints that give no value.
 
-use crate::ir::{Body, Instruction, Op};
+use crate::analysis::{Effect, Effects};
+use crate::ir::{Body, Op, TypeId};
+use index_vec::index_vec;
 
-/// `is_pure_call` tells which calls do nothing but give their result.
-pub fn remove_dead_code(body: &mut Body, is_pure_call: impl Fn(&Body, &Instruction) -> bool) {
-    let mut users = vec![0u32; body.value_count()];
-    body.for_each_use(|value, _| users[value.index()] += 1);
-    let unused = body.all_instructions().filter(|it| users[it.id.index()] == 0);
-    let mut unused: Vec<_> = unused.map(|it| it.id).collect();
-    while let Some(id) = unused.pop() {
-        let is_pure = match body[id].op {
-            Op::Call(_) => is_pure_call(body, &body[id]),
-            Op::Load(access) => access.is_simple(),
-            Op::Argument(_) | Op::VaArg => false,
-            op => op.access().is_none() && !op.is_terminator(),
+/// Also removes `phi`s that only read each other.
+pub fn remove_dead_code(body: &mut Body, effects: &Effects) {
+    let mut is_live = index_vec![false; body.value_count()];
+    let (mut pending, mut others) = (Vec::new(), Vec::with_capacity(body.value_count()));
+    for instruction in body.all_instructions() {
+        is_live[instruction.id] = match effects.of(body, instruction) {
+            Effect::None | Effect::Placed => false,
+            Effect::Hint => instruction.ty != TypeId::VOID,
+            // An intrinsic's operands may say that its read is volatile.
+            Effect::Reads => !matches!(instruction.op, Op::Load(_)),
+            Effect::Writes | Effect::Any => true,
         };
-        if is_pure {
-            for value in body.operands(&body[id]).iter().filter_map(|it| it.value()) {
-                users[value.index()] -= 1;
-                unused.extend((users[value.index()] == 0).then_some(value));
-            }
-            body.remove(id);
-        }
+        if is_live[instruction.id] { &mut pending } else { &mut others }.push(instruction.id);
     }
+    while let Some(user) = pending.pop() {
+        let read = body.operands(&body[user]).iter().filter_map(|it| it.value());
+        pending.extend(read.filter(|&id| !std::mem::replace(&mut is_live[id], true)));
+    }
+    others.into_iter().filter(|&id| !is_live[id]).for_each(|id| body.remove(id));
 }

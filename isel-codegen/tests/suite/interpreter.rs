@@ -1,8 +1,20 @@
 //! Runs a function of integers and memory: a lane on its own, or a whole wave under a mask.
+//!
+//! Address space 0 reaches all memory. Each other has its own part, and every global is at the start of its own.
 
-use isel_codegen::ir::{BlockId, Body, GlobalId, Instruction, Module, Op, Operand, ValueId};
+use isel_codegen::analysis::gep_offset;
+use isel_codegen::ir::{
+    BlockId, Body, Constant, GlobalId, Instruction, Module, Op, Operand, ValueId,
+};
 use isel_codegen::prepare::Construct;
 use std::collections::HashMap;
+
+/// Where the parts of address spaces 3 and 5 start. That of space 1 is before them.
+pub const SHARED: usize = 256;
+pub const STACK: usize = 512;
+
+/// What the undefined lanes of a vector and new objects hold.
+const GARBAGE: u128 = u128::MAX / 255 * 0xa7;
 
 /// What a lane has computed, and what it returned.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +52,63 @@ impl<'a> Lane<'a> {
     }
 
     fn read(&self, operand: Operand) -> Option<u128> {
-        operand.bits().map(u128::from).or_else(|| self.values[operand.value()?.index()])
+        match self.module.constant_of(operand) {
+            Some(Constant::Expression(op, _, operands)) => {
+                Some(self.compute(*op, operands, self.bits(operand)))
+            }
+            Some(Constant::Members(lanes)) => Some(lanes.iter().rev().fold(0, |bits, &lane| {
+                bits << self.bits(lane)
+                    | low_bits(self.read(lane).unwrap_or(GARBAGE), self.bits(lane))
+            })),
+            Some(other) => panic!("{other:?} is read"),
+            None if operand.global().is_some() => Some(SHARED as u128),
+            None => {
+                operand.bits().map(u128::from).or_else(|| self.values[operand.value()?.index()])
+            }
+        }
+    }
+
+    fn bytes(&self, pointer: Operand, size: usize, align: Option<u32>) -> std::ops::Range<usize> {
+        let address = self.read(pointer).expect("poison is an address") as usize;
+        let part = match self.module.types.address_space(pointer.ty).unwrap() {
+            1 => 0..SHARED,
+            3 => SHARED..STACK,
+            5 => STACK..self.memory.len(),
+            _ => 0..self.memory.len(),
+        };
+        assert!(
+            part.start <= address && address + size <= part.end,
+            "{address} is outside {part:?}"
+        );
+        assert_eq!(address % align.unwrap_or(1) as usize, 0);
+        address..address + size
+    }
+
+    /// Runs a call of a function, or of an intrinsic that writes memory.
+    fn call(&mut self, call: &Instruction) -> bool {
+        let (operands, module) = (self.body.operands(call), self.module);
+        let (id, at) = (operands[0].global().unwrap(), |position: usize| {
+            self.read(operands[position]).unwrap()
+        });
+        match module.global(id).as_intrinsic().and_then(|it| it.split('.').nth(1)) {
+            None => {
+                let arguments: Vec<_> = (1..operands.len()).map(at).collect();
+                let mut callee = Lane::new(module, id, &arguments);
+                callee.memory = std::mem::take(&mut self.memory);
+                assert!(callee.run(100_000));
+                (self.memory, self.values[call.id.index()]) = (callee.memory, callee.trace.result);
+            }
+            Some("memset") => {
+                let (to, byte) = (self.bytes(operands[1], at(3) as usize, None), at(2) as u8);
+                self.memory[to].fill(byte);
+            }
+            Some("memcpy" | "memmove") => {
+                let [to, from] = [1, 2].map(|it| self.bytes(operands[it], at(3) as usize, None));
+                self.memory.copy_within(from, to.start);
+            }
+            Some(_) => return false,
+        }
+        true
     }
 
     fn bits(&self, operand: Operand) -> u32 {
@@ -56,7 +124,11 @@ impl<'a> Lane<'a> {
         self.previous = block;
         for instruction in body.instructions(block).skip(phis.len()) {
             let operands = body.operands(instruction);
-            let at = |position: usize| self.read(operands[position]).expect("poison is used");
+            let known: Vec<_> = operands
+                .iter()
+                .map(|&it| it.block().map_or_else(|| self.read(it), |_| None))
+                .collect();
+            let at = |position: usize| known[position].expect("poison is used");
             match instruction.op {
                 Op::Branch if operands.len() == 1 => return operands[0].block(),
                 Op::Branch => return operands[2 - at(0) as usize].block(),
@@ -66,14 +138,19 @@ impl<'a> Lane<'a> {
                 }
                 Op::Return => self.trace.result = (!operands.is_empty()).then(|| at(0)),
                 Op::Store(access) => {
-                    let (bytes, address) = (at(0).to_le_bytes(), at(1) as usize);
-                    assert_eq!(address % access.align.unwrap() as usize, 0);
-                    let size = self.bits(operands[0]) as usize / 8;
-                    self.memory[address..][..size].copy_from_slice(&bytes[..size]);
+                    let (bytes, size) = (at(0).to_le_bytes(), self.bits(operands[0]) as usize / 8);
+                    let place = self.bytes(operands[1], size, access.align);
+                    self.memory[place].copy_from_slice(&bytes[..size]);
                 }
+                Op::Alloca(ty, _) => {
+                    let start = self.memory.len().next_multiple_of(16);
+                    self.memory.resize(start + self.module.types.size(ty) as usize, GARBAGE as u8);
+                    self.values[instruction.id.index()] = Some(start as u128);
+                }
+                Op::Call(_) if self.call(instruction) => {}
                 _ => {
-                    let unused = 128 - self.bits(instruction.result());
-                    let value = self.compute(instruction) << unused >> unused;
+                    let value =
+                        self.compute(instruction.op, operands, self.bits(instruction.result()));
                     self.values[instruction.id.index()] = Some(value);
                     let is_traced = instruction.id.index() < self.traced;
                     self.trace.steps.extend(is_traced.then_some((instruction.id, value)));
@@ -83,13 +160,20 @@ impl<'a> Lane<'a> {
         None
     }
 
-    fn compute(&self, instruction: &Instruction) -> u128 {
-        let operands = self.body.operands(instruction);
+    fn compute(&self, op: Op, operands: &[Operand], bits: u32) -> u128 {
         let at = |position: usize| self.read(operands[position]).expect("poison is used");
         let unused = |position: usize| 128 - self.bits(operands[position]);
         let signed = |position| (at(position) << unused(position)) as i128 >> unused(position);
         let amount = || Some(at(1)).filter(|&it| it < self.bits(operands[0]).into()).unwrap();
-        match instruction.op {
+        let element_bits = |position: usize| {
+            self.module.types.value_type(operands[position].ty).unwrap().element_bits()
+        };
+        let partly = |position: usize| self.read(operands[position]).unwrap_or(GARBAGE);
+        let lane = |position, index: u128| {
+            let width = element_bits(position);
+            low_bits(partly(position).checked_shr(index as u32 * width).unwrap(), width)
+        };
+        let value = match op {
             Op::Add => at(0).wrapping_add(at(1)),
             Op::Sub => at(0).wrapping_sub(at(1)),
             Op::Mul => at(0).wrapping_mul(at(1)),
@@ -100,22 +184,42 @@ impl<'a> Lane<'a> {
             Op::LShr => at(0) >> amount(),
             Op::AShr => (signed(0) >> amount()) as u128,
             Op::SExt => signed(0) as u128,
-            Op::ZExt | Op::Trunc | Op::Freeze | Op::Bitcast | Op::PtrToInt => at(0),
+            Op::ZExt | Op::Trunc | Op::PtrToInt | Op::IntToPtr | Op::AddrSpaceCast => at(0),
+            Op::Freeze | Op::Bitcast => partly(0),
             Op::Select => at(2 - at(0) as usize),
             Op::ICmp(code) if code.is_signed() => {
                 code.holds(Some(signed(0).cmp(&signed(1)))).into()
             }
             Op::ICmp(code) => code.holds(Some(at(0).cmp(&at(1)))).into(),
             Op::Gep(ty) => {
-                at(0).wrapping_add((signed(1) * i128::from(self.module.types.size(ty))) as u128)
+                let mut address = at(0);
+                let constant = gep_offset(self.module, ty, &operands[1..], |index, factor, _| {
+                    let position = operands.iter().position(|&it| it == index).unwrap();
+                    address = address.wrapping_add((signed(position) * i128::from(factor)) as u128);
+                });
+                address.wrapping_add(constant as u128)
             }
-            // Together these two only ever put one word into four lanes.
-            Op::InsertElement => at(1),
-            Op::Shuffle => at(0) * (u128::MAX / u128::from(u32::MAX)),
+            Op::ExtractElement => lane(0, at(1)),
+            Op::InsertElement => {
+                partly(0) ^ (lane(0, at(2)) ^ at(1)) << (at(2) as u32 * element_bits(0))
+            }
+            Op::Shuffle => {
+                let (width, count) =
+                    (element_bits(0), u128::from(self.bits(operands[0]) / element_bits(0)));
+                (0..bits / width).rev().fold(0, |all, position| {
+                    let index = match self.module.constant_of(operands[2]) {
+                        Some(Constant::Members(mask)) => {
+                            mask[position as usize].bits().unwrap_or(0).into()
+                        }
+                        _ => 0,
+                    };
+                    all << width | lane((index / count) as usize, index % count)
+                })
+            }
             Op::Load(access) => {
-                assert_eq!(at(0) % u128::from(access.align.unwrap()), 0);
-                let size = self.bits(instruction.result()) as usize / 8;
-                let bytes = self.memory[at(0) as usize..][..size].iter().rev();
+                let bytes = self.memory[self.bytes(operands[0], bits as usize / 8, access.align)]
+                    .iter()
+                    .rev();
                 bytes.fold(0, |bits, &byte| bits << 8 | u128::from(byte))
             }
             Op::Call(_) => {
@@ -132,8 +236,13 @@ impl<'a> Lane<'a> {
                 }
             }
             other => panic!("{other:?} has run"),
-        }
+        };
+        low_bits(value, bits)
     }
+}
+
+fn low_bits(value: u128, count: u32) -> u128 {
+    value << (128 - count) >> (128 - count)
 }
 
 /// Runs all lanes with one program counter. Lanes may part only as the constructs say.

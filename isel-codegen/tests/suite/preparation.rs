@@ -15,11 +15,11 @@ fn body(module: &Module, id: GlobalId) -> &Body {
     &module.global(id).as_function().unwrap().body
 }
 
-/// Structures a function whose first argument differs between lanes.
-fn structure(module: &mut Module, id: GlobalId) -> Vec<Construct> {
+/// Structures a function whose first argument and whose memory differ between lanes.
+pub fn structure(module: &mut Module, id: GlobalId) -> Vec<Construct> {
     let (body, result) = (body(module, id), module.global(id).as_function().unwrap().result);
     let divergence = |it: &Instruction| match it.op {
-        Op::Argument(0) => Divergence::Always,
+        Op::Argument(0) | Op::Load(_) | Op::Call(_) => Divergence::Always,
         _ => Divergence::LikeOperands,
     };
     let uniformity = Uniformity::new(
@@ -212,7 +212,7 @@ fn an_update_of_a_byte_leaves_the_rest_of_its_word() {
 }
 
 /// Runs a pass on each function of `preparation/NAME.ll`, and holds the module to `NAME.out`.
-fn check_file(name: &str, pass: impl Fn(&mut Module, GlobalId)) {
+pub fn check_file(name: &str, pass: impl Fn(&mut Module, GlobalId)) {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/preparation");
     let path = folder.join(name).with_extension("ll");
     let mut module = crate::read(&std::fs::read_to_string(&path).unwrap());
@@ -242,7 +242,7 @@ fn only_divergent_branches_are_structured() {
 #[test]
 fn only_what_has_no_effect_is_dead() {
     check_file("dead-code", |module, id| {
-        module.edit_body(id, |_, body| remove_dead_code(body, |_, _| false));
+        module.edit_body(id, |module, body| remove_dead_code(body, &crate::effects(module)));
     });
 }
 

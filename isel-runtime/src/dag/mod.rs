@@ -77,6 +77,8 @@ bitflags::bitflags! {
         const STRICT = 1 << 11;
         /// This `add` gives an address in the same object as its first operand.
         const IN_BOUNDS = 1 << 12;
+        /// This quotient or root may be off by 2.5 ulp, as LLVM's `!fpmath` allows.
+        const LOW_PRECISION = 1 << 13;
         /// Its result differs between lanes, whatever its operands.
         const DIVERGENT = 1 << 14;
         /// Its result is the same in all lanes, whatever its operands.

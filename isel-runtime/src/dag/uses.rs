@@ -172,8 +172,9 @@ impl Dag {
     }
 
     /// How many nodes have been replaced so far.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn replacements(&self) -> usize {
+    pub fn replacements(&self) -> usize {
         self.replacements
     }
 

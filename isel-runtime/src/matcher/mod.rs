@@ -24,8 +24,9 @@ const SPARE_GRAPHS: usize = 15;
 /// Matches the patterns of one file. Keeping one between blocks saves allocations.
 pub struct Matcher<'t> {
     tables: &'t Tables<'t>,
-    /// For selection and then for each phase: the number of each opcode's root.
-    trees: Vec<Box<[u32]>>,
+    /// For each opcode: the number of its root for selection, and then for each phase.
+    trees: Box<[u32]>,
+    stages: usize,
     types: Vec<ValueType>,
     graph: Graph<'t>,
     /// The graphs of earlier subtargets, the latest last.
@@ -45,15 +46,15 @@ impl<'t> Matcher<'t> {
     pub fn new(tables: &'t Tables<'t>) -> Self {
         let roots = || Root::all(tables.program.roots);
         let stages = roots().map(|root| usize::from(root.stage) + 1).max().unwrap_or(0);
-        let mut trees = vec![Vec::new(); stages];
-        for (number, root) in roots().enumerate() {
-            let (stage, opcode) = (&mut trees[usize::from(root.stage)], root.opcode as usize);
-            stage.resize(stage.len().max(opcode + 1), NO_TREE);
-            stage[opcode] = number as u32;
+        let opcodes = roots().map(|root| root.opcode as usize + 1).max().unwrap_or(0);
+        let mut trees = vec![NO_TREE; opcodes * stages];
+        for (number, root) in (0..).zip(roots()) {
+            trees[root.opcode as usize * stages + usize::from(root.stage)] = number;
         }
         Self {
             tables,
-            trees: trees.into_iter().map(Vec::into_boxed_slice).collect(),
+            trees: trees.into(),
+            stages,
             types: List(tables.program.types).iter().map(ValueType::from_raw).collect(),
             graph: Graph::default(),
             spare_graphs: Vec::new(),
@@ -143,7 +144,8 @@ impl<'t> Matcher<'t> {
     #[inline]
     fn tree(&self, phase: Option<Phase>, opcode: Opcode) -> Option<u32> {
         let stage = phase.map_or(0, |phase| usize::from(phase.0) + 1);
-        self.trees.get(stage)?.get(opcode.index()).copied().filter(|&tree| tree != NO_TREE)
+        let tree = *self.trees.get(opcode.index() * self.stages + stage)?;
+        ((tree != NO_TREE) & (stage < self.stages)).then_some(tree)
     }
 
     #[inline(never)]

@@ -102,6 +102,7 @@ pub fn promise(
             }
         }
         (O::FDIV, &[_, d]) if by_reciprocal => unless_denormal(&[d, 1.0 / d], Promise::Ulps(3.0)),
+        (O::FDIV | O::FSQRT, _) if flags.contains(NodeFlags::LOW_PRECISION) => Promise::Ulps(2.5),
         (O::FREM, &[n, d]) if is_rough => {
             match is_normal(n / d) && is_normal(d) && is_normal(2.0 * n) {
                 true => Promise::WithinModulo(4.0 * epsilon * n.abs() + least_normal, d),

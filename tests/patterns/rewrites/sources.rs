@@ -31,6 +31,7 @@ pub fn make(
         licence | NodeFlags::NO_INFS,
         NodeFlags::RECIPROCAL,
         NodeFlags::STRICT,
+        NodeFlags::LOW_PRECISION,
     ])?;
     let mut source = Source { analysis, numbering, dag, rng, flags, names: HashMap::new() };
     let root = source.value(pattern.source)?;

@@ -1,14 +1,13 @@
 //! Receives a function's arguments.
 
-use super::inputs::Input;
 use super::registers::{Location, Registers};
 use super::words::Layout;
 use super::{Abi, Convention, Stage, chain};
 use crate::attributes;
 use crate::gcn::subtarget::Os;
 use crate::gcn::{RegClass, Subtarget, space};
+use isel_codegen::Context;
 use isel_codegen::ir::{Attributes, Module, Passing};
-use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
 
 /// One scalar or vector of an argument.
@@ -112,63 +111,6 @@ impl Abi {
         }
         self.pixel_inputs = (placed, enabled);
     }
-
-    /// Loads the arguments that llc has not already turned into loads.
-    fn load_kernel_arguments(
-        &mut self,
-        subtarget: &Subtarget,
-        context: &mut Context<'_>,
-    ) -> Result<Vec<Value>, Refusal> {
-        let (function, types) = (context.function, &context.module.types);
-        let (mut values, mut size, mut max_align) =
-            (Vec::with_capacity(context.function.parameters.len()), 0u32, 1);
-        for (index, &ty) in function.parameters.iter().enumerate() {
-            let attributes = function.signature.parameter(index);
-            let referenced = attributes.ty("byref");
-            let align =
-                referenced.and(attributes.align()).unwrap_or(types.align(referenced.unwrap_or(ty)));
-            let start = u64::from(size).next_multiple_of(align.into());
-            let end = start.saturating_add(types.size(referenced.unwrap_or(ty)));
-            size = i32::try_from(end)
-                .map_err(|_| Refusal::new("the arguments take more than 2 GiB"))?
-                as u32;
-            max_align = max_align.max(align);
-            let (start, used) =
-                (start + u64::from(first_argument_offset(subtarget)), context.uses_argument(index));
-            let segment = if used { self.read(context, Input::Arguments) } else { None };
-            if referenced.is_some()
-                && used
-                && !matches!(types.address_space(ty), Some(0 | 1 | 4 | 6))
-            {
-                return Err(Refusal::new(
-                    "a `byref` argument must be a flat, global or constant pointer",
-                ));
-            }
-            let dag = &mut *context.dag;
-            types.for_each_leaf(ty, start, &mut |leaf, offset| {
-                let Some(segment) = segment else { return values.push(dag.undef(leaf)) };
-                let address = dag.offset_address(segment, offset);
-                let flags = MemFlags::LOAD | MemFlags::INVARIANT | MemFlags::DEREFERENCEABLE;
-                let memory =
-                    MemOperand::new(leaf, flags, space::CONSTANT, 16).part(leaf, offset as u32);
-                values.push(match referenced {
-                    Some(_) => dag.resize(Opcode::ZERO_EXTEND, address, leaf),
-                    None => dag.build(
-                        NodeSpec::new(Opcode::LOAD, &[leaf], &[address])
-                            .chain(dag.entry())
-                            .memory(memory),
-                    ),
-                });
-            });
-        }
-        self.kernel_arguments = (size, max_align);
-        Ok(values)
-    }
-}
-
-/// Without a driver, the sizes of the grid come before a kernel's arguments.
-pub(super) fn first_argument_offset(subtarget: &Subtarget) -> u32 {
-    if subtarget.os == Os::None { 36 } else { 0 }
 }
 
 /// What a `byval` argument points to.

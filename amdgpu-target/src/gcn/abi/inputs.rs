@@ -3,7 +3,7 @@
 //! llc decides from a function's attributes which of them the kernel descriptor asks for, so the
 //! same attributes decide here where each one is.
 
-use super::arguments::first_argument_offset;
+use super::kernel_arguments::first_argument_offset;
 use super::registers::Registers;
 use super::{Abi, Convention, Stage};
 use crate::attributes;

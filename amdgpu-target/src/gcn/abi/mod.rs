@@ -5,6 +5,7 @@ mod arguments;
 mod calls;
 mod chain;
 mod inputs;
+mod kernel_arguments;
 mod registers;
 mod results;
 mod stack;
@@ -44,7 +45,7 @@ pub(super) enum Convention {
 impl Convention {
     pub fn of(signature: &Signature) -> Result<Self, Refusal> {
         if signature.variadic {
-            return Err(Refusal::new("variadic functions are not supported"));
+            return Err(Refusal::new("only a function of C's convention can be variadic"));
         }
         Ok(match signature.convention {
             "" | "fastcc" | "coldcc" => Self::Function,

@@ -1,4 +1,4 @@
-//! What is needed only because llc prepares the IR and finishes the code.
+//! What is needed only because llc finishes the code.
 
 mod class_numbers;
 mod for_assembler;

@@ -52,6 +52,7 @@ impl Update {
             (space::LOCAL, _) if halves => Features::DS_ATOMIC_PK_ADD_16,
             (space::FLAT, _) if halves => Features::FLAT_ATOMIC_PK_ADD_16,
             (_, ValueType::V2F16) => Features::ATOMIC_PK_ADD_F16,
+            (space::BUFFER_FAT, _) if halves => Features::BUFFER_ATOMIC_PK_ADD_BF16,
             _ if halves => Features::GLOBAL_ATOMIC_PK_ADD_BF16,
             (_, ValueType::F64) if adds => Features::ATOMIC_FADD_F64,
             (space::FLAT, _) if adds => Features::FLAT_ATOMIC_FADD_F32,
@@ -66,8 +67,9 @@ impl Update {
 
     /// The feature with a sum in global memory that gives no result.
     fn unread_feature(&self) -> Option<Features> {
-        let applies =
-            self.operation == O::ATOMIC_LOAD_FADD && self.space == space::GLOBAL && !self.is_read;
+        let applies = self.operation == O::ATOMIC_LOAD_FADD
+            && matches!(self.space, space::GLOBAL | space::BUFFER_FAT)
+            && !self.is_read;
         match self.ty {
             ValueType::F32 if applies => Some(Features::ATOMIC_FADD_NO_RTN),
             ValueType::V2F16 if applies => Some(Features::ATOMIC_PK_ADD_F16_NO_RTN),
@@ -96,7 +98,7 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             }
             let is_aligned = access.align.is_none_or(|align| 8 * align >= ty.bits());
             let can_swap = matches!(ty.bits(), 8 | 16 | 32 | 64)
-                && matches!(space, space::FLAT | space::GLOBAL | space::LOCAL);
+                && matches!(space, space::FLAT | space::GLOBAL | space::LOCAL | space::BUFFER_FAT);
             let is_narrow = ty.bits() < 32;
             if !can_swap || is_narrow && !is_aligned {
                 return None;

@@ -11,7 +11,7 @@ use isel_codegen::prepare::{Construct, lower_switches, make_reducible, structuri
 use isel_codegen::{Error, Intrinsics};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const UNIFORM: &str = "amdgpu.uniform";
+pub(super) const UNIFORM: &str = "amdgpu.uniform";
 
 pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
     let mut functions = module.definitions();

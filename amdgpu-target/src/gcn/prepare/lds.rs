@@ -2,11 +2,14 @@
 //!
 //! The address is the same under every kernel, so the function needs no table to look it up in. Two
 //! variables can share a place if no kernel reaches both. Selection puts a kernel's other variables after these.
+//!
+//! The memory that a launch adds starts after all others. If a called function uses it, the kernels that
+//! reach it agree on the greatest start that any of them needs.
 
 use crate::attributes;
 use crate::gcn::abi::Convention;
 use crate::gcn::global_address::fixed_address;
-use crate::gcn::{Bound, Gcn, space};
+use crate::gcn::{Bound, Gcn, Os, space};
 use isel_codegen::ir::{
     Global, GlobalId, GlobalKind, Linkage, Metadata, Module, Op, Operand, TypeId,
 };
@@ -23,10 +26,14 @@ struct References {
     calls_unknown: bool,
 }
 
-pub(super) fn run(_: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
     let shape = |(id, global)| Some((id, shape_of(module, global)?));
     let shapes: FxHashMap<_, _> = module.globals().filter_map(shape).collect();
-    if shapes.is_empty() {
+    let has_loader = matches!(target.0.subtarget.os, Os::Hsa | Os::Pal);
+    let dynamic =
+        |(id, global)| Some((id, dynamic_alignment(module, global).filter(|_| has_loader)?));
+    let dynamic: FxHashMap<_, _> = module.globals().filter_map(dynamic).collect();
+    if shapes.is_empty() && dynamic.is_empty() {
         return Ok(());
     }
     let (references, address_taken) = survey(module);
@@ -57,12 +64,16 @@ pub(super) fn run(_: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> 
     }
     let in_functions: FxHashSet<_> =
         functions.iter().flat_map(|it| &references[it].variables).collect();
+    let (added, agreeing) = sharing_dynamic(&users, |it| dynamic.contains_key(it), &is_shared);
     let (mut variables, mut hidden) = (Vec::new(), Vec::new());
     for (variable, roots) in users.into_iter().filter(|it| shapes.contains_key(&it.0)) {
         let is_of_kernels = !in_functions.contains(&variable)
             && roots.iter().all(|&it| convention(it) == Some(Convention::Kernel));
         hidden.extend(is_of_kernels.then_some(variable));
-        if is_shared.contains(&variable) || is_of_kernels && roots.len() == 1 {
+        if is_shared.contains(&variable)
+            || is_of_kernels && roots.len() == 1
+            || roots.iter().any(|it| agreeing.contains(it))
+        {
             variables.push((variable, roots));
         }
     }
@@ -75,11 +86,51 @@ pub(super) fn run(_: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> 
         place(module, *variable, start, size)?;
         ends.extend(kernels.iter().map(|&it| (it, start + size)));
     }
+    if let Some(align) = added.iter().map(|it| dynamic[it]).max() {
+        let start =
+            agreeing.iter().map(|it| ends[it]).max().unwrap_or(0).next_multiple_of(align.into());
+        added.iter().try_for_each(|&it| place(module, it, start, 0))?;
+        ends.extend(agreeing.into_iter().map(|it| (it, start)));
+    }
     for (kernel, size) in ends.into_iter().filter(|it| it.1 > 0) {
         let function = module.global_mut(kernel).as_function_mut().expect("it is a kernel");
         function.signature.attributes.set_text("amdgpu-lds-size", &size.to_string());
     }
     Ok(())
+}
+
+/// The dynamic variables that called functions use, with all that share a kernel with one, and those kernels.
+fn sharing_dynamic(
+    users: &BTreeMap<GlobalId, Vec<GlobalId>>,
+    is_dynamic: impl Fn(&GlobalId) -> bool,
+    is_shared: &BTreeSet<GlobalId>,
+) -> (Vec<GlobalId>, BTreeSet<GlobalId>) {
+    let (mut found, mut kernels) = (Vec::new(), BTreeSet::new());
+    let mut left: Vec<_> = users.iter().filter(|it| is_dynamic(it.0)).collect();
+    loop {
+        let before = left.len();
+        left.retain(|&(variable, roots)| {
+            let belongs =
+                is_shared.contains(variable) || roots.iter().any(|it| kernels.contains(it));
+            if belongs {
+                found.push(*variable);
+                kernels.extend(roots);
+            }
+            !belongs
+        });
+        if left.len() == before {
+            return (found, kernels);
+        }
+    }
+}
+
+/// The alignment of a variable that names the memory that a launch adds, if it has no address yet.
+fn dynamic_alignment(module: &Module, global: &Global) -> Option<u32> {
+    let GlobalKind::Variable { ty, initializer: None, .. } = global.kind else { return None };
+    let is_waiting = global.address_space == space::LOCAL
+        && module.types.size(ty) == 0
+        && fixed_address(module, global).is_none();
+    is_waiting.then(|| global.align.unwrap_or(module.types.align(ty)))
 }
 
 /// Keeps a linker from placing a variable that only kernels use. Each must know how much it needs.

@@ -2,16 +2,22 @@
 
 mod atomic_loops;
 mod atomics;
+mod clobbers;
 pub(super) mod code_object;
 mod constructors;
 mod control_flow;
+mod enqueued;
+mod fat_pointers;
 mod fences;
+mod improve;
 mod lane_loop;
+mod launch;
 mod lds;
 mod masks;
-mod pixel_inputs;
+mod printf;
 mod relocations;
 mod scalar_offsets;
+mod short_loads;
 pub(super) mod stack;
 mod uncalled;
 pub(super) mod upgrade;
@@ -19,40 +25,67 @@ pub(super) mod upgrade;
 use super::{Bound, Gcn, space};
 use isel_codegen::IrPass;
 use isel_codegen::ir::{Body, GlobalId, Instruction, Module, ValueId};
-use isel_codegen::prepare::{expand_bulk_memory, expand_wide_division};
+use isel_codegen::prepare as generic;
 
 /// A longer copy is shorter as a loop.
 const MOST_INLINE_BYTES: u64 = 1024;
 
+/// A pass that needs no target and cannot fail.
+macro_rules! generic {
+    ($name:literal, |$module:ident| $pass:expr) => {
+        IrPass {
+            name: $name,
+            run: |_, $module| {
+                $pass;
+                Ok(())
+            },
+        }
+    };
+}
+
 pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
     vec![
-        IrPass { name: "upgrade", run: |target, module| upgrade::run(&target.0, module) },
+        IrPass {
+            name: "upgrade",
+            run: |target, module| {
+                target.0.is_prepared = improve::is_prepared(module);
+                upgrade::run(&target.0, module)
+            },
+        },
+        IrPass { name: "launch", run: launch::run },
         IrPass {
             name: "code-object",
             run: |target, module| code_object::run(&target.0.options, module),
         },
         IrPass { name: "constructors", run: constructors::run },
+        IrPass { name: "enqueued", run: enqueued::run },
+        IrPass { name: "printf", run: printf::run },
+        generic!("variadic", |module| generic::pass_variadic_in_memory(module, 4)),
+        generic!("queries", |module| generic::answer_queries(module)),
+        IrPass { name: "inline", run: improve::inline },
+        IrPass { name: "simplify-flow", run: improve::simplify_flow },
+        IrPass { name: "promote", run: improve::promote },
+        IrPass { name: "address-spaces", run: improve::infer_spaces },
+        generic!("masked", |module| generic::expand_masked_accesses(module)),
         IrPass { name: "lds", run: lds::run },
         IrPass { name: "uncalled", run: uncalled::run },
         IrPass { name: "relocations", run: relocations::run },
         IrPass { name: "stack", run: stack::run },
-        IrPass { name: "pixel-inputs", run: pixel_inputs::run },
-        IrPass {
-            name: "bulk-memory",
-            run: |_, module| {
-                expand_bulk_memory(module, MOST_INLINE_BYTES, space::FLAT);
-                Ok(())
-            },
-        },
-        IrPass {
-            name: "wide-division",
-            run: |_, module| {
-                expand_wide_division(module, 64);
-                Ok(())
-            },
-        },
+        generic!("bulk-memory", |module| {
+            generic::expand_bulk_memory(module, MOST_INLINE_BYTES, space::FLAT)
+        }),
+        generic!("wide-division", |module| generic::expand_wide_division(module, 64)),
+        IrPass { name: "offsets", run: improve::split_offsets },
+        IrPass { name: "short-loads", run: short_loads::run },
+        IrPass { name: "numbering", run: improve::number_values },
+        IrPass { name: "hoisting", run: improve::hoist },
+        IrPass { name: "joining", run: improve::join },
+        IrPass { name: "clobbers", run: clobbers::run },
+        IrPass { name: "sinking", run: improve::sink },
+        IrPass { name: "dead-code", run: improve::remove_dead_code },
         IrPass { name: "control-flow", run: control_flow::run },
         IrPass { name: "atomics", run: atomics::run },
+        IrPass { name: "fat-pointers", run: fat_pointers::run },
         IrPass { name: "fences", run: fences::run },
         IrPass { name: "scalar-offsets", run: scalar_offsets::run },
     ]

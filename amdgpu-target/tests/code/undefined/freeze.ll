@@ -1,5 +1,4 @@
 ; CPUS: gfx900
-; PREPARED: no
 ; Every reader of a `freeze` sees one value, so its undefined lanes become zeros.
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,7 +1,6 @@
 ; CPUS: gfx900 gfx1100
 ; Typed pointers, constant expressions and intrinsics that LLVM 19 no longer has. llc does not prepare it,
 ; and so upgrades nothing.
-; PREPARED: no
 target triple = "amdgcn-amd-amdhsa"
 
 @a = addrspace(1) global i32 0

@@ -1,6 +1,5 @@
 ; CPUS: gfx1100
 ; Intrinsics that LLVM 19 has, with the types of other versions.
-; PREPARED: no
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: bits_of_bfloats:

@@ -2,13 +2,14 @@
 
 mod aligned;
 mod memory;
-mod queries;
 mod supported;
 mod variadic;
 
 use super::no_machine;
 use crate::ir::{Module, TypeId};
-use crate::prepare::{edit_each, lower_switches};
+use crate::prepare::{
+    answer_queries, each_function, edit_each, lower_switches, promote_objects, simplify_flow,
+};
 use crate::{Error, IrPass, Target};
 use isel_runtime::isa::Machine;
 
@@ -22,7 +23,17 @@ pub fn preparation<T: Target>() -> Vec<IrPass<T>> {
         IrPass {
             name: "queries",
             run: |_, module| {
-                queries::run(module);
+                answer_queries(module);
+                Ok(())
+            },
+        },
+        IrPass {
+            name: "promotion",
+            run: |target, module| {
+                each_function(module, &target.tables().description, |module, _, body, effects| {
+                    simplify_flow(module, body);
+                    promote_objects(module, body, effects, 0);
+                });
                 Ok(())
             },
         },

@@ -12,6 +12,7 @@ use crate::{
 };
 use held::Held;
 use smallvec::SmallVec;
+use std::num::NonZeroU32;
 
 /// What the emitter asks a target. The defaults suit a machine with one bank for each type.
 pub trait RegisterModel {
@@ -62,7 +63,13 @@ struct Progress {
     has_waited: bool,
     register: Option<Register>,
     /// A virtual register that the value is copied to, and that its instruction may write itself.
-    destination: Option<VirtReg>,
+    /// It is one more than the register's number.
+    destination: Option<NonZeroU32>,
+}
+
+/// What is known only of the nodes that glue or a fixed register ties to others.
+#[derive(Clone, Copy, Default)]
+struct Ties {
     /// The node that takes this one's glue.
     glued_user: Option<Value>,
     /// How many uses are `in_reg` operands that can recompute the value in place.
@@ -77,6 +84,8 @@ struct Progress {
 #[derive(Default)]
 pub struct Emitter {
     progress: Vec<Progress>,
+    /// It ends after the last value that has any.
+    ties: Vec<Ties>,
     stack: Vec<Value>,
 }
 
@@ -93,6 +102,7 @@ impl Emitter {
         model: &mut impl RegisterModel,
         function: &mut MachineFunction,
     ) -> Result<(), (Value, Refusal)> {
+        self.ties.clear();
         self.progress.clear();
         self.progress.resize(dag.value_count(), Progress::default());
         let mut block = Block {
@@ -101,6 +111,7 @@ impl Emitter {
             model,
             function,
             progress: &mut self.progress,
+            ties: &mut self.ties,
             held: SmallVec::new(),
         };
         block.survey();
@@ -133,6 +144,7 @@ struct Block<'a, M> {
     model: &'a mut M,
     function: &'a mut MachineFunction,
     progress: &'a mut [Progress],
+    ties: &'a mut Vec<Ties>,
     held: SmallVec<[Held; 2]>,
 }
 
@@ -140,6 +152,16 @@ impl<M: RegisterModel> Block<'_, M> {
     #[inline]
     fn operand(&self, node: Value, index: usize) -> Value {
         self.dag.resolve(self.dag.operand(node, index))
+    }
+
+    #[inline]
+    fn ties(&self, value: Value) -> Ties {
+        self.ties.get(value.index()).copied().unwrap_or_default()
+    }
+
+    fn ties_mut(&mut self, value: Value) -> &mut Ties {
+        self.ties.resize(self.ties.len().max(value.index() + 1), Ties::default());
+        &mut self.ties[value.index()]
     }
 
     /// Finds what the graph only records from the user's side.
@@ -153,22 +175,23 @@ impl<M: RegisterModel> Block<'_, M> {
             }
 
             if let Some(glue) = dag.glue(node) {
-                self.progress[dag.node_of(dag.resolve(glue)).index()].glued_user = Some(node);
+                self.ties_mut(dag.node_of(dag.resolve(glue))).glued_user = Some(node);
             }
             if let (Opcode::COPY_TO_REG, Some(Register::Virtual(to))) =
                 (dag.opcode(node), dag.as_register(node))
             {
-                self.progress[self.operand(node, 0).index()].destination = Some(to);
+                self.progress[self.operand(node, 0).index()].destination =
+                    NonZeroU32::new(to.0 + 1);
             }
             if let Some(source) = self.recomputable_input(node) {
-                self.progress[source.index()].recomputed_uses += 1;
+                self.ties_mut(source).recomputed_uses += 1;
             } else if let Some(source) = self.input_in_place(node) {
-                let progress = &mut self.progress[source.index()];
+                let ties = self.ties_mut(source);
                 // A value with more readers than are counted is copied like any other.
-                let readers = u32::from(progress.readers_in_place) + dag.use_count(node);
+                let readers = u32::from(ties.readers_in_place) + dag.use_count(node);
                 if let Ok(readers) = u16::try_from(readers) {
-                    progress.uses_in_place += 1;
-                    progress.readers_in_place = readers;
+                    ties.uses_in_place += 1;
+                    ties.readers_in_place = readers;
                 }
             }
         }
@@ -196,7 +219,7 @@ impl<M: RegisterModel> Block<'_, M> {
         while let Some(glue) = self.dag.glue(node) {
             node = self.dag.node_of(self.dag.resolve(glue));
         }
-        std::iter::successors(Some(node), |node| self.progress[node.index()].glued_user).collect()
+        std::iter::successors(Some(node), |&node| self.ties(node).glued_user).collect()
     }
 
     #[inline]
@@ -276,7 +299,7 @@ impl<M: RegisterModel> Block<'_, M> {
             Some(InstId::SUBREG_TO_REG) => self.emit_widening(node)?.into(),
             Some(InstId::REG_SEQUENCE) => self.emit_sequence(node)?.into(),
             Some(instruction) => {
-                let recomputed = self.progress[node.index()].recomputed_uses;
+                let recomputed = self.ties(node).recomputed_uses;
                 if recomputed > 0 && recomputed == dag.use_count(node) {
                     return Ok(());
                 }
@@ -439,7 +462,8 @@ impl<M: RegisterModel> Block<'_, M> {
             // A terminator leaves no room for a copy after it.
             let destination = (number < results)
                 .then(|| self.progress[dag.result(node, number).index()].destination)
-                .flatten();
+                .flatten()
+                .map(|it| VirtReg(it.get() - 1));
             let destination =
                 destination.filter(|&register| self.function.class_of(register) == class);
             let register = destination.unwrap_or_else(|| self.function.new_register(class));
@@ -495,7 +519,7 @@ impl<M: RegisterModel> Block<'_, M> {
             self.held.retain(|held| held.readers > 0);
         }
         for (value, &register) in implicit_results.zip(desc.implicit_defs) {
-            let Progress { uses_in_place, readers_in_place, .. } = self.progress[value.index()];
+            let Ties { uses_in_place, readers_in_place, .. } = self.ties(value);
             match dag.use_count(value) {
                 0 => {}
                 uses if uses == uses_in_place.into() => {
@@ -571,7 +595,7 @@ impl<M: RegisterModel> Block<'_, M> {
         desc: &InstDesc<'_>,
         instruction: &mut MachineInst,
     ) {
-        let mut user = self.progress[node.index()].glued_user;
+        let mut user = self.ties(node).glued_user;
         while let Some(next) = user {
             let position =
                 |register| desc.implicit_defs.iter().take(8).position(|&def| def == register);
@@ -596,7 +620,7 @@ impl<M: RegisterModel> Block<'_, M> {
                     }
                 }
             }
-            user = self.progress[next.index()].glued_user;
+            user = self.ties(next).glued_user;
         }
     }
 }

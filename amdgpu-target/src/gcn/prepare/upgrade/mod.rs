@@ -12,7 +12,8 @@ use isel_codegen::ir::Module;
 
 pub(in crate::gcn) fn run(target: &Gcn, module: &mut Module) -> Result<(), Error> {
     triple::run(module);
-    newer_intrinsics::reveal(module);
     let refusals = attributes::run(module);
-    Error::all(refusals.into_iter().chain(intrinsics::run(target, module)))
+    Error::all(refusals.into_iter().chain(intrinsics::run(target, module)))?;
+    newer_intrinsics::declare(module);
+    Ok(())
 }

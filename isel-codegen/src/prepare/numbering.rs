@@ -1,0 +1,116 @@
+//! Removes what is computed or loaded twice: value numbering over the dominator tree. Every block must be
+//! reachable.
+
+use super::Replacements;
+use crate::analysis::{AddressSpaces, Effect, Effects, Flow};
+use crate::ir::{BlockId, Body, Instruction, Module, Op, Operand, TypeId, ValueId};
+use hashbrown::hash_table::{Entry, HashTable};
+use index_vec::index_vec;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
+
+/// What memory is known to hold.
+#[derive(Clone, Copy)]
+struct Contents {
+    value: Operand,
+    block: BlockId,
+    /// Each write starts a generation, and so does a block with several ways in.
+    generation: u32,
+}
+
+/// Also removes each `phi` that has only one value.
+pub fn number_values(
+    module: &Module,
+    body: &mut Body,
+    effects: &Effects,
+    spaces: &dyn AddressSpaces,
+) {
+    let flow = Flow::new(body);
+    // After a loop, lanes that left it at different times would each need their own copy of a value.
+    let is_at_hand = |home: BlockId, block: BlockId| {
+        flow.dominates(home, block)
+            && flow.loops_around(home).next().is_none_or(|it| flow.is_in_loop(block, it))
+    };
+    let mut computed = HashTable::<ValueId>::with_capacity(body.value_count());
+    let mut memory = FxHashMap::<(Operand, TypeId), Contents>::default();
+    let (mut replacements, mut latest) = (Replacements::default(), 0);
+    let (mut at_end, mut code) = (index_vec![0; body.block_count()], Vec::new());
+    for block in flow.dominator_order() {
+        latest += 1;
+        let mut generation =
+            if let &[only] = flow.predecessors(block) { at_end[only] } else { latest };
+        code.extend(body.instructions(block).map(|it| it.id));
+        for id in code.drain(..) {
+            replacements.update(body, id);
+            let (instruction, operands) = (&body[id], body.operands(&body[id]));
+            let earlier = match (effects.of(body, instruction), instruction.op) {
+                (_, Op::Phi) => only_value(body, &flow, instruction),
+                (Effect::None, _) | (_, Op::UDiv | Op::URem | Op::SDiv | Op::SRem) => {
+                    let is_same = |&other: &ValueId| key(body, other) == key(body, id);
+                    let hash = |&it: &ValueId| FxBuildHasher.hash_one(key(body, it));
+                    match computed.entry(hash(&id), is_same, hash) {
+                        Entry::Occupied(mut entry) => {
+                            let first = &body[*entry.get()];
+                            let usable = first.block().is_some_and(|it| is_at_hand(it, block));
+                            *entry.get_mut() = if usable { first.id } else { id };
+                            usable.then(|| first.result())
+                        }
+                        Entry::Vacant(entry) => {
+                            entry.insert(id);
+                            None
+                        }
+                    }
+                }
+                (Effect::Reads, Op::Load(_)) => {
+                    let space = module.types.address_space(operands[0].ty).unwrap_or(0);
+                    let own = Contents { value: instruction.result(), block, generation };
+                    let known = memory.entry((operands[0], instruction.ty)).or_insert(own);
+                    let is_fresh = known.generation == generation || spaces.is_constant(space);
+                    if !(is_fresh && is_at_hand(known.block, block)) {
+                        *known = own;
+                    }
+                    Some(known.value).filter(|&it| it != own.value)
+                }
+                (effect @ (Effect::Writes | Effect::Any), op) if !op.is_terminator() => {
+                    latest += 1;
+                    generation = latest;
+                    if let (Effect::Writes, &[value, pointer]) = (effect, operands) {
+                        memory.insert((pointer, value.ty), Contents { value, block, generation });
+                    }
+                    None
+                }
+                _ => None,
+            };
+            let Some(earlier) = earlier else { continue };
+            if let Some(first) = earlier.value().filter(|&it| body[it].op == body[id].op) {
+                let flags = body[id].flags;
+                body[first].flags &= flags;
+            }
+            replacements.replace(body, id, earlier);
+        }
+        at_end[block] = generation;
+    }
+    replacements.apply(body);
+}
+
+/// What two instructions have in common if they compute the same. Metadata may allow a rougher result.
+fn key(body: &Body, id: ValueId) -> (Op, TypeId, &[Operand], Option<ValueId>) {
+    let instruction = &body[id];
+    let (op, may_be_rough) = match instruction.op {
+        // The callee is an operand, and an intrinsic's call site states nothing that changes its result.
+        Op::Call(_) => (Op::Unreachable, true),
+        op => (op, op == Op::FDiv),
+    };
+    let is_unique = may_be_rough && !instruction.attachments.is_empty();
+    (op, instruction.ty, body.operands(instruction), is_unique.then_some(id))
+}
+
+/// The value of a `phi` whose inputs are that or the `phi` itself. One that leaves a loop stays.
+fn only_value(body: &Body, flow: &Flow, phi: &Instruction) -> Option<Operand> {
+    let mut inputs = body.incoming(phi).map(|it| it.0).filter(|&it| it != phi.result());
+    let (first, block) = (inputs.next()?, phi.block()?);
+    let home = body.definition(first).and_then(Instruction::block);
+    let innermost = home.and_then(|it| flow.loops_around(it).next());
+    (inputs.all(|it| it == first) && innermost.is_none_or(|it| flow.is_in_loop(block, it)))
+        .then_some(first)
+}

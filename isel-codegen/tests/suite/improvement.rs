@@ -1,0 +1,178 @@
+//! Holds the passes that only make code better to the interpreter, and to the files in `preparation`.
+
+use crate::interpreter::{Lane, STACK, run_wave};
+use crate::preparation::{check_file, structure};
+use crate::{effects, kernels};
+use fastrand::Rng;
+use isel_codegen::analysis::AddressSpaces;
+use isel_codegen::ir::{Body, GlobalId, Module, TypeId};
+use isel_codegen::prepare as passes;
+
+/// Address space 0 reaches the others, which are apart. Nothing writes space 4.
+struct Spaces;
+
+impl AddressSpaces for Spaces {
+    fn may_overlap(&self, first: u32, second: u32) -> bool {
+        first == second || first.min(second) == 0
+    }
+
+    fn is_constant(&self, space: u32) -> bool {
+        space == 4
+    }
+}
+
+type Pass = fn(&mut Module, GlobalId, &mut Body);
+
+const PASSES: [(&str, Pass); 9] = [
+    ("simplify-flow", |module, _, body| passes::simplify_flow(module, body)),
+    ("promotion", |module, _, body| passes::promote_objects(module, body, &effects(module), 16)),
+    ("address-spaces", |module, _, body| {
+        passes::infer_address_spaces(module, body, 0, |_, _, _| None)
+    }),
+    ("offsets", |module, _, body| passes::split_offsets(module, body, |space| space != 0)),
+    ("numbering", |module, _, body| passes::number_values(module, body, &effects(module), &Spaces)),
+    ("hoisting", |module, _, body| {
+        passes::hoist_invariants(module, body, &effects(module), &Spaces)
+    }),
+    ("joining", |module, id, body| {
+        let signature = module.global(id).as_function().unwrap().signature.clone();
+        passes::join_accesses(module, &signature, body, &effects(module), &Spaces, |it| {
+            it.bytes <= 16
+        });
+    }),
+    ("sinking", |module, _, body| passes::sink_operands(module, body, |_| true)),
+    ("dead-code", |module, _, body| passes::remove_dead_code(body, &effects(module))),
+];
+
+fn lanes<'a>(module: &'a Module, same: u128, memory: &[u8]) -> Vec<Lane<'a>> {
+    let lane = |number| {
+        let mut lane = Lane::new(module, module.find_global("kernel").unwrap(), &[number, same, 0]);
+        lane.memory = memory.to_vec();
+        lane
+    };
+    (0..4).map(lane).collect()
+}
+
+fn outcome(lane: &Lane<'_>) -> (Option<u128>, Vec<u8>) {
+    (lane.trace.result, lane.memory[..STACK].to_vec())
+}
+
+#[test]
+fn each_pass_keeps_what_a_kernel_writes() {
+    let mut changes = [0; PASSES.len()];
+    let seeds = std::env::var("SEEDS").map_or(200, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let mut rng = Rng::with_seed(seed);
+        let (source, same) = (kernels::module(&mut rng), rng.u128(..5));
+        let memory: Vec<_> = (0..STACK).map(|_| rng.u8(..)).collect();
+        let mut module = crate::read(&source);
+        let outcomes = |module: &Module| -> Vec<_> {
+            let run = |mut lane: Lane<'_>| lane.run(100_000).then(|| outcome(&lane)).unwrap();
+            lanes(module, same, &memory).into_iter().map(run).collect()
+        };
+        let (expected, mut before) = (outcomes(&module), module.to_string());
+        let mut check = |module: &Module, pass: &str| {
+            let after = module.to_string();
+            let context = || format!("after {pass}, with seed {seed}:\n{before}\n{after}");
+            module.verify().unwrap_or_else(|error| panic!("{error} {}", context()));
+            assert!(after == before || outcomes(module) == expected, "{}", context());
+            std::mem::replace(&mut before, after) != before
+        };
+        passes::inline_functions(&mut module, |_| false);
+        check(&module, "inlining");
+        for ((name, pass), count) in PASSES.iter().zip(&mut changes) {
+            // A pass must not count on those before it.
+            if rng.u8(..8) > 0 {
+                for id in module.definitions() {
+                    module.edit_body(id, |module, body| pass(module, id, body));
+                }
+                *count += u64::from(check(&module, name));
+            }
+        }
+        let kernel = module.find_global("kernel").unwrap();
+        module.edit_body(kernel, |module, body| {
+            passes::simplify_flow(module, body);
+            passes::lower_switches(module, body, TypeId::I32, false);
+            passes::make_reducible(module, body);
+        });
+        check(&module, "irreducible");
+        let constructs = structure(&mut module, kernel);
+        let mut wave = lanes(&module, same, &memory);
+        run_wave(&mut wave, &constructs);
+        assert!(wave.iter().map(outcome).eq(expected), "as a wave, with seed {seed}");
+    }
+    assert!(changes.iter().all(|&count| count > seeds / 20), "{changes:?}");
+}
+
+fn check_pass(name: &str) {
+    let pass = |name| PASSES.iter().find(|it| it.0 == name).unwrap().1;
+    check_file(name, |module, id| {
+        module.edit_body(id, |module, body| {
+            [name, "dead-code"].into_iter().for_each(|it| pass(it)(module, id, body))
+        });
+    });
+}
+
+#[test]
+fn constant_branches_go() {
+    check_pass("simplify-flow");
+}
+
+#[test]
+fn objects_that_do_not_escape_become_values() {
+    check_pass("promotion");
+}
+
+#[test]
+fn a_pointer_with_one_origin_gets_its_space() {
+    check_pass("address-spaces");
+}
+
+#[test]
+fn constants_leave_an_index_only_where_it_cannot_wrap() {
+    check_pass("offsets");
+}
+
+#[test]
+fn a_value_is_computed_once() {
+    check_pass("numbering");
+}
+
+#[test]
+fn invariants_leave_a_loop() {
+    check_pass("hoisting");
+}
+
+#[test]
+fn neighbours_join_unless_something_is_between() {
+    check_pass("joining");
+}
+
+#[test]
+fn an_offset_goes_to_its_access() {
+    check_pass("sinking");
+}
+
+#[test]
+fn a_function_that_asks_for_it_is_inlined() {
+    check_file("inlining", |module, id| {
+        if module.find_global("caller") == Some(id) {
+            passes::inline_functions(module, |_| false);
+        }
+    });
+}
+
+#[test]
+fn a_masked_access_becomes_branches() {
+    check_file("masked", |module, _| passes::expand_masked_accesses(module));
+}
+
+#[test]
+fn queries_get_answers() {
+    check_file("queries", |module, _| passes::answer_queries(module));
+}
+
+#[test]
+fn variable_arguments_go_through_memory() {
+    check_file("variadic", |module, _| passes::pass_variadic_in_memory(module, 4));
+}

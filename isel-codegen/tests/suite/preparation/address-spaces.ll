@@ -1,0 +1,21 @@
+define void @loop(ptr addrspace(3) %shared, i1 %c) {
+entry:
+  %flat = addrspacecast ptr addrspace(3) %shared to ptr
+  br label %again
+again:
+  %at = phi ptr [%flat, %entry], [%next, %again]
+  ; The pointer that is stored stays flat.
+  store ptr %at, ptr %at
+  %next = getelementptr i32, ptr %at, i32 1
+  br i1 %c, label %again, label %done
+done:
+  ret void
+}
+
+define i32 @either(ptr addrspace(3) %shared, ptr addrspace(1) %device, i1 %c) {
+  %a = addrspacecast ptr addrspace(3) %shared to ptr
+  %b = addrspacecast ptr addrspace(1) %device to ptr
+  %at = select i1 %c, ptr %a, ptr %b
+  %r = load i32, ptr %at
+  ret i32 %r
+}

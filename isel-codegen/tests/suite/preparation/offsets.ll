@@ -1,0 +1,13 @@
+define void @f(ptr addrspace(1) %p, ptr %flat, i16 %i) {
+  %safe = add nsw i16 %i, 3
+  %wide = sext i16 %safe to i32
+  %a = getelementptr i32, ptr addrspace(1) %p, i32 %wide
+  store i32 0, ptr addrspace(1) %a
+  %wraps = add i16 %i, 4
+  %other = sext i16 %wraps to i32
+  %b = getelementptr i32, ptr addrspace(1) %p, i32 %other
+  store i32 1, ptr addrspace(1) %b
+  %c = getelementptr i32, ptr %flat, i32 %wide
+  store i32 2, ptr %c
+  ret void
+}

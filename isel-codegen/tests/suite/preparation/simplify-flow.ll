@@ -1,0 +1,16 @@
+define i32 @f(i1 %c, i32 %x) {
+entry:
+  br i1 true, label %next, label %never
+never:
+  br label %join
+next:
+  switch i32 2, label %never [i32 2, label %test]
+test:
+  br i1 %c, label %then, label %join
+then:
+  %y = add i32 %x, 1
+  br label %join
+join:
+  %r = phi i32 [0, %never], [%x, %test], [%y, %then]
+  ret i32 %r
+}
