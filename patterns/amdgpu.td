@@ -46,6 +46,7 @@ include "amdgpu/environment.td"
 include "amdgpu/bytes.td"
 include "amdgpu/transfer.td"
 include "amdgpu/scalar_float.td"
+include "amdgpu/banks.td"
 
 #ifdef ISEL_VERIFY
 include "amdgpu/meanings.td"

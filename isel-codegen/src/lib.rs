@@ -42,4 +42,6 @@ pub use nodes::{Build, base_and_offset, is_sign_clear};
 #[doc(hidden)]
 pub use passes::generic_rewrites;
 pub use pointer::Pointer;
-pub use target::{AsmConstraints, AsmRegisters, Branch, Call, Context, IrPass, Lanes, Target};
+pub use target::{
+    AsmConstraints, AsmRegisters, Branch, Call, Context, IrPass, Lanes, MachinePass, Target,
+};

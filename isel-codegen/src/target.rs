@@ -84,6 +84,14 @@ pub struct IrPass<T> {
     pub run: fn(&mut T, &mut Module) -> Result<(), Error>,
 }
 
+/// A pass that completes a selected function, whichever back end then finishes it.
+pub struct MachinePass {
+    /// Its name for `--print-after`.
+    pub name: &'static str,
+    /// The pass. It gets a function in SSA form, and leaves one.
+    pub run: fn(&mut MachineFunction),
+}
+
 /// The parts of a selector that patterns cannot say. The defaults suit a plain scalar machine, and follow
 /// its `Machine` and `CallingConv` records. A target with no such records gives its own triple, data layout,
 /// arguments and returns.
@@ -95,7 +103,8 @@ pub struct IrPass<T> {
 /// 2. for each function, [`begin_function`](Self::begin_function);
 /// 3. while a block's graph is built, the `lower_…` method for each construct that it has;
 /// 4. for each node of that graph, [`lower`](Self::lower), and later [`access_type`](Self::access_type);
-/// 5. after the last block, [`finish_function`](Self::finish_function);
+/// 5. after the last block, [`finish_function`](Self::finish_function), then the passes of
+///    [`after_selection`](Self::after_selection);
 /// 6. for native code, the [`machine_passes`](Self::machine_passes).
 pub trait Target: Callbacks + RegisterModel {
     /// The tables that the macro generated.
@@ -234,6 +243,11 @@ pub trait Target: Callbacks + RegisterModel {
 
     /// Notes in [`MachineFunction::facts`] what the passes after selection must know.
     fn finish_function(&mut self, _context: &mut Context<'_>) {}
+
+    /// The passes that complete a selected function.
+    fn after_selection(&self) -> &'static [MachinePass] {
+        &[]
+    }
 
     /// The passes from selected code to code that can be encoded.
     fn machine_passes(&self) -> Vec<native::Pass<Self>>

@@ -41,7 +41,7 @@ foreach logic = BasicLogic in {
 }
 
 // llc 19 folds an OR of a dword of ones to the other source, which is wrong. So none is left for it to
-// find, not even as one half of a scalar instruction that it moves to the vector unit.
+// find, not even as one half of a scalar instruction that moves to the vector unit.
 class HasOnes<ValueType type, int first, int width>
     : Such<type, "known_bits(dag, node).ones >> " # first # " & (u64::MAX >> " # !sub(64, width) #
            ") == u64::MAX >> " # !sub(64, width)>;
@@ -159,7 +159,7 @@ def : Pat<(i32 (trunc (Divergent<OneUse<srl>> i64:$a, within_dword:$n))),
 
 //===- Bit fields ----------------------------------------------------------------------------===//
 
-// The field must be an immediate: llc reads it as one if it moves these to the vector unit.
+// The field must be an immediate: their vector forms take it apart.
 def S_BFE_U32 : SALU<i32, [i32, i32]>;
 def S_BFE_I32 : SALU<i32, [i32, i32]>;
 def V_BFE_U32 : VALU<i32, [i32, i32, i32]>;

@@ -83,11 +83,7 @@ def : Rewrite<Lower, (int_amdgcn_make_buffer_rsrc i64:$base, i16:$stride, i32:$r
 
 def buffer_immediate : ImmLeaf<i32, [{ bits <= buffer::max_immediate(subtarget) }]>;
 
-// Before gfx8, llc turns an access with no address register and a descriptor in VGPRs into one with
-// a 64-bit address, and so drops the bounds.
-def descriptor_for_offset : Such<v4i32, [{
-  subtarget.generation >= Generation::Gfx8 || !dag.is_divergent(node)
-}]>;
+
 def buffer_format : TImmLeaf<i32, [{ bits < 128 }]>;
 
 // Any offset: as much of its constant part as the instruction holds, and a register for the rest.
@@ -106,9 +102,7 @@ class MubufMode<string name, bit indexed, bit in_register> {
   int Complexity = !if(in_register, 0, 1);
 
   // What it matches, and the instruction's address operand with what goes there.
-  dag Source = !con(!if(!or(indexed, in_register), (ops v4i32:$descriptor),
-                        (ops descriptor_for_offset:$descriptor)),
-                    !if(indexed, (ops i32:$index), (ops)),
+  dag Source = !con((ops v4i32:$descriptor), !if(indexed, (ops i32:$index), (ops)),
                     !if(in_register, (ops (BufferOffset i32:$voffset, i32:$offset)),
                         (ops buffer_immediate:$offset)));
   dag Operand = !cond(!and(indexed, in_register): (ins VReg_64:$vaddr),

@@ -1,7 +1,7 @@
 // Comparing and choosing.
 //
-// An i1 is a lane mask. A scalar comparison leaves its answer in SCC instead, and llc turns a copy
-// between SCC and a mask into the right instructions.
+// An i1 is a lane mask. A scalar comparison leaves its answer in SCC instead, and the pass `banks`
+// turns a copy between SCC and a mask into the right instructions.
 
 // The hardware's name for a comparison, and the conditions that it serves.
 class Test<string name, list<CondCode> conditions> : PatFrags<(ops node:$a, node:$b),

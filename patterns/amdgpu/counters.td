@@ -72,7 +72,7 @@ def ordered_count : SDNode<"GCNISD::ORDERED_COUNT",
 def DS_ORDERED_COUNT : CounterInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$offset)>,
     Requires<[Has<"GDS">]>;
 def : Pat<(ordered_count i32:$address, i32:$data, timm:$offset),
-          (DS_ORDERED_COUNT $data, $offset, (in_reg M0, (i32 (V_READFIRSTLANE_B32 $address))))>;
+          (DS_ORDERED_COUNT $data, $offset, (in_reg M0, $address))>;
 
 // The counters of gfx11's geometry engine.
 foreach name = ["add", "sub"] in {

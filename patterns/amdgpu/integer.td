@@ -7,7 +7,7 @@ multiclass AddOrSubtract<SDNode operator, SDNode overflow, SDNode with_carry, SD
   defm S_#name#_I32 : ScalarOp<operator, i32, [i32, i32]>;
   def : Pat<(Uniform<operator> i16:$a, i16:$b), (!cast<SALU>("S_" # name # "_I32") $a, $b)>;
 
-  // llc splits these once it knows which unit they end up on.
+  // These are split once it is known which unit they end up on.
   def NAME#S_#name#_U64_PSEUDO : SALU<i64, [i64, i64]>, Pseudo;
   def NAME#V_#name#_U64_PSEUDO : VectorInst<(outs VReg_64:$vdst),
                                             (ins VSrc_64:$src0, VSrc_64:$src1)>, Pseudo {
@@ -72,6 +72,12 @@ let Predicates = [IsGFX9Plus] in {
   defm V_XAD_U32 : VectorOp<Nested<add, xor>, i32, [i32, i32, i32]>;
 }
 
+foreach amount = 1...4 in {
+  defvar record = "S_LSHL" # amount # "_ADD_U32";
+  def record : SALU<i32, [i32, i32]>, Requires<[IsGFX9Plus]>;
+  def : Pat<(Uniform<add> (OneUse<shl> i32:$a, (i32 amount)), i32:$b), (!cast<SALU>(record) $a, $b)>;
+}
+
 //===- Least, greatest and absolute values ---------------------------------------------------===//
 
 multiclass Extreme<SDNode operator, string name, string sign> {
@@ -120,6 +126,8 @@ defm "" : Medians<"I", smin, smax, "as_signed">;
 defm "" : Medians<"U", umin, umax, "as_unsigned">;
 
 defm S_ABS_I32 : ScalarOp<abs, i32, [i32]>;
+def S_ABSDIFF_I32 : SALU<i32, [i32, i32]>;
+def : Pat<(Uniform<abs, 1> (OneUse<sub> i32:$a, i32:$b)), (S_ABSDIFF_I32 $a, $b)>;
 def : Rewrite<Legalize, (Divergent<abs, 1> i32:$a), (smax $a, (sub 0, $a))>;
 def : Rewrite<Expand, (abs i16:$a), (smax $a, (sub 0, $a))>;
 

@@ -215,7 +215,7 @@ foreach name = ["permute", "bpermute"] in {
 // A copy that tells llc in which lanes its source must be computed.
 multiclass ComputedIn<list<Intrinsic> operators, bit strict> {
   defvar constraint = !if(strict, "@earlyclobber $vdst", "");
-  def NAME : VectorInst<(outs unknown:$vdst), (ins unknown:$src0)>, Pseudo {
+  def NAME : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>, Pseudo {
     let Constraints = constraint;
   }
   foreach operator = operators in

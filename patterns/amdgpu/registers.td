@@ -10,6 +10,9 @@ def sub2_sub3 : SubRegIndex<64, 64>;
 def sub0_sub1_sub2 : SubRegIndex<96, 0>;
 
 class Sub<int index> { SubRegIndex Index = !cast<SubRegIndex>("sub" # index); }
+def tuple : GenericConstants {
+  list<SubRegIndex> DWORDS = !foreach(index, !range(32), Sub<index>.Index);
+}
 
 // Its encoding is its number as a source operand. Rust finds a register by its distance from the first,
 // so each bank is defined in one go.
@@ -127,7 +130,7 @@ let isAllocatable = false in {
 // A lane mask. `actual_class` makes it the scalar class that is as wide as the wave.
 def LaneMask : RegisterClass<"AMDGPU", [i1], 1, (add)>;
 
-// A divergent i1 on its way between blocks. llc turns it into lane masks.
+// A divergent i1 on its way between blocks. The pass `lane-masks` makes it a lane mask.
 def VReg_1 : RegisterClass<"AMDGPU", [i1], 1, (add)>, InEachLane;
 
 // The usual classes of this many dwords.

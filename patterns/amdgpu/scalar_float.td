@@ -13,7 +13,6 @@ foreach type = [f16, f32] in {
   defm S_RNDNE_F#type.Size : ScalarFloatOp<froundeven, type, [type]>;
 }
 
-// Not for f16: where llc moves that one to the vector unit, it leaves the sum in a scalar register.
 let Constraints = "$sdst = $src2", InOperandList = (ins SSrc_32:$src0, SSrc_32:$src1, SReg_32:$src2),
     Uses = [MODE] in
 def S_FMAC_F32 : SALU<f32, [f32, f32, f32], []>, Requires<[Has<"SALU_FLOAT">]>;

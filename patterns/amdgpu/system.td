@@ -161,7 +161,7 @@ multiclass Readable<Register source, ValueType type, list<Predicate> exists = []
                            SDNPsEffect>;
   defvar write = !cast<SDNode>("write_" # NAME);
   def : Rewrite<Lower, (Intrinsic<[], value, effects, "llvm.write_register." # NAME> $a),
-                (write (int_amdgcn_readfirstlane $a))>;
+                (write $a)>;
   def : Pat<(write $a), (WAVE_BARRIER_written (in_reg source, $a))>, Requires<exists>;
 }
 defm m0 : Readable<M0, i32>;
@@ -197,9 +197,7 @@ def as_short : SDNodeXForm<timm, [{ imm as i16 }]>;
 def int_amdgcn_s_getreg : Effect<[llvm_i32_ty], [llvm_i32_ty], [0]>;
 def int_amdgcn_s_setreg : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
 def : Pat<(int_amdgcn_s_getreg timm:$field), (S_GETREG_B32 $field)>;
-def : Pat<(int_amdgcn_s_setreg timm:$field, (i32 imm:$value)), (S_SETREG_B32 (Const $value), (as_short $field))>;
-def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value),
-          (S_SETREG_B32 (i32 (V_READFIRSTLANE_B32 $value)), (as_short $field))>;
+def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value), (S_SETREG_B32 $value, (as_short $field))>;
 
 def int_amdgcn_s_memtime : Effect<[llvm_i64_ty], [], []>;
 def int_amdgcn_s_memrealtime : Effect<[llvm_i64_ty], [], []>;

@@ -23,13 +23,6 @@ class BufferToLds<string flavor, LLVMType descriptor, int offsets> : Intrinsic<[
   [descriptor] # !listsplat(llvm_i32_ty, !add(offsets, 4)),
   ImmArgsAt<[2, !add(offsets, 3), !add(offsets, 4)]>.Properties,
   "llvm.amdgcn." # flavor # ".buffer.load.lds", [SDNPMemOperand]>, UsesMemory<LoadsIntoLds>;
-def BUFFER_TRANSFERS : GenericTable {
-  let FilterClass = "BufferToLds";
-  let RowName = "BufferTransfer";
-  let Fields = ["NAME"];
-  let PrimaryKey = ["NAME"];
-  let PrimaryKeyName = "buffer_transfer";
-}
 defvar raw_to_lds = BufferToLds<"raw", llvm_v4i32_ty, 2>;
 defvar struct_to_lds = BufferToLds<"struct", llvm_v4i32_ty, 3>;
 def : Rewrite<Lower, (BufferToLds<"raw.ptr", llvm_i128_ty, 2> $descriptor, $lds, timm:$size, $voffset,
@@ -78,12 +71,12 @@ foreach size = [1, 2, 4] in {
     def record : ToLds<!con(mode.Operand, (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset,
                                                i32imm:$cpol, i32imm:$swz)), [EXEC, M0]>,
         Requires<[IsBeforeGFX11]>;
-    def : Pat<!setdagop(!con((ops descriptor_for_offset:$descriptor, i32:$lds, size),
+    def : Pat<!setdagop(!con((ops v4i32:$descriptor, i32:$lds, size),
                              !if(indexed, (ops i32:$index), (ops)),
                              !if(mode.Complexity, (ops 0), (ops i32:$voffset)),
                              (ops i32:$soffset, buffer_transfer_offset:$offset, timm:$policy)),
                         !if(indexed, struct_to_lds, raw_to_lds)),
-      !setdagop(!con(mode.Address, (ops $descriptor, (i32 (V_READFIRSTLANE_B32 $soffset)), $offset,
+      !setdagop(!con(mode.Address, (ops $descriptor, $soffset, $offset,
                                         (VectorPolicy $policy), (extract_swz $policy), LdsBase)),
                 !cast<Instruction>(record))>;
   }

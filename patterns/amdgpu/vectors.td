@@ -49,12 +49,12 @@ def uniform_variable : Such<i32, [{ !dag.is_divergent(node) && dag.as_bits(node)
 foreach dwords = [9, 10, 11, 12, 16, 32] in {
   def SI_INDIRECT_SRC_V#dwords
       : VectorInst<(outs VGPR_32:$vdst),
-                   (ins Regs<dwords>.Vector:$src, VSrc_32:$index, i32imm:$offset)>, Pseudo {
+                   (ins Regs<dwords>.Vector:$src, SReg_32:$index, i32imm:$offset)>, Pseudo {
     let Defs = [M0, EXEC, SCC];
   }
   def SI_INDIRECT_DST_V#dwords
       : VectorInst<(outs Regs<dwords>.Vector:$vdst),
-                   (ins Regs<dwords>.Vector:$src, VSrc_32:$index, i32imm:$offset, VGPR_32:$new)>,
+                   (ins Regs<dwords>.Vector:$src, SReg_32:$index, i32imm:$offset, VGPR_32:$new)>,
         Pseudo {
     let Defs = [M0, EXEC, SCC];
     let Constraints = "$vdst = $src";

@@ -1,15 +1,9 @@
 //! What the constraints of inline assembly mean. LangRef lists them, under "Supported Constraint Code List".
 
+use super::registers::Bank;
 use super::{CLASSES_BY_SIZE, Features, RegClass, Subtarget, reg, registers};
 use isel_codegen::{AsmConstraints, AsmRegisters};
 use isel_runtime::{AsmPlace, PhysReg, Refusal, RegClassId, TypeKind, ValueType};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Bank {
-    Scalar,
-    Vector,
-    Accumulator,
-}
 
 /// The scalar registers with names of their own, and their dwords.
 const SPECIAL: [(&str, PhysReg, u32); 10] = [

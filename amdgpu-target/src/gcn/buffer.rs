@@ -1,9 +1,8 @@
 //! Buffer intrinsics: their memory operands, their data as dwords, and their offsets.
 
-use super::abi::Convention;
 use super::{
-    BufferCall, BufferData as Data, Features, Generation, Subtarget, TABLES, buffer_call,
-    buffer_transfer, node, reg, space,
+    BufferCall, BufferData as Data, Features, Generation, Subtarget, TABLES, buffer_call, node,
+    reg, space,
 };
 use isel_codegen::ir::Instruction;
 use isel_codegen::{Build, Context, Pointer, base_and_offset, known_bits};
@@ -18,15 +17,10 @@ const I32: ValueType = ValueType::I32;
 /// The policy bit that makes an access volatile. No instruction holds it.
 pub(super) const VOLATILE: u64 = 1 << 31;
 
-/// Whether an intrinsic loads from a buffer straight into the LDS.
-pub(super) fn loads_into_lds(intrinsic: Opcode) -> bool {
-    buffer_transfer(intrinsic).is_some()
-}
-
 /// Which argument of a vector buffer intrinsic is the scalar offset: the last that is no immediate.
-pub(super) fn scalar_offset_position(intrinsic: Opcode) -> Option<usize> {
-    let is_vector_access = loads_into_lds(intrinsic)
-        || intrinsic != node::int_amdgcn_s_buffer_load && buffer_call(intrinsic).is_some();
+fn scalar_offset_position(intrinsic: Opcode) -> Option<usize> {
+    let is_vector_access =
+        intrinsic != node::int_amdgcn_s_buffer_load && buffer_call(intrinsic).is_some();
     let node = TABLES.description.node(intrinsic).filter(|_| is_vector_access)?;
     (0..usize::from(node.operands?)).rfind(|position| node.immediate_operands >> position & 1 == 0)
 }
@@ -116,16 +110,6 @@ fn check_status(
     }))
 }
 
-/// In graphics code llc does not repair a scalar offset that ends up in a VGPR, as even a uniform
-/// value may. It drops the `readfirstlane` again where the value is in an SGPR after all.
-fn pin_scalar_offset(dag: &mut Dag, intrinsic: Opcode, operands: &mut [Value]) {
-    if let Some(offset) = scalar_offset_position(intrinsic).map(|position| &mut operands[position])
-        && dag.as_bits(*offset).is_none()
-    {
-        *offset = dag.node(node::int_amdgcn_readfirstlane, I32, &[*offset]);
-    }
-}
-
 /// The first access of one that has `size` bytes left.
 fn piece_type(subtarget: &Subtarget, is_scalar: bool, stores: bool, size: u32) -> ValueType {
     let exists = |&bytes: &u32| match bytes {
@@ -187,7 +171,6 @@ fn in_pieces(subtarget: &Subtarget, dag: &mut Dag, node: Value, stores: bool) ->
 /// Gives a buffer intrinsic the types that the patterns expect.
 pub(super) fn lower(
     subtarget: &Subtarget,
-    convention: Convention,
     dag: &mut Dag,
     node: Value,
 ) -> Result<Option<Results>, Refusal> {
@@ -239,9 +222,6 @@ pub(super) fn lower(
         *operand = dag.reinterpret(*operand, held);
     }
     operands[inputs] = dag.bitcast(operands[inputs], ValueType::V4I32);
-    if convention.is_graphics() {
-        pin_scalar_offset(dag, dag.opcode(node), &mut operands);
-    }
     let access = dag.build(
         dag.spec_like(node, &[whole][..returns], &operands)
             .flags(NodeFlags::empty())

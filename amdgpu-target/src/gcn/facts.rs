@@ -20,6 +20,11 @@ pub(super) struct Facts {
 }
 
 impl Facts {
+    /// The facts, for a pass that changes the function.
+    pub fn shared(function: &MachineFunction) -> std::sync::Arc<Self> {
+        function.facts.shared().expect("the function was selected for GCN")
+    }
+
     pub fn of(function: &MachineFunction) -> &Self {
         function.facts.get().expect("the function was selected for GCN")
     }

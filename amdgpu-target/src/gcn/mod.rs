@@ -5,9 +5,11 @@ mod access;
 
 mod address;
 mod assembly;
+mod banks;
 mod buffer;
 mod bytes;
 mod classes;
+mod code;
 mod condition;
 mod facts;
 

@@ -9,7 +9,7 @@ use super::{
 use isel_codegen::ir::{Function, Instruction, Module};
 use isel_codegen::legalize::Actions;
 use isel_codegen::llvm::MirAdapter;
-use isel_codegen::{AsmConstraints, Branch, Call, Context, IrPass, Lanes, Target};
+use isel_codegen::{AsmConstraints, Branch, Call, Context, IrPass, Lanes, MachinePass, Target};
 use isel_runtime::{
     Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand,
     NodeFlags, NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value,
@@ -211,7 +211,7 @@ impl Target for Bound<Gcn> {
         }
         match gcn.abi.lower_input(&gcn.subtarget, context, node)? {
             Some(input) => Ok(Some(smallvec![input])),
-            None => buffer::lower(&gcn.subtarget, gcn.abi.convention, context.dag, node),
+            None => buffer::lower(&gcn.subtarget, context.dag, node),
         }
     }
 
@@ -221,8 +221,11 @@ impl Target for Bound<Gcn> {
         {
             llvm::guards::add(&self.0.subtarget, context.machine);
         }
-        llvm::unread_masks::remove(context.machine);
         context.machine.facts = Facts::new(self.0.take_facts(context));
+    }
+
+    fn after_selection(&self) -> &'static [MachinePass] {
+        super::banks::PASSES
     }
 }
 

@@ -1,35 +1,39 @@
 //! The control-flow graph: order, dominators and loops.
 
 use crate::ir::{BlockId, Body};
-use index_vec::{IndexSlice, IndexVec, index_vec};
+use index_vec::{Idx, IndexSlice, IndexVec, index_vec};
+use isel_runtime::MachineFunction;
 use smallvec::SmallVec;
 
-const NONE: BlockId = BlockId::from_raw_unchecked(u32::MAX);
 const UNREACHABLE: u32 = u32::MAX;
 
 #[derive(Clone)]
-struct Node {
+struct Node<B> {
     /// One entry for each edge, from unreachable blocks too.
-    predecessors: SmallVec<[BlockId; 4]>,
+    predecessors: SmallVec<[B; 4]>,
     /// The position in `Flow::order`, or `UNREACHABLE`.
     rank: u32,
-    dominator: BlockId,
+    dominator: B,
     /// The block dominates those whose `dominance.start` is in this range.
     dominance: std::ops::Range<u32>,
     /// The header of the innermost loop that holds the block. A header holds itself.
-    innermost: BlockId,
+    innermost: B,
     /// For a header: the header of the loop around its own.
-    outer: BlockId,
+    outer: B,
     /// For a header: its loop holds those whose `nest.start` is in this range.
     nest: std::ops::Range<u32>,
 }
 
-/// The shape of a function's control flow.
-pub struct Flow {
-    nodes: IndexVec<BlockId, Node>,
-    entry: BlockId,
+fn none<B: Idx>() -> B {
+    B::from_usize(u32::MAX as usize)
+}
+
+/// The shape of a function's control flow. `B` is the type of its blocks.
+pub struct Flow<B: Idx = BlockId> {
+    nodes: IndexVec<B, Node<B>>,
+    entry: B,
     /// The reachable blocks in reverse postorder.
-    pub order: Vec<BlockId>,
+    pub order: Vec<B>,
     /// Whether some cycle has more than one entry, and so is no loop.
     pub irreducible: bool,
 }
@@ -37,50 +41,69 @@ pub struct Flow {
 impl Flow {
     /// Every block of the body must end in a terminator.
     pub fn new(body: &Body) -> Self {
+        Self::of(body.entry(), body.block_count(), body.blocks(), |block| body.successors(block))
+    }
+}
+
+impl Flow<isel_runtime::BlockId> {
+    /// The flow of a machine function's branches.
+    pub fn of_machine(function: &MachineFunction) -> Self {
+        let successors = |block| function.block(block).successors().iter().map(|edge| edge.target);
+        Self::of(Default::default(), function.blocks().len(), function.block_ids(), successors)
+    }
+}
+
+impl<B: Idx> Flow<B> {
+    fn of<I: Iterator<Item = B>>(
+        entry: B,
+        count: usize,
+        blocks: impl Iterator<Item = B>,
+        successors: impl Fn(B) -> I,
+    ) -> Self {
         let blank = Node {
             predecessors: SmallVec::new(),
             rank: UNREACHABLE,
-            dominator: NONE,
+            dominator: none::<B>(),
             dominance: 0..0,
-            innermost: NONE,
-            outer: NONE,
+            innermost: none::<B>(),
+            outer: none::<B>(),
             nest: 0..0,
         };
-        let nodes = index_vec![blank; body.block_count()];
-        let mut flow = Self { nodes, entry: body.entry(), order: Vec::new(), irreducible: false };
-        if body.block_count() == 1 && body.successors(flow.entry).next().is_none() {
+        let nodes = index_vec![blank; count];
+        let mut flow = Self { nodes, entry, order: Vec::new(), irreducible: false };
+        if count == 1 && successors(flow.entry).next().is_none() {
             let (entry, only) = (flow.entry, &mut flow.nodes[flow.entry]);
             (only.rank, only.dominator, only.dominance, flow.order) = (0, entry, 0..1, vec![entry]);
             return flow;
         }
-        for block in body.blocks() {
-            for successor in body.successors(block) {
+        for block in blocks {
+            for successor in successors(block) {
                 flow.node_mut(successor).predecessors.push(block);
             }
         }
-        flow.find_order(body);
+        flow.find_order(successors);
         flow.find_dominators();
         flow.find_loops();
         flow.number_loops();
         flow
     }
 
-    fn node(&self, block: BlockId) -> &Node {
+    fn node(&self, block: B) -> &Node<B> {
         &self.nodes[block]
     }
 
-    fn node_mut(&mut self, block: BlockId) -> &mut Node {
+    fn node_mut(&mut self, block: B) -> &mut Node<B> {
         &mut self.nodes[block]
     }
 
-    fn find_order(&mut self, body: &Body) {
-        let mut stack = vec![(self.entry, body.successors(self.entry))];
+    fn find_order<I: Iterator<Item = B>>(&mut self, successors_of: impl Fn(B) -> I) {
+        let mut stack = vec![(self.entry, successors_of(self.entry))];
         self.node_mut(self.entry).rank = 0;
         while let Some((block, successors)) = stack.last_mut() {
             match successors.find(|&next| !self.is_reachable(next)) {
                 Some(next) => {
                     self.node_mut(next).rank = 0;
-                    stack.push((next, body.successors(next)));
+                    stack.push((next, successors_of(next)));
                 }
                 None => {
                     self.order.push(*block);
@@ -110,9 +133,10 @@ impl Flow {
             let block = self.order[rank];
             let known = self.predecessors(block).iter().rev().copied();
             // A back edge changes nothing, and to climb from each is quadratic in a nest of loops.
-            let known = known
-                .filter(|&from| self.node(from).dominator != NONE && !self.dominates(block, from));
-            let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(NONE);
+            let known = known.filter(|&from| {
+                self.node(from).dominator != none::<B>() && !self.dominates(block, from)
+            });
+            let dominator = known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(none::<B>());
             changed |=
                 std::mem::replace(&mut self.node_mut(block).dominator, dominator) != dominator;
         }
@@ -120,7 +144,7 @@ impl Flow {
     }
 
     fn number_dominators(&mut self) {
-        let mut sizes: IndexVec<BlockId, u32> = index_vec![1; self.nodes.len()];
+        let mut sizes: IndexVec<B, u32> = index_vec![1; self.nodes.len()];
         for &block in self.order[1..].iter().rev() {
             sizes[self.node(block).dominator] += sizes[block];
         }
@@ -136,7 +160,7 @@ impl Flow {
     }
 
     /// The last block that dominates both of two reachable ones.
-    pub fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
+    pub fn common_dominator(&self, mut a: B, mut b: B) -> B {
         while a != b {
             let later = if self.rank(a) > self.rank(b) { &mut a } else { &mut b };
             *later = self.node(*later).dominator;
@@ -162,7 +186,7 @@ impl Flow {
             self.irreducible |= irreducible;
             if !stack.is_empty() {
                 self.node_mut(header).innermost = header;
-                shortcuts.resize(self.nodes.len(), NONE);
+                shortcuts.resize(self.nodes.len(), none::<B>());
             }
             while let Some(block) = stack.pop() {
                 let entered = match self.outermost(block, &mut shortcuts) {
@@ -186,15 +210,11 @@ impl Flow {
 
     /// The outermost loop found so far around a block. Each header's shortcut leads to some loop around
     /// it, and gets longer with use.
-    fn outermost(
-        &self,
-        block: BlockId,
-        shortcuts: &mut IndexSlice<BlockId, [BlockId]>,
-    ) -> Option<BlockId> {
+    fn outermost(&self, block: B, shortcuts: &mut IndexSlice<B, [B]>) -> Option<B> {
         let mut header = self.loops_around(block).next()?;
-        while shortcuts[header] != NONE {
+        while shortcuts[header] != none::<B>() {
             let next = shortcuts[header];
-            if shortcuts[next] != NONE {
+            if shortcuts[next] != none::<B>() {
                 shortcuts[header] = shortcuts[next];
             }
             header = next;
@@ -204,10 +224,10 @@ impl Flow {
 
     /// Numbers the tree of loops as `find_dominators` does its own. The entry block is the root.
     fn number_loops(&mut self) {
-        let is_header = |&block: &BlockId| self.node(block).innermost == block;
+        let is_header = |&block: &B| self.node(block).innermost == block;
         let around = |block| (block, self.loops_around(block).nth(1).unwrap_or(self.entry));
         let loops: Vec<_> = self.order.iter().copied().filter(is_header).map(around).collect();
-        let mut sizes: IndexVec<BlockId, u32> =
+        let mut sizes: IndexVec<B, u32> =
             index_vec![1; if loops.is_empty() { 0 } else { self.nodes.len() }];
         for &(header, outer) in loops.iter().rev() {
             sizes[outer] += sizes[header];
@@ -220,40 +240,40 @@ impl Flow {
     }
 
     /// The last other block that dominates a reachable one. The entry block gives itself.
-    pub fn immediate_dominator(&self, block: BlockId) -> BlockId {
+    pub fn immediate_dominator(&self, block: B) -> B {
         self.node(block).dominator
     }
 
     /// The source of each edge into a block, unreachable ones too.
-    pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
+    pub fn predecessors(&self, block: B) -> &[B] {
         &self.node(block).predecessors
     }
 
     /// The position of a reachable block in [`Self::order`].
-    pub fn rank(&self, block: BlockId) -> u32 {
+    pub fn rank(&self, block: B) -> u32 {
         self.node(block).rank
     }
 
     /// Whether a path leads from the entry to a block.
-    pub fn is_reachable(&self, block: BlockId) -> bool {
+    pub fn is_reachable(&self, block: B) -> bool {
         self.rank(block) != UNREACHABLE
     }
 
     /// Whether every path to the reachable block `inner` goes through `outer`.
-    pub fn dominates(&self, outer: BlockId, inner: BlockId) -> bool {
+    pub fn dominates(&self, outer: B, inner: B) -> bool {
         self.node(outer).dominance.contains(&self.node(inner).dominance.start)
     }
 
     /// The headers of the loops that hold a block, innermost first.
-    pub fn loops_around(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
-        let known = |header| (header != NONE).then_some(header);
+    pub fn loops_around(&self, block: B) -> impl Iterator<Item = B> {
+        let known = |header| (header != none::<B>()).then_some(header);
         std::iter::successors(known(self.node(block).innermost), move |&inner| {
             known(self.node(inner).outer)
         })
     }
 
     /// Whether the loop with this header holds a block.
-    pub fn is_in_loop(&self, block: BlockId, header: BlockId) -> bool {
+    pub fn is_in_loop(&self, block: B, header: B) -> bool {
         let holds = |inner| self.node(header).nest.contains(&self.node(inner).nest.start);
         self.loops_around(block).next().is_some_and(holds)
     }

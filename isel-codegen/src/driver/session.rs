@@ -135,6 +135,7 @@ impl<T: Target> Session<T> {
             .chain(preparation)
             .chain(Stage::ALL.map(Stage::name))
             .chain(["emit"])
+            .chain(self.target.after_selection().iter().map(|pass| pass.name))
             .chain(later);
         let unknown = self
             .options

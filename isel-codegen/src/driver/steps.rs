@@ -8,7 +8,7 @@ use crate::ir::{BlockId, Function, Global, GlobalId, LocalNames, Module};
 use crate::passes::{Failure, Passes};
 use crate::schedule::schedule;
 use crate::{Context, Error, ErrorKind, Target};
-use isel_runtime::{Dag, Emitter, Refusal, Value};
+use isel_runtime::{Dag, Emitter, MachineFunction, Refusal, Value};
 
 /// The room made for each IR instruction. Few functions need more.
 const OPERANDS_EACH: usize = 16;
@@ -213,7 +213,6 @@ impl<'a, T: Target> Steps<'a, T> {
         }
         self.target.finish_function(&mut self.context);
         self.state.finish(&mut self.context, self.id);
-        self.clock.lap(Step::Emit);
         let Context { module, global, function, machine, warnings, .. } = self.context;
         for (log, (place, message)) in self.options.log.iter().cycle().zip(warnings.drain(..)) {
             let warning =
@@ -221,12 +220,24 @@ impl<'a, T: Target> Steps<'a, T> {
             log.add(rank, LogEntry::Warning(warning));
         }
         self.options.monitor.iter().for_each(|monitor| monitor.advance(function));
-        self.options.print_after("emit", rank, || format!(": @{}\n{machine}", global.name));
-        if cfg!(debug_assertions) && self.options.inspector.is_none() {
+        let check = |pass, machine: &MachineFunction| {
+            self.options.print_after(pass, rank, || format!(": @{}\n{machine}", global.name));
+            if !cfg!(debug_assertions) {
+                return Ok(());
+            }
             let internal =
-                |why| Error::new(format!("{why}")).at(module, global.location).blaming("emit");
-            machine.verify(description).map_err(internal)?;
+                |why| Error::new(format!("{why}")).at(module, global.location).blaming(pass);
+            machine.verify(description).map_err(internal)
+        };
+        // An inspector goes on past a block that fails, and so may have left the function incomplete.
+        if self.options.inspector.is_none() {
+            check("emit", machine)?;
+            for pass in self.target.after_selection() {
+                (pass.run)(machine);
+                check(pass.name, machine)?;
+            }
         }
+        self.clock.lap(Step::Emit);
         Ok(())
     }
 }

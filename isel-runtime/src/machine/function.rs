@@ -19,6 +19,18 @@ impl BlockId {
     }
 }
 
+impl index_vec::Idx for BlockId {
+    #[inline]
+    fn from_usize(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// How often an edge is taken, in units of 2⁻³¹.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Probability(pub u32);
@@ -102,6 +114,11 @@ impl Facts {
     /// The value, if it is a `T`.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.0.as_ref()?.downcast_ref()
+    }
+
+    /// The same, with no borrow of the function.
+    pub fn shared<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.0.clone()?.downcast().ok()
     }
 }
 

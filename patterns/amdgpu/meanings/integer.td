@@ -30,6 +30,10 @@ multiclass SumMeans<string name, string carry_name, MeaningOperation operation> 
 defm : SumMeans<"ADD", "ADDC", bv_add>;
 defm : SumMeans<"SUB", "SUBB", bv_sub>;
 
+foreach amount = 1...4 in
+  defm : ScalarMeans<"S_LSHL" # amount # "_ADD_U32",
+    (with_carry_out (bv_add (bv_shl (bv_unsigned $a), amount), (bv_unsigned $b)), (i32 0))>;
+
 defm : VectorMeans<"V_ADD3_U32", (bv_add $a, $b, $c)>;
 defm : VectorMeans<"V_LSHL_ADD_U32", (bv_add (bv_shl $a, (amount_for $a, $b)), $c)>;
 defm : VectorMeans<"V_ADD_LSHL_U32", (bv_shl (bv_add $a, $b), (amount_for $a, $c))>;
@@ -56,6 +60,9 @@ defm : OrderMeans<"I", bv_smin, bv_smax>;
 defm : OrderMeans<"U", bv_umin, bv_umax>;
 
 defm : ScalarMeans<"S_ABS_I32", (with_nonzero (bv_abs $a)), 1>;
+
+// The difference wraps before its sign is dropped.
+defm : ScalarMeans<"S_ABSDIFF_I32", (with_nonzero (bv_abs (bv_sub $a, $b)))>;
 
 //===- Multiplying ---------------------------------------------------------------------------===//
 

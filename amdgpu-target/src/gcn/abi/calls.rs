@@ -41,11 +41,9 @@ impl Outgoing {
 
     fn pass(&mut self, dag: &mut Dag, word: Value, in_scalar: bool) -> Result<(), Refusal> {
         match self.registers.assign(in_scalar)? {
-            Location::Scalar(register) => {
-                let word = dag.node(node::int_amdgcn_readfirstlane, I32, &[word]);
-                self.operands.push(dag.in_reg(register, word));
+            Location::Scalar(register) | Location::Vector(register) => {
+                self.operands.push(dag.in_reg(register, word))
             }
-            Location::Vector(register) => self.operands.push(dag.in_reg(register, word)),
             Location::Stack(offset) => self.store(dag, word, self.stack, offset),
         }
         Ok(())

@@ -76,12 +76,9 @@ impl Abi {
         for &value in values {
             let layout = Layout::new(subtarget, dag.ty(value));
             let scalar = self.convention.is_shader() && !layout.counts_as_float();
-            for mut word in layout.split(dag, value, passing) {
+            for word in layout.split(dag, value, passing) {
                 let register = registers.for_result(scalar)?;
-                // A uniform value too may be in a vector register. llc drops the read if it is not.
-                if scalar {
-                    word = dag.node(node::int_amdgcn_readfirstlane, ValueType::I32, &[word]);
-                }
+
                 operands.push(dag.in_reg(register, word));
             }
         }

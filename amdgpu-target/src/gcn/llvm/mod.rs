@@ -7,4 +7,3 @@ pub(super) mod llc;
 pub(super) mod mir;
 pub(super) mod newer_intrinsics;
 mod sgpr_hazard;
-pub(super) mod unread_masks;

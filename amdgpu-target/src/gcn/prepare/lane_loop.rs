@@ -30,33 +30,6 @@ impl LaneLoop {
         Self { replaced, preheader, header, exit, done, masks }
     }
 
-    /// Runs a new instruction in the lanes where `condition` holds, and gives its result after they rejoin
-    /// the others.
-    pub fn run_where(
-        &self,
-        builder: &mut Builder<'_>,
-        condition: Operand,
-        instruction: ValueId,
-    ) -> Operand {
-        let (before, then, join) =
-            (builder.current_block(), builder.body.new_block(), builder.body.new_block());
-        builder.body.insert_block_after(before, then);
-        builder.body.insert_block_after(then, join);
-        let (taken, others) = self.masks.part(builder, condition);
-        builder.branch(taken, then, join);
-        builder.body.append(then, instruction);
-        builder.switch_to(then);
-        builder.jump(join);
-        builder.switch_to(join);
-        let mut result = builder.body[instruction].result();
-        if result.ty != TypeId::VOID {
-            let inputs = [result, then.into(), Operand::poison(result.ty), before.into()];
-            result = builder.insert(Op::Phi, result.ty, &inputs);
-        }
-        self.masks.meet(builder, others);
-        result
-    }
-
     /// Ends the loop. A lane leaves once `finished` holds, with `result` for that of the instruction.
     pub fn close(self, builder: &mut Builder<'_>, finished: Operand, result: Operand) {
         let latch = builder.current_block();

@@ -11,7 +11,6 @@ mod lds;
 mod masks;
 mod pixel_inputs;
 mod relocations;
-mod scalar_offsets;
 pub(super) mod stack;
 mod uncalled;
 pub(super) mod upgrade;
@@ -54,7 +53,6 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
         IrPass { name: "control-flow", run: control_flow::run },
         IrPass { name: "atomics", run: atomics::run },
         IrPass { name: "fences", run: fences::run },
-        IrPass { name: "scalar-offsets", run: scalar_offsets::run },
     ]
 }
 

@@ -7,7 +7,7 @@ use super::{
     Constraint, MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register, VirtReg,
 };
 use crate::{
-    Dag, Description, InstDesc, InstFlags, InstId, Opcode, Refusal, RegClassId, SubRegIndex, Value,
+    Dag, Description, InstDesc, InstFlags, InstId, NodeFlags, Opcode, Refusal, RegClassId, SubRegIndex, Value,
     ValueType,
 };
 use held::Held;
@@ -355,8 +355,9 @@ impl<M: RegisterModel> Block<'_, M> {
         to.into()
     }
 
-    /// A register of `class` with the same contents as `register`.
-    fn constrain(&mut self, register: Register, class: RegClassId) -> Result<Register, Refusal> {
+    /// A register of `class` that holds a value. A copy that this takes is flagged if lanes can differ.
+    fn constrain(&mut self, value: Value, class: RegClassId) -> Result<Register, Refusal> {
+        let register = self.register_in(value, class)?;
         let Register::Virtual(virtual_register) = register else { return Ok(register) };
         let (description, current) = (self.description, self.function.class_of(virtual_register));
         if description.class_contains(class, current) {
@@ -369,7 +370,12 @@ impl<M: RegisterModel> Block<'_, M> {
             std::iter::once(class).chain(description.class_ids()).find(|&inner| usable(inner));
         let class =
             class.ok_or_else(|| Refusal::new("an operand's class has no allocatable part"))?;
-        Ok(self.copy_to_class(register, self.model.actual_class(class)))
+        let to = self.function.new_register(self.model.actual_class(class));
+        let operands = [Operand::def(to), Operand::input(register)];
+        let mut copy = self.function.new_instruction(InstId::COPY, &operands);
+        copy.flags.set(NodeFlags::DIVERGENT, self.dag.is_divergent(value));
+        self.function.push(copy);
+        Ok(to.into())
     }
 
     fn emit_extract(&mut self, node: Value) -> Result<VirtReg, Refusal> {
@@ -543,9 +549,7 @@ impl<M: RegisterModel> Block<'_, M> {
                 match (leaf_operand(dag, value), expected.and_then(|operand| operand.class)) {
                     (Some(operand), _) => operand,
                     (None, Some(class)) => {
-                        let class = self.model.actual_class(class);
-                        let register = self.register_in(value, class)?;
-                        Operand::input(self.constrain(register, class)?)
+                        Operand::input(self.constrain(value, self.model.actual_class(class))?)
                     }
                     (None, None) => match self.register_of(value)? {
                         register @ Register::Physical(_) if expected.is_none() => {
