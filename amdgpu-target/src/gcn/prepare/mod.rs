@@ -16,7 +16,6 @@ mod lds;
 mod masks;
 mod printf;
 mod relocations;
-mod scalar_offsets;
 mod short_loads;
 pub(super) mod stack;
 mod uncalled;
@@ -87,7 +86,6 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
         IrPass { name: "atomics", run: atomics::run },
         IrPass { name: "fat-pointers", run: fat_pointers::run },
         IrPass { name: "fences", run: fences::run },
-        IrPass { name: "scalar-offsets", run: scalar_offsets::run },
     ]
 }
 
