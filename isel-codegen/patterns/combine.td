@@ -63,6 +63,8 @@ foreach t = Integers in {
     def : Simplify<(Within<shift> (shift t:$x, amount:$a), amount:$b), (shift $x, (i32 (sum $a, $b)))>;
   foreach shift = [srl, sra] in
     def : Simplify<(shl (shift t:$x, amount:$n), amount:$n), (and $x, (t (high_mask $n)))>;
+  defvar sign_clear = PatLeaf<(t srcvalue), "known_bits(dag, node).max_unsigned(dag.ty(node)) >> " # !sub(t.Size, 1) # " == 0">;
+  def : Simplify<(sra sign_clear:$x, amount:$n), (srl $x, $n)>;
   def : Simplify<(sra (sra t:$x, amount:$a), amount:$b),
                  (sra $x, (i32 (lesser (sum $a, $b), !sub(t.Size, 1))))>;
 

@@ -76,6 +76,15 @@ pub struct Branch<'a> {
     pub taken: BlockId,
 }
 
+impl Branch<'_> {
+    /// Makes it a `brcond` at the end of the context's chain.
+    pub fn lower_plainly(&self, context: &mut Context<'_>) {
+        let operands = [self.condition, context.dag.block(self.taken)];
+        context.chain =
+            context.dag.build(NodeSpec::new(Opcode::BRCOND, &[], &operands).chain(context.chain));
+    }
+}
+
 /// A pass that changes the IR before selection.
 pub struct IrPass<T> {
     /// Its name for `--print-after`.
@@ -206,9 +215,7 @@ pub trait Target: Callbacks + RegisterModel {
         context: &mut Context<'_>,
         branch: &Branch<'_>,
     ) -> Result<(), Refusal> {
-        let operands = [branch.condition, context.dag.block(branch.taken)];
-        context.chain =
-            context.dag.build(NodeSpec::new(Opcode::BRCOND, &[], &operands).chain(context.chain));
+        branch.lower_plainly(context);
         Ok(())
     }
 

@@ -12,8 +12,7 @@ use isel_codegen::llvm::MirAdapter;
 use isel_codegen::{AsmConstraints, Branch, Call, Context, IrPass, Lanes, MachinePass, Target};
 use isel_runtime::{
     Callbacks, Dag, Description, Facts, MachineFunction, MachineInst, MemFlags, MemOperand,
-    NodeFlags, NodeSpec, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value,
-    ValueType,
+    NodeFlags, Opcode, Refusal, RegClassId, RegisterModel, Results, Tables, Value, ValueType,
 };
 use smallvec::smallvec;
 
@@ -125,9 +124,7 @@ impl Target for Bound<Gcn> {
                 "lanes can disagree on this branch, but only the function's other branches are annotated",
             ));
         }
-        let operands = [branch.condition, context.dag.block(branch.taken)];
-        context.chain =
-            context.dag.build(NodeSpec::new(Opcode::BRCOND, &[], &operands).chain(context.chain));
+        branch.lower_plainly(context);
         Ok(())
     }
 

@@ -245,7 +245,7 @@ impl<B: Idx> Flow<B> {
     }
 
     /// The reachable blocks, each right before all that it dominates.
-    pub fn dominator_order(&self) -> Vec<BlockId> {
+    pub fn dominator_order(&self) -> Vec<B> {
         let mut order = self.order.clone();
         self.order.iter().for_each(|&it| order[self.node(it).dominance.start as usize] = it);
         order

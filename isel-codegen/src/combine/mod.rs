@@ -144,13 +144,8 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
             amount if amount >= ty.bits().into() => Some(dag.constant(ty, 0)),
             _ if dag.opcode(first) == Opcode::UNDEF && ty.bits() <= 64 => Some(dag.constant(ty, 0)),
             _ if opcode == Opcode::SHL || ty.bits() > 64 => None,
-            amount => match known_bits(dag, first) {
-                known if known.max_unsigned(ty) >> amount == 0 => Some(dag.constant(ty, 0)),
-                known if opcode == Opcode::SRA && known.is_non_negative(ty) => {
-                    Some(dag.binary(Opcode::SRL, first, dag.operand(node, 1)))
-                }
-                _ => None,
-            },
+            amount => (known_bits(dag, first).max_unsigned(ty) >> amount == 0)
+                .then(|| dag.constant(ty, 0)),
         },
         _ => None,
     }
@@ -255,10 +250,10 @@ fn simplify_extension(dag: &mut Dag, node: Value) -> Option<Value> {
     let &[source] = dag.operands(narrow) else { return None };
     match (opcode, inner) {
         (_, Opcode::ZERO_EXTEND)
-        | (Opcode::ANY_EXTEND, Opcode::ANY_EXTEND | Opcode::SIGN_EXTEND) => {
+        | (Opcode::ANY_EXTEND, Opcode::ANY_EXTEND)
+        | (Opcode::ANY_EXTEND | Opcode::SIGN_EXTEND, Opcode::SIGN_EXTEND) => {
             Some(dag.node(inner, ty, &[source]))
         }
-        (Opcode::SIGN_EXTEND, Opcode::SIGN_EXTEND) => Some(dag.node(inner, ty, &[source])),
         (_, Opcode::TRUNCATE) if dag.ty(source) == ty => {
             let dropped = ty.element_bits() - dag.ty(narrow).element_bits();
             let restores = match opcode {

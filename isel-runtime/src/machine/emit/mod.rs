@@ -7,8 +7,8 @@ use super::{
     Constraint, MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register, VirtReg,
 };
 use crate::{
-    Dag, Description, InstDesc, InstFlags, InstId, NodeFlags, Opcode, Refusal, RegClassId, SubRegIndex, Value,
-    ValueType,
+    Dag, Description, InstDesc, InstFlags, InstId, NodeFlags, Opcode, Refusal, RegClassId,
+    SubRegIndex, Value, ValueType,
 };
 use held::Held;
 use smallvec::SmallVec;
