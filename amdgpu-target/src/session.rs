@@ -47,7 +47,8 @@ impl Session {
     /// # Errors
     /// If either is unknown, or is left to llc.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        let options = resolve_target_id(options)?.into_owned();
+        let mut options = resolve_target_id(options)?.into_owned();
+        options.makes_object = true;
         let target = match Family::of(&options.cpu)? {
             Family::Gcn => gcn::native_target(&options)?,
             Family::R600 => return Err(gcn::no_native_cpu(&options.cpu)),

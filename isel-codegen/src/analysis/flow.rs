@@ -244,6 +244,13 @@ impl<B: Idx> Flow<B> {
         self.node(block).dominator
     }
 
+    /// The reachable blocks, each right before all that it dominates.
+    pub fn dominator_order(&self) -> Vec<B> {
+        let mut order = self.order.clone();
+        self.order.iter().for_each(|&it| order[self.node(it).dominance.start as usize] = it);
+        order
+    }
+
     /// The source of each edge into a block, unreachable ones too.
     pub fn predecessors(&self, block: B) -> &[B] {
         &self.node(block).predecessors

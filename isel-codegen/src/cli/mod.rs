@@ -77,7 +77,7 @@ pub trait Tool {
     accepted, but there is one level of optimization."
 )]
 enum Command {
-    /// Turn prepared IR into MIR. Starts no other program.
+    /// Turn IR into MIR. Starts no other program.
     Select(Job),
     /// Turn IR into assembly or an object file.
     Compile {
@@ -199,6 +199,7 @@ fn run<T: Tool>(tool: &T, command: Command) -> Result<(), Error> {
         None => emit.is_some() && cuts_if_any(tool, &options)?.is_none(),
     };
     options.is_last_job = emit.is_none() || is_native;
+    options.makes_object = emit.is_some();
     let (name, source) = file;
     let output = report::with_progress(monitor.as_deref(), || match emit {
         None => {

@@ -1,7 +1,7 @@
 //! Refuses the CPUs, triples, conventions and features that are left to llc.
 
 use crate::gcn::abi::Convention;
-use crate::gcn::{Features, Generation, Native, Os, Subtarget, llvm};
+use crate::gcn::{Features, Generation, Native, Os, Subtarget};
 use isel_codegen::ir::Module;
 use isel_codegen::native::refuse_unsupported;
 use isel_codegen::{Error, ErrorKind};
@@ -46,7 +46,6 @@ pub(in crate::gcn) fn run(target: &mut Native, module: &mut Module) -> Result<()
         let error = Error::of(ErrorKind::Unsupported, message).at(module, module.triple_location);
         return Err(error.with_note(OTHER_WAY));
     }
-    llvm::llc::check_cpus(module, &gcn.options)?;
     refuse_unsupported("", module)?;
     if module.named_metadata.get("llvm.dbg.cu").is_some_and(|units| !units.is_empty()) {
         let warning =
