@@ -26,8 +26,8 @@ pub use backend::{
     Backend, Pass, allocate_registers, constrain_operands, expand_pseudos, lay_out_blocks, passes,
 };
 pub use error::Error;
-pub use instructions::InstructionSet;
+pub use instructions::{InstructionSet, spell_symbol};
 pub use object::{
-    Binding, Contents, Definition, Image, Object, Relocation, Section, SectionKind, Symbol,
-    Visibility,
+    Base, Binding, CodePadding, Contents, Definition, Formula, Identity, Image, Linking, Object,
+    Relocation, Section, SectionKind, Symbol, Visibility,
 };

@@ -144,13 +144,8 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
             amount if amount >= ty.bits().into() => Some(dag.constant(ty, 0)),
             _ if dag.opcode(first) == Opcode::UNDEF && ty.bits() <= 64 => Some(dag.constant(ty, 0)),
             _ if opcode == Opcode::SHL || ty.bits() > 64 => None,
-            amount => match known_bits(dag, first) {
-                known if known.max_unsigned(ty) >> amount == 0 => Some(dag.constant(ty, 0)),
-                known if opcode == Opcode::SRA && known.is_non_negative(ty) => {
-                    Some(dag.binary(Opcode::SRL, first, dag.operand(node, 1)))
-                }
-                _ => None,
-            },
+            amount => (known_bits(dag, first).max_unsigned(ty) >> amount == 0)
+                .then(|| dag.constant(ty, 0)),
         },
         _ => None,
     }
@@ -170,7 +165,11 @@ fn with_zeros_for_undefined(dag: &mut Dag, vector: Value) -> Option<Value> {
 fn product_with_inverse(dag: &mut Dag, node: Value) -> Option<Value> {
     let [dividend, divisor] = dag.as_node(node, Opcode::FDIV)?;
     let (ty, flags) = (dag.ty(node), dag.flags(node));
-    let inverse = fold::inverse(dag.as_bits(divisor)?, ty, flags.contains(NodeFlags::RECIPROCAL))?;
+    let inverse = fold::inverse(
+        dag.as_bits(divisor)?,
+        ty,
+        flags.intersects(NodeFlags::RECIPROCAL | NodeFlags::LOW_PRECISION),
+    )?;
     let (types, operands) = ([ty], [dividend, dag.constant(ty, inverse)]);
     let mut product = dag.spec_like(node, &types, &operands);
     product.opcode = Opcode::FMUL;
@@ -251,10 +250,10 @@ fn simplify_extension(dag: &mut Dag, node: Value) -> Option<Value> {
     let &[source] = dag.operands(narrow) else { return None };
     match (opcode, inner) {
         (_, Opcode::ZERO_EXTEND)
-        | (Opcode::ANY_EXTEND, Opcode::ANY_EXTEND | Opcode::SIGN_EXTEND) => {
+        | (Opcode::ANY_EXTEND, Opcode::ANY_EXTEND)
+        | (Opcode::ANY_EXTEND | Opcode::SIGN_EXTEND, Opcode::SIGN_EXTEND) => {
             Some(dag.node(inner, ty, &[source]))
         }
-        (Opcode::SIGN_EXTEND, Opcode::SIGN_EXTEND) => Some(dag.node(inner, ty, &[source])),
         (_, Opcode::TRUNCATE) if dag.ty(source) == ty => {
             let dropped = ty.element_bits() - dag.ty(narrow).element_bits();
             let restores = match opcode {

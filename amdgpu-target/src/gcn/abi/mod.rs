@@ -5,13 +5,16 @@ mod arguments;
 mod calls;
 mod chain;
 mod inputs;
+mod kernel_arguments;
 mod registers;
 mod results;
 mod stack;
 mod words;
 
 use super::reg;
+pub(super) use kernel_arguments::argument_slot;
 pub(super) use calls::REGISTER_MASKS;
+pub(super) use inputs::Input;
 use inputs::Inputs;
 use isel_codegen::ir::Signature;
 use isel_runtime::{PhysReg, Refusal, ValueType, VirtReg};
@@ -44,7 +47,7 @@ pub(super) enum Convention {
 impl Convention {
     pub fn of(signature: &Signature) -> Result<Self, Refusal> {
         if signature.variadic {
-            return Err(Refusal::new("variadic functions are not supported"));
+            return Err(Refusal::new("only a function of C's convention can be variadic"));
         }
         Ok(match signature.convention {
             "" | "fastcc" | "coldcc" => Self::Function,

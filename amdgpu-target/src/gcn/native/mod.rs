@@ -23,6 +23,8 @@ pub(super) mod syntax;
 mod tuples;
 mod whole_wave;
 
+pub(super) use finish::liveness::mark as mark_liveness;
+pub(super) use finish::memory_model::Scopes;
 pub(super) use finish::resources::Usage;
 pub use object::Kernel;
 pub(super) use supported::check_subtarget;
@@ -112,7 +114,14 @@ pub(super) fn passes() -> Vec<Pass<Native>> {
         Pass { name: "skips", run: |_, _, it| always(it, skips::run) },
         Pass { name: "shrink", run: |_, _, it| always(it, shrink::run) },
         Pass { name: "dual-issue", run: |_, _, it| always(it, dual_issue::run) },
+        Pass { name: "memory-model", run: finish::memory_model::run },
+        Pass { name: "waits", run: finish::waits::run },
         Pass { name: "expand", run: |target, backend, it| expand_pseudos(backend, target, it) },
+        Pass { name: "hazards", run: finish::hazards::run },
+        Pass { name: "clauses", run: finish::clauses::run },
+        Pass { name: "delays", run: finish::delays::run },
+        Pass { name: "addresses", run: finish::addresses::run },
+        Pass { name: "far-branches", run: finish::far_branches::run },
         Pass { name: "resources", run: finish::resources::run },
     ]
 }
