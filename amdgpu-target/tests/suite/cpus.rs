@@ -104,7 +104,8 @@ fn real_and_mapped(
     faults: &mut Faults,
 ) -> Result<[Vec<&'static Record>; 2], Failed> {
     let description = &target(any)?.tables().description;
-    let (all, [mut real, mut mapped]) = (Vec::from_iter(&*GCN), [vec![], vec![]]);
+    let all: Vec<_> = GCN.iter().filter(|it| !it.is_native_only).collect();
+    let [mut real, mut mapped] = [vec![], vec![]];
     for (&record, lowered) in all.iter().zip(lower(any, &all, false)?) {
         match (lowered.as_ref().map(|it| &*it.opcode), record.is_pseudo) {
             (Some(""), true) => {}

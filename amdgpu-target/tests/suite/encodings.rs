@@ -22,7 +22,7 @@ pub struct Lowered {
     pub opcode: String,
     text: String,
     /// Such as `[0x00,0x7e]`, if the encoding was asked for.
-    bytes: String,
+    pub bytes: String,
 }
 
 /// The number of a marker is an operand that is too large, so llc prints it among its errors.
@@ -94,6 +94,39 @@ impl Subtarget {
             .iter()
             .map(|it| it.then(|| printed.next().expect("each is printed")))
             .collect())
+    }
+
+    /// The text of each instruction, whose bytes are written as `[0x00,0x7e]`. It is empty if they are not one.
+    pub fn disassemble<'a>(
+        &self,
+        all: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<String>, Failed> {
+        let input = all.map(|it| format!("[0x5a,0x5a,0x80,0xbf]\n{it}\n")).collect();
+        let [assembly, _] = self.run("llvm-mc-19", &["-triple=amdgcn--", "-disassemble"], input)?;
+        let answers = assembly.split("s_nop 0x5a5a").skip(1).map(str::trim);
+        Ok(answers.map(|it| if it.contains('\n') { "" } else { it }.to_owned()).collect())
+    }
+
+    /// The bytes of each line, or what the assembler says against it.
+    pub fn assemble<'a>(
+        &self,
+        all: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<Result<String, String>>, Failed> {
+        let input = all.map(|it| format!("s_nop 0x5a5a\n{it}\n")).collect();
+        let [assembly, errors] =
+            self.run("llvm-mc-19", &["-triple=amdgcn--", "-show-encoding"], input)?;
+        let bytes = |text: &str| Some(text.split("encoding: ").nth(2)?.trim().to_owned());
+        let mut answers: Vec<_> = assembly
+            .split("s_nop 0x5a5a")
+            .skip(1)
+            .map(|it| bytes(it).ok_or_else(String::new))
+            .collect();
+        for (line, message) in
+            errors.lines().filter_map(|it| it.strip_prefix("<stdin>:")?.split_once(':'))
+        {
+            answers[line.parse::<usize>()? / 2 - 1] = Err(message.to_owned());
+        }
+        Ok(answers)
     }
 
     /// Whether llvm-mc reads each instruction back as the opcode that it came from.

@@ -2,11 +2,12 @@
 //!
 //! - `code/**/*.ll`: llc-19 finishes and verifies the selected code, llvm-mc-19 assembles it, and
 //!   the file's FileCheck lines (`CHECK`, and the CPU in capitals) hold. `scripts/update-checks` writes those.
+//! - `native/*.ll`: the same for the native back end, whose object must also be llvm-mc's.
 //! - `errors/*.ll`: each part between `; -----` lines is refused with the message in the `.stderr`
 //!   file. `SNAPSHOTS=overwrite cargo test` blesses those.
 //!
 //! A file or a part names its CPUs in a `; CPUS:` line, and any features in a `; MATTR:` line. With
-//! `; PREPARED: by llc`, llc prepares it first.
+//! `; PREPARED: by llc`, llc prepares it first. A part with `; BACKEND: native` is refused by that back end.
 
 mod assembly;
 mod code;
@@ -15,6 +16,9 @@ mod conventions;
 mod cpus;
 mod encodings;
 mod front_ends;
+mod memory_model;
+mod native;
+mod native_encodings;
 mod opcodes;
 mod opencl;
 mod process;
@@ -52,9 +56,13 @@ fn errors(path: &Path) -> Result<(), Failed> {
         for cpu in header(part, "CPUS").split(' ') {
             let mut options = amdgpu_target::Options::new(cpu);
             options.features = header(part, "MATTR").to_owned();
-            let error = amdgpu_target::select(part, &options)
-                .err()
-                .ok_or(format!("{cpu} accepts:\n{part}"))?;
+            let error = match header(part, "BACKEND") {
+                "native" => {
+                    amdgpu_target::compile(part, &options, amdgpu_target::FileType::Loadable).err()
+                }
+                _ => amdgpu_target::select(part, &options).err(),
+            };
+            let error = error.ok_or(format!("{cpu} accepts:\n{part}"))?;
             // The lines of the nearest patterns change with every edit of a pattern file.
             let error = error.to_string();
             let (error, _) = error.split_once("\n  = note: the nearest").unwrap_or((&error, ""));
@@ -106,6 +114,9 @@ fn main() {
     trials.extend(conventions::trials());
     trials.extend(front_ends::trials());
     trials.extend(cpus::trials());
+    trials.extend(memory_model::trials());
+    trials.extend(native::trials());
+    trials.extend(native_encodings::trials());
     trials.extend(opcodes::trials());
     trials.extend(opencl::trials());
     trials.extend(r600_values::trials());
@@ -119,6 +130,16 @@ fn main() {
             let (name, path, cpu) =
                 (format!("{}::{cpu}", name(&path)), path.clone(), cpu.to_owned());
             trials.push(process::with_llvm(Trial::test(name, move || code::check(&path, &cpu))));
+        }
+    }
+    for path in files(&root.join("native")) {
+        for cpu in header(&std::fs::read_to_string(&path).unwrap(), "CPUS").split(' ') {
+            let (name, path, cpu) =
+                (format!("{}::{cpu}", name(&path)), path.clone(), cpu.to_owned());
+            trials.push(process::with_tools(
+                Trial::test(name, move || native::check(&path, &cpu)),
+                &native::TOOLS,
+            ));
         }
     }
     for path in files(&root.join("code/control")) {

@@ -21,7 +21,7 @@ const WRONG_SHAPES: [&str; 7] = [
 ];
 
 /// A value that the assembler takes, and for which llvm-mc picks no other opcode.
-fn immediate(instruction: &InstDesc<'_>, operand: &str) -> &'static str {
+pub fn immediate(instruction: &InstDesc<'_>, operand: &str) -> &'static str {
     let returns_old_value =
         instruction.results > 0 && instruction.flags.contains(InstFlags::MAY_STORE);
     match operand {
@@ -53,7 +53,13 @@ pub fn line(
         let Some(class) = class else { return immediate(&instruction, operand.name).to_owned() };
         format!("{}{}", if is_result { "" } else { "undef " }, register(target.actual_class(class)))
     });
-    let mut inputs: Vec<_> = operands.collect();
+    spell(target, id, operands.collect())
+}
+
+/// An instruction in MIR, with these explicit operands.
+pub fn spell(target: &impl Target, id: InstId, mut inputs: Vec<String>) -> String {
+    let description = &target.tables().description;
+    let instruction = description.instruction(id);
     let results: Vec<_> = inputs.drain(..usize::from(instruction.results)).collect();
     for (role, registers) in
         [("implicit-def", instruction.implicit_defs), ("implicit undef", instruction.implicit_uses)]
@@ -75,6 +81,10 @@ fn complaints(
     let description = &target.tables().description;
     let (mut mir, mut count) = (HEADER.to_owned(), 0);
     for (index, record) in records.iter().enumerate() {
+        if record.is_pseudo && record.is_native_only {
+            mir += &format!("  bb.{index}:\n    KILL\n");
+            continue;
+        }
         let register = |outer| {
             // An operand that may also be a constant has a class that no register is made in.
             let is_usable = |&inner: &_| {

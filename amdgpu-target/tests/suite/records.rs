@@ -15,6 +15,8 @@ pub struct Record {
     /// The file and line of the def, and of each `defm` that made it.
     pub place: String,
     pub is_pseudo: bool,
+    /// Whether only the native back end makes it.
+    pub is_native_only: bool,
     /// The numbers by which the tables call its `Predicates`.
     predicates: Vec<u32>,
 }
@@ -36,7 +38,10 @@ fn read(file: &str) -> Vec<Record> {
         format!("{}:{}", location.path.file_name().unwrap().display(), location.line)
     };
     let instructions = model.instructions.iter().zip(&compiled.numbering.instructions);
-    let own = instructions.filter(|(it, _)| !InstId::STANDARD.contains(&&*it.name));
+    let is_shared = |name| {
+        InstId::STANDARD.contains(&name) || ["SPILL", "RELOAD", "ADD_OFFSET"].contains(&name)
+    };
+    let own = instructions.filter(|(it, _)| !is_shared(&it.name));
     own.map(|(instruction, &id)| {
         let def = instruction.record;
         let spans = [records.span(def)].into_iter().chain(records.defm_chain(def));
@@ -46,6 +51,7 @@ fn read(file: &str) -> Vec<Record> {
             name: instruction.name.clone(),
             place: spans.map(line).collect::<Vec<_>>().join(" from "),
             is_pseudo: records.bool_field(def, "isPseudo") == Some(true),
+            is_native_only: records.bool_field(def, "IsNativeOnly") == Some(true),
             predicates: instruction.predicates.iter().filter_map(number).collect(),
         }
     })

@@ -12,7 +12,7 @@ use crate::gcn::{
     COUNTED, COUNTERS, Counter, Features, Generation, Inst, Native, empty_hint, occupancy, space,
     traits,
 };
-use isel_machine::{Backend, Error};
+use isel_machine::Backend;
 use isel_runtime::{InstDesc, InstFlags, MachineFunction, MachineInst, MemFlags};
 
 const LOADING: usize = Counter::LoadCount as usize;
@@ -98,10 +98,6 @@ pub(in crate::gcn::native) fn run(
     let subtarget = &Facts::of(function).subtarget;
     let (is_entry, mut reads_changing_memory, mut end) = (subtarget.is_entry, false, 0);
     for instruction in function.instructions() {
-        if instruction.assembly(function).is_some_and(|it| !is_empty_assembly(&it.text)) {
-            let cause = "the native back end has no assembler for inline assembly, which `--backend llc` has";
-            return Err(Error::at(function, instruction, cause));
-        }
         let desc = describe(instruction);
         reads_changing_memory |= desc.target_flags & traits::SMEM != 0
             && instruction
@@ -143,14 +139,8 @@ pub(in crate::gcn::native) fn run(
 
 /// Whether an instruction will be no code.
 #[inline]
-fn is_hint(function: &MachineFunction, instruction: &MachineInst) -> bool {
-    empty_hint(instruction.opcode).is_some() || instruction.assembly(function).is_some()
-}
-
-/// Whether assembly has nothing but comments.
-fn is_empty_assembly(text: &[u8]) -> bool {
-    let mut lines = text.split(|it| matches!(it, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
-    lines.all(|line| matches!(line, [] | [b';', ..] | [b'/', b'/', ..]))
+fn is_hint(instruction: &MachineInst) -> bool {
+    empty_hint(instruction.opcode).is_some()
 }
 
 impl Waits {
@@ -255,7 +245,7 @@ impl Waits {
         out: &mut Vec<MachineInst>,
     ) {
         for instruction in old {
-            if is_hint(function, instruction) {
+            if is_hint(instruction) {
                 continue;
             }
             let desc = describe(instruction);

@@ -1,0 +1,60 @@
+; CPUS: gfx1030 cypress
+; BACKEND: native
+define amdgpu_kernel void @f() {
+  ret void
+}
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+target triple = "amdgcn-amd-amdpal"
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+; MATTR: -flat-scratch-insts
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+define amdgpu_ps float @f(float %x) {
+  ret float %x
+}
+; -----
+; CPUS: gfx1201
+; BACKEND: native
+define void @f() {
+  call void asm sideeffect "s_nop 0", ""()
+  ret void
+}
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+define amdgpu_kernel void @f(i32 %x) {
+  call void @llvm.amdgcn.ds.gws.init(i32 %x, i32 0)
+  ret void
+}
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+define amdgpu_kernel void @f(float %x) {
+  call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %x, float %x, float %x, float %x, i1 true, i1 false)
+  ret void
+}
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+@tile = addrspace(3) global [70000 x i8] poison
+define amdgpu_kernel void @lds() {
+  store i8 0, ptr addrspace(3) @tile
+  ret void
+}
+define amdgpu_kernel void @stack() {
+  %buffer = alloca [300000 x i8], addrspace(5)
+  store volatile i8 0, ptr addrspace(5) %buffer
+  ret void
+}
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+define void @f() {
+  fence syncscope("galaxy") acquire
+  ret void
+}
