@@ -49,7 +49,6 @@ include "amdgpu/environment.td"
 include "amdgpu/bytes.td"
 include "amdgpu/transfer.td"
 include "amdgpu/scalar_float.td"
-include "amdgpu/banks.td"
 
 include "amdgpu/finished.td"
 include "amdgpu/banks.td"
