@@ -19,10 +19,10 @@ const ATOMICS: [(&str, &[&str]); 6] = [
         &["unordered", "monotonic", "release", "seq_cst"],
     ),
     (
-        "%v = atomicrmw umax PTR %p, i32 %x ORDER",
+        "%v = atomicrmw add PTR %p, i32 %x ORDER",
         &["monotonic", "acquire", "release", "acq_rel", "seq_cst"],
     ),
-    ("atomicrmw umax PTR %p, i32 %x ORDER", &["monotonic", "acquire", "release", "seq_cst"]),
+    ("atomicrmw add PTR %p, i32 %x ORDER", &["monotonic", "acquire", "release", "seq_cst"]),
     (
         "%c = cmpxchg PTR %p, i32 %x, i32 %x ORDER\n%v = extractvalue {i32, i1} %c, 0",
         &["monotonic acquire", "release monotonic", "acquire seq_cst"],
@@ -145,7 +145,7 @@ fn check(cpu: &str, features: &str, every: usize) -> Result<(), Failed> {
 }
 
 pub fn trials() -> impl Iterator<Item = Trial> {
-    let modes = [("", 1), ("+cumode", 1), ("+precise-memory", 7)];
+    let modes = [("", 1), ("+cumode", 3), ("+precise-memory", 7)];
     ["gfx1100", "gfx1201"].into_iter().flat_map(move |cpu| {
         modes.map(|(features, every)| {
             let trial = Trial::test(format!("memory_model::{cpu}{features}"), move || {

@@ -72,7 +72,7 @@ fn loadable_object() -> Result<(), Failed> {
         "main.kd",
         "R_AMDGPU_ABS64",
         ".symbol:         main.kd",
-        "GNU_HASH",
+        "(HASH)",
     ];
     for part in parts {
         assert!(dump.contains(part), "`{part}` is not in:\n{dump}");

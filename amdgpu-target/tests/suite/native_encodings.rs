@@ -171,7 +171,7 @@ fn check(
         members: HashMap::new(),
         random: Rng::with_seed(0),
     };
-    let (mut samples, mut faults, mut untried) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+    let (mut samples, mut faults) = (Vec::new(), BTreeMap::new());
     for record in GCN.iter().filter(|it| !it.is_pseudo && it.exists_on(&target)) {
         let (desc, before) = (description.instruction(record.id), samples.len());
         // A branch's operand has a value only in a function.
@@ -179,12 +179,11 @@ fn check(
             continue;
         }
         sampler.samples(record, &mut samples);
-        if samples.len() > before {
-            untried.insert(samples[before].kind());
-        } else if !LEFT_OUT.iter().any(|part| record.name.contains(part)) {
+        if samples.len() == before && !LEFT_OUT.iter().any(|part| record.name.contains(part)) {
             faults.insert(&*record.name, "has no encoding".to_owned());
         }
     }
+    let mut untried: BTreeSet<_> = samples.iter().map(Sample::kind).collect();
     let theirs = subtarget.disassemble(samples.iter().map(|it| &*it.bytes))?;
     let again = subtarget.assemble(theirs.iter().map(String::as_str))?;
     let ours = subtarget.assemble(samples.iter().map(|it| &*it.text))?;

@@ -15,7 +15,7 @@ class ShortVALU<VALU long> : VectorInst<(outs), (ins)>, NativeOnly {
   let InOperandList = !con((ins first:$src0), !if(!gt(!size(long.Sources), 1), (ins second:$src1), (ins)),
                            !if(accumulates, (ins vgpr:$src2), (ins)));
   let Constraints = long.Constraints;
-  let Defs = !if(!or(is_compare, has_carry), [VCC], long.Defs);
+  let Defs = !if(!and(!or(is_compare, has_carry), !empty(long.Defs)), [VCC], long.Defs);
   let Uses = !if(reads_mask, [VCC], []<Register>) # long.Uses;
   let mayRaiseFPException = long.mayRaiseFPException;
   let Predicates = long.Predicates;

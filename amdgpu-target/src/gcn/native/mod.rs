@@ -35,7 +35,7 @@ use super::occupancy::max_vgprs;
 use super::{Native, Subtarget};
 use isel_codegen::analysis::Flow;
 use isel_codegen::ir::Attributes;
-use isel_machine::{Pass, expand_pseudos};
+use isel_machine::Pass;
 use isel_runtime::{BlockId, MachineFunction, MachineInst};
 
 type Result<T> = std::result::Result<T, isel_machine::Error>;
@@ -116,7 +116,7 @@ pub(super) fn passes() -> Vec<Pass<Native>> {
         Pass { name: "dual-issue", run: |_, _, it| always(it, dual_issue::run) },
         Pass { name: "memory-model", run: finish::memory_model::run },
         Pass { name: "waits", run: finish::waits::run },
-        Pass { name: "expand", run: |target, backend, it| expand_pseudos(backend, target, it) },
+        Pass { name: "expand", run: finish::expand },
         Pass { name: "hazards", run: finish::hazards::run },
         Pass { name: "clauses", run: finish::clauses::run },
         Pass { name: "delays", run: finish::delays::run },

@@ -6,7 +6,7 @@ use isel_codegen::ir::Module;
 use isel_codegen::native::refuse_unsupported;
 use isel_codegen::{Error, ErrorKind};
 
-const OTHER_WAY: &str = "`--backend llc` has llc-19 finish the code";
+pub(super) const OTHER_WAY: &str = "`--backend llc` has llc-19 finish the code";
 
 /// What all of the back end's CPUs have, and its code counts on.
 const NEEDED: [Features; 8] = [

@@ -88,6 +88,8 @@ struct Model<'a> {
     is_gfx12: bool,
     /// Whether a workgroup's waves share one first cache, and not two.
     is_cu_mode: bool,
+    /// Whether each access is waited for, so that a fault names the one that caused it.
+    is_precise: bool,
 }
 
 pub(in crate::gcn::native) fn run(
@@ -100,10 +102,10 @@ pub(in crate::gcn::native) fn run(
         (subtarget.generation >= Generation::Gfx12, subtarget.has(Features::CU_MODE));
     let is_precise = subtarget.has(Features::PRECISE_MEMORY);
     rewrite(function, |function, old, out| {
-        let mut model = Model { function, out, is_gfx12, is_cu_mode };
+        let mut model = Model { function, out, is_gfx12, is_cu_mode, is_precise };
         for instruction in old {
             model.function.set_place(instruction.place);
-            let added = model.add(instruction, scopes, is_precise);
+            let added = model.add(instruction, scopes);
             added.map_err(|cause| Error::at(model.function, instruction, cause))?;
         }
         Ok(())
@@ -131,12 +133,7 @@ fn memories(access: &MemOperand) -> u8 {
 
 impl Model<'_> {
     #[inline]
-    fn add(
-        &mut self,
-        instruction: &MachineInst,
-        scopes: &Scopes,
-        is_precise: bool,
-    ) -> Result<(), String> {
+    fn add(&mut self, instruction: &MachineInst, scopes: &Scopes) -> Result<(), String> {
         if instruction.opcode == Inst::ATOMIC_FENCE.id() {
             return self.fence(instruction, scopes);
         }
@@ -150,14 +147,23 @@ impl Model<'_> {
             }
             Some(access) if loads != stores => self.plain(instruction, &access, stores),
             None if stores && !loads => self.store(instruction),
+            _ if loads || stores => self.access(instruction),
             _ => self.out.push(*instruction),
         }
-        // A fault then names the access that caused it.
-        if is_precise && (loads || stores) {
-            let own = if stores && desc.results == 0 { STORES } else { 0 };
+        Ok(())
+    }
+
+    fn access(&mut self, instruction: &MachineInst) {
+        self.out.push(*instruction);
+        if self.is_precise {
+            let desc = describe(instruction);
+            let own = if desc.flags.contains(InstFlags::MAY_STORE) && desc.results == 0 {
+                STORES
+            } else {
+                0
+            };
             self.wait_for(LOADS | bit(Counter::SharedCount) | bit(Counter::ScalarCount) | own);
         }
-        Ok(())
     }
 
     fn wait_for(&mut self, counters: u32) {
@@ -263,15 +269,16 @@ impl Model<'_> {
                 false => {}
             }
         }
-        match orderings.into_iter().any(releases) {
+        let is_release = orderings.into_iter().any(releases);
+        match is_release {
             true if stores => self.release(order),
             true => self.wait(order, LOADS | STORES, true),
             false => {}
         }
-        self.out.push(*instruction);
+        self.access(instruction);
         if desc.flags.contains(InstFlags::MAY_LOAD) && orderings.into_iter().any(acquires) {
             let counters = if desc.results > 0 { ATOMIC_LOADS } else { STORES };
-            self.wait(Order { memories: own, ..order }, counters, false);
+            self.wait(Order { memories: own, ..order }, counters, is_release);
             self.acquire(order);
         }
         Ok(())
@@ -296,7 +303,7 @@ impl Model<'_> {
         if stores {
             self.store(instruction)
         } else {
-            self.out.push(*instruction)
+            self.access(instruction)
         }
         // Volatile accesses are seen from outside in their order.
         if is_volatile && memories(access) != SHARED {
@@ -309,6 +316,6 @@ impl Model<'_> {
         if self.is_gfx12 && self.set_policy(instruction, 0, 0) & SCOPE == SCOPE {
             self.wait_for(LOADS | STORES | bit(Counter::ScalarCount));
         }
-        self.out.push(*instruction);
+        self.access(instruction);
     }
 }

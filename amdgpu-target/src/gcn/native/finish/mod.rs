@@ -53,3 +53,15 @@ fn rewrite(
     }
     Ok(())
 }
+
+/// Expands pseudo instructions, and refuses those for which the patterns have no encoding.
+pub(super) fn expand(
+    target: &mut crate::gcn::Native,
+    backend: &mut isel_machine::Backend<'_>,
+    function: &mut MachineFunction,
+) -> Outcome {
+    isel_machine::expand_pseudos(backend, target, function).map_err(|mut error| {
+        error.cause = format!("{}; {}", error.cause, super::supported::OTHER_WAY);
+        error
+    })
+}
