@@ -59,9 +59,14 @@ foreach dwords = [9, 10, 11, 12, 16, 32] in {
     let Defs = [M0, EXEC, SCC];
     let Constraints = "$vdst = $src";
   }
+  defvar in_range = PatLeaf<(i32 uniform_variable), "known_bits(dag, node).max_unsigned(dag.ty(node)) < " # dwords>;
   foreach element = [i32, f32] in {
     defvar vector = !cast<ValueType>("v" # dwords # element);
+    // An index past the end only makes the result poison. It must not write other registers.
     def : Rewrite<Legalize, (insertelt vector:$whole, element:$new, uniform_variable:$index),
+                  (dynamic_insert $whole, $new, (umin $index, !sub(dwords, 1)))>;
+    let AddedComplexity = 1 in
+    def : Rewrite<Legalize, (insertelt vector:$whole, element:$new, in_range:$index),
                   (dynamic_insert $whole, $new, $index)>;
     def : Pat<(dynamic_insert vector:$whole, element:$new, i32:$index),
               (!cast<Instruction>("SI_INDIRECT_DST_V" # dwords) $whole, $index, 0, $new)>;

@@ -44,6 +44,7 @@ pub fn infer_address_spaces(
             .map(|&it| inference.space_of(module, body, it));
         let space = match instruction.op {
             Op::AddrSpaceCast => scalar_space(module, operands[0].ty),
+            Op::Bitcast if operands[0].ty != ty => Some(generic),
             Op::Gep(_) | Op::Phi | Op::Select | Op::Bitcast => {
                 inputs.flatten().reduce(|a, b| if a == b { a } else { generic })
             }
@@ -172,16 +173,24 @@ impl Inference {
         }
         let mut copies: Vec<_> = self.copies.into_iter().collect();
         copies.sort_unstable_by_key(|it| it.0);
+        let mut after_phis = FxHashMap::default();
         for (old, copy) in copies {
             let is_free = module.types.value_type(copy.ty) == module.types.value_type(body[old].ty);
             if is_free && matches!(body[old].op, Op::Gep(_) | Op::Phi | Op::Select) {
-                let next =
-                    body.following(old).find(|it| it.op != Op::Phi).expect("a block has an end").id;
-                body.remove(old);
+                if body[old].op == Op::Phi {
+                    let find = || {
+                        body.following(old)
+                            .find(|it| it.op != Op::Phi)
+                            .expect("a block has an end")
+                            .id
+                    };
+                    let next = *after_phis.entry(body[old].block()).or_insert_with(find);
+                    body.remove(old);
+                    body.insert_before(next, old);
+                }
                 (body[old].op, body[old].flags, body[old].attachments) =
                     (Op::AddrSpaceCast, Default::default(), Default::default());
                 body.set_operands(old, &[copy]);
-                body.insert_before(next, old);
             }
         }
     }

@@ -45,7 +45,7 @@ struct Group {
     space: u32,
     is_store: bool,
     members: Vec<Member>,
-    /// For loads: the bytes that have been written through the base since the first.
+    /// For loads: the bytes that stores through the base write after the first, or may once they are joined.
     written: Vec<Range<i64>>,
 }
 
@@ -109,15 +109,11 @@ pub fn join_accesses(
         match open.iter_mut().find(|it| it.base == base && it.is_store == is_store) {
             Some(group) => group.members.push(member),
             None => {
+                let stores = open.iter().filter(|it| it.base == base && it.is_store);
+                let written =
+                    stores.flat_map(|it| &it.members).map(|it| it.bytes.clone()).collect();
                 closed.extend((open.len() == GROUPS).then(|| open.remove(0)));
-                open.push(Group {
-                    base,
-                    origin,
-                    space,
-                    is_store,
-                    members: vec![member],
-                    written: Vec::new(),
-                });
+                open.push(Group { base, origin, space, is_store, members: vec![member], written });
             }
         }
     }

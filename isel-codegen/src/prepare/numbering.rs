@@ -46,7 +46,10 @@ pub fn number_values(
             let earlier = match (effects.of(body, instruction), instruction.op) {
                 (_, Op::Phi) => only_value(body, &flow, instruction),
                 (Effect::None, _) | (_, Op::UDiv | Op::URem | Op::SDiv | Op::SRem) => {
-                    let is_same = |&other: &ValueId| key(body, other) == key(body, id);
+                    let is_same = |&other: &ValueId| {
+                        key(body, other) == key(body, id)
+                            && promises_no_more(module, body, other, id)
+                    };
                     let hash = |&it: &ValueId| FxBuildHasher.hash_one(key(body, it));
                     match computed.entry(hash(&id), is_same, hash) {
                         Entry::Occupied(mut entry) => {
@@ -66,7 +69,11 @@ pub fn number_values(
                     let own = Contents { value: instruction.result(), block, generation };
                     let known = memory.entry((operands[0], instruction.ty)).or_insert(own);
                     let is_fresh = known.generation == generation || spaces.is_constant(space);
-                    if !(is_fresh && is_at_hand(known.block, block)) {
+                    let load =
+                        body.definition(known.value).filter(|it| matches!(it.op, Op::Load(_)));
+                    let is_as_good =
+                        load.is_none_or(|it| promises_no_more(module, body, it.id, id));
+                    if !(is_fresh && is_as_good && is_at_hand(known.block, block)) {
                         *known = own;
                     }
                     Some(known.value).filter(|&it| it != own.value)
@@ -82,7 +89,7 @@ pub fn number_values(
                 _ => None,
             };
             let Some(earlier) = earlier else { continue };
-            if let Some(first) = earlier.value().filter(|&it| body[it].op == body[id].op) {
+            if let Some(first) = earlier.value().filter(|&it| key(body, it).0 == key(body, id).0) {
                 let flags = body[id].flags;
                 body[first].flags &= flags;
             }
@@ -93,16 +100,26 @@ pub fn number_values(
     replacements.apply(body);
 }
 
-/// What two instructions have in common if they compute the same. Metadata may allow a rougher result.
-fn key(body: &Body, id: ValueId) -> (Op, TypeId, &[Operand], Option<ValueId>) {
+/// What two instructions have in common if they compute the same. A call's callee is an operand.
+fn key(body: &Body, id: ValueId) -> (Option<Op>, TypeId, &[Operand]) {
     let instruction = &body[id];
-    let (op, may_be_rough) = match instruction.op {
-        // The callee is an operand, and an intrinsic's call site states nothing that changes its result.
-        Op::Call(_) => (Op::Unreachable, true),
-        op => (op, op == Op::FDiv),
+    let op = Some(instruction.op).filter(|it| !matches!(it, Op::Call(_)));
+    (op, instruction.ty, body.operands(instruction))
+}
+
+/// Whether `first` states nothing that `second` does not, which could make its result poison or rougher.
+fn promises_no_more(module: &Module, body: &Body, first: ValueId, second: ValueId) -> bool {
+    let stated = |id: ValueId| match body[id].op {
+        Op::Call(site) => body.call_site(site).signature.result.as_slice(),
+        _ => &[],
     };
-    let is_unique = may_be_rough && !instruction.attachments.is_empty();
-    (op, instruction.ty, body.operands(instruction), is_unique.then_some(id))
+    let is_shared = |name| {
+        let own = module.attached(body[first].attachments, name);
+        own.is_none() || own == module.attached(body[second].attachments, name)
+    };
+    stated(first).iter().all(|it| stated(second).contains(it))
+        && (body[first].attachments.is_empty()
+            || ["range", "nonnull", "align", "fpmath"].into_iter().all(is_shared))
 }
 
 /// The value of a `phi` whose inputs are that or the `phi` itself. One that leaves a loop stays.

@@ -52,7 +52,8 @@ fn fold_branch(module: &mut Module, body: &mut Body, block: BlockId) -> bool {
     true
 }
 
-/// Leads each edge past the blocks that only jump, but not into a block with `phi`s.
+/// Leads each edge past the blocks that only jump, but not into a block with `phi`s. A loop's header stays: two
+/// loops would become one, and lanes that run together would no longer meet after the inner one.
 fn skip_jumps(body: &mut Body, blocks: &[BlockId]) {
     let mut onward: IndexVec<BlockId, BlockId> =
         (0..body.block_count()).map(BlockId::new).collect();
@@ -63,13 +64,14 @@ fn skip_jumps(body: &mut Body, blocks: &[BlockId]) {
         }
         block
     };
-    let mut has_any = false;
+    let (mut has_any, mut headers) = (false, None);
     for &block in &blocks[1..] {
         let first = body.instructions(block).next().expect("a block has an end");
         if let (Op::Branch, &[target]) = (first.op, body.operands(first))
             && let Some(target) = target.block().filter(|&it| body.phis(it).next().is_none())
+            && !headers.get_or_insert_with(|| loop_headers(body))[block]
         {
-            // In an empty loop, the block that would close the cycle stays.
+            // In an empty loop that is never reached, the block that would close the cycle stays.
             onward[block] = end_of(&mut onward, target);
             has_any = true;
         }
@@ -79,6 +81,27 @@ fn skip_jumps(body: &mut Body, blocks: &[BlockId]) {
             *operand = operand.block().map_or(*operand, |it| end_of(&mut onward, it).into());
         }
     }
+}
+
+/// For each block: whether a depth-first search comes back to it.
+fn loop_headers(body: &Body) -> IndexVec<BlockId, bool> {
+    let mut is_header = index_vec![false; body.block_count()];
+    let mut is_open = index_vec![None; body.block_count()];
+    let mut path = vec![(body.entry(), body.successors(body.entry()))];
+    while let Some((block, successors)) = path.last_mut() {
+        match successors.next().map(|next| (next, is_open[next])) {
+            Some((next, Some(is_on_path))) => is_header[next] |= is_on_path,
+            Some((next, None)) => {
+                is_open[next] = Some(true);
+                path.push((next, body.successors(next)));
+            }
+            None => {
+                is_open[*block] = Some(false);
+                path.pop();
+            }
+        }
+    }
+    is_header
 }
 
 /// For each block: the edges that lead to it from those that can be reached.

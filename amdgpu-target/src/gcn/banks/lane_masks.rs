@@ -91,8 +91,9 @@ fn definitions(
     masks: &MaskSet,
     flow: &Flow<BlockId>,
 ) -> Vec<(BlockId, Known)> {
-    // A comparison that feeds a whole-wave value runs in all lanes.
-    let has_whole_wave = function.instructions().any(|it| it.opcode == Inst::STRICT_WWM.id());
+    // A comparison that feeds a value of a whole wave or quad runs in lanes that wait, too.
+    let wakers = [Inst::STRICT_WWM.id(), Inst::STRICT_WQM.id()];
+    let has_whole_wave = function.instructions().any(|it| wakers.contains(&it.opcode));
     let is_comparison = |opcode| {
         let desc = desc(opcode);
         desc.operands.first().is_some_and(|it| it.class == Some(RegClass::LaneMask.id()))

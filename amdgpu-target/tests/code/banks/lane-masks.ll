@@ -1,5 +1,4 @@
 ; CPUS: gfx1100
-; PREPARED: no
 ; A condition is merged into that of the lanes which wait.
 target triple = "amdgcn-amd-amdhsa"
 
@@ -43,4 +42,28 @@ loop:
 end:
   %result = select i1 %is_late, i32 %a, i32 %b
   ret i32 %result
+}
+
+; The comparison also runs in lanes that wait, so their bits must go.
+; CHECK-LABEL: {{^}}whole_quad:
+; CHECK: s_wqm_b
+; CHECK: v_cmp_eq_u32
+; CHECK: s_and_b{{32|64}} {{.*}}, exec
+define float @whole_quad(i32 %a, i32 %b, i32 %c) {
+entry:
+  %c0 = icmp eq i32 %a, 0
+  %c1 = icmp eq i32 %b, 0
+  br i1 %c0, label %then, label %join
+then:
+  %c2 = icmp eq i32 %c, 0
+  %s = select i1 %c2, i32 5, i32 7
+  %z = call i32 @llvm.amdgcn.ds.swizzle(i32 %s, i32 32768)
+  %w = call i32 @llvm.amdgcn.strict.wqm.i32(i32 %z)
+  br label %join
+join:
+  %p = phi i1 [%c1, %entry], [%c2, %then]
+  %u = phi i32 [0, %entry], [%w, %then]
+  %r = select i1 %p, i32 %u, i32 9
+  %f = bitcast i32 %r to float
+  ret float %f
 }

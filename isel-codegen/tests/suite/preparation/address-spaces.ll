@@ -19,3 +19,11 @@ define i32 @either(ptr addrspace(3) %shared, ptr addrspace(1) %device, i1 %c) {
   %r = load i32, ptr %at
   ret i32 %r
 }
+
+define i32 @from_vector(<1 x ptr> %unknown, ptr addrspace(3) %shared, i1 %c) {
+  %a = bitcast <1 x ptr> %unknown to ptr
+  %b = addrspacecast ptr addrspace(3) %shared to ptr
+  %at = select i1 %c, ptr %a, ptr %b
+  %r = load i32, ptr %at
+  ret i32 %r
+}

@@ -25,3 +25,14 @@ define void @fenced(ptr %to) {
   store i32 1, ptr %to1
   ret void
 }
+
+; The first store would sink below the place that the second load would rise to.
+define i32 @crossing(ptr %p, i32 %x) {
+  %p1 = getelementptr i32, ptr %p, i32 1
+  %p2 = getelementptr i32, ptr %p, i32 2
+  store i32 %x, ptr %p1
+  %a = load i32, ptr %p
+  store i32 %a, ptr %p2
+  %b = load i32, ptr %p1
+  ret i32 %b
+}

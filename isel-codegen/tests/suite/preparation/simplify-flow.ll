@@ -14,3 +14,16 @@ join:
   %r = phi i32 [0, %never], [%x, %test], [%y, %then]
   ret i32 %r
 }
+
+define void @two_loops(i1 %c, i1 %d) {
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  br i1 %c, label %inner, label %after
+after:
+  br i1 %d, label %outer, label %done
+done:
+  ret void
+}
