@@ -102,7 +102,6 @@ def : Rewrite<Lower, (int_amdgcn_make_buffer_rsrc i64:$base, i16:$stride, i32:$r
 
 def buffer_immediate : ImmLeaf<i32, [{ bits <= buffer::max_immediate(subtarget) }]>;
 
-
 def buffer_format : TImmLeaf<i32, [{ bits < 128 }]>;
 
 // Any offset: as much of its constant part as the instruction holds, and a register for the rest.

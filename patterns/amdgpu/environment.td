@@ -28,7 +28,7 @@ def : Rewrite<Lower, (int_get_rounding),
               (select (i1 (setult (nibble:$index IndexOfMode, (int_amdgcn_s_getreg Rounding)), 4)),
                       $index, (add $index, 4))>;
 def : Rewrite<Lower, (int_set_rounding i32:$number),
-              (int_amdgcn_s_setreg Rounding, (nibble ModeOfIndex, (umin $number, (add $number, -4))))>;
+  (int_amdgcn_s_setreg Rounding, (nibble ModeOfIndex, (umin $number, (add $number, -4))))>;
 
 // The bits of the mode that are about floats.
 def int_get_fpmode : Effect<[llvm_anyint_ty], [], []>;

@@ -226,9 +226,28 @@ impl Rewriter<'_> {
                 }
             }
         }
+        let has_moved = to.as_virtual().is_some_and(|it| self.unit(it) != Unit::Scalar);
+        if has_moved && instruction.opcode == InstId::REG_SEQUENCE {
+            self.copy_scalar_parts(&instruction);
+        }
         match to.named() {
             Some(Register::Physical(_)) => self.fixed_copies.push(instruction),
             _ => self.function.push(instruction),
+        }
+    }
+
+    /// Each part goes to the vector unit on its own, so that a constant costs one instruction.
+    fn copy_scalar_parts(&mut self, sequence: &MachineInst) {
+        let function = &mut *self.function;
+        for position in (1..sequence.operands(function).len()).step_by(2) {
+            let part = sequence.operands(function)[position];
+            if let Some(source) =
+                part.as_virtual().filter(|&it| Bank::of(function, it) == Bank::Scalar)
+            {
+                let class = vector_like(self.subtarget, function.class_of(source));
+                let copy = function.compute(InstId::COPY, class, &[part]);
+                sequence.operands_mut(function)[position] = Operand::input(copy);
+            }
         }
     }
 

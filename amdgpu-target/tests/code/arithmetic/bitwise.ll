@@ -95,7 +95,7 @@ define i96 @variable_rotation_of_odd_width(i96 %a, i96 %n) {
   ret i96 %r
 }
 
-; The source is uniform, but in vector registers, so llc would split a 64-bit OR and lose the ones.
+; The source is uniform, but in vector registers, so a 64-bit OR would be split, and llc would lose the ones.
 ; CHECK-LABEL: ones_in_a_half:
 ; CHECK: v_{{(dual_)?}}mov_b32{{(_e32)?}} v{{[0-9]+}}, -1
 define amdgpu_kernel void @ones_in_a_half(ptr addrspace(1) %p) {

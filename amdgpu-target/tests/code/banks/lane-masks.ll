@@ -4,9 +4,10 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; The comparison is clear in the waiting lanes already.
 ; CHECK-LABEL: after_if:
-; CHECK: s_and_saveexec_b32
+; CHECK: s_cbranch_execz
 ; CHECK-DAG: s_and_not1_b32 [[OLD:s[0-9]+]], s{{[0-9]+}}, exec_lo
 ; CHECK-DAG: v_cmp_eq_u32_e32 vcc_lo, 7
+; CHECK-NOT: s_and_b32
 ; CHECK: s_or_b32 s{{[0-9]+}}, [[OLD]], vcc_lo
 define i32 @after_if(i32 %a, i32 %b, ptr addrspace(1) %p) {
 entry:

@@ -71,8 +71,7 @@ end:
 ; CHECK-LABEL: offset_differs:
 ; CHECK: [[LOOP:.LBB[0-9_]+]]:
 ; CHECK: v_readfirstlane_b32 [[FIRST:s[0-9]+]], [[OWN:v[0-9]+]]
-; CHECK: v_cmp_eq_u32_e{{32|64}} {{.*}}, [[FIRST]], [[OWN]]
-; CHECK: s_and_saveexec
+; CHECK: v_cmp{{x?}}_eq_u32_e{{32|64}} {{.*}}[[FIRST]], [[OWN]]
 ; CHECK: buffer_load_{{dword|b32}} {{.*}}, [[FIRST]]
 ; CHECK: s_cbranch_execnz [[LOOP]]
 define float @offset_differs(<4 x i32> inreg %buffer, i32 %offset) {

@@ -13,7 +13,7 @@ define amdgpu_ps float @load(<4 x i32> inreg %d, i32 %offset, i32 %scalar) {
 
 ; CHECK-LABEL: {{^}}store:
 ; CHECK: v_readfirstlane_b32 [[OFFSET:s[0-9]+]], v1
-; CHECK: v_cmp_eq_u32{{.*}}[[OFFSET]]
+; CHECK: v_cmp{{x?}}_eq_u32{{.*}}[[OFFSET]]
 ; CHECK: buffer_store_{{.*}}, [[OFFSET]]
 define amdgpu_gfx void @store(<4 x i32> inreg %d, float %value, i32 %scalar) {
   call void @llvm.amdgcn.raw.buffer.store.f32(float %value, <4 x i32> %d, i32 0, i32 %scalar, i32 0)
