@@ -3,15 +3,8 @@
 
 //===- Lane masks ----------------------------------------------------------------------------===//
 
-let Uses = [SCC] in
-def S_CSELECT_B64 : SALU<i64, [i64, i64], []>;
-
 foreach wave = Waves in {
   defvar mask = wave.Mask;
-  // It gives the lanes that were on, and leaves on only those that its source has.
-  let Uses = [EXEC] in
-  def S_AND_SAVEEXEC_B#wave.Lanes : SALU<mask, [mask], [EXEC, SCC]>,
-      Requires<!if(!eq(wave, Wave32), [IsGFX10Plus], []<Predicate>)>;
   // Nothing can be put after it, where it would run in other lanes.
   let isTerminator = true in
   def S_XOR_B#wave.Lanes#_term : SALU<mask, [mask, mask]>, Pseudo, Requires<[wave.Condition]>;
@@ -37,6 +30,12 @@ class MaskSet<Wave wave> {
   Instruction OrNot = !cast<Instruction>("S_ORN2" # width);
   Instruction Select = !cast<Instruction>("S_CSELECT" # width);
   Instruction SaveAnd = !cast<Instruction>("S_AND_SAVEEXEC" # width);
+  Instruction SaveAndNot = !cast<Instruction>("S_ANDN2_SAVEEXEC" # width);
+  Instruction SaveOr = !cast<Instruction>("S_OR_SAVEEXEC" # width);
+  Instruction FindFirst = !cast<Instruction>("S_FF1_I32" # width);
+  Instruction ClearBit = !cast<Instruction>("S_BITSET0" # width);
+  Instruction Differs = !cast<Instruction>("S_CMP_LG_U" # wave.Lanes);
+  Instruction Xor = !cast<Instruction>("S_XOR" # width);
   Instruction LastXor = !cast<Instruction>("S_XOR" # width # "_term");
   Instruction BranchIf = !cast<Instruction>("SI_IF" # wave.Lanes);
   Instruction BranchElse = !cast<Instruction>("SI_ELSE" # wave.Lanes);
@@ -47,7 +46,8 @@ foreach wave = Waves in
 def MASK_SETS : GenericTable {
   let FilterClass = "MaskSet";
   let Fields = ["Lanes", "Active", "Condition", "Class", "Constant", "Set", "Not", "And", "AndNot", "Or",
-                "OrNot", "Select", "SaveAnd", "LastXor", "BranchIf", "BranchElse", "BranchLoop"];
+                "OrNot", "Select", "SaveAnd", "SaveAndNot", "SaveOr", "FindFirst", "ClearBit", "Differs", "Xor",
+                "LastXor", "BranchIf", "BranchElse", "BranchLoop"];
 }
 
 //===- Vector forms --------------------------------------------------------------------------===//

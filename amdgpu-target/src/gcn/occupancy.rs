@@ -54,7 +54,7 @@ impl RegisterFile {
     }
 }
 
-/// The VGPRs that llc lets a function use that is not an entry point.
+/// The VGPRs that a function may use.
 pub(super) fn max_vgprs(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
     let file = RegisterFile::of(subtarget);
     let lanes = if subtarget.has(Features::WAVE32) { 32 } else { 64 };
@@ -76,4 +76,10 @@ pub(super) fn max_vgprs(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
     let asked =
         number(attributes, "amdgpu-num-vgpr").map(|it| it.saturating_mul(file.addressable / 256));
     asked.filter(|it| (fewest.max(1)..=file.share(least)).contains(it)).unwrap_or(file.share(least))
+}
+
+/// The most VGPRs with which as many waves fit as with none.
+pub(super) fn vgprs_that_limit_no_waves(subtarget: &Subtarget) -> u32 {
+    let file = RegisterFile::of(subtarget);
+    file.share(file.max_waves)
 }

@@ -4,6 +4,7 @@ use super::Abi;
 use super::inputs::Input;
 use crate::gcn::subtarget::Os;
 use crate::gcn::{Subtarget, space};
+use isel_codegen::ir::{Attributes, TypeId, Types};
 use isel_codegen::{Build, Context};
 use isel_runtime::{Dag, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
 use smallvec::SmallVec;
@@ -37,6 +38,13 @@ pub(super) fn first_argument_offset(subtarget: &Subtarget) -> u32 {
     if subtarget.os == Os::None { 36 } else { 0 }
 }
 
+/// What a kernel's parameter is among the arguments in memory, and its alignment there.
+pub(in crate::gcn) fn argument_slot(types: &Types, ty: TypeId, attributes: &Attributes) -> (TypeId, u32) {
+    let referenced = attributes.ty("byref");
+    let stored = referenced.unwrap_or(ty);
+    (stored, referenced.and(attributes.align()).unwrap_or(types.align(stored)))
+}
+
 impl Abi {
     pub(super) fn load_kernel_arguments(
         &mut self,
@@ -51,10 +59,9 @@ impl Abi {
         for (index, &ty) in function.parameters.iter().enumerate() {
             let attributes = function.signature.parameter(index);
             let referenced = attributes.ty("byref");
-            let align =
-                referenced.and(attributes.align()).unwrap_or(types.align(referenced.unwrap_or(ty)));
+            let (stored, align) = argument_slot(types, ty, attributes);
             let start = u64::from(size).next_multiple_of(align.into());
-            let end = start.saturating_add(types.size(referenced.unwrap_or(ty)));
+            let end = start.saturating_add(types.size(stored));
             size = i32::try_from(end)
                 .map_err(|_| Refusal::new("the arguments take more than 2 GiB"))?
                 as u32;
