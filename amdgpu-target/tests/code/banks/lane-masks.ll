@@ -1,13 +1,13 @@
 ; CPUS: gfx1100
-; PREPARED: no
 ; A condition is merged into that of the lanes which wait.
 target triple = "amdgcn-amd-amdhsa"
 
 ; The comparison is clear in the waiting lanes already.
 ; CHECK-LABEL: after_if:
-; CHECK: s_and_saveexec_b32
+; CHECK: s_cbranch_execz
 ; CHECK-DAG: s_and_not1_b32 [[OLD:s[0-9]+]], s{{[0-9]+}}, exec_lo
 ; CHECK-DAG: v_cmp_eq_u32_e32 vcc_lo, 7
+; CHECK-NOT: s_and_b32
 ; CHECK: s_or_b32 s{{[0-9]+}}, [[OLD]], vcc_lo
 define i32 @after_if(i32 %a, i32 %b, ptr addrspace(1) %p) {
 entry:
@@ -43,4 +43,28 @@ loop:
 end:
   %result = select i1 %is_late, i32 %a, i32 %b
   ret i32 %result
+}
+
+; The comparison also runs in lanes that wait, so their bits must go.
+; CHECK-LABEL: {{^}}whole_quad:
+; CHECK: s_wqm_b
+; CHECK: v_cmp_eq_u32
+; CHECK: s_and_b{{32|64}} {{.*}}, exec
+define float @whole_quad(i32 %a, i32 %b, i32 %c) {
+entry:
+  %c0 = icmp eq i32 %a, 0
+  %c1 = icmp eq i32 %b, 0
+  br i1 %c0, label %then, label %join
+then:
+  %c2 = icmp eq i32 %c, 0
+  %s = select i1 %c2, i32 5, i32 7
+  %z = call i32 @llvm.amdgcn.ds.swizzle(i32 %s, i32 32768)
+  %w = call i32 @llvm.amdgcn.strict.wqm.i32(i32 %z)
+  br label %join
+join:
+  %p = phi i1 [%c1, %entry], [%c2, %then]
+  %u = phi i32 [0, %entry], [%w, %then]
+  %r = select i1 %p, i32 %u, i32 9
+  %f = bitcast i32 %r to float
+  ret float %f
 }
