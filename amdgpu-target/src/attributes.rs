@@ -4,13 +4,14 @@ use isel_codegen::ir::Attributes;
 use isel_runtime::Refusal;
 
 /// The attributes that hold a number, or several with commas between them.
-const NUMERIC: [&str; 8] = [
+const NUMERIC: [&str; 9] = [
     "InitialPSInputAddr",
     "amdgpu-32bit-address-high-bits",
     "amdgpu-flat-work-group-size",
     "amdgpu-gds-size",
     "amdgpu-implicitarg-num-bytes",
     "amdgpu-lds-size",
+    "amdgpu-num-sgpr",
     "amdgpu-num-vgpr",
     "amdgpu-waves-per-eu",
 ];

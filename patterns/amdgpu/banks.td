@@ -46,8 +46,8 @@ foreach wave = Waves in
 def MASK_SETS : GenericTable {
   let FilterClass = "MaskSet";
   let Fields = ["Lanes", "Active", "Condition", "Class", "Constant", "Set", "Not", "And", "AndNot", "Or",
-                "OrNot", "Select", "SaveAnd", "SaveAndNot", "SaveOr", "FindFirst", "ClearBit", "Differs", "Xor",
-                "LastXor", "BranchIf", "BranchElse", "BranchLoop"];
+    "OrNot", "Select", "SaveAnd", "SaveAndNot", "SaveOr", "FindFirst", "ClearBit", "Differs", "Xor",
+    "LastXor", "BranchIf", "BranchElse", "BranchLoop"];
 }
 
 //===- Vector forms --------------------------------------------------------------------------===//

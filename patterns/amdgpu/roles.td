@@ -131,13 +131,13 @@ def PairedAccess : RoleKind;
 foreach access = ["READ", "WRITE"] in
   foreach width = [32, 64] in
     def : Plays<"DS_" # access # "_B" # width, PairedAccess,
-                ["DS_" # access # "2_B" # width, "DS_" # access # "2ST64_B" # width], !div(width, 8)>;
+      ["DS_" # access # "2_B" # width, "DS_" # access # "2ST64_B" # width], !div(width, 8)>;
 
 // These have one instruction each.
 foreach names = [["SI_CALL_ISEL", "CallFunction"], ["SI_RETURN", "ReturnToCaller"], ["tail_call_jump", "JumpToFunction"],
-                 ["SI_INIT_M0", "SetM0"], ["GET_GROUPSTATICSIZE", "StaticLdsSize"], ["GET_SHADERCYCLESHILO", "CountCycles"],
-                 ["ENDPGM_TRAP", "EndWave"], ["SIMULATED_TRAP", "HaltWave"], ["STRICT_WWM", "LeaveWholeWave"],
-                 ["V_SET_INACTIVE_B32", "SetInactive"]] in {
+  ["SI_INIT_M0", "SetM0"], ["GET_GROUPSTATICSIZE", "StaticLdsSize"], ["GET_SHADERCYCLESHILO", "CountCycles"],
+  ["ENDPGM_TRAP", "EndWave"], ["SIMULATED_TRAP", "HaltWave"], ["STRICT_WWM", "LeaveWholeWave"],
+  ["V_SET_INACTIVE_B32", "SetInactive"]] in {
   defvar kind = names[1];
   def kind : RoleKind;
   def : Plays<names[0], !cast<RoleKind>(kind)>;

@@ -6,7 +6,7 @@
 
 use super::frame::{OFFSET_REGISTER, spare_vgprs};
 use super::shape::shape;
-use super::{Result, whole_wave};
+use super::{Result, SGPRS, whole_wave};
 use crate::gcn::facts::Facts;
 use crate::gcn::{RegClass, Role, reg};
 use isel_machine::Backend;
@@ -32,9 +32,12 @@ pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> 
     backend
         .withheld
         .extend((plan.max_vgprs as u16..256).map(|it| reg::VGPR0.offset(it)).chain(spare));
+    let is_leaf_kernel = abi.convention.is_entry() && !has_calls;
+    // Calls and returns have their own uses for the first 34.
+    let sgprs = if is_leaf_kernel { plan.max_sgprs } else { plan.max_sgprs.max(34) };
+    backend.withheld.extend((sgprs..SGPRS - 1).map(|it| reg::SGPR0.offset(it as u16)));
     backend.withheld.push(OFFSET_REGISTER);
     backend.withheld.extend(plan.has_whole_wave.then_some(whole_wave::SAVED_LANES));
-    let is_leaf_kernel = abi.convention.is_entry() && !has_calls;
     function.frame.convention = if is_leaf_kernel { SAVES_NOTHING } else { 0 };
     isel_machine::allocate_registers(backend, function)?;
     function.lane_edges.clear();

@@ -23,8 +23,8 @@ pub(super) const STACK_ALIGN: u32 = 16;
 pub(super) const OFFSET_REGISTER: PhysReg = reg::SGPR105;
 const STACK_POINTER: PhysReg = reg::SGPR32;
 const FRAME_POINTER: PhysReg = reg::SGPR33;
-/// About so many SGPRs are left where nothing is called.
-const FREE_SGPRS: u32 = 88;
+/// About so many SGPRs are reserved, or lost between tuples.
+const LOST_SGPRS: u32 = 18;
 
 pub(super) fn max_offset(subtarget: &Subtarget) -> i64 {
     if subtarget.generation >= Generation::Gfx12 { (1 << 23) - 1 } else { (1 << 12) - 1 }
@@ -61,12 +61,15 @@ fn lane_vgprs(
 /// The VGPRs to keep from the allocator, in case it needs all others and SGPRs are spilled too.
 pub(super) fn spare_vgprs(backend: &Backend<'_>, function: &MachineFunction) -> Vec<PhysReg> {
     let Facts { plan, subtarget, abi, .. } = Facts::of(function);
-    let free = if function.frame.has_calls { FREE_SGPRS - 32 } else { FREE_SGPRS };
+    let overwritten = if function.frame.has_calls { 32 } else { 0 };
+    let free = plan.max_sgprs.saturating_sub(LOST_SGPRS + overwritten);
     let saved = if abi.convention.is_entry() { 0 } else { plan.scalar_pressure.min(76) };
     // Values of different sizes share no lanes.
     let lanes = 2 * plan.scalar_pressure.saturating_sub(free) + saved;
     let count = lanes.div_ceil(subtarget.masks().lanes).min(plan.max_vgprs / 4);
-    let high = lane_vgprs(backend, function).rev().filter(|it| it.number() >= reg::VGPR32.number());
+    let first = if abi.convention.is_entry() && !function.frame.has_calls { 1 } else { 32 };
+    let high = lane_vgprs(backend, function).rev();
+    let high = high.filter(|it| it.number() >= reg::VGPR0.offset(first).number());
     high.take(count as usize).collect()
 }
 

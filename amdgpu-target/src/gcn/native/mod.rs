@@ -33,6 +33,7 @@ pub(crate) use supported::no_native_cpu;
 use super::facts::Facts;
 use super::occupancy::max_vgprs;
 use super::{Native, Subtarget};
+use crate::attributes::number;
 use isel_codegen::analysis::Flow;
 use isel_codegen::ir::Attributes;
 use isel_machine::Pass;
@@ -40,10 +41,14 @@ use isel_runtime::{BlockId, MachineFunction, MachineInst};
 
 type Result<T> = std::result::Result<T, isel_machine::Error>;
 
+const SGPRS: u32 = 106;
+
 /// What the passes before `frame` settle for each other.
 #[derive(Default)]
 pub(super) struct Plan {
     max_vgprs: u32,
+    /// Without VCC.
+    max_sgprs: u32,
     /// The flow of the blocks, which stays the same from `lower` to `allocate`.
     flow: Option<std::sync::Arc<Flow<BlockId>>>,
     has_whole_wave: bool,
@@ -56,7 +61,10 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(subtarget: &Subtarget, attributes: &Attributes) -> Self {
         let max_vgprs = if subtarget.llc_finishes { 0 } else { max_vgprs(subtarget, attributes) };
-        Self { max_vgprs, ..Self::default() }
+        // Like llc's, the request counts VCC. It is raised to what one instruction may need.
+        let asked = number(attributes, "amdgpu-num-sgpr").filter(|&it| it > 2);
+        let max_sgprs = asked.map_or(SGPRS, |it| (it - 2).clamp(24, SGPRS));
+        Self { max_vgprs, max_sgprs, ..Self::default() }
     }
 }
 
@@ -90,6 +98,7 @@ fn in_flow(
 /// The passes over a selected function, in order.
 pub(super) fn passes() -> Vec<Pass<Native>> {
     vec![
+        Pass { name: "split-phis", run: |_, _, it| always(it, phis::split) },
         Pass { name: "lower-pseudos", run: |_, _, it| lower::run(it) },
         Pass { name: "optimize", run: |_, _, it| in_flow(it, optimize::run) },
         Pass {

@@ -1,12 +1,90 @@
-//! Makes one `PHI` of those that take all dwords of a tuple, as for the sums of a product of matrices. The
-//! dwords then stay side by side. The function is optimized, and must be again if this changes it.
+//! Has a `PHI` take a tuple whole only if an instruction makes it whole, as it does a product of matrices. The
+//! dwords of such a tuple stay side by side, and those of any other are free to part.
 
 use super::pieces::Piece;
+use crate::gcn::RegClass;
 use crate::gcn::code::{FunctionExt, OperandExt, Operands, dword};
 use crate::gcn::registers::{Bank, dwords};
 use isel_runtime::{BlockId, InstId, MachineFunction, MachineInst, Operand, VirtReg};
 
-/// Tells whether it has changed anything.
+/// Makes a `PHI` for each dword of a vector tuple that is only ever put together.
+pub(super) fn split(function: &mut MachineFunction) {
+    let is_wide = |function: &MachineFunction, it: VirtReg| {
+        dwords(function.class_of(it)) > 2 && Bank::of(function, it) == Bank::Vector
+    };
+    let result = |function: &MachineFunction, phi: &MachineInst| {
+        phi.operands(function)[0].as_virtual().filter(|&it| is_wide(function, it))
+    };
+    let phis = || function.blocks().iter().flat_map(|it| &it.phis);
+    if phis().all(|it| result(function, it).is_none()) {
+        return;
+    }
+    let mut is_whole = vec![false; function.registers().len()];
+    let mut passed_on = Vec::new();
+    for instruction in phis().chain(function.instructions()) {
+        let operands = instruction.operands(function);
+        for tuple in operands.iter().filter_map(|it| it.virtual_def()) {
+            match instruction.opcode {
+                _ if !is_wide(function, tuple) => {}
+                InstId::PHI | InstId::COPY => {
+                    for input in &operands[1..] {
+                        is_whole[tuple.index()] |= input.part().is_some();
+                        passed_on.extend(input.as_virtual().map(|it| (it.index(), tuple.index())));
+                    }
+                }
+                InstId::REG_SEQUENCE | InstId::INSERT_SUBREG | InstId::IMPLICIT_DEF => {}
+                _ => is_whole[tuple.index()] = true,
+            }
+        }
+    }
+    passed_on.sort_unstable();
+    let mut work: Vec<_> = (0..is_whole.len()).filter(|&it| is_whole[it]).collect();
+    while let Some(source) = work.pop() {
+        let edges = &passed_on[passed_on.partition_point(|it| it.0 < source)..];
+        let takers = edges.iter().take_while(|it| it.0 == source).map(|it| it.1);
+        work.extend(takers.filter(|&it| !std::mem::replace(&mut is_whole[it], true)));
+    }
+    for block in function.block_ids() {
+        for phi in std::mem::take(&mut function.block_mut(block).phis) {
+            match result(function, &phi).filter(|it| !is_whole[it.index()]) {
+                Some(tuple) => split_one(function, block, &phi, tuple),
+                None => function.block_mut(block).phis.push(phi),
+            }
+        }
+    }
+}
+
+fn split_one(function: &mut MachineFunction, block: BlockId, phi: &MachineInst, tuple: VirtReg) {
+    let mut parts = Operands::new();
+    for at in (0..dwords(function.class_of(tuple))).map(dword) {
+        let (mut operands, part) = (
+            Operands::from_slice(phi.operands(function)),
+            function.new_register(RegClass::VGPR_32),
+        );
+        operands[0] = Operand::def(part);
+        for pair in operands[1..].chunks_exact_mut(2) {
+            if let (Some(input), Some(from)) = (pair[0].as_virtual(), pair[1].block()) {
+                pair[0] = Operand::input(function.extend_body(from, |function| {
+                    function.compute(
+                        InstId::COPY,
+                        RegClass::VGPR_32,
+                        &[Operand::part_of(input, at)],
+                    )
+                }));
+            }
+        }
+        function.set_place(phi.place);
+        let phi = function.new_instruction(InstId::PHI, &operands);
+        function.block_mut(block).phis.push(phi);
+        parts.push(Operand::input(part));
+    }
+    function.switch_to(block);
+    function.join(tuple, parts);
+    function.block_mut(block).instructions.rotate_right(1);
+}
+
+/// Makes one `PHI` of those that take all dwords of a tuple. The function is optimized, and must be again if
+/// this tells of a change.
 pub(super) fn join(function: &mut MachineFunction) -> bool {
     let mut has_changed = false;
     for block in function.block_ids() {

@@ -21,9 +21,11 @@ pub(super) const SAVED_LANES: PhysReg = reg::SGPR102.run(2);
 
 /// The function is in SSA form, with no dead code.
 pub(super) fn mark(function: &mut MachineFunction) -> Result<()> {
-    if !Facts::of(function).plan.has_whole_wave {
+    let plan = &mut Facts::of_mut(function).plan;
+    if !plan.has_whole_wave {
         return Ok(());
     }
+    plan.max_vgprs = plan.max_vgprs.max(VGPRS.end.into());
     let (mut makers, mut pending) = (vec![None; function.registers().len()], Vec::new());
     for instruction in function.instructions() {
         let operands = instruction.operands(function);

@@ -36,7 +36,13 @@ pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
     lowering.function.block_ids().try_for_each(|block| lowering.block(block))?;
     let object_bytes = lowering.objects.bytes;
     drop(facts);
-    Facts::of_mut(function).usage.frame_bytes = object_bytes;
+    let has_calls = function.frame.has_calls;
+    let Facts { usage, plan, abi, .. } = Facts::of_mut(function);
+    usage.frame_bytes = object_bytes;
+    // Arguments take up to 32 VGPRs, and the first that a callee preserves is v40.
+    if has_calls || !abi.convention.is_entry() {
+        plan.max_vgprs = plan.max_vgprs.max(if has_calls { 48 } else { 40 });
+    }
     // What a value's users ask of its register, all that the allocator hands out can give.
     for register in function.registers() {
         let class = function.class_of(register);

@@ -46,9 +46,10 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
         most = pressure::max(most, peak);
     }
     let plan = &mut Facts::of_mut(function).plan;
-    plan.scalar_pressure = most[0].max(FREE[0]).into();
+    let scalars = FREE[0].min(plan.max_sgprs as u16 * 4 / 5);
+    plan.scalar_pressure = most[0].max(scalars).into();
     // What the function needs somewhere, it has everywhere.
-    let budget = [FREE[0], vector_budget(most[1], plan.max_vgprs as u16)];
+    let budget = [scalars, vector_budget(most[1], plan.max_vgprs as u16)];
     for (&block, peak) in flow.order.iter().zip(peaks) {
         let code = &function.block(block).instructions;
         if !code.iter().skip(1).any(|it| shape(it.opcode).flags.contains(InstFlags::MAY_LOAD)) {
