@@ -2,14 +2,16 @@
 
 //===- Scalar unit ---------------------------------------------------------------------------===//
 
-class ScalarSource<ValueType type> {
-  DAGOperand Operand = !cond(!eq(type.Size, 64): SSrc_64, !eq(type, f16): SSrc_f16, true: SSrc_32);
+// LLVM gives an instruction with one source no inline `half`.
+class ScalarSource<ValueType type, bit is_alone = false> {
+  DAGOperand Operand = !cond(!eq(type.Size, 64): SSrc_64, !and(!eq(type, f16), !not(is_alone)): SSrc_f16,
+                             true: SSrc_32);
 }
 
 // SALU<i64, [i64, i32]> has (outs SReg_64:$sdst) and (ins SSrc_64:$src0, SSrc_32:$src1).
 class SALU<ValueType result, list<ValueType> sources, list<Register> clobbers = [SCC]>
     : ScalarInst<(outs RegsFor<result>.Scalar:$sdst),
-                 !dag(ins, !foreach(type, sources, ScalarSource<type>.Operand),
+                 !dag(ins, !foreach(type, sources, ScalarSource<type, !eq(!size(sources), 1)>.Operand),
                       !foreach(index, !range(sources), "src" # index))> {
   let Defs = clobbers;
   let Formats = !if(!eq(!size(sources), 1), [SOP1], [SOP2]);

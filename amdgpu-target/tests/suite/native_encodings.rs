@@ -14,13 +14,33 @@ use isel_runtime::{InstDesc, InstFlags, Operand, PhysReg, RegClassId, Register};
 use libtest_mimic::{Failed, Trial};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-const SAMPLES: usize = 4;
+/// The starts of the names of the instructions that the back end refuses, or that selection never gives for it.
+const LEFT_OUT: &[&str] = &[
+    "EXP",
+    "V_INTERP",
+    "LDS_DIRECT",
+    "LDS_PARAM",
+    "DS_DIRECT",
+    "DS_PARAM",
+    "DS_ADD_GS",
+    "DS_SUB_GS",
+    "Gds_",
+    "DS_GWS",
+    "DS_ORDERED",
+    "S_BARRIER_INIT",
+    "S_BARRIER_JOIN",
+    "S_BARRIER_LEAVE",
+    "S_WAKEUP_BARRIER",
+    "GLOBAL_BUFFER",
+    "GlobalBuffer",
+    "PRIVATE_",
+    // These two are expanded.
+    "S_GETPC_B64_pseudo",
+    "S_MOV_B32_sideeffects",
+];
 
-/// Parts of the names of the instructions that the back end refuses, or that selection never gives for it.
-const LEFT_OUT: &[&str] = &[];
-
-/// LLVM has names for more of these operands than we do.
-const SYMBOLIC: [&str; 5] = ["hwreg(", "sendmsg", "swizzle", "format:", "depctr"];
+/// LLVM has names for more of these operands than we do, or leaves them out.
+const SYMBOLIC: [&str; 6] = ["hwreg(", "sendmsg", "swizzle", "format:", "depctr", "offset:0x0"];
 
 /// What the assembler says when an image's registers do not suit its other operands.
 const WRONG_SIZE: &str = "size does not match";
@@ -31,10 +51,10 @@ const CONSTANTS: [i64; 14] = [
     64,
     65,
     -16,
-    -17,
     0x3118,
     0x4400,
     0x1234,
+    -17,
     0x3f00_0000,
     0x3e22_f983,
     0x1234_5678,
@@ -42,6 +62,9 @@ const CONSTANTS: [i64; 14] = [
     0x4011 << 48,
     0x3fc4_5f30_6dc9_c882,
 ];
+
+/// The first so many have 16 bits.
+const NARROW_CONSTANTS: usize = 7;
 
 struct Sample {
     record: &'static Record,
@@ -74,28 +97,49 @@ impl<T: Target> Sampler<'_, T> {
         })
     }
 
+    fn is_null(&self) -> impl Fn(PhysReg) -> bool + use<T> {
+        let description = &self.target.tables().description;
+        move |it| description.register_name(it).contains("NULL")
+    }
+
     /// Operands that break none of the rules between operands.
     fn plain(&mut self, desc: &InstDesc<'_>) -> Vec<Operand> {
-        let operand =
-            |(position, operand): (usize, &isel_runtime::OperandDesc<'_>)| match operand.class {
-                Some(class) => {
-                    let members = self.members(class);
-                    Operand::input(members[17 * position % members.len().min(100)])
-                }
-                None => Operand::Immediate(immediate(desc, operand.name).parse().unwrap_or(0)),
-            };
+        let is_null = self.is_null();
+        let operand = |(position, operand): (usize, &isel_runtime::OperandDesc<'_>)| match operand
+            .class
+        {
+            Some(class) => {
+                let members = self.members(class);
+                let null =
+                    members.iter().find(|&&it| desc.name == "S_WAITCNT_VSCNT" && is_null(it));
+                Operand::input(*null.unwrap_or(&members[17 * position % members.len().min(100)]))
+            }
+            None if operand.name == "dim" && desc.name.contains("MSAA") => Operand::Immediate(6),
+            None => Operand::Immediate(immediate(desc, operand.name).parse().unwrap_or(0)),
+        };
         desc.operands.iter().enumerate().map(operand).collect()
     }
 
     fn random_operand(&mut self, desc: &InstDesc<'_>, position: usize) -> Operand {
-        let (operand, choice) = (desc.operands[position], self.random.usize(..));
+        let (operand, choice, is_null) =
+            (desc.operands[position], self.random.usize(..), self.is_null());
+        let is_update = desc.flags.contains(InstFlags::MAY_LOAD | InstFlags::MAY_STORE);
         match operand.class {
             Some(_) if operand.name.starts_with("src") && choice % 4 == 0 => {
-                Operand::Immediate(CONSTANTS[choice / 4 % CONSTANTS.len()])
+                // llc keeps the bits that a narrow source ignores.
+                let count =
+                    if desc.name.contains("16") { NARROW_CONSTANTS } else { CONSTANTS.len() };
+                Operand::Immediate(CONSTANTS[choice / 4 % count])
             }
             Some(class) => {
                 let members = self.members(class);
-                Operand::input(members[choice / 4 % members.len()])
+                let chosen = members[choice / 4 % members.len()];
+                // In an address, the null register stands for none.
+                let is_absent = is_null(chosen) && matches!(operand.name, "saddr" | "soffset");
+                Operand::input(if is_absent { members[0] } else { chosen })
+            }
+            None if operand.name == "cpol" && is_update => {
+                Operand::Immediate(self.random.i64(0..32) & !1 | i64::from(desc.results > 0))
             }
             None if operand.name == "offset" => {
                 Operand::Immediate(self.random.i64(..) >> (40 + choice % 24))
@@ -107,10 +151,10 @@ impl<T: Target> Sampler<'_, T> {
     fn samples(&mut self, record: &'static Record, out: &mut Vec<Sample>) {
         let description = &self.target.tables().description;
         let desc = description.instruction(record.id);
-        let is_image = desc.operand_named("dim").is_some();
-        for round in 0..SAMPLES {
+        // Sampling has thousands of records.
+        for round in 0..if desc.name.starts_with("IMAGE_SAMPLE") { 2 } else { 5 } {
             let mut operands = self.plain(&desc);
-            for position in (0..operands.len()).filter(|_| round > 0 || is_image) {
+            for position in (0..operands.len()).filter(|_| round > 0) {
                 // Most changes of all operands at once would be illegal.
                 for _ in 0..if self.random.bool() { 4 } else { 0 } {
                     let mut changed = operands.clone();
@@ -147,6 +191,21 @@ impl<T: Target> Sampler<'_, T> {
     }
 }
 
+fn is_left_out(name: &str) -> bool {
+    // A scalar load with only a register is selected with an offset of 0.
+    LEFT_OUT.iter().any(|part| name.starts_with(part))
+        || name.trim_end_matches("_ec").ends_with("_SGPR")
+}
+
+fn is_same_text(ours: &str, theirs: &str) -> bool {
+    let theirs = theirs.replace("  ", " ");
+    ours == theirs
+        || ours.starts_with("s_") && ours == theirs.replace(", null", ", 0x0")
+        // The bytes do not show how many registers the last part of an address has.
+        || ours.contains("]]")
+        || SYMBOLIC.iter().any(|it| theirs.contains(it) || ours.contains(it))
+}
+
 fn tied(desc: &InstDesc<'_>, mut operands: Vec<Operand>) -> Vec<Operand> {
     for (position, operand) in desc.operands.iter().enumerate() {
         if let Some(result) = operand.tied_to {
@@ -179,7 +238,7 @@ fn check(
             continue;
         }
         sampler.samples(record, &mut samples);
-        if samples.len() == before && !LEFT_OUT.iter().any(|part| record.name.contains(part)) {
+        if samples.len() == before && !is_left_out(&record.name) {
             faults.insert(&*record.name, "has no encoding".to_owned());
         }
     }
@@ -189,7 +248,12 @@ fn check(
     let ours = subtarget.assemble(samples.iter().map(|it| &*it.text))?;
     let is_legal = |&at: &usize| {
         let is_ours = |answer: &Result<String, String>| answer.as_ref() == Ok(&samples[at].bytes);
-        is_ours(&again[at]) && !ours[at].as_ref().is_err_and(|it| it.contains(WRONG_SIZE))
+        // The disassembler knows no sampling without a result, and the assembler takes that for an atomic.
+        let is_lone = samples[at].record.name.contains("nortn");
+        let is_wrong = |said: &String| is_lone || said.contains(WRONG_SIZE);
+        is_ours(&again[at])
+            && !theirs[at].contains("sext(")
+            && !ours[at].as_ref().is_err_and(is_wrong)
     };
     let legal: Vec<_> = (0..samples.len()).filter(is_legal).collect();
     let lowered =
@@ -202,7 +266,7 @@ fn check(
             format!("`{text}` assembles to {:?}, and our bytes are `{theirs}`", ours[at])
         } else if by_llc != *bytes {
             format!("`{mir}` is {by_llc} for llc, and {bytes} or `{text}` for us")
-        } else if text != theirs && !SYMBOLIC.iter().any(|it| theirs.contains(it)) {
+        } else if !record.name.contains("nortn") && !is_same_text(text, theirs) {
             format!("`{text}` is spelled `{theirs}`")
         } else {
             continue;

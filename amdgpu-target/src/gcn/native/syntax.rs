@@ -153,9 +153,9 @@ pub(in crate::gcn) fn cache_policy(subtarget: &Subtarget, site: OperandSite<'_>)
         return names.filter(|it| policy >> it.0 & 1 == 1).map(|it| it.1).collect();
     }
     let (hint, scope, desc) = (policy as usize & 7, policy as usize >> 3 & 3, instruction(site));
-    let stores =
-        desc.flags.contains(InstFlags::MAY_STORE) && (desc.target_flags & traits::SAMPLER == 0);
-    let (kind, names) = match (stores, desc.flags.contains(InstFlags::MAY_LOAD)) {
+    let updates =
+        desc.flags.contains(InstFlags::MAY_LOAD) && desc.target_flags & traits::SAMPLER == 0;
+    let (kind, names) = match (desc.flags.contains(InstFlags::MAY_STORE), updates) {
         (true, true) => {
             ("ATOMIC", ["", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "", "CASCADE_NT", ""])
         }

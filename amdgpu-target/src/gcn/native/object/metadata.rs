@@ -182,7 +182,9 @@ fn own_arguments<'a>(
         };
         let attributes = function.signature.parameter(index);
         let (ty, align) = crate::gcn::abi::argument_slot(types, passed, attributes);
-        let (offset, pointee) = (end.next_multiple_of(align.into()), types.address_space(ty));
+        let is_scalar = types.value_type(ty).is_some_and(|it| !it.is_vector());
+        let (offset, pointee) =
+            (end.next_multiple_of(align.into()), types.address_space(ty).filter(|_| is_scalar));
         end = offset + types.size(ty);
         let qualifiers = || stated(qualifiers).unwrap_or_default().split(' ');
         let kind = match (stated(base_types).unwrap_or_default(), pointee) {
