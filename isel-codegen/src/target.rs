@@ -269,6 +269,12 @@ pub trait Target: Callbacks + RegisterModel {
         true
     }
 
+    /// The null pointer of an address space, if an initializer may cast to and from it. Spaces of one size whose
+    /// null is 0 have the same addresses.
+    fn null_address(&self, _space: u32) -> Option<u64> {
+        None
+    }
+
     /// Makes a file of a module's native code. It is not asked for MIR.
     fn write_object(
         &mut self,

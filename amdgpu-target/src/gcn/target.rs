@@ -170,6 +170,11 @@ impl Target for Bound<Gcn> {
         native::object::has_symbol(global)
     }
 
+    fn null_address(&self, address_space: u32) -> Option<u64> {
+        let starts_at_zero = matches!(address_space, space::LOCAL | space::REGION | space::PRIVATE);
+        Some(if starts_at_zero { u32::MAX.into() } else { 0 })
+    }
+
     fn write_object(&mut self, finished: Finished<'_>, emit: FileType) -> Result<Vec<u8>, Error> {
         native::object::write(self, finished, emit)
     }

@@ -4,6 +4,9 @@
 @tile = internal addrspace(3) global [64 x float] poison
 @table = addrspace(4) constant [2 x i32] [i32 1, i32 2]
 
+@flat = addrspace(1) global ptr addrspacecast (ptr addrspace(4) @table to ptr)
+@none = addrspace(1) global ptr addrspace(3) addrspacecast (ptr null to ptr addrspace(3))
+
 declare void @outside()
 
 define internal void @itself(i32 %n) {

@@ -12,12 +12,16 @@ const ALIAS_LIMIT: usize = 256;
 /// A number, plus the address of a global if there is one.
 type Address = (Option<GlobalId>, u64);
 
+/// [`Target::null_address`](crate::Target::null_address).
+pub(super) type Nulls<'a> = &'a dyn Fn(u32) -> Option<u64>;
+
 pub(super) fn contents(
     object: &Object,
     module: &Module,
+    nulls: Nulls<'_>,
     value: Operand,
 ) -> Result<Contents, String> {
-    let mut writer = Writer { object, module, contents: Contents::default() };
+    let mut writer = Writer { object, module, nulls, contents: Contents::default() };
     writer.write(value, 0)?;
     // Each variable has an address of its own.
     let size = module.types.size(value.ty).max(1);
@@ -26,10 +30,10 @@ pub(super) fn contents(
 }
 
 /// The global that an alias is in, past any other aliases, and the offset there.
-pub(super) fn aliased(module: &Module, mut target: Operand) -> Result<(GlobalId, i64), String> {
+pub(super) fn aliased(module: &Module, nulls: Nulls<'_>, mut target: Operand) -> Result<(GlobalId, i64), String> {
     let (mut total, ty) = (0u64, module.types.value_type(target.ty).ok_or_else(unsupported)?);
     for _ in 0..ALIAS_LIMIT {
-        let (Some(global), offset) = evaluate(module, target)? else {
+        let (Some(global), offset) = evaluate(module, nulls, target)? else {
             return Err("an alias must be of a global".into());
         };
         total = total.wrapping_add(offset);
@@ -48,6 +52,7 @@ fn unsupported() -> String {
 struct Writer<'a> {
     object: &'a Object,
     module: &'a Module,
+    nulls: Nulls<'a>,
     contents: Contents,
 }
 
@@ -95,7 +100,7 @@ impl Writer<'_> {
                 ty.element_bits(),
                 offset,
             ),
-            _ => match evaluate(module, value)? {
+            _ => match evaluate(module, self.nulls, value)? {
                 (None, number) => self.put(offset, &number.to_le_bytes()[..size]),
                 (Some(global), addend) => {
                     self.room(offset, size)?;
@@ -123,7 +128,7 @@ impl Writer<'_> {
                 self.write(lane, offset.saturating_add(start / 8))?;
                 continue;
             }
-            let (None, bits) = evaluate(self.module, lane)? else { return Err(unsupported()) };
+            let (None, bits) = evaluate(self.module, self.nulls, lane)? else { return Err(unsupported()) };
             for bit in
                 (0..u64::from(width)).filter(|bit| bits >> bit & 1 == 1).map(|bit| start + bit)
             {
@@ -135,7 +140,7 @@ impl Writer<'_> {
 }
 
 /// The value of a scalar of at most 64 bits.
-fn evaluate(module: &Module, value: Operand) -> Result<Address, String> {
+fn evaluate(module: &Module, nulls: Nulls<'_>, value: Operand) -> Result<Address, String> {
     let types = &module.types;
     let ty = types
         .value_type(value.ty)
@@ -147,7 +152,7 @@ fn evaluate(module: &Module, value: Operand) -> Result<Address, String> {
         (_, Some(Constant::Expression(op, _, operands))) => (*op, operands),
         _ => return value.bits().map(|bits| (None, bits)).ok_or_else(unsupported),
     };
-    let (first, second) = (evaluate(module, operands[0])?, || evaluate(module, operands[1]));
+    let (first, second) = (evaluate(module, nulls, operands[0])?, || evaluate(module, nulls, operands[1]));
     let keeps_width = types.value_type(operands[0].ty).is_some_and(|from| from.bits() == ty.bits());
     let (global, number) = match op {
         Op::PtrToInt | Op::IntToPtr | Op::Bitcast | Op::Trunc | Op::ZExt
@@ -155,8 +160,13 @@ fn evaluate(module: &Module, value: Operand) -> Result<Address, String> {
         {
             first
         }
+        Op::AddrSpaceCast => match [operands[0].ty, value.ty].map(|it| types.address_space(it).and_then(nulls)) {
+            [Some(from), Some(to)] if first == (None, from) => (None, to),
+            [Some(0), Some(0)] if keeps_width => first,
+            _ => return Err(unsupported()),
+        },
         Op::Gep(element) => {
-            (first.0, first.1.wrapping_add(distance(module, element, &operands[1..])?))
+            (first.0, first.1.wrapping_add(distance(module, nulls, element, &operands[1..])?))
         }
         Op::Add | Op::Sub | Op::Mul | Op::Xor | Op::Shl => match (op, first, second()?) {
             (Op::Add, (global, a), (None, b)) | (Op::Add, (None, a), (global, b)) => {
@@ -177,12 +187,13 @@ fn evaluate(module: &Module, value: Operand) -> Result<Address, String> {
 /// The bytes that a GEP's indices add.
 fn distance(
     module: &Module,
+    nulls: Nulls<'_>,
     mut ty: crate::ir::TypeId,
     indices: &[Operand],
 ) -> Result<u64, String> {
     let (types, mut total) = (&module.types, 0u64);
     for (position, &index) in indices.iter().enumerate() {
-        let ((None, bits), Some(width)) = (evaluate(module, index)?, types.value_type(index.ty))
+        let ((None, bits), Some(width)) = (evaluate(module, nulls, index)?, types.value_type(index.ty))
         else {
             return Err(unsupported());
         };

@@ -166,7 +166,7 @@ impl<T: Target> Session<T> {
             functions.push((id, facts));
         }
         let machine = &loaded(&mut self.backend, &self.target)?.machine;
-        let object = symbols::object(module, machine, codes, |it| self.target.has_symbol(it));
+        let object = symbols::object(module, machine, codes, &self.target);
         clock.lap(Step::WriteObject);
         Ok((object?, functions))
     }

@@ -37,13 +37,13 @@ pub(super) fn object(
     module: &Module,
     machine: &Machine,
     mut codes: Vec<Option<Code>>,
-    has_symbol: impl Fn(&Global) -> bool,
+    target: &impl crate::Target,
 ) -> Result<Object, Error> {
     let mut object = Object::new(machine, module.types.layout().pointer_bits(0) / 8);
     let mut errors = Vec::new();
     for (id, global) in module.globals().filter(|it| it.1.as_intrinsic().is_none()) {
-        if (codes[id.index()].is_some() || has_symbol(global))
-            && let Err(cause) = add(&mut object, module, id, codes[id.index()].take())
+        if (codes[id.index()].is_some() || target.has_symbol(global))
+            && let Err(cause) = add(&mut object, module, &|it| target.null_address(it), id, codes[id.index()].take())
         {
             let message = format!("cannot compile `@{}`: {cause}", global.name);
             errors.push(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
@@ -61,6 +61,7 @@ pub(super) fn object(
 fn add(
     object: &mut Object,
     module: &Module,
+    nulls: data::Nulls<'_>,
     id: GlobalId,
     code: Option<Code>,
 ) -> Result<(), String> {
@@ -103,7 +104,7 @@ fn add(
         {
             let (align, mut contents) = (
                 global.align.unwrap_or(module.types.align(ty)),
-                data::contents(object, module, value)?,
+                data::contents(object, module, nulls, value)?,
             );
             // In a section of the user's, an empty variable marks a place in a table.
             if module.types.size(ty) == 0 && own_section(global).is_some() {
@@ -119,7 +120,7 @@ fn add(
             };
         }
         GlobalKind::Alias { target, .. } => {
-            let (target, offset) = data::aliased(module, target)?;
+            let (target, offset) = data::aliased(module, nulls, target)?;
             symbol.is_function = module.global(target).as_function().is_some();
             symbol.definition = Definition::Alias { target: linker_name(module, target), offset };
         }
@@ -218,7 +219,7 @@ fn special_list(
             section.name = format!("{}.{priority:05}", section.name).into();
         }
         let (align, contents) =
-            (module.types.align(function.ty), data::contents(object, module, function)?);
+            (module.types.align(function.ty), data::contents(object, module, &|_| None, function)?);
         object.symbols.push(Symbol {
             name: format!(".L{name}.{number}").into(),
             binding: Binding::Local,
