@@ -19,7 +19,7 @@ def : CallingConv<["ccc", "fastcc", "coldcc"]> {
 def : CallingConv<["amdgpu_kernel"]>;
 
 def : Machine<"amdgcn-amd-amdhsa",
-  "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256-p8:128:128-p9:192:256-i64:64-A5-G1"> {
+  "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128-p9:192:256:256:32-i64:64-A5-G1"> {
   let Reserved = [EXEC, M0, FLAT_SCR, SGPR_NULL, SRC_SHARED_BASE, SRC_PRIVATE_BASE, SP_REG, FP_REG, SGPR33]
       # !foreach(number, !range(16), !cast<Register>("TTMP" # number));
   let StackPointer = SGPR32;

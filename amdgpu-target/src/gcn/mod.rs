@@ -58,7 +58,6 @@ pub(crate) const CUTS: Cuts = Cuts {
 
 /// The target as the native back end has it.
 pub(crate) type Native = Bound<Gcn>;
-const DATA_LAYOUT: &str = "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128-p9:192:256:256:32-i64:64-A5-G1";
 
 /// The state of selection.
 pub(crate) struct Gcn {

@@ -1,6 +1,5 @@
 //! The command's input and output.
 
-use crate::ir::Location;
 use crate::{Error, ErrorKind};
 use isel_output::{Output, STANDARD_STREAM};
 use std::io::Read;
@@ -25,16 +24,7 @@ pub(super) fn read(path: &Path) -> Result<(String, String), Error> {
     match String::from_utf8(bytes) {
         Ok(text) => Ok((name, text)),
         Err(error) => {
-            let valid =
-                String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            let valid = valid.strip_prefix('\u{feff}').unwrap_or(&valid);
-            let column = valid.rsplit('\n').next().unwrap_or_default().len() as u32 + 1;
-            let location =
-                Location { line: valid.split('\n').count() as u32, column, ..Location::default() };
-            Err(Error::of(ErrorKind::Syntax, "this is not UTF-8 text")
-                .on(location)
-                .quoting(valid)
-                .in_file(name))
+            Err(crate::llvm::not_text(error.as_bytes(), error.utf8_error()).in_file(name))
         }
     }
 }

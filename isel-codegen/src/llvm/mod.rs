@@ -17,7 +17,7 @@ pub(crate) use keywords::{condition_keyword, condition_named, update_keyword};
 pub use llc::{Cuts, FileType, Llc, LlcAdapter, Mender};
 pub use mir::{Mapping, MirAdapter, MirNames};
 pub(crate) use read::MAY_BE_NEWER;
-pub use read::read;
+pub use read::{not_text, read};
 pub(crate) use select::final_mir;
 pub use select::{select, write_mir};
 pub(crate) use spelling::{Spelled, unquoted, unquoted_words};

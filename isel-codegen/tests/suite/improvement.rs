@@ -1,8 +1,9 @@
 //! Holds the passes that only make code better to the interpreter, and to the files in `preparation`.
 
+use crate::effects;
 use crate::interpreter::{Lane, STACK, run_wave};
+use crate::kernels::{self, Lanes};
 use crate::preparation::{check_file, structure};
-use crate::{effects, kernels};
 use fastrand::Rng;
 use isel_codegen::analysis::AddressSpaces;
 use isel_codegen::ir::{Body, GlobalId, Module, TypeId};
@@ -63,7 +64,10 @@ fn each_pass_keeps_what_a_kernel_writes() {
     let seeds = std::env::var("SEEDS").map_or(200, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut rng = Rng::with_seed(seed);
-        let (source, same) = (kernels::module(&mut rng), rng.u128(..5));
+        let (source, same) = (
+            kernels::module(&mut rng, [Lanes::Alone, Lanes::Apart][seed as usize % 2]),
+            rng.u128(..5),
+        );
         let memory: Vec<_> = (0..STACK).map(|_| rng.u8(..)).collect();
         let mut module = crate::read(&source);
         let outcomes = |module: &Module| -> Vec<_> {

@@ -8,7 +8,19 @@ use std::fmt::Write;
 
 const PRIVATE: &str = "ptr addrspace(5)";
 
-pub fn module(rng: &mut Rng) -> String {
+/// No pointer goes further than this from the start of a lane's memory.
+pub const LANE_BYTES: usize = 64;
+
+/// How lanes use the shared memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lanes {
+    /// Each has its own copy, so addresses are constants.
+    Alone,
+    /// Each has the part that is as far in as its part of the device's memory.
+    Apart,
+}
+
+pub fn module(rng: &mut Rng, lanes: Lanes) -> String {
     let mut text = "@shared = addrspace(3) global [64 x i32] poison, align 16\n".to_owned();
     let count = rng.usize(..3);
     for number in 0..=count {
@@ -16,7 +28,8 @@ pub fn module(rng: &mut Rng) -> String {
         let inlined = if !is_kernel && rng.u8(..4) > 0 { "alwaysinline" } else { "" };
         let (name, more) =
             if is_kernel { ("kernel".into(), "") } else { (format!("f{number}"), ", ptr %given") };
-        let body = Writer { rng, text: String::new(), count: 0, callees: number, is_kernel }.body();
+        let body =
+            Writer { rng, lanes, text: String::new(), count: 0, callees: number, is_kernel }.body();
         let parameters = format!("i32 %lane, i32 %same, ptr addrspace(1) align 16 %device{more}");
         writeln!(text, "define i32 @{name}({parameters}) {inlined} {{\n{body}}}").unwrap();
     }
@@ -25,6 +38,7 @@ pub fn module(rng: &mut Rng) -> String {
 
 struct Writer<'a> {
     rng: &'a mut Rng,
+    lanes: Lanes,
     text: String,
     count: usize,
     callees: usize,
@@ -54,6 +68,9 @@ impl Writer<'_> {
                 "call void @llvm.memset({PRIVATE} %{name}, i8 3, i32 16, i1 false)"
             ));
         }
+        let address = self.value("ptrtoint ptr addrspace(1) %device to i32");
+        let offset = self.value(&format!("and i32 {address}, {}", 3 * LANE_BYTES));
+        self.line(&format!("%part = getelementptr i8, ptr addrspace(3) @shared, i32 {offset}"));
         let blocks = self.rng.usize(1..if self.is_kernel { 8 } else { 4 });
         self.line("br label %b0");
         for block in 0..blocks {
@@ -179,6 +196,7 @@ impl Writer<'_> {
                 return format!("ptr {}", self.value(&format!("select i1 {test}, {a}, {b}")));
             }
             2..6 => (format!("{PRIVATE} %a{}", self.rng.u8(..2)), 3 - room),
+            6..9 if self.lanes == Lanes::Apart => ("ptr addrspace(3) %part".into(), 9),
             6 => ("ptr addrspacecast (ptr addrspace(3) @shared to ptr)".into(), 9),
             7 | 8 => ("ptr addrspace(3) @shared".into(), 9),
             _ => ("ptr addrspace(1) %device".into(), 9),

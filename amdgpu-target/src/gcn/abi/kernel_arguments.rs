@@ -39,7 +39,11 @@ pub(super) fn first_argument_offset(subtarget: &Subtarget) -> u32 {
 }
 
 /// What a kernel's parameter is among the arguments in memory, and its alignment there.
-pub(in crate::gcn) fn argument_slot(types: &Types, ty: TypeId, attributes: &Attributes) -> (TypeId, u32) {
+pub(in crate::gcn) fn argument_slot(
+    types: &Types,
+    ty: TypeId,
+    attributes: &Attributes,
+) -> (TypeId, u32) {
     let referenced = attributes.ty("byref");
     let stored = referenced.unwrap_or(ty);
     (stored, referenced.and(attributes.align()).unwrap_or(types.align(stored)))

@@ -12,12 +12,12 @@ mod stack;
 mod words;
 
 use super::reg;
-pub(super) use kernel_arguments::argument_slot;
 pub(super) use calls::REGISTER_MASKS;
 pub(super) use inputs::Input;
 use inputs::Inputs;
 use isel_codegen::ir::Signature;
 use isel_runtime::{PhysReg, Refusal, ValueType, VirtReg};
+pub(super) use kernel_arguments::argument_slot;
 
 /// The stages whose conventions differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -97,6 +97,16 @@ struct Reader<'s> {
     upgrades: upgrade::Needs,
 }
 
+/// The error for IR that is not UTF-8, at its first bad byte.
+pub fn not_text(bytes: &[u8], error: std::str::Utf8Error) -> Error {
+    let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+    let valid = valid.strip_prefix('\u{feff}').unwrap_or(&valid);
+    let column = valid.rsplit('\n').next().unwrap_or_default().len() as u32 + 1;
+    let location =
+        Location { line: valid.split('\n').count() as u32, column, ..Location::default() };
+    Error::of(ErrorKind::Syntax, "this is not UTF-8 text").on(location).quoting(valid)
+}
+
 /// Reads a module from the text of LLVM 15 to 22, for a target with this layout.
 ///
 /// The module is not [verified](Module::verify) yet.
