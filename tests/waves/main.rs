@@ -149,6 +149,15 @@ fn run_kernels(trial: &Trial<'_>) {
             );
             let found = simulate(&mut arithmetic, &texts, same, &memory, rng.fork());
             assert!(found == interpret(&source, same, &memory), "memory or a result differs");
+            // The simulator must notice what it is there for. Each kernel loads its arguments.
+            if seed < 4 {
+                let hasty = texts.map(|it| it.replace("S_WAIT", "S_NOP "));
+                let run = || simulate(&mut arithmetic, &hasty, same, &memory, rng.fork());
+                assert!(
+                    catch_unwind(AssertUnwindSafe(run)).ok() != Some(found),
+                    "no wait is needed"
+                );
+            }
         };
         if catch_unwind(AssertUnwindSafe(check)).is_err() {
             let path = format!("{}/wave-{seed}.ll", env!("CARGO_TARGET_TMPDIR"));
