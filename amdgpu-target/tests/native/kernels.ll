@@ -16,8 +16,10 @@ define internal void @itself(i32 %n) {
   ret void
 }
 
-; CHECK: table@gotpcrel32@lo+4
-; CHECK: table@gotpcrel32@hi+12
+; GFX1100: table@gotpcrel32@lo+4
+; GFX1201: table@gotpcrel32@lo+8
+; GFX1100: table@gotpcrel32@hi+12
+; GFX1201: table@gotpcrel32@hi+16
 ; CHECK: .amdhsa_kernel plain
 ; CHECK-NEXT: .amdhsa_group_segment_fixed_size 256
 ; CHECK-NEXT: .amdhsa_private_segment_fixed_size 0

@@ -30,7 +30,11 @@ pub(super) fn contents(
 }
 
 /// The global that an alias is in, past any other aliases, and the offset there.
-pub(super) fn aliased(module: &Module, nulls: Nulls<'_>, mut target: Operand) -> Result<(GlobalId, i64), String> {
+pub(super) fn aliased(
+    module: &Module,
+    nulls: Nulls<'_>,
+    mut target: Operand,
+) -> Result<(GlobalId, i64), String> {
     let (mut total, ty) = (0u64, module.types.value_type(target.ty).ok_or_else(unsupported)?);
     for _ in 0..ALIAS_LIMIT {
         let (Some(global), offset) = evaluate(module, nulls, target)? else {
@@ -128,7 +132,9 @@ impl Writer<'_> {
                 self.write(lane, offset.saturating_add(start / 8))?;
                 continue;
             }
-            let (None, bits) = evaluate(self.module, self.nulls, lane)? else { return Err(unsupported()) };
+            let (None, bits) = evaluate(self.module, self.nulls, lane)? else {
+                return Err(unsupported());
+            };
             for bit in
                 (0..u64::from(width)).filter(|bit| bits >> bit & 1 == 1).map(|bit| start + bit)
             {
@@ -152,7 +158,8 @@ fn evaluate(module: &Module, nulls: Nulls<'_>, value: Operand) -> Result<Address
         (_, Some(Constant::Expression(op, _, operands))) => (*op, operands),
         _ => return value.bits().map(|bits| (None, bits)).ok_or_else(unsupported),
     };
-    let (first, second) = (evaluate(module, nulls, operands[0])?, || evaluate(module, nulls, operands[1]));
+    let (first, second) =
+        (evaluate(module, nulls, operands[0])?, || evaluate(module, nulls, operands[1]));
     let keeps_width = types.value_type(operands[0].ty).is_some_and(|from| from.bits() == ty.bits());
     let (global, number) = match op {
         Op::PtrToInt | Op::IntToPtr | Op::Bitcast | Op::Trunc | Op::ZExt
@@ -160,11 +167,13 @@ fn evaluate(module: &Module, nulls: Nulls<'_>, value: Operand) -> Result<Address
         {
             first
         }
-        Op::AddrSpaceCast => match [operands[0].ty, value.ty].map(|it| types.address_space(it).and_then(nulls)) {
-            [Some(from), Some(to)] if first == (None, from) => (None, to),
-            [Some(0), Some(0)] if keeps_width => first,
-            _ => return Err(unsupported()),
-        },
+        Op::AddrSpaceCast => {
+            match [operands[0].ty, value.ty].map(|it| types.address_space(it).and_then(nulls)) {
+                [Some(from), Some(to)] if first == (None, from) => (None, to),
+                [Some(0), Some(0)] if keeps_width => first,
+                _ => return Err(unsupported()),
+            }
+        }
         Op::Gep(element) => {
             (first.0, first.1.wrapping_add(distance(module, nulls, element, &operands[1..])?))
         }
@@ -193,7 +202,8 @@ fn distance(
 ) -> Result<u64, String> {
     let (types, mut total) = (&module.types, 0u64);
     for (position, &index) in indices.iter().enumerate() {
-        let ((None, bits), Some(width)) = (evaluate(module, nulls, index)?, types.value_type(index.ty))
+        let ((None, bits), Some(width)) =
+            (evaluate(module, nulls, index)?, types.value_type(index.ty))
         else {
             return Err(unsupported());
         };

@@ -43,7 +43,13 @@ pub(super) fn object(
     let mut errors = Vec::new();
     for (id, global) in module.globals().filter(|it| it.1.as_intrinsic().is_none()) {
         if (codes[id.index()].is_some() || target.has_symbol(global))
-            && let Err(cause) = add(&mut object, module, &|it| target.null_address(it), id, codes[id.index()].take())
+            && let Err(cause) = add(
+                &mut object,
+                module,
+                &|it| target.null_address(it),
+                id,
+                codes[id.index()].take(),
+            )
         {
             let message = format!("cannot compile `@{}`: {cause}", global.name);
             errors.push(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
