@@ -1,7 +1,8 @@
 //! Cuts values into the lives that the allocator can place with no moves. The function is in SSA form.
 //!
 //! A tuple is split after its last use as a whole, so that its dwords die one by one. A value that goes into a
-//! tuple is read there from then on, and so needs no second register.
+//! tuple is read there from then on, and so needs no second register. A load keeps even the dwords that nothing
+//! reads until its first reader: whatever took their registers would have to wait for it.
 
 use super::pieces::Piece;
 use super::shape::shape;
@@ -10,7 +11,9 @@ use crate::gcn::facts::Facts;
 use crate::gcn::registers::{Bank, dwords};
 use crate::gcn::{RegClass, reg};
 use isel_codegen::analysis::Flow;
-use isel_runtime::{BlockId, InstId, MachineFunction, MachineInst, Operand, RegFlags, VirtReg};
+use isel_runtime::{
+    BlockId, InstFlags, InstId, MachineFunction, MachineInst, Operand, RegFlags, VirtReg,
+};
 use smallvec::SmallVec;
 
 /// A mask that lives for more instructions leaves VCC to others.
@@ -27,6 +30,8 @@ struct Value {
     last_whole: u32,
     /// Whether it is a mask that an instruction would rather have in VCC.
     wants_vcc: bool,
+    /// Whether it is a loaded tuple, to be split before its first reader.
+    is_under_way: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +67,7 @@ impl<'a> Splitter<'a> {
             made_at: 0,
             last_whole: 0,
             wants_vcc: false,
+            is_under_way: false,
         };
         let (values, blocks) =
             (vec![unmade; function.registers().len()], vec![[0; 3]; function.blocks().len()]);
@@ -100,8 +106,8 @@ impl<'a> Splitter<'a> {
 
     fn define(&mut self, register: VirtReg, block: BlockId, position: u32) {
         let (first, count) = (self.dwords.len() as u32, dwords(self.function.class_of(register)));
-        self.values[register.index()] =
-            Value { first, block, made_at: position, last_whole: position, wants_vcc: false };
+        let value = &mut self.values[register.index()];
+        *value = Value { first, block, made_at: position, last_whole: position, ..*value };
         self.dwords.extend((0..count).map(|at| {
             let place = Piece { register, dword: (count > 1).then_some(at as u8) };
             Dword { last_read: 0, place, guest: first + at }
@@ -179,6 +185,7 @@ impl<'a> Splitter<'a> {
         for (position, instruction) in (start + 1..).zip(code) {
             let (mut tuples, mut sources) =
                 (SmallVec::<[VirtReg; 4]>::new(), SmallVec::<[_; 8]>::new());
+            self.function.set_place(instruction.place);
             for at in 0..instruction.operands(self.function).len() {
                 let operand = instruction.operands(self.function)[at];
                 let Some(piece) = Piece::of(operand) else { continue };
@@ -186,6 +193,13 @@ impl<'a> Splitter<'a> {
                     tuples.extend((!tuples.contains(&piece.register)).then_some(piece.register));
                     continue;
                 };
+                let value = &mut self.values[piece.register.index()];
+                if std::mem::take(&mut value.is_under_way)
+                    && value.block == block
+                    && position < self.blocks[block.index()][1]
+                {
+                    self.split(piece.register, position - 1);
+                }
                 instruction.operands_mut(self.function)[at] =
                     self.dwords[index].place.put_in(operand);
                 if instruction.opcode == InstId::REG_SEQUENCE {
@@ -196,8 +210,19 @@ impl<'a> Splitter<'a> {
             for (at, source, index) in sources {
                 self.take_in(&instruction, at, (source, index), position);
             }
-            self.function.set_place(instruction.place);
-            tuples.into_iter().for_each(|it| self.split_after(it, position));
+            let is_load = shape(instruction.opcode).flags.contains(InstFlags::MAY_LOAD);
+            for tuple in tuples {
+                let count = dwords(self.function.class_of(tuple)) as usize;
+                let value = &mut self.values[tuple.index()];
+                value.is_under_way = is_load
+                    && [value.made_at, value.last_whole] == [position; 2]
+                    && self.dwords[value.first as usize..][..count]
+                        .iter()
+                        .any(|it| it.last_read == 0);
+                if !value.is_under_way {
+                    self.split_after(tuple, position);
+                }
+            }
         }
     }
 
@@ -234,9 +259,14 @@ impl<'a> Splitter<'a> {
 
     fn split_after(&mut self, tuple: VirtReg, position: u32) {
         let (value, count) = (self.values[tuple.index()], dwords(self.function.class_of(tuple)));
-        if count == 1 || value.last_whole != position || !self.is_split(tuple) {
-            return;
+        if count > 1 && value.last_whole == position && self.is_split(tuple) {
+            self.split(tuple, position);
         }
+    }
+
+    /// Copies out the dwords that are read after a position.
+    fn split(&mut self, tuple: VirtReg, position: u32) {
+        let (value, count) = (self.values[tuple.index()], dwords(self.function.class_of(tuple)));
         for at in 0..count {
             let guest = self.dwords[(value.first + at) as usize].guest as usize;
             if self.dwords[guest].last_read > position {

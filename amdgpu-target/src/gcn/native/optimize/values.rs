@@ -146,6 +146,14 @@ impl Optimizer<'_> {
         if self.is_lazy(piece) {
             return self.new_lazy(bank, count, self.known(piece));
         }
+        if count > 2 {
+            let parts = self.dwords_of(piece.input());
+            if parts.iter().all(|&it| self.is_lazy(it)) {
+                let parts: Dwords = parts.into_iter().map(|it| self.in_bank(it, bank)).collect();
+                let result = self.new_value(usual_class(bank, count));
+                return self.tuple(result, &parts);
+            }
+        }
         if self.flow.loops_around(self.values[piece.register.index()].block).next().is_none() {
             return self.new_lazy(bank, count, Known::Scalar(piece));
         }
