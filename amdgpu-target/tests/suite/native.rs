@@ -77,7 +77,7 @@ fn loadable_object() -> Result<(), Failed> {
     for part in parts {
         assert!(dump.contains(part), "`{part}` is not in:\n{dump}");
     }
-    assert!(!dump.contains("R_AMDGPU_REL"), "{dump}");
+    assert!(!dump.contains("REL32") && !dump.contains("REL64"), "{dump}");
     Ok(())
 }
 

@@ -88,7 +88,11 @@ fn complaints(
         let register = |outer| {
             // An operand that may also be a constant has a class that no register is made in.
             let is_usable = |&inner: &_| {
-                description.class(inner).allocatable && description.class_contains(outer, inner)
+                let class = description.class(inner);
+                // LLVM has no class for the values of all lanes.
+                class.allocatable
+                    && !class.name.starts_with("WholeWave")
+                    && description.class_contains(outer, inner)
             };
             let class =
                 [outer].into_iter().chain(description.class_ids()).find(is_usable).unwrap_or(outer);
