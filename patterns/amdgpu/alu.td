@@ -11,8 +11,8 @@ class ScalarSource<ValueType type, bit is_alone = false> {
 // SALU<i64, [i64, i32]> has (outs SReg_64:$sdst) and (ins SSrc_64:$src0, SSrc_32:$src1).
 class SALU<ValueType result, list<ValueType> sources, list<Register> clobbers = [SCC]>
     : ScalarInst<(outs RegsFor<result>.Scalar:$sdst),
-                 !dag(ins, !foreach(type, sources, ScalarSource<type, !eq(!size(sources), 1)>.Operand),
-                      !foreach(index, !range(sources), "src" # index))> {
+      !dag(ins, !foreach(type, sources, ScalarSource<type, !eq(!size(sources), 1)>.Operand),
+           !foreach(index, !range(sources), "src" # index))> {
   let Defs = clobbers;
   let Formats = !if(!eq(!size(sources), 1), [SOP1], [SOP2]);
   ValueType Result = result;
