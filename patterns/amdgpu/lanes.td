@@ -200,6 +200,8 @@ def V_PERMLANE64_B32 : VectorInst<(outs VGPR_32:$vdst), (ins VGPR_32:$src0)>, En
   let TSFlags = !or(traits.VALU, traits.PERMLANE);
 }
 def : Pat<(int_amdgcn_permlane64 i32:$a), (V_PERMLANE64_B32 $a)>;
+// In wave32 the instruction does not even write its result.
+def : Rewrite<Combine, (int_amdgcn_permlane64 i32:$a), (i32 $a)>, Requires<[IsGFX11Plus, IsWave32]>;
 
 // These use the data share's wiring, but not its memory.
 def int_amdgcn_ds_swizzle : Intrinsic<[llvm_i32_ty], [llvm_i32_ty, llvm_i32_ty],
