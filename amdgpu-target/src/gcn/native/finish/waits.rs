@@ -297,6 +297,10 @@ impl Waits {
         {
             self.drain(!(1 << STORING));
         }
+        // LLVM 19 does not count on gfx12 to leave a barrier when an access faults.
+        if desc.target_flags & traits::BARRIER != 0 && self.is_gfx12 {
+            self.drain(u32::MAX);
+        }
         // A load that is still under way could bring back a stale line.
         if desc.target_flags & traits::INVALIDATE != 0 && !self.is_gfx12 {
             self.drain(1 << LOADING);
