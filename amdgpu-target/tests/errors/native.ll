@@ -58,3 +58,10 @@ define void @f() {
   fence syncscope("galaxy") acquire
   ret void
 }
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+define void @f(ptr %callee) {
+  call amdgpu_gfx void %callee()
+  ret void
+}

@@ -88,6 +88,11 @@ impl Lowering<'_> {
                     "has no helper lanes, and kills none",
                 ));
             }
+            Role::CallFunction | Role::JumpToFunction
+                if operands(function).iter().any(|it| matches!(it, Operand::RegisterMask(1..))) =>
+            {
+                return Err(left_to_llc(function, &instruction, "calls no graphics code"));
+            }
             Role::SetM0 => {
                 let source = operands(function)[0];
                 function.emit(Inst::S_MOV_B32, &[Operand::def(reg::M0), source]);
