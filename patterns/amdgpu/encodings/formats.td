@@ -191,6 +191,8 @@ def VOP3PSparse : VOP3PWhole<"$index$key"> {
 def dpp_pattern : Printed<i32, "syntax::dpp_pattern(imm).unwrap_or_default()"> {
   let EncoderMethod = "syntax::dpp_pattern(imm).map(|_| imm)";
 }
+// The intrinsics take any number, of which four bits count.
+def dpp_mask : Printed<i32, [{ format!("{:#x}", imm & 15) }]> { let EncoderMethod = "Some(imm & 15)"; }
 def VOP1WithDpp : Format<"VOP1", "_dpp $vdst, $src0 $pattern row_mask:$rows bank_mask:$banks$bound"> {
   bits<8> opcode;
   bits<8> vdst;
@@ -200,7 +202,7 @@ def VOP1WithDpp : Format<"VOP1", "_dpp $vdst, $src0 $pattern row_mask:$rows bank
   bits<4> banks;
   bits<1> bound;
   bits<64> Inst = {rows, banks, 0b0000, bound, 0b00, pattern, src0, 0b0111111, vdst, opcode, 0b011111010};
-  let Operands = (ins dpp_pattern:$pattern, unsigned_hex16:$rows, unsigned_hex16:$banks,
+  let Operands = (ins dpp_pattern:$pattern, dpp_mask:$rows, dpp_mask:$banks,
                       Switch<"bound_ctrl:1">:$bound);
 }
 // The place of the first source says whether inactive lanes are read.
