@@ -21,6 +21,8 @@ struct Sum {
 #[derive(Clone, Copy)]
 struct Term {
     index: Operand,
+    /// What is added to the index first, with the flags of that sum.
+    addend: Option<(Operand, Flags)>,
     /// How it gets the pointer's width, if it is narrower.
     extension: Option<Op>,
     factor: u64,
@@ -69,7 +71,8 @@ fn split(
     let bits = module.types.value_type(ty)?.bits();
     let (mut terms, mut inner, mut is_reordered) = (SmallVec::<[Term; 4]>::new(), 0i64, false);
     let own = gep_offset(module, element, indices, |index, factor, passed| {
-        let mut term = Term { index, extension: Some(Op::SExt), factor }.within(module, bits);
+        let mut term =
+            Term { index, addend: None, extension: Some(Op::SExt), factor }.within(module, bits);
         let constant = if may_reorder { term.take_constant(module, body, bits) } else { 0 };
         is_reordered |= constant != 0 || passed != 0;
         inner = inner.wrapping_add(constant);
@@ -91,7 +94,9 @@ fn split(
     let flags = if is_reordered { Flags::empty() } else { flags };
     let builder = &mut Builder::before(module, body, gep);
     let integer = builder.module.types.int(bits);
-    for Term { index, extension, factor } in terms {
+    for Term { index, addend, extension, factor } in terms {
+        let index = addend
+            .map_or(index, |(it, flags)| builder.with_flags(flags).binary(Op::Add, index, it));
         let index = extension.map_or(index, |op| builder.cast(op, index, integer));
         let step = builder.module.types.intern(Type::Array(TypeId::I8, factor));
         base = builder.with_flags(flags).gep(step, base, &[index]);
@@ -129,6 +134,29 @@ impl Term {
                 (Op::Add, Some(it)) if does_not_wrap => extended(it),
                 (Op::Sub, Some(it)) if does_not_wrap => extended(it).wrapping_neg(),
                 (Op::Or, Some(it)) if is_disjoint(body, source, it) => extended(it),
+                // An unrolled loop has `a + (i | 1)`. With no carry out, the smaller sum wraps in no new way.
+                (Op::Add, None)
+                    if does_not_wrap
+                        && (term.extension.is_none()
+                            || source.flags.contains(Flags::NO_UNSIGNED_WRAP)) =>
+                {
+                    for position in [1, 0] {
+                        let mut parts = [operands[0], operands[1]];
+                        let Some((rest, constant)) =
+                            low_constant(body, parts[position], ty.mask() >> 1)
+                        else {
+                            continue;
+                        };
+                        parts[position] = rest;
+                        *self = Self {
+                            index: parts[0],
+                            addend: Some((parts[1], source.flags)),
+                            ..term
+                        };
+                        return total.wrapping_add(constant.wrapping_mul(term.factor) as i64);
+                    }
+                    break;
+                }
                 (Op::ZExt, _) | (Op::SExt, _)
                     if source.op == Op::ZExt || term.extension != Some(Op::ZExt) =>
                 {
@@ -154,6 +182,17 @@ impl Term {
         }
         total
     }
+}
+
+/// The operands of a sum with a constant of at most `most`, if no bit is carried into the sign.
+fn low_constant(body: &Body, sum: Operand, most: u64) -> Option<(Operand, u64)> {
+    let sum = body.definition(sum).filter(|it| matches!(it.op, Op::Add | Op::Or))?;
+    let (rest, constant) = (body.operands(sum)[0], body.operands(sum)[1].bits()?);
+    let keeps_sign = match sum.op {
+        Op::Or => is_disjoint(body, sum, constant),
+        _ => sum.flags.contains(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP),
+    };
+    (keeps_sign && constant <= most).then_some((rest, constant))
 }
 
 /// Whether an `or` with a constant is a sum. IR before LLVM 18 has no flag for that.

@@ -11,3 +11,15 @@ define void @f(ptr addrspace(1) %p, ptr %flat, i16 %i) {
   store i32 2, ptr %c
   ret void
 }
+
+define void @unrolled(ptr addrspace(1) %p, i16 %row, i16 %i) {
+  %odd = or disjoint i16 %i, 1
+  %safe = add nuw nsw i16 %row, %odd
+  %a = getelementptr i32, ptr addrspace(1) %p, i16 %safe
+  store i32 0, ptr addrspace(1) %a
+  ; Without its 1, a sum of two negative numbers could wrap.
+  %signed = add nsw i16 %row, %odd
+  %b = getelementptr i32, ptr addrspace(1) %p, i16 %signed
+  store i32 1, ptr addrspace(1) %b
+  ret void
+}
