@@ -297,8 +297,8 @@ impl Waits {
         {
             self.drain(!(1 << STORING));
         }
-        // LLVM 19 does not count on gfx12 to leave a barrier when an access faults.
-        if desc.target_flags & traits::BARRIER != 0 && self.is_gfx12 {
+        // LLVM 19 does not count on these CPUs to leave a barrier when an access faults.
+        if desc.target_flags & traits::BARRIER != 0 {
             self.drain(u32::MAX);
         }
         // A load that is still under way could bring back a stale line.
