@@ -10,7 +10,8 @@ define i32 @refused(ptr %p) {
   br label %next
 next:
   %product = mul i32 %x, %z
-  ret i32 %product
+  store i32 %product, ptr %p
+  br label %next
 }
 
 @global = global i32 0

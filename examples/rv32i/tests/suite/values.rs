@@ -122,7 +122,8 @@ fn legalized() -> Vec<Case> {
             |a, b| a & (b | u32::from(a < b)) & 1,
         ),
         case(
-            "br label %next; next:; %c = phi i1 [ undef, %0 ]; \
+            "%never = icmp ult i32 %a, %a; br label %next; next:; %c = phi i1 [ undef, %0 ], [ true, %next ]; \
+             br i1 %never, label %next, label %last; last:; \
              %x = zext i1 %c to i32; \
              br label %end; end:; %r = lshr i32 %x, 1",
             |_, _| 0,
