@@ -203,7 +203,12 @@ multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, s
               (instruction $ma, $a, $mb, $b, Unchanged, $sum, (as_unsigned $clamp))>,
           Requires<[Not<HasGFX940Insts>]>;
 }
-defm V_DOT2_F32_F16 : Dot<int_amdgcn_fdot2, f32, v2f16, "DOT10">;
+// These products put an inline constant into both halves of a factor.
+let TakesAnyConstant = false in {
+  def PackedFactors : PackedLayout<true>;
+  def HalfSum : Layout<true, ["op_sel"], true>;
+}
+defm V_DOT2_F32_F16 : Dot<int_amdgcn_fdot2, f32, v2f16, "DOT10", PackedFactors>;
 defm V_DOT2_I32_I16 : Dot<int_amdgcn_sdot2, i32, v2i16, "DOT2">;
 defm V_DOT2_U32_U16 : Dot<int_amdgcn_udot2, i32, v2i16, "DOT2">;
 defm V_DOT4_I32_I8 : Dot<int_amdgcn_sdot4, i32, i32, "DOT1">;
@@ -227,15 +232,10 @@ def : Rewrite<Lower, (int_amdgcn_fdot2_bf16_bf16 $a, $b, $sum),
 def : Rewrite<Lower, (int_amdgcn_fdot2_f32_bf16 $a, $b, $sum, timm:$clamp),
               (dot2_f32_bf16 (bitconvert $a), (bitconvert $b), $sum, $clamp)>;
 
-defvar HalfSum = Layout<true, ["op_sel"], true>;
-let TakesAnyConstant = false in {
-  def PackedBf16 : PackedLayout<true>;
-  def Bf16Sum : Layout<true, ["op_sel"], true>;
-}
-defm V_DOT2_F32_BF16 : Dot<dot2_f32_bf16, f32, i32, "DOT9", PackedBf16>;
+defm V_DOT2_F32_BF16 : Dot<dot2_f32_bf16, f32, i32, "DOT9", PackedFactors>;
 let Predicates = [Has<"DOT9">] in {
   def V_DOT2_F16_F16 : VALU<f16, [v2f16, v2f16, f16], HalfSum>;
-  defm V_DOT2_BF16_BF16 : VectorOp<dot2_bf16, i16, [i32, i32, i16], Bf16Sum>;
+  defm V_DOT2_BF16_BF16 : VectorOp<dot2_bf16, i16, [i32, i32, i16], HalfSum>;
 }
 def : Pat<(int_amdgcn_fdot2_f16_f16 $a, $b, $sum), (V_DOT2_F16_F16 0, $a, 0, $b, 0, $sum)>;
 

@@ -65,3 +65,19 @@ define void @f(ptr %callee) {
   call amdgpu_gfx void %callee()
   ret void
 }
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+define i32 @first_of_all(i32 %x) {
+  %all = call i32 @llvm.amdgcn.set.inactive.i32(i32 %x, i32 0)
+  %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %all)
+  %r = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %first)
+  ret i32 %r
+}
+define i32 @ballot_of_all(i32 %x) {
+  %all = call i32 @llvm.amdgcn.set.inactive.i32(i32 %x, i32 0)
+  %test = icmp eq i32 %all, 0
+  %mask = call i32 @llvm.amdgcn.ballot.i32(i1 %test)
+  %r = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %mask)
+  ret i32 %r
+}

@@ -102,6 +102,8 @@ pub(crate) fn is_type_suffix(part: &str) -> bool {
     ["i", "f", "bf", "v", "p", "a"].into_iter().any(digits_after)
         || part.starts_with("sl_")
         || part.starts_with("s_")
+        // LLVM corrects any suffix, and tinygrad writes the type's own name.
+        || matches!(part, "half" | "bfloat" | "float" | "double")
 }
 
 impl Module {

@@ -21,7 +21,7 @@ use isel_runtime::{
 pub(super) const STACK_ALIGN: u32 = 16;
 /// Holds the address of a spilled value that an instruction's offset does not reach.
 pub(super) const OFFSET_REGISTER: PhysReg = reg::SGPR105;
-const STACK_POINTER: PhysReg = reg::SGPR32;
+pub(super) const STACK_POINTER: PhysReg = reg::SGPR32;
 const FRAME_POINTER: PhysReg = reg::SGPR33;
 /// About so many SGPRs are reserved, or lost between tuples.
 const LOST_SGPRS: u32 = 18;

@@ -1,5 +1,6 @@
 //! Removes the branches over code that is cheaper to run with no lane on. The blocks are laid out.
 
+use super::frame::STACK_POINTER;
 use super::shape::shape;
 use crate::gcn::code::OperandExt;
 use crate::gcn::{Inst, Role, traits};
@@ -8,9 +9,12 @@ use isel_runtime::{BlockId, MachineFunction, MachineInst};
 /// A branch is worth so many instructions.
 const MOST_SKIPPED: usize = 10;
 
-fn is_harmless(instruction: &MachineInst) -> bool {
+fn is_harmless(function: &MachineFunction, instruction: &MachineInst) -> bool {
     let shape = shape(instruction.opcode);
+    // A variable `alloca` that no lane reaches may have any size.
+    let first = instruction.operands(function).first().and_then(|it| it.physical());
     shape.is_pure
+        && first != Some(STACK_POINTER)
         && shape.has(traits::SALU | traits::VALU)
         && shape.role != Role::ReadLane
         && !shape.has(traits::WMMA)
@@ -22,7 +26,10 @@ fn runs_into(function: &MachineFunction, blocks: &[BlockId], target: BlockId) ->
         return false;
     };
     let skipped = blocks[..count].iter().flat_map(|&it| &function.block(it).instructions);
-    count > 0 && skipped.enumerate().all(|(number, it)| number < MOST_SKIPPED && is_harmless(it))
+    count > 0
+        && skipped
+            .enumerate()
+            .all(|(number, it)| number < MOST_SKIPPED && is_harmless(function, it))
 }
 
 pub(super) fn run(function: &mut MachineFunction) {

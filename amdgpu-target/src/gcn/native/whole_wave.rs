@@ -3,14 +3,16 @@
 //! Such values get registers that no others share, so the lanes that are off lose nothing. The lanes are only
 //! turned on once registers are allocated, so that the allocator's moves are covered too.
 
-use super::pieces::vgpr_number;
+use super::pieces::{is_exec, vgpr_number};
 use super::shape::shape;
 use super::{Result, left_to_llc};
 use crate::gcn::code::{FunctionExt, OperandExt};
 use crate::gcn::facts::Facts;
 use crate::gcn::registers::{Bank, dwords};
 use crate::gcn::{Inst, RegClass, Role, reg, traits};
-use isel_runtime::{InstId, LaneEdge, MachineFunction, MachineInst, NodeFlags, Operand, PhysReg};
+use isel_runtime::{
+    InstId, LaneEdge, MachineFunction, MachineInst, NodeFlags, Operand, PhysReg, VirtReg,
+};
 
 /// Marks an instruction that runs in all lanes.
 const IN_ALL_LANES: NodeFlags = NodeFlags::UNIFORM;
@@ -39,12 +41,19 @@ pub(super) fn mark(function: &mut MachineFunction) -> Result<()> {
             _ => {}
         }
     }
-    let mut is_whole = vec![false; makers.len()];
+    let (mut is_whole, mut is_searched) = (vec![false; makers.len()], vec![false; makers.len()]);
     while let Some(value) = pending.pop() {
         let Some(maker) = makers[value.index()].filter(|_| !is_whole[value.index()]) else {
             continue;
         };
         let (shape, operands) = (shape(maker.opcode), maker.operands(function));
+        let reads_lanes = maker.opcode == Inst::V_READFIRSTLANE_B32.id()
+            || shape.has(traits::SALU)
+                && operands.iter().any(|it| it.physical().is_some_and(is_exec));
+        if reads_lanes && has_inactive_input(function, &makers, value, &mut is_searched) {
+            let why = "takes no ballot and no first lane of the lanes that `set.inactive` fills";
+            return Err(left_to_llc(function, &maker, why));
+        }
         // What a caller or a callee has made is only in the active lanes, and so is the first of those.
         let arrives = maker.opcode == InstId::COPY
             && operands[1].physical().is_some_and(|it| Bank::of_physical(it) == Bank::Vector);
@@ -103,6 +112,26 @@ pub(super) fn mark(function: &mut MachineFunction) -> Result<()> {
     Ok(())
 }
 
+/// Whether a value comes from `set.inactive` with no `strict.wwm` between. Those that are searched do not.
+fn has_inactive_input(
+    function: &MachineFunction,
+    makers: &[Option<MachineInst>],
+    value: VirtReg,
+    is_searched: &mut [bool],
+) -> bool {
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        let is_new = !std::mem::replace(&mut is_searched[value.index()], true);
+        let Some(maker) = makers[value.index()].filter(|_| is_new) else { continue };
+        match shape(maker.opcode).role {
+            Role::SetInactive => return true,
+            Role::LeaveWholeWave => {}
+            _ => pending.extend(maker.operands(function).iter().filter_map(|it| it.virtual_use())),
+        }
+    }
+    false
+}
+
 /// Whether an allocated instruction runs in all lanes. The first operand of a move is what it writes or stores.
 pub(super) fn is_whole(function: &MachineFunction, instruction: &MachineInst) -> bool {
     let first = instruction.operands(function).first().and_then(|&it| vgpr_number(it));
@@ -153,10 +182,8 @@ pub(super) fn switch_lanes(function: &mut MachineFunction) {
                 }
                 continue;
             }
-            let names_exec = instruction
-                .operands(function)
-                .iter()
-                .any(|it| it.physical().is_some_and(super::pieces::is_exec));
+            let names_exec =
+                instruction.operands(function).iter().any(|it| it.physical().is_some_and(is_exec));
             if !(shape.has(traits::SALU) && shape.is_pure && !names_exec) {
                 let to_all = position < body && is_whole(function, &instruction);
                 switch(function, to_all);

@@ -56,6 +56,13 @@ impl CallGraph {
         let open = Needs { has_dynamic_stack: true, calls_any: true, ..Needs::default() };
         let unknown = Needs { calls_unknown: true, ..open };
         let (mut needs, mut most, mut stack) = (FxHashMap::default(), Needs::default(), Vec::new());
+        // A pointer may be to any function that the module declares.
+        most.calls_unknown = facts.values().any(|it| it.usage.calls_indirectly)
+            && module.globals().any(|(_, it)| {
+                it.as_function().is_some()
+                    && it.as_definition().is_none()
+                    && it.as_intrinsic().is_none()
+            });
         for &(first, own) in functions {
             if needs.contains_key(&first) {
                 continue;
