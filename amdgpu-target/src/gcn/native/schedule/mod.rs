@@ -70,9 +70,9 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     }
 }
 
-/// The VGPRs that loads may fill, in a function that needs some anyway. Wide tuples need room near the limit.
+/// The VGPRs that loads may fill, in a function that needs some anyway.
 fn vector_budget(needed: u16, limit: u16) -> u16 {
-    (needed + needed / 5).max(FREE[1]).min(limit * 2 / 3)
+    (needed + needed / 5).max(FREE[1]).min(limit.saturating_sub(limit / 8))
 }
 
 fn hoist_loads(
