@@ -107,9 +107,7 @@ impl Object {
 pub(super) fn expand_copies(module: &mut Module, body: &mut Body, objects: &[Object]) -> bool {
     let unit = |size: u64| greatest_divisor(size, 4);
     let mut has_any = false;
-    for object in
-        objects.iter().filter(|it| it.is_read && it.stride == 0 || it.is_read && it.size <= 128)
-    {
+    for object in objects.iter().filter(|it| it.is_read && (it.stride == 0 || it.size <= 128)) {
         let is_short = |&call: &ValueId| {
             as_copy(module, body, &body[call])
                 .is_some_and(|(.., size)| size / unit(size) <= MOST_PIECES)

@@ -55,8 +55,8 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
         let function = module.global(id).as_function().expect("it is a function");
         // Selection reports the attribute that is wrong.
         let Ok(subtarget) = target.0.subtarget_of(function) else { return };
-        let mut splitter = Splitter::default();
-        splitter.known = passing::receive(module, body);
+        let mut splitter =
+            Splitter { known: passing::receive(module, body), ..Splitter::default() };
         let flow = Flow::new(body);
         let code = flow.order.iter().flat_map(|&it| body.instructions(it));
         for id in code.map(|it| it.id).collect::<Vec<_>>() {
