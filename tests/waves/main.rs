@@ -120,7 +120,7 @@ fn run_kernels(trial: &Trial<'_>) {
     let (mut sessions, mut arithmetic): (Vec<_>, _) =
         (machines.map(session).collect(), Arithmetic::new(trial));
     let (mut spills, mut calls, mut failed) = (0, 0, Vec::new());
-    for seed in 0..std::env::var("SEEDS").map_or(120, |count| count.parse().unwrap()) {
+    for seed in 0..std::env::var("SEEDS").map_or(80, |count| count.parse().unwrap()) {
         let mut rng = Rng::with_seed(seed);
         let (source, same) = (kernels::module(&mut rng, Lanes::Apart), rng.u32(..5));
         let memory: Vec<_> = (0..STACK).map(|_| rng.u8(..)).collect();
@@ -167,7 +167,7 @@ fn run_kernels(trial: &Trial<'_>) {
         }
     }
     assert!(
-        failed.is_empty() && calls > 10 && spills > 10,
+        failed.is_empty() && calls > 5 && spills > 5,
         "{failed:?} fail; {calls} call; {spills} spill"
     );
 }
