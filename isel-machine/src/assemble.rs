@@ -1,7 +1,7 @@
 //! Encodes a function that is laid out, and makes each branch reach its label.
 //!
 //! A branch starts in its first encoding, and only grows: to a later encoding, then to its expansion, or else
-//! to the opposite branch over a jump. Each round encodes the function with the sizes so far.
+//! to the opposite branch over a jump. Each round encodes the blocks that have changed, and copies the others.
 
 use crate::error::Result;
 use crate::instructions::spell_symbol;
@@ -12,6 +12,7 @@ use isel_runtime::isa::Encoding;
 use isel_runtime::{BlockId, Callbacks, Edge, MachineFunction, MachineInst, Operand, Probability};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// After so many patient rounds, a branch grows if it would not reach twice as far. That ends a chain in which each
@@ -37,6 +38,17 @@ struct Branch {
     position: usize,
     encoding: usize,
     offset: usize,
+    target: BlockId,
+    /// The distance that its bytes hold, and whether twice that was tried.
+    written: Option<(i64, bool)>,
+}
+
+/// A block's parts of the lists that a round makes.
+#[derive(Clone)]
+struct Encoded {
+    bytes: Range<usize>,
+    relocations: Range<u32>,
+    branches: Range<u32>,
 }
 
 struct Assembler<'a> {
@@ -44,8 +56,10 @@ struct Assembler<'a> {
     callbacks: &'a dyn Callbacks,
     function: &'a mut MachineFunction,
     contents: Contents,
-    /// By block.
+    /// By block, as is `encoded`.
     offsets: Vec<usize>,
+    /// None for a block that has changed.
+    encoded: Vec<Option<Encoded>>,
     branches: Vec<Branch>,
     /// The first encoding to try, for each branch that has grown.
     grown: FxHashMap<(BlockId, usize), usize>,
@@ -69,9 +83,10 @@ impl Backend<'_> {
         if function.layout.is_empty() {
             function.layout = function.block_ids().collect();
         }
-        let (contents, offsets, branches, grown) = Default::default();
+        let (contents, offsets, encoded, branches, grown) = Default::default();
+        let block_count = function.blocks().len();
         let mut assembler =
-            Assembler { backend: self, callbacks, function, contents, offsets, branches, grown };
+            Assembler { backend: self, callbacks, function, contents, offsets, encoded, branches, grown };
         for round in 0.. {
             assembler.encode()?;
             if assembler.resolve(round)? {
@@ -80,6 +95,9 @@ impl Backend<'_> {
         }
         let name = |block: BlockId| Arc::<str>::from(format!(".LBB{number}_{}", block.0));
         let Assembler { function, mut contents, offsets, .. } = assembler;
+        if function.blocks().len() > block_count {
+            function.find_predecessors();
+        }
         let tables =
             || function.layout.iter().filter_map(|&it| function.block(it).jump_table.as_ref());
         let mut entered: Vec<_> = tables().flat_map(|it| it.targets.iter().copied()).collect();
@@ -142,36 +160,67 @@ impl Backend<'_> {
 impl Assembler<'_> {
     /// Encodes all but the labels, and expands what no encoding holds.
     fn encode(&mut self) -> Result<()> {
-        self.contents.bytes.clear();
-        self.contents.relocations.clear();
-        self.branches.clear();
+        let (old, branches) = (std::mem::take(&mut self.contents), std::mem::take(&mut self.branches));
+        self.contents.bytes.reserve(old.bytes.len());
+        self.branches.reserve(branches.len());
         self.offsets.resize(self.function.blocks().len(), 0);
-        let (mut code, mut pending) = (Vec::new(), Vec::new());
+        self.encoded.resize(self.offsets.len(), None);
+        let mut pending = Vec::new();
         for rank in 0..self.function.layout.len() {
             let block = self.function.layout[rank];
-            self.offsets[block.index()] = self.contents.bytes.len();
-            let mut old = std::mem::take(&mut self.function.block_mut(block).instructions);
-            for first in old.drain(..) {
-                let (mut next, mut budget) = (Some(first), expand::LIMIT);
-                while let Some(instruction) = next {
-                    if self.append(block, code.len(), &instruction)? {
-                        code.push(instruction);
-                    } else {
-                        let new = expand::replace(
-                            self.backend,
-                            self.callbacks,
-                            self.function,
-                            &instruction,
-                            None,
-                            &mut budget,
-                        )?;
-                        pending.extend(new.into_iter().rev());
-                    }
-                    next = pending.pop();
-                }
+            let start = self.contents.bytes.len();
+            let firsts = [self.contents.relocations.len(), self.branches.len()];
+            match self.encoded[block.index()].take() {
+                Some(own) => self.copy(own, &old, &branches),
+                None => self.encode_block(block, &mut pending)?,
             }
-            self.function.block_mut(block).instructions = std::mem::replace(&mut code, old);
+            self.offsets[block.index()] = start;
+            self.encoded[block.index()] = Some(Encoded {
+                bytes: start..self.contents.bytes.len(),
+                relocations: firsts[0] as u32..self.contents.relocations.len() as u32,
+                branches: firsts[1] as u32..self.branches.len() as u32,
+            });
         }
+        Ok(())
+    }
+
+    /// Appends a block as the round before had it.
+    fn copy(&mut self, own: Encoded, old: &Contents, branches: &[Branch]) {
+        let (from, to) = (own.bytes.start, self.contents.bytes.len());
+        let part = |it: Range<u32>| it.start as usize..it.end as usize;
+        self.contents.bytes.extend_from_slice(&old.bytes[own.bytes]);
+        let moved = |it: &Relocation| Relocation { offset: it.offset - from as u64 + to as u64, ..it.clone() };
+        self.contents.relocations.extend(old.relocations[part(own.relocations)].iter().map(moved));
+        let moved = |&it: &Branch| Branch { offset: it.offset - from + to, ..it };
+        self.branches.extend(branches[part(own.branches)].iter().map(moved));
+    }
+
+    fn encode_block(&mut self, block: BlockId, pending: &mut Vec<MachineInst>) -> Result<()> {
+        let mut code = std::mem::take(&mut self.function.block_mut(block).instructions);
+        let mut fitting = 0;
+        while fitting < code.len() && self.append(block, fitting, &code[fitting])? {
+            fitting += 1;
+        }
+        for first in code.drain(fitting..).collect::<Vec<_>>() {
+            let (mut next, mut budget) = (Some(first), expand::LIMIT);
+            while let Some(instruction) = next {
+                if self.append(block, code.len(), &instruction)? {
+                    code.push(instruction);
+                } else {
+                    let new = expand::replace(
+                        self.backend,
+                        self.callbacks,
+                        self.function,
+                        &instruction,
+                        None,
+                        &mut budget,
+                    )?;
+                    pending.extend(new.into_iter().rev());
+                }
+                next = pending.pop();
+            }
+        }
+        self.function.block_mut(block).instructions = code;
         Ok(())
     }
 
@@ -188,9 +237,8 @@ impl Assembler<'_> {
             instruction.operands(self.function),
             self.contents.bytes.len(),
         );
-        let is_branch = label(self.function, instruction).is_some();
-        let first =
-            is_branch.then(|| self.grown.get(&(block, position)).copied()).flatten().unwrap_or(0);
+        let target = label(self.function, instruction);
+        let first = target.and_then(|_| self.grown.get(&(block, position)).copied()).unwrap_or(0);
         let Some((number, bits)) =
             set.first_fit(instruction.opcode, operands, first, None, self.callbacks)
         else {
@@ -198,8 +246,8 @@ impl Assembler<'_> {
         };
         let encoding = &set.facts(instruction.opcode).encodings[number];
         bits.append_to(&mut self.contents.bytes);
-        if is_branch {
-            self.branches.push(Branch { block, position, encoding: number, offset });
+        if let Some(target) = target {
+            self.branches.push(Branch { block, position, encoding: number, offset, target, written: None });
         }
         if operands.iter().any(|it| matches!(it, Operand::Symbol(_))) {
             self.relocate(instruction, number, encoding, offset as u64)?;
@@ -253,11 +301,15 @@ impl Assembler<'_> {
         let (set, mut far, mut is_final) = (&self.backend.instructions, Vec::new(), true);
         let is_patient = round < PATIENT_ROUNDS && self.branches.len() <= PATIENT_BRANCHES;
         let (is_wary, mut bytes) = (!is_patient && round.is_multiple_of(2), Vec::new());
-        for &branch in &self.branches {
+        for branch in &mut self.branches {
+            let distance = self.offsets[branch.target.index()] as i64 - branch.offset as i64;
+            if branch.written.is_some_and(|(same, was_wary)| same == distance && was_wary >= is_wary) {
+                continue;
+            }
+            branch.written = Some((distance, is_wary));
+            let branch = *branch;
             let instruction = self.function.block(branch.block).instructions[branch.position];
             let operands = instruction.operands(self.function);
-            let target = label(self.function, &instruction).unwrap_or_default();
-            let distance = self.offsets[target.index()] as i64 - branch.offset as i64;
             let fit = |distance| {
                 set.first_fit(
                     instruction.opcode,
@@ -280,7 +332,7 @@ impl Assembler<'_> {
                 }
                 Some((number, _)) => {
                     self.grown.insert((branch.block, branch.position), number);
-                    is_final = false;
+                    (self.encoded[branch.block.index()], is_final) = (None, false);
                 }
                 None => far.push((branch, distance)),
             }
@@ -292,6 +344,7 @@ impl Assembler<'_> {
         // From the last to the first, so that the positions of those still to come stay as they are.
         let mut followers = FxHashMap::<BlockId, Vec<BlockId>>::default();
         for &(branch, distance) in far.iter().rev() {
+            self.encoded[branch.block.index()] = None;
             followers.entry(branch.block).or_default().extend(self.lengthen(branch, distance)?);
         }
         if !far.is_empty() {
@@ -301,7 +354,6 @@ impl Assembler<'_> {
             };
             self.function.layout =
                 self.function.layout.iter().copied().flat_map(with_followers).collect();
-            self.function.find_predecessors();
         }
         Ok(is_final)
     }

@@ -3,25 +3,25 @@
 use crate::ir::{BlockId, Body};
 use index_vec::{Idx, IndexSlice, IndexVec, index_vec};
 use isel_runtime::MachineFunction;
-use smallvec::SmallVec;
+use std::ops::Range;
 
 const UNREACHABLE: u32 = u32::MAX;
 
 #[derive(Clone)]
 struct Node<B> {
-    /// One entry for each edge, from unreachable blocks too.
-    predecessors: SmallVec<[B; 4]>,
+    /// Its part of `Flow::sources`.
+    predecessors: Range<u32>,
     /// The position in `Flow::order`, or `UNREACHABLE`.
     rank: u32,
     dominator: B,
     /// The block dominates those whose `dominance.start` is in this range.
-    dominance: std::ops::Range<u32>,
+    dominance: Range<u32>,
     /// The header of the innermost loop that holds the block. A header holds itself.
     innermost: B,
     /// For a header: the header of the loop around its own.
     outer: B,
     /// For a header: its loop holds those whose `nest.start` is in this range.
-    nest: std::ops::Range<u32>,
+    nest: Range<u32>,
 }
 
 fn none<B: Idx>() -> B {
@@ -31,6 +31,8 @@ fn none<B: Idx>() -> B {
 /// The shape of a function's control flow. `B` is the type of its blocks.
 pub struct Flow<B: Idx = BlockId> {
     nodes: IndexVec<B, Node<B>>,
+    /// The source of each edge, unreachable ones too, grouped by target.
+    sources: Vec<B>,
     entry: B,
     /// The reachable blocks in reverse postorder.
     pub order: Vec<B>,
@@ -41,7 +43,8 @@ pub struct Flow<B: Idx = BlockId> {
 impl Flow {
     /// Every block of the body must end in a terminator.
     pub fn new(body: &Body) -> Self {
-        Self::of(body.entry(), body.block_count(), body.blocks(), |block| body.successors(block))
+        let targets = |block| body.has_block(block).then(|| body.successors(block)).into_iter().flatten();
+        Self::of(body.entry(), body.block_count(), body.blocks(), targets)
     }
 }
 
@@ -61,7 +64,7 @@ impl<B: Idx> Flow<B> {
         successors: impl Fn(B) -> I,
     ) -> Self {
         let blank = Node {
-            predecessors: SmallVec::new(),
+            predecessors: 0..0,
             rank: UNREACHABLE,
             dominator: none::<B>(),
             dominance: 0..0,
@@ -70,22 +73,43 @@ impl<B: Idx> Flow<B> {
             nest: 0..0,
         };
         let nodes = index_vec![blank; count];
-        let mut flow = Self { nodes, entry, order: Vec::new(), irreducible: false };
+        let mut flow = Self { nodes, sources: Vec::new(), entry, order: Vec::new(), irreducible: false };
         if count == 1 && successors(flow.entry).next().is_none() {
             let (entry, only) = (flow.entry, &mut flow.nodes[flow.entry]);
             (only.rank, only.dominator, only.dominance, flow.order) = (0, entry, 0..1, vec![entry]);
             return flow;
         }
+        // The edges are copied in the order of the arena. A walk along them would wait for memory at each step.
+        let (mut starts, mut targets) = (Vec::with_capacity(count + 1), Vec::with_capacity(2 * count));
+        for block in (0..count).map(B::from_usize) {
+            starts.push(targets.len() as u32);
+            successors(block).for_each(|target| targets.push(target));
+        }
+        starts.push(targets.len() as u32);
+        let successors = |it: B| &targets[starts[it.index()] as usize..starts[it.index() + 1] as usize];
+        flow.make_room_for_sources(&targets);
         for block in blocks {
-            for successor in successors(block) {
-                flow.node_mut(successor).predecessors.push(block);
+            for &target in successors(block) {
+                let own = &mut flow.nodes[target].predecessors;
+                flow.sources[own.end as usize] = block;
+                own.end += 1;
             }
         }
-        flow.find_order(successors);
+        flow.find_order(|block| successors(block).iter().copied());
         flow.find_dominators();
         flow.find_loops();
         flow.number_loops();
         flow
+    }
+
+    /// Gives each block an empty part of `sources`, with room after it for the edges that have it as a target.
+    fn make_room_for_sources(&mut self, targets: &[B]) {
+        targets.iter().for_each(|&target| self.nodes[target].predecessors.end += 1);
+        let mut start = 0;
+        for node in &mut self.nodes {
+            start += std::mem::replace(&mut node.predecessors, start..start).end;
+        }
+        self.sources = vec![self.entry; targets.len()];
     }
 
     fn node(&self, block: B) -> &Node<B> {
@@ -99,6 +123,7 @@ impl<B: Idx> Flow<B> {
     fn find_order<I: Iterator<Item = B>>(&mut self, successors_of: impl Fn(B) -> I) {
         let mut stack = vec![(self.entry, successors_of(self.entry))];
         self.node_mut(self.entry).rank = 0;
+        self.order.reserve(self.nodes.len());
         while let Some((block, successors)) = stack.last_mut() {
             match successors.find(|&next| !self.is_reachable(next)) {
                 Some(next) => {
@@ -253,7 +278,8 @@ impl<B: Idx> Flow<B> {
 
     /// The source of each edge into a block, unreachable ones too.
     pub fn predecessors(&self, block: B) -> &[B] {
-        &self.node(block).predecessors
+        let Range { start, end } = self.node(block).predecessors;
+        &self.sources[start as usize..end as usize]
     }
 
     /// The position of a reachable block in [`Self::order`].

@@ -6,7 +6,7 @@
 use super::{Flow, Uses};
 use crate::ir::{BlockId, Body, Instruction, Op, ValueId};
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::collections::{BTreeMap, BinaryHeap};
 
 /// When the lanes of a wave can get different results from an argument or an instruction.
@@ -57,7 +57,7 @@ impl Uniformity {
             joined: index_vec![false; body.block_count()],
             divergent_loops: index_vec![false; body.block_count()],
             branches: BinaryHeap::new(),
-            meetings: FxHashMap::default(),
+            meetings: Vec::new(),
             boundaries: None,
         };
         spread.pin(masks);
@@ -100,33 +100,33 @@ struct Spread<'a> {
     divergent_loops: IndexVec<BlockId, bool>,
     /// The ranks of the divergent branches that have not been followed yet.
     branches: BinaryHeap<u32>,
-    /// For a branch that has been followed: the rank at which all its paths meet, if they do within one turn.
-    meetings: FxHashMap<u32, u32>,
+    /// By the rank of a branch that has been followed: that at which all its paths meet, if they do within one turn.
+    meetings: Vec<Option<u32>>,
     /// By header. Found when the first loop diverges.
-    boundaries: Option<FxHashMap<BlockId, Boundary>>,
+    boundaries: Option<IndexVec<BlockId, Option<Box<Boundary>>>>,
 }
 
 /// What leaves a loop.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Boundary {
     /// The targets of its exit edges.
-    exits: Vec<BlockId>,
+    exits: SmallVec<[BlockId; 4]>,
     /// Each value of the loop with each of its users outside.
-    uses: Vec<(ValueId, ValueId)>,
+    uses: SmallVec<[(ValueId, ValueId); 2]>,
 }
 
-fn boundaries(body: &Body, flow: &Flow, uses: &Uses) -> FxHashMap<BlockId, Boundary> {
-    let mut all = FxHashMap::<_, Boundary>::default();
+fn boundaries(body: &Body, flow: &Flow, uses: &Uses) -> IndexVec<BlockId, Option<Box<Boundary>>> {
+    let mut all = index_vec![None::<Box<Boundary>>; body.block_count()];
     for &block in flow.order.iter().filter(|&&it| flow.loops_around(it).next().is_some()) {
         let left_for =
             |to| flow.loops_around(block).take_while(move |&it| !flow.is_in_loop(to, it));
         for next in body.successors(block) {
-            left_for(next).for_each(|header| all.entry(header).or_default().exits.push(next));
+            left_for(next).for_each(|header| all[header].get_or_insert_default().exits.push(next));
         }
         for source in body.instructions(block) {
             for &user in uses.of(source.id) {
                 for header in body[user].block().into_iter().flat_map(left_for) {
-                    all.entry(header).or_default().uses.push((source.id, user));
+                    all[header].get_or_insert_default().uses.push((source.id, user));
                 }
             }
         }
@@ -173,7 +173,8 @@ impl Spread<'_> {
         if self.flow.irreducible {
             return self.mark_everything();
         }
-        let mut targets: Vec<BlockId> = self.body.successors(block).collect();
+        let mut targets: SmallVec<[_; 4]> = self.body.successors(block).collect();
+        self.meetings.resize(self.flow.order.len(), None);
         targets.sort_unstable();
         targets.dedup();
         let (mut loops, mut start) = (self.flow.loops_around(block), Some(self.flow.rank(block)));
@@ -209,7 +210,7 @@ impl Spread<'_> {
     ) -> bool {
         // A path's label is the last place where it may have met other lanes.
         let mut frontier = BTreeMap::new();
-        let mut edges: Vec<(BlockId, usize)> =
+        let mut edges: SmallVec<[(BlockId, usize); 4]> =
             targets.iter().copied().zip(self.body.block_count()..).collect();
         let (mut latch_label, mut end_label, mut ends_differ, mut exits) =
             (None, None, false, false);
@@ -230,13 +231,13 @@ impl Spread<'_> {
             let Some((rank, label)) = frontier.pop_first() else { return exits && ends_differ };
             let next_other = frontier.first_key_value().map(|it| *it.0);
             if next_other.is_none() && end_label.is_none() {
-                self.meetings.extend(branch.map(|it| (it, rank)));
+                branch.inspect(|&it| self.meetings[it as usize] = Some(rank));
                 return false;
             }
             // No other path can enter between a branch and a meeting that come before them all.
             let meeting =
-                self.meetings.get(&rank).filter(|&&it| next_other.is_none_or(|other| it <= other));
-            if let Some(&meeting) = meeting {
+                self.meetings[rank as usize].filter(|&it| next_other.is_none_or(|other| it <= other));
+            if let Some(meeting) = meeting {
                 edges.push((self.flow.order[meeting as usize], label));
                 continue;
             }
@@ -264,10 +265,10 @@ impl Spread<'_> {
     }
 
     /// Marks what is read after a loop that lanes leave one by one, and gives its exit edges' targets.
-    fn leave_loop(&mut self, header: BlockId) -> Vec<BlockId> {
+    fn leave_loop(&mut self, header: BlockId) -> SmallVec<[BlockId; 4]> {
         let (body, flow) = (self.body, self.flow);
         let all = self.boundaries.get_or_insert_with(|| boundaries(body, flow, self.uses));
-        let Boundary { exits, uses } = all.remove(&header).unwrap_or_default();
+        let Boundary { exits, uses } = all[header].take().map(|it| *it).unwrap_or_default();
         let is_inside =
             |it: &Instruction| it.block().is_some_and(|block| flow.is_in_loop(block, header));
         let leaves_loop = |(value, from)| {

@@ -345,6 +345,12 @@ impl Body {
         self.blocks[block].name = self.store_name(spelling);
     }
 
+    /// Makes room for so many more instructions.
+    pub(crate) fn reserve(&mut self, instructions: usize) {
+        self.values.reserve(instructions);
+        self.operands.reserve(3 * instructions);
+    }
+
     /// Moves the contents into a body that has no spare room, and keeps this one's for the next.
     pub(crate) fn take_compact(&mut self) -> Self {
         /// The lists of a function with more values are moved, and not copied.
@@ -352,7 +358,7 @@ impl Body {
         if self.values.len() > LARGE {
             return std::mem::take(self);
         }
-        let calls = std::mem::take(&mut self.calls);
+        let calls = self.calls.drain(..).collect();
         let compact = Self { calls, ..self.clone() };
         self.values.clear();
         self.blocks.clear();

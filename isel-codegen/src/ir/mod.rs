@@ -46,7 +46,7 @@ pub use layout::DataLayout;
 pub use metadata::{Attachments, Metadata, MetadataId, Node, NodeId, TextId};
 pub use module::{FileId, Location, Module, ScopeId};
 pub use op::{Access, Flags, Op, OpClass};
-pub use operand::{Constant, ConstantId, Operand, Source};
+pub use operand::{Bits, Constant, ConstantId, Operand, Source};
 pub use types::{Type, TypeId, Types};
 
 /// Defines a 32-bit id that indexes an `IndexVec`.

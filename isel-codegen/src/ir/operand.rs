@@ -7,6 +7,11 @@ id! {
     ConstantId
 }
 
+/// Up to 64 bits of a constant. They are aligned as an id is, which makes an [`Operand`] a third smaller.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(4))]
+pub struct Bits(pub u64);
+
 /// What an operand names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -18,7 +23,7 @@ pub enum Source {
     /// The address of a global.
     Global(GlobalId),
     /// The bits of an integer or a float, zero-extended.
-    Bits(u64),
+    Bits(Bits),
     /// `zeroinitializer`, `null` or `none`.
     Zero,
     /// `undef`.
@@ -43,7 +48,7 @@ pub struct Operand {
 impl Operand {
     /// A scalar constant with these bits, which must fit its type.
     pub fn from_bits(ty: TypeId, bits: u64) -> Self {
-        Self { ty, source: Source::Bits(bits) }
+        Self { ty, source: Source::Bits(Bits(bits)) }
     }
 
     /// The constant whose bits are all zero.
@@ -60,7 +65,7 @@ impl Operand {
     #[inline]
     pub fn bits(self) -> Option<u64> {
         match self.source {
-            Source::Bits(bits) => Some(bits),
+            Source::Bits(Bits(bits)) => Some(bits),
             Source::Zero => Some(0),
             _ => None,
         }

@@ -8,10 +8,9 @@ use crate::{Error, ErrorKind, Options, Session, Target};
 use isel_runtime::{Facts, MachineFunction, MachineInst, Operand};
 use std::ops::Range;
 
-/// The bytes of MIR and of IR to expect for each IR instruction, and the most to make room for. Room saves
+/// The bytes of text to expect for each IR instruction, and the most to make room for. Room saves
 /// copies, and costs nothing until it is written.
-const BYTES_EACH: usize = 320;
-const IR_BYTES_EACH: usize = 64;
+const BYTES_EACH: usize = 384;
 const RESERVED_BYTES: usize = 64 << 20;
 
 /// Turns LLVM IR text into MIR text. Each thread calls `new_target` once.
@@ -67,7 +66,7 @@ struct Written {
     position: usize,
     id: GlobalId,
     text: Range<usize>,
-    facts: Facts,
+    facts: Option<Facts>,
 }
 
 fn write_on_threads<T: Target>(
@@ -111,7 +110,7 @@ fn write_on_threads<T: Target>(
             position,
             id,
             text: start..share.text.len(),
-            facts: machine.facts.clone(),
+            facts: adapter.needs_facts(&machine.facts).then(|| machine.facts.clone()),
         });
         clock.lap(Step::Write);
         Ok(())
@@ -123,17 +122,23 @@ fn write_on_threads<T: Target>(
         shares.iter().flat_map(|share| share.functions.iter().map(move |it| (share, it))).collect();
     functions.sort_unstable_by_key(|(_, function)| function.position);
     let facts: Vec<_> =
-        functions.iter().map(|(_, function)| (function.id, &function.facts)).collect();
+        functions.iter().filter_map(|(_, it)| Some((it.id, it.facts.as_ref()?))).collect();
     adapter.annotate(&mut module.0, &options, &facts);
-    let mut out = mir::module_document(&module, (size * IR_BYTES_EACH).min(RESERVED_BYTES));
+    let mut out = String::new();
     if shares.len() > 1 {
+        mir::write_module_document(&mut out, &module);
         out.reserve(shares.iter().map(|share| share.text.len()).sum());
         out.extend(
             functions.into_iter().map(|(share, function)| &share.text[function.text.clone()]),
         );
     } else {
-        shares[0].text.insert_str(0, &out);
+        // The module goes first, but is known last. Turning the text round takes no second copy of it.
         out = std::mem::take(&mut shares[0].text);
+        let code = out.len();
+        mir::write_module_document(&mut out, &module);
+        let mut bytes = out.into_bytes();
+        bytes.rotate_left(code);
+        out = String::from_utf8(bytes).expect("both parts are text");
     }
     clock.lap(Step::Write);
     if options.is_last_job {

@@ -84,7 +84,7 @@ impl Writer<'_> {
         let size = scalar.map_or(0, |ty| ty.bytes() as usize);
         match (value.source, module.constant_of(value), scalar) {
             (Source::Zero | Source::Undef | Source::Poison, ..) => Ok(()),
-            (Source::Bits(bits), ..) => self.put(offset, &bits.to_le_bytes()[..size.min(8)]),
+            (Source::Bits(bits), ..) => self.put(offset, &bits.0.to_le_bytes()[..size.min(8)]),
             (_, Some(Constant::Bytes(bytes)), _) => self.put(offset, bytes),
             (_, Some(Constant::Wide(words)), _) => self.put(
                 offset,

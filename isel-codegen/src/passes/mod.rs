@@ -354,6 +354,7 @@ impl Passes {
     /// Makes a lowered DAG legal, and simplifies it again.
     pub fn legalize(&mut self, dag: &mut Dag, target: &mut impl Target) -> Result<(), Failure> {
         let before = dag.value_count();
+        self.was_legal.clear();
         self.run(dag, |rules, dag, node| rules.legalize(dag, target, node, false))?;
         let (legal, has_own_forms) = (dag.replacements(), target.actions().has_own_forms());
         if dag.value_count() != before {
@@ -363,7 +364,7 @@ impl Passes {
             }
             self.run(dag, |rules, dag, node| rules.combine(dag, target, node))?;
         }
-        let mut was_legal = std::mem::take(&mut self.was_legal);
+        let was_legal = std::mem::take(&mut self.was_legal);
         let (combined, has_own_counts) = (dag.replacements(), target.actions().has_own_counts());
         if has_own_counts || has_own_forms && combined != legal {
             self.run(dag, |rules, dag, node| match was_legal.get(node.index()) {
@@ -378,7 +379,6 @@ impl Passes {
                 Ok(replace(dag, node, simpler, "a built-in simplification"))
             })?;
         }
-        was_legal.clear();
         self.was_legal = was_legal;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Joins the scanned blocks: moves on the edges, and stores for the values that are reloaded.
 
 use super::moves::{Location, Move};
-use super::{Allocator, Birth, Resident};
+use super::{Allocator, Birth, Entry, Exit};
 use crate::Error;
 use crate::error::Result;
 use crate::flow::{Graph, retarget};
@@ -49,23 +49,25 @@ impl Allocator<'_> {
     }
 
     /// A value that a block reads must come along each edge, and so must be in a register or be stored.
+    /// One sweep from the last block to the first meets nearly all, in the order in which they lie in memory.
     fn find_needed_entries(&mut self) {
-        let mut pending: Vec<_> =
-            (0..self.entries.len()).filter(|&it| self.entries[it].is_needed).collect();
-        while let Some(entry) = pending.pop() {
-            let Resident { value, block, .. } = self.entries[entry];
-            if self.live.values[value.index()].start == self.live.blocks[block.index()].start {
-                continue;
-            }
-            for &source in self.flow.predecessors(self.graph_of(value), block) {
-                match self.exit_of(source, value) {
-                    None => _ = self.outside(value),
-                    Some(Resident { entry: Some(earlier), .. }) => {
-                        if !std::mem::replace(&mut self.entries[earlier as usize].is_needed, true) {
-                            pending.push(earlier as usize);
+        let mut pending = Vec::new();
+        for swept in (0..self.entries.len()).rev() {
+            pending.extend(self.entries[swept].is_needed.then_some(swept));
+            while let Some(entry) = pending.pop() {
+                let Entry { value, block, .. } = self.entries[entry];
+                if self.live.values[value.index()].start == self.live.blocks[block.index()].start {
+                    continue;
+                }
+                for &source in self.flow.predecessors(self.graph_of(value), block) {
+                    match self.exit_of(source, value) {
+                        None => _ = self.outside(value),
+                        Some(Exit { entry: Some(earlier), .. }) => {
+                            let is_new = !std::mem::replace(&mut self.entries[earlier.index()].is_needed, true);
+                            pending.extend(Some(earlier.index()).filter(|&it| is_new && it > swept));
                         }
+                        Some(_) => {}
                     }
-                    Some(_) => {}
                 }
             }
         }
@@ -114,7 +116,7 @@ impl Allocator<'_> {
             None => this.outside(value),
         };
         for position in entries.clone() {
-            let Resident { value, register, is_needed, .. } = self.entries[position];
+            let Entry { value, register, is_needed, .. } = self.entries[position];
             if is_needed
                 && self.graph_of(value) == graph
                 && live.values[value.index()].start != start

@@ -1,6 +1,6 @@
 //! Decides what the registers hold at the start of a block.
 
-use super::{Allocator, Resident};
+use super::{Allocator, Entry, EntryId, Exit};
 use crate::Error;
 use crate::error::Result;
 use crate::registers::Reg;
@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 impl Allocator<'_> {
     /// What a block that has been scanned leaves of a value in a register.
-    pub(super) fn exit_of(&self, block: BlockId, value: VirtReg) -> Option<Resident> {
+    pub(super) fn exit_of(&self, block: BlockId, value: VirtReg) -> Option<Exit> {
         let exits = &self.exits[self.blocks[block.index()].exits.clone()];
         exits.binary_search_by_key(&value.index(), |it| it.value.index()).ok().map(|at| exits[at])
     }
@@ -49,7 +49,7 @@ impl Allocator<'_> {
             let Some(guide) = guide else { continue };
             // A value that some path has evicted stays out, so that no edge reloads it for nothing.
             for position in self.blocks[guide.index()].exits.clone() {
-                let Resident { value, register, .. } = self.exits[position];
+                let Exit { value, register, .. } = self.exits[position];
                 if self.graph_of(value) == graph.number
                     && self.survives(value)
                     && sources.clone().all(|it| it == guide || self.exit_of(it, value).is_some())
@@ -63,8 +63,8 @@ impl Allocator<'_> {
         self.place_phis(&guides);
         for value in arrivals {
             let Some(register) = self.value(value).home else { continue };
-            self.value_mut(value).entry = Some(self.entries.len() as u32);
-            self.entries.push(Resident { value, register, entry: None, is_needed: false, block });
+            self.value_mut(value).entry = Some(EntryId::new(self.entries.len()));
+            self.entries.push(Entry { value, register, is_needed: false, block });
         }
         self.blocks[block.index()].entries = first..self.entries.len();
     }
@@ -123,7 +123,7 @@ impl Allocator<'_> {
         if let Some(own) = self.live.loops[block.index()].filter(|it| it.start == self.position) {
             self.promise(register, own.end);
         }
-        self.entries.push(Resident { value, register, entry: None, is_needed: true, block });
+        self.entries.push(Entry { value, register, is_needed: true, block });
     }
 
     fn evict_for_phi(&mut self, phi: VirtReg) -> Option<Reg> {
@@ -145,13 +145,7 @@ impl Allocator<'_> {
             let Some(value) = self.owners[unit] else { continue };
             let state = self.value(value);
             let (entry, home) = (state.entry, state.home);
-            self.exits.extend(home.map(|register| Resident {
-                value,
-                register,
-                entry,
-                is_needed: false,
-                block,
-            }));
+            self.exits.extend(home.map(|register| Exit { value, register, entry }));
             self.release(value);
         }
         self.exits[first..].sort_unstable_by_key(|it| it.value.index());

@@ -28,6 +28,7 @@ use crate::{Backend, Error};
 use isel_runtime::{BlockId, MachineFunction, MachineInst, RegClassId, SubRegIndex, VirtReg};
 use liveness::Liveness;
 use orders::Orders;
+use std::num::NonZeroU32;
 
 /// What is known of a value.
 #[derive(Clone)]
@@ -36,7 +37,7 @@ struct Value {
     /// The register that holds it now.
     home: Option<Reg>,
     /// Its item in [`Allocator::entries`], while it has been in that register unread since its block began.
-    entry: Option<u32>,
+    entry: Option<EntryId>,
     /// Its last use in the blocks so far.
     last_use: u32,
     /// One more than the rank of the last block so far that it outlives.
@@ -52,16 +53,37 @@ struct Value {
     yields: Option<(VirtReg, SubRegIndex)>,
 }
 
-/// A value in a register at the start or the end of a block.
+/// A value in a register at the start of a block.
 #[derive(Clone, Copy)]
-struct Resident {
+struct Entry {
     value: VirtReg,
     register: Reg,
-    /// At the end: its item at the start, if the block has only passed it on.
-    entry: Option<u32>,
-    /// At the start: whether anything reads it there. If not, no edge need bring it.
+    /// Whether anything reads it there. If not, no edge need bring it.
     is_needed: bool,
     block: BlockId,
+}
+
+/// A value in a register at the end of a block.
+#[derive(Clone, Copy)]
+struct Exit {
+    value: VirtReg,
+    register: Reg,
+    /// Its item at the start, if the block has only passed it on.
+    entry: Option<EntryId>,
+}
+
+/// A position in [`Allocator::entries`]. There are dozens for each block, so an optional one takes no more room.
+#[derive(Clone, Copy)]
+struct EntryId(NonZeroU32);
+
+impl EntryId {
+    fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
 /// Where a value is first in a register, and so where it would be stored.
@@ -103,8 +125,8 @@ struct Allocator<'a> {
     /// The first unit of the last value of the alternating class that got a register of its own.
     last_unit: u32,
     blocks: Vec<BlockState>,
-    entries: Vec<Resident>,
-    exits: Vec<Resident>,
+    entries: Vec<Entry>,
+    exits: Vec<Exit>,
     births: Vec<Birth>,
     slots: slots::Slots,
     claims: choose::Claims,
@@ -232,7 +254,7 @@ impl<'a> Allocator<'a> {
     #[inline]
     fn note_read(&mut self, value: VirtReg) {
         if let Some(entry) = self.value_mut(value).entry.take() {
-            self.entries[entry as usize].is_needed = true;
+            self.entries[entry.index()].is_needed = true;
         }
     }
 }

@@ -191,7 +191,7 @@ impl Allocator<'_> {
             }
         }
 
-        let mut displaced = SmallVec::<[(u64, VirtReg, Reg, Option<u32>); 8]>::new();
+        let mut displaced = SmallVec::<[(u64, VirtReg, Reg, Option<super::EntryId>); 8]>::new();
         let claimed =
             demands.iter().filter_map(|it| it.register).flat_map(|it| self.file.units(it));
         for &unit in claimed.chain(clobbered) {
@@ -221,7 +221,7 @@ impl Allocator<'_> {
         for (_, value, old, entry) in displaced {
             if let Some(new) = self.refuge(value) {
                 self.occupy(value, new);
-                entry.inspect(|&entry| self.entries[entry as usize].is_needed = true);
+                entry.inspect(|&entry| self.entries[entry.index()].is_needed = true);
                 moves.push(Move {
                     to: Location::Register(new),
                     from: Location::Register(old),

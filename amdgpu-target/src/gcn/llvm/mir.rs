@@ -106,6 +106,10 @@ impl MirAdapter for Adapter {
         });
     }
 
+    fn needs_facts(&self, facts: &isel_runtime::Facts) -> bool {
+        facts.get::<Facts>().is_some_and(|facts| facts.shared_memory.dynamic_align.is_some())
+    }
+
     fn annotate(
         &self,
         module: &mut Module,
@@ -114,12 +118,7 @@ impl MirAdapter for Adapter {
     ) {
         crate::llvm::record_target(module, options);
         keep_saving_registers(module);
-        for (id, facts) in functions {
-            if facts.get::<Facts>().is_some_and(|facts| facts.shared_memory.dynamic_align.is_some())
-            {
-                mark_dynamic_lds(module, *id);
-            }
-        }
+        functions.iter().for_each(|&(id, _)| mark_dynamic_lds(module, id));
     }
 }
 

@@ -199,7 +199,7 @@ impl<'a> Verifier<'a> {
         let fits = match (operand.source, shape) {
             (_, Type::Void | Type::Label | Type::Metadata) => false,
             (Source::Zero | Source::Undef | Source::Poison, _) => true,
-            (Source::Bits(bits), Type::Scalar(scalar)) => bits & !scalar.mask() == 0,
+            (Source::Bits(bits), Type::Scalar(scalar)) => bits.0 & !scalar.mask() == 0,
             (Source::Global(id), &Type::Pointer(space)) if id.index() < module.global_count() => {
                 let global = module.global(id);
                 require(self.is_listed[id.index()], || {

@@ -45,7 +45,12 @@ pub trait MirAdapter: Sync {
     /// Fills in a function's `machineFunctionInfo`.
     fn function_info(&self, _function: &MachineFunction, _info: &mut Mapping<'_>) {}
 
-    /// Puts into the IR what MIR has no place for. It gets the facts of each selected function, and
+    /// Whether [`Self::annotate`] needs these facts of a function. The others are not kept.
+    fn needs_facts(&self, _facts: &Facts) -> bool {
+        true
+    }
+
+    /// Puts into the IR what MIR has no place for. It gets the facts of the selected functions, and
     /// must leave their code alone.
     fn annotate(
         &self,

@@ -8,7 +8,7 @@ mod yaml;
 
 pub use adapter::{Mapping, MirAdapter, MirNames};
 pub(super) use phrases::Phrases;
-pub(super) use yaml::{embedded_module, module_document};
+pub(super) use yaml::{embedded_module, write_module_document};
 
 use crate::ir::{self, GlobalId, LocalNames, Module};
 use isel_runtime::{BlockId, Description, MachineFunction, StackArgument};

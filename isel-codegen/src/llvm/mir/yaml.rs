@@ -5,11 +5,10 @@ use crate::llvm::print::print;
 use std::fmt::Write;
 
 /// The first document of MIR, which holds the module.
-pub(in crate::llvm) fn module_document(module: &Module, room: usize) -> String {
-    let mut out = String::with_capacity(room);
+pub(in crate::llvm) fn write_module_document(out: &mut String, module: &Module) {
     out.push_str("--- |\n  ; The functions below are selected from this module.");
-    print(&mut out, module, "\n  ");
-    out + "\n...\n"
+    print(out, module, "\n  ");
+    out.push_str("\n...\n");
 }
 
 /// The module in the first document of MIR.

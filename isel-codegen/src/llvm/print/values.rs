@@ -43,7 +43,7 @@ impl Printer<'_> {
         match (operand.source, self.module.types.get(operand.ty)) {
             (Source::Global(id), _) => self.global_name(id),
             (Source::Metadata(id), _) => self.metadata(self.module.metadata(id)),
-            (Source::Bits(bits), &Type::Scalar(ty)) => self.scalar(ty, &[bits]),
+            (Source::Bits(bits), &Type::Scalar(ty)) => self.scalar(ty, &[bits.0]),
             (Source::Zero, &Type::Scalar(ty)) => self.scalar(ty, &[0]),
             (Source::Zero, Type::Pointer(_)) => self.put("null"),
             (Source::Zero, Type::Token) => self.put("none"),

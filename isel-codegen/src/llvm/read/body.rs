@@ -1,40 +1,25 @@
 //! Reads the blocks of a function, and keeps track of its local names.
 
 use super::lexer::Token;
+use super::names::{Key, Names};
 use super::{Mistake, Reader, Result, unquoted};
 use crate::ir::{Attachments, BlockId, Body, GlobalId, Op, Operand, Source, TypeId};
 use crate::llvm::spelling::spell;
-use rustc_hash::FxHashMap;
-use std::borrow::Cow;
 use std::ops::Range;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Key<'s> {
-    Text(Cow<'s, [u8]>),
-    Number(u32),
-}
-
-impl<'s> Key<'s> {
-    #[inline]
-    fn of(name: &'s str) -> Self {
-        let add_digit = |number: u32, byte: u8| {
-            number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?)
-        };
-        name.bytes().try_fold(0, add_digit).map_or_else(|| Self::Text(unquoted(name)), Self::Number)
-    }
-}
-
-const LISTED_NUMBERS: u32 = 1 << 12;
+/// Room is made ahead for a function with more bytes of text.
+const LONG_TEXT: usize = 1 << 14;
+/// An instruction has about so many bytes or more. That keeps empty lines from taking much room.
+const SHORT_LINE: usize = 16;
 
 /// The function being read.
 #[derive(Default)]
 pub(super) struct Scope<'s> {
     pub body: Body,
     pub function: Option<GlobalId>,
-    /// The value or the block of each name.
-    named: FxHashMap<Key<'s>, Option<Operand>>,
-    /// Those with numbers below [`LISTED_NUMBERS`], which need no hashing.
-    numbered: Vec<Option<Operand>>,
+    names: Names<'s>,
+    /// Where the next line that starts with `}` is, once that has been looked for.
+    next_end: usize,
     /// What was used before it was defined, and where.
     forward: Vec<(Source, Range<usize>)>,
     /// The number of the next value or block that has no name. The text may skip some.
@@ -43,12 +28,7 @@ pub(super) struct Scope<'s> {
 
 impl<'s> Scope<'s> {
     pub fn clear(&mut self) {
-        // Clearing costs as much as the table is large: after one huge function, start small again.
-        if self.named.capacity() > 1024 {
-            self.named = FxHashMap::default();
-        }
-        self.named.clear();
-        self.numbered.clear();
+        self.names.clear();
         self.forward.clear();
         self.next_number = 0;
     }
@@ -56,16 +36,23 @@ impl<'s> Scope<'s> {
     /// What a name stands for, and the body in which to make it if it stands for nothing yet.
     #[inline(always)]
     fn entry(&mut self, key: Key<'s>) -> (&mut Option<Operand>, &mut Body) {
-        let entry = match key {
-            Key::Number(number @ ..LISTED_NUMBERS) => {
-                if self.numbered.len() <= number as usize {
-                    self.numbered.resize(2 * number as usize + 16, None);
-                }
-                &mut self.numbered[number as usize]
-            }
-            _ => self.named.entry(key).or_default(),
-        };
-        (entry, &mut self.body)
+        (self.names.entry(key), &mut self.body)
+    }
+
+    /// Makes room for the function that starts at `start`, since lists that grow are copied again and again.
+    /// No text is searched twice.
+    fn make_room(&mut self, source: &[u8], start: usize) {
+        if start < self.next_end {
+            return;
+        }
+        let mut closing = memchr::memchr_iter(b'}', &source[start..]).map(|at| start + at);
+        self.next_end = closing.find(|&at| source[at - 1] == b'\n').unwrap_or(source.len());
+        let text = &source[start..self.next_end];
+        if text.len() > LONG_TEXT && self.next_end < source.len() {
+            let lines = memchr::memchr_iter(b'\n', text).count().min(text.len() / SHORT_LINE);
+            self.body.reserve(lines);
+            self.names.expect(lines);
+        }
     }
 
     fn is_defined(&self, source: Source) -> bool {
@@ -177,6 +164,7 @@ impl<'s> Reader<'s> {
 
     pub(super) fn body(&mut self) -> Result<Body> {
         self.at.expect(Token::OpenBrace, "`{`")?;
+        self.scope.make_room(self.source.as_bytes(), self.at.span().start);
         loop {
             self.block()?;
             while self.at.word() == "uselistorder" {

@@ -210,6 +210,30 @@ impl<'s> Cursor<'s> {
         self.read_token();
     }
 
+    /// Moves past each `, TYPE NUMBER` that comes next as LLVM prints it, and gives `add` the number modulo 2⁶⁴.
+    /// Tables of data are mostly that, and tokens take several times as long.
+    pub fn more_integers(&mut self, ty: &str, mut add: impl FnMut(u64)) {
+        let (all, mut length) = (self.rest(), 0);
+        while let [b',', b' ', text @ ..] = &all.as_bytes()[length..]
+            && text.iter().take(ty.len()).eq(ty.as_bytes())
+            && let [b' ', signed @ ..] = &text[ty.len()..]
+        {
+            let digits = signed.strip_prefix(b"-").unwrap_or(signed);
+            let (mut rest, mut number) = (digits, 0u64);
+            while let [digit @ b'0'..=b'9', others @ ..] = rest {
+                (rest, number) = (others, number.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+            }
+            if rest.len() == digits.len() || !matches!(rest, [b',' | b']' | b'>', ..]) {
+                break;
+            }
+            add(if digits.len() < signed.len() { number.wrapping_neg() } else { number });
+            length = all.len() - rest.len();
+        }
+        if length > 0 {
+            self.skip(&all[..length]);
+        }
+    }
+
     /// The token after this one.
     pub fn peek(&self) -> Token {
         let mut ahead = self.clone();

@@ -9,6 +9,7 @@ mod globals;
 mod instruction;
 mod lexer;
 mod metadata;
+mod names;
 mod types;
 mod values;
 
@@ -78,7 +79,7 @@ struct Reader<'s> {
     module: Module,
     globals: globals::Names,
     named_types: types::NamedTypes<'s>,
-    /// Vector and pointer types by their text, which is several tokens and often recurs.
+    /// Vector, array and pointer types by their text, which is several tokens and often recurs.
     spelled_types: FxHashMap<&'s str, TypeId>,
     /// The last two that were looked up there.
     recent_types: [(&'s str, TypeId); 2],

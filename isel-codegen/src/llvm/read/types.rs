@@ -143,8 +143,9 @@ impl<'s> Reader<'s> {
         match self.at.token {
             Token::Word => self.word_type(),
             Token::Local => self.named_type(),
-            Token::Less => self.spelled_type(b'>', |reader| reader.nested(Self::compound_type)),
-            Token::OpenBracket | Token::OpenBrace => self.nested(Self::compound_type),
+            Token::Less => self.spelled_type(*b"<>", |reader| reader.nested(Self::compound_type)),
+            Token::OpenBracket => self.spelled_type(*b"[]", |it| it.nested(Self::compound_type)),
+            Token::OpenBrace => self.nested(Self::compound_type),
             _ => Err(self.at.expected("a type")),
         }
     }
@@ -211,7 +212,7 @@ impl<'s> Reader<'s> {
             "metadata" => TypeId::METADATA,
             "token" => TypeId::TOKEN,
             "ptr" if self.at.rest().starts_with("ptr addrspace(") => {
-                return self.spelled_type(b')', Self::pointer_type);
+                return self.spelled_type(*b"()", Self::pointer_type);
             }
             "ptr" => return self.pointer_type(),
             "ppc_fp128" | "x86_mmx" | "x86_amx" => self.foreign_type(word.to_owned())?,
@@ -253,9 +254,9 @@ impl<'s> Reader<'s> {
         Ok(if space == 0 { TypeId::PTR } else { self.module.types.intern(Type::Pointer(space)) })
     }
 
-    /// Reads a type that may end at the next `close`. A spelling is only read once.
+    /// Reads a type that may end with its first pair of these brackets. A spelling is only read once.
     #[inline]
-    fn spelled_type(&mut self, close: u8, read: fn(&mut Self) -> Result<TypeId>) -> Result<TypeId> {
+    fn spelled_type(&mut self, [open, close]: [u8; 2], read: fn(&mut Self) -> Result<TypeId>) -> Result<TypeId> {
         let rest = self.at.rest();
         // The commonest types recur at once.
         for &(spelling, ty) in &self.recent_types {
@@ -264,7 +265,12 @@ impl<'s> Reader<'s> {
                 return Ok(ty);
             }
         }
-        let Some(last) = rest.bytes().take(SPELLING_LIMIT).position(|byte| byte == close) else {
+        let mut depth = 0;
+        let ends = |byte| {
+            depth += i32::from(byte == open) - i32::from(byte == close);
+            byte == close && depth == 0
+        };
+        let Some(last) = rest.bytes().take(SPELLING_LIMIT).position(ends) else {
             return read(self);
         };
         let spelling = &rest[..=last];
@@ -274,8 +280,10 @@ impl<'s> Reader<'s> {
             return Ok(ty);
         }
         let ty = read(self)?;
+        // A declaration, and the parameters in a struct's own definition, take what other places do not.
+        let is_anywhere = !self.in_declaration && self.named_types.in_parameters == 0;
         if rest[..rest.len() - self.at.rest().len()].trim_end() == spelling
-            && self.module.types.value_type(ty).is_some()
+            && (is_anywhere || self.module.types.value_type(ty).is_some())
         {
             self.spelled_types.insert(spelling, ty);
         }
@@ -362,7 +370,7 @@ impl<'s> Reader<'s> {
 }
 
 /// The longest text of a type that is remembered.
-const SPELLING_LIMIT: usize = 32;
+const SPELLING_LIMIT: usize = 64;
 
 /// The most lanes and bits in a vector. Its words must fit a vector too.
 const MAX_LANES: u64 = 8192;

@@ -2,12 +2,15 @@
 
 use super::lexer::Token;
 use super::{Mistake, Reader, Result};
-use crate::ir::{Constant, Op, Operand, Source, Type, TypeId};
+use crate::ir::{Bits, Constant, Op, Operand, Source, Type, TypeId};
 use crate::llvm::upgrade::is_constant_expression;
 use isel_runtime::ValueType;
 use num_bigint::BigInt;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
+
+/// A type can state any count, so room for more members is made only as they come.
+const RESERVED_MEMBERS: u64 = 256;
 
 /// The bits of a literal such as `-inf` or `+nan(0x3F)`, if the type has room for its payload.
 fn special_float(text: &str, ty: ValueType) -> Option<u64> {
@@ -74,7 +77,7 @@ impl Reader<'_> {
                 let bits =
                     special_float(self.at.text(), float).ok_or_else(|| self.expected_value(ty))?;
                 self.at.advance();
-                Source::Bits(bits)
+                Source::Bits(Bits(bits))
             }
             (Token::Less, Type::Vector(..) | Type::Struct { packed: true, .. })
             | (Token::OpenBracket, Type::Array(..))
@@ -99,7 +102,7 @@ impl Reader<'_> {
         if let Some(small) = text.parse::<i64>().ok().filter(|&small| ty.bits() <= 64 || small >= 0)
         {
             self.at.advance();
-            return Ok(Source::Bits(small as u64 & ty.mask()));
+            return Ok(Source::Bits(Bits(small as u64 & ty.mask())));
         }
         let fits = text.len() <= ValueType::LIMIT as usize;
         let wide = fits.then(|| text.parse().ok()).flatten();
@@ -111,8 +114,8 @@ impl Reader<'_> {
     fn wide(&mut self, ty: ValueType, value: BigInt) -> Source {
         let mask = (BigInt::from(1) << ty.bits()) - 1;
         match &BigInt::to_u64_digits(&(value & mask)).1[..] {
-            [] => Source::Bits(0),
-            &[low] => Source::Bits(low),
+            [] => Source::Bits(Bits(0)),
+            &[low] => Source::Bits(Bits(low)),
             words => self.constant(Constant::Wide(words.into())),
         }
     }
@@ -168,7 +171,7 @@ impl Reader<'_> {
         let bits =
             bits.ok_or_else(|| self.at.error(format!("{ty} cannot hold `{text}` exactly")))?;
         self.at.advance();
-        Ok(Source::Bits(bits))
+        Ok(Source::Bits(Bits(bits)))
     }
 
     fn word_value(&mut self, ty: TypeId) -> Result<Source> {
@@ -179,7 +182,7 @@ impl Reader<'_> {
             ("zeroinitializer", _) | ("null", Type::Pointer(_)) | ("none", Type::Token) => {
                 Source::Zero
             }
-            ("true" | "false", _) if ty == TypeId::I1 => Source::Bits((word == "true").into()),
+            ("true" | "false", _) if ty == TypeId::I1 => Source::Bits(Bits((word == "true").into())),
             ("c", &Type::Array(TypeId::I8, count)) => {
                 self.at.advance();
                 let (span, bytes) = (self.at.span(), self.bytes()?);
@@ -255,13 +258,13 @@ impl Reader<'_> {
     }
 
     fn members(&mut self, ty: TypeId) -> Result<Source> {
-        let (span, shape) = (self.at.span(), self.module.types.get(ty).clone());
-        let packed = matches!(shape, Type::Struct { packed: true, .. });
+        let span = self.at.span();
+        let packed = matches!(self.module.types.get(ty), Type::Struct { packed: true, .. });
         self.at.advance();
         if packed {
             self.at.expect(Token::OpenBrace, "`{`")?;
         }
-        let (close, count) = match &shape {
+        let (close, count) = match self.module.types.get(ty) {
             Type::Vector(_, lanes) => (Token::Greater, u64::from(*lanes)),
             Type::Array(_, count) => (Token::CloseBracket, *count),
             Type::Struct { fields, .. } => (Token::CloseBrace, fields.len() as u64),
@@ -270,15 +273,27 @@ impl Reader<'_> {
         let miscounted = |reader: &Self| {
             Mistake::at(span.clone(), format!("{} has {count} members", reader.type_name(ty)))
         };
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(count.min(RESERVED_MEMBERS) as usize);
         self.list(close, |reader| {
-            let member = match &shape {
+            let shape = reader.module.types.get(ty);
+            let is_struct = matches!(shape, Type::Struct { .. });
+            let member = match shape {
                 Type::Vector(element, _) | Type::Array(element, _) => Some(*element),
                 Type::Struct { fields, .. } => fields.get(members.len()).copied(),
                 _ => None,
             };
             let member = member.ok_or_else(|| miscounted(reader))?;
-            reader.member(member).map(|member| members.push(member))
+            let first = reader.at.text();
+            members.push(reader.member(member)?);
+            if !is_struct
+                && let &Type::Scalar(int) = reader.module.types.get(member)
+                && int.is_int()
+                && int.bits() <= 64
+            {
+                let add = |bits| members.push(Operand::from_bits(member, bits & int.mask()));
+                reader.at.more_integers(first, add);
+            }
+            Ok(())
         })?;
         if members.len() as u64 != count {
             return Err(miscounted(self));

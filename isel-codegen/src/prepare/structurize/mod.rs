@@ -17,7 +17,6 @@ use crate::analysis::Flow;
 use crate::ir::{BlockId, Body, Builder, Module, Op, Operand, TypeId, ValueId};
 use index_vec::{IndexVec, index_vec};
 use paths::{Carried, OpenPaths, Path, PathId};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tree::Tree;
 
@@ -51,8 +50,8 @@ enum Task {
     CloseLoop { header: BlockId, mark: usize },
 }
 
-/// What the `phi`s of a block take from one of its predecessors.
-type Inputs = SmallVec<[(ValueId, Operand); 2]>;
+/// What the `phi`s of its successors take from a block, each after that successor.
+type Inputs = Vec<(BlockId, ValueId, Operand)>;
 
 struct Walk<'a> {
     module: &'a mut Module,
@@ -60,12 +59,13 @@ struct Walk<'a> {
     flow: Flow,
     tree: Tree,
     is_divergent: &'a dyn Fn(ValueId) -> bool,
-    /// The inputs of the `phi`s as they were, by the source and the target of the edge.
-    inputs: FxHashMap<(BlockId, BlockId), Inputs>,
+    /// The inputs of the `phi`s as they were, until their source has been laid out.
+    inputs: IndexVec<BlockId, Inputs>,
     /// What stands for a value from here on: its copy after a loop, or the only input of a `phi`.
     renamed: IndexVec<ValueId, Option<Operand>>,
     /// When each block was laid out. A loop's blocks are those since its header.
-    positions: FxHashMap<BlockId, usize>,
+    positions: IndexVec<BlockId, u32>,
+    placed: u32,
     paths: OpenPaths,
     tasks: Vec<Task>,
     /// The block that returns for the lanes which cannot do so at once.
@@ -88,7 +88,8 @@ pub fn structurize(
         tree: Tree::new(body, &flow),
         inputs: take_phi_inputs(body, &flow),
         renamed: index_vec![None; first_new],
-        positions: FxHashMap::default(),
+        positions: IndexVec::new(),
+        placed: 0,
         paths: OpenPaths::new(body.block_count()),
         tasks: vec![Task::Enter(exit)],
         open_ifs: 0,
@@ -131,12 +132,12 @@ fn add_exit(module: &mut Module, body: &mut Body, result: TypeId) -> BlockId {
 }
 
 /// Empties every `phi`. The walk fills them again as it connects their blocks.
-fn take_phi_inputs(body: &mut Body, flow: &Flow) -> FxHashMap<(BlockId, BlockId), Inputs> {
-    let mut inputs = FxHashMap::<_, Inputs>::default();
+fn take_phi_inputs(body: &mut Body, flow: &Flow) -> IndexVec<BlockId, Inputs> {
+    let mut inputs = index_vec![Inputs::new(); body.block_count()];
     for &block in &flow.order {
         for phi in body.phis(block).map(|it| it.id).collect::<Vec<_>>() {
             for (value, from) in body.incoming(&body[phi]) {
-                inputs.entry((from, block)).or_default().push((phi, value));
+                inputs[from].push((block, phi, value));
             }
             body.set_operands(phi, &[]);
         }
@@ -166,7 +167,9 @@ fn remove_unused(body: &mut Body, first_new: usize) {
 impl Walk<'_> {
     fn place(&mut self, block: BlockId) {
         self.body.append_block(block);
-        self.positions.insert(block, self.positions.len());
+        self.positions.resize(self.body.block_count(), 0);
+        self.positions[block] = self.placed;
+        self.placed += 1;
     }
 
     fn current(&self, operand: Operand) -> Operand {
@@ -252,6 +255,7 @@ impl Walk<'_> {
         let edges: SmallVec<[_; 2]> = Edge::all_from(self.body, source).collect();
         let mut paths: SmallVec<[_; 2]> =
             edges.into_iter().map(|(edge, target)| self.path_over(edge, target)).collect();
+        self.inputs[source] = Inputs::new();
         if let [first, second] = &mut paths[..] {
             let has_one_goal = first.goals.keys().eq(second.goals.keys());
             if has_one_goal || (self.is_divergent)(end) {
@@ -277,7 +281,7 @@ impl Walk<'_> {
         let first = self.body.instructions(target).next().expect("a block has a terminator");
         let only_ends = first.op.is_terminator() && self.body.operands(first).is_empty();
         let mut path = Path::new(edge, if only_ends { self.exit } else { target });
-        for (phi, value) in self.inputs.remove(&(edge.source, target)).unwrap_or_default() {
+        for &(_, phi, value) in self.inputs[edge.source].iter().filter(|it| it.0 == target) {
             path.values.insert(Carried::Input(phi), self.current(value));
         }
         let around = self.flow.loops_around(edge.source);
@@ -349,7 +353,7 @@ impl Walk<'_> {
         // Each lane takes along the values of its own last turn.
         for value in path.values.values_mut().chain(path.goals.values_mut()) {
             let home = self.body.definition(*value).and_then(|it| it.block());
-            if home.is_some_and(|it| self.positions[&it] >= self.positions[&header]) {
+            if home.is_some_and(|it| self.positions[it] >= self.positions[header]) {
                 *value = self.phi(exit, &[*value, latch.into()]);
             }
         }
