@@ -85,8 +85,16 @@ impl Backend<'_> {
         }
         let (contents, offsets, encoded, branches, grown) = Default::default();
         let block_count = function.blocks().len();
-        let mut assembler =
-            Assembler { backend: self, callbacks, function, contents, offsets, encoded, branches, grown };
+        let mut assembler = Assembler {
+            backend: self,
+            callbacks,
+            function,
+            contents,
+            offsets,
+            encoded,
+            branches,
+            grown,
+        };
         for round in 0.. {
             assembler.encode()?;
             if assembler.resolve(round)? {
@@ -160,7 +168,8 @@ impl Backend<'_> {
 impl Assembler<'_> {
     /// Encodes all but the labels, and expands what no encoding holds.
     fn encode(&mut self) -> Result<()> {
-        let (old, branches) = (std::mem::take(&mut self.contents), std::mem::take(&mut self.branches));
+        let (old, branches) =
+            (std::mem::take(&mut self.contents), std::mem::take(&mut self.branches));
         self.contents.bytes.reserve(old.bytes.len());
         self.branches.reserve(branches.len());
         self.offsets.resize(self.function.blocks().len(), 0);
@@ -189,7 +198,10 @@ impl Assembler<'_> {
         let (from, to) = (own.bytes.start, self.contents.bytes.len());
         let part = |it: Range<u32>| it.start as usize..it.end as usize;
         self.contents.bytes.extend_from_slice(&old.bytes[own.bytes]);
-        let moved = |it: &Relocation| Relocation { offset: it.offset - from as u64 + to as u64, ..it.clone() };
+        let moved = |it: &Relocation| Relocation {
+            offset: it.offset - from as u64 + to as u64,
+            ..it.clone()
+        };
         self.contents.relocations.extend(old.relocations[part(own.relocations)].iter().map(moved));
         let moved = |&it: &Branch| Branch { offset: it.offset - from + to, ..it };
         self.branches.extend(branches[part(own.branches)].iter().map(moved));
@@ -247,7 +259,14 @@ impl Assembler<'_> {
         let encoding = &set.facts(instruction.opcode).encodings[number];
         bits.append_to(&mut self.contents.bytes);
         if let Some(target) = target {
-            self.branches.push(Branch { block, position, encoding: number, offset, target, written: None });
+            self.branches.push(Branch {
+                block,
+                position,
+                encoding: number,
+                offset,
+                target,
+                written: None,
+            });
         }
         if operands.iter().any(|it| matches!(it, Operand::Symbol(_))) {
             self.relocate(instruction, number, encoding, offset as u64)?;
@@ -303,7 +322,10 @@ impl Assembler<'_> {
         let (is_wary, mut bytes) = (!is_patient && round.is_multiple_of(2), Vec::new());
         for branch in &mut self.branches {
             let distance = self.offsets[branch.target.index()] as i64 - branch.offset as i64;
-            if branch.written.is_some_and(|(same, was_wary)| same == distance && was_wary >= is_wary) {
+            if branch
+                .written
+                .is_some_and(|(same, was_wary)| same == distance && was_wary >= is_wary)
+            {
                 continue;
             }
             branch.written = Some((distance, is_wary));

@@ -132,7 +132,9 @@ def : AddressSpaceFacts<FlatSpace, 0b00001101>;
 def : AddressSpaceFacts<RegionSpace, 0b00000010>;
 def : AddressSpaceFacts<LocalSpace, 0b00000100>;
 def : AddressSpaceFacts<PrivateSpace, 0b00001000>;
-def : AddressSpaceFacts<GlobalSpace, 1>;
+// Space 7 is that of buffer fat pointers.
+foreach space = [GlobalSpace, 7] in
+  def : AddressSpaceFacts<space, 1>;
 foreach space = [ConstantSpace, Constant32Space] in
   def : AddressSpaceFacts<space, 1, true>;
 def ADDRESS_SPACES : GenericTable {

@@ -35,6 +35,23 @@ define void @f(ptr %g) {
   ret void
 }
 ; -----
+; LISTED: a convergence token that is read after its loop
+; CPUS: gfx900
+define i32 @f(i32 %x) convergent {
+entry:
+  %outer = call token @llvm.experimental.convergence.entry()
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %turn = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %outer) ]
+  %next = add i32 %i, 1
+  %is_done = icmp eq i32 %i, %x
+  br i1 %is_done, label %done, label %loop
+done:
+  %first = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x) [ "convergencectrl"(token %turn) ]
+  ret i32 %first
+}
+; -----
 ; LISTED: an operand bundle other than `convergencectrl`
 ; CPUS: gfx900
 declare void @g()

@@ -43,7 +43,8 @@ pub struct Flow<B: Idx = BlockId> {
 impl Flow {
     /// Every block of the body must end in a terminator.
     pub fn new(body: &Body) -> Self {
-        let targets = |block| body.has_block(block).then(|| body.successors(block)).into_iter().flatten();
+        let targets =
+            |block| body.has_block(block).then(|| body.successors(block)).into_iter().flatten();
         Self::of(body.entry(), body.block_count(), body.blocks(), targets)
     }
 }
@@ -73,20 +74,23 @@ impl<B: Idx> Flow<B> {
             nest: 0..0,
         };
         let nodes = index_vec![blank; count];
-        let mut flow = Self { nodes, sources: Vec::new(), entry, order: Vec::new(), irreducible: false };
+        let mut flow =
+            Self { nodes, sources: Vec::new(), entry, order: Vec::new(), irreducible: false };
         if count == 1 && successors(flow.entry).next().is_none() {
             let (entry, only) = (flow.entry, &mut flow.nodes[flow.entry]);
             (only.rank, only.dominator, only.dominance, flow.order) = (0, entry, 0..1, vec![entry]);
             return flow;
         }
         // The edges are copied in the order of the arena. A walk along them would wait for memory at each step.
-        let (mut starts, mut targets) = (Vec::with_capacity(count + 1), Vec::with_capacity(2 * count));
+        let (mut starts, mut targets) =
+            (Vec::with_capacity(count + 1), Vec::with_capacity(2 * count));
         for block in (0..count).map(B::from_usize) {
             starts.push(targets.len() as u32);
             successors(block).for_each(|target| targets.push(target));
         }
         starts.push(targets.len() as u32);
-        let successors = |it: B| &targets[starts[it.index()] as usize..starts[it.index() + 1] as usize];
+        let successors =
+            |it: B| &targets[starts[it.index()] as usize..starts[it.index() + 1] as usize];
         flow.make_room_for_sources(&targets);
         for block in blocks {
             for &target in successors(block) {

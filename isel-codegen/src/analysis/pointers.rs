@@ -15,6 +15,11 @@ pub trait AddressSpaces {
         true
     }
 
+    /// Whether the target has instructions that access a space.
+    fn is_accessible(&self, _space: u32) -> bool {
+        true
+    }
+
     /// Whether nothing writes what pointers of a space reach.
     fn is_constant(&self, _space: u32) -> bool {
         false

@@ -235,8 +235,8 @@ impl Spread<'_> {
                 return false;
             }
             // No other path can enter between a branch and a meeting that come before them all.
-            let meeting =
-                self.meetings[rank as usize].filter(|&it| next_other.is_none_or(|other| it <= other));
+            let meeting = self.meetings[rank as usize]
+                .filter(|&it| next_other.is_none_or(|other| it <= other));
             if let Some(meeting) = meeting {
                 edges.push((self.flow.order[meeting as usize], label));
                 continue;

@@ -368,7 +368,8 @@ impl Body {
         compact
     }
 
-    pub(crate) fn call_sites_mut(&mut self) -> impl Iterator<Item = &mut CallSite> {
+    /// What the calls state, to be changed. Several calls may share one.
+    pub fn call_sites_mut(&mut self) -> impl Iterator<Item = &mut CallSite> {
         self.calls.iter_mut()
     }
 }

@@ -209,9 +209,14 @@ impl<'a> Builder<'a> {
 
     /// The address of stack memory for one value of a type.
     pub fn alloca(&mut self, ty: TypeId) -> Operand {
+        self.aligned_alloca(ty, None)
+    }
+
+    /// Like [`Self::alloca`], with another alignment than the type's if one is given.
+    pub fn aligned_alloca(&mut self, ty: TypeId, align: Option<u32>) -> Operand {
         let pointer =
             self.module.types.intern(Type::Pointer(self.module.types.layout().stack_space));
-        self.insert(Op::Alloca(ty, None), pointer, &[Operand::from_bits(TypeId::I32, 1)])
+        self.insert(Op::Alloca(ty, align), pointer, &[Operand::from_bits(TypeId::I32, 1)])
     }
 
     /// The address of an element, where `base` points to an array of `ty`. Further indices go into that type.

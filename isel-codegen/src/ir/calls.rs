@@ -125,6 +125,18 @@ impl Module {
 }
 
 impl Builder<'_> {
+    /// Copies bytes between two objects.
+    pub fn copy_bytes(&mut self, to: Operand, from: Operand, size: u64) {
+        let arguments =
+            [to, from, Operand::from_bits(TypeId::I64, size), Operand::from_bits(TypeId::I1, 0)];
+        self.call_overloaded(
+            "llvm.memcpy",
+            &[to.ty, from.ty, TypeId::I64],
+            TypeId::VOID,
+            &arguments,
+        );
+    }
+
     /// Calls an [overloaded intrinsic](Module::overloaded_intrinsic).
     pub fn call_overloaded(
         &mut self,

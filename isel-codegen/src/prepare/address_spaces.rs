@@ -1,8 +1,8 @@
 //! Has accesses through generic pointers use the address space that those come from.
 
-use crate::analysis::{Uses, expression, pointer_position, scalar_space};
+use crate::analysis::{AddressSpaces, Uses, expression, pointer_position, scalar_space};
 use crate::ir::{
-    Body, Builder, Constant, Instruction, Module, Op, Operand, Source, Type, ValueId, stem,
+    Body, Builder, Constant, Flags, Instruction, Module, Op, Operand, Source, Type, ValueId, stem,
 };
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -15,6 +15,7 @@ pub fn infer_address_spaces(
     module: &mut Module,
     body: &mut Body,
     generic: u32,
+    spaces: &dyn AddressSpaces,
     assumed: impl Fn(&Module, &Body, &Instruction) -> Option<u32>,
 ) {
     let ty = module.types.intern(Type::Pointer(generic));
@@ -54,7 +55,7 @@ pub fn infer_address_spaces(
             pending.extend(uses.of(id).iter().filter(|&&it| body[it].ty == ty));
         }
     }
-    users.into_iter().for_each(|user| inference.rewrite(module, body, user));
+    users.into_iter().for_each(|user| inference.rewrite(module, body, spaces, user));
     inference.finish(module, body);
 }
 
@@ -92,19 +93,31 @@ impl Inference {
         }
     }
 
-    fn rewrite(&mut self, module: &mut Module, body: &mut Body, user: ValueId) {
+    fn rewrite(
+        &mut self,
+        module: &mut Module,
+        body: &mut Body,
+        spaces: &dyn AddressSpaces,
+        user: ValueId,
+    ) {
         let positions = address_positions(module, body, &body[user]);
         for position in positions.clone() {
             let pointer = body.operands(&body[user])[position];
             let is_generic = scalar_space(module, pointer.ty) == Some(self.generic);
+            let only_reads = match body[user].op {
+                Op::Load(access) => access.is_simple(),
+                op => matches!(op, Op::Call(_)) && position == 2,
+            };
             // A wider pointer has rules of its own.
-            let is_narrower = |&space: &u32| {
+            let suits = |&space: &u32| {
                 let layout = module.types.layout();
                 space != self.generic
                     && layout.pointer_bits(space) <= layout.pointer_bits(self.generic)
+                    && spaces.is_accessible(space)
+                    && (only_reads || !spaces.is_constant(space))
             };
             if let Some(space) =
-                self.space_of(module, body, pointer).filter(|it| is_generic && is_narrower(it))
+                self.space_of(module, body, pointer).filter(|it| is_generic && suits(it))
             {
                 body.operands_mut(user)[position] = self.copy(module, body, pointer, space);
             }
@@ -148,6 +161,12 @@ impl Inference {
         *self.copies.entry(id).or_insert_with(|| {
             if matches!(body[id].op, Op::Gep(_) | Op::Phi | Op::Select | Op::Bitcast) {
                 let copy = body.clone_instruction(id);
+                // A sum that stays in no object may wrap in fewer bits.
+                if module.types.size(ty) < module.types.size(pointer.ty)
+                    && !body[copy].flags.contains(Flags::IN_BOUNDS)
+                {
+                    body[copy].flags = Flags::empty();
+                }
                 body[copy].ty = ty;
                 body.insert_before(id, copy);
                 self.empty.push(copy);

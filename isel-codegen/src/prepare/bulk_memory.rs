@@ -4,6 +4,7 @@
 //! the same from the other end.
 
 use super::CountedLoop;
+use crate::analysis::AddressSpaces;
 use crate::ir::{Access, Builder, IntrinsicCall, Module, Op, Operand, Type, TypeId};
 use isel_runtime::CondCode;
 
@@ -17,9 +18,14 @@ enum Kind {
     Fill,
 }
 
-/// Expands the calls of more than `most_inline` bytes, and those through a pointer of more than 64 bits. A pointer of any other address space can be cast to
-/// `generic_space`, which is how a `memmove` between two spaces finds its direction.
-pub fn expand_bulk_memory(module: &mut Module, most_inline: u64, generic_space: u32) {
+/// Expands the calls of more than `most_inline` bytes, and those through a pointer of more than 64 bits. A
+/// `memmove` between two spaces that overlap finds its direction in `generic_space`.
+pub fn expand_bulk_memory(
+    module: &mut Module,
+    most_inline: u64,
+    generic_space: u32,
+    spaces: &dyn AddressSpaces,
+) {
     let choose = |name: &str, _: Option<&_>| match name {
         "memcpy" | "memcpy.inline" => Some(Kind::Copy),
         "memmove" => Some(Kind::Move),
@@ -40,7 +46,10 @@ pub fn expand_bulk_memory(module: &mut Module, most_inline: u64, generic_space: 
         if !fits || size_bits > 64 || is_short && !is_wide(to) && !is_wide(source) {
             return None;
         }
-        let volatile = volatile.bits() != Some(0);
+        let both = types.address_space(to.ty).zip(types.address_space(source.ty));
+        let is_apart = both.is_some_and(|(first, second)| !spaces.may_overlap(first, second));
+        let (kind, volatile) =
+            (if is_apart { Kind::Copy } else { kind }, volatile.bits() != Some(0));
         Bulk { kind, call, to, source, volatile }.expand(builder, size, size_bits, generic_space);
         Some(Operand::poison(TypeId::VOID))
     });

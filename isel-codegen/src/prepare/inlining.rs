@@ -47,6 +47,7 @@ pub fn inline_functions(module: &mut Module, changes_code: impl Fn(&str) -> bool
             // From the last to the first, a block that is split moves few instructions.
             for (call, callee) in calls.into_iter().rev() {
                 if body.value_count() < MOST_VALUES {
+                    ensure_line(module, caller, &mut body[call].attachments);
                     module.edit_body(callee, |module, code| {
                         let result = inline(module, body, call, callee, code);
                         results.replace(body, call, result);
@@ -59,6 +60,16 @@ pub fn inline_functions(module: &mut Module, changes_code: impl Fn(&str) -> bool
         is_done[caller] = true;
     }
     remove_unused(module, is_inlined);
+}
+
+/// In a function with debug information, LLVM wants a line on most calls. Line 0 stands for none.
+fn ensure_line(module: &mut Module, caller: GlobalId, call: &mut Attachments) {
+    let scope = module.attachment(module.global(caller).attachments, "dbg");
+    let Some(scope) = scope.filter(|_| module.attachment(*call, "dbg").is_none()) else { return };
+    let [kind, field] = ["DILocation", "scope"].map(|it| Some(module.intern_text(it.as_bytes())));
+    let line = module.new_node();
+    module.set_node(line, false, kind, [(field, scope)]);
+    module.attach(call, "dbg", Metadata::Node(line));
 }
 
 fn direct_callee(body: &Body, call: &Instruction) -> Option<GlobalId> {
@@ -201,21 +212,9 @@ fn received(
         (attributes.align().max(Some(module.types.align(ty))), module.types.size(ty));
     let first = body.instructions(body.entry()).next().expect("a block has an end").id;
     let builder = &mut Builder::before(module, body, first);
-    let object = builder.alloca(ty);
-    builder.body[object.value().expect("it is new")].op = Op::Alloca(ty, align);
+    let object = builder.aligned_alloca(ty, align);
     builder.move_before(call);
-    let arguments = [
-        object,
-        argument,
-        Operand::from_bits(TypeId::I64, size),
-        Operand::from_bits(TypeId::I1, 0),
-    ];
-    builder.call_overloaded(
-        "llvm.memcpy",
-        &[object.ty, argument.ty, TypeId::I64],
-        TypeId::VOID,
-        &arguments,
-    );
+    builder.copy_bytes(object, argument, size);
     builder.cast(Op::AddrSpaceCast, object, argument.ty)
 }
 

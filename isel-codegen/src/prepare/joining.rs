@@ -222,14 +222,17 @@ impl Group {
     }
 }
 
-/// The first member's line, and the marks with no contents that all members have.
+/// The first member's line, and the marks with no contents that all members have. Two of those are only for a
+/// single pointer.
 fn shared_attachments(module: &mut Module, body: &Body, members: &[Member]) -> Attachments {
     let mut shared = Attachments::default();
     for (name, metadata) in module.attachments(body[members[0].id].attachments).to_vec() {
         let has_it =
             |it: &Member| module.attachments(body[it.id].attachments).iter().any(|it| it.0 == name);
         let name = String::from_utf8_lossy(module.text(name)).into_owned();
-        if name == "dbg" || module.items(metadata).is_empty() && members.iter().all(has_it) {
+        let is_mark =
+            module.items(metadata).is_empty() && !matches!(&*name, "nonnull" | "invariant.group");
+        if name == "dbg" || is_mark && members.iter().all(has_it) {
             module.attach(&mut shared, &name, metadata);
         }
     }

@@ -148,9 +148,14 @@ impl Term {
                             continue;
                         };
                         parts[position] = rest;
+                        // Without its constant, a sum of two negative numbers may wrap.
+                        let keeps_flags = source.flags.contains(Flags::NO_UNSIGNED_WRAP);
                         *self = Self {
                             index: parts[0],
-                            addend: Some((parts[1], source.flags)),
+                            addend: Some((
+                                parts[1],
+                                if keeps_flags { source.flags } else { Flags::empty() },
+                            )),
                             ..term
                         };
                         return total.wrapping_add(constant.wrapping_mul(term.factor) as i64);

@@ -99,18 +99,7 @@ fn pack_arguments(builder: &mut Builder<'_>, call: ValueId, align: u32) {
             builder.store(argument, place, Access::aligned(align));
             continue;
         }
-        let arguments = [
-            place,
-            argument,
-            Operand::from_bits(TypeId::I64, size),
-            Operand::from_bits(TypeId::I1, 0),
-        ];
-        builder.call_overloaded(
-            "llvm.memcpy",
-            &[place.ty, argument.ty, TypeId::I64],
-            TypeId::VOID,
-            &arguments,
-        );
+        builder.copy_bytes(place, argument, size);
     }
     let bytes = builder.module.types.intern(Type::Array(TypeId::I8, end));
     builder.body[row.value().expect("it is new")].op = Op::Alloca(bytes, Some(align));

@@ -28,7 +28,7 @@ const PASSES: [(&str, Pass); 9] = [
     ("simplify-flow", |module, _, body| passes::simplify_flow(module, body)),
     ("promotion", |module, _, body| passes::promote_objects(module, body, &effects(module), 16)),
     ("address-spaces", |module, _, body| {
-        passes::infer_address_spaces(module, body, 0, |_, _, _| None)
+        passes::infer_address_spaces(module, body, 0, &Spaces, |_, _, _| None)
     }),
     ("offsets", |module, _, body| passes::split_offsets(module, body, |space| space != 0)),
     ("numbering", |module, _, body| passes::number_values(module, body, &effects(module), &Spaces)),

@@ -3,6 +3,7 @@
 use crate::interpreter::{Lane, run_wave};
 use crate::random::{self, Mix};
 use fastrand::Rng;
+use isel_codegen::analysis::OneMemory;
 use isel_codegen::analysis::{Divergence, Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{Access, Body, GlobalId, Instruction, Module, Op, TypeId};
 use isel_codegen::prepare::{
@@ -147,7 +148,7 @@ fn loops_move_the_bytes_that_the_host_does() {
                ret void
              }}"
         ));
-        expand_bulk_memory(&mut module, 8, 0);
+        expand_bulk_memory(&mut module, 8, 0, &OneMemory);
         module.verify().unwrap();
         let arguments = [to, from, size].map(|it| it as u128);
         let mut lane = Lane::new(&module, module.definitions()[0], &arguments);
@@ -248,7 +249,7 @@ fn only_what_has_no_effect_is_dead() {
 
 #[test]
 fn a_long_copy_becomes_loops() {
-    check_file("bulk-memory", |module, _| expand_bulk_memory(module, 64, 0));
+    check_file("bulk-memory", |module, _| expand_bulk_memory(module, 64, 0, &OneMemory));
 }
 
 #[test]

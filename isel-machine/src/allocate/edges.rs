@@ -63,8 +63,12 @@ impl Allocator<'_> {
                     match self.exit_of(source, value) {
                         None => _ = self.outside(value),
                         Some(Exit { entry: Some(earlier), .. }) => {
-                            let is_new = !std::mem::replace(&mut self.entries[earlier.index()].is_needed, true);
-                            pending.extend(Some(earlier.index()).filter(|&it| is_new && it > swept));
+                            let is_new = !std::mem::replace(
+                                &mut self.entries[earlier.index()].is_needed,
+                                true,
+                            );
+                            pending
+                                .extend(Some(earlier.index()).filter(|&it| is_new && it > swept));
                         }
                         Some(_) => {}
                     }

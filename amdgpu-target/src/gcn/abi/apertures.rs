@@ -3,8 +3,14 @@
 use super::Abi;
 use super::inputs::{Input, has_queue_register};
 use crate::gcn::{Features, Subtarget, node, space};
+use isel_codegen::ir::Module;
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType};
+
+/// The input that leads to the apertures.
+pub(in crate::gcn) fn aperture_input(module: &Module) -> Input {
+    if has_queue_register(module) { Input::Queue } else { Input::ImplicitArguments }
+}
 
 impl Abi {
     /// Replaces an `aperture` node by a load from the queue or from the implicit arguments.
@@ -18,11 +24,8 @@ impl Abi {
         if subtarget.has(Features::APERTURE_REGS) {
             return Ok(None);
         }
-        let (input, local, private) = if has_queue_register(context) {
-            (Input::Queue, 0x40, 0x44)
-        } else {
-            (Input::ImplicitArguments, 196, 192)
-        };
+        let input = aperture_input(context.module);
+        let (local, private) = if input == Input::Queue { (0x40, 0x44) } else { (196, 192) };
         let base = self.input(subtarget, context, input).ok_or_else(|| {
             Refusal::new(format!(
                 "flat addresses need `{}`, which this function does not get",

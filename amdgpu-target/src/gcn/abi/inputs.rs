@@ -143,8 +143,8 @@ fn is_wanted(context: &Context<'_>, input: Input) -> bool {
     !context.function.signature.attributes.has(input.waiver())
 }
 
-pub(super) fn has_queue_register(context: &Context<'_>) -> bool {
-    context.module.flag("amdhsa_code_object_version").is_some_and(|version| version < 500)
+pub(super) fn has_queue_register(module: &isel_codegen::ir::Module) -> bool {
+    module.flag("amdhsa_code_object_version").is_some_and(|version| version < 500)
 }
 
 /// The highest id that a work-item can have along an axis.
@@ -166,7 +166,7 @@ fn passed_inputs(
 ) -> smallvec::IntoIter<[(Input, u16); 16]> {
     let is_passed = |&(input, _): &(Input, u16)| match input {
         Input::ScratchDescriptor => !subtarget.uses_flat_scratch(),
-        Input::Queue if !has_queue_register(context) => false,
+        Input::Queue if !has_queue_register(context.module) => false,
         _ => !waives(input.waiver()),
     };
     CALLEE_INPUTS.into_iter().filter(is_passed).collect::<SmallVec<[_; 16]>>().into_iter()
@@ -256,7 +256,7 @@ impl Abi {
             (Input::ImplicitBuffer, subtarget.os == Os::Mesa && !is_kernel),
             (Input::ScratchDescriptor, has_runtime && !flat_scratch),
             (Input::Dispatch, asks_for(Input::Dispatch)),
-            (Input::Queue, asks_for(Input::Queue) && has_queue_register(context)),
+            (Input::Queue, asks_for(Input::Queue) && has_queue_register(context.module)),
             (
                 Input::Arguments,
                 is_kernel && (!context.function.parameters.is_empty() || has_implicit_arguments),
@@ -413,7 +413,7 @@ impl Abi {
                 let segment = self.input(subtarget, context, Input::Arguments)?;
                 Some(context.dag.offset_address(segment, offset.into()))
             }
-            Input::Queue if !has_queue_register(context) && subtarget.os == Os::Hsa => {
+            Input::Queue if !has_queue_register(context.module) && subtarget.os == Os::Hsa => {
                 let implicit = self.input(subtarget, context, Input::ImplicitArguments)?;
                 let (dag, flags) = (
                     &mut *context.dag,

@@ -12,6 +12,7 @@ mod stack;
 mod words;
 
 use super::reg;
+pub(super) use apertures::aperture_input;
 pub(super) use calls::REGISTER_MASKS;
 pub(super) use inputs::Input;
 use inputs::Inputs;

@@ -96,7 +96,7 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             if space == space::PRIVATE {
                 return Some(atomic_loops::without_other_lanes);
             }
-            let is_aligned = access.align.is_none_or(|align| 8 * align >= ty.bits());
+            let is_aligned = access.align.is_none_or(|align| align >= ty.bytes());
             let can_swap = matches!(ty.bits(), 8 | 16 | 32 | 64)
                 && matches!(space, space::FLAT | space::GLOBAL | space::LOCAL | space::BUFFER_FAT);
             let is_narrow = ty.bits() < 32;

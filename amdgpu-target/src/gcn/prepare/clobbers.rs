@@ -141,6 +141,8 @@ impl Writes {
             Origin::Own(_) => of(origin).min(of(Origin::Unknown)),
             Origin::Variable(_) => of(origin).min(of(Origin::Unknown)).min(of(Origin::Outside)),
         };
-        first < position || self.acquire < position || self.barrier < position && first != NEVER
+        // Past a barrier, the wave also sees what another has acquired.
+        let first = first.min(self.acquire);
+        first < position || self.barrier < position && first != NEVER
     }
 }

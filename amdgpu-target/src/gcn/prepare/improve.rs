@@ -20,6 +20,10 @@ impl AddressSpaces for Spaces {
         both.is_none_or(|(first, second)| first.memories & second.memories != 0)
     }
 
+    fn is_accessible(&self, space: u32) -> bool {
+        address_space_facts(space).is_some()
+    }
+
     fn is_constant(&self, space: u32) -> bool {
         address_space_facts(space).is_some_and(|it| it.is_constant)
     }
@@ -115,7 +119,7 @@ pub(super) fn infer_spaces(target: &mut Bound<Gcn>, module: &mut Module) -> Resu
             };
             is_from_host.then_some(space::GLOBAL)
         };
-        generic::infer_address_spaces(module, body, space::FLAT, assumed);
+        generic::infer_address_spaces(module, body, space::FLAT, &Spaces, assumed);
     })
 }
 

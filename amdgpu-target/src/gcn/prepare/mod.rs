@@ -1,5 +1,6 @@
 //! The passes that bring IR into the form that selection needs. They leave alone what is in it already.
 
+mod apertures;
 mod atomic_loops;
 mod atomics;
 mod clobbers;
@@ -48,6 +49,7 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
             name: "upgrade",
             run: |target, module| {
                 target.0.is_prepared = improve::is_prepared(module);
+                generic::remove_convergence_tokens(module)?;
                 upgrade::run(&target.0, module)
             },
         },
@@ -71,7 +73,7 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
         IrPass { name: "relocations", run: relocations::run },
         IrPass { name: "stack", run: stack::run },
         generic!("bulk-memory", |module| {
-            generic::expand_bulk_memory(module, MOST_INLINE_BYTES, space::FLAT)
+            generic::expand_bulk_memory(module, MOST_INLINE_BYTES, space::FLAT, &improve::Spaces)
         }),
         generic!("wide-division", |module| generic::expand_wide_division(module, 64)),
         IrPass { name: "offsets", run: improve::split_offsets },
@@ -82,6 +84,7 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
         IrPass { name: "clobbers", run: clobbers::run },
         IrPass { name: "sinking", run: improve::sink },
         IrPass { name: "dead-code", run: improve::remove_dead_code },
+        IrPass { name: "apertures", run: apertures::run },
         IrPass { name: "control-flow", run: control_flow::run },
         IrPass { name: "atomics", run: atomics::run },
         IrPass { name: "fat-pointers", run: fat_pointers::run },

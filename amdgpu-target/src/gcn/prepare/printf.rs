@@ -46,7 +46,10 @@ pub(super) fn run(_: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> 
 
 /// The bytes up to the first zero, if a pointer leads into a constant string.
 fn constant_string(module: &Module, body: &Body, mut pointer: Operand) -> Option<Vec<u8>> {
-    while let Some((Op::AddrSpaceCast, &[inner])) = expression(module, body, pointer) {
+    // In code that is never reached, casts can form a cycle.
+    const MOST_CASTS: usize = 16;
+    for _ in 0..MOST_CASTS {
+        let Some((Op::AddrSpaceCast, &[inner])) = expression(module, body, pointer) else { break };
         pointer = inner;
     }
     let (base, offset) = base_and_offset(module, body, pointer);

@@ -221,7 +221,8 @@ impl<'s> Cursor<'s> {
             let digits = signed.strip_prefix(b"-").unwrap_or(signed);
             let (mut rest, mut number) = (digits, 0u64);
             while let [digit @ b'0'..=b'9', others @ ..] = rest {
-                (rest, number) = (others, number.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+                (rest, number) =
+                    (others, number.wrapping_mul(10).wrapping_add((digit - b'0').into()));
             }
             if rest.len() == digits.len() || !matches!(rest, [b',' | b']' | b'>', ..]) {
                 break;

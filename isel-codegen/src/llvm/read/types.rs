@@ -256,7 +256,11 @@ impl<'s> Reader<'s> {
 
     /// Reads a type that may end with its first pair of these brackets. A spelling is only read once.
     #[inline]
-    fn spelled_type(&mut self, [open, close]: [u8; 2], read: fn(&mut Self) -> Result<TypeId>) -> Result<TypeId> {
+    fn spelled_type(
+        &mut self,
+        [open, close]: [u8; 2],
+        read: fn(&mut Self) -> Result<TypeId>,
+    ) -> Result<TypeId> {
         let rest = self.at.rest();
         // The commonest types recur at once.
         for &(spelling, ty) in &self.recent_types {

@@ -182,7 +182,9 @@ impl Reader<'_> {
             ("zeroinitializer", _) | ("null", Type::Pointer(_)) | ("none", Type::Token) => {
                 Source::Zero
             }
-            ("true" | "false", _) if ty == TypeId::I1 => Source::Bits(Bits((word == "true").into())),
+            ("true" | "false", _) if ty == TypeId::I1 => {
+                Source::Bits(Bits((word == "true").into()))
+            }
             ("c", &Type::Array(TypeId::I8, count)) => {
                 self.at.advance();
                 let (span, bytes) = (self.at.span(), self.bytes()?);

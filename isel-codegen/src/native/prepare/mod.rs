@@ -8,9 +8,11 @@ mod variadic;
 pub use supported::refuse_unsupported;
 
 use super::no_machine;
+use crate::analysis::OneMemory;
 use crate::ir::{Module, TypeId};
 use crate::prepare::{
-    answer_queries, each_function, edit_each, lower_switches, promote_objects, simplify_flow,
+    answer_queries, each_function, edit_each, expand_bulk_memory, lower_switches, promote_objects,
+    simplify_flow,
 };
 use crate::{Error, IrPass, Target};
 use isel_runtime::isa::Machine;
@@ -41,7 +43,12 @@ pub fn preparation<T: Target>() -> Vec<IrPass<T>> {
         },
         IrPass {
             name: "memory-calls",
-            run: |target, module| memory::run(&machine(target)?, module),
+            run: |target, module| {
+                memory::run(&machine(target)?, module)?;
+                // An `inline` copy may call nothing, whatever its size.
+                expand_bulk_memory(module, u64::MAX, 0, &OneMemory);
+                Ok(())
+            },
         },
         IrPass { name: "variadic", run: |target, module| variadic::run(&machine(target)?, module) },
         IrPass {

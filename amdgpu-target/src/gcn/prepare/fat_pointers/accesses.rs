@@ -3,7 +3,7 @@
 use super::{Parts, Splitter, is_fat};
 use crate::gcn::{Features, Generation, Subtarget, buffer, buffer_update};
 use isel_codegen::analysis::pointer_position;
-use isel_codegen::ir::{Access, Builder, Op, Operand, TypeId, ValueId};
+use isel_codegen::ir::{Access, Builder, Op, Operand, Type, TypeId, ValueId};
 use isel_runtime::{AtomicOrdering as Order, CondCode};
 
 pub(super) fn lower(
@@ -55,6 +55,9 @@ pub(super) fn lower(
     let scope = &builder.module.scopes()[usize::from(access.scope.0)];
     let (policy, name) =
         (update_policy(subtarget, matches!(&**scope, "" | "one-as")), format!("atomic.{update}"));
+    let is_whole = access.ordering != Order::NotAtomic
+        || subtarget.allows_unaligned(Features::UNALIGNED_BUFFER_ACCESS);
+    let plain = Manner { policy: plain, align: access.align.filter(|&it| !is_whole && it < 4) };
     let result = match op {
         Op::Load(_) => load(builder, ty, place, plain),
         Op::Store(_) => store(builder, operands[0], place, plain),
@@ -126,26 +129,103 @@ fn is_aggregate(builder: &Builder<'_>, ty: TypeId) -> bool {
     builder.module.types.value_type(ty).is_none() && builder.module.types.size(ty) <= 1 << 16
 }
 
-fn load(builder: &mut Builder<'_>, ty: TypeId, place: Parts, policy: u64) -> Operand {
+/// How a load or a store is made.
+#[derive(Clone, Copy)]
+struct Manner {
+    policy: u64,
+    /// The bytes of its pieces, if the hardware would ignore the low bits of its address.
+    align: Option<u32>,
+}
+
+/// The types that a scalar or a vector goes through on its way to pieces.
+struct Pieces {
+    /// Its own, but with integers for pointers.
+    numbers: TypeId,
+    bits: TypeId,
+    /// An integer of whole bytes.
+    padded: TypeId,
+    vector: TypeId,
+    /// Its members are accessed one by one.
+    array: TypeId,
+    count: u64,
+}
+
+impl Pieces {
+    /// None for an access that is whole.
+    fn of(builder: &mut Builder<'_>, ty: TypeId, align: Option<u32>) -> Option<Self> {
+        let types = &mut builder.module.types;
+        let (own, align) =
+            types.value_type(ty).zip(align).filter(|(own, align)| own.bytes() > *align)?;
+        let size = if own.bytes() % align == 0 { align } else { 1 };
+        let (piece, count) = (types.int(8 * size), own.bytes() / size);
+        let lane = types.address_space(ty).map(|_| types.int(own.element_bits()));
+        // Selection refuses an access of more than a few hundred bytes.
+        (own.bytes() <= 512).then(|| Self {
+            numbers: lane.map_or(ty, |lane| types.shaped_like(ty, lane)),
+            bits: types.int(own.bits()),
+            padded: types.int(8 * own.bytes()),
+            vector: types.intern(Type::Vector(piece, count)),
+            array: types.intern(Type::Array(piece, count.into())),
+            count: count.into(),
+        })
+    }
+
+    fn join(&self, builder: &mut Builder<'_>, array: Operand, ty: TypeId) -> Operand {
+        let vector = (0..self.count).fold(Operand::poison(self.vector), |vector, index| {
+            let piece = builder.extract_value(array, index);
+            builder.insert_element(vector, piece, Operand::from_bits(TypeId::I32, index))
+        });
+        let casts = [
+            (Op::Bitcast, self.padded),
+            (Op::Trunc, self.bits),
+            (Op::Bitcast, self.numbers),
+            (Op::IntToPtr, ty),
+        ];
+        casts.into_iter().fold(vector, |value, (op, ty)| builder.cast(op, value, ty))
+    }
+
+    fn cut(&self, builder: &mut Builder<'_>, value: Operand) -> Operand {
+        let casts = [
+            (Op::PtrToInt, self.numbers),
+            (Op::Bitcast, self.bits),
+            (Op::ZExt, self.padded),
+            (Op::Bitcast, self.vector),
+        ];
+        let vector = casts.into_iter().fold(value, |value, (op, ty)| builder.cast(op, value, ty));
+        (0..self.count).fold(Operand::poison(self.array), |array, index| {
+            let piece = builder.extract_element(vector, Operand::from_bits(TypeId::I32, index));
+            builder.insert_value(array, piece, index)
+        })
+    }
+}
+
+fn load(builder: &mut Builder<'_>, ty: TypeId, place: Parts, manner: Manner) -> Operand {
+    if let Some(pieces) = Pieces::of(builder, ty, manner.align) {
+        let array = load(builder, pieces.array, place, manner);
+        return pieces.join(builder, array, ty);
+    }
     if !is_aggregate(builder, ty) {
-        return call(builder, "load", ty, &[], place, policy);
+        return call(builder, "load", ty, &[], place, manner.policy);
     }
     members(builder, ty, place).into_iter().fold(
         Operand::poison(ty),
         |whole, (index, ty, place)| {
-            let member = load(builder, ty, place, policy);
+            let member = load(builder, ty, place, manner);
             builder.insert_value(whole, member, index)
         },
     )
 }
 
-fn store(builder: &mut Builder<'_>, value: Operand, place: Parts, policy: u64) -> Operand {
+fn store(builder: &mut Builder<'_>, mut value: Operand, place: Parts, manner: Manner) -> Operand {
+    if let Some(pieces) = Pieces::of(builder, value.ty, manner.align) {
+        value = pieces.cut(builder, value);
+    }
     if !is_aggregate(builder, value.ty) {
-        return call(builder, "store", TypeId::VOID, &[value], place, policy);
+        return call(builder, "store", TypeId::VOID, &[value], place, manner.policy);
     }
     for (index, _, place) in members(builder, value.ty, place) {
         let member = builder.extract_value(value, index);
-        store(builder, member, place, policy);
+        store(builder, member, place, manner);
     }
     Operand::poison(TypeId::VOID)
 }

@@ -1,0 +1,32 @@
+//! Gives functions the input that says where local and private memory are among flat addresses, on CPUs with no
+//! register for that. An optimizer has waived it where it saw no cast, and earlier passes have added some.
+
+use crate::gcn::abi::aperture_input;
+use crate::gcn::{Bound, Features, Gcn, space};
+use isel_codegen::Error;
+use isel_codegen::ir::{Function, Instruction, Module, Op};
+
+pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+    let waiver = aperture_input(module).waiver();
+    let lacks_input = |function: &Function| {
+        let widens = |it: &Instruction| {
+            it.op == Op::AddrSpaceCast
+                && matches!(
+                    module.types.address_space(function.body.operands(it)[0].ty),
+                    Some(space::LOCAL | space::PRIVATE)
+                )
+        };
+        function.signature.attributes.has(waiver)
+            && function.body.all_instructions().any(widens)
+            && target.0.subtarget_of(function).is_ok_and(|it| !it.has(Features::APERTURE_REGS))
+    };
+    if module.globals().filter_map(|it| it.1.as_definition()).any(lacks_input) {
+        // Each caller must hand the input on.
+        for id in module.definitions() {
+            let function = module.global_mut(id).as_function_mut().expect("it is a function");
+            function.signature.attributes.remove(waiver);
+            function.body.call_sites_mut().for_each(|it| it.signature.attributes.remove(waiver));
+        }
+    }
+    Ok(())
+}
