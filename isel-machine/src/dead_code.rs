@@ -34,6 +34,9 @@ pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     while let Some(value) = pending.pop() {
         makers[value.index()].inspect(|maker| need_inputs(maker, &mut pending));
     }
+    if makers.iter().zip(&is_needed).all(|(maker, &is_needed)| is_needed || maker.is_none()) {
+        return Ok(());
+    }
     for block in function.block_ids() {
         let code = function.block_mut(block);
         let mut lists = [&mut code.phis, &mut code.instructions].map(std::mem::take);

@@ -24,6 +24,36 @@ struct Node<B> {
     nest: Range<u32>,
 }
 
+/// The target of each edge, grouped by source.
+struct Edges<B> {
+    /// Where each block's targets start. They end where the next block's start.
+    starts: Vec<u32>,
+    targets: Vec<B>,
+}
+
+impl<B: Idx> Edges<B> {
+    const NONE: Self = Self { starts: Vec::new(), targets: Vec::new() };
+
+    /// Goes over the blocks as they lie in memory. A walk along the edges would wait for it at each step.
+    fn new<I: Iterator<Item = B>>(count: usize, successors: impl Fn(B) -> I) -> Self {
+        let (mut starts, mut targets) =
+            (Vec::with_capacity(count + 1), Vec::with_capacity(2 * count));
+        for block in (0..count).map(B::from_usize) {
+            starts.push(targets.len() as u32);
+            successors(block).for_each(|target| targets.push(target));
+        }
+        starts.push(targets.len() as u32);
+        Self { starts, targets }
+    }
+
+    fn of(&self, block: B) -> &[B] {
+        match self.starts.get(block.index()..) {
+            Some(&[start, end, ..]) => &self.targets[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}
+
 fn none<B: Idx>() -> B {
     B::from_usize(u32::MAX as usize)
 }
@@ -33,6 +63,7 @@ pub struct Flow<B: Idx = BlockId> {
     nodes: IndexVec<B, Node<B>>,
     /// The source of each edge, unreachable ones too, grouped by target.
     sources: Vec<B>,
+    edges: Edges<B>,
     entry: B,
     /// The reachable blocks in reverse postorder.
     pub order: Vec<B>,
@@ -74,32 +105,30 @@ impl<B: Idx> Flow<B> {
             nest: 0..0,
         };
         let nodes = index_vec![blank; count];
-        let mut flow =
-            Self { nodes, sources: Vec::new(), entry, order: Vec::new(), irreducible: false };
+        let mut flow = Self {
+            nodes,
+            sources: Vec::new(),
+            edges: Edges::NONE,
+            entry,
+            order: Vec::new(),
+            irreducible: false,
+        };
         if count == 1 && successors(flow.entry).next().is_none() {
             let (entry, only) = (flow.entry, &mut flow.nodes[flow.entry]);
             (only.rank, only.dominator, only.dominance, flow.order) = (0, entry, 0..1, vec![entry]);
             return flow;
         }
-        // The edges are copied in the order of the arena. A walk along them would wait for memory at each step.
-        let (mut starts, mut targets) =
-            (Vec::with_capacity(count + 1), Vec::with_capacity(2 * count));
-        for block in (0..count).map(B::from_usize) {
-            starts.push(targets.len() as u32);
-            successors(block).for_each(|target| targets.push(target));
-        }
-        starts.push(targets.len() as u32);
-        let successors =
-            |it: B| &targets[starts[it.index()] as usize..starts[it.index() + 1] as usize];
-        flow.make_room_for_sources(&targets);
+        let edges = Edges::new(count, successors);
+        flow.make_room_for_sources(&edges.targets);
         for block in blocks {
-            for &target in successors(block) {
+            for &target in edges.of(block) {
                 let own = &mut flow.nodes[target].predecessors;
                 flow.sources[own.end as usize] = block;
                 own.end += 1;
             }
         }
-        flow.find_order(|block| successors(block).iter().copied());
+        flow.find_order(|block| edges.of(block).iter().copied());
+        flow.edges = edges;
         flow.find_dominators();
         flow.find_loops();
         flow.number_loops();
@@ -284,6 +313,11 @@ impl<B: Idx> Flow<B> {
     pub fn predecessors(&self, block: B) -> &[B] {
         let Range { start, end } = self.node(block).predecessors;
         &self.sources[start as usize..end as usize]
+    }
+
+    /// The target of each edge that leaves a block.
+    pub fn successors(&self, block: B) -> &[B] {
+        self.edges.of(block)
     }
 
     /// The position of a reachable block in [`Self::order`].

@@ -52,6 +52,7 @@ impl Uniformity {
             uses,
             divergent: index_vec![false; body.value_count()],
             pinned: index_vec![false; body.value_count()],
+            is_branch: index_vec![false; body.value_count()],
             partly_undefined,
             pending: Vec::new(),
             joined: index_vec![false; body.block_count()],
@@ -62,6 +63,7 @@ impl Uniformity {
         };
         spread.pin(masks);
         for value in body.parameters().chain(body.all_instructions()) {
+            spread.is_branch[value.id] = matches!(value.op, Op::Branch | Op::Switch);
             match divergence(value) {
                 Divergence::Always => spread.mark(value.id),
                 Divergence::Never => spread.pinned[value.id] = true,
@@ -92,6 +94,8 @@ struct Spread<'a> {
     divergent: IndexVec<ValueId, bool>,
     /// The values that stay uniform whatever their operands are.
     pinned: IndexVec<ValueId, bool>,
+    /// It spares the spread a look at each instruction, which is seldom in the cache.
+    is_branch: IndexVec<ValueId, bool>,
     partly_undefined: PartlyUndefined,
     /// The divergent values whose users are not marked yet.
     pending: Vec<ValueId>,
@@ -120,7 +124,7 @@ fn boundaries(body: &Body, flow: &Flow, uses: &Uses) -> IndexVec<BlockId, Option
     for &block in flow.order.iter().filter(|&&it| flow.loops_around(it).next().is_some()) {
         let left_for =
             |to| flow.loops_around(block).take_while(move |&it| !flow.is_in_loop(to, it));
-        for next in body.successors(block) {
+        for &next in flow.successors(block) {
             left_for(next).for_each(|header| all[header].get_or_insert_default().exits.push(next));
         }
         for source in body.instructions(block) {
@@ -157,8 +161,8 @@ impl Spread<'_> {
     fn run(&mut self) {
         loop {
             while let Some(value) = self.pending.pop() {
-                match (self.body[value].op, self.body[value].block()) {
-                    (Op::Branch | Op::Switch, Some(block)) if self.flow.is_reachable(block) => {
+                match self.is_branch[value].then(|| self.body[value].block()).flatten() {
+                    Some(block) if self.flow.is_reachable(block) => {
                         self.branches.push(self.flow.rank(block));
                     }
                     _ => self.uses.of(value).iter().for_each(|&user| self.mark(user)),
@@ -173,7 +177,7 @@ impl Spread<'_> {
         if self.flow.irreducible {
             return self.mark_everything();
         }
-        let mut targets: SmallVec<[_; 4]> = self.body.successors(block).collect();
+        let mut targets = SmallVec::<[_; 4]>::from_slice(self.flow.successors(block));
         self.meetings.resize(self.flow.order.len(), None);
         targets.sort_unstable();
         targets.dedup();
@@ -241,7 +245,7 @@ impl Spread<'_> {
                 edges.push((self.flow.order[meeting as usize], label));
                 continue;
             }
-            let successors = self.body.successors(self.flow.order[rank as usize]);
+            let successors = self.flow.successors(self.flow.order[rank as usize]).iter().copied();
             let onward = successors.filter(|&next| {
                 self.flow.rank(next) > rank
                     || header.is_some_and(|header| self.flow.dominates(next, header))

@@ -46,7 +46,8 @@ impl Uniformity {
             _ => Divergence::LikeOperands,
         };
         let mask = |call| body.arguments(call).get(lanes.mask_operand(intrinsic(call)?)?)?.value();
-        let masks = body.all_instructions().filter_map(mask).collect();
+        let has_masks = intrinsics.target_opcodes().any(|it| lanes.mask_operand(it).is_some());
+        let masks = body.all_instructions().take_while(|_| has_masks).filter_map(mask).collect();
         Some(Self::new(body, flow, uses, divergence, masks, partly_undefined))
     }
 }

@@ -258,4 +258,11 @@ impl Intrinsics {
             None
         }
     }
+
+    /// The nodes of all the target's intrinsics that the module names.
+    pub fn target_opcodes(&self) -> impl Iterator<Item = Opcode> {
+        self.0.iter().filter_map(|it| {
+            if let Some(Intrinsic::Target(opcode)) = it { Some(*opcode) } else { None }
+        })
+    }
 }

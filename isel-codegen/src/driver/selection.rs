@@ -5,9 +5,28 @@ use super::{Prepared, Session};
 use crate::analysis::{Flow, Uses};
 use crate::build::Intrinsics;
 use crate::inspect::Subject;
-use crate::ir::{Function, GlobalId, Module};
+use crate::ir::{BlockId, Body, Function, GlobalId, Module};
 use crate::{Error, Target};
 use isel_runtime::MachineFunction;
+use std::borrow::Cow;
+
+/// Each block comes after those that dominate it. The code of a long function is made in the order of its text if
+/// that allows, since later passes go over it in that order and would wait for memory at each block.
+fn block_order<'a>(body: &Body, flow: &'a Flow) -> Cow<'a, [BlockId]> {
+    const MANY_BLOCKS: usize = 1 << 10;
+    if flow.order.len() > MANY_BLOCKS {
+        let mut is_passed = vec![false; body.block_count()];
+        let follows_dominator = |&block: &BlockId| {
+            is_passed[block.index()] = true;
+            is_passed[flow.immediate_dominator(block).index()]
+        };
+        let order: Vec<_> = body.blocks().filter(|&it| flow.is_reachable(it)).collect();
+        if order.iter().all(follows_dominator) {
+            return order.into();
+        }
+    }
+    flow.order.as_slice().into()
+}
 
 /// A [`Session`] at work on one module.
 pub struct Selection<'a, T> {
@@ -40,7 +59,7 @@ impl<'a, T: Target> Selection<'a, T> {
             let (flow, uses, warnings) =
                 (Flow::new(&function.body), Uses::new(&function.body), &mut Vec::new());
             let mut steps = Steps::begin(self, id, function, &flow, &uses, warnings)?;
-            for &block in &flow.order {
+            for &block in block_order(&function.body, &flow).iter() {
                 steps.build(block)?;
                 let outcome = (steps.lower())
                     .and_then(|()| steps.legalize())

@@ -10,7 +10,9 @@ use crate::schedule::schedule;
 use crate::{Context, Error, ErrorKind, Target};
 use isel_runtime::{Dag, Emitter, MachineFunction, Refusal, Value};
 
-/// The room made for each IR instruction. Few functions need more.
+/// The room made for each IR instruction of a long function or block. Few need more. For a shorter one, lists
+/// grow by powers of two, since each other size takes the allocator fresh pages.
+const LONG: usize = 1 << 12;
 const OPERANDS_EACH: usize = 16;
 const VALUES_EACH: usize = 16;
 
@@ -75,7 +77,9 @@ impl<'a, T: Target> Steps<'a, T> {
             passes.resolve_predicates(target);
             *knows_predicates = true;
         }
-        machine.reserve_operands(OPERANDS_EACH * function.body.value_count());
+        if function.body.value_count() > LONG {
+            machine.reserve_operands(OPERANDS_EACH * function.body.value_count());
+        }
         let mut context = Context {
             module,
             global,
@@ -135,7 +139,9 @@ impl<'a, T: Target> Steps<'a, T> {
     pub fn build(&mut self, block: BlockId) -> Result<(), Error> {
         self.block = block;
         self.context.dag.clear();
-        self.context.dag.reserve(VALUES_EACH * self.state.size(block));
+        if self.state.size(block) > LONG {
+            self.context.dag.reserve(VALUES_EACH * self.state.size(block));
+        }
         let built = self.state.build_block(&mut self.context, self.target, block);
         built.map_err(|(place, why)| self.refused(place, &why))?;
         self.reached(Stage::Build, Step::Build);

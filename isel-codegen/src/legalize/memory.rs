@@ -12,6 +12,13 @@ fn register_type(actions: &Actions, access: Opcode, piece: ValueType) -> ValueTy
     if is_narrow && !actions.accesses_as_it_is(access, piece) { actions.word() } else { piece }
 }
 
+/// Whether the pieces are words, and the halves of an integer that is computed by halves too.
+fn is_split(actions: &Actions, ty: ValueType, pieces: &[MemOperand]) -> bool {
+    ty == ValueType::int(2 * actions.word().bits())
+        && !actions.is_legal_type(ty)
+        && pieces.iter().all(|piece| piece.ty == actions.word())
+}
+
 /// Gives nothing for an access that is fine as it is, or that cannot be cut.
 #[inline(never)]
 pub(super) fn legalize(dag: &mut Dag, target: &impl Target, node: Value) -> Option<Results> {
@@ -58,6 +65,8 @@ impl Legalizer<'_> {
         }
         let joined = if let [only] = values[..] {
             only
+        } else if values.len() == 2 && is_split(self.actions, ty, pieces) {
+            self.dag.node(Opcode::BUILD_PAIR, ty, &values)
         } else {
             let unit = 1
                 << pieces

@@ -23,7 +23,7 @@ struct Range {
     target: BlockId,
 }
 
-/// For each block and each `switch` that led to it: the blocks that do now, once for each edge.
+/// For each block with `phi`s and each `switch` that led to it: the blocks that do now, once for each edge.
 type Sources = FxHashMap<(BlockId, BlockId), SmallVec<[BlockId; 2]>>;
 
 struct Tree<'a, 'b> {
@@ -67,7 +67,7 @@ fn lower(
     };
     operands
         .iter()
-        .filter_map(|it| it.block())
+        .filter_map(|it| it.block().filter(|&target| body.phis(target).next().is_some()))
         .for_each(|target| _ = sources.entry((target, origin)).or_default());
     let cases = operands[2..]
         .chunks_exact(2)

@@ -10,8 +10,14 @@ use smallvec::SmallVec;
 impl Allocator<'_> {
     /// What a block that has been scanned leaves of a value in a register.
     pub(super) fn exit_of(&self, block: BlockId, value: VirtReg) -> Option<Exit> {
-        let exits = &self.exits[self.blocks[block.index()].exits.clone()];
-        exits.binary_search_by_key(&value.index(), |it| it.value.index()).ok().map(|at| exits[at])
+        const NEAR: usize = 2;
+        let state = &self.blocks[block.index()];
+        let (exits, last) = (&self.exits[state.exits.clone()], state.last_exit.get() as usize);
+        let mut near = last.saturating_sub(NEAR)..exits.len().min(last + NEAR + 1);
+        let search = || exits.binary_search_by_key(&value.index(), |it| it.value.index()).ok();
+        let position = near.find(|&at| exits[at].value == value).or_else(search)?;
+        state.last_exit.set(position as u32);
+        Some(exits[position])
     }
 
     pub(super) fn enter_function(&mut self) -> Result<()> {

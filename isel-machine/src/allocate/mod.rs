@@ -102,6 +102,8 @@ struct BlockState {
     entries: std::ops::Range<usize>,
     /// In the order of their values.
     exits: std::ops::Range<usize>,
+    /// Where among those the last search has ended. The next is mostly for a neighbour.
+    last_exit: std::cell::Cell<u32>,
     /// For each flow graph up to the last bit: whether the terminators read or write its registers.
     terminators_use: u32,
 }

@@ -203,6 +203,7 @@ impl Dag {
             divergent: self.diverges(spec),
         };
         self.has_undef |= spec.opcode == Opcode::UNDEF;
+        self.has_divergent |= data.divergent;
         if let Some(memory) = spec.memory {
             data.payload = self.memory.len() as u64;
             self.memory.push(memory);
@@ -242,10 +243,11 @@ impl Dag {
         spec.flags.contains(NodeFlags::DIVERGENT)
             || properties.contains(NodeProperties::DIVERGENT)
             || spec.memory.is_some_and(|memory| memory.flags.contains(MemFlags::DIVERGENT))
-            || spec.operands.iter().any(|&operand| {
-                let operand = self.data(operand);
-                operand.divergent && operand.ty != ValueType::CHAIN
-            })
+            || self.has_divergent
+                && spec.operands.iter().any(|&operand| {
+                    let operand = self.data(operand);
+                    operand.divergent && operand.ty != ValueType::CHAIN
+                })
     }
 
     /// A specification with all of `node` but its result types and operands.

@@ -147,8 +147,9 @@ pub struct Dag {
     links: Vec<uses::Link>,
     /// For the nodes that were asked about, whether each is computed from `undef`.
     from_undef: Vec<Option<bool>>,
-    /// Whether any `undef` was made.
+    /// Whether any `undef` was made, and any divergent node.
     has_undef: bool,
+    has_divergent: bool,
     worklist: Vec<Value>,
     /// The nodes that got their first user since the last sort. The matcher must visit them.
     newly_used: Vec<Value>,
@@ -195,6 +196,7 @@ impl Dag {
             links: Vec::new(),
             from_undef: Vec::new(),
             has_undef: false,
+            has_divergent: false,
             worklist: Vec::new(),
             newly_used: Vec::new(),
             replacements: 0,
@@ -217,7 +219,7 @@ impl Dag {
         self.memory.clear();
         self.links.clear();
         self.from_undef.clear();
-        self.has_undef = false;
+        (self.has_undef, self.has_divergent) = (false, false);
         self.newly_used.clear();
         self.sorted_at = None;
         self.root = self.append(&NodeSpec::new(Opcode::ENTRY_TOKEN, &[ValueType::CHAIN], &[]));

@@ -46,11 +46,11 @@ fn run(function: &mut MachineFunction) {
     let is_wrong = |function: &MachineFunction, it: &MachineInst| {
         leaves_lanes(function, it) || copies_scc(function, it)
     };
-    if !function.instructions().any(|it| is_wrong(function, it)) {
+    let mut rest = function.instructions().skip_while(|it| !is_wrong(function, it)).peekable();
+    if rest.peek().is_none() {
         return;
     }
-    let facts = Facts::shared(function);
-    let crosses = function.instructions().any(|it| leaves_lanes(function, it));
+    let (facts, crosses) = (Facts::shared(function), { rest }.any(|it| leaves_lanes(function, it)));
     let choice = crosses.then(|| choose::choose(&facts.subtarget, function));
     rewrite::rewrite(&facts.subtarget, function, choice);
     debug_assert!(

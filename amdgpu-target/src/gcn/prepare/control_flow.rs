@@ -9,7 +9,7 @@ use isel_codegen::ir::{
 };
 use isel_codegen::prepare::{Construct, lower_switches, make_reducible, structurize};
 use isel_codegen::{Error, Intrinsics};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub(super) const UNIFORM: &str = "amdgpu.uniform";
 
@@ -24,11 +24,12 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
     }
     // Annotation declares more intrinsics, but no function that is yet to be analysed calls them.
     let intrinsics = Intrinsics::new(module, &TABLES.description);
+    let has_masks = intrinsics.target_opcodes().any(|it| mask_use(it).is_some());
     for id in functions {
         module.edit_body(id, |module, body| lower_switches(module, body, TypeId::I32, false));
         let body = body_of(module, id);
         let uses_mask = |it| intrinsics.target_opcode(body, it).and_then(mask_use).is_some();
-        if body.all_instructions().any(uses_mask) {
+        if has_masks && body.all_instructions().any(uses_mask) {
             continue;
         }
         let mut flow = Flow::new(body);
@@ -83,10 +84,21 @@ fn divergent_branches(
 }
 
 fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Construct]) {
-    let flow = Flow::new(body);
+    let blocks: Vec<_> = body.blocks().collect();
+    // The blocks that lead to the header of each loop that lanes leave one by one.
+    let mut entries = vec![None::<Vec<BlockId>>; body.block_count()];
+    for construct in constructs {
+        if let Construct::Loop { header, .. } = construct {
+            entries[header.index()] = Some(Vec::new());
+        }
+    }
+    for &from in &blocks {
+        body.successors(from)
+            .for_each(|to| entries[to.index()].iter_mut().for_each(|it| it.push(from)));
+    }
     // The lanes to turn on again at each block where lanes meet.
-    let mut waiting = FxHashMap::<BlockId, Operand>::default();
-    let mut annotated = FxHashSet::default();
+    let mut waiting = vec![None; body.block_count()];
+    let mut is_annotated = vec![false; body.block_count()];
     for &construct in constructs {
         let (Construct::If { branch: block, .. } | Construct::Loop { latch: block, .. }) =
             construct;
@@ -95,11 +107,12 @@ fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Co
         let mut builder = Builder::before(module, body, end);
         let test = match construct {
             Construct::If { join, is_else, .. } => {
-                let (test, others) = match is_else.then(|| waiting.remove(&block)).flatten() {
+                let (test, others) = match is_else.then(|| waiting[block.index()].take()).flatten()
+                {
                     Some(skipped) => masks.switch_sides(&mut builder, skipped),
                     None => masks.part(&mut builder, condition),
                 };
-                waiting.insert(join, others);
+                waiting[join.index()] = Some(others);
                 test
             }
             Construct::Loop { header, latch, exit } => {
@@ -109,28 +122,27 @@ fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Co
                 let left_before = builder.phi(masks.ty);
                 builder.move_before(end);
                 let (all_done, left) = masks.leave_loop(&mut builder, condition, left_before);
-                for &from in flow.predecessors(header) {
+                for from in entries[header.index()].take().unwrap_or_default() {
                     let lanes = if from == latch { left } else { Operand::from_bits(masks.ty, 0) };
                     builder.add_incoming(left_before, lanes, from);
                 }
-                waiting.insert(exit, left);
+                waiting[exit.index()] = Some(left);
                 all_done
             }
         };
         body.operands_mut(end)[0] = test;
-        annotated.insert(end);
+        is_annotated[block.index()] = true;
     }
     let empty = module.tuple(&[]);
-    for &block in &flow.order {
-        if let Some(&lanes) = waiting.get(&block) {
+    for block in blocks {
+        if let Some(lanes) = waiting[block.index()] {
             let first = body.instructions(block).find(|it| it.op != Op::Phi);
             let first = first.expect("a block has an end").id;
             masks.meet(&mut Builder::before(module, body, first), lanes);
         }
         // The `phi`s of the new blocks can hide from a later analysis that lanes agree on a branch.
-        let end = body.terminator(block);
-        if !annotated.contains(&end.id) && is_undecided(module, body, end) {
-            let end = end.id;
+        if !is_annotated[block.index()] && is_undecided(module, body, body.terminator(block)) {
+            let end = body.terminator(block).id;
             module.attach(&mut body[end].attachments, UNIFORM, empty);
         }
     }

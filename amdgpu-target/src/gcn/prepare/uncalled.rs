@@ -36,20 +36,33 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             continue;
         }
         module.edit_body(id, |module, body| {
-            let variable = first_in(module, body, &body[users[0]]).expect("the user was found by it");
+            let variable =
+                first_in(module, body, &body[users[0]]).expect("the user was found by it");
             let (function, variable) = (&module.global(id).name, &module.global(variable).name);
-            let message = format!("no kernel calls `@{function}`, so `@{variable}` has no address there; using it traps");
+            let cause = format!("no kernel calls `@{function}`");
+            let message = format!("{cause}, so `@{variable}` has no address there; using it traps");
             // The user has not written clang's twin of a kernel.
-if !function.as_text().is_some_and(|name| name.starts_with("__clang_ocl_kern_imp_")) { target.0.options.warn(Error::of(ErrorKind::Unsupported, message).at(module, body[users[0]].location)); }
+            if !function.as_text().is_some_and(|name| name.starts_with("__clang_ocl_kern_imp_")) {
+                let warning = Error::of(ErrorKind::Unsupported, message);
+                target.0.options.warn(warning.at(module, body[users[0]].location));
+            }
             for user in users {
                 for position in 0..body.operands(&body[user]).len() {
                     let operands = &body.operands(&body[user])[position..];
                     if unplaced_in(module, operands[0]).is_none() {
                         continue;
                     }
-                    let edge = operands.get(1).and_then(|it| it.block()).filter(|_| body[user].op == Op::Phi);
-                    let (before, ty) = (edge.map_or(user, |from| body.terminator(from).id), operands[0].ty);
-                    Builder::before(module, body, before).call_intrinsic("llvm.trap", TypeId::VOID, &[]);
+                    let edge = operands
+                        .get(1)
+                        .and_then(|it| it.block())
+                        .filter(|_| body[user].op == Op::Phi);
+                    let (before, ty) =
+                        (edge.map_or(user, |from| body.terminator(from).id), operands[0].ty);
+                    Builder::before(module, body, before).call_intrinsic(
+                        "llvm.trap",
+                        TypeId::VOID,
+                        &[],
+                    );
                     body.operands_mut(user)[position] = Operand::poison(ty);
                 }
             }

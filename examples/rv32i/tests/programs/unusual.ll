@@ -43,6 +43,7 @@ declare i32 @listed(i32, ...)
 @0 = private constant <4 x i16> <i16 1, i16 2, i16 3, i16 4>
 @bits = constant <8 x i1> <i1 1, i1 0, i1 0, i1 1, i1 0, i1 0, i1 0, i1 1>
 @shared = common global i64 0
+@five = global i32 5
 
 define i32 @main() {
   %w = call i128 @wide(i32 1, i128 12345678901234567890123456789, i48 -5)
@@ -67,6 +68,10 @@ define i32 @main() {
   %z = zext i8 %byte to i64
   %both = or i64 %z, %zero
   call void @report(i64 %both)
+  %size = load volatile i32, ptr @five
+  call void @llvm.memcpy.inline.p0.p0.i32(ptr @shared, ptr @0, i32 %size, i1 false)
+  %copied = load volatile i64, ptr @shared
+  call void @report(i64 %copied)
   switch i128 %w, label %other [ i128 0, label %same
                                  i128 -1, label %same ]
 same:

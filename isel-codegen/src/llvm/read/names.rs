@@ -39,6 +39,8 @@ pub(super) struct Names<'s> {
     numbered: Vec<Option<Operand>>,
     listed: usize,
     has_hashed_numbers: bool,
+    /// How many names to make room for, once it is clear that the function has more than its arguments'.
+    expected: usize,
 }
 
 /// The table takes its tags from the high bits of a hash, and its positions from the low ones.
@@ -54,7 +56,7 @@ impl<'s> Names<'s> {
         self.table.clear();
         self.entries.clear();
         self.numbered.clear();
-        (self.listed, self.has_hashed_numbers) = (LISTED_NUMBERS, false);
+        (self.listed, self.has_hashed_numbers, self.expected) = (LISTED_NUMBERS, false, 0);
     }
 
     /// Prepares for a function of about so many lines.
@@ -62,7 +64,7 @@ impl<'s> Names<'s> {
         if !self.has_hashed_numbers {
             self.listed = self.listed.max(2 * lines);
         }
-        self.entries.reserve(lines);
+        self.expected = lines;
     }
 
     #[inline(always)]
@@ -84,6 +86,10 @@ impl<'s> Names<'s> {
             Key::Number(number) => FxBuildHasher.hash_one(number),
         } as u32;
         self.has_hashed_numbers |= matches!(key, Key::Number(_));
+        if self.entries.len() == KEPT_NAMES / 2 {
+            self.entries.reserve(self.expected);
+            self.table.reserve(std::mem::take(&mut self.expected), |it| widened(it.0));
+        }
         let is_it = |it: &(u32, u32)| it.0 == hash && self.entries[it.1 as usize].0 == key;
         let entry = self.table.entry(widened(hash), is_it, |it| widened(it.0));
         let position = entry.or_insert((hash, self.entries.len() as u32)).get().1 as usize;

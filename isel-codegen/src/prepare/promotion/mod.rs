@@ -55,20 +55,23 @@ pub fn promote_objects(
         if objects::expand_copies(module, body, &objects) {
             objects = survey(module, body);
         }
-        let (mut plan, mut stores_address) = (Plan::default(), false);
+        let (mut plan, mut frees_address) = (Plan::default(), false);
         for mut object in objects {
             let is_address = |it: &Slice| module.types.address_space(it.ty).is_some();
-            stores_address |= object.slices.iter().any(is_address);
+            let (has_address, planned) =
+                (object.slices.iter().any(is_address), plan.variables.len());
             if !object.is_read {
-                let writes = object.slices.iter().map(|it| it.access).chain(object.copies);
+                let writes =
+                    object.slices.iter().map(|it| it.access).chain(object.copies.drain(..));
                 writes.for_each(|it| body.remove(it));
             } else if object.copies.is_empty() {
                 plan.add(module, &mut object, &mut budget);
             }
+            frees_address |= has_address && (!object.is_read || plan.variables.len() > planned);
         }
         renaming::run(module, body, &plan);
         remove_dead_code(body, effects);
-        if !stores_address {
+        if !frees_address {
             return;
         }
     }

@@ -148,10 +148,11 @@ fn take_phi_inputs(body: &mut Body, flow: &Flow) -> IndexVec<BlockId, Inputs> {
 /// Removes the flags and copies that turned out not to be needed.
 fn remove_unused(body: &mut Body, first_new: usize) {
     let is_root = |id: ValueId| id.index() < first_new || body[id].op.is_terminator();
-    let mut pending: Vec<_> =
-        body.all_instructions().map(|it| it.id).filter(|&id| is_root(id)).collect();
-    let mut is_used = vec![false; body.value_count() - first_new];
-    while let Some(user) = pending.pop() {
+    let mut roots = (0..body.value_count())
+        .map(ValueId::new)
+        .filter(|&id| is_root(id) && body[id].block().is_some_and(|block| body.has_block(block)));
+    let (mut pending, mut is_used) = (Vec::new(), vec![false; body.value_count() - first_new]);
+    while let Some(user) = pending.pop().or_else(|| roots.next()) {
         let read = body.operands(&body[user]).iter().filter_map(|it| it.value());
         pending.extend(read.filter(|&id| {
             !is_root(id) && !std::mem::replace(&mut is_used[id.index() - first_new], true)

@@ -31,7 +31,7 @@ impl Tree {
             outermost_left: FxHashMap::default(),
             headers: index_vec![false; count],
         };
-        flow.order[1..].iter().for_each(|&block| tree.hang(body, flow, block));
+        flow.order[1..].iter().for_each(|&block| tree.hang(flow, block));
         for &block in &flow.order {
             for user in body.instructions(block) {
                 if user.op == Op::Phi {
@@ -50,7 +50,7 @@ impl Tree {
         self.headers[block]
     }
 
-    fn hang(&mut self, body: &Body, flow: &Flow, block: BlockId) {
+    fn hang(&mut self, flow: &Flow, block: BlockId) {
         let parent = flow.immediate_dominator(block);
         let forward = |&&from: &&BlockId| flow.rank(from) < flow.rank(block);
         self.has_one_way_in[block] = flow.predecessors(block).iter().filter(forward).count() == 1;
@@ -59,7 +59,9 @@ impl Tree {
         match left.last() {
             Some(header) => self.after_loop[header].push(block),
             // The side of a branch on which its condition holds needs no opposite flag.
-            None if self.has_one_way_in[block] && body.successors(parent).next() == Some(block) => {
+            None if self.has_one_way_in[block]
+                && flow.successors(parent).first() == Some(&block) =>
+            {
                 self.children[parent].insert(0, block);
             }
             None => self.children[parent].push(block),

@@ -24,3 +24,19 @@ define i32 @recursive(i32 %x) alwaysinline {
 define weak i32 @replaceable(i32 %x) alwaysinline {
   ret i32 %x
 }
+
+; The call has no line, and what stands for it gets line 0.
+define i32 @with_lines(i32 %x) !dbg !2 {
+  %r = call i32 @calls_on(i32 %x)
+  ret i32 %r
+}
+
+define internal i32 @calls_on(i32 %x) alwaysinline {
+  %r = call i32 @replaceable(i32 %x)
+  ret i32 %r
+}
+
+!llvm.dbg.cu = !{!0}
+!0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1, emissionKind: LineTablesOnly)
+!1 = !DIFile(filename: "a.c", directory: "/")
+!2 = distinct !DISubprogram(name: "with_lines", file: !1, line: 2, spFlags: DISPFlagDefinition, unit: !0)
