@@ -36,6 +36,7 @@ pub struct Code {
 struct Branch {
     block: BlockId,
     position: usize,
+    instruction: MachineInst,
     encoding: usize,
     offset: usize,
     target: BlockId,
@@ -262,6 +263,7 @@ impl Assembler<'_> {
             self.branches.push(Branch {
                 block,
                 position,
+                instruction: *instruction,
                 encoding: number,
                 offset,
                 target,
@@ -330,7 +332,7 @@ impl Assembler<'_> {
             }
             branch.written = Some((distance, is_wary));
             let branch = *branch;
-            let instruction = self.function.block(branch.block).instructions[branch.position];
+            let instruction = branch.instruction;
             let operands = instruction.operands(self.function);
             let fit = |distance| {
                 set.first_fit(
@@ -388,14 +390,18 @@ impl Assembler<'_> {
     ) -> Result<Option<BlockId>> {
         let (backend, function) = (self.backend, &mut *self.function);
         let mut branch = function.block(block).instructions[position];
-        let expanded =
-            expand::replace(backend, self.callbacks, function, &branch, Some(distance), &mut 1);
-        let (opposite, target) =
-            (backend.instructions.facts(branch.opcode).opposite, label(function, &branch));
-        let Some((opposite, target)) = opposite.zip(target).filter(|_| expanded.is_err()) else {
-            function.block_mut(block).instructions.splice(position..=position, expanded?);
-            return Ok(None);
-        };
+        let facts = backend.instructions.facts(branch.opcode);
+        let turned = facts.opposite.zip(label(function, &branch));
+        if turned.is_none() || !facts.expansions.is_empty() {
+            let expanded =
+                expand::replace(backend, self.callbacks, function, &branch, Some(distance), &mut 1);
+            if expanded.is_ok() || turned.is_none() {
+                function.block_mut(block).instructions.splice(position..=position, expanded?);
+                return Ok(None);
+            }
+        }
+        let Some((opposite, target)) = turned else { return Ok(None) };
+        function.set_place(branch.place);
         let rest = function.new_block();
         branch.opcode = opposite;
         set_label(function, &branch, rest);
