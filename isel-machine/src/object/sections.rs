@@ -102,7 +102,8 @@ impl<'a> Sections<'a> {
             this.all.push(Gathered { name: ".note", kind, align: 4, size, members, padding: None });
         }
         let addressable = 1u64 << (8 * object.pointer_bytes).min(63);
-        let stored = this.all.iter().filter(|it| it.kind != SectionKind::Zeros).map(|it| it.size);
+        let stored = this.all.iter().filter(|it| it.kind != SectionKind::Zeros);
+        let stored = stored.map(|it| it.size.saturating_add(it.align.into()));
         if stored.fold(0, u64::saturating_add) > SIZE_LIMIT
             || this.all.iter().any(|it| it.size >= addressable)
         {

@@ -5,7 +5,7 @@
 
 use super::elf::{describe, empty_section, type_and_flags};
 use super::sections::{Gathered, Sections};
-use super::{Binding, Contents, Definition, Object, Section, SectionKind, Visibility};
+use super::{Binding, Contents, Definition, Object, Section, SectionKind, Symbol, Visibility};
 use crate::Error;
 use crate::error::Result;
 use object::write::elf::{ProgramHeader, Rel, SectionHeader, Sym, Writer};
@@ -66,32 +66,82 @@ fn segment(section: &Gathered<'_>) -> (u64, bool) {
     }
 }
 
+fn undefined(name: &str) -> Error {
+    Error::new(format!("nothing defines `{name}`, which must be in this file"))
+}
+
+/// Gives a common symbol its place, makes a hidden one local, and lets a loader write a constant's addresses.
+fn settle(symbol: &mut Symbol, linking: &Linking) {
+    match &mut symbol.definition {
+        Definition::External => return,
+        &mut Definition::Common { size, align } => {
+            let (section, contents) =
+                (Section::of(SectionKind::Zeros), Contents { zeros: size, ..Contents::default() });
+            symbol.definition = Definition::Contents { section, align, contents };
+        }
+        Definition::Contents { section, contents, .. } if section.kind == SectionKind::ReadOnly => {
+            let mut formulas =
+                contents.relocations.iter().filter_map(|it| (linking.formula)(it.kind));
+            if formulas.any(|it| it.base == Base::Absolute) {
+                section.kind = SectionKind::Data;
+            }
+        }
+        _ => {}
+    }
+    if symbol.visibility == Visibility::Hidden {
+        symbol.binding = Binding::Local;
+    }
+}
+
 impl Object {
+    /// Makes one array of the constructors or the destructors, by priority, and defines the bounds that are asked for.
+    fn gather_calls(&mut self, kind: SectionKind, phase: &str) {
+        let priority = |it: &Symbol| match &it.definition {
+            Definition::Contents { section, .. } if section.kind == kind => {
+                Some(section.name.rsplit('.').next()?.parse().unwrap_or(u32::MAX))
+            }
+            _ => None,
+        };
+        let mut array: Vec<_> = self.symbols.extract_if(.., |it| priority(it).is_some()).collect();
+        array.sort_by_key(priority);
+        for (bound, is_first) in [("start", true), ("end", false)] {
+            let is_asked = |it: &Symbol| {
+                matches!(it.definition, Definition::External)
+                    && *it.name == format!("__{phase}_array_{bound}")
+            };
+            let Some(at) = self.symbols.iter().position(is_asked) else { continue };
+            let (section, contents) = (Section::of(kind), Contents::default());
+            let definition = Definition::Contents { section, align: WORD as u32, contents };
+            let symbol =
+                Symbol { visibility: Visibility::Hidden, definition, ..self.symbols.remove(at) };
+            array.insert(if is_first { 0 } else { array.len() }, symbol);
+        }
+        for symbol in &mut array {
+            if let Definition::Contents { section, .. } = &mut symbol.definition {
+                *section = Section::of(kind);
+            }
+        }
+        self.symbols.append(&mut array);
+    }
+
     /// The object as an ELF file for a loader.
     ///
     /// # Errors
     /// Those of [`Self::elf`], and a relocation that neither this nor a loader can carry out.
     pub fn shared(&mut self, linking: &Linking) -> Result<Vec<u8>> {
-        for symbol in &mut self.symbols {
-            if let Definition::Common { size, align } = symbol.definition {
-                let contents = Contents { zeros: size, ..Contents::default() };
-                symbol.definition = Definition::Contents {
-                    section: Section::of(SectionKind::Zeros),
-                    align,
-                    contents,
-                };
-            }
-        }
+        self.gather_calls(SectionKind::Constructors, "init");
+        self.gather_calls(SectionKind::Destructors, "fini");
+        self.symbols.iter_mut().for_each(|symbol| settle(symbol, linking));
         let sections = Sections::new(self)?;
         let table = self.symbol_table(&sections)?;
+        let is_private =
+            |it: &&Symbol| it.visibility == Visibility::Hidden && it.binding == Binding::Global;
+        if let Some(symbol) = table.iter().filter_map(|it| it.2).find(is_private) {
+            return Err(undefined(&symbol.name));
+        }
         let (loads, slots) = find_loads(&sections, linking)?;
-        let is_exported = |&at: &usize| {
-            let (name, binding, symbol) = table[at];
-            binding != Binding::Local
-                && (symbol.is_none_or(|it| it.visibility != Visibility::Hidden)
-                    || !sections.places.contains_key(name))
-        };
-        let exported: Vec<_> = (0..table.len()).filter(is_exported).collect();
+        let exported: Vec<_> =
+            (0..table.len()).filter(|&at| table[at].1 != Binding::Local).collect();
         let mut order: Vec<_> = (0..sections.all.len()).collect();
         order.sort_by_key(|&it| segment(&sections.all[it]));
         let in_segment = |number| {
@@ -413,11 +463,8 @@ fn fill(
         for it in &contents.relocations {
             let formula = (linking.formula)(it.kind).filter(|it| it.base != Base::Absolute);
             let Some(Formula { base, bytes: (first, count) }) = formula else { continue };
-            let undefined = || {
-                Error::new(format!("nothing defines `{}`, which must be in this file", it.symbol))
-            };
-            let (target, place) =
-                (target(&it.symbol, base).ok_or_else(undefined)?, start + it.offset);
+            let target = target(&it.symbol, base).ok_or_else(|| undefined(&it.symbol))?;
+            let place = start + it.offset;
             let distance = target.wrapping_add_signed(it.addend).wrapping_sub(address + place);
             bytes[place as usize..][..count]
                 .copy_from_slice(&distance.to_le_bytes()[first..][..count]);
