@@ -1,11 +1,11 @@
-//! Finds the atomic updates that no instruction may perform, and has them made by other means.
+//! Finds the atomic updates that no instruction may or need perform, and has them made by other means.
 
 use super::{atomic_loops, find_all};
 use crate::gcn::{Bound, Features, Gcn, Generation, Subtarget, space};
 use isel_codegen::Error;
 use isel_codegen::analysis::Uses;
-use isel_codegen::ir::{Body, Builder, Instruction, Module, Op, ValueId};
-use isel_runtime::{Opcode as O, ValueType};
+use isel_codegen::ir::{Access, Body, Builder, Instruction, Module, Op, Operand, ValueId};
+use isel_runtime::{AtomicOrdering, Opcode as O, ValueType};
 
 /// What decides whether an instruction may perform an `atomicrmw`.
 struct Update {
@@ -78,6 +78,26 @@ impl Update {
     }
 }
 
+/// Whether an update changes nothing, and releases nothing. A load in its scope reads the cache that would perform it.
+fn only_reads(operation: O, value: Operand, ty: ValueType, access: Access) -> bool {
+    let neutral = match operation {
+        O::ATOMIC_LOAD_ADD | O::ATOMIC_LOAD_SUB | O::ATOMIC_LOAD_OR | O::ATOMIC_LOAD_XOR => 0,
+        O::ATOMIC_LOAD_AND => u64::MAX >> (64 - ty.bits()),
+        _ => return false,
+    };
+    value.bits() == Some(neutral)
+        && !access.volatile
+        && matches!(access.ordering, AtomicOrdering::Monotonic | AtomicOrdering::Acquire)
+}
+
+fn as_load(builder: &mut Builder<'_>, _: &Subtarget, at: ValueId) {
+    let access = builder.body[at].op.access().expect("it accesses memory");
+    let address = builder.body.operands(&builder.body[at])[0];
+    let size = builder.module.types.size(builder.body[at].ty) as u32;
+    builder.body[at].op = Op::Load(Access { align: access.align.or(Some(size)), ..access });
+    builder.body.set_operands(at, &[address]);
+}
+
 type Expansion = fn(&mut Builder<'_>, &Subtarget, ValueId);
 
 pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
@@ -106,6 +126,12 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             let Op::ReadModifyWrite(operation, _) = body[value].op else {
                 return is_narrow.then_some(atomic_loops::narrow_exchange);
             };
+            if only_reads(operation, operands[1], ty, access)
+                && is_aligned
+                && space != space::BUFFER_FAT
+            {
+                return Some(as_load);
+            }
             let update = Update {
                 operation,
                 ty,
