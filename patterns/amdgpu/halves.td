@@ -48,6 +48,14 @@ multiclass HighHalves<Mode mode> {
                             (build_vector element:$old, new))), loaded>,
               InMode<mode, 0, [PreservesOtherHalf]>;
       }
+      // Longer vectors are packed as integers. Only in global memory and before gfx12 can this load
+      // follow that of the low half with no wait.
+      if !and(!eq(access, Loads[2]), !eq(half, "_D16_HI"), !eq(mode.Unit, "GLOBAL")) then
+        foreach form = access.Forms[0...1] in {
+          defvar high = (i32 (OneUse<InSpaces<form.Operator, 1, mode.Spaces, "load">, 1> mode.Matched));
+          def : Pat<(i32 (Divergent<or> FitsUnsigned<i32, 16>:$old, (OneUse<shl> high, (i32 16)))), loaded>,
+                InMode<mode, 0, [PreservesOtherHalf, IsBeforeGFX12]>;
+        }
     }
 }
 

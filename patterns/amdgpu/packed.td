@@ -160,9 +160,13 @@ multiclass MixesIntoHalf<SDNode operator> {
     def : Pat<(v2f16 (Divergent<build_vector> f16:$old, (f16 (OneUse<fpround, 1> (f32 sum))))),
               (!cast<VALU>(NAME # "HI_F16") $ma, $a, $mb, $b, $mc, $c, 0, $old)>;
     // Adding -0 changes no product.
-    if !eq(operator, fma) then
-      def : Pat<(f16 (Divergent<fpround, 1> (f32 !setdagop(factors, OneUse<fmul>)))),
+    if !eq(operator, fma) then {
+      defvar product = (f32 !setdagop(factors, OneUse<fmul>));
+      def : Pat<(f16 (Divergent<fpround, 1> product)),
                 (low $ma, $a, $mb, $b, 1, (i32 0), 0, (i32 (IMPLICIT_DEF)))>;
+      def : Pat<(v2f16 (Divergent<build_vector> f16:$old, (f16 (OneUse<fpround, 1> product)))),
+                (!cast<VALU>(NAME # "HI_F16") $ma, $a, $mb, $b, 1, (i32 0), 0, $old)>;
+    }
   }
 }
 
@@ -196,12 +200,12 @@ multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, s
 
   def : Pat<(operator source:$a, source:$b, result:$sum, timm:$clamp),
             (instruction Unchanged, $a, Unchanged, $b, Unchanged, $sum, (as_unsigned $clamp))>;
-  // gfx940 cannot choose halves here.
+  // gfx940, and CPUs from gfx11 on, have a hazard if halves are chosen here.
   if source.isVector then
     def : Pat<(operator (Mods<source> source:$a, i32:$ma), (Mods<source> source:$b, i32:$mb),
                         result:$sum, timm:$clamp),
               (instruction $ma, $a, $mb, $b, Unchanged, $sum, (as_unsigned $clamp))>,
-          Requires<[Not<HasGFX940Insts>]>;
+          Requires<[Not<HasGFX940Insts>, IsBeforeGFX11]>;
 }
 // These products put an inline constant into both halves of a factor.
 let TakesAnyConstant = false in {
