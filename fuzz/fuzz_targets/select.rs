@@ -1,13 +1,15 @@
-//! Any text gives MIR or an error that can be printed.
+//! Any text gives MIR, native code or an error that can be printed. With `NATIVE` set, all goes the native way.
 
 #![no_main]
 
+use amdgpu_target::FileType;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 const GCN: &[&str] = &[
     "gfx600", "gfx700", "gfx803", "gfx900", "gfx90a", "gfx940", "gfx1010", "gfx1030", "gfx1100",
     "gfx1200",
 ];
+const NATIVE: &[&str] = &["gfx1100", "gfx1150", "gfx1201"];
 const R600: &[&str] = &["r600", "rv770", "redwood", "cypress", "cayman"];
 
 /// Sets of phrases, with `|` between them, where one can often stand for another.
@@ -39,7 +41,9 @@ fn is_in_word(character: char) -> bool {
 /// Where `phrase` stands in `text`, but not as part of a word.
 fn places<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = usize> + 'a {
     let found = text.match_indices(phrase).map(|(at, _)| at);
-    found.filter(|&at| !text[..at].ends_with(is_in_word) && !text[at + phrase.len()..].starts_with(is_in_word))
+    found.filter(|&at| {
+        !text[..at].ends_with(is_in_word) && !text[at + phrase.len()..].starts_with(is_in_word)
+    })
 }
 
 /// Puts one phrase in the place of another, once or everywhere. Unlike a change of bytes, this often
@@ -79,9 +83,25 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, limit: usize, seed: u32| {
 
 fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    let cpus = if text.contains("\"r600") { R600 } else { GCN };
-    let options = amdgpu_target::Options::new(cpus[text.len() % cpus.len()]);
-    if let Err(error) = amdgpu_target::select(&text, &options) {
-        assert!(error.to_string().starts_with("error: "));
+    let is_native = std::env::var_os("NATIVE").is_some();
+    let cpus = match () {
+        () if is_native => NATIVE,
+        () if text.contains("\"r600") => R600,
+        () => GCN,
+    };
+    let mut options = amdgpu_target::Options::new(cpus[text.len() % cpus.len()]);
+    let error = if is_native {
+        options.features = ["", "+wavefrontsize64"][text.len() % 2].to_owned();
+        let emit = [FileType::Loadable, FileType::Asm][text.len() / 2 % 2];
+        let text = text.replace("\"amdgcn--\"", "\"amdgcn-amd-amdhsa\"");
+        amdgpu_target::compile(&*text, &options, emit).err()
+    } else {
+        amdgpu_target::select(&text, &options).err()
+    };
+    // The allocator's checker and the verifiers report the compiler's own faults as errors.
+    if let Some(message) = error.map(|it| it.to_string()) {
+        let is_fault =
+            ["the allocation is wrong", "a bug of the compiler"].map(|it| message.contains(it));
+        assert!(message.starts_with("error: ") && is_fault == [false; 2], "{message}");
     }
 });

@@ -2,7 +2,7 @@
 //!
 //! `cargo bench -p amdgpu-target` measures everything, with this crate's tests as the corpus. After
 //! `--`, each `NAME=FOLDER` of `.ll` files is a corpus in their place, `--chart FILE` draws those as
-//! SVG, and `--only corpora|start-up|growth|threads` leaves out the other sections.
+//! SVG, and `--only corpora|start-up|growth|native-growth|threads` leaves out the other sections.
 
 mod chart;
 mod corpus;
@@ -26,6 +26,7 @@ enum Section {
     Corpora,
     StartUp,
     Growth,
+    NativeGrowth,
     Threads,
 }
 
@@ -45,7 +46,7 @@ struct Arguments {
 /// Writes as it goes: a child's peak memory counts this process's, which must stay small.
 fn save(path: &Path, shape: shapes::Shape, size: usize) -> Result<()> {
     let mut out = BufWriter::new(File::create(path)?);
-    writeln!(out, "target triple = \"amdgcn--\"")?;
+    writeln!(out, "target triple = \"amdgcn-amd-amdhsa\"")?;
     shape(&mut out, size)?;
     Ok(out.flush()?)
 }
@@ -72,10 +73,13 @@ fn corpora(arguments: &Arguments, scratch: &Path) -> Result<()> {
 }
 
 fn start_up(machine: &Machine, scratch: &Path) -> Result<()> {
-    save(scratch, |out, _| shapes::shader(out, 0, 0), 0)?;
+    save(scratch, |out, _| shapes::weighted_sums(out, 0, 0), 0)?;
     let [llc, ours] =
         best(RUNS, [machine.selection_dag(scratch), machine.ours("select", scratch)])?;
-    println!("a one-line shader: llc {:.1} ms, ours {:.1} ms", llc.milliseconds, ours.milliseconds);
+    println!(
+        "a one-line function: llc {:.1} ms, ours {:.1} ms",
+        llc.milliseconds, ours.milliseconds
+    );
     Ok(())
 }
 
@@ -108,6 +112,25 @@ fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
     Ok(())
 }
 
+fn native_growth(scratch: &Path) -> Result<()> {
+    println!("| shape | time | growth | memory | growth |");
+    let machine = Machine { cpu: "gfx1100".to_owned(), features: String::new() };
+    for (name, shape) in shapes::SHAPES {
+        let tenth = &*scratch.with_file_name("tenth.ll");
+        save(tenth, shape, SIZE / 10)?;
+        save(scratch, shape, SIZE)?;
+        let [small, large] = best(RUNS / 4, [tenth, scratch].map(|path| machine.native(path)))?;
+        println!(
+            "| {name} | {:.0} ms | {:.1} | {:.0} MB | {:.1} |",
+            large.milliseconds,
+            large.milliseconds / small.milliseconds,
+            large.megabytes,
+            large.megabytes / small.megabytes,
+        );
+    }
+    Ok(())
+}
+
 fn threads(machine: &Machine, scratch: &Path) -> Result<()> {
     save(scratch, shapes::many_functions, SIZE)?;
     let with_jobs = |jobs| {
@@ -134,6 +157,7 @@ fn main() -> Result<()> {
             Section::Corpora => corpora(&arguments, scratch)?,
             Section::StartUp => start_up(&machine, scratch)?,
             Section::Growth => growth(&machine, scratch)?,
+            Section::NativeGrowth => native_growth(scratch)?,
             Section::Threads => threads(&machine, scratch)?,
         }
         println!();

@@ -43,6 +43,12 @@ impl Machine {
         command.args([format!("--mcpu={}", self.cpu), format!("--mattr={}", self.features)]);
         command
     }
+
+    pub fn native(&self, input: &Path) -> Command {
+        let mut command = self.ours("compile", input);
+        command.args(["--backend=native", "--emit=obj", "--jobs=1", "-o", "-"]);
+        command
+    }
 }
 
 /// What a whole process takes.

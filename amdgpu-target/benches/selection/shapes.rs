@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 /// Writes a module of about this many instructions.
 pub type Shape = fn(&mut dyn Write, usize) -> Result<()>;
 
-pub const SHAPES: [(&str, Shape); 12] = [
+pub const SHAPES: [(&str, Shape); 15] = [
     ("one long block", long_block),
     ("many blocks", many_blocks),
     ("many functions", many_functions),
@@ -18,13 +18,16 @@ pub const SHAPES: [(&str, Shape); 12] = [
     ("irreducible flow", |out, size| irreducible(out, size, "inreg")),
     ("irreducible divergent flow", |out, size| irreducible(out, size, "")),
     ("variables in memory", variables_in_memory),
+    ("all values live at once", |out, size| live_values(out, size / 3, 0)),
+    ("many values live across many blocks", |out, size| live_values(out, size / 10, size / 6)),
+    ("a loop that rotates many phis", rotating_phis),
 ];
 
-/// A shader that weighs elements of one buffer by constants from another, and stores the sums.
-pub fn shader(out: &mut dyn Write, number: usize, steps: usize) -> Result<()> {
+/// A function that weighs elements of one buffer by constants from another, and stores the sums.
+pub fn weighted_sums(out: &mut dyn Write, number: usize, steps: usize) -> Result<()> {
     writeln!(
         out,
-        "define amdgpu_ps float @s{number}(<4 x i32> inreg %c, <4 x i32> inreg %b, i32 %i, float %sum0) {{"
+        "define float @s{number}(<4 x i32> inreg %c, <4 x i32> inreg %b, i32 %i, float %sum0) {{"
     )?;
     for step in 0..steps {
         let (offset, next) = (16 * (number % 100 + step), step + 1);
@@ -42,15 +45,15 @@ pub fn shader(out: &mut dyn Write, number: usize, steps: usize) -> Result<()> {
 }
 
 fn long_block(out: &mut dyn Write, size: usize) -> Result<()> {
-    shader(out, 0, size / 6)
+    weighted_sums(out, 0, size / 6)
 }
 
 pub fn many_functions(out: &mut dyn Write, size: usize) -> Result<()> {
-    (0..size / 19).try_for_each(|number| shader(out, number, 3))
+    (0..size / 19).try_for_each(|number| weighted_sums(out, number, 3))
 }
 
 fn many_blocks(out: &mut dyn Write, size: usize) -> Result<()> {
-    writeln!(out, "define amdgpu_ps float @f(i32 inreg %k, float %x0) {{\n  br label %test0")?;
+    writeln!(out, "define float @f(i32 inreg %k, float %x0) {{\n  br label %test0")?;
     let count = size / 5;
     for step in 0..count {
         let next = step + 1;
@@ -106,7 +109,7 @@ fn join(out: &mut dyn Write, prefix: &str, blocks: std::ops::Range<usize>) -> Re
 }
 
 fn wide_phi(out: &mut dyn Write, size: usize) -> Result<()> {
-    writeln!(out, "define amdgpu_ps i32 @f(i32 inreg %k) {{")?;
+    writeln!(out, "define i32 @f(i32 inreg %k) {{")?;
     let count = size / 2;
     for step in 0..count {
         writeln!(out, "b{step}:\n  %c{step} = icmp eq i32 %k, {step}")?;
@@ -117,7 +120,7 @@ fn wide_phi(out: &mut dyn Write, size: usize) -> Result<()> {
 }
 
 fn wide_switch(out: &mut dyn Write, size: usize) -> Result<()> {
-    writeln!(out, "define amdgpu_ps i32 @f(i32 inreg %k) {{\n  switch i32 %k, label %n0 [")?;
+    writeln!(out, "define i32 @f(i32 inreg %k) {{\n  switch i32 %k, label %n0 [")?;
     // Each case also becomes a comparison and a branch.
     let cases = size / 3;
     (1..cases).try_for_each(|case| writeln!(out, "    i32 {case}, label %n{case}"))?;
@@ -128,7 +131,7 @@ fn wide_switch(out: &mut dyn Write, size: usize) -> Result<()> {
 
 /// A row of cycles, each with two entries.
 fn irreducible(out: &mut dyn Write, size: usize, passing: &str) -> Result<()> {
-    writeln!(out, "define amdgpu_ps i32 @f(i32 {passing} %x0) {{\n  br label %start0")?;
+    writeln!(out, "define i32 @f(i32 {passing} %x0) {{\n  br label %start0")?;
     let count = size / 10;
     for step in 0..count {
         let next = step + 1;
@@ -153,7 +156,7 @@ other{step}:
 
 /// Code as a front end writes it before it optimizes.
 fn variables_in_memory(out: &mut dyn Write, size: usize) -> Result<()> {
-    writeln!(out, "define amdgpu_ps float @f(i32 inreg %k, float %x) {{")?;
+    writeln!(out, "define float @f(i32 inreg %k, float %x) {{")?;
     let count = size / 8;
     (0..=count).try_for_each(|step| writeln!(out, "  %v{step} = alloca float, addrspace(5)"))?;
     writeln!(out, "  store float %x, ptr addrspace(5) %v0")?;
@@ -176,7 +179,7 @@ test{next}:"
 }
 
 fn nested_loops(out: &mut dyn Write, size: usize, passing: &str) -> Result<()> {
-    writeln!(out, "define amdgpu_ps void @f(i32 {passing} %k) {{\nhead0:\n  br label %head1")?;
+    writeln!(out, "define void @f(i32 {passing} %k) {{\nhead0:\n  br label %head1")?;
     let depth = size / 5;
     for level in 1..=depth {
         let inner =
@@ -191,4 +194,48 @@ fn nested_loops(out: &mut dyn Write, size: usize, passing: &str) -> Result<()> {
         writeln!(out, "  br i1 %c{level}, label %head{level}, label %tail{}", level - 1)?;
     }
     writeln!(out, "tail0:\n  ret void\n}}")
+}
+
+/// Loads values, every fourth a uniform one, passes some divergent branches, and then stores them all.
+fn live_values(out: &mut dyn Write, values: usize, branches: usize) -> Result<()> {
+    writeln!(out, "define void @f(ptr addrspace(1) %p, ptr addrspace(4) inreg %s, i32 %k) {{")?;
+    for value in 0..values {
+        let address = if value % 4 == 0 { "addrspace(4) %s" } else { "addrspace(1) %p" };
+        writeln!(out, "  %v{value} = load volatile i32, ptr {address}")?;
+        writeln!(out, "  %w{value} = add i32 %v{value}, {value}")?;
+    }
+    for step in 0..branches {
+        writeln!(
+            out,
+            "  %c{step} = icmp ugt i32 %k, {step}
+  br i1 %c{step}, label %then{step}, label %next{step}
+then{step}:
+  store volatile i32 %w{}, ptr addrspace(1) %p
+  br label %next{step}
+next{step}:",
+            step % values
+        )?;
+    }
+    for value in 0..values {
+        writeln!(out, "  store volatile i32 %w{value}, ptr addrspace(1) %p")?;
+    }
+    writeln!(out, "  ret void\n}}")
+}
+
+fn rotating_phis(out: &mut dyn Write, size: usize) -> Result<()> {
+    writeln!(
+        out,
+        "define void @f(ptr addrspace(1) %p, i32 %k) {{\nentry:\n  br label %loop\nloop:"
+    )?;
+    let count = size / 3;
+    for value in 0..count {
+        let next = (value + 1) % count;
+        writeln!(out, "  %v{value} = phi i32 [ {value}, %entry ], [ %w{next}, %loop ]")?;
+    }
+    for value in 0..count {
+        writeln!(out, "  %w{value} = xor i32 %v{value}, %k")?;
+        writeln!(out, "  store volatile i32 %w{value}, ptr addrspace(1) %p")?;
+    }
+    writeln!(out, "  %c = icmp ult i32 %w0, %k\n  br i1 %c, label %loop, label %end")?;
+    writeln!(out, "end:\n  ret void\n}}")
 }
