@@ -53,6 +53,27 @@ define amdgpu_kernel void @main(ptr addrspace(1) %all, i32 %same) {attributes} {
     )
 }
 
+/// A kernel with more uniform values alive than the lanes of its few VGPRs can hold. Some lanes read them early.
+fn many_uniform_values() -> String {
+    let mut text =
+        "define i32 @kernel(i32 %lane, i32 %same, ptr addrspace(1) %device)  {\n%u0 = add i32 %same, 3\n".to_owned();
+    const COUNT: usize = 160;
+    for (last, next) in (0..COUNT).zip(1..) {
+        text += &format!("%m{next} = mul i32 %u{last}, 77\n%u{next} = xor i32 %m{next}, {next}\n");
+    }
+    text += "%c = icmp ugt i32 %lane, 1\nbr i1 %c, label %some, label %all\nsome:\n";
+    let store = "store i32 %a0, ptr addrspace(1) %device\nbr label %all\nall:\n";
+    for (sum, end) in [("a", store), ("b", "ret i32 %b0\n}")] {
+        text += &format!("%{sum}{COUNT} = add i32 %lane, 1\n");
+        for (next, last) in (0..COUNT).map(|it| (it, it + 1)).rev() {
+            let operation = ["sub", "xor"][next % 2];
+            text += &format!("%{sum}{next} = {operation} i32 %u{last}, %{sum}{last}\n");
+        }
+        text += end;
+    }
+    text + "\ndeclare i32 @llvm.amdgcn.workitem.id.x()\n"
+}
+
 fn interpret(source: &str, same: u32, memory: &[u8]) -> Outcome {
     let module = isel_codegen::llvm::read(source, DataLayout::new("p:32:32")).unwrap();
     let (mut memory, mut results) = (memory.to_vec(), Vec::new());
@@ -123,10 +144,13 @@ fn run_kernels(trial: &Trial<'_>) {
     for seed in 0..std::env::var("SEEDS").map_or(80, |count| count.parse().unwrap()) {
         let mut rng = Rng::with_seed(seed);
         let (source, same) = (kernels::module(&mut rng, Lanes::Apart), rng.u32(..5));
+        let has_many_values = [4, 7].contains(&seed);
+        let source = if has_many_values { many_uniform_values() } else { source };
         let memory: Vec<_> = (0..STACK).map(|_| rng.u8(..)).collect();
         let (has_few, session) = (seed / 4 % 2 == 1, &mut sessions[seed as usize % 4]);
         // A call needs more registers than that.
         let whole = match has_few {
+            _ if has_many_values => with_entry(&source, &FEW_REGISTERS.replace("12", "4"), true),
             true => with_entry(
                 &source.replace("%given)  {", "%given) alwaysinline {"),
                 FEW_REGISTERS,
@@ -147,6 +171,7 @@ fn run_kernels(trial: &Trial<'_>) {
                         .lines()
                         .any(|it| it.contains("SCRATCH_STORE") && !it.contains("%ir.")),
             );
+            assert!(!has_many_values || texts[1].contains("s_mov_b32 exec_lo, 16"));
             let found = simulate(&mut arithmetic, &texts, same, &memory, rng.fork());
             assert!(found == interpret(&source, same, &memory), "memory or a result differs");
             // The simulator must notice what it is there for. Each kernel loads its arguments.

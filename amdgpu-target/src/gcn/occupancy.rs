@@ -54,9 +54,8 @@ impl RegisterFile {
     }
 }
 
-/// The VGPRs that a function may use.
-pub(super) fn max_vgprs(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
-    let file = RegisterFile::of(subtarget);
+/// The waves that a function's largest workgroup puts on one SIMD.
+fn waves_for_workgroup(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
     let lanes = if subtarget.has(Features::WAVE32) { 32 } else { 64 };
     let simds = if subtarget.generation >= Generation::Gfx10 && subtarget.has(Features::CU_MODE) {
         2
@@ -64,8 +63,18 @@ pub(super) fn max_vgprs(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
         4
     };
     let size = stated_workgroup_size(attributes).unwrap_or(MAX_WORKGROUP_SIZE);
-    let for_workgroup = size.div_ceil(lanes).div_ceil(simds);
+    size.div_ceil(lanes).div_ceil(simds)
+}
 
+/// The VGPRs that each wave of that workgroup can have.
+pub(super) fn vgprs_for_workgroup(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
+    RegisterFile::of(subtarget).share(waves_for_workgroup(subtarget, attributes))
+}
+
+/// The VGPRs that a function may use.
+pub(super) fn max_vgprs(subtarget: &Subtarget, attributes: &Attributes) -> u32 {
+    let (file, for_workgroup) =
+        (RegisterFile::of(subtarget), waves_for_workgroup(subtarget, attributes));
     // A request that cannot be met is ignored.
     let most = nth_number(attributes, "amdgpu-waves-per-eu", 1).unwrap_or(file.max_waves);
     let least = number(attributes, "amdgpu-waves-per-eu");

@@ -48,3 +48,34 @@ define amdgpu_kernel void @workgroup_barrier(ptr addrspace(3) %p) {
   fence syncscope("workgroup") acquire
   ret void
 }
+
+; On gfx11 the second load follows the first into its register.
+; CHECK-LABEL: halves:
+; CHECK: global_load_u16 [[PAIR:v[0-9]+]]
+; GFX1100-NOT: s_waitcnt
+; GFX1100: global_load_d16_hi_b16 [[PAIR]]
+; GFX1201-NOT: d16
+; CHECK: s_setpc_b64
+define void @halves(ptr addrspace(1) %p, ptr addrspace(1) %q, ptr addrspace(1) %out) {
+  %a = load half, ptr addrspace(1) %p
+  %b = load half, ptr addrspace(1) %q
+  %x = insertelement <4 x half> zeroinitializer, half %a, i32 0
+  %y = insertelement <4 x half> %x, half %b, i32 1
+  store <4 x half> %y, ptr addrspace(1) %out
+  ret void
+}
+
+; An update that changes nothing is a load, unless it releases or is volatile.
+; CHECK-LABEL: idempotent:
+; CHECK: global_load_b32 {{.*}} {{glc|scope:SCOPE_DEV}}
+; CHECK: global_load_b64 {{.*}} {{glc|scope:SCOPE_DEV}}
+; CHECK: {{buffer_gl1_inv|global_inv}}
+; CHECK: global_atomic_or_b32
+; CHECK: global_atomic_add_u32
+define void @idempotent(ptr addrspace(1) %p) {
+  %a = atomicrmw or ptr addrspace(1) %p, i32 0 syncscope("agent") monotonic
+  %b = atomicrmw and ptr addrspace(1) %p, i64 -1 syncscope("agent") acquire
+  %c = atomicrmw or ptr addrspace(1) %p, i32 0 syncscope("agent") release
+  %d = atomicrmw volatile add ptr addrspace(1) %p, i32 0 syncscope("agent") monotonic
+  ret void
+}

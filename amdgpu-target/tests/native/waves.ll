@@ -52,3 +52,32 @@ define amdgpu_kernel void @trap() {
   call void @llvm.trap()
   unreachable
 }
+
+; A read of another SGPR does not end the hazard on a mask.
+; CHECK-LABEL: {{^}}mask_written_again:
+; CHECK: v_cndmask_b32
+; CHECK: v_cmp_{{.*}} vcc, s
+; GFX1100-NEXT: s_waitcnt_depctr 0xfffd
+define amdgpu_kernel void @mask_written_again(ptr addrspace(1) %p, i32 %n) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %low = icmp ult i32 %lane, 9
+  %x = select i1 %low, i32 %lane, i32 7
+  %below = icmp ult i32 %x, %n
+  %y = select i1 %below, i32 %lane, i32 3
+  store i32 %y, ptr addrspace(1) %p
+  ret void
+}
+
+; The second half of the wave still reads s0. The caller may soon read the result and an older VGPR.
+; CHECK-LABEL: {{^}}mask_beside_source:
+; CHECK-NOT: v_cmp_{{.*}} s[0:1], {{.*}}s0
+; CHECK: v_cndmask_b32
+; GFX1100-NEXT: s_waitcnt_depctr 0xfff
+; CHECK-NEXT: s_setpc_b64
+define i32 @mask_beside_source(i32 inreg %n, i32 inreg %unused, i32 inreg %m, i32 %t) {
+  %a = icmp ult i32 %t, %m
+  %b = icmp ugt i32 %t, %n
+  %c = and i1 %a, %b
+  %v = select i1 %c, i32 %t, i32 7
+  ret i32 %v
+}

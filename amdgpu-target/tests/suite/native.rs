@@ -5,6 +5,7 @@ use crate::header;
 use crate::process::{output, stdout, with_tools};
 use amdgpu_target::{FileType, Options, Session};
 use libtest_mimic::{Failed, Trial};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -81,6 +82,38 @@ fn loadable_object() -> Result<(), Failed> {
     Ok(())
 }
 
+/// What a linker would do, a loadable file needs done.
+fn linked_alone() -> Result<(), Failed> {
+    let source = r#"
+        @x = hidden addrspace(1) global i32 1
+        @pointer = addrspace(4) constant ptr addrspace(1) @x, section ".rodata"
+        @llvm.global_ctors = appending addrspace(1) global [2 x { i32, ptr, ptr }]
+            [{ i32, ptr, ptr } { i32 65535, ptr @late, ptr null }, { i32, ptr, ptr } { i32 7, ptr @early, ptr null }]
+        define internal void @late() { ret void }
+        define internal void @early() { ret void }"#;
+    let object = compile(source, "gfx1100", FileType::Loadable)?;
+    let dump = read_object(&["--all", "--elf-output-style=GNU"], &object)?;
+    let line = |end: &str| dump.lines().find(|it| it.ends_with(end)).unwrap_or_default();
+    let address = |name| line(name).split_whitespace().nth(1).unwrap_or_default();
+    let first =
+        dump.lines().find(|it| it.starts_with(address(" __init_array_start"))).unwrap_or_default();
+    assert!(first.ends_with(address(" early").trim_start_matches('0')), "{dump}");
+    assert!(line(" x").contains("LOCAL  HIDDEN") && !dump.contains("R_AMDGPU_ABS64"), "{dump}");
+    assert!(dump.lines().any(|it| it.contains(" .rodata ") && it.contains(" WA ")), "{dump}");
+
+    let aligned =
+        |it| format!("@{it} = addrspace(1) global i32 1, section \"{it}\", align 1073741824\n");
+    let hidden = "@u = external hidden addrspace(1) global i32\n@w = addrspace(1) global ptr addrspace(1) @u";
+    for (source, cause) in [
+        (&*["a", "b", "c"].map(aligned).concat(), "limit of 2 GiB"),
+        (hidden, "nothing defines `u`"),
+    ] {
+        let error = compile(source, "gfx1100", FileType::Loadable).unwrap_err();
+        assert!(error.message().is_some_and(|it| it.contains(cause)), "{error:?}");
+    }
+    Ok(())
+}
+
 fn session() -> Result<(), Failed> {
     let mut options = Options::new("gfx1201");
     let mut session = Session::new(&options)?;
@@ -123,10 +156,51 @@ fn far_branches() -> Result<(), Failed> {
     Ok(())
 }
 
-pub fn trials() -> [Trial; 3] {
+/// More loops around 128 KiB of code than islands can serve. Each long jump must land on the head of its own loop.
+fn long_jumps() -> Result<(), Failed> {
+    const LOOPS: usize = 1100;
+    let store = |value: usize| format!("store volatile i32 {value}, ptr addrspace(1) %p\n");
+    let mut source = "define void @deep(ptr addrspace(1) %p, i32 inreg %n) {\n".to_owned();
+    for level in 0..LOOPS {
+        source += &format!(
+            "br label %head{level}\nhead{level}:\ncall void @llvm.amdgcn.s.sleep(i32 {level})\n"
+        );
+    }
+    source += &store(1).repeat(9000);
+    for level in (0..LOOPS).rev() {
+        source += &format!(
+            "%again{level} = icmp eq i32 %n, {level}
+             br i1 %again{level}, label %head{level}, label %after{level}\nafter{level}:\n"
+        );
+    }
+    source += "ret void }\ndeclare void @llvm.amdgcn.s.sleep(i32)";
+    let object = compile(&source, "gfx1100", FileType::Obj)?;
+    let dump = output(Command::new("llvm-objdump-19").args(["-d", "-"]), object)?;
+    let dump = String::from_utf8(dump.stdout)?;
+    let line = |line| {
+        let (text, rest) = str::split_once(line, "// ")?;
+        Some((u32::from_str_radix(rest.split_once(':')?.0, 16).ok()?, text.trim()))
+    };
+    let code: BTreeMap<_, _> = dump.lines().filter_map(line).collect();
+    let landing = |(&address, text): (&u32, &&str)| {
+        let distance =
+            u32::from_str_radix(text.strip_prefix("s_add_u32 s104, s104, 0x")?, 16).ok()?;
+        // One wait comes between `s_getpc` and the sum.
+        Some(code[&(address - 4).wrapping_add(distance)].strip_prefix("s_sleep ")?.to_owned())
+    };
+    let level = |it: usize| if it > 64 { format!("{it:#x}") } else { it.to_string() };
+    let landings: Vec<_> = code.iter().filter_map(landing).collect();
+    assert_eq!(landings, (0..LOOPS).rev().map(level).collect::<Vec<_>>());
+    assert!(dump.contains("v_readlane_b32 s104"), "the caller's register is not restored");
+    Ok(())
+}
+
+pub fn trials() -> [Trial; 5] {
     [
+        with_tools(Trial::test("native::linked_alone", linked_alone), &TOOLS),
         with_tools(Trial::test("native::loadable_object", loadable_object), &TOOLS),
         with_tools(Trial::test("native::far_branches", far_branches), &TOOLS),
+        with_tools(Trial::test("native::long_jumps", long_jumps), &["llvm-objdump-19"]),
         Trial::test("native::session", session),
     ]
 }

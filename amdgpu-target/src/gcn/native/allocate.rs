@@ -4,13 +4,15 @@
 //! lanes that are off alone. So both banks are allocated along the same edges. `exec-masks` then has the
 //! vector moves of each edge run in the lanes that take it.
 
+use super::finish::far_branches::{JUMP_REGISTERS, MANY_BLOCKS};
 use super::frame::{OFFSET_REGISTER, spare_vgprs};
-use super::shape::shape;
+use super::shape::{SourceSlot, shape};
 use super::{Result, SGPRS, whole_wave};
 use crate::gcn::facts::Facts;
+use crate::gcn::registers::Bank;
 use crate::gcn::{RegClass, Role, reg};
 use isel_machine::Backend;
-use isel_runtime::{InstId, MachineFunction};
+use isel_runtime::{Constraint, InstId, MachineFunction, Operand, RegFlags};
 
 /// The position of the convention with no callee-saved register.
 const SAVES_NOTHING: u32 = 1;
@@ -21,12 +23,47 @@ fn reused_input(opcode: InstId) -> Option<usize> {
     (shape.role == Role::FusedSum).then(|| shape.sources[2].position)
 }
 
+/// A wave of 64 runs an instruction in two passes. The first may not write a mask over an SGPR that the second
+/// reads (RDNA 3 and 4, 7.2.3.2).
+fn keep_masks_apart(function: &mut MachineFunction) {
+    for block in function.block_ids() {
+        for position in 0..function.block(block).instructions.len() {
+            let instruction = function.block(block).instructions[position];
+            let (shape, operands) = (shape(instruction.opcode), instruction.operands(function));
+            let is_scalar = |it: &SourceSlot| {
+                operands[it.position]
+                    .as_virtual()
+                    .is_some_and(|it| Bank::of(function, it) == Bank::Scalar)
+            };
+            if shape.masks != 0 && shape.sources.iter().any(is_scalar) {
+                for (at, operand) in
+                    instruction.operands_mut(function).iter_mut().take(2).enumerate()
+                {
+                    if let Operand::Register {
+                        constraint: constraint @ Constraint::None,
+                        flags,
+                        ..
+                    } = operand
+                        && shape.masks >> at & 1 == 1
+                        && flags.contains(RegFlags::DEF)
+                    {
+                        *constraint = Constraint::EarlyClobber;
+                    }
+                }
+            }
+        }
+    }
+}
+
 pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> Result<()> {
     let (block_count, has_calls) = (function.blocks().len(), function.frame.has_calls);
+    if Facts::of(function).subtarget.masks().lanes == 64 {
+        keep_masks_apart(function);
+    }
     let spare: Vec<_> = spare_vgprs(backend, function);
     let Facts { plan, abi, subtarget, .. } = Facts::of_mut(function);
     backend.alternating_class = (subtarget.masks().lanes == 32).then_some(RegClass::VGPR_32.id());
-    plan.selected_blocks = block_count;
+    (plan.selected_blocks, plan.flow) = (block_count, None);
     backend.reused_input = reused_input;
     backend.withheld.clear();
     backend
@@ -36,7 +73,9 @@ pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> 
     // Calls and returns have their own uses for the first 34.
     let sgprs = if is_leaf_kernel { plan.max_sgprs } else { plan.max_sgprs.max(34) };
     backend.withheld.extend((sgprs..SGPRS - 1).map(|it| reg::SGPR0.offset(it as u16)));
+    plan.may_jump_far = block_count > MANY_BLOCKS;
     backend.withheld.push(OFFSET_REGISTER);
+    backend.withheld.extend(plan.may_jump_far.then_some(JUMP_REGISTERS));
     backend.withheld.extend(plan.has_whole_wave.then_some(whole_wave::SAVED_LANES));
     function.frame.convention = if is_leaf_kernel { SAVES_NOTHING } else { 0 };
     isel_machine::allocate_registers(backend, function)?;

@@ -39,7 +39,7 @@ impl Half {
     }
 }
 
-/// Whether the two share no bank of VGPRs, and one literal at most.
+/// Whether the two share no bank of VGPRs, and have one literal at most. A half with an SGPR has no other scalar.
 fn fit(first: &Half, second: &Half) -> bool {
     let banks = first.ports().into_iter().zip(second.ports()).zip([4, 4, 2]);
     if banks
@@ -51,6 +51,7 @@ fn fit(first: &Half, second: &Half) -> bool {
     let (mut scalars, mut literals) = (SmallVec::<[Operand; 4]>::new(), 0);
     for half in [first, second] {
         let mask = shape(half.opcode).reads_vcc.then_some(Operand::input(reg::VCC_LO));
+        let (mut own, mut has_sgpr) = (0, false);
         for (position, operand) in
             half.operands.iter().copied().enumerate().chain(mask.map(|it| (1, it)))
         {
@@ -63,10 +64,15 @@ fn fit(first: &Half, second: &Half) -> bool {
                 Operand::Register { register, .. } => Operand::input(register),
                 _ => return false,
             };
+            own += 1;
+            has_sgpr |= operand.immediate().is_none() && own == 1;
             if !scalars.contains(&operand) {
                 literals += u32::from(operand.immediate().is_some());
                 scalars.push(operand);
             }
+        }
+        if has_sgpr && own > 1 {
+            return false;
         }
     }
     scalars.len() <= 2 && literals <= 1

@@ -1,9 +1,10 @@
 //! Gives spilled values their places, and saves what a caller counts on. The function has its registers.
 //!
-//! An SGPR is spilled to a lane of a spare VGPR, and a VGPR to the frame. The stack grows upward. From its
-//! base, a frame has the arguments on the stack, the objects, the spilled VGPRs and the saved ones
-//! (AMDGPUUsage, "Non-Kernel Functions").
+//! An SGPR is spilled to a lane of a spare VGPR, or to a lane's frame once those are full. A VGPR is spilled to
+//! the frame. The stack grows upward. From its base, a frame has the arguments on the stack, the objects, the
+//! spilled registers and the saved ones (AMDGPUUsage, "Non-Kernel Functions").
 
+use super::finish::far_branches::JUMP_REGISTERS;
 use super::lower::RETURN_ADDRESS;
 use super::pieces::{RegisterSet, physical_dwords, vgpr_number};
 use super::shape::shape;
@@ -25,6 +26,8 @@ pub(super) const STACK_POINTER: PhysReg = reg::SGPR32;
 const FRAME_POINTER: PhysReg = reg::SGPR33;
 /// About so many SGPRs are reserved, or lost between tuples.
 const LOST_SGPRS: u32 = 18;
+/// The lanes whose frames can hold SGPRs.
+const LOW_LANES: u32 = 32;
 
 pub(super) fn max_offset(subtarget: &Subtarget) -> i64 {
     if subtarget.generation >= Generation::Gfx12 { (1 << 23) - 1 } else { (1 << 12) - 1 }
@@ -81,6 +84,8 @@ struct Frame<'a> {
     /// For each slot: its first lane, or its offset.
     places: Vec<Option<u32>>,
     lane_vgprs: Vec<PhysReg>,
+    /// If those are too few: the VGPR that other lanes pass through, and their offset.
+    overflow: Option<(PhysReg, u32)>,
     /// The registers that the prologue saves, with their lanes or offsets: SGPRs, the active lanes of VGPRs,
     /// and all lanes of VGPRs.
     saved: [Vec<(PhysReg, u32)>; 3],
@@ -101,6 +106,7 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     );
     let (masks, max_offset, has_whole_wave) =
         (facts.subtarget.masks(), max_offset(&facts.subtarget), facts.plan.has_whole_wave);
+    let may_jump_far = facts.plan.may_jump_far;
     if is_entry && !moves_stack && function.frame.objects.is_empty() {
         return Ok(());
     }
@@ -125,29 +131,37 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     let (mut saved, has_spills): ([Vec<_>; 3], _) =
         (Default::default(), places.iter().any(Option::is_some));
     if !is_entry {
+        let end = bytes + 4 * lanes.div_ceil(LOW_LANES);
         [
-            (has_spills && i64::from(bytes) > max_offset, OFFSET_REGISTER),
+            (has_spills && i64::from(end) > max_offset, OFFSET_REGISTER),
+            (may_jump_far, JUMP_REGISTERS),
             (moves_stack, FRAME_POINTER),
         ]
         .into_iter()
         .filter(|it| it.0)
         .for_each(|it| written.insert(it.1));
-        let preserved = backend.machine.conventions[0].callee_saved.iter().copied();
-        for register in preserved.filter(|&it| {
-            written.contains(it) && it != STACK_POINTER && !it.overlaps(RETURN_ADDRESS)
-        }) {
-            match Bank::of_physical(register) {
-                Bank::Scalar => saved[0].push((register, take(&mut lanes, 1))),
-                _ => saved[1].push((register, take(&mut bytes, 4))),
-            }
+    }
+    let preserved = backend.machine.conventions[0].callee_saved.iter().copied();
+    let (scalars, vectors): (Vec<_>, Vec<_>) = (preserved.filter(|_| !is_entry))
+        .filter(|&it| written.contains(it) && it != STACK_POINTER && !it.overlaps(RETURN_ADDRESS))
+        .partition(|&it| Bank::of_physical(it) == Bank::Scalar);
+    // The saved SGPRs have the first lanes, since the way to the frame needs some of them.
+    let first_spilled = scalars.len() as u32;
+    saved[0].extend(scalars.into_iter().zip(0..));
+    let count = (first_spilled + lanes).div_ceil(masks.lanes);
+    let mut lane_vgprs: Vec<_> = lane_vgprs(backend, function)
+        .filter(|&it| !named.contains(it))
+        .take(count as usize)
+        .collect();
+    let (found, mut overflow) = (lane_vgprs.len() as u32, None);
+    if found < count {
+        if found <= first_spilled.div_ceil(masks.lanes) {
+            return Err(Error::new("there are too few VGPRs for the SGPRs that are spilled"));
         }
+        let size = 4 * (first_spilled + lanes - (found - 1) * masks.lanes).div_ceil(LOW_LANES);
+        overflow = Some((lane_vgprs[found as usize - 1], take(&mut bytes, size)));
     }
-    let count = lanes.div_ceil(masks.lanes) as usize;
-    let lane_vgprs: Vec<_> =
-        lane_vgprs(backend, function).filter(|&it| !named.contains(it)).take(count).collect();
-    if lane_vgprs.len() < count {
-        return Err(Error::new("there are too few VGPRs for the SGPRs that are spilled"));
-    }
+    saved[1].extend(vectors.into_iter().map(|it| (it, take(&mut bytes, 4))));
     let whole = whole_wave::VGPRS
         .map(|it| reg::VGPR0.offset(it))
         .filter(|&it| has_whole_wave && written.contains(it));
@@ -160,7 +174,9 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     let bytes = bytes.next_multiple_of(if moves_stack { STACK_ALIGN } else { 4 });
     Facts::of_mut(function).usage.frame_bytes = bytes;
     function.frame.objects.clear();
-    let mut frame = Frame { function, masks, base, max_offset, places, lane_vgprs, saved, bytes };
+    lane_vgprs.pop_if(|_| overflow.is_some());
+    let mut frame =
+        Frame { function, masks, base, max_offset, places, lane_vgprs, overflow, saved, bytes };
     for block in frame.function.block_ids() {
         if has_spills {
             frame.expand_spills(block);
@@ -200,7 +216,7 @@ impl Frame<'_> {
                 (instruction.opcode == Inst::SPILL.id(), self.places[slot as usize].unwrap_or(0));
             let register = value.physical().expect("it has a register");
             match Bank::of_physical(register) {
-                Bank::Scalar => (place..)
+                Bank::Scalar => (self.saved[0].len() as u32 + place..)
                     .zip(physical_dwords(register))
                     .for_each(|(lane, it)| self.in_lane(stores, it, lane)),
                 _ => self.in_memory(stores, register, (self.base, place), OFFSET_REGISTER),
@@ -209,8 +225,27 @@ impl Frame<'_> {
     }
 
     fn in_lane(&mut self, stores: bool, register: PhysReg, lane: u32) {
-        let holder = self.lane_vgprs[(lane / self.masks.lanes) as usize];
-        let lane = Operand::Immediate((lane % self.masks.lanes).into());
+        let width = self.masks.lanes;
+        if let Some(&holder) = self.lane_vgprs.get((lane / width) as usize) {
+            return self.in_vgpr(stores, register, holder, lane % width);
+        }
+        let (holder, first) = self.overflow.expect("each lane has a place");
+        let number = lane - width * self.lane_vgprs.len() as u32;
+        let (offset, lane) = (first + 4 * (number / LOW_LANES), number % LOW_LANES);
+        // While the VGPR has its value, the SGPR keeps the low half of EXEC. Higher lanes move only noise.
+        if stores {
+            self.in_vgpr(true, register, holder, lane);
+        }
+        self.function.emit_copy(register, reg::EXEC_LO);
+        let only = [Operand::def(reg::EXEC_LO), Operand::Immediate((1i32 << lane).into())];
+        self.function.emit(Inst::S_MOV_B32, &only);
+        self.in_memory(stores, holder, (self.base, offset), OFFSET_REGISTER);
+        self.function.emit_copy(reg::EXEC_LO, register);
+        self.in_vgpr(false, register, holder, lane);
+    }
+
+    fn in_vgpr(&mut self, stores: bool, register: PhysReg, holder: PhysReg, lane: u32) {
+        let lane = Operand::Immediate(lane.into());
         if stores {
             let old = Operand::input(holder).constrained(Constraint::Tied(0));
             self.function.emit(

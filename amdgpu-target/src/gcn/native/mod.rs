@@ -38,6 +38,7 @@ use isel_codegen::analysis::Flow;
 use isel_codegen::ir::Attributes;
 use isel_machine::Pass;
 use isel_runtime::{BlockId, MachineFunction, MachineInst};
+use std::sync::Arc;
 
 type Result<T> = std::result::Result<T, isel_machine::Error>;
 
@@ -49,9 +50,11 @@ pub(super) struct Plan {
     max_vgprs: u32,
     /// Without VCC.
     max_sgprs: u32,
-    /// The flow of the blocks, which stays the same from `lower` to `allocate`.
-    flow: Option<std::sync::Arc<Flow<BlockId>>>,
+    /// The flow of the blocks, which stays the same from `lower` to `allocate`, and from `waits` to `hazards`.
+    flow: Option<Arc<Flow<BlockId>>>,
     has_whole_wave: bool,
+    /// It has so many blocks that `far-branches` may need registers.
+    may_jump_far: bool,
     /// About the most SGPRs that are in use at once.
     scalar_pressure: u32,
     /// The blocks from this number on are the allocator's.
@@ -83,14 +86,18 @@ fn always(function: &mut MachineFunction, pass: fn(&mut MachineFunction)) -> Res
     Ok(())
 }
 
+fn flow_of(function: &mut MachineFunction) -> Arc<Flow<BlockId>> {
+    let known = Facts::of(function).plan.flow.clone();
+    let flow = known.unwrap_or_else(|| Flow::of_machine(function).into());
+    Facts::of_mut(function).plan.flow.insert(flow).clone()
+}
+
 /// Runs a pass that cannot fail, and that keeps the flow and SSA form.
 fn in_flow(
     function: &mut MachineFunction,
     pass: fn(&mut MachineFunction, &Flow<BlockId>),
 ) -> Result<()> {
-    let flow =
-        Facts::of(function).plan.flow.clone().unwrap_or_else(|| Flow::of_machine(function).into());
-    Facts::of_mut(function).plan.flow = Some(flow.clone());
+    let flow = flow_of(function);
     pass(function, &flow);
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::gcn::abi::Convention;
 use crate::gcn::{Features, Generation, Native, Os, Subtarget};
-use isel_codegen::ir::Module;
+use isel_codegen::ir::{Global, Linkage, Module};
 use isel_codegen::native::refuse_unsupported;
 use isel_codegen::{Error, ErrorKind};
 
@@ -37,6 +37,30 @@ pub(in crate::gcn) fn check_subtarget(subtarget: &Subtarget) -> Result<(), Error
     Err(Error::of(ErrorKind::Unsupported, message).with_note(OTHER_WAY))
 }
 
+/// Takes from the globals what a code object can do without.
+fn simplify_globals(module: &mut Module) {
+    let is_concerned = |global: &Global| {
+        global.properties.as_ref().is_some_and(|it| it.comdat.is_some())
+            || global.as_function().is_some_and(|it| it.signature.attributes.has("alignstack"))
+    };
+    let concerned: Vec<_> =
+        module.globals().filter(|it| is_concerned(it.1)).map(|it| it.0).collect();
+    for id in concerned {
+        let comdat = module.global_mut(id).properties_mut().comdat.take();
+        let is_merged =
+            comdat.and_then(|it| module.comdats.get(&it)).is_some_and(|it| it != "nodeduplicate");
+        let global = module.global_mut(id);
+        // A linker keeps the first of each weak symbol, as it does the first group.
+        if is_merged && global.linkage == Linkage::External {
+            global.linkage = Linkage::WeakOdr;
+        }
+        // Each object has its own alignment, and no callee counts on more than the convention's.
+        if let Some(function) = global.as_function_mut() {
+            function.signature.attributes.remove("alignstack");
+        }
+    }
+}
+
 pub(in crate::gcn) fn run(target: &mut Native, module: &mut Module) -> Result<(), Error> {
     let gcn = &target.0;
     if gcn.subtarget.os != Os::Hsa {
@@ -46,6 +70,7 @@ pub(in crate::gcn) fn run(target: &mut Native, module: &mut Module) -> Result<()
         let error = Error::of(ErrorKind::Unsupported, message).at(module, module.triple_location);
         return Err(error.with_note(OTHER_WAY));
     }
+    simplify_globals(module);
     refuse_unsupported("", module)?;
     if module.named_metadata.get("llvm.dbg.cu").is_some_and(|units| !units.is_empty()) {
         let warning =

@@ -97,9 +97,9 @@ impl Delays {
             // A scalar instruction has its own unit's results at once.
             let is_late =
                 |it: &&Writer| it.ready > self.cycle && (it.kind | kind) & traits::VALU != 0;
-            for writer in
-                self.writers[access.slots].iter().filter(|_| !access.writes).filter(is_late)
-            {
+            // A call or a return does not itself read the values that it passes.
+            let is_read = !access.writes && !(access.is_extra && kind == traits::SALU);
+            for writer in self.writers[access.slots].iter().filter(|_| is_read).filter(is_late) {
                 match writer.kind {
                     traits::SALU => scalar = true,
                     traits::VALU => plain = plain.max(writer.number),

@@ -1,17 +1,30 @@
 //! Has a branch that does not reach its label hop there, from one island of jumps to the next. Unlike a jump
 //! through `s_setpc`, that needs no register and meets no hazard, so it can come after all other changes.
+//!
+//! An island has a jump for each label beyond it, and must stay small. So a function with thousands of far
+//! branches does use `s_setpc`.
 
-use super::{Outcome, describe, signalled};
+use super::{Outcome, describe, signal, signalled};
+use crate::gcn::facts::Facts;
 use crate::gcn::global_address::is_relative;
-use crate::gcn::{Inst, Native};
+use crate::gcn::{Inst, Native, depctr, reg};
 use isel_machine::Backend;
-use isel_runtime::{BlockId, Edge, InstFlags, MachineFunction, MachineInst, Operand, Probability};
+use isel_runtime::{
+    BlockId, Edge, InstFlags, MachineFunction, MachineInst, Operand, PhysReg, Probability,
+};
 use std::collections::BTreeMap;
 
 /// A branch reaches 128 KiB. The rest is left for the islands that it passes.
 const REACH: usize = 96 << 10;
 const SPACING: usize = REACH / 2;
 const LONGEST_INSTRUCTION: usize = 12;
+/// The most blocks with far branches that islands serve.
+const MOST_HOPPING: usize = 1024;
+/// A function with no more selected blocks than this cannot get more of those.
+pub(in crate::gcn::native) const MANY_BLOCKS: usize = MOST_HOPPING / 4;
+pub(in crate::gcn::native) const JUMP_REGISTERS: PhysReg = reg::SGPR104.run(2);
+/// Long jumps make code at most ten times as long, so a branch over no more than this still reaches.
+const NEAR: usize = 12 << 10;
 
 /// A place between two blocks that no code falls into.
 struct Island {
@@ -41,7 +54,11 @@ pub(in crate::gcn::native) fn run(
             edges.iter().any(|it| starts[it.target.index()].abs_diff(ends[block.index()]) > REACH)
         };
     let extents = measure(function, size);
-    if !function.layout.iter().any(|&it| is_far(function, &extents, it)) {
+    let far = function.layout.iter().filter(|&&it| is_far(function, &extents, it)).count();
+    if far == 0 {
+        return Ok(());
+    } else if far > MOST_HOPPING && Facts::of(function).plan.may_jump_far {
+        jump_far(function, &extents, size);
         return Ok(());
     }
     let afters = make_room(function, size);
@@ -55,15 +72,7 @@ pub(in crate::gcn::native) fn run(
             let label = edge.target;
             edge.target =
                 route(function, &mut islands, ends[block.index()], label, starts[label.index()]);
-            for branch in
-                function.block(block).instructions.iter().rev().take(3).copied().collect::<Vec<_>>()
-            {
-                if let [operand] = branch.operands_mut(function)
-                    && *operand == Operand::Block(label)
-                {
-                    *operand = Operand::Block(edge.target);
-                }
-            }
+            retarget(function, block, label, edge.target);
         }
         function.set_successors(block, &edges);
     }
@@ -80,6 +89,75 @@ pub(in crate::gcn::native) fn run(
     function.layout = layout;
     function.find_predecessors();
     Ok(())
+}
+
+fn retarget(function: &mut MachineFunction, block: BlockId, old: BlockId, new: BlockId) {
+    let count = function.block(block).instructions.len();
+    for position in count.saturating_sub(3)..count {
+        let branch = function.block(block).instructions[position];
+        if let [operand] = branch.operands_mut(function)
+            && *operand == Operand::Block(old)
+        {
+            *operand = Operand::Block(new);
+        }
+    }
+}
+
+/// Has each branch that may not reach go to a long jump right after its block. SCC is dead between blocks.
+fn jump_far(
+    function: &mut MachineFunction,
+    (starts, ends): &(Vec<usize>, Vec<usize>),
+    size: impl Fn(&MachineFunction, &MachineInst) -> usize,
+) {
+    let (old, mut jumps) = (std::mem::take(&mut function.layout), Vec::new());
+    for (rank, &block) in old.iter().enumerate() {
+        let (mut edges, before) = (function.block(block).successors().to_vec(), jumps.len());
+        function.layout.push(block);
+        for edge in &mut edges {
+            let label = edge.target;
+            if starts[label.index()].abs_diff(ends[block.index()]) > NEAR {
+                edge.target = function.new_block();
+                retarget(function, block, label, edge.target);
+                long_jump(function, edge.target, label, NEAR as i64);
+                function.layout.push(edge.target);
+                jumps.push((edge.target, label));
+            }
+        }
+        let last = function.block(block).instructions.last();
+        if jumps.len() > before && last.is_some_and(|it| it.opcode != Inst::S_BRANCH.id()) {
+            let next = old.get(rank + 1).filter(|&&next| edges.iter().any(|it| it.target == next));
+            let jump =
+                next.map(|&it| function.new_instruction(Inst::S_BRANCH, &[Operand::Block(it)]));
+            function.block_mut(block).instructions.extend(jump);
+        }
+        function.set_successors(block, &edges);
+    }
+    let (starts, _) = measure(function, &size);
+    for (block, label) in jumps {
+        let counter =
+            starts[block.index()] + size(function, &function.block(block).instructions[0]);
+        long_jump(function, block, label, starts[label.index()] as i64 - counter as i64);
+    }
+    function.find_predecessors();
+}
+
+/// Makes a block a jump by a distance from the end of its first instruction. Its waits keep off the hazards on SGPRs.
+fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, distance: i64) {
+    let add = |half: u16, number: i64| {
+        let half = JUMP_REGISTERS.offset(half);
+        [Operand::def(half), Operand::input(half), Operand::Immediate(number)]
+    };
+    let wait = signal(function, Inst::S_WAITCNT_DEPCTR, (!depctr::SA_SDST).into());
+    let code = vec![
+        function.new_instruction(Inst::S_GETPC_B64, &[Operand::def(JUMP_REGISTERS)]),
+        wait,
+        function.new_instruction(Inst::S_ADD_U32, &add(0, distance)),
+        function.new_instruction(Inst::S_ADDC_U32, &add(1, distance >> 32)),
+        wait,
+        function.new_instruction(Inst::S_SETPC_B64, &[Operand::input(JUMP_REGISTERS)]),
+    ];
+    function.block_mut(block).instructions = code;
+    function.set_successors(block, &[Edge { target, probability: Probability::ALWAYS }]);
 }
 
 /// Where each block starts and ends.
@@ -148,7 +226,7 @@ fn followers(function: &MachineFunction, code: &[MachineInst]) -> usize {
             code.iter().take(ADDRESS).rposition(has_distance).unwrap_or(0)
         }
         first if describe(first).flags.contains(InstFlags::TERMINATOR) => code.len(),
-        first => usize::from(first.opcode == Inst::S_NOP.id()),
+        first => usize::from([Inst::S_NOP.id(), Inst::S_SENDMSG.id()].contains(&first.opcode)),
     }
 }
 

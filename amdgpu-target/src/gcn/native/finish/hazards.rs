@@ -5,17 +5,19 @@
 //! | all | `v_cmpx` | a permutation of lanes | a vector instruction between them |
 //! | all | a product of matrices | one whose factor or index is its result | the same |
 //! | all | `s_sethalt` or `s_setprio` | `s_getreg` | any instruction |
+//! | all | `s_dcache_inv` | a scalar load, or the other way round | the same |
 //! | gfx110x | a transcendental instruction | one that soon reads its result | a wait for VGPRs |
 //! | gfx11, wave64 | writes of two VGPRs around one of EXEC | an instruction that soon reads both | the same |
 //! | gfx11, wave64 | a read of an SGPR as a lane mask | a write of it | a wait after the write |
 //!
-//! The second and third are in RDNA 4, 7.12.1 and 5.7.2. The others are known from LLVM and from Mesa's
-//! `README-ISA.md`. gfx12 has [one more](super::sgpr_hazard).
+//! The second to fourth are in RDNA 4, 7.12.1, 5.7.2 and 8.3. The others are known from LLVM and from Mesa's
+//! `README-ISA.md`. gfx12 has [one more](super::sgpr_hazard). A call or a return leaves no hazard half done.
 
-use super::flow::{Order, State};
+use super::flow::{self, State};
 use super::sgpr_hazard::SgprHazard;
 use super::{Outcome, describe, signal, signalled, slots};
 use crate::gcn::facts::Facts;
+use crate::gcn::native::flow_of;
 use crate::gcn::{Features, Generation, Inst, Native, depctr, mask_reader, reg, traits};
 use isel_machine::Backend;
 use isel_runtime::{InstDesc, InstFlags, MachineFunction, MachineInst, Operand, RegFlags};
@@ -47,8 +49,14 @@ struct Recent {
     products: SmallVec<[Range<usize>; 1]>,
     compared_into_exec: bool,
     changed_status: bool,
-    /// The SGPRs that were read as lane masks.
+    /// Whether the last instruction was `s_dcache_inv`, and whether it was any of scalar memory.
+    invalidated: bool,
+    read_scalars: bool,
+    /// The SGPRs that were read as lane masks since the vector unit last read another. To ACO and to LLVM 19,
+    /// that ends the hazard.
     masks: u128,
+    /// Those that have not been written since, which ends it to LLVM 22.
+    unwritten_masks: u128,
     sgprs: SgprHazard,
 }
 
@@ -67,7 +75,10 @@ impl State for Recent {
         add_all(&mut self.products, &other.products);
         self.compared_into_exec |= other.compared_into_exec;
         self.changed_status |= other.changed_status;
+        self.invalidated |= other.invalidated;
+        self.read_scalars |= other.read_scalars;
         self.masks |= other.masks;
+        self.unwritten_masks |= other.unwritten_masks;
         self.sgprs.join(&other.sgprs);
         *self != old
     }
@@ -96,7 +107,8 @@ pub(in crate::gcn::native) fn run(
     if !subtarget.is_entry {
         hazards.meet_other_code(&mut at_entry);
     }
-    Order::new(function).rewrite(function, at_entry, |function, _, old, recent, out| {
+    let flow = flow_of(function);
+    flow::rewrite(function, &flow, at_entry, |function, _, old, recent, out| {
         old.iter().for_each(|instruction| hazards.add(function, instruction, recent, out));
     });
     Ok(())
@@ -107,12 +119,15 @@ fn inputs<'f>(
     instruction: &MachineInst,
     desc: &InstDesc<'_>,
 ) -> &'f [Operand] {
-    &instruction.operands(function)[desc.results.into()..desc.operands.len()]
+    // An indexed move has its whole tuple among the last.
+    &instruction.operands(function)[desc.results.into()..]
 }
 
 impl Hazards {
     fn meet_other_code(self, recent: &mut Recent) {
         recent.masks = if self.of_wave64 { u128::MAX } else { 0 };
+        recent.unwritten_masks = recent.masks;
+        recent.products.push(slots::VGPR0..slots::COUNT);
         recent.sgprs.meet_other_code();
     }
 
@@ -130,20 +145,25 @@ impl Hazards {
         if instruction.opcode == Inst::S_WAITCNT_DEPCTR.id() {
             recent.wait(!signalled(function, instruction) as u16);
         }
+        let (invalidates, reads_scalars) =
+            (instruction.opcode == Inst::S_DCACHE_INV.id(), kind & traits::SMEM != 0);
         if std::mem::take(&mut recent.changed_status)
             && instruction.opcode == Inst::S_GETREG_B32.id()
+            || recent.invalidated && reads_scalars
+            || recent.read_scalars && invalidates
         {
             out.push(signal(function, Inst::S_NOP, 0));
         }
-        if let Some(filler) = recent.filler(function, instruction, &desc) {
-            self.add(function, &filler, recent, out);
-        }
+        (recent.invalidated, recent.read_scalars) = (invalidates, reads_scalars);
         let is_transfer = desc.flags.intersects(InstFlags::CALL | InstFlags::RETURN)
             && instruction.opcode != Inst::S_ENDPGM.id();
+        if let Some(filler) = recent.filler(function, instruction, &desc, is_transfer) {
+            self.add(function, &filler, recent, out);
+        }
         let mut fields = 0;
         if !recent.writes.is_empty() {
             // Other code knows nothing of these writes.
-            let is_unsafe = is_transfer && recent.writes.iter().any(|it| it.trans_age.is_some())
+            let is_unsafe = is_transfer
                 || kind & traits::VALU != 0
                     && recent.is_read_early(inputs(function, instruction, &desc));
             fields |= if is_unsafe { depctr::VA_VDST } else { 0 };
@@ -217,9 +237,6 @@ impl Recent {
         if fields & depctr::VA_VDST == depctr::VA_VDST {
             self.writes.clear();
         }
-        if fields & depctr::SA_SDST != 0 {
-            self.masks = 0;
-        }
         self.sgprs.wait(fields);
     }
 
@@ -243,7 +260,12 @@ impl Recent {
         function: &mut MachineFunction,
         instruction: &MachineInst,
         desc: &InstDesc<'_>,
+        is_transfer: bool,
     ) -> Option<MachineInst> {
+        // What other code has left is for other code to mind.
+        if is_transfer && self.products.iter().any(|it| it.len() < slots::COUNT - slots::VGPR0) {
+            return Some(function.new_instruction(Inst::V_NOP_e32, &[]));
+        }
         if desc.target_flags & (traits::PERMLANE | traits::WMMA) == 0 {
             return None;
         }
@@ -292,9 +314,12 @@ impl Recent {
         let operands = instruction.operands(function);
         if desc.target_flags & traits::SALU != 0 {
             self.writes.iter_mut().for_each(|it| it.is_before_exec |= writes_exec);
+            let really_written = written;
             // LLVM also counts a register that is only read, if it stands in the result's field.
             written |= desc.operand_named("sdst").map_or(0, |it| bits_of(operands[it]));
-            return if written & self.masks != 0 { depctr::SA_SDST } else { 0 };
+            let is_unsafe = written & (self.masks | self.unwritten_masks) != 0;
+            self.unwritten_masks &= !really_written;
+            return if is_unsafe { depctr::SA_SDST } else { 0 };
         }
         const VCC: u128 = 3 << slots::VCC;
         let mask = match mask_reader(instruction.opcode) {
@@ -302,10 +327,11 @@ impl Recent {
             None if desc.implicit_uses.contains(&reg::VCC) => VCC,
             None => 0,
         };
-        // Any later read of an SGPR by the vector unit ends the hazard.
         let earlier = if read == 0 { self.masks } else { 0 };
-        self.masks = earlier & !written | mask;
-        let field = |bits: u128, field| if earlier & written & bits != 0 { field } else { 0 };
+        let exposed = written & (earlier | self.unwritten_masks);
+        self.masks = earlier | mask;
+        self.unwritten_masks = self.unwritten_masks & !written | mask;
+        let field = |bits: u128, field| if exposed & bits != 0 { field } else { 0 };
         field(VCC, depctr::VA_VCC) | field(!VCC, depctr::VA_SDST)
     }
 }

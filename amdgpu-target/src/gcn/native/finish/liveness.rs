@@ -2,8 +2,10 @@
 
 use super::{describe, slots};
 use crate::gcn::facts::Facts;
-use crate::gcn::{Features, TABLES, reg};
-use isel_runtime::{InstFlags, MachineFunction, MachineInst, Operand, PhysReg, RegFlags};
+use crate::gcn::{Features, Inst, TABLES, reg};
+use isel_runtime::{
+    Constraint, InstFlags, MachineFunction, MachineInst, Operand, PhysReg, RegFlags,
+};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -85,7 +87,16 @@ pub(in crate::gcn) fn mark(function: &mut MachineFunction) {
                     flags.set(RegFlags::UNDEF, is_lost && !flags.contains(RegFlags::DEF));
                 }
             }
-            if describe(&instruction).flags.contains(InstFlags::CALL) {
+            let desc = describe(&instruction);
+            // It keeps the rest of its tuple. LLVM counts the registers of the description among the operands.
+            if instruction.opcode == Inst::V_MOVRELD_B32_e32.id()
+                && let [.., old] = instruction.operands_mut(function)
+            {
+                *old = old.constrained(Constraint::Tied(
+                    (desc.operands.len() + desc.implicit_uses.len()) as u8,
+                ));
+            }
+            if desc.flags.contains(InstFlags::CALL) {
                 live.combine(&preserved, |a, b| a & b);
             }
             note(function, &instruction, &mut live, true, true);

@@ -1,8 +1,8 @@
 //! Counts what a function itself needs of a launch. Its code is final.
 
 use super::{Outcome, describe, slots};
-use crate::gcn::Native;
 use crate::gcn::facts::Facts;
+use crate::gcn::{Native, traits};
 use isel_machine::Backend;
 use isel_runtime::{InstFlags, MachineFunction, Operand};
 
@@ -27,6 +27,7 @@ pub(in crate::gcn::native) fn run(
     function: &mut MachineFunction,
 ) -> Outcome {
     let mut usage = std::mem::take(&mut Facts::of_mut(function).usage);
+    let is_entry = Facts::of(function).subtarget.is_entry;
     usage.has_dynamic_stack = function.frame.is_dynamic;
     for instruction in function.layout.iter().flat_map(|&it| &function.block(it).instructions) {
         let desc = describe(instruction);
@@ -38,6 +39,10 @@ pub(in crate::gcn::native) fn run(
             }
             _ => {}
         });
+        // An address that points to no object must still find private memory set up.
+        if is_entry && desc.target_flags & traits::SCRATCH != 0 {
+            usage.frame_bytes = usage.frame_bytes.max(4);
+        }
         if desc.flags.contains(InstFlags::CALL) {
             match desc.operand_named("callee").map(|it| instruction.operands(function)[it]) {
                 Some(Operand::Symbol(callee)) => usage.callees.push(callee.id),

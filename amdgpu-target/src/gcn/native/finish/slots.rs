@@ -61,6 +61,8 @@ pub(super) struct Access {
     pub writes: bool,
     /// It is neither in the encoding nor in the instruction's description, as a call's arguments are.
     pub is_extra: bool,
+    /// It is an input in the register of a result.
+    pub is_tied: bool,
 }
 
 /// Visits the operands, and then the registers that the description lists. There, VCC is as wide as the wave.
@@ -76,13 +78,14 @@ pub(super) fn for_each(
         if let Operand::Register { register: Register::Physical(register), flags, .. } = operand {
             let (writes, is_extra) =
                 (flags.contains(RegFlags::DEF), position >= desc.operands.len());
-            visit(Access { slots: of(register), writes, is_extra });
+            let is_tied = !is_extra && desc.operands[position].tied_to.is_some();
+            visit(Access { slots: of(register), writes, is_extra, is_tied });
         }
     }
     for (registers, writes) in [(desc.implicit_uses, false), (desc.implicit_defs, true)] {
         for &register in registers {
             let slots = if is_wave32 && register == reg::VCC { VCC..VCC + 1 } else { of(register) };
-            visit(Access { slots, writes, is_extra: false });
+            visit(Access { slots, writes, is_extra: false, is_tied: false });
         }
     }
 }

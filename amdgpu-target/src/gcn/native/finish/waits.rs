@@ -5,9 +5,10 @@
 //! that its caller has left, and before it returns for all but its stores, as llc's functions do.
 
 use super::counts::{Counts, KINDS};
-use super::flow::{Order, State};
+use super::flow::{self, State};
 use super::{Outcome, describe, signal, signalled, slots};
 use crate::gcn::facts::Facts;
+use crate::gcn::native::flow_of;
 use crate::gcn::{
     COUNTED, COUNTERS, Counter, Features, Generation, Inst, Native, empty_hint, occupancy, space,
     traits,
@@ -21,6 +22,7 @@ const STORING: usize = Counter::StoreCount as usize;
 /// It stands for the last flat access, whose two halves finish in any order.
 const FLAT: usize = slots::COUNT;
 const DEALLOCATE_VGPRS: u32 = 3;
+const _: () = assert!(LOADING == 0);
 
 /// A register that an instruction in flight will write.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +40,8 @@ struct Flags {
     unordered: u8,
     /// Its stores may be to private memory.
     private: u8,
+    /// It has instructions that may write their registers in another order than they started in.
+    mixed: u8,
 }
 
 /// What is in flight between two blocks.
@@ -55,6 +59,7 @@ impl State for InFlight {
             busy: mine.busy | theirs.busy,
             unordered: mine.unordered | theirs.unordered,
             private: mine.private | theirs.private,
+            mixed: mine.mixed | theirs.mixed,
         };
         let is_known = |new: &Awaited| {
             let found = self
@@ -122,15 +127,14 @@ pub(in crate::gcn::native) fn run(
     if !is_entry {
         (at_entry.flags.busy, at_entry.flags.private) = (1 << STORING, 1 << STORING);
     }
-    let (order, entry) = (Order::new(function), function.layout.first().copied());
-    let is_header = order.loop_headers(function);
-    order.rewrite(function, at_entry, |function, block, old, state, out| {
+    let flow = flow_of(function);
+    flow::rewrite(function, &flow, at_entry, |function, block, old, state, out| {
         waits.enter(state);
-        if !is_entry && Some(block) == entry {
+        if !is_entry && flow.rank(block) == 0 {
             (0..STORING).for_each(|counter| waits.wanted.limit(waits.actual(counter), 0));
         }
-        let enters_loop = matches!(function.block(block).successors(),
-            [only] if is_header[only.target.index()] && !order.goes_back(block, only.target));
+        let enters_loop = matches!(function.block(block).successors(), [only]
+            if flow.is_in_loop(only.target, only.target) && !flow.is_in_loop(block, only.target));
         waits.block(function, old, enters_loop, out);
         waits.leave(state);
     });
@@ -141,6 +145,12 @@ pub(in crate::gcn::native) fn run(
 #[inline]
 fn is_hint(instruction: &MachineInst) -> bool {
     empty_hint(instruction.opcode).is_some()
+}
+
+#[inline]
+fn is_plain_load(desc: &InstDesc<'_>) -> bool {
+    desc.target_flags & (traits::GLOBAL | traits::SCRATCH) != 0
+        && !desc.flags.contains(InstFlags::MAY_STORE)
 }
 
 impl Waits {
@@ -184,12 +194,12 @@ impl Waits {
     }
 
     #[inline]
-    fn await_slot(&mut self, slot: usize) {
+    fn await_slot(&mut self, slot: usize, first_counter: usize) {
         if self.tickets[slot].iter().zip(&self.done).all(|(ticket, done)| ticket <= done) {
             return;
         }
         let has_flat = self.age(FLAT, LOADING).or(self.age(FLAT, SHARING)).is_some();
-        for counter in 0..KINDS {
+        for counter in first_counter..KINDS {
             if let Some(age) = self.age(slot, counter) {
                 let is_unordered = self.flags.unordered >> counter & 1 == 1
                     || has_flat && matches!(counter, LOADING | SHARING);
@@ -225,8 +235,8 @@ impl Waits {
     }
 
     fn finish(&mut self, counter: usize) {
-        let Flags { busy, unordered, private } = &mut self.flags;
-        [busy, unordered, private].into_iter().for_each(|it| *it &= !(1 << counter));
+        let Flags { busy, unordered, private, mixed } = &mut self.flags;
+        [busy, unordered, private, mixed].into_iter().for_each(|it| *it &= !(1 << counter));
         self.done[counter] = self.issued[counter];
     }
 
@@ -286,9 +296,14 @@ impl Waits {
         desc: &InstDesc<'_>,
     ) {
         let is_call = desc.flags.contains(InstFlags::CALL);
+        // gfx11's plain loads write their registers in order, also where each fills one half of the same.
+        let is_in_order =
+            !self.is_gfx12 && is_plain_load(desc) && self.flags.mixed >> LOADING & 1 == 0;
         slots::for_each(function, instruction, desc, self.is_wave32, |access| {
             if !(is_call && access.is_extra) {
-                access.slots.for_each(|slot| self.await_slot(slot));
+                let follows = is_in_order && (access.writes || access.is_tied);
+                let first_counter = if follows { LOADING + 1 } else { LOADING };
+                access.slots.for_each(|slot| self.await_slot(slot, first_counter));
             }
         });
         if desc.flags.contains(InstFlags::RETURN)
@@ -353,6 +368,7 @@ impl Waits {
             self.issued[counter] += u32::from(desc.results > 0 || counter == SHARING);
             self.flags.busy |= 1 << counter;
             self.flags.unordered |= u8::from(row.is_unordered) << counter;
+            self.flags.mixed |= u8::from(!is_plain_load(desc)) << counter;
             slots::for_each(function, instruction, desc, self.is_wave32, |access| {
                 if access.writes && !access.is_extra {
                     access.slots.for_each(|slot| self.mark(slot, counter));

@@ -2,7 +2,7 @@
 
 use crate::gcn::facts::Facts;
 use isel_codegen::ir::{GlobalId, GlobalKind, Module};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Needs {
@@ -12,8 +12,10 @@ pub(super) struct Needs {
     /// The deepest chain of frames that is known.
     pub stack_bytes: u64,
     pub has_dynamic_stack: bool,
-    /// It may call any function of the module: through a pointer, or in a cycle.
+    /// It may call any function of the module, through a pointer.
     calls_any: bool,
+    /// It reaches a cycle, whose members' sums may lack each other's.
+    has_cycle: bool,
     /// It may call a function of another module, whose registers are unknown.
     pub calls_unknown: bool,
 }
@@ -28,7 +30,7 @@ impl Needs {
             stack_bytes: usage.frame_bytes.into(),
             has_dynamic_stack: usage.has_dynamic_stack || usage.calls_indirectly,
             calls_any: usage.calls_indirectly,
-            calls_unknown: false,
+            ..Self::default()
         }
     }
 
@@ -40,12 +42,15 @@ impl Needs {
         self.stack_bytes = self.stack_bytes.max(frame_bytes + callee.stack_bytes);
         self.has_dynamic_stack |= callee.has_dynamic_stack;
         self.calls_any |= callee.calls_any;
+        self.has_cycle |= callee.has_cycle;
         self.calls_unknown |= callee.calls_unknown;
     }
 }
 
 pub(super) struct CallGraph {
     needs: FxHashMap<GlobalId, Needs>,
+    /// The functions of the module that each one calls by name.
+    callees: FxHashMap<GlobalId, Vec<GlobalId>>,
     /// The most that any function needs which is no kernel.
     most: Needs,
 }
@@ -53,8 +58,9 @@ pub(super) struct CallGraph {
 impl CallGraph {
     pub fn new(module: &Module, functions: &[(GlobalId, &Facts)]) -> Self {
         let facts: FxHashMap<_, _> = functions.iter().copied().collect();
-        let open = Needs { has_dynamic_stack: true, calls_any: true, ..Needs::default() };
-        let unknown = Needs { calls_unknown: true, ..open };
+        let open = Needs { has_dynamic_stack: true, has_cycle: true, ..Needs::default() };
+        let unknown = Needs { calls_unknown: true, calls_any: true, has_cycle: false, ..open };
+        let mut callees = FxHashMap::<_, Vec<_>>::default();
         let (mut needs, mut most, mut stack) = (FxHashMap::default(), Needs::default(), Vec::new());
         // A pointer may be to any function that the module declares.
         most.calls_unknown = facts.values().any(|it| it.usage.calls_indirectly)
@@ -90,6 +96,7 @@ impl CallGraph {
                         stack.push((callee, Needs::own(own), 0));
                     }
                     known => {
+                        callees.entry(*id).or_default().extend(known.map(|it| it.0));
                         sum.add(
                             known.and_then(|it| it.1).unwrap_or(&unknown),
                             usage.frame_bytes.into(),
@@ -99,11 +106,19 @@ impl CallGraph {
                 }
             }
         }
-        Self { needs, most }
+        Self { needs, callees, most }
     }
 
     pub fn of(&self, function: GlobalId) -> Needs {
         let mut needs = self.needs[&function];
+        let (mut pending, mut seen) =
+            (Vec::from_iter(needs.has_cycle.then_some(function)), FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            needs.add(&Needs { stack_bytes: 0, ..self.needs[&next] }, 0);
+            pending.extend(
+                self.callees.get(&next).into_iter().flatten().filter(|&&it| seen.insert(it)),
+            );
+        }
         if needs.calls_any {
             needs.add(&Needs { stack_bytes: 0, ..self.most }, 0);
         }

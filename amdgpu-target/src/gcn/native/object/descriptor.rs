@@ -94,6 +94,11 @@ impl<'a> Descriptor<'a> {
         Ok(Self { id, kernel, facts, attributes, hidden_bytes, uses_vcc: needs.uses_vcc, version })
     }
 
+    /// The most VGPRs with which its largest workgroup fits.
+    pub fn launchable_vgprs(&self) -> u32 {
+        occupancy::vgprs_for_workgroup(&self.facts.subtarget, self.attributes)
+    }
+
     /// Each field that a directive sets: its name after `.amdhsa_`, its first bit, and its value.
     fn fields(&self) -> Vec<(&'static str, usize, u32)> {
         let (kernel, subtarget, places) =
@@ -132,6 +137,8 @@ impl<'a> Descriptor<'a> {
             ("float_denorm_mode_16_64", RSRC1 + 18, others),
             ("workgroup_processor_mode", RSRC1 + 29, (!subtarget.has(Features::CU_MODE)).into()),
             ("memory_ordered", RSRC1 + 30, 1),
+            // Else the oldest wave goes first, and one that spins on an atomic can starve the others.
+            ("forward_progress", RSRC1 + 31, 1),
         ];
         if self.version >= 5 {
             fields.push(("uses_dynamic_stack", PROPERTIES + 11, kernel.has_dynamic_stack.into()));

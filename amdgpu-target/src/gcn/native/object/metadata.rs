@@ -189,7 +189,7 @@ fn own_arguments<'a>(
         let qualifiers = || stated(qualifiers).unwrap_or_default().split(' ');
         let kind = match (stated(base_types).unwrap_or_default(), pointee) {
             _ if qualifiers().any(|it| it == "pipe") => "pipe",
-            (name, _) if name.starts_with("image") && name.ends_with("_t") => "image",
+            (name, _) if is_image(name) => "image",
             ("sampler_t", _) => "sampler",
             ("queue_t", _) => "queue",
             (_, Some(space::LOCAL)) => "dynamic_shared_pointer",
@@ -273,4 +273,23 @@ fn add_hidden(
             filled = offset + size;
         }
     }
+}
+
+/// Whether this is the name of one of OpenCL's image types.
+fn is_image(name: &str) -> bool {
+    const PLANAR: [&str; 8] = [
+        "",
+        "_array",
+        "_depth",
+        "_array_depth",
+        "_msaa",
+        "_array_msaa",
+        "_msaa_depth",
+        "_array_msaa_depth",
+    ];
+    let Some(kind) = name.strip_prefix("image").and_then(|it| it.strip_suffix("_t")) else {
+        return false;
+    };
+    ["1d", "1d_array", "1d_buffer", "3d"].contains(&kind)
+        || kind.strip_prefix("2d").is_some_and(|it| PLANAR.contains(&it))
 }

@@ -84,6 +84,18 @@ pub(in crate::gcn) fn write(
     let cpu = target.cpu().to_owned();
     let version = module.flag("amdhsa_code_object_version").map_or(5, |it| it / 100);
     let kernels = describe_kernels(module, functions, &cpu, version)?;
+    for kernel in kernels.iter().filter(|it| it.kernel.vgprs > it.launchable_vgprs()) {
+        let (global, Kernel { vgprs, .. }) = (module.global(kernel.id), &kernel.kernel);
+        let message = format!(
+            "`@{}` needs {vgprs} VGPRs for what it may call, but its largest workgroup can have only {}",
+            global.name,
+            kernel.launchable_vgprs()
+        );
+        target
+            .0
+            .options
+            .warn(Error::of(ErrorKind::Unsupported, message).at(module, global.location));
+    }
     let number = ELF_CPUS.iter().find(|it| it.name == cpu).expect("other CPUs are refused").number;
     let is_family = subtarget::gpu(&cpu).is_some_and(|it| it.is_family);
     object.identity = Identity {
@@ -93,13 +105,19 @@ pub(in crate::gcn) fn write(
     };
     object.padding = Some(padding(target, instructions)?);
     let descriptors = descriptor_symbols(object, &kernels, emit);
+    // Some loaders, such as tinygrad's, look for a descriptor at the start of `.rodata`.
+    let section = Section::of(SectionKind::ReadOnly);
+    let is_constant = |it: &Symbol| matches!(&it.definition, Definition::Contents { section: own, .. } if own.name == section.name);
+    object.symbols.sort_by_key(is_constant);
     let target_id = format!("amdgcn-amd-amdhsa--{cpu}");
     let metadata = metadata::document(module, &kernels, &target_id, version);
     let bytes = if emit == FileType::Asm {
         let mut text =
             format!("\t.amdgcn_target \"{target_id}\"\n\t.amdhsa_code_object_version {version}\n");
         text += &object.assembly()?;
+        let constants = text.split_off(text.find("\n\t.section\t.rodata,").unwrap_or(text.len()));
         kernels.iter().try_for_each(|it| it.write_directives(&mut text))?;
+        text += &constants;
         _ = writeln!(
             text,
             "\n\t.amdgpu_metadata\n---{}\n...\n\t.end_amdgpu_metadata",
@@ -107,7 +125,8 @@ pub(in crate::gcn) fn write(
         );
         text.into_bytes()
     } else {
-        object.symbols.extend(descriptors);
+        let first = object.symbols.partition_point(|it| !is_constant(it));
+        object.symbols.splice(first..first, descriptors);
         object.add_note("AMDGPU", NOTE_METADATA, &metadata.message_pack());
         if emit == FileType::Loadable { object.shared(&LINKING)? } else { object.elf()? }
     };

@@ -1,6 +1,6 @@
 //! What each instruction of a block must wait for.
 
-use crate::gcn::code::OperandExt;
+use crate::gcn::code::{OperandExt, desc};
 use crate::gcn::native::pieces::is_exec;
 use crate::gcn::native::shape::shape;
 use crate::gcn::registers::{Bank, dwords};
@@ -81,10 +81,9 @@ fn kind(function: &MachineFunction, instruction: &MachineInst) -> Kind {
     let is_constant = shape.has(traits::SMEM)
         && memory.flags.intersects(MemFlags::INVARIANT | MemFlags::TARGET_1)
         || memory.flags.contains(MemFlags::INVARIANT);
-    let (bank, size) = (
-        usize::from(Bank::of(function, result) != Bank::Scalar),
-        dwords(function.class_of(result)),
-    );
+    let bank = usize::from(Bank::of(function, result) != Bank::Scalar);
+    let is_tied = desc(instruction.opcode).operands.iter().any(|it| it.tied_to.is_some());
+    let size = if is_tied { 0 } else { dwords(function.class_of(result)) };
     Kind::Load { spaces: if is_constant { 0 } else { spaces }, bank, size: size as u16 }
 }
 
