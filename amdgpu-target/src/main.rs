@@ -33,11 +33,6 @@ impl Tool for AmdgpuIsel {
     }
 
     fn select(&self, source: &str, options: &Options) -> Result<String, Error> {
-        // For a large module, the copies that growing lists leave behind are worth giving back at once.
-        #[cfg(feature = "mimalloc")]
-        if source.len() > 1 << 21 {
-            mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
-        }
         amdgpu_target::select(source, options)
     }
 

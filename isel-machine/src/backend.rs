@@ -80,6 +80,9 @@ pub(crate) struct Opcode {
     pub clobbers: bool,
     /// Whether it can be run again elsewhere, if its operands allow that.
     is_repeatable: bool,
+    /// Two of its flags, which take longer to read from the tables.
+    is_call: bool,
+    is_terminator: bool,
 }
 
 /// A target's tables, loaded for the passes. One serves any number of functions, on one thread.
@@ -171,6 +174,8 @@ impl<'t> Backend<'t> {
                 is_unconstrained: !clobbers && !reads && !has_ties,
                 is_repeatable: is_repeatable && !reads && desc.implicit_defs.is_empty(),
                 clobbers,
+                is_call: desc.flags.contains(InstFlags::CALL),
+                is_terminator: desc.flags.contains(InstFlags::TERMINATOR),
             }
         })
     }
@@ -221,14 +226,14 @@ impl<'t> Backend<'t> {
     /// The position of the first of a block's terminators, or else its length.
     #[inline]
     pub(crate) fn first_terminator(&self, code: &[MachineInst]) -> usize {
-        let ends = |it: &&MachineInst| self.desc(it.opcode).flags.contains(InstFlags::TERMINATOR);
+        let ends = |it: &&MachineInst| self.opcode(it.opcode).is_terminator;
         code.len() - code.iter().rev().take_while(ends).count()
     }
 
     /// For a call: its convention.
     #[inline]
     pub(crate) fn convention_of(&self, opcode: InstId, operands: &[Operand]) -> Option<usize> {
-        self.desc(opcode).flags.contains(InstFlags::CALL).then(|| {
+        self.opcode(opcode).is_call.then(|| {
             let mask = |operand: &Operand| match *operand {
                 Operand::RegisterMask(mask) => Some(mask as usize),
                 _ => None,

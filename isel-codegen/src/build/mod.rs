@@ -63,7 +63,7 @@ struct BlockState {
     /// The places of its instructions.
     places: std::ops::Range<u32>,
     /// The `phi`s that it feeds, each with the position of its first `PHI` in its block, and with what.
-    phi_inputs: Vec<(ValueId, u32, Operand)>,
+    phi_inputs: SmallVec<[(ValueId, u32, Operand); 1]>,
 }
 
 /// What lasts from one block of a function to the next.
@@ -116,6 +116,7 @@ impl<'a> FunctionState<'a> {
             exports: Vec::new(),
         };
         let mut place = ARGUMENTS + 1;
+        context.machine.reserve_blocks(flow.order.len());
         for block in body.blocks() {
             let (first, is_reachable) = (place, flow.is_reachable(block));
             if is_reachable {

@@ -180,7 +180,10 @@ impl<'a, T: Target> Steps<'a, T> {
         }
         schedule(dag, self.order);
         self.clock.lap(Step::Schedule);
-        machine.switch_to(self.state.machine_block(self.block));
+        let block = self.state.machine_block(self.block);
+        machine.switch_to(block);
+        // A constant that needs an instruction has no place in the order.
+        machine.block_mut(block).instructions.reserve_exact(self.order.len() * 3 / 2);
         let emitted = self.emitter.emit(
             dag,
             self.order,

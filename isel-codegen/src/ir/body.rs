@@ -199,11 +199,10 @@ impl Body {
     /// Calls `visit` with each value that an operand names, and with the operand's instruction.
     #[inline]
     pub(crate) fn for_each_use(&self, mut visit: impl FnMut(ValueId, ValueId)) {
-        for user in self
-            .values
-            .iter()
-            .filter(|user| user.block().is_some_and(|block| self.blocks[block].is_placed))
-        {
+        // Most functions have no instruction in a block that was taken out.
+        let is_any_out = self.blocks.iter().any(|block| !block.is_placed && block.first != NONE);
+        let is_placed = |block| !is_any_out || self.has_block(block);
+        for user in self.values.iter().filter(|user| user.block().is_some_and(is_placed)) {
             self.operands(user)
                 .iter()
                 .filter_map(|operand| operand.value())

@@ -169,15 +169,17 @@ impl Actions {
     /// Whether values of the type can stay as they are.
     #[inline]
     pub fn is_legal_type(&self, ty: ValueType) -> bool {
-        self.hashed_types[slot_of(ty)] == ty || self.is_listed(ty)
+        // A slot that no type has taken holds the chain's.
+        match self.hashed_types[slot_of(ty)] {
+            own if own == ty => true,
+            ValueType::CHAIN => !ty.is_data() || ty == self.word,
+            _ => self.is_listed(ty),
+        }
     }
 
     #[inline(never)]
     fn is_listed(&self, ty: ValueType) -> bool {
-        // A slot that no type has taken holds the chain's.
-        !ty.is_data()
-            || ty == self.word
-            || self.hashed_types[slot_of(ty)] != ValueType::CHAIN && self.types.contains(&ty)
+        !ty.is_data() || ty == self.word || self.types.contains(&ty)
     }
 
     /// The integer type in which narrower ones are computed, and the unit in which bits are moved.

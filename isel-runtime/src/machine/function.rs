@@ -197,6 +197,11 @@ impl MachineFunction {
         self.operands.reserve(count);
     }
 
+    /// Makes room for so many more blocks.
+    pub fn reserve_blocks(&mut self, count: usize) {
+        self.blocks.reserve(count);
+    }
+
     /// Puts each symbol that an operand refers to into [`Self::symbols`].
     pub fn name_symbols(&mut self, name: impl Fn(u32) -> Arc<str>) {
         for operand in &self.operands {
