@@ -1,4 +1,4 @@
-"""Call `install()` before tinygrad opens its device, and run with `DEV=AMD:LLVM`. No LLVM is loaded then."""
+"""Call `install()` before tinygrad opens its device, and run with `DEV=AMD:LLVM`. It then needs no LLVM."""
 
 import ctypes
 import importlib
@@ -39,3 +39,11 @@ def install() -> None:
         self.arch, self.cachekey, self.compile = arch, None, Compiler(arch).compile
 
     theirs.__init__ = start
+    # tinygrad's worker processes get their renderer by pickle, and would load LLVM for it.
+    renderer: Any = importlib.import_module("tinygrad.renderer.llvmir").AMDLLVMRenderer
+    renderer.__reduce__ = lambda self: (in_worker, (renderer, self.target))
+
+
+def in_worker(renderer: Any, target: Any) -> Any:
+    install()
+    return renderer(target)
