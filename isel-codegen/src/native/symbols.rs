@@ -125,10 +125,12 @@ fn add(
                 },
             };
         }
-        GlobalKind::Alias { target, .. } => {
+        GlobalKind::Alias { ty, target, .. } => {
             let (target, offset) = data::aliased(module, nulls, target)?;
             symbol.is_function = module.global(target).as_function().is_some();
-            symbol.definition = Definition::Alias { target: linker_name(module, target), offset };
+            let size = if symbol.is_function { 0 } else { module.types.size(ty) };
+            symbol.definition =
+                Definition::Alias { target: linker_name(module, target), offset, size };
         }
         _ => {}
     }

@@ -40,9 +40,10 @@ impl Object {
                     declare(&mut out, symbol, &name);
                     _ = writeln!(out, "\t.comm\t{name}, {size}, {align}");
                 }
-                Definition::Alias { target, offset } => {
+                Definition::Alias { target, offset, size } => {
                     declare(&mut out, symbol, &name);
                     _ = writeln!(out, "\t.set\t{name}, {}{offset:+}", spell_symbol(target)?);
+                    _ = writeln!(out, "\t.size\t{name}, {size}");
                 }
                 Definition::Contents { align, contents, .. } => {
                     let number = sections.places[&*symbol.name].0;

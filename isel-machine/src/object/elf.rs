@@ -200,6 +200,7 @@ pub(super) fn describe(
         Some(Definition::Contents { contents, .. }) => {
             (0, place.map_or(0, |it| it.1), contents.size())
         }
+        Some(&Definition::Alias { size, .. }) => (0, place.map_or(0, |it| it.1), size),
         _ => (elf::SHN_UNDEF, place.map_or(0, |it| it.1), 0),
     };
     let ty = match symbol {

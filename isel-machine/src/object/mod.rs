@@ -106,6 +106,8 @@ pub enum Definition {
         target: Arc<str>,
         /// The bytes from its start.
         offset: i64,
+        /// The bytes that it names.
+        size: u64,
     },
     /// Code or data.
     Contents {

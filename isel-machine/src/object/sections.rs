@@ -83,7 +83,7 @@ impl<'a> Sections<'a> {
                 .try_for_each(|(label, at)| this.add(label, number, offset.saturating_add(*at)))?;
         }
         for symbol in &object.symbols {
-            let Definition::Alias { target, offset } = &symbol.definition else { continue };
+            let Definition::Alias { target, offset, .. } = &symbol.definition else { continue };
             let undefined = || {
                 Error::new(format!(
                     "the alias `{}` is for `{target}`, which is not defined here",

@@ -135,7 +135,7 @@ impl Object {
         let sections = Sections::new(self)?;
         let table = self.symbol_table(&sections)?;
         let is_private =
-            |it: &&Symbol| it.visibility == Visibility::Hidden && it.binding == Binding::Global;
+            |it: &&Symbol| it.visibility == Visibility::Hidden && it.binding != Binding::Local;
         if let Some(symbol) = table.iter().filter_map(|it| it.2).find(is_private) {
             return Err(undefined(&symbol.name));
         }

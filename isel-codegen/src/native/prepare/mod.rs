@@ -17,6 +17,9 @@ use crate::prepare::{
 use crate::{Error, IrPass, Target};
 use isel_runtime::isa::Machine;
 
+/// A longer copy that stays in the function becomes a loop.
+const MOST_INLINE_BYTES: u64 = 1 << 12;
+
 /// The default [`Target::preparation`] of a target whose records lower its calls.
 pub fn preparation<T: Target>() -> Vec<IrPass<T>> {
     vec![
@@ -45,8 +48,8 @@ pub fn preparation<T: Target>() -> Vec<IrPass<T>> {
             name: "memory-calls",
             run: |target, module| {
                 memory::run(&machine(target)?, module)?;
-                // An `inline` copy may call nothing, whatever its size.
-                expand_bulk_memory(module, u64::MAX, 0, &OneMemory);
+                // An `inline` copy may not call `memcpy`, whatever its size.
+                expand_bulk_memory(module, MOST_INLINE_BYTES, 0, &OneMemory);
                 Ok(())
             },
         },

@@ -57,7 +57,9 @@ pub(super) fn lower(
         (update_policy(subtarget, matches!(&**scope, "" | "one-as")), format!("atomic.{update}"));
     let is_whole = access.ordering != Order::NotAtomic
         || subtarget.allows_unaligned(Features::UNALIGNED_BUFFER_ACCESS);
-    let plain = Manner { policy: plain, align: access.align.filter(|&it| !is_whole && it < 4) };
+    let accessed = if matches!(op, Op::Store(_)) { operands[0].ty } else { ty };
+    let align = access.align.unwrap_or(builder.module.types.align(accessed));
+    let plain = Manner { policy: plain, align: (!is_whole).then_some(align) };
     let result = match op {
         Op::Load(_) => load(builder, ty, place, plain),
         Op::Store(_) => store(builder, operands[0], place, plain),
@@ -109,17 +111,24 @@ fn call(
     )
 }
 
-/// Each member of an aggregate, with its place.
+/// Each member of an aggregate, with its place and how it is accessed.
 fn members(
     builder: &mut Builder<'_>,
     ty: TypeId,
     [descriptor, offset]: Parts,
-) -> Vec<(u64, TypeId, Parts)> {
+    whole: Manner,
+) -> Vec<(u64, TypeId, Parts, Manner)> {
     let members: Vec<_> =
         (0..).map_while(|index| Some((index, builder.module.types.member(ty, index)?))).collect();
     let place = |(index, (ty, distance, _)): (u64, (TypeId, u64, u64))| {
+        let align = whole.align.map(|it| 1 << (u64::from(it) | distance).trailing_zeros());
         let distance = builder.int(TypeId::I32, distance as i64);
-        (index, ty, [descriptor, builder.binary(Op::Add, offset, distance)])
+        (
+            index,
+            ty,
+            [descriptor, builder.binary(Op::Add, offset, distance)],
+            Manner { align, ..whole },
+        )
     };
     members.into_iter().map(place).collect()
 }
@@ -133,7 +142,7 @@ fn is_aggregate(builder: &Builder<'_>, ty: TypeId) -> bool {
 #[derive(Clone, Copy)]
 struct Manner {
     policy: u64,
-    /// The bytes of its pieces, if the hardware would ignore the low bits of its address.
+    /// Its alignment, if the hardware ignores the low bits of an address.
     align: Option<u32>,
 }
 
@@ -155,7 +164,7 @@ impl Pieces {
     fn of(builder: &mut Builder<'_>, ty: TypeId, align: Option<u32>) -> Option<Self> {
         let types = &mut builder.module.types;
         let (own, align) =
-            types.value_type(ty).zip(align).filter(|(own, align)| own.bytes() > *align)?;
+            types.value_type(ty).zip(align).filter(|(own, align)| *align < own.bytes().min(4))?;
         let size = if own.bytes() % align == 0 { align } else { 1 };
         let (piece, count) = (types.int(8 * size), own.bytes() / size);
         let lane = types.address_space(ty).map(|_| types.int(own.element_bits()));
@@ -207,9 +216,9 @@ fn load(builder: &mut Builder<'_>, ty: TypeId, place: Parts, manner: Manner) -> 
     if !is_aggregate(builder, ty) {
         return call(builder, "load", ty, &[], place, manner.policy);
     }
-    members(builder, ty, place).into_iter().fold(
+    members(builder, ty, place, manner).into_iter().fold(
         Operand::poison(ty),
-        |whole, (index, ty, place)| {
+        |whole, (index, ty, place, manner)| {
             let member = load(builder, ty, place, manner);
             builder.insert_value(whole, member, index)
         },
@@ -223,7 +232,7 @@ fn store(builder: &mut Builder<'_>, mut value: Operand, place: Parts, manner: Ma
     if !is_aggregate(builder, value.ty) {
         return call(builder, "store", TypeId::VOID, &[value], place, manner.policy);
     }
-    for (index, _, place) in members(builder, value.ty, place) {
+    for (index, _, place, manner) in members(builder, value.ty, place, manner) {
         let member = builder.extract_value(value, index);
         store(builder, member, place, manner);
     }
