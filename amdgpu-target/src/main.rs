@@ -9,6 +9,11 @@ use isel_codegen::llvm::LlcAdapter;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+#[cfg(feature = "mimalloc")]
+const RELEASE_MEMORY: Option<fn()> = Some(|| mimalloc::collect(true));
+#[cfg(not(feature = "mimalloc"))]
+const RELEASE_MEMORY: Option<fn()> = None;
+
 struct AmdgpuIsel;
 
 impl Tool for AmdgpuIsel {
@@ -33,7 +38,9 @@ impl Tool for AmdgpuIsel {
     }
 
     fn select(&self, source: &str, options: &Options) -> Result<String, Error> {
-        amdgpu_target::select(source, options)
+        let mut options = options.clone();
+        options.release_memory = RELEASE_MEMORY;
+        amdgpu_target::select(source, &options)
     }
 
     fn compile(&self, source: &str, options: &Options, emit: FileType) -> Result<Vec<u8>, Error> {

@@ -31,6 +31,9 @@ pub struct Options {
     pub log: Option<Arc<Log>>,
     /// The passes after which to put the code into the log.
     pub print_after: Vec<String>,
+    /// Has the program's allocator give free memory back to the system. On the way to MIR, it is called
+    /// after each step that has freed the tables of a very long function.
+    pub release_memory: Option<fn()>,
     /// The process ends with this module, so nothing is gained by freeing it.
     pub(crate) is_last_job: bool,
     pub(crate) inspector: Option<crate::inspect::Shared>,
