@@ -6,6 +6,11 @@ class CounterInst<dag results, dag inputs> : SharedInst<results, inputs> {
   let mayStore = true;
 }
 
+class GdsInst<dag results, dag inputs, EncodingFormat format = GDSWithAddress> : CounterInst<results, inputs> {
+  let TSFlags = !or(traits.LDS, traits.GDS);
+  let Formats = [format];
+}
+
 // The active lanes move a counter by their number, and all get its old value. M0 has its address.
 def CounterAddress : Address<i32, "counter_address", (ops i32:$base, timm:$offset)> {
   let Contract = (add $base, $offset);
@@ -19,7 +24,8 @@ foreach name = ["append", "consume"] in {
   foreach space = [LocalSpace, RegionSpace] in
     def : Pat<(InSpaces<!cast<Intrinsic>("int_amdgcn_ds_" # name), 2, [space], "atomic">
       (CounterAddress i32:$base, i32:$offset), timm),
-              (!cast<Instruction>(record) $offset, !eq(space, RegionSpace), (in_reg M0, $base))>;
+              (!cast<Instruction>(record) $offset, !eq(space, RegionSpace), (in_reg M0, $base))>,
+          Requires<!if(!eq(space, RegionSpace), [Has<"GDS">], []<Predicate>)>;
 }
 
 // The last operand numbers the resource. It is the instruction's offset plus bits 16 to 21 of M0.
@@ -30,8 +36,8 @@ multiclass WaveSync<string name, bit has_data, list<Predicate> exists = []> {
   defvar instruction = !cast<Instruction>(NAME);
   defvar data = !if(has_data, (ops i32:$data), (ops));
   let hasSideEffects = true, Predicates = [Has<"GWS">] # exists in
-  def NAME : CounterInst<(outs), !con(!if(has_data, (ins VGPR_32:$data), (ins)),
-                                      (ins i32imm:$offset))>;
+  def NAME : GdsInst<(outs), !con(!if(has_data, (ins VGPR_32:$data), (ins)), (ins i32imm:$offset)),
+                     !if(has_data, GDSWithAddress, GDSAlone)>;
   def : Pat<!setdagop(!con(data, (ops resource_number:$number)), operator),
             !setdagop(!con(data, (ops $number, (in_reg M0, (SI_INIT_M0 (i32 0))))), instruction)>;
   def : Pat<!setdagop(!con(data, (ops i32:$number)), operator),
@@ -69,7 +75,9 @@ foreach name = ["add", "swap"] in
 let ImmArgs = [2] in
 def ordered_count : SDNode<"GCNISD::ORDERED_COUNT",
   SDTypeProfile<1, 3, !foreach(index, !range(4), SDTCisVT<index, i32>)>, SDNPsAtomic>;
-def DS_ORDERED_COUNT : CounterInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$offset)>,
+// It may be tried again after it has written its result (RDNA 3, 13.4.1).
+let Constraints = "@earlyclobber $vdst" in
+def DS_ORDERED_COUNT : GdsInst<(outs VGPR_32:$vdst), (ins VGPR_32:$data, i32imm:$offset)>,
     Requires<[Has<"GDS">]>;
 def : Pat<(ordered_count i32:$address, i32:$data, timm:$offset),
           (DS_ORDERED_COUNT $data, $offset, (in_reg M0, $address))>;
@@ -81,7 +89,7 @@ foreach name = ["add", "sub"] in {
       : Intrinsic<[llvm_anyint_ty], [llvm_i32_ty, llvm_i32_ty], [IntrDivergent, ImmArg<ArgIndex<1>>],
                   "", [SDNPMemOperand]>, UsesMemory<UpdatesGds>;
   let hasSideEffects = true, Predicates = [IsGFX11] in
-  def record : CounterInst<(outs VReg_64:$vdst), (ins VGPR_32:$data, i32imm:$offset)>;
+  def record : GdsInst<(outs VReg_64:$vdst), (ins VGPR_32:$data, i32imm:$offset), GDSWithData>;
   defvar update = (!cast<Intrinsic>("int_amdgcn_ds_" # name # "_gs_reg_rtn") i32:$data, timm:$offset);
   defvar old = (i64 (!cast<Instruction>(record) $data, $offset));
   def : Pat<(i64 update), old>, IgnoresM0;

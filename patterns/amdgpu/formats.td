@@ -38,6 +38,8 @@ def traits : GenericConstants {
   bits<64> NSA = 0x400000;
   // It invalidates a cache of the vector unit.
   bits<64> INVALIDATE = 0x800000;
+  // It goes to the global data share, whatever its operands are.
+  bits<64> GDS = 0x1000000;
 }
 
 // An instruction's Predicates say which CPUs have it, and each pattern that selects it takes those.

@@ -37,6 +37,7 @@ def Gds : Mode<"DS", "", Address<i32, "gds_address", (ops i32:$addr, timm:$offse
                [RegionSpace]> {
   let Predicates = [Has<"GDS">];
   let Uses = [M0, EXEC];
+  let Formats = [DSOneAddress];
   let Controls = (ins i1imm:$gds);
   let Plain = (ops 1, (in_reg M0, (SI_INIT_M0 (i32 $size))));
 }

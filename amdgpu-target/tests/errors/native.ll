@@ -25,10 +25,10 @@ define void @f() {
   ret void
 }
 ; -----
-; CPUS: gfx1100
+; CPUS: gfx1201
 ; BACKEND: native
 define amdgpu_kernel void @f(i32 %x) {
-  call void @llvm.amdgcn.ds.gws.init(i32 %x, i32 0)
+  call void @llvm.amdgcn.s.barrier.join(i32 1)
   ret void
 }
 ; -----

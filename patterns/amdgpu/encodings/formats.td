@@ -293,6 +293,22 @@ def DSTwoAddresses : DSFormat<"$offset0$offset1"> {
   let offset = {offset1, offset0};
 }
 
+// What only the global data share does. Most of it has its one source in the field for addresses.
+class GDSFormat<bit is_address, string registers = " $vdst, $data">
+    : Format<"DS", registers # "$offset gds", [IsGFX11]> {
+  bits<8> opcode;
+  bits<8> vdst;
+  bits<8> data;
+  bits<16> offset;
+  bits<8> None = 0;
+  bits<16> Sources = !if(is_address, {None, data}, {data, None});
+  bits<64> Inst = {vdst, None, Sources, 0b110110, opcode, 1, 0, offset};
+  let Operands = (ins Named<"offset">:$offset);
+}
+def GDSWithAddress : GDSFormat<true>;
+def GDSWithData : GDSFormat<false>;
+def GDSAlone : GDSFormat<true, "">;
+
 //===- Flat, global and scratch memory -------------------------------------------------------===//
 
 // The three share their opcodes with buffers.

@@ -74,6 +74,12 @@ defm : Shared<"WRITE_B96", 222>;
 defm : Shared<"WRITE_B128", 223>;
 defm : Shared<"READ_B96", 254>;
 defm : Shared<"READ_B128", 255>;
+defvar WaveSyncs = ["SEMA_RELEASE_ALL", "INIT", "SEMA_V", "SEMA_BR", "SEMA_P", "BARRIER"];
+foreach index = !range(WaveSyncs) in
+  defm : Op<"DS", !strconcat("DS_GWS_", WaveSyncs[index]), !add(24, index), Absent>;
+defm : Op<"DS", "DS_ORDERED_COUNT", 63, Absent>;
+defm : Op<"DS", "DS_ADD_GS_REG_RTN", 122, Absent>;
+defm : Op<"DS", "DS_SUB_GS_REG_RTN", 123, Absent>;
 defm : Op<"DS", "DS_BVH_STACK_RTN_B32", 173, Absent>;
 defm : Op<"DS", "DS_PK_ADD_F16", Absent, 154>;
 defm : Op<"DS", "DS_PK_ADD_BF16", Absent, 155>;

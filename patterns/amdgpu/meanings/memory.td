@@ -26,3 +26,7 @@ defm : AccessMeans<"SCRATCH", false, (i32 $vaddr), [PrivateSpace]>;
 // With the `gds` bit, the instruction reaches the global data share instead.
 foreach prefix = ["DS", "DS_LIMITED"] in
   defm : AccessMeans<prefix, true, (undefined_if $gds, (i32 $addr)), [LocalSpace]>;
+
+defm : Means<"GLOBAL_LOAD_SHORT_D16_HI",
+  (bv_concat (memory_load (bv_add (i64 $vaddr), (bv_sext $offset, 64)), 16), (bv_zext $old, 16)),
+  InGlobalMemory>;

@@ -4,7 +4,7 @@
 //! An island has a jump for each label beyond it, and must stay small. So a function with thousands of far
 //! branches does use `s_setpc`.
 
-use super::{Outcome, describe, signal, signalled};
+use super::{Outcome, describe, reaches_gds, signal, signalled};
 use crate::gcn::facts::Facts;
 use crate::gcn::global_address::is_relative;
 use crate::gcn::{Inst, Native, depctr, reg};
@@ -225,6 +225,7 @@ fn followers(function: &MachineFunction, code: &[MachineInst]) -> usize {
         first if first.opcode == Inst::S_GETPC_B64.id() => {
             code.iter().take(ADDRESS).rposition(has_distance).unwrap_or(0)
         }
+        first if reaches_gds(function, first, &describe(first)) => 1,
         first if describe(first).flags.contains(InstFlags::TERMINATOR) => code.len(),
         first => usize::from([Inst::S_NOP.id(), Inst::S_SENDMSG.id()].contains(&first.opcode)),
     }

@@ -3,7 +3,7 @@
 //!
 //! An access with no `MemOperand` is a plain one. The waits are `S_WAIT_FOR_MEMORY`, which `waits` resolves.
 
-use super::{Outcome, describe, rewrite, signal};
+use super::{Outcome, describe, reaches_gds, rewrite, signal};
 use crate::gcn::facts::Facts;
 use crate::gcn::{Counter, Features, Generation, Inst, Native, space, traits};
 use isel_codegen::ir::Module;
@@ -155,8 +155,14 @@ impl Model<'_> {
 
     fn access(&mut self, instruction: &MachineInst) {
         self.out.push(*instruction);
+        let desc = describe(instruction);
+        // The GDS answers out of order, and reads its sources late. Some of its instructions must have a wait right
+        // after them, and then another instruction than `s_endpgm` (RDNA 3, 13.4.1).
+        if reaches_gds(self.function, instruction, &desc) {
+            self.out.push(signal(self.function, Inst::S_WAITCNT, 0));
+            self.out.push(signal(self.function, Inst::S_NOP, 0));
+        }
         if self.is_precise {
-            let desc = describe(instruction);
             let own = if desc.flags.contains(InstFlags::MAY_STORE) && desc.results == 0 {
                 STORES
             } else {
@@ -255,6 +261,7 @@ impl Model<'_> {
             (read_scope(scope)?, memories(access), describe(instruction));
         let scope = match own {
             PRIVATE => Scope::Thread,
+            SHARED if access.address_space == space::REGION => scope.min(Scope::Agent),
             SHARED => scope.min(Scope::Workgroup),
             _ => scope,
         };

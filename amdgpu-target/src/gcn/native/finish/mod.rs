@@ -14,7 +14,7 @@ mod sgpr_hazard;
 mod slots;
 pub(super) mod waits;
 
-use crate::gcn::TABLES;
+use crate::gcn::{TABLES, traits};
 use isel_machine::Error;
 use isel_runtime::{InstDesc, InstId, MachineFunction, MachineInst, Operand};
 
@@ -23,6 +23,14 @@ type Outcome = Result<(), Error>;
 #[inline(always)]
 fn describe(instruction: &MachineInst) -> InstDesc<'static> {
     TABLES.description.instruction(instruction.opcode)
+}
+
+#[inline]
+fn reaches_gds(function: &MachineFunction, instruction: &MachineInst, desc: &InstDesc<'_>) -> bool {
+    let is_set =
+        |position: usize| instruction.operands(function)[position] != Operand::Immediate(0);
+    desc.target_flags & traits::GDS != 0
+        || desc.target_flags & traits::LDS != 0 && desc.operand_named("gds").is_some_and(is_set)
 }
 
 /// A new instruction whose one operand is a number.
