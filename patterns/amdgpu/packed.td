@@ -183,6 +183,7 @@ let Predicates = [Has<"MAD_MIX">] in {
 
 // The modifiers that take each half of a source from its own place, and change nothing.
 defvar Unchanged = 8;
+defvar Negated = 11;
 
 // Of two sources and a sum so far, with a flag that clamps the result.
 class DotIntrinsic<LLVMType result, LLVMType source>
@@ -206,6 +207,15 @@ multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, s
                         result:$sum, timm:$clamp),
               (instruction $ma, $a, $mb, $b, Unchanged, $sum, (as_unsigned $clamp))>,
           Requires<[Not<HasGFX940Insts>, IsBeforeGFX11]>;
+  // A negation of both halves chooses none.
+  if !eq(source, v2f16) then
+    foreach negated = [1, 2, 3] in
+      def : Pat<!con(!if(!and(negated, 1), (operator (fneg source:$a)), (operator source:$a)),
+                     !if(!and(negated, 2), (operator (fneg source:$b)), (operator source:$b)),
+                     (operator result:$sum, timm:$clamp)),
+        (instruction !if(!and(negated, 1), Negated, Unchanged), $a,
+          !if(!and(negated, 2), Negated, Unchanged), $b, Unchanged, $sum, (as_unsigned $clamp))>,
+            Requires<[IsGFX11Plus]>;
 }
 // These products put an inline constant into both halves of a factor.
 let TakesAnyConstant = false in {
