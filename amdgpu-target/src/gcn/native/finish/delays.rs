@@ -98,7 +98,7 @@ impl Delays {
             let is_late =
                 |it: &&Writer| it.ready > self.cycle && (it.kind | kind) & traits::VALU != 0;
             // A call or a return does not itself read the values that it passes.
-            let is_read = !access.writes && !(access.is_extra && kind == traits::SALU);
+            let is_read = !(access.writes || access.is_extra && kind == traits::SALU);
             for writer in self.writers[access.slots].iter().filter(|_| is_read).filter(is_late) {
                 match writer.kind {
                     traits::SALU => scalar = true,
