@@ -77,6 +77,8 @@ pub(crate) struct Gcn {
     scopes: native::Scopes,
     /// Whether llc has prepared the current module.
     is_prepared: bool,
+    /// Whether the module, as it was read, waives the input that its own casts need.
+    breaks_waiver: bool,
 }
 
 impl Gcn {
@@ -100,6 +102,7 @@ impl Gcn {
             kernels: Vec::new(),
             scopes: Default::default(),
             is_prepared: false,
+            breaks_waiver: false,
         });
         target.0.actions = Actions::stated(&TABLES, &target);
         Ok(target.0)

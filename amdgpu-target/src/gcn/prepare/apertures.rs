@@ -6,7 +6,8 @@ use crate::gcn::{Bound, Features, Gcn, space};
 use isel_codegen::Error;
 use isel_codegen::ir::{Function, Instruction, Module, Op};
 
-pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+/// Whether a function has a cast that needs the input, and waives that.
+pub(super) fn is_wrongly_waived(target: &Gcn, module: &Module) -> bool {
     let waiver = aperture_input(module).waiver();
     let lacks_input = |function: &Function| {
         let widens = |it: &Instruction| {
@@ -18,9 +19,15 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
         };
         function.signature.attributes.has(waiver)
             && function.body.all_instructions().any(widens)
-            && target.0.subtarget_of(function).is_ok_and(|it| !it.has(Features::APERTURE_REGS))
+            && target.subtarget_of(function).is_ok_and(|it| !it.has(Features::APERTURE_REGS))
     };
-    if module.globals().filter_map(|it| it.1.as_definition()).any(lacks_input) {
+    module.globals().filter_map(|it| it.1.as_definition()).any(lacks_input)
+}
+
+/// A module that has broken its own promise keeps the launch that it asks for, as it does in llc.
+pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+    if !target.0.breaks_waiver && is_wrongly_waived(&target.0, module) {
+        let waiver = aperture_input(module).waiver();
         // Each caller must hand the input on.
         for id in module.definitions() {
             let function = module.global_mut(id).as_function_mut().expect("it is a function");

@@ -56,7 +56,11 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
         IrPass { name: "launch", run: launch::run },
         IrPass {
             name: "code-object",
-            run: |target, module| code_object::run(&target.0.options, module),
+            run: |target, module| {
+                code_object::run(&target.0.options, module)?;
+                target.0.breaks_waiver = apertures::is_wrongly_waived(&target.0, module);
+                Ok(())
+            },
         },
         IrPass { name: "constructors", run: constructors::run },
         IrPass { name: "enqueued", run: enqueued::run },
