@@ -81,3 +81,9 @@ define i32 @ballot_of_all(i32 %x) {
   %r = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %mask)
   ret i32 %r
 }
+; -----
+; CPUS: gfx1100
+; BACKEND: native
+define void @llvm.own(ptr addrspace(7) %p) {
+  ret void
+}

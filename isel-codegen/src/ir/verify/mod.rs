@@ -130,6 +130,9 @@ impl<'a> Verifier<'a> {
         if body.is_empty() {
             return Ok(());
         }
+        if global.as_intrinsic().is_some() {
+            return Err(fault(self, "an intrinsic cannot be defined".into()));
+        }
         if !body.parameters().map(|argument| argument.ty).eq(function.parameters.iter().copied()) {
             return Err(fault(
                 self,
