@@ -103,6 +103,10 @@ pub fn promise(
         }
         (O::FDIV, &[_, d]) if by_reciprocal => unless_denormal(&[d, 1.0 / d], Promise::Ulps(3.0)),
         (O::FDIV | O::FSQRT, _) if flags.contains(NodeFlags::LOW_PRECISION) => Promise::Ulps(2.5),
+        // Newton's steps cannot settle the last bit of the reciprocal of a significand that is all ones.
+        (O::FDIV, &[_, d]) if ty == ValueType::F64 && d.to_bits().trailing_ones() >= 52 => {
+            Promise::Ulps(1.0)
+        }
         (O::FREM, &[n, d]) if is_rough => {
             match is_normal(n / d) && is_normal(d) && is_normal(2.0 * n) {
                 true => Promise::WithinModulo(4.0 * epsilon * n.abs() + least_normal, d),

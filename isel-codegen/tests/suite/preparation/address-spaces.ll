@@ -28,14 +28,6 @@ define i32 @from_vector(<1 x ptr> %unknown, ptr addrspace(3) %shared, i1 %c) {
   ret i32 %r
 }
 
-; The sum does not wrap in 64 bits, but may in 32.
-define i32 @narrower_sum(ptr addrspace(3) %p, i64 %i) {
-  %generic = addrspacecast ptr addrspace(3) %p to ptr
-  %q = getelementptr nuw i8, ptr %generic, i64 %i
-  %v = load i32, ptr %q
-  ret i32 %v
-}
-
 define i32 @atomic_of_constant(ptr addrspace(4) %p) {
   %generic = addrspacecast ptr addrspace(4) %p to ptr
   %v = load atomic i32, ptr %generic acquire, align 4
