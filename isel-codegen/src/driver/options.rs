@@ -31,8 +31,8 @@ pub struct Options {
     pub log: Option<Arc<Log>>,
     /// The passes after which to put the code into the log.
     pub print_after: Vec<String>,
-    /// Has the program's allocator give free memory back to the system. On the way to MIR, it is called
-    /// after each step that has freed the tables of a very long function.
+    /// Has the program's allocator give free memory back to the system. It is called before the MIR of a
+    /// very long function is written.
     pub release_memory: Option<fn()>,
     /// The process ends with this module, so nothing is gained by freeing it.
     pub(crate) is_last_job: bool,

@@ -85,12 +85,7 @@ fn write_on_threads<T: Target>(
         options.skip_first_verification || finishing.is_none() && !adapter.is_valid_as_selected();
     let size: usize =
         module.globals().filter_map(|(_, it)| Some(it.as_function()?.body.value_count() + 4)).sum();
-    let release_after = |id| {
-        if module.global(id).as_function().is_some_and(|it| it.body.value_count() > VERY_LONG) {
-            options.release_memory.inspect(|release| release());
-        }
-    };
-    module.definitions().into_iter().for_each(release_after);
+
     let first = Share {
         text: String::with_capacity((size * BYTES_EACH).min(RESERVED_BYTES)),
         ..Share::default()
@@ -100,7 +95,9 @@ fn write_on_threads<T: Target>(
             session.finish(passes, &module, id, position, false)?;
             adapter.mark_liveness(&mut session.machine);
         }
-        release_after(id);
+        if module.global(id).as_function().is_some_and(|it| it.body.value_count() > VERY_LONG) {
+            options.release_memory.inspect(|release| release());
+        }
         let machine = &mut session.machine;
         if session.native.is_some() && !is_for_llc(machine, adapter) {
             let global = module.global(id);

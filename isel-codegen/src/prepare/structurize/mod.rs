@@ -71,6 +71,8 @@ struct Walk<'a> {
     /// The block that returns for the lanes which cannot do so at once.
     exit: BlockId,
     open_ifs: usize,
+    /// Whether a loop whose values are read after it has kept its own exits.
+    may_join_exits: bool,
     constructs: Vec<Construct>,
 }
 
@@ -93,6 +95,7 @@ pub fn structurize(
         paths: OpenPaths::new(body.block_count()),
         tasks: vec![Task::Enter(exit)],
         open_ifs: 0,
+        may_join_exits: false,
         constructs: Vec::new(),
         module,
         body,
@@ -114,7 +117,7 @@ pub fn structurize(
     }
     remove_unused(walk.body, first_new);
     // The exits of a loop on which lanes agree can still be joined after it.
-    if !walk.tree.outermost_left.is_empty() {
+    if walk.may_join_exits {
         super::ssa::repair(walk.body);
     }
     walk.constructs
@@ -326,6 +329,8 @@ impl Walk<'_> {
             path.goals.extend(is_endless.then_some((self.exit, Operand::from_bits(TypeId::I1, 0))));
             let path = self.add_latch(header, path);
             self.paths.add(path);
+        } else {
+            self.may_join_exits |= !self.tree.live_out[header].is_empty();
         }
         for (_, path) in self.paths.take_all_to(header) {
             self.connect(path, header);
