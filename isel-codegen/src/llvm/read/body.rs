@@ -39,6 +39,12 @@ impl<'s> Scope<'s> {
         (self.names.entry(key), &mut self.body)
     }
 
+    /// What a name stands for so far. Outside a body, that is nothing.
+    #[inline(always)]
+    pub fn known(&mut self, key: Key<'s>) -> Option<Operand> {
+        if self.body.is_empty() { None } else { *self.names.entry(key) }
+    }
+
     /// Makes room for the function that starts at `start`, since lists that grow are copied again and again.
     /// No text is searched twice.
     fn make_room(&mut self, source: &[u8], start: usize) {
@@ -214,8 +220,9 @@ impl<'s> Reader<'s> {
 
     fn statement(&mut self, block: BlockId) -> Result<Op> {
         let (span, location) = (self.at.span(), self.location());
-        let name = (self.at.token == Token::Local).then(|| &self.at.advance()[1..]);
-        if name.is_some() {
+        let name = (self.at.token == Token::Local).then(|| &self.at.text()[1..]);
+        if name.is_some() && !self.printed_assignment() {
+            self.at.advance();
             self.at.expect(Token::Equals, "`=`")?;
         }
         self.operands.clear();

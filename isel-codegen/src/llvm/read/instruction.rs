@@ -27,14 +27,20 @@ impl Reader<'_> {
     /// Reads a type and a value, and gives the type.
     #[inline]
     fn operand(&mut self) -> Result<TypeId> {
-        self.typed_value().map(|operand| self.push(operand))
+        match self.printed_operand("") {
+            Some(operand) => Ok(self.push(operand)),
+            None => self.typed_value().map(|operand| self.push(operand)),
+        }
     }
 
     /// Reads a comma and an operand.
     #[inline]
     fn next_operand(&mut self) -> Result<TypeId> {
+        if let Some(operand) = self.printed_operand(", ") {
+            return Ok(self.push(operand));
+        }
         self.at.comma()?;
-        self.operand()
+        self.typed_value().map(|operand| self.push(operand))
     }
 
     /// Whether a comma and another operand follow. A comma before metadata is skipped too.
@@ -82,7 +88,8 @@ impl Reader<'_> {
             self.at.expect_word("call")?;
             keyword = "call";
         }
-        let mut flags = self.flags()?;
+        let has_flags = !matches!(keyword, "load" | "store" | "br" | "alloca");
+        let mut flags = if has_flags { self.flags()? } else { Flags::empty() };
         let (op, ty) = match keyword {
             "call" => self.call(tail.unwrap_or_default())?,
             "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => self.memory(keyword)?,
@@ -120,9 +127,15 @@ impl Reader<'_> {
             "getelementptr" => {
                 let (ty, first) = (self.sized_type()?, self.operands.len());
                 self.next_operand()?;
-                while self.has_more() {
-                    self.at.eat_word("inrange");
-                    self.operand()?;
+                loop {
+                    if let Some(index) = self.printed_operand(", ") {
+                        self.push(index);
+                    } else if self.has_more() {
+                        self.at.eat_word("inrange");
+                        self.operand()?;
+                    } else {
+                        break;
+                    }
                 }
                 (Op::Gep(ty), self.module.types.of_gep(&self.operands[first..]))
             }
@@ -183,13 +196,15 @@ impl Reader<'_> {
 
     fn operand_pair(&mut self) -> Result<TypeId> {
         let ty = self.operand()?;
-        self.at.comma()?;
         // Only a constant expression repeats the type.
         if self.depth > 0 {
-            self.operand().map(|_| ty)
-        } else {
-            self.value(ty).map(|operand| self.push(operand))
+            return self.next_operand().map(|_| ty);
         }
+        let second = match self.printed_next_value(ty) {
+            Some(operand) => operand,
+            None => self.at.comma().and_then(|()| self.value(ty))?,
+        };
+        Ok(self.push(second))
     }
 
     /// Reads the indices of a member, and gives its type.
@@ -227,7 +242,7 @@ impl Reader<'_> {
             return Err(self.at.error(format!("`{}` is not supported", self.at.word())));
         }
         let ty = self.sized_type()?;
-        let (mut align, mut space) = (None, 0);
+        let (mut align, mut space) = (self.printed_alignment(), 0);
         let mut count = Operand::from_bits(TypeId::I32, 1);
         while self.has_more() {
             if self.at.eat_word("align") {
@@ -356,11 +371,10 @@ impl Reader<'_> {
         let scope = if atomic { self.scope_name()? } else { ScopeId::SYSTEM };
         let ordering = self.ordering(atomic)?;
         let failure_ordering = self.ordering(keyword == "cmpxchg")?;
-        let align = if self.has_more() {
-            Some(self.at.expect_word("align").and_then(|()| self.alignment())?)
-        } else {
-            None
-        };
+        let mut align = self.printed_alignment();
+        if align.is_none() && self.has_more() {
+            align = Some(self.at.expect_word("align").and_then(|()| self.alignment())?);
+        }
         let access = Access { align, volatile, weak, ordering, failure_ordering, scope };
         self.upgrades.has_atomic_vectors |=
             atomic && operation.is_none() && self.module.types.element(ty) != ty;

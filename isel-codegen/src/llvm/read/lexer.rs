@@ -87,6 +87,12 @@ const CLASSES: [u8; 256] = {
     classes
 };
 
+/// How many bytes at the start of `text` can be in a name with no quotes.
+#[inline]
+pub(super) fn name_length(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| CLASSES[usize::from(byte)] & IN_NAME != 0).count()
+}
+
 /// The token that `text` starts with and its length, for the kinds that nearly all tokens are of.
 /// The lexer gives the same, in twice the time.
 #[inline(always)]

@@ -10,6 +10,7 @@ mod instruction;
 mod lexer;
 mod metadata;
 mod names;
+mod printed;
 mod types;
 mod values;
 
@@ -83,6 +84,8 @@ struct Reader<'s> {
     spelled_types: FxHashMap<&'s str, TypeId>,
     /// The last two that were looked up there.
     recent_types: [(&'s str, TypeId); 2],
+    /// How each type of a constant's member was last spelled. A table repeats that for each row.
+    member_spellings: FxHashMap<TypeId, &'s str>,
     attributes: attributes::Sets<'s>,
     nodes: metadata::Numbers,
     scope: body::Scope<'s>,
@@ -130,6 +133,7 @@ pub fn read(source: &str, layout: DataLayout) -> std::result::Result<Module, Err
         globals: Default::default(),
         named_types: Default::default(),
         spelled_types: Default::default(),
+        member_spellings: Default::default(),
         recent_types: [("", TypeId::VOID); 2],
         attributes: Default::default(),
         nodes: Default::default(),

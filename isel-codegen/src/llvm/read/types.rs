@@ -12,8 +12,9 @@ use rustc_hash::FxHashMap;
 pub(super) struct NamedTypes<'s> {
     /// Each type read so far with where its body starts. It has no id while it is being read.
     known: FxHashMap<&'s str, (Option<TypeId>, usize)>,
-    /// The body of every definition in the text, found at the first use that needs one.
-    bodies: Option<FxHashMap<&'s str, Cursor<'s>>>,
+    /// The bodies of the definitions that have been searched for or passed, and where the search goes on.
+    bodies: FxHashMap<&'s str, Cursor<'s>>,
+    search: Option<Cursor<'s>>,
     /// How many lists of parameters are open. A struct can name itself there only behind a typed pointer.
     in_parameters: u32,
 }
@@ -29,16 +30,23 @@ fn owned_name(key: &str) -> Box<str> {
     String::from_utf8_lossy(&crate::llvm::spelling::unescape(key)).into()
 }
 
-fn find_bodies(source: &str) -> FxHashMap<&str, Cursor<'_>> {
-    let (mut bodies, mut at) = (FxHashMap::default(), Cursor::new(source));
-    while at.token != Token::End {
-        let is_name = at.token == Token::Local;
-        let name = at.advance();
-        if is_name && at.eat(Token::Equals) && at.eat_word("type") {
-            bodies.entry(unquoted(&name[1..])).or_insert_with(|| at.clone());
+impl<'s> NamedTypes<'s> {
+    /// The first definition of a name. Definitions mostly come first, so the search seldom goes far.
+    fn find_body(&mut self, source: &'s str, wanted: &str) -> Option<Cursor<'s>> {
+        let at = self.search.get_or_insert_with(|| Cursor::new(source));
+        while !self.bodies.contains_key(wanted) {
+            let name = loop {
+                let (token, name) = (at.token, at.advance());
+                match token {
+                    Token::End => return None,
+                    Token::Local if at.eat(Token::Equals) && at.eat_word("type") => break name,
+                    _ => {}
+                }
+            };
+            self.bodies.entry(unquoted(&name[1..])).or_insert_with(|| at.clone());
         }
+        self.bodies.get(wanted).cloned()
     }
-    bodies
 }
 
 /// Whether a word starts the type of a value.
@@ -50,8 +58,8 @@ pub(super) fn is_type(word: &str) -> bool {
 
 /// Like `str::starts_with`, but with no call for a prefix of one or two words.
 #[inline(always)]
-fn starts_with(text: &str, prefix: &str) -> bool {
-    let (Some(start), prefix) = (text.as_bytes().get(..prefix.len()), prefix.as_bytes()) else {
+fn starts_with(text: &[u8], prefix: &str) -> bool {
+    let (Some(start), prefix) = (text.get(..prefix.len()), prefix.as_bytes()) else {
         return false;
     };
     match prefix.len() {
@@ -109,8 +117,7 @@ impl<'s> Reader<'s> {
             Some(_) => return Err(Mistake::at(span, format!("`%{name}` contains itself"))),
             None => {}
         }
-        let bodies = self.named_types.bodies.get_or_insert_with(|| find_bodies(self.source));
-        let body = bodies.get(name).cloned();
+        let body = self.named_types.find_body(self.source, name);
         let body =
             body.ok_or_else(|| Mistake::at(span, format!("the type `%{name}` is not defined")))?;
         let resume = std::mem::replace(&mut self.at, body);
@@ -254,6 +261,12 @@ impl<'s> Reader<'s> {
         Ok(if space == 0 { TypeId::PTR } else { self.module.types.intern(Type::Pointer(space)) })
     }
 
+    /// The type that the text starts with and its spelling, if it was met last. The commonest types recur at once.
+    #[inline]
+    pub(super) fn recent_type(&self, text: &[u8]) -> Option<(&'s str, TypeId)> {
+        self.recent_types.iter().copied().find(|it| !it.0.is_empty() && starts_with(text, it.0))
+    }
+
     /// Reads a type that may end with its first pair of these brackets. A spelling is only read once.
     #[inline]
     fn spelled_type(
@@ -262,12 +275,9 @@ impl<'s> Reader<'s> {
         read: fn(&mut Self) -> Result<TypeId>,
     ) -> Result<TypeId> {
         let rest = self.at.rest();
-        // The commonest types recur at once.
-        for &(spelling, ty) in &self.recent_types {
-            if !spelling.is_empty() && starts_with(rest, spelling) {
-                self.at.skip(&rest[..spelling.len()]);
-                return Ok(ty);
-            }
+        if let Some((spelling, ty)) = self.recent_type(rest.as_bytes()) {
+            self.at.skip(&rest[..spelling.len()]);
+            return Ok(ty);
         }
         let mut depth = 0;
         let ends = |byte| {

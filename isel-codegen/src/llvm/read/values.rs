@@ -243,8 +243,22 @@ impl Reader<'_> {
     /// Reads a typed value whose type must be `ty`.
     fn member(&mut self, ty: TypeId) -> Result<Operand> {
         let span = self.at.span();
+        if let Some(member) = self.printed_operand("") {
+            return self.require_type(member.ty, ty, span).map(|()| member);
+        }
+        let is_bracketed =
+            matches!(self.at.token, Token::OpenBrace | Token::OpenBracket | Token::Less);
+        let known = is_bracketed.then(|| self.member_spellings.get(&ty)).flatten();
+        if let Some(&spelling) = known.filter(|&it| self.at.rest().starts_with(it)) {
+            self.at.skip(&self.at.rest()[..spelling.len()]);
+            return self.value(ty);
+        }
         let stated = self.ty()?;
-        self.require_type(stated, ty, span)?;
+        self.require_type(stated, ty, span.clone())?;
+        let spelling = &self.source[span.start..self.at.previous_end()];
+        if is_bracketed && spelling.ends_with(['}', ']', '>']) {
+            self.member_spellings.insert(ty, spelling);
+        }
         self.value(ty)
     }
 
