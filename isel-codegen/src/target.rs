@@ -20,8 +20,7 @@ pub struct Context<'a> {
     pub global: &'a Global,
     /// The function.
     pub function: &'a Function,
-    /// The users of each of its values.
-    pub uses: &'a Uses,
+    pub(crate) uses: &'a std::cell::OnceCell<Uses>,
     /// The block's graph.
     pub dag: &'a mut Dag,
     /// The function's machine code, registers and frame so far.
@@ -34,10 +33,15 @@ pub struct Context<'a> {
     pub(crate) native: Option<&'a Machine>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// The users of each of the function's values. They are found when they are first asked for.
+    pub fn uses(&self) -> &'a Uses {
+        self.uses.get_or_init(|| Uses::new(&self.function.body))
+    }
+
     /// Whether the function reads its argument with this number.
     pub fn uses_argument(&self, index: usize) -> bool {
-        self.uses.is_used(self.function.body.argument(index))
+        self.uses().is_used(self.function.body.argument(index))
     }
 
     /// Warns the user about the instruction that a node comes from.

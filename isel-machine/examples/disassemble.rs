@@ -124,8 +124,7 @@ fn random_operand(
     field: &Field,
     rng: &mut fastrand::Rng,
 ) -> Operand {
-    let held =
-        field.runs.iter().fold(0, |held, run| held | u64::MAX >> (64 - run.length) << run.from);
+    let held = field.held;
     let Some(class) = field.class else {
         let name = desc.operands[field.operand as usize].name;
         loop {

@@ -214,10 +214,14 @@ impl Assembler<'_> {
         while fitting < code.len() && self.append(block, fitting, &code[fitting])? {
             fitting += 1;
         }
-        for first in code.drain(fitting..).collect::<Vec<_>>() {
+        // The first of the rest is known not to fit.
+        let mut may_fit = false;
+        for first in code.split_off(fitting) {
             let (mut next, mut budget) = (Some(first), expand::LIMIT);
             while let Some(instruction) = next {
-                if self.append(block, code.len(), &instruction)? {
+                if std::mem::replace(&mut may_fit, true)
+                    && self.append(block, code.len(), &instruction)?
+                {
                     code.push(instruction);
                 } else {
                     let new = expand::replace(
@@ -250,16 +254,19 @@ impl Assembler<'_> {
             instruction.operands(self.function),
             self.contents.bytes.len(),
         );
-        let target = label(self.function, instruction);
-        let first = target.and_then(|_| self.grown.get(&(block, position)).copied()).unwrap_or(0);
+        let may_have_grown = !self.grown.is_empty() && label(self.function, instruction).is_some();
+        let first = may_have_grown.then(|| self.grown.get(&(block, position))).flatten();
+        let first = first.copied().unwrap_or(0);
         let Some((number, bits)) =
             set.first_fit(instruction.opcode, operands, first, None, self.callbacks)
         else {
             return Ok(false);
         };
-        let encoding = &set.facts(instruction.opcode).encodings[number];
         bits.append_to(&mut self.contents.bytes);
-        if let Some(target) = target {
+        if !bits.has_address {
+            return Ok(true);
+        }
+        if let Some(target) = label(self.function, instruction) {
             self.branches.push(Branch {
                 block,
                 position,
@@ -270,9 +277,8 @@ impl Assembler<'_> {
                 written: None,
             });
         }
-        if operands.iter().any(|it| matches!(it, Operand::Symbol(_))) {
-            self.relocate(instruction, number, encoding, offset as u64)?;
-        }
+        let encoding = &set.facts(instruction.opcode).encodings[number];
+        self.relocate(instruction, number, encoding, offset as u64)?;
         Ok(true)
     }
 
@@ -392,15 +398,20 @@ impl Assembler<'_> {
         let mut branch = function.block(block).instructions[position];
         let facts = backend.instructions.facts(branch.opcode);
         let turned = facts.opposite.zip(label(function, &branch));
-        if turned.is_none() || !facts.expansions.is_empty() {
-            let expanded =
-                expand::replace(backend, self.callbacks, function, &branch, Some(distance), &mut 1);
-            if expanded.is_ok() || turned.is_none() {
-                function.block_mut(block).instructions.splice(position..=position, expanded?);
+        let mut expand =
+            || expand::replace(backend, self.callbacks, function, &branch, Some(distance), &mut 1);
+        let plan = match turned {
+            None => Ok(expand()?),
+            Some(turned) if facts.expansions.is_empty() => Err(turned),
+            Some(turned) => expand().map_err(|_| turned),
+        };
+        let (opposite, target) = match plan {
+            Ok(expanded) => {
+                function.block_mut(block).instructions.splice(position..=position, expanded);
                 return Ok(None);
             }
-        }
-        let Some((opposite, target)) = turned else { return Ok(None) };
+            Err(turned) => turned,
+        };
         function.set_place(branch.place);
         let rest = function.new_block();
         branch.opcode = opposite;

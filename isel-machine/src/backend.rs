@@ -12,7 +12,7 @@ use isel_runtime::{
     PhysReg, RegClassId, SubRegIndex, Tables,
 };
 use rustc_hash::FxHashMap;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 /// A pass over a machine function. `T` is the target, for its code blocks and its own passes.
 pub struct Pass<T> {
@@ -80,7 +80,10 @@ pub(crate) struct Opcode {
     pub clobbers: bool,
     /// Whether it can be run again elsewhere, if its operands allow that.
     is_repeatable: bool,
-    /// Two of its flags, which take longer to read from the tables.
+    /// Whether it does nothing but give its one result.
+    pub is_pure: bool,
+    /// These take longer to read from the tables.
+    pub has_implicit_defs: bool,
     is_call: bool,
     is_terminator: bool,
 }
@@ -105,6 +108,7 @@ pub struct Backend<'t> {
     is_managed: Vec<bool>,
     /// For each convention: the managed units that a call destroys.
     pub(crate) clobbered: Vec<Vec<Unit>>,
+    pub(crate) last_orders: Cell<Option<allocate::Orders>>,
     part_classes: RefCell<FxHashMap<(RegClassId, SubRegIndex), Option<RegClassId>>>,
 }
 
@@ -121,8 +125,8 @@ impl<'t> Backend<'t> {
         let mut is_managed = vec![false; file.unit_count];
         let classes = description.class_ids().map(|it| description.class(it));
         for class in classes.filter(|it| it.allocatable) {
-            for units in class.members.iter().map(|member| file.units_of(member)) {
-                units.iter().for_each(|&unit| is_managed[unit as usize] = true);
+            for member in class.members.iter().filter_map(|it| file.find(it)) {
+                file.for_each_unit(member, |unit| is_managed[unit] = true);
             }
         }
         let without = |mut units: Vec<bool>, registers: &[PhysReg]| {
@@ -144,6 +148,7 @@ impl<'t> Backend<'t> {
             alternating_class: None,
             withheld: Vec::new(),
             checks_allocation: cfg!(debug_assertions),
+            last_orders: Cell::new(None),
             part_classes: RefCell::default(),
             is_managed,
             instructions,
@@ -174,6 +179,11 @@ impl<'t> Backend<'t> {
                 is_unconstrained: !clobbers && !reads && !has_ties,
                 is_repeatable: is_repeatable && !reads && desc.implicit_defs.is_empty(),
                 clobbers,
+                is_pure: (opcode.0 as usize) < InstId::STANDARD.len()
+                    || desc.flags.contains(InstFlags::REMATERIALIZABLE)
+                        && desc.results == 1
+                        && desc.implicit_defs.is_empty(),
+                has_implicit_defs: !desc.implicit_defs.is_empty(),
                 is_call: desc.flags.contains(InstFlags::CALL),
                 is_terminator: desc.flags.contains(InstFlags::TERMINATOR),
             }
@@ -188,7 +198,8 @@ impl<'t> Backend<'t> {
     /// Whether the allocator may put values into this register, or into a part of it.
     #[inline]
     pub(crate) fn manages(&self, register: PhysReg) -> bool {
-        self.registers().units_of(register).iter().any(|&unit| self.manages_unit(unit))
+        let file = self.registers();
+        file.find(register).is_some_and(|it| !file.all_units(it, |unit| !self.is_managed[unit]))
     }
 
     #[inline]

@@ -4,16 +4,12 @@
 use crate::Backend;
 use crate::error::Result;
 use crate::operands::OperandExt;
-use isel_runtime::{InstFlags, InstId, MachineFunction, MachineInst, VirtReg};
+use isel_runtime::{MachineFunction, MachineInst, VirtReg};
 
 pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
     let only_result = |function: &MachineFunction, instruction: &MachineInst| -> Option<VirtReg> {
-        let desc = backend.desc(instruction.opcode);
-        let is_pure = (instruction.opcode.0 as usize) < InstId::STANDARD.len()
-            || desc.flags.contains(InstFlags::REMATERIALIZABLE)
-                && desc.results == 1
-                && desc.implicit_defs.is_empty();
-        instruction.operands(function).first().filter(|_| is_pure)?.virtual_def()
+        let is_pure = backend.opcode(instruction.opcode).is_pure;
+        is_pure.then(|| instruction.operands(function).first()?.virtual_def())?
     };
     let count = function.registers().len();
     let (mut makers, mut is_needed) = (vec![None; count], vec![false; count]);

@@ -64,10 +64,16 @@ fn saved_registers(backend: &Backend<'_>, function: &MachineFunction) -> (Vec<Ph
         (vec![false; file.unit_count], vec![false; machine.conventions.len()]);
     for instruction in function.instructions() {
         let operands = instruction.operands(function);
-        let named = operands.iter().filter(|it| it.is_def()).filter_map(|it| it.physical());
-        for register in named.chain(backend.desc(instruction.opcode).implicit_defs.iter().copied())
-        {
-            file.units_of(register).iter().for_each(|&unit| is_written[unit as usize] = true);
+        let mut write = |register| {
+            file.find(register).inspect(|&it| file.for_each_unit(it, |it| is_written[it] = true));
+        };
+        operands
+            .iter()
+            .filter(|it| it.is_def())
+            .filter_map(|it| it.physical())
+            .for_each(&mut write);
+        if backend.opcode(instruction.opcode).has_implicit_defs {
+            backend.desc(instruction.opcode).implicit_defs.iter().copied().for_each(write);
         }
         backend.convention_of(instruction.opcode, operands).inspect(|&it| is_called[it] = true);
     }

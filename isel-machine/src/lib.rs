@@ -16,7 +16,6 @@ mod flow;
 mod frame;
 mod instructions;
 mod layout;
-mod lists;
 mod object;
 mod operands;
 mod registers;

@@ -19,6 +19,8 @@ struct Entry {
     /// Where its units start in [`RegisterFile::units`]. Its pieces, which hold its bits, come first, and then
     /// the units that it has for its aliases.
     first: u32,
+    /// The first of them, which is mostly the only one.
+    unit: Unit,
     count: u16,
     pieces: u16,
 }
@@ -49,7 +51,7 @@ pub(crate) struct RegisterFile<'t> {
 
 impl<'t> RegisterFile<'t> {
     pub fn new(description: &'t Description<'t>) -> Self {
-        let entry = |physical| Entry { physical, first: 0, count: 0, pieces: 0 };
+        let entry = |physical| Entry { physical, first: 0, unit: 0, count: 0, pieces: 0 };
         let entries: Vec<_> = description.registers().map(entry).collect();
         let singles = entries.iter().take_while(|it| it.physical.count() == 1);
         let singles = singles.map(|it| description.register(it.physical));
@@ -74,6 +76,7 @@ impl<'t> RegisterFile<'t> {
     fn set_units(&mut self, register: Reg, units: &[Unit]) {
         let entry = &mut self.entries[usize::from(register.0)];
         (entry.first, entry.count) = (self.units.len() as u32, units.len() as u16);
+        entry.unit = units[0];
         self.units.extend(units);
     }
 
@@ -81,13 +84,13 @@ impl<'t> RegisterFile<'t> {
     fn shares_units(&mut self, register: Reg) -> bool {
         let run = self.physical(register);
         let members = &self.entries[usize::from(run.number())..][..run.count().into()];
-        let first = members[0].first;
+        let Entry { first, unit, .. } = members[0];
         let shares = run.count() > 1
             && (first..).zip(members).all(|(at, it)| it.first == at && it.count == 1);
         if shares {
             let count = run.count().into();
             self.entries[usize::from(register.0)] =
-                Entry { physical: run, first, count, pieces: count };
+                Entry { physical: run, first, unit, count, pieces: count };
         }
         shares
     }
@@ -168,6 +171,28 @@ impl<'t> RegisterFile<'t> {
     pub fn units(&self, register: Reg) -> &[Unit] {
         let Entry { first, count, .. } = *self.entry(register);
         &self.units[first as usize..][..count.into()]
+    }
+
+    #[inline]
+    pub fn first_unit(&self, register: Reg) -> Unit {
+        self.entry(register).unit
+    }
+
+    /// Whether each unit of a register passes a test.
+    #[inline(always)]
+    pub fn all_units(&self, register: Reg, mut passes: impl FnMut(usize) -> bool) -> bool {
+        match *self.entry(register) {
+            Entry { count: 1, unit, .. } => passes(unit as usize),
+            _ => self.units(register).iter().all(|&unit| passes(unit as usize)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn for_each_unit(&self, register: Reg, mut visit: impl FnMut(usize)) {
+        self.all_units(register, |unit| {
+            visit(unit);
+            true
+        });
     }
 
     /// The units of any register, which are none if the file lacks it.

@@ -25,6 +25,7 @@ mod dag;
 mod description;
 mod features;
 pub mod isa;
+mod lists;
 mod machine;
 mod matcher;
 mod opcode;
@@ -45,6 +46,8 @@ pub use description::{
     Description, InstDesc, InstFlags, InstId, NodeDesc, NodeProperties, OperandDesc,
 };
 pub use features::FeatureDesc;
+#[doc(hidden)]
+pub use lists::Lists;
 pub use machine::{
     AsmFlags, AsmOperand, AsmPlace, Assembly, AssemblyId, BlockId, Constraint, DebugLocation, Edge,
     Emitter, Facts, Frame, JumpTable, LaneEdge, LineTable, MachineBlock, MachineError,

@@ -125,6 +125,7 @@ impl Rewriter {
 
             dag.set_place(dag.place(node));
             let (before, count) = (dag.replacements(), dag.results(node).len());
+            let first_new = dag.value_count();
             let Some(rule) = step(dag, node).map_err(|why| RewriteError::Refused(node, why))?
             else {
                 debug_assert_eq!(dag.replacements(), before, "a step that replaces names its rule");
@@ -142,6 +143,12 @@ impl Rewriter {
             }
             stale |= dag.replacements() > before + 1;
             self.push_replacements(dag, node, depth + 1);
+            // New nodes were made after their inputs. In that order, none has to wait and come again.
+            for new in (first_new..dag.value_count()).rev().map(Value::from_index) {
+                if dag.starts_live_node(new) && self.stack.last().is_none_or(|it| it.0 != new) {
+                    self.stack.push((new, depth + 1));
+                }
+            }
         }
     }
 

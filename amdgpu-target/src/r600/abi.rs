@@ -45,6 +45,7 @@ impl Abi {
     }
 
     fn load_arguments(&mut self, context: &mut Context<'_>) -> Result<Vec<Value>, Refusal> {
+        let uses = context.uses();
         let (function, types, dag) = (context.function, &context.module.types, &mut *context.dag);
         let (mut values, mut size) = (Vec::new(), 0u64);
         for (index, &ty) in function.parameters.iter().enumerate() {
@@ -58,7 +59,7 @@ impl Abi {
                 return Err(Refusal::new("the arguments take more than 2 GiB"));
             }
             if referenced.is_some() {
-                let is_used = context.uses.is_used(function.body.argument(index));
+                let is_used = uses.is_used(function.body.argument(index));
                 if is_used && types.address_space(ty) != Some(space::PARAMETERS) {
                     return Err(Refusal::new("a `byref` argument must be in address space 7"));
                 }

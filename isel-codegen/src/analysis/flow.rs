@@ -2,7 +2,7 @@
 
 use crate::ir::{BlockId, Body};
 use index_vec::{Idx, IndexSlice, IndexVec, index_vec};
-use isel_runtime::MachineFunction;
+use isel_runtime::{Lists, MachineFunction};
 use std::ops::Range;
 
 const UNREACHABLE: u32 = u32::MAX;
@@ -24,36 +24,6 @@ struct Node<B> {
     nest: Range<u32>,
 }
 
-/// The target of each edge, grouped by source.
-struct Edges<B> {
-    /// Where each block's targets start. They end where the next block's start.
-    starts: Vec<u32>,
-    targets: Vec<B>,
-}
-
-impl<B: Idx> Edges<B> {
-    const NONE: Self = Self { starts: Vec::new(), targets: Vec::new() };
-
-    /// Goes over the blocks as they lie in memory. A walk along the edges would wait for it at each step.
-    fn new<I: Iterator<Item = B>>(count: usize, successors: impl Fn(B) -> I) -> Self {
-        let (mut starts, mut targets) =
-            (Vec::with_capacity(count + 1), Vec::with_capacity(2 * count));
-        for block in (0..count).map(B::from_usize) {
-            starts.push(targets.len() as u32);
-            successors(block).for_each(|target| targets.push(target));
-        }
-        starts.push(targets.len() as u32);
-        Self { starts, targets }
-    }
-
-    fn of(&self, block: B) -> &[B] {
-        match self.starts.get(block.index()..) {
-            Some(&[start, end, ..]) => &self.targets[start as usize..end as usize],
-            _ => &[],
-        }
-    }
-}
-
 fn none<B: Idx>() -> B {
     B::from_usize(u32::MAX as usize)
 }
@@ -63,7 +33,8 @@ pub struct Flow<B: Idx = BlockId> {
     nodes: IndexVec<B, Node<B>>,
     /// The source of each edge, unreachable ones too, grouped by target.
     sources: Vec<B>,
-    edges: Edges<B>,
+    /// The target of each edge, by source.
+    edges: Lists<B>,
     entry: B,
     /// The reachable blocks in reverse postorder.
     pub order: Vec<B>,
@@ -104,31 +75,30 @@ impl<B: Idx> Flow<B> {
             outer: none::<B>(),
             nest: 0..0,
         };
-        let nodes = index_vec![blank; count];
+        // This goes over the blocks as they lie in memory. A walk along the edges would wait for it at each step.
+        let edges = Lists::in_order((0..count).map(B::from_usize).map(successors));
         let mut flow = Self {
-            nodes,
+            nodes: index_vec![blank; count],
             sources: Vec::new(),
-            edges: Edges::NONE,
+            edges,
             entry,
             order: Vec::new(),
             irreducible: false,
         };
-        if count == 1 && successors(flow.entry).next().is_none() {
+        if count == 1 && flow.edges.items().is_empty() {
             let (entry, only) = (flow.entry, &mut flow.nodes[flow.entry]);
             (only.rank, only.dominator, only.dominance, flow.order) = (0, entry, 0..1, vec![entry]);
             return flow;
         }
-        let edges = Edges::new(count, successors);
-        flow.make_room_for_sources(&edges.targets);
+        flow.make_room_for_sources();
         for block in blocks {
-            for &target in edges.of(block) {
+            for &target in flow.edges.of(block.index()) {
                 let own = &mut flow.nodes[target].predecessors;
                 flow.sources[own.end as usize] = block;
                 own.end += 1;
             }
         }
-        flow.find_order(|block| edges.of(block).iter().copied());
-        flow.edges = edges;
+        flow.find_order();
         flow.find_dominators();
         flow.find_loops();
         flow.number_loops();
@@ -136,7 +106,8 @@ impl<B: Idx> Flow<B> {
     }
 
     /// Gives each block an empty part of `sources`, with room after it for the edges that have it as a target.
-    fn make_room_for_sources(&mut self, targets: &[B]) {
+    fn make_room_for_sources(&mut self) {
+        let targets = self.edges.items();
         targets.iter().for_each(|&target| self.nodes[target].predecessors.end += 1);
         let mut start = 0;
         for node in &mut self.nodes {
@@ -153,14 +124,15 @@ impl<B: Idx> Flow<B> {
         &mut self.nodes[block]
     }
 
-    fn find_order<I: Iterator<Item = B>>(&mut self, successors_of: impl Fn(B) -> I) {
+    fn find_order(&mut self) {
+        let successors_of = |block: B| self.edges.of(block.index()).iter().copied();
         let mut stack = vec![(self.entry, successors_of(self.entry))];
-        self.node_mut(self.entry).rank = 0;
+        self.nodes[self.entry].rank = 0;
         self.order.reserve(self.nodes.len());
         while let Some((block, successors)) = stack.last_mut() {
-            match successors.find(|&next| !self.is_reachable(next)) {
+            match successors.find(|&next| self.nodes[next].rank == UNREACHABLE) {
                 Some(next) => {
-                    self.node_mut(next).rank = 0;
+                    self.nodes[next].rank = 0;
                     stack.push((next, successors_of(next)));
                 }
                 None => {
@@ -317,7 +289,7 @@ impl<B: Idx> Flow<B> {
 
     /// The target of each edge that leaves a block.
     pub fn successors(&self, block: B) -> &[B] {
-        self.edges.of(block)
+        self.edges.of(block.index())
     }
 
     /// The position of a reachable block in [`Self::order`].

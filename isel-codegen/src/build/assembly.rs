@@ -147,7 +147,7 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         check_overlaps(&assembly, outputs.len())?;
 
         let has_effects = assembly.flags.intersects(AsmFlags::SIDE_EFFECTS | AsmFlags::MAY_STORE);
-        if !has_effects && !outputs.is_empty() && !self.cx.uses.is_used(call.id) {
+        if !has_effects && !outputs.is_empty() && !self.state.values[call.id].is_read {
             return self.constant(ir::Operand::poison(call.ty));
         }
         let id = self.cx.machine.assemblies.len() as u64;

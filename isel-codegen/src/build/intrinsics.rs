@@ -339,7 +339,7 @@ impl<'c, T: Target> Builder<'_, 'c, '_, T> {
         let node = dag.build(
             NodeSpec::new(opcode, &types, &operands).flags(flags).chain(chain).memory(memory),
         );
-        let used_lanes = used_lanes(self.cx.module, self.state.body, self.cx.uses, call.id);
+        let used_lanes = used_lanes(self.cx.module, self.state.body, self.cx.uses(), call.id);
         let lowered = self.target.lower_intrinsic(self.cx, node, used_lanes)?;
         let mut results = lowered.unwrap_or_else(|| self.cx.dag.results(node).collect());
         match chain.and_then(|_| results.pop()) {

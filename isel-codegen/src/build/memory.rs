@@ -78,6 +78,11 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         pointer: Operand,
     ) -> Result<Leaves> {
         let base = self.value(pointer)?;
+        if let Some(ty) = self.cx.module.types.value_type(instruction.ty) {
+            let whole =
+                self.whole_access(instruction, access, MemFlags::LOAD, pointer, instruction.ty);
+            return Ok(smallvec![self.load_leaf(base, whole.part(ty, 0))]);
+        }
         let accesses =
             self.leaf_accesses(instruction, access, MemFlags::LOAD, pointer, instruction.ty);
         Ok(accesses.into_iter().map(|memory| self.load_leaf(base, memory)).collect())
@@ -111,6 +116,12 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         value: Operand,
         pointer: Operand,
     ) -> Result<Leaves> {
+        if let Some(ty) = self.cx.module.types.value_type(value.ty) {
+            let whole = self.whole_access(instruction, access, MemFlags::STORE, pointer, value.ty);
+            let (leaf, base) = (self.value(value)?, self.value(pointer)?);
+            self.store_leaf(leaf, base, whole.part(ty, 0));
+            return Ok(Leaves::new());
+        }
         let (leaves, base) = (self.leaves(value)?, self.value(pointer)?);
         let accesses = self.leaf_accesses(instruction, access, MemFlags::STORE, pointer, value.ty);
         for (leaf, memory) in leaves.into_iter().zip(accesses) {

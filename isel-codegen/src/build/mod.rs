@@ -44,6 +44,8 @@ struct ValueState {
     /// The block that `first_leaf` is for.
     built_in: Option<BlockId>,
     first_leaf: u32,
+    /// Whether reachable code reads it.
+    is_read: bool,
     /// Whether another block, or a `phi`, reads it.
     escapes: bool,
     /// Whether a `freeze` may get undefined bits from it.
@@ -97,15 +99,11 @@ impl<'a> FunctionState<'a> {
             body,
             flow,
             intrinsics,
-            uniformity: Uniformity::for_target(
-                target,
-                context.module,
-                intrinsics,
-                context.function,
-                flow,
-                context.uses,
-                PartlyUndefined::Uniform,
-            ),
+            uniformity: target.lanes().and_then(|_| {
+                let (module, function, uses) = (context.module, context.function, context.uses());
+                let undefined = PartlyUndefined::Uniform;
+                Uniformity::for_target(target, module, intrinsics, function, flow, uses, undefined)
+            }),
             assumed: assumed_flags(context),
             values: index_vec![ValueState::default(); body.value_count()],
             blocks: index_vec![BlockState::default(); body.block_count()],
@@ -115,7 +113,7 @@ impl<'a> FunctionState<'a> {
             pending_loads: Vec::new(),
             exports: Vec::new(),
         };
-        let mut place = ARGUMENTS + 1;
+        let (mut place, mut phis) = (ARGUMENTS + 1, Vec::new());
         context.machine.reserve_blocks(flow.order.len());
         for block in body.blocks() {
             let (first, is_reachable) = (place, flow.is_reachable(block));
@@ -126,13 +124,17 @@ impl<'a> FunctionState<'a> {
             }
             for instruction in body.instructions(block) {
                 if is_reachable {
-                    state
-                        .survey(context, target, block, instruction)
-                        .map_err(|why| (place, why))?;
+                    state.survey(context, block, instruction).map_err(|why| (place, why))?;
+                    if matches!(instruction.op, Op::Phi) {
+                        phis.push((place, block, instruction));
+                    }
                 }
                 place += 1;
             }
             state.blocks[block].places = first..place;
+        }
+        for (place, block, phi) in phis {
+            state.declare_phi(context, target, block, phi).map_err(|why| (place, why))?;
         }
         let freezes = std::mem::take(&mut state.freezes);
         state.mark_frozen(freezes);
@@ -165,7 +167,6 @@ impl<'a> FunctionState<'a> {
     fn survey(
         &mut self,
         context: &mut Context<'_>,
-        target: &impl Target,
         block: BlockId,
         instruction: &Instruction,
     ) -> Result<()> {
@@ -174,6 +175,7 @@ impl<'a> FunctionState<'a> {
         for operand in operands {
             check_size(context, operand.ty)?;
             let Some(id) = operand.value() else { continue };
+            self.values[id].is_read = true;
             if matches!(instruction.op, Op::Phi) {
                 self.values[id].escapes = true;
             } else if body[id].block().unwrap_or(body.entry()) != block {
@@ -182,7 +184,6 @@ impl<'a> FunctionState<'a> {
         }
         check_size(context, instruction.ty)?;
         match instruction.op {
-            Op::Phi => self.declare_phi(context, target, block, instruction)?,
             Op::Freeze => self.freezes.push(instruction.id),
             Op::Alloca(..)
                 if types.address_space(instruction.ty) != Some(types.layout().stack_space) =>
@@ -418,14 +419,14 @@ impl<T: Target> Builder<'_, '_, '_, T> {
     /// An operand that is one scalar or vector.
     #[inline]
     fn value(&mut self, operand: Operand) -> Result<Value> {
-        self.value_type(operand.ty)?;
-        if let Source::Value(id) = operand.source
-            && let state = &self.state.values[id]
-            && state.built_in == Some(self.block)
-        {
-            return Ok(self.state.leaves[state.first_leaf as usize]);
+        let ty = self.value_type(operand.ty)?;
+        match operand.source {
+            Source::Value(id) if self.state.values[id].built_in == Some(self.block) => {
+                Ok(self.state.leaves[self.state.values[id].first_leaf as usize])
+            }
+            Source::Bits(bits) => Ok(self.cx.dag.constant(ty, bits.0)),
+            _ => Ok(self.leaves(operand)?[0]),
         }
-        Ok(self.leaves(operand)?[0])
     }
 
     #[inline]

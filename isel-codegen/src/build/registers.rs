@@ -92,7 +92,7 @@ impl FunctionState<'_> {
         block: BlockId,
         phi: &Instruction,
     ) -> Result<()> {
-        if !context.uses.is_used(phi.id) {
+        if !self.values[phi.id].is_read {
             return Ok(());
         }
         let (first, count) = new_registers(context, target, phi.ty, self.is_divergent(phi.id))?;

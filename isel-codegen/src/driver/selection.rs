@@ -2,7 +2,7 @@
 
 use super::steps::Steps;
 use super::{Prepared, Session};
-use crate::analysis::{Flow, Uses};
+use crate::analysis::Flow;
 use crate::build::Intrinsics;
 use crate::inspect::Subject;
 use crate::ir::{BlockId, Body, Function, GlobalId, Module};
@@ -57,7 +57,7 @@ impl<'a, T: Target> Selection<'a, T> {
         self.session.machine.clear();
         if self.is_wanted(id, function) {
             let (flow, uses, warnings) =
-                (Flow::new(&function.body), Uses::new(&function.body), &mut Vec::new());
+                (Flow::new(&function.body), Default::default(), &mut Vec::new());
             let mut steps = Steps::begin(self, id, function, &flow, &uses, warnings)?;
             for &block in block_order(&function.body, &flow).iter() {
                 steps.build(block)?;

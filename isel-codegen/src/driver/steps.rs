@@ -10,11 +10,15 @@ use crate::schedule::schedule;
 use crate::{Context, Error, ErrorKind, Target};
 use isel_runtime::{Dag, Emitter, MachineFunction, Refusal, Value};
 
-/// The room made for each IR instruction of a long function or block. Few need more. For a shorter one, lists
-/// grow by powers of two, since each other size takes the allocator fresh pages.
+/// Room is made ahead for a function or a block with more instructions. For a shorter one, lists grow by powers of
+/// two, since each other size takes the allocator fresh pages.
 const LONG: usize = 1 << 12;
+/// The room for each IR instruction. Few need more.
 const OPERANDS_EACH: usize = 16;
 const VALUES_EACH: usize = 16;
+/// About how many operands, and nodes that can be shared, are made for each.
+const USUAL_OPERANDS_EACH: usize = 4;
+const SHARED_EACH: usize = 6;
 
 /// The room of a graph with more values is given back as soon as it is not needed.
 const HUGE_DAG: usize = 1 << 16;
@@ -53,7 +57,7 @@ impl<'a, T: Target> Steps<'a, T> {
         id: GlobalId,
         function: &'a Function,
         flow: &'a Flow,
-        uses: &'a Uses,
+        uses: &'a std::cell::OnceCell<Uses>,
         warnings: &'a mut Vec<(u32, String)>,
     ) -> Result<Self, Error> {
         let Session {
@@ -77,9 +81,10 @@ impl<'a, T: Target> Steps<'a, T> {
             passes.resolve_predicates(target);
             *knows_predicates = true;
         }
-        if function.body.value_count() > LONG {
-            machine.reserve_operands(OPERANDS_EACH * function.body.value_count());
-        }
+        machine.reserve_operands(match function.body.value_count() {
+            count @ ..=LONG => (USUAL_OPERANDS_EACH * count).next_power_of_two(),
+            count => OPERANDS_EACH * count,
+        });
         let mut context = Context {
             module,
             global,
@@ -139,6 +144,7 @@ impl<'a, T: Target> Steps<'a, T> {
     pub fn build(&mut self, block: BlockId) -> Result<(), Error> {
         self.block = block;
         self.context.dag.clear();
+        self.context.dag.expect_nodes(SHARED_EACH * self.state.size(block).min(LONG));
         if self.state.size(block) > LONG {
             self.context.dag.reserve(VALUES_EACH * self.state.size(block));
         }

@@ -196,18 +196,16 @@ impl Body {
         self.values.iter().take_while(|value| matches!(value.op, Op::Argument(_)))
     }
 
-    /// Calls `visit` with each value that an operand names, and with the operand's instruction.
+    /// Each value that an operand names, with the operand's instruction.
     #[inline]
-    pub(crate) fn for_each_use(&self, mut visit: impl FnMut(ValueId, ValueId)) {
+    pub(crate) fn uses(&self) -> impl Iterator<Item = (ValueId, ValueId)> + Clone {
         // Most functions have no instruction in a block that was taken out.
         let is_any_out = self.blocks.iter().any(|block| !block.is_placed && block.first != NONE);
-        let is_placed = |block| !is_any_out || self.has_block(block);
-        for user in self.values.iter().filter(|user| user.block().is_some_and(is_placed)) {
-            self.operands(user)
-                .iter()
-                .filter_map(|operand| operand.value())
-                .for_each(|value| visit(value, user.id));
-        }
+        let is_placed = move |block| !is_any_out || self.has_block(block);
+        let users = self.values.iter().filter(move |user| user.block().is_some_and(is_placed));
+        users.flat_map(|user| {
+            self.operands(user).iter().filter_map(|operand| Some((operand.value()?, user.id)))
+        })
     }
 
     /// The block that runs first. The body must not be empty.

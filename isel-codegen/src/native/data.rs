@@ -1,7 +1,7 @@
 //! The bytes and the relocations of an initializer.
 
 use super::linker_name;
-use crate::ir::{Constant, GlobalId, GlobalKind, Module, Op, Operand, Source, Type};
+use crate::ir::{Constant, GlobalId, GlobalKind, Module, Op, Operand, Source, Type, TypeId};
 use isel_machine::{Contents, Object};
 
 /// The most bytes of a variable up to its last that is not zero.
@@ -91,6 +91,9 @@ impl Writer<'_> {
                 &words.iter().flat_map(|word| word.to_le_bytes()).take(size).collect::<Vec<_>>(),
             ),
             (_, Some(Constant::Members(members)), None) => {
+                if let Some(stride) = self.stride_of_numbers(value.ty, members) {
+                    return self.numbers(members, stride, offset);
+                }
                 (0..).zip(members).try_for_each(|(index, &member)| {
                     let start = types.member(value.ty, index).map_or(0, |it| it.1);
                     self.write(member, offset.saturating_add(start))
@@ -118,6 +121,26 @@ impl Writer<'_> {
                 }
             },
         }
+    }
+
+    /// For an array of numbers of at most 64 bits: their distance in bytes.
+    fn stride_of_numbers(&self, ty: TypeId, members: &[Operand]) -> Option<usize> {
+        let &Type::Array(element, _) = self.module.types.get(ty) else { return None };
+        let stride = Some(self.module.types.size(element)).filter(|it| (1..=8).contains(it))?;
+        members.iter().all(|it| matches!(it.source, Source::Bits(_))).then_some(stride as usize)
+    }
+
+    /// Most of a program's data is such arrays, which get their room at once.
+    fn numbers(&mut self, members: &[Operand], stride: usize, offset: u64) -> Result<(), String> {
+        let Some(last) = members.iter().rposition(|it| it.bits() != Some(0)) else { return Ok(()) };
+        let room = self.room(offset, (last + 1) * stride)?;
+        for (bytes, member) in room.chunks_exact_mut(stride).zip(members) {
+            let mut bits = member.bits().unwrap_or(0);
+            for byte in bytes {
+                (*byte, bits) = (bits as u8, bits >> 8);
+            }
+        }
+        Ok(())
     }
 
     /// The lanes of a vector have no padding between them, even if they are not whole bytes.

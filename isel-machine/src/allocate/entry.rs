@@ -1,6 +1,6 @@
 //! Decides what the registers hold at the start of a block.
 
-use super::{Allocator, Entry, EntryId, Exit};
+use super::{Allocator, Entry, EntryId, Exit, Value};
 use crate::Error;
 use crate::error::Result;
 use crate::registers::Reg;
@@ -147,11 +147,9 @@ impl Allocator<'_> {
         for phi in self.live.phi_inputs.of(block.index()) {
             _ = self.locate(phi.input);
         }
-        for unit in 0..self.owners.len() {
-            let Some(value) = self.owners[unit] else { continue };
-            let state = self.value(value);
-            let (entry, home) = (state.entry, state.home);
-            self.exits.extend(home.map(|register| Exit { value, register, entry }));
+        while let Some(value) = self.occupants.pop() {
+            let &Value { entry, home: Some(register), .. } = self.value(value) else { continue };
+            self.exits.push(Exit { value, register, entry });
             self.release(value);
         }
         self.exits[first..].sort_unstable_by_key(|it| it.value.index());

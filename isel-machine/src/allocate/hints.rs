@@ -76,7 +76,7 @@ impl Allocator<'_> {
     }
 
     /// Whether a value may live across a call from here on, itself or as what it becomes next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn outlives_call(&self, value: VirtReg) -> bool {
         let span = self.live.values[value.index()];
         let later = self.value(value).becomes.map(|it| self.live.values[it.0.index()]);
@@ -142,23 +142,29 @@ impl Allocator<'_> {
     ) -> Option<Reg> {
         let (mut first, mut unpromised) = (None, None);
         let mut patience = if Some(class) == self.backend.alternating_class { CHOICES } else { 0 };
-        for register in self.orders.of(class, outlives_call).filter(|&it| is_open(it)) {
-            let units = self.file.units(register);
+        for group in self.orders.groups(class, outlives_call) {
+            for &register in group {
+                if !is_open(register) {
+                    continue;
+                }
+                if self.file.all_units(register, |unit| self.promised[unit] <= self.position) {
+                    if patience == 0 {
+                        return unpromised.or(Some(register));
+                    }
+                    let unit = self.file.first_unit(register);
+                    let freed = self.freed[unit as usize];
+                    let is_rested = freed == 0 || freed + REST <= self.position;
+                    if is_rested && (unit ^ self.last_unit) & 1 != 0 {
+                        return Some(register);
+                    }
+                    (unpromised, patience) = (unpromised.or(Some(register)), patience - 1);
+                }
+                first = first.or(Some(register));
+            }
             // A promise is not worth a register that the function would have to save.
-            if first.is_some_and(|it| {
-                self.orders.is_volatile(self.file.units(it)) != self.orders.is_volatile(units)
-            }) {
+            if first.is_some() {
                 break;
             }
-            if units.iter().all(|&unit| self.promised[unit as usize] <= self.position) {
-                let freed = self.freed[units[0] as usize];
-                let is_rested = freed == 0 || freed + REST <= self.position;
-                if patience == 0 || is_rested && (units[0] ^ self.last_unit) & 1 != 0 {
-                    return unpromised.filter(|_| patience == 0).or(Some(register));
-                }
-                (unpromised, patience) = (unpromised.or(Some(register)), patience - 1);
-            }
-            first = first.or(Some(register));
         }
         unpromised.or(first)
     }

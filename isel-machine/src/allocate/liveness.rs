@@ -8,10 +8,10 @@
 
 use crate::error::Result;
 use crate::flow::Flow;
-use crate::lists::Lists;
 use crate::operands::{OperandExt, incoming};
 use crate::{Backend, Error};
-use isel_runtime::{BlockId, MachineFunction, VirtReg};
+use isel_runtime::{BlockId, Lists, MachineFunction, VirtReg};
+use std::cell::OnceCell;
 
 /// The edges that may be followed for each position of the function, and for any one value.
 const STEPS_PER_POSITION: usize = 32;
@@ -43,7 +43,10 @@ pub(super) struct Liveness {
     /// By value. It is dead outside.
     pub values: Vec<Span>,
     is_wide: Vec<bool>,
-    uses: Lists<u32>,
+    /// Each value with the position of a use, and the same by value. Only a function that runs out of registers
+    /// needs those.
+    uses: Vec<(u32, u32)>,
+    uses_by_value: OnceCell<Lists<u32>>,
     /// For each block: the values that outlive it, but for the wide ones.
     pub live_out: Lists<VirtReg>,
     /// For each block: what it gives the `PHI`s of its successors, which are in the order of their numbers.
@@ -124,7 +127,8 @@ impl Liveness {
         let (loops, outermost_ends) = find_loops(flow, &blocks);
         let mut this = Self {
             is_wide: vec![false; value_count],
-            uses: Lists::new(value_count, &uses),
+            uses,
+            uses_by_value: OnceCell::new(),
             live_out: Lists::new(0, &[]),
             blocks,
             loops,
@@ -175,7 +179,8 @@ impl Liveness {
 
     /// About how many instructions run from a position in a block until a value's next use.
     pub fn distance(&self, value: VirtReg, block: BlockId, position: u32) -> u32 {
-        let uses = self.uses.of(value.index());
+        let uses = self.uses_by_value.get_or_init(|| Lists::new(self.values.len(), &self.uses));
+        let uses = uses.of(value.index());
         let (behind, ahead) = uses.split_at(uses.partition_point(|&it| it <= position));
         let ahead = ahead.first().map_or(u32::MAX / 2, |next| next - position);
         let Some(Span { start, end }) = self.loops[block.index()] else { return ahead };

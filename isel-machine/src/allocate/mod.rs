@@ -27,7 +27,7 @@ use crate::registers::{Reg, RegisterFile};
 use crate::{Backend, Error};
 use isel_runtime::{BlockId, MachineFunction, MachineInst, RegClassId, SubRegIndex, VirtReg};
 use liveness::Liveness;
-use orders::Orders;
+pub(crate) use orders::Orders;
 use std::num::NonZeroU32;
 
 /// What is known of a value.
@@ -120,6 +120,8 @@ struct Allocator<'a> {
     makers: rustc_hash::FxHashMap<VirtReg, MachineInst>,
     /// For each unit.
     owners: Vec<Option<VirtReg>>,
+    /// Each value that has been put into a register in this block, once or more.
+    occupants: Vec<VirtReg>,
     /// For each unit: the position until which a `PHI` or a tuple wants it, and other values keep away.
     promised: Vec<u32>,
     /// For each unit: the position at which it last became free.
@@ -146,7 +148,8 @@ pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
         (code.phis, code.instructions, code.jump_table) = Default::default();
         function.set_successors(block, &[]);
     }
-    let (live, orders) = (Liveness::new(backend, function, &flow)?, Orders::new(backend, function));
+    let live = Liveness::new(backend, function, &flow)?;
+    let orders = Orders::of_function(backend, function, backend.last_orders.take());
     let before = backend.checks_allocation.then(|| function.clone());
     let mut allocator = Allocator::new(backend, function, &flow, &live, &orders);
     allocator.find_hints();
@@ -154,6 +157,7 @@ pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     allocator.join_blocks()?;
     function.find_predecessors();
     let checked = before.map_or(Ok(()), |before| check::run(backend, &orders, &before, function));
+    backend.last_orders.set(Some(orders));
     checked.map_err(|error| Error {
         cause: format!("the allocation is wrong: {}", error.cause),
         ..error
@@ -185,6 +189,7 @@ impl<'a> Allocator<'a> {
             values: function.registers().map(value).collect(),
             makers: Default::default(),
             owners: vec![None; file.unit_count],
+            occupants: Vec::new(),
             promised: vec![0; file.unit_count],
             freed: vec![0; file.unit_count],
             last_unit: 1,
@@ -222,7 +227,7 @@ impl<'a> Allocator<'a> {
     }
 
     /// Whether a value is needed after the current position.
-    #[inline]
+    #[inline(always)]
     fn survives(&self, value: VirtReg) -> bool {
         let state = self.value(value);
         state.last_use > self.position
@@ -230,26 +235,27 @@ impl<'a> Allocator<'a> {
             || self.live.may_outlive(value, self.block)
     }
 
-    #[inline]
+    #[inline(always)]
     fn occupy(&mut self, value: VirtReg, register: Reg) {
         self.value_mut(value).home = Some(register);
-        self.file.units(register).iter().for_each(|&unit| self.owners[unit as usize] = Some(value));
+        self.occupants.push(value);
+        self.file.for_each_unit(register, |unit| self.owners[unit] = Some(value));
     }
 
-    #[inline]
+    #[inline(always)]
     fn release(&mut self, value: VirtReg) {
         let state = self.value_mut(value);
         state.entry = None;
         if let Some(register) = state.home.take() {
-            for &unit in self.file.units(register) {
-                (self.owners[unit as usize], self.freed[unit as usize]) = (None, self.position);
-            }
+            self.file.for_each_unit(register, |unit| {
+                (self.owners[unit], self.freed[unit]) = (None, self.position);
+            });
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_free(&self, register: Reg) -> bool {
-        self.file.units(register).iter().all(|&unit| self.owners[unit as usize].is_none())
+        self.file.all_units(register, |unit| self.owners[unit].is_none())
     }
 
     /// Notes that a value's register is read, so that it must really be there.

@@ -216,7 +216,7 @@ impl Allocator<'_> {
             if Some(self.value(value).class) == backend.alternating_class
                 && Some(register) != reused
             {
-                self.last_unit = self.file.units(register)[0];
+                self.last_unit = self.file.first_unit(register);
             }
         }
         let mut homes = inputs.iter().map(|it| it.2);
@@ -236,7 +236,7 @@ impl Allocator<'_> {
     }
 
     /// Keeps an instruction that can make its result again. Its operands must still be virtual.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_maker(&mut self, value: VirtReg, instruction: MachineInst) {
         if self.backend.is_rematerializable(instruction.opcode, instruction.operands(self.function))
         {

@@ -5,13 +5,15 @@ use crate::Error;
 use crate::error::Result;
 use crate::operands::OperandExt;
 use isel_runtime::isa::{Encoding, Field, Sign};
-use isel_runtime::{Callbacks, InstId, Operand, OperandSite, format};
+use isel_runtime::{Callbacks, InstId, Operand, OperandSite, PhysReg, Register, format};
 
 /// The bits of an instruction, lowest word first, and how many bytes they fill.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bits {
     pub words: [u64; 4],
     pub size: u32,
+    /// Whether a symbol or a label is among its operands.
+    pub has_address: bool,
 }
 
 impl Bits {
@@ -35,15 +37,16 @@ fn ones(count: u8) -> u64 {
     u64::MAX >> (64 - count)
 }
 
+/// Whether a field takes an immediate as it is, or not at all.
 #[inline]
-fn held_bits(field: &Field) -> u64 {
-    field.runs.iter().fold(0, |held, run| held | ones(run.length) << run.from)
+fn is_plain(field: &Field) -> bool {
+    field.takes_values && field.test.is_none() && field.encoder.is_none() && field.literal.is_none()
 }
 
 /// Whether a field's bits tell all of an immediate.
 #[inline]
 fn holds(field: &Field, value: i64) -> bool {
-    let held = held_bits(field);
+    let held = field.held;
     let Some(top) = held.checked_ilog2() else { return value == 0 };
     let (holes, high) = (value as u64 & !held & ones(top as u8 + 1), value >> top);
     holes == 0
@@ -58,7 +61,7 @@ fn holds(field: &Field, value: i64) -> bool {
 #[inline]
 pub(crate) fn insert(bits: &mut Bits, field: &Field, value: u64) {
     for run in &field.runs {
-        bits.words[usize::from(run.to / 64)] |=
+        bits.words[usize::from(run.to / 64) % bits.words.len()] |=
             (value >> run.from & ones(run.length)) << (run.to % 64);
     }
 }
@@ -116,12 +119,14 @@ impl InstructionSet<'_> {
         distance: Option<i64>,
         callbacks: &dyn Callbacks,
     ) -> Option<(usize, Bits)> {
-        let encodings = self.facts(opcode).encodings.iter().enumerate().skip(first);
-        let mut available =
-            encodings.filter(|(_, it)| it.predicates.iter().all(|&it| callbacks.predicate(it)));
-        available.find_map(|(number, it)| {
-            Some((number, self.fill(opcode, it, operands, distance, callbacks).ok()?))
-        })
+        for (number, it) in (first..).zip(self.facts(opcode).encodings.get(first..)?) {
+            if it.predicates.iter().all(|&it| callbacks.predicate(it))
+                && let Ok(bits) = self.fill(opcode, it, operands, distance, callbacks)
+            {
+                return Some((number, bits));
+            }
+        }
+        None
     }
 
     /// An encoding's bits, or the first field that does not hold its operand.
@@ -134,41 +139,25 @@ impl InstructionSet<'_> {
         distance: Option<i64>,
         callbacks: &dyn Callbacks,
     ) -> std::result::Result<Bits, &'e Field> {
-        let mut bits = Bits { size: encoding.size, ..Bits::default() };
-        bits.words.iter_mut().zip(&encoding.bits).for_each(|(word, &fixed)| *word = fixed);
+        let words = std::array::from_fn(|at| encoding.bits.get(at).copied().unwrap_or(0));
+        let mut bits = Bits { words, size: encoding.size, has_address: false };
         // A symbol's literal is left to a linker, and has no number.
         let mut literal: Option<Option<i64>> = None;
         for field in &encoding.fields {
             let position = field.operand as usize;
-            let operand = *operands.get(position).ok_or(field)?;
-            let site = |imm| OperandSite { imm, operand, operands, position, opcode };
-            let escape = field.literal.filter(|_| encoding.literal_size > 0);
-            let mut immediate = |imm| {
-                self.immediate_bits(field, site(imm), callbacks).or_else(|| {
-                    let number = callbacks.encode_operand(escape?.encoder, site(imm))?;
-                    let fits = format::fits(number.into(), 8 * encoding.literal_size);
-                    let is_shared = *literal.get_or_insert(Some(number)) == Some(number);
-                    (fits && is_shared).then_some(escape?.escape.into())
-                })
-            };
-            let value = match (operand, distance) {
-                (Operand::Immediate(imm), _) => immediate(imm),
-                (Operand::Float(_, bits), _) => immediate(bits as i64),
-                (Operand::Symbol(symbol), _) => {
-                    let value = match field.literal {
-                        None => Some(0),
-                        Some(_) if literal.replace(None).is_some() => None,
-                        Some(_) => escape.map(|it| it.escape.into()),
-                    };
-                    value.filter(|_| usize::from(symbol.relocation) < field.fixups.len())
+            let operand = operands.get(position).ok_or(field)?;
+            let site = |imm| OperandSite { imm, operand: *operand, operands, position, opcode };
+            let value = match *operand {
+                Operand::Register { register: Register::Physical(register), .. } => {
+                    self.register_bits(field, register, site, callbacks)
                 }
-                (Operand::Block(_), None) => field.takes_values.then_some(0),
-                (Operand::Block(_), Some(distance)) => {
-                    let imm =
-                        distance - if field.counts_from_end { encoding.size.into() } else { 0 };
-                    self.immediate_bits(field, site(imm), callbacks)
+                Operand::Immediate(imm) if is_plain(field) => {
+                    holds(field, imm).then_some(imm as u64)
                 }
-                _ => self.register_bits(field, site(0), callbacks),
+                _ => {
+                    bits.has_address |= matches!(operand, Operand::Symbol(_) | Operand::Block(_));
+                    self.value_bits(encoding, field, site(0), distance, &mut literal, callbacks)
+                }
             };
             insert(&mut bits, field, value.ok_or(field)?);
         }
@@ -176,6 +165,45 @@ impl InstructionSet<'_> {
             bits.push_literal(literal.unwrap_or(0) as u64, encoding.literal_size);
         }
         Ok(bits)
+    }
+
+    /// The bits of a number, a symbol or a label. Operands may share the instruction's one literal.
+    #[inline(never)]
+    fn value_bits(
+        &self,
+        encoding: &Encoding,
+        field: &Field,
+        site: OperandSite<'_>,
+        distance: Option<i64>,
+        literal: &mut Option<Option<i64>>,
+        callbacks: &dyn Callbacks,
+    ) -> Option<u64> {
+        let escape = field.literal.filter(|_| encoding.literal_size > 0);
+        let imm = match (site.operand, distance) {
+            (Operand::Immediate(imm), _) => imm,
+            (Operand::Float(_, bits), _) => bits as i64,
+            (Operand::Symbol(symbol), _) => {
+                let value = match field.literal {
+                    None => Some(0),
+                    Some(_) if literal.replace(None).is_some() => None,
+                    Some(_) => escape.map(|it| it.escape.into()),
+                };
+                return value.filter(|_| usize::from(symbol.relocation) < field.fixups.len());
+            }
+            (Operand::Block(_), None) => return field.takes_values.then_some(0),
+            (Operand::Block(_), Some(distance)) => {
+                let imm = distance - if field.counts_from_end { encoding.size.into() } else { 0 };
+                return self.immediate_bits(field, OperandSite { imm, ..site }, callbacks);
+            }
+            _ => return None,
+        };
+        let site = OperandSite { imm, ..site };
+        self.immediate_bits(field, site, callbacks).or_else(|| {
+            let number = callbacks.encode_operand(escape?.encoder, site)?;
+            let fits = format::fits(number.into(), 8 * encoding.literal_size);
+            let is_shared = *literal.get_or_insert(Some(number)) == Some(number);
+            (fits && is_shared).then_some(escape?.escape.into())
+        })
     }
 
     #[inline]
@@ -195,21 +223,21 @@ impl InstructionSet<'_> {
         holds(field, value).then_some(value as u64)
     }
 
-    #[inline]
-    fn register_bits(
+    #[inline(always)]
+    fn register_bits<'o>(
         &self,
         field: &Field,
-        site: OperandSite<'_>,
+        register: PhysReg,
+        site: impl FnOnce(i64) -> OperandSite<'o>,
         callbacks: &dyn Callbacks,
     ) -> Option<u64> {
         let (file, class) = (&self.registers, field.class?);
-        let register = file.find(site.operand.physical()?)?;
+        let register = file.find(register)?;
         let is_taken = file.is_in(register, class) || file.members(class).is_empty();
         let imm = is_taken.then(|| file.encoding(register) as i64)?;
-        let site = OperandSite { imm, ..site };
         let value =
-            field.encoder.map_or(Some(imm), |it| callbacks.encode_operand(it, site))? as u64;
-        (value & !(held_bits(field) | field.implied) == 0).then_some(value)
+            field.encoder.map_or(Some(imm), |it| callbacks.encode_operand(it, site(imm)))? as u64;
+        (value & !(field.held | field.implied) == 0).then_some(value)
     }
 
     /// Why no encoding holds the operands. The last one that the subtarget has is the most general.
@@ -235,7 +263,7 @@ impl InstructionSet<'_> {
             };
         };
         let (held, name) =
-            (held_bits(field), desc.operands.get(field.operand as usize).map_or("", |it| it.name));
+            (field.held, desc.operands.get(field.operand as usize).map_or("", |it| it.name));
         let sign = match field.sign {
             Sign::Unsigned => " unsigned",
             Sign::Signed => " signed",

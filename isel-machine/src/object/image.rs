@@ -155,7 +155,7 @@ fn fill(
     base: u64,
 ) -> Option<(Bits, u64)> {
     let plain = |value: i64, size: u32, start: u64| {
-        let bits = Bits { words: [value as u64, 0, 0, 0], size };
+        let bits = Bits { has_address: false, words: [value as u64, 0, 0, 0], size };
         format::fits(value.into(), 8 * size).then_some((bits, start))
     };
     match relocation.patch {

@@ -202,7 +202,9 @@ impl Dag {
             shape: spec.shape(),
             divergent: self.diverges(spec),
         };
-        self.has_undef |= spec.opcode == Opcode::UNDEF;
+        if spec.opcode == Opcode::UNDEF {
+            self.undefs.push(Value::from_index(self.values.len()));
+        }
         self.has_divergent |= data.divergent;
         if let Some(memory) = spec.memory {
             data.payload = self.memory.len() as u64;

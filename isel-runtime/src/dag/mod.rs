@@ -147,8 +147,9 @@ pub struct Dag {
     links: Vec<uses::Link>,
     /// For the nodes that were asked about, whether each is computed from `undef`.
     from_undef: Vec<Option<bool>>,
-    /// Whether any `undef` was made, and any divergent node.
-    has_undef: bool,
+    /// The `undef` of each type that has one.
+    undefs: Vec<Value>,
+    /// Whether any divergent node was made.
     has_divergent: bool,
     worklist: Vec<Value>,
     /// The nodes that got their first user since the last sort. The matcher must visit them.
@@ -178,6 +179,12 @@ impl Dag {
         self.memory.reserve(values / 8);
     }
 
+    /// Sizes the table that finds equal nodes for about so many, while it is empty.
+    #[doc(hidden)]
+    pub fn expect_nodes(&mut self, count: usize) {
+        self.shared.expect(count);
+    }
+
     /// Gives back the room of the table that finds equal nodes, once no more will be made.
     #[doc(hidden)]
     pub fn stop_sharing(&mut self) {
@@ -195,7 +202,7 @@ impl Dag {
             properties: description.node_properties().collect(),
             links: Vec::new(),
             from_undef: Vec::new(),
-            has_undef: false,
+            undefs: Vec::new(),
             has_divergent: false,
             worklist: Vec::new(),
             newly_used: Vec::new(),
@@ -219,7 +226,8 @@ impl Dag {
         self.memory.clear();
         self.links.clear();
         self.from_undef.clear();
-        (self.has_undef, self.has_divergent) = (false, false);
+        self.undefs.clear();
+        self.has_divergent = false;
         self.newly_used.clear();
         self.sorted_at = None;
         self.root = self.append(&NodeSpec::new(Opcode::ENTRY_TOKEN, &[ValueType::CHAIN], &[]));

@@ -42,6 +42,12 @@ impl Shared {
         self.count = 0;
     }
 
+    pub fn expect(&mut self, count: usize) {
+        if self.count == 0 && 2 * count > self.entries.len() {
+            self.entries.resize((2 * count).next_power_of_two(), EMPTY);
+        }
+    }
+
     /// The node with this hash that `is_it` accepts, or else the position for such a node.
     #[inline(always)]
     pub fn find(&self, hash: u32, is_it: impl Fn(Value) -> bool) -> Result<Value, usize> {

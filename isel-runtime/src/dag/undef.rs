@@ -10,7 +10,14 @@ use crate::Opcode;
 impl Dag {
     /// The value, or one that all users see alike if it is computed from `undef`.
     pub(crate) fn frozen_if_undef(&mut self, value: Value) -> Value {
-        if !self.has_undef || !self.depends_on_undef(value) {
+        /// Looking at more would take longer than the search that it spares.
+        const FEW: usize = 8;
+        // What is live can only be computed from what is live.
+        let is_clear = self.undefs.is_empty()
+            || self.undefs.len() <= FEW
+                && self.is_live(value)
+                && !self.undefs.iter().any(|&undef| self.is_live(undef));
+        if is_clear || !self.depends_on_undef(value) {
             return value;
         }
         // Machine code has no `freeze`: only an instruction that writes a register settles it.

@@ -40,6 +40,8 @@ stored_structs! {
         operand: u32,
         /// Where its bits go.
         runs: Vec<BitRun>,
+        /// The bits of the operand that the runs hold.
+        held: u64,
         /// The registers that it takes, if any. A class with no members stands for any other.
         class: Option<RegClassId>,
         /// The bits of a register's number that no run holds, if the others tell the class's registers apart.

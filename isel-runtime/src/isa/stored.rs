@@ -18,7 +18,12 @@ impl Stored for u64 {
         out.push(rest as u8);
     }
 
+    #[inline]
     fn load(bytes: &mut &[u8]) -> Self {
+        if let &[only @ ..0x80, ref rest @ ..] = *bytes {
+            *bytes = rest;
+            return only.into();
+        }
         let length = bytes.iter().take_while(|&&byte| byte >= 0x80).count() + 1;
         let (own, rest) = bytes.split_at(length);
         *bytes = rest;

@@ -197,6 +197,31 @@ impl MachineFunction {
         self.operands.reserve(count);
     }
 
+    /// Puts the operands of a long function into the order of its layout, or else of its blocks, and drops those
+    /// of instructions that are gone. Passes leave them scattered, and each later one would wait for memory.
+    ///
+    /// An instruction that is in no block can no longer be used.
+    pub fn pack(&mut self) {
+        /// Fewer operands stay in the cache.
+        const MANY: usize = 1 << 16;
+        if self.operands.len() < MANY {
+            return;
+        }
+        let mut is_laid_out = vec![false; self.blocks.len()];
+        self.layout.iter().for_each(|it| is_laid_out[it.index()] = true);
+        let others = self.block_ids().filter(|it| !is_laid_out[it.index()]);
+        let mut packed = Vec::with_capacity(self.operands.capacity());
+        for block in self.layout.iter().copied().chain(others) {
+            let MachineBlock { phis, instructions, .. } = &mut self.blocks[block.index()];
+            for instruction in phis.iter_mut().chain(instructions) {
+                let operands = &self.operands[instruction.operand_range()];
+                (instruction.first_operand, instruction.has_room) = (packed.len() as u32, false);
+                packed.extend(operands);
+            }
+        }
+        self.operands = packed;
+    }
+
     /// Makes room for so many more blocks.
     pub fn reserve_blocks(&mut self, count: usize) {
         self.blocks.reserve(count);
@@ -289,15 +314,21 @@ impl MachineFunction {
         opcode: impl Into<InstId>,
         operands: &[Operand],
     ) -> MachineInst {
-        let first_operand = self.operands.len() as u32;
+        let first = self.operands.len();
         self.operands.extend_from_slice(operands);
+        self.with_operands_from(opcode.into(), first)
+    }
+
+    /// Makes an instruction of the last operands, from this one on.
+    #[inline]
+    pub(super) fn with_operands_from(&self, opcode: InstId, first: usize) -> MachineInst {
         MachineInst {
-            opcode: opcode.into(),
+            opcode,
             flags: NodeFlags::empty(),
             live_implicit_defs: 0,
             place: self.place,
-            first_operand,
-            operand_count: operands.len() as u32,
+            first_operand: first as u32,
+            operand_count: (self.operands.len() - first) as u32,
             has_room: false,
             memory: 0,
         }

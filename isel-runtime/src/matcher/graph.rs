@@ -4,7 +4,7 @@
 //! tree. So each operation is decoded once, when a search first reaches it, into a step that links
 //! to its successors. `Try`s and conditions leave no step.
 
-use crate::table::format::{Case, Op, Program, Reader, Root};
+use crate::table::format::{self, Case, Op, Program, Reader, Root};
 
 /// The link to no step: the search has failed.
 const NOWHERE: u32 = u32::MAX;
@@ -18,10 +18,22 @@ pub(super) struct Step<'t> {
     pub end: u32,
     /// The slots in use before it.
     pub slots: u32,
-    /// The step after success. A switch has one for each case, from this one on.
+    /// The step after success. A switch has one for each case, from this one on. An `Accept` has its
+    /// position in [`Graph::recipes`].
     pub next: u32,
     /// The step after failure.
     pub fallback: u32,
+}
+
+/// What a winning pattern does with the root.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    /// How many of its results are replaced.
+    pub replaced: u32,
+    /// How many of its operands the pattern lists, if the others are handed on.
+    pub listed: Option<u32>,
+    /// Where it starts in [`Graph::recipe_steps`].
+    pub first_step: u32,
 }
 
 #[derive(Default)]
@@ -33,6 +45,8 @@ pub(super) struct Graph<'t> {
     pub keeps_conditions: bool,
     /// The first step of each tree, in the order of the roots, and then all others.
     pub steps: Vec<Step<'t>>,
+    pub recipes: Vec<Recipe>,
+    pub recipe_steps: Vec<format::Step<'t>>,
 }
 
 fn undecoded<'t>(start: u32, slots: u32, fallback: u32) -> Step<'t> {
@@ -45,6 +59,8 @@ impl<'t> Graph<'t> {
     pub fn reset(&mut self, program: &Program<'t>, keeps_conditions: bool) {
         self.keeps_conditions = keeps_conditions;
         self.steps.clear();
+        self.recipes.clear();
+        self.recipe_steps.clear();
         self.steps.extend(Root::all(program.roots).map(|root| undecoded(root.offset, 1, NOWHERE)));
     }
 
@@ -54,7 +70,7 @@ impl<'t> Graph<'t> {
 
     /// Decodes a step, and gives the number of slots in use after it.
     #[inline(never)]
-    pub fn decode(&mut self, code: &'t [u8], index: u32) -> usize {
+    pub fn decode(&mut self, program: &Program<'t>, index: u32) -> usize {
         // A step whose condition fails becomes a copy of its fallback.
         let (mut failed, mut current) = (Vec::new(), index);
         let (step, slots) = loop {
@@ -64,7 +80,7 @@ impl<'t> Graph<'t> {
                 Some(&step) => break (step, 0),
             }
             failed.push(current);
-            match self.read(code, self.steps[current as usize]) {
+            match self.read(program, self.steps[current as usize]) {
                 Ok(decoded) => break decoded,
                 Err(fallback) => current = fallback,
             }
@@ -74,12 +90,12 @@ impl<'t> Graph<'t> {
     }
 
     /// The first operation that examines the DAG with the slots after it, or else where to go.
-    fn read(&mut self, code: &'t [u8], from: Step<'t>) -> Result<(Step<'t>, u32), u32> {
+    fn read(&mut self, program: &Program<'t>, from: Step<'t>) -> Result<(Step<'t>, u32), u32> {
         let Step { slots, mut fallback, .. } = from;
-        let mut code = Reader::new(code, from.start as usize);
+        let mut code = Reader::new(program.code, from.start as usize);
         loop {
             let (start, op) = (code.at as u32, code.read());
-            let (end, next) = (code.at as u32, self.steps.len() as u32);
+            let (end, mut next) = (code.at as u32, self.steps.len() as u32);
             let after = match op {
                 Op::Try { skip } => {
                     self.steps.push(undecoded(end + skip, slots, fallback));
@@ -102,10 +118,26 @@ impl<'t> Graph<'t> {
                 Op::Switch { cases, .. } => self.steps.extend(
                     Case::all(cases).map(|case| undecoded(end + case.offset, slots, fallback)),
                 ),
-                Op::Accept { .. } | Op::Refuse { .. } => {}
+                Op::Accept { recipe, .. } => {
+                    next = self.read_recipe(Reader::new(program.recipes, recipe as usize));
+                }
+                Op::Refuse { .. } => {}
                 _ => self.steps.push(undecoded(end, after, fallback)),
             }
             return Ok((Step { op, start, end, slots, next, fallback }, after));
+        }
+    }
+
+    /// Gives its position in [`Self::recipes`].
+    fn read_recipe(&mut self, mut code: Reader<'t>) -> u32 {
+        let (replaced, listed) = (code.read(), code.read::<u32>().checked_sub(1));
+        self.recipes.push(Recipe { replaced, listed, first_step: self.recipe_steps.len() as u32 });
+        loop {
+            let step = code.read();
+            self.recipe_steps.push(step);
+            if matches!(step, format::Step::Finish { .. }) {
+                return self.recipes.len() as u32 - 1;
+            }
         }
     }
 }

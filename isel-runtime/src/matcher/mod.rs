@@ -39,6 +39,7 @@ pub struct Matcher<'t> {
     operands: Vec<Value>,
     /// Nodes that came to life behind selection's sweep.
     late: BinaryHeap<Value>,
+    folds_zeros: bool,
 }
 
 impl<'t> Matcher<'t> {
@@ -64,7 +65,15 @@ impl<'t> Matcher<'t> {
             rest: Vec::new(),
             operands: Vec::new(),
             late: BinaryHeap::new(),
+            folds_zeros: false,
         }
+    }
+
+    /// Has its rewrites make no `x + 0`, `x * 0` and the like inside their results, but take the answer.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn folding_zeros(self) -> Self {
+        Self { folds_zeros: true, ..self }
     }
 
     /// The tables that it runs.

@@ -1,7 +1,7 @@
 //! Builds the result of the pattern that won, and puts it in the place of the matched nodes.
 
 use super::{Callbacks, Matcher};
-use crate::table::format::{Input, Leaf, List, Reader, Role, Step, fits, type_at};
+use crate::table::format::{Input, Leaf, List, Role, Step, fits, type_at};
 use crate::{
     Dag, InstId, NodeFlags, NodeSpec, Opcode, PhysReg, Refusal, Results, Value, ValueType,
 };
@@ -31,7 +31,7 @@ impl Matcher<'_> {
     /// An error is the end of a sentence about the pattern.
     pub(super) fn follow(
         &mut self,
-        mut recipe: Reader<'_>,
+        first_step: u32,
         dag: &mut Dag,
         root: Value,
         callbacks: &mut (impl Callbacks + ?Sized),
@@ -54,8 +54,10 @@ impl Matcher<'_> {
             is_plain,
             has_root,
         };
+        let mut next = first_step as usize;
         loop {
-            let value = match recipe.read() {
+            next += 1;
+            let value = match self.graph.recipe_steps[next - 1] {
                 Step::Constant { ty, immediate, bits } => {
                     constant(dag, self.types[ty as usize], immediate, (bits as i64).into())?
                 }
@@ -127,10 +129,16 @@ impl Matcher<'_> {
 
     #[inline(always)]
     fn gather(&mut self, dag: &mut Dag, inputs: List<'_>) {
-        let mut operands = std::mem::take(&mut self.operands);
-        operands.clear();
-        inputs.iter().for_each(|input| operands.push(self.input(dag, input)));
-        self.operands = operands;
+        self.operands.clear();
+        // Most lists are two short numbers.
+        if let &[first @ ..0x80, second @ ..0x80] = inputs.0 {
+            let both = [self.input(dag, first.into()), self.input(dag, second.into())];
+            return self.operands.extend_from_slice(&both);
+        }
+        for input in inputs.iter() {
+            let value = self.input(dag, input);
+            self.operands.push(value);
+        }
     }
 
     #[inline(always)]
@@ -154,11 +162,14 @@ impl Matcher<'_> {
             && (opcode.instruction().is_some() || !role.contains(Role::CHAIN))
         {
             let types = [self.types[usize::from(ty)]];
-            if opcode == Opcode::EXTRACT_ELEMENT
-                && !role.contains(Role::ROOT)
-                && let Some(half) = half_at_hand(dag, types[0], &self.operands)
-            {
-                self.values.push(half);
+            let at_hand = match opcode {
+                _ if role.contains(Role::ROOT) => None,
+                Opcode::EXTRACT_ELEMENT => half_at_hand(dag, types[0], &self.operands),
+                _ if self.folds_zeros => with_zero(dag, opcode, &self.operands),
+                _ => None,
+            };
+            if let Some(value) = at_hand {
+                self.values.push(value);
                 return Ok(());
             }
             let mut spec = NodeSpec::new(opcode, &types, &self.operands);
@@ -286,11 +297,27 @@ fn half_at_hand(dag: &mut Dag, ty: ValueType, operands: &[Value]) -> Option<Valu
     Some(halves[index]).filter(|&half| dag.ty(half) == ty && !dag.is_replaced(half))
 }
 
+/// The operand that an operation with a zero comes to. The high half of a wide integer is often one.
+#[inline]
+fn with_zero(dag: &Dag, opcode: Opcode, operands: &[Value]) -> Option<Value> {
+    let is_absorbed = match opcode {
+        Opcode::ADD | Opcode::OR | Opcode::XOR => false,
+        Opcode::MUL | Opcode::MULHU | Opcode::AND => true,
+        _ => return None,
+    };
+    let is_zero = |value| dag.opcode(value) == Opcode::CONSTANT && dag.payload(value) == 0;
+    let (zero, other) = match *operands {
+        [other, zero] | [zero, other] if is_zero(zero) => (zero, other),
+        _ => return None,
+    };
+    Some(if is_absorbed { zero } else { other })
+}
+
 /// A node with one result, and no chain, glue or memory.
 #[inline(always)]
 fn plain_node(dag: &mut Dag, spec: &NodeSpec<'_>, role: Role) -> Value {
-    // The root had no equal, so neither has a long instruction that takes its place.
-    if spec.opcode.instruction().is_some() && role.contains(Role::ROOT) && spec.operands.len() > 3 {
+    // The root had no equal, so an instruction of several operands that takes its place seldom has one.
+    if spec.opcode.instruction().is_some() && role.contains(Role::ROOT) && spec.operands.len() > 1 {
         dag.unshared(spec.opcode, spec.types[0], spec.operands, spec.flags)
     } else {
         dag.plain(spec.opcode, spec.types[0], spec.operands, spec.flags)

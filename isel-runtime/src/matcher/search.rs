@@ -1,15 +1,15 @@
 //! Walks the tree of one root opcode until a pattern is accepted.
 
-use super::graph::{Graph, Step};
+use super::graph::{Graph, Recipe, Step};
 use super::{Callbacks, Matcher, Observer, Rejection, Site};
-use crate::table::format::{Case, List, Op, Probe, Reader, type_at};
+use crate::table::format::{Case, List, Op, Probe, type_at};
 use crate::{Dag, Opcode, PatternId, Value, ValueType};
 use smallvec::SmallVec;
 
 /// What the winning pattern does.
 pub(super) enum Outcome<'t> {
-    /// Follows this recipe, whose arguments are in `Matcher::values`.
-    Replace(Reader<'t>),
+    /// Follows the recipe that starts with this step. Its arguments are in `Matcher::values`.
+    Replace(u32),
     Refuse(&'t [u8]),
 }
 
@@ -36,7 +36,7 @@ impl<'t> Matcher<'t> {
                 Op::Test { .. } | Op::Complex { .. } | Op::Accept { .. } | Op::Refuse { .. }
                     if O::WANTS_REJECTIONS && winner.is_some() => {}
                 Op::Try { .. } => {
-                    let slots = self.graph.decode(self.tables.program.code, at);
+                    let slots = self.graph.decode(&self.tables.program, at);
                     self.slots.resize(self.slots.len().max(slots), root);
                     continue;
                 }
@@ -60,10 +60,11 @@ impl<'t> Matcher<'t> {
                         break;
                     }
                 }
-                op @ Op::Accept { pattern, recipe, arguments, folded } => {
-                    let start = step.start as usize;
-                    if let Some(recipe) = self.accept(dag, recipe, arguments, folded) {
-                        winner = Some((PatternId(pattern), Outcome::Replace(recipe)));
+                op @ Op::Accept { pattern, arguments, folded, .. } => {
+                    let (start, recipe) =
+                        (step.start as usize, self.graph.recipes[step.next as usize]);
+                    if self.accept(dag, recipe, arguments, folded) {
+                        winner = Some((PatternId(pattern), Outcome::Replace(recipe.first_step)));
                         if !O::WANTS_REJECTIONS {
                             break;
                         }
@@ -91,33 +92,25 @@ impl<'t> Matcher<'t> {
         self.slots[slot as usize]
     }
 
-    /// The steps of the recipe, if it can replace what was matched.
-    #[inline(never)]
-    fn accept(
-        &mut self,
-        dag: &Dag,
-        recipe: u32,
-        arguments: List<'_>,
-        folded: List<'_>,
-    ) -> Option<Reader<'t>> {
-        let root = self.slot(0);
-        let mut recipe = Reader::new(self.tables.program.recipes, recipe as usize);
-        let replaced = recipe.read::<u32>() as usize;
+    /// Whether the recipe can replace what was matched.
+    #[inline(always)]
+    fn accept(&mut self, dag: &Dag, recipe: Recipe, arguments: List<'_>, folded: List<'_>) -> bool {
+        let (root, replaced) = (self.slot(0), recipe.replaced as usize);
         let is_used = |number| dag.use_count(dag.result(root, number)) != 0;
         if dag.results(root).len() > replaced
             && (replaced..dag.data_result_count(root)).any(is_used)
         {
-            return None;
+            return false;
         }
         let slot = |slot| self.slots[slot as usize];
         self.values.clear();
         arguments.iter().for_each(|argument| self.values.push(slot(argument)));
         self.rest.clear();
-        if let Some(listed) = recipe.read::<u32>().checked_sub(1) {
+        if let Some(listed) = recipe.listed {
             self.rest.extend_from_slice(&dag.operands(root)[listed as usize..]);
         }
         let taken = self.values.iter().chain(&self.rest).copied();
-        self.fold.plan(dag, root, folded.iter().map(slot), taken).then_some(recipe)
+        self.fold.plan(dag, root, folded.iter().map(slot), taken)
     }
 }
 

@@ -285,6 +285,7 @@ impl<'a> Compiler<'a> {
             literal,
             operand: position as u32,
             class: class.map(|class| self.numbering.classes[class]),
+            held,
             implied: class
                 .filter(|_| encoder.is_none())
                 .map_or(0, |it| self.implied_bits(it, held)),

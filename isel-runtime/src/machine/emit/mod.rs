@@ -2,13 +2,14 @@
 
 mod assembly;
 mod held;
+mod plain;
 
 use super::{
     Constraint, MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register, VirtReg,
 };
 use crate::{
-    Dag, Description, InstDesc, InstFlags, InstId, NodeFlags, Opcode, Refusal, RegClassId,
-    SubRegIndex, Value, ValueType,
+    Dag, Description, InstDesc, InstFlags, InstId, NodeFlags, Opcode, OperandDesc, Refusal,
+    RegClassId, SubRegIndex, Value, ValueType,
 };
 use held::Held;
 use smallvec::SmallVec;
@@ -260,6 +261,7 @@ impl<M: RegisterModel> Block<'_, M> {
         Ok(())
     }
 
+    #[inline(always)]
     fn emit_node(&mut self, node: Value) -> Result<(), Refusal> {
         let dag = self.dag;
         self.function.set_place(dag.place(node));
@@ -300,7 +302,9 @@ impl<M: RegisterModel> Block<'_, M> {
             Some(InstId::REG_SEQUENCE) => self.emit_sequence(node)?.into(),
             Some(instruction) => {
                 let recomputed = self.ties(node).recomputed_uses;
-                if recomputed > 0 && recomputed == dag.use_count(node) {
+                if recomputed > 0 && recomputed == dag.use_count(node)
+                    || self.emit_plainly(node, instruction)
+                {
                     return Ok(());
                 }
                 return self.emit_instruction(node, instruction, true);
@@ -449,7 +453,16 @@ impl<M: RegisterModel> Block<'_, M> {
         Ok(result)
     }
 
+    /// The register that a result is copied to, if that has the class: a terminator leaves no room for a copy.
+    #[inline]
+    fn result_register(&mut self, result: Value, class: RegClassId) -> VirtReg {
+        let destination = self.progress[result.index()].destination.map(|it| VirtReg(it.get() - 1));
+        let destination = destination.filter(|&it| self.function.class_of(it) == class);
+        destination.unwrap_or_else(|| self.function.new_register(class))
+    }
+
     /// With `keep_results` off, the instruction is a repetition that only sets its implicit def.
+    #[inline(never)]
     fn emit_instruction(
         &mut self,
         node: Value,
@@ -465,15 +478,10 @@ impl<M: RegisterModel> Block<'_, M> {
                 _ if number < results => self.class_for(dag.result(node, number))?,
                 _ => return Err(Refusal::new("an unused result has no register class")),
             };
-            // A terminator leaves no room for a copy after it.
-            let destination = (number < results)
-                .then(|| self.progress[dag.result(node, number).index()].destination)
-                .flatten()
-                .map(|it| VirtReg(it.get() - 1));
-            let destination =
-                destination.filter(|&register| self.function.class_of(register) == class);
-            let register = destination.unwrap_or_else(|| self.function.new_register(class));
-            operands.push(Operand::def(register));
+            operands.push(Operand::def(match number < results {
+                true => self.result_register(dag.result(node, number), class),
+                false => self.function.new_register(class),
+            }));
         }
         if keep_results && !self.held.is_empty() {
             self.make_room_for(node, &desc)?;
@@ -499,7 +507,11 @@ impl<M: RegisterModel> Block<'_, M> {
             self.model.post_select(hook, self.function, &mut instruction)?;
         }
         if instruction.opcode == opcode {
-            state_constraints(&desc, instruction.operands_mut(self.function));
+            for (operand, listed) in
+                instruction.operands_mut(self.function).iter_mut().zip(desc.operands)
+            {
+                *operand = state_constraint(listed, *operand);
+            }
         }
         for (register, source) in fixed_inputs {
             match source {
@@ -551,10 +563,6 @@ impl<M: RegisterModel> Block<'_, M> {
         let dag = self.dag;
         for &value in dag.operands(node) {
             let value = dag.resolve(value);
-            if dag.opcode(value) == Opcode::TARGET_CONSTANT && dag.payload(value) == 0 {
-                operands.push(Operand::Immediate(0));
-                continue;
-            }
             if let (Opcode::IN_REG, Some(Register::Physical(register))) =
                 (dag.opcode(value), dag.as_register(value))
             {
@@ -632,15 +640,13 @@ impl<M: RegisterModel> Block<'_, M> {
 /// The operands of an instruction that is being made.
 type Operands = SmallVec<[Operand; 16]>;
 
-/// Gives the operands the constraints that their instruction's description states.
-#[inline]
-fn state_constraints(desc: &InstDesc<'_>, operands: &mut [Operand]) {
-    for (operand, listed) in operands.iter_mut().zip(desc.operands) {
-        if let Some(result) = listed.tied_to {
-            *operand = operand.constrained(Constraint::Tied(result));
-        } else if listed.early_clobber {
-            *operand = operand.constrained(Constraint::EarlyClobber);
-        }
+/// An operand with the constraint that its description states.
+#[inline(always)]
+fn state_constraint(listed: &OperandDesc<'_>, operand: Operand) -> Operand {
+    match listed.tied_to {
+        Some(result) => operand.constrained(Constraint::Tied(result)),
+        None if listed.early_clobber => operand.constrained(Constraint::EarlyClobber),
+        None => operand,
     }
 }
 
@@ -656,7 +662,7 @@ fn no_class(ty: ValueType) -> Refusal {
 }
 
 /// The operand for a leaf that is written into the instruction.
-#[inline]
+#[inline(always)]
 fn leaf_operand(dag: &Dag, value: Value) -> Option<Operand> {
     let (ty, payload) = (dag.ty(value), dag.payload(value));
     match dag.opcode(value) {

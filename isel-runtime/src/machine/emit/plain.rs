@@ -1,0 +1,65 @@
+//! Emits the commonest instructions: those that need no copy, no fixed register and no hook.
+
+use super::{Block, RegisterModel, leaf_operand, state_constraint};
+use crate::machine::{Operand, Register};
+use crate::{InstDesc, InstFlags, InstId, Value};
+
+impl<M: RegisterModel> Block<'_, M> {
+    /// Does what `emit_instruction` would, or else nothing. The operands go straight into the function.
+    #[inline]
+    pub(super) fn emit_plainly(&mut self, node: Value, opcode: InstId) -> bool {
+        let (dag, desc) = (self.dag, self.description.instruction(opcode));
+        let first = self.function.operands.len();
+        if self.add_plain_operands(node, &desc).is_none() {
+            self.function.operands.truncate(first);
+            return false;
+        }
+        let mut instruction = self.function.with_operands_from(opcode, first);
+        instruction.flags = dag.flags(node);
+        if desc.flags.intersects(InstFlags::MAY_LOAD | InstFlags::MAY_STORE)
+            && let Some(&memory) = dag.memory(node)
+        {
+            instruction.set_memory(self.function, memory);
+        }
+        self.function.push(instruction);
+        true
+    }
+
+    #[inline(always)]
+    fn add_plain_operands(&mut self, node: Value, desc: &InstDesc<'_>) -> Option<()> {
+        let (dag, first, results) = (self.dag, self.function.operands.len(), desc.results.into());
+        let has_more = desc.post_select.is_some() || !self.held.is_empty() || dag.is_glued(node);
+        if has_more || results > 1 || results != dag.data_result_count(node) {
+            return None;
+        }
+        let inputs = dag.operands(node);
+        let (result, listed) = desc.operands.get(..results + inputs.len())?.split_at(results);
+        if !result.is_empty() {
+            // Its register is made when nothing can fail any more.
+            self.function.operands.push(Operand::Immediate(0));
+        }
+        for (&input, listed) in inputs.iter().zip(listed) {
+            let input = dag.resolve(input);
+            let Some(register) = self.progress[input.index()].register else {
+                self.function.operands.push(leaf_operand(dag, input)?);
+                continue;
+            };
+            if let (Register::Virtual(register), Some(class)) = (register, listed.class) {
+                let (wanted, own) =
+                    (self.model.actual_class(class), self.function.class_of(register));
+                if wanted != own && !self.description.class_contains(wanted, own) {
+                    return None;
+                }
+            }
+            self.function.operands.push(state_constraint(listed, Operand::input(register)));
+        }
+        if let [listed] = result {
+            let class = self.model.actual_class(listed.class?);
+            let class = self.description.class(class).allocatable.then_some(class)?;
+            let register = self.result_register(node, class);
+            self.progress[node.index()].register = Some(register.into());
+            self.function.operands[first] = state_constraint(listed, Operand::def(register));
+        }
+        Some(())
+    }
+}
