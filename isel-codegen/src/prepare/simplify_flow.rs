@@ -105,7 +105,7 @@ fn loop_headers(body: &Body) -> IndexVec<BlockId, bool> {
 }
 
 /// For each block: the edges that lead to it from those that can be reached.
-fn count_edges(body: &Body) -> IndexVec<BlockId, u32> {
+pub(super) fn count_edges(body: &Body) -> IndexVec<BlockId, u32> {
     let (mut edges_in, mut pending) = (index_vec![0; body.block_count()], vec![body.entry()]);
     while let Some(block) = pending.pop() {
         for next in body.successors(block) {

@@ -14,6 +14,8 @@ const TABLE_ENTRIES: i128 = 512;
 const TABLE_DENSITY: i128 = 25;
 /// So many leaves are tested one after another.
 const CHAIN: usize = 3;
+/// A tree with more blocks takes its cases' blocks among its own.
+const LARGE_TREE: usize = 64;
 
 /// The values from `low` to `high`, as signed numbers, all of which go to one block.
 #[derive(Clone, Copy)]
@@ -44,11 +46,39 @@ pub fn lower_switches(module: &mut Module, body: &mut Body, word: TypeId, has_ta
     if switches.is_empty() {
         return;
     }
-    let mut sources = Sources::default();
+    let (mut sources, edges_in) = (Sources::default(), super::simplify_flow::count_edges(body));
     for switch in switches {
+        let (first_new, default) = (body.block_count(), body.operands(&body[switch])[1].block());
+        let origin = body[switch].block();
         lower(module, body, switch, word, has_tables, &mut sources);
+        if let Some(origin) = origin.filter(|_| body.block_count() - first_new > LARGE_TREE) {
+            order_tree(body, origin, first_new, |it| edges_in[it] == 1 && Some(it) != default);
+        }
     }
     mend_phis(body, &sources);
+}
+
+/// Puts the blocks of a tree in preorder, and each case that only one test leads to after that test. Most
+/// branches are then short, however many cases there are.
+fn order_tree(
+    body: &mut Body,
+    origin: BlockId,
+    first_new: usize,
+    has_one_test: impl Fn(BlockId) -> bool,
+) {
+    let (mut last, mut pending) = (origin, vec![origin]);
+    while let Some(block) = pending.pop() {
+        let is_own = block == origin || block.index() >= first_new;
+        if is_own {
+            let first = pending.len();
+            pending.extend(body.successors(block).filter(|&it| it != origin));
+            pending[first..].reverse();
+        }
+        if block != origin && (is_own || has_one_test(block)) {
+            body.unlink_block(block);
+            body.insert_block_after(std::mem::replace(&mut last, block), block);
+        }
+    }
 }
 
 fn lower(

@@ -2,7 +2,7 @@
 //! through `s_setpc`, that needs no register and meets no hazard, so it can come after all other changes.
 //!
 //! An island has a jump for each label beyond it, and must stay small. So a function with thousands of far
-//! branches does use `s_setpc`.
+//! labels does use `s_setpc`.
 
 use super::{Outcome, describe, reaches_gds, signal, signalled};
 use crate::gcn::facts::Facts;
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 const REACH: usize = 96 << 10;
 const SPACING: usize = REACH / 2;
 const LONGEST_INSTRUCTION: usize = 12;
-/// The most blocks with far branches that islands serve.
+/// The most labels of far branches that islands serve.
 const MOST_HOPPING: usize = 1024;
 /// A function with no more selected blocks than this cannot get more of those.
 pub(in crate::gcn::native) const MANY_BLOCKS: usize = MOST_HOPPING / 4;
@@ -48,26 +48,29 @@ pub(in crate::gcn::native) fn run(
     let size = |function: &MachineFunction, it: &MachineInst| {
         backend.instructions.size(it.opcode, it.operands(function), target).unwrap_or(0) as usize
     };
-    let is_far =
-        |function: &MachineFunction, (starts, ends): &(Vec<usize>, Vec<usize>), block: BlockId| {
-            let edges = function.block(block).successors();
-            edges.iter().any(|it| starts[it.target.index()].abs_diff(ends[block.index()]) > REACH)
-        };
-    let extents = measure(function, size);
-    let far = function.layout.iter().filter(|&&it| is_far(function, &extents, it)).count();
+    let code = function.layout.iter().flat_map(|&it| &function.block(it).instructions);
+    let sizes: Vec<_> = code.map(|it| size(function, it) as u8).collect();
+    let extents = measure(function, sizes.iter().map(|&it| it.into()));
+    let mut is_far = vec![false; function.blocks().len()];
+    for &block in &function.layout {
+        for label in function.block(block).successors().iter().map(|it| it.target.index()) {
+            is_far[label] |= extents.0[label].abs_diff(extents.1[block.index()]) > REACH;
+        }
+    }
+    let far = is_far.into_iter().filter(|&it| it).count();
     if far == 0 {
         return Ok(());
     } else if far > MOST_HOPPING && Facts::of(function).plan.may_jump_far {
         jump_far(function, &extents, size);
         return Ok(());
     }
-    let afters = make_room(function, size);
-    let (starts, ends) = measure(function, size);
+    let (afters, sizes) = make_room(function, &sizes);
+    let (starts, ends) = measure(function, sizes.into_iter().map(usize::from));
     let island =
         |after: BlockId| Island { offset: ends[after.index()], after, hops: BTreeMap::new() };
     let mut islands: Vec<_> = afters.into_iter().map(island).collect();
     for block in function.layout.clone() {
-        let mut edges = function.block(block).successors().to_vec();
+        let mut edges = smallvec::SmallVec::<[_; 2]>::from(function.block(block).successors());
         for edge in &mut edges {
             let label = edge.target;
             edge.target =
@@ -132,7 +135,8 @@ fn jump_far(
         }
         function.set_successors(block, &edges);
     }
-    let (starts, _) = measure(function, &size);
+    let code = function.layout.iter().flat_map(|&it| &function.block(it).instructions);
+    let (starts, _) = measure(function, code.map(|it| size(function, it)));
     for (block, label) in jumps {
         let counter =
             starts[block.index()] + size(function, &function.block(block).instructions[0]);
@@ -160,17 +164,16 @@ fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, di
     function.set_successors(block, &[Edge { target, probability: Probability::ALWAYS }]);
 }
 
-/// Where each block starts and ends.
+/// Where each block starts and ends, given the size of each instruction in the order of the layout.
 fn measure(
     function: &MachineFunction,
-    size: impl Fn(&MachineFunction, &MachineInst) -> usize,
+    mut sizes: impl Iterator<Item = usize>,
 ) -> (Vec<usize>, Vec<usize>) {
     let (mut starts, mut offset) = (vec![0; function.blocks().len()], 0);
     let mut ends = starts.clone();
     for &block in &function.layout {
         starts[block.index()] = offset;
-        offset +=
-            function.block(block).instructions.iter().map(|it| size(function, it)).sum::<usize>();
+        offset += sizes.by_ref().take(function.block(block).instructions.len()).sum::<usize>();
         ends[block.index()] = offset;
     }
     (starts, ends)
@@ -182,33 +185,43 @@ fn end_with_jump(function: &mut MachineFunction, block: BlockId, target: BlockId
     function.set_successors(block, &[Edge { target, probability: Probability::ALWAYS }]);
 }
 
-/// Cuts the code at even distances, and has each part jump to the next. Gives the blocks before the cuts.
-fn make_room(
-    function: &mut MachineFunction,
-    size: impl Fn(&MachineFunction, &MachineInst) -> usize,
-) -> Vec<BlockId> {
-    let (mut afters, mut bytes) = (Vec::new(), 0);
+/// Cuts the code at even distances, and has each part jump to the next. Gives the blocks before the cuts, and
+/// the sizes of the instructions with those of the jumps.
+fn make_room(function: &mut MachineFunction, mut sizes: &[u8]) -> (Vec<BlockId>, Vec<u8>) {
+    const JUMP: u8 = 4;
+    let (mut afters, mut new_sizes, mut bytes) = (Vec::new(), Vec::with_capacity(sizes.len()), 0);
     for mut block in std::mem::take(&mut function.layout) {
+        let own;
+        (own, sizes) = sizes.split_at(function.block(block).instructions.len());
+        let length: usize = own.iter().map(|&it| usize::from(it)).sum();
+        if bytes + length <= SPACING {
+            bytes += length;
+            new_sizes.extend(own);
+            function.layout.push(block);
+            continue;
+        }
         let code = std::mem::take(&mut function.block_mut(block).instructions);
         let edges = function.block(block).successors().to_vec();
         // The instructions before this position must stay with the one before them.
         let mut bound = 0;
-        for (position, instruction) in code.iter().enumerate() {
+        for (position, (instruction, &size)) in code.iter().zip(own).enumerate() {
             if bytes >= SPACING && position >= bound {
                 let rest = function.new_block();
                 end_with_jump(function, block, rest);
+                new_sizes.push(JUMP);
                 function.layout.push(block);
                 afters.push(block);
                 (block, bytes) = (rest, 0);
             }
             bound = bound.max(position + 1 + followers(function, &code[position..]));
-            bytes += size(function, instruction);
+            bytes += usize::from(size);
+            new_sizes.push(size);
             function.block_mut(block).instructions.push(*instruction);
         }
         function.set_successors(block, &edges);
         function.layout.push(block);
     }
-    afters
+    (afters, new_sizes)
 }
 
 /// How many instructions must follow the first directly.
