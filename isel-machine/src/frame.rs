@@ -37,12 +37,16 @@ struct Layout {
 pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
     let layout = lay_out(backend, function)?;
     let base = layout.frame_pointer.filter(|_| function.frame.is_dynamic);
+    let base = base.unwrap_or((backend.machine.stack_pointer, layout.bottom));
     for block in function.block_ids() {
-        for position in 0..function.block(block).instructions.len() {
-            let instruction = function.block(block).instructions[position];
-            let base = base.unwrap_or((backend.machine.stack_pointer, layout.bottom));
-            replace_indices(function, &instruction, &layout, base)?;
+        let code = std::mem::take(&mut function.block_mut(block).instructions);
+        for instruction in &code {
+            if instruction.operands(function).iter().any(|it| matches!(it, Operand::FrameIndex(_)))
+            {
+                replace_indices(function, instruction, &layout, base)?;
+            }
         }
+        function.block_mut(block).instructions = code;
         let code = &function.block(block).instructions;
         let end = backend.first_terminator(code);
         if end < code.len() && function.block(block).successors().is_empty() {
@@ -62,18 +66,17 @@ fn saved_registers(backend: &Backend<'_>, function: &MachineFunction) -> (Vec<Ph
     let (file, machine) = (backend.registers(), &backend.machine);
     let (mut is_written, mut is_called) =
         (vec![false; file.unit_count], vec![false; machine.conventions.len()]);
-    for instruction in function.instructions() {
-        let operands = instruction.operands(function);
-        let mut write = |register| {
-            file.find(register).inspect(|&it| file.for_each_unit(it, |it| is_written[it] = true));
-        };
-        operands
-            .iter()
-            .filter(|it| it.is_def())
-            .filter_map(|it| it.physical())
-            .for_each(&mut write);
-        if backend.opcode(instruction.opcode).has_implicit_defs {
-            backend.desc(instruction.opcode).implicit_defs.iter().copied().for_each(write);
+    let mut write = |register| {
+        file.find(register).inspect(|&it| file.for_each_unit(it, |it| is_written[it] = true));
+    };
+    for instruction in function.blocks().iter().flat_map(|it| &it.instructions) {
+        let (operands, opcode) =
+            (instruction.operands(function), backend.opcode(instruction.opcode));
+        for operand in operands.iter().filter(|it| it.is_def()) {
+            operand.physical().into_iter().for_each(&mut write);
+        }
+        if opcode.has_implicit_defs {
+            backend.desc(instruction.opcode).implicit_defs.iter().copied().for_each(&mut write);
         }
         backend.convention_of(instruction.opcode, operands).inspect(|&it| is_called[it] = true);
     }

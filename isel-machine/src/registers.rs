@@ -164,7 +164,9 @@ impl<'t> RegisterFile<'t> {
 
     #[inline]
     pub fn encoding(&self, register: Reg) -> u64 {
-        self.singles[usize::from(self.physical(register).number())].0
+        // A run has the encoding of its first register.
+        let single = self.singles.get(usize::from(register.0));
+        single.unwrap_or_else(|| &self.singles[usize::from(self.physical(register).number())]).0
     }
 
     #[inline]

@@ -197,6 +197,7 @@ impl<T: Target> Session<T> {
         }
         for pass in passes {
             (pass.run)(target, backend, function).map_err(|why| refused(target, why))?;
+            function.pack();
             clock.lap(if pass.name == "allocate" { Step::Allocate } else { Step::Finish });
             options.print_after(pass.name, id.index() + 1, || {
                 format!(": @{}\n{function}", global.name)

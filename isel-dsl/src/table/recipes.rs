@@ -57,7 +57,10 @@ impl<'a> Recipes<'a> {
         let Outcome::Replace { recipe: id, .. } = pattern.outcome else { return None };
         Some(self.encoded[id].get_or_insert_with(|| {
             let (model, recipe) = (&self.analysis.model, &self.analysis.patterns.recipes[id]);
-            let mut arguments: Vec<_> = recipe.steps.iter().filter_map(argument).collect();
+            let mut arguments = Vec::new();
+            for argument in recipe.steps.iter().filter_map(argument) {
+                arguments.extend((!arguments.contains(&argument)).then_some(argument));
+            }
             let variables = variables(model, recipe);
             let first_width = arguments.len() as u32;
             arguments.extend(variables.iter().map(|&(_, base, _)| Argument::Width(base)));
@@ -73,7 +76,8 @@ impl<'a> Recipes<'a> {
                 out: Vec::new(),
                 outputs: Vec::new(),
                 has_variables: model.types.iter().any(|ty| ty.width.is_some()),
-                next_argument: 0,
+                arguments: &arguments,
+                shared: Vec::new(),
                 next_value: arguments.len() as u32,
             };
             (recipe.results.len() as u32).write(&mut writer.out);
@@ -210,7 +214,9 @@ struct Writer<'a> {
     /// The results of each step so far.
     outputs: Vec<SmallVec<[Input; 2]>>,
     has_variables: bool,
-    next_argument: u32,
+    arguments: &'a [Argument],
+    /// Where each step is written whose result later steps may share.
+    shared: Vec<(std::ops::Range<usize>, Input)>,
     next_value: u32,
 }
 
@@ -244,9 +250,14 @@ impl Writer<'_> {
                         types.iter().map(|&ty| self.pools.ty(self.numbering.types[ty])),
                     );
                     let operands = self.inputs(operands);
-                    Code::Node { opcode, role, types: List(&list), operands: List(&operands) }
-                        .write(&mut self.out);
-                    types.iter().map(|_| self.new_value()).collect()
+                    let code =
+                        Code::Node { opcode, role, types: List(&list), operands: List(&operands) };
+                    if types.len() == 1 && (role - Role::RESIZE).is_empty() {
+                        smallvec![self.write(code)]
+                    } else {
+                        code.write(&mut self.out);
+                        types.iter().map(|_| self.new_value()).collect()
+                    }
                 }
                 _ if argument(step).is_some_and(|it| repeated.contains(&it)) => {
                     let input = self.operand(step).encode();
@@ -272,9 +283,19 @@ impl Writer<'_> {
         Input::Value(self.next_value - 1)
     }
 
+    /// Writes a step with one result and no effect, unless the recipe has it already. The DAG would give
+    /// the same node again.
     fn write(&mut self, code: Code<'_>) -> Input {
+        let start = self.out.len();
         code.write(&mut self.out);
-        self.new_value()
+        let earlier = self.shared.iter().find(|it| self.out[it.0.clone()] == self.out[start..]);
+        if let Some(&(_, value)) = earlier.filter(|_| !matches!(code, Code::Transform { .. })) {
+            self.out.truncate(start);
+            return value;
+        }
+        let value = self.new_value();
+        self.shared.push((start..self.out.len(), value));
+        value
     }
 
     fn leaf(&mut self, opcode: Opcode, ty: ValueType, payload: u64) -> Input {
@@ -354,8 +375,8 @@ impl Writer<'_> {
                 self.leaf(Opcode::VALUETYPE, ValueType::CHAIN, named.to_raw().into())
             }
             Step::Matched(_) | Step::ComplexResult { .. } | Step::RegisterInput(_) => {
-                self.next_argument += 1;
-                Input::Value(self.next_argument - 1)
+                let position = self.arguments.iter().position(|&it| Some(it) == argument(step));
+                Input::Value(position.expect("each is listed") as u32)
             }
             Step::Node { .. } | Step::Instruction(_) => unreachable!("these have operands"),
         }

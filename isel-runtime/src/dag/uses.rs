@@ -246,7 +246,7 @@ impl Dag {
         while let Some(node) = next {
             for &input in &self.inputs[self.values[node.index()].inputs()] {
                 if let Some(source) = drop_use(links, input)
-                    && self.values[source.index()].opcode != Opcode::TARGET_CONSTANT
+                    && !self.values[source.index()].inputs().is_empty()
                 {
                     self.worklist.push(source);
                 }

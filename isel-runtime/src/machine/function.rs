@@ -162,6 +162,8 @@ pub struct MachineFunction {
     /// The place that new instructions get.
     place: u32,
     classes: Vec<RegClassId>,
+    /// How many operands the last [`Self::pack`] left, and whether there was a layout.
+    packed: (usize, bool),
 }
 
 impl MachineFunction {
@@ -189,7 +191,7 @@ impl MachineFunction {
         self.operands.clear();
         self.accesses.clear();
         self.classes.clear();
-        (self.frame, self.current, self.place, self.facts) = Default::default();
+        (self.frame, self.current, self.place, self.facts, self.packed) = Default::default();
     }
 
     /// Makes room for so many more operands, which costs nothing until they are written.
@@ -197,29 +199,44 @@ impl MachineFunction {
         self.operands.reserve(count);
     }
 
-    /// Puts the operands of a long function into the order of its layout, or else of its blocks, and drops those
-    /// of instructions that are gone. Passes leave them scattered, and each later one would wait for memory.
+    /// Puts the code of a long function in memory in the order of its layout, or else of its blocks, if passes
+    /// have scattered it. Each later pass would wait for memory at each block.
     ///
     /// An instruction that is in no block can no longer be used.
     pub fn pack(&mut self) {
-        /// Fewer operands stay in the cache.
-        const MANY: usize = 1 << 16;
-        if self.operands.len() < MANY {
+        /// The code of fewer blocks stays in the cache.
+        const MANY: usize = 1 << 12;
+        let (packed, was_laid_out) = self.packed;
+        let is_scattered =
+            self.operands.len() > packed + packed / 3 || was_laid_out == self.layout.is_empty();
+        if self.blocks.len() < MANY || !is_scattered {
             return;
         }
         let mut is_laid_out = vec![false; self.blocks.len()];
         self.layout.iter().for_each(|it| is_laid_out[it.index()] = true);
         let others = self.block_ids().filter(|it| !is_laid_out[it.index()]);
-        let mut packed = Vec::with_capacity(self.operands.capacity());
-        for block in self.layout.iter().copied().chain(others) {
+        let order: Vec<_> = self.layout.iter().copied().chain(others).collect();
+        // All lists are given back before any is made, so that the new ones fill no holes.
+        let (mut operands, mut code) = (Vec::with_capacity(self.operands.capacity()), Vec::new());
+        code.reserve(self.blocks.iter().map(|it| it.phis.len() + it.instructions.len()).sum());
+        let mut lengths = Vec::with_capacity(order.len());
+        for &block in &order {
             let MachineBlock { phis, instructions, .. } = &mut self.blocks[block.index()];
-            for instruction in phis.iter_mut().chain(instructions) {
-                let operands = &self.operands[instruction.operand_range()];
-                (instruction.first_operand, instruction.has_room) = (packed.len() as u32, false);
-                packed.extend(operands);
+            lengths.push([phis.len(), instructions.len()]);
+            for instruction in [phis, instructions].into_iter().flat_map(std::mem::take) {
+                let first_operand = operands.len() as u32;
+                operands.extend_from_slice(&self.operands[instruction.operand_range()]);
+                code.push(MachineInst { first_operand, has_room: false, ..instruction });
             }
         }
-        self.operands = packed;
+        (self.packed, self.operands) = ((operands.len(), !self.layout.is_empty()), operands);
+        let mut rest = &code[..];
+        for (block, [phis, others]) in order.into_iter().zip(lengths) {
+            let block = &mut self.blocks[block.index()];
+            block.phis = rest[..phis].to_vec();
+            block.instructions = rest[phis..][..others].to_vec();
+            rest = &rest[phis + others..];
+        }
     }
 
     /// Makes room for so many more blocks.

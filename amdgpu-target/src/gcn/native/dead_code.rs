@@ -19,7 +19,7 @@ fn may_go(function: &MachineFunction, instruction: &MachineInst) -> bool {
 pub(super) fn run(function: &mut MachineFunction) {
     // Each instruction, with the number of the one whose SCC it reads.
     let mut all = Vec::<(&MachineInst, Option<u32>)>::with_capacity(function.registers().len());
-    let (mut makers, mut pending) = (vec![u32::MAX; function.registers().len()], Vec::new());
+    let (mut makers, mut is_needed) = (vec![u32::MAX; function.registers().len()], Vec::new());
     let mut setter = None;
     for (number, instruction) in (0..).zip(function.instructions()) {
         let shape = shape(instruction.opcode);
@@ -28,18 +28,25 @@ pub(super) fn run(function: &mut MachineFunction) {
         for result in instruction.operands(function).iter().filter_map(|it| it.virtual_def()) {
             makers[result.index()] = number;
         }
-        pending.extend((!may_go(function, instruction)).then_some(number));
+        is_needed.push(!may_go(function, instruction));
     }
-    let (mut is_needed, mut is_flag_read) = (vec![false; all.len()], vec![false; all.len()]);
-    pending.iter().for_each(|&it| is_needed[it as usize] = true);
-    while let Some(number) = pending.pop() {
-        let (instruction, setter) = all[number as usize];
-        setter.inspect(|&it| is_flag_read[it as usize] = true);
-        let inputs = instruction.operands(function).iter().filter_map(|it| it.virtual_use());
-        for maker in inputs.map(|it| makers[it.index()]).chain(setter) {
-            if is_needed.get_mut(maker as usize).is_some_and(|it| !std::mem::replace(it, true)) {
-                pending.push(maker);
-            }
+    // One sweep from the last instruction to the first meets nearly all, in the order in which they lie in memory.
+    let (mut is_flag_read, mut pending) = (vec![false; all.len()], Vec::new());
+    for swept in (0..all.len() as u32).rev() {
+        let mut next = is_needed[swept as usize].then_some(swept);
+        while let Some(number) = next {
+            let (instruction, setter) = all[number as usize];
+            setter.inspect(|&it| is_flag_read[it as usize] = true);
+            let mut need = |maker: u32| {
+                let known = is_needed.get_mut(maker as usize);
+                if known.is_some_and(|it| !std::mem::replace(it, true)) && maker > swept {
+                    pending.push(maker);
+                }
+            };
+            let inputs = instruction.operands(function).iter().filter_map(|it| it.virtual_use());
+            inputs.for_each(|it| need(makers[it.index()]));
+            setter.into_iter().for_each(need);
+            next = pending.pop();
         }
     }
     let mut verdicts = is_needed.into_iter().zip(is_flag_read);
