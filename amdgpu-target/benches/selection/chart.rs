@@ -1,4 +1,4 @@
-//! Draws the README's chart.
+//! Draws the times of the selectors.
 
 use crate::corpus::Totals;
 

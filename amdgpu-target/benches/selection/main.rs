@@ -15,6 +15,7 @@ use measure::{Machine, best, cost, step_times};
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// The instructions of the largest generated modules.
 const SIZE: usize = 100_000;
@@ -83,15 +84,33 @@ fn start_up(machine: &Machine, scratch: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A row's first cells: a shape's time and memory, each with its ratio to that of a tenth of the size. The
+/// whole shape is left in `scratch`.
+fn growth_of(
+    shape: shapes::Shape,
+    scratch: &Path,
+    runs: usize,
+    command: impl Fn(&Path) -> Command,
+) -> Result<String> {
+    let tenth = &*scratch.with_file_name("tenth.ll");
+    save(tenth, shape, SIZE / 10)?;
+    save(scratch, shape, SIZE)?;
+    let [small, large] = best(runs, [tenth, scratch].map(command))?;
+    Ok(format!(
+        "{:.0} ms | {:.1} | {:.0} MB | {:.1}",
+        large.milliseconds,
+        large.milliseconds / small.milliseconds,
+        large.megabytes,
+        large.megabytes / small.megabytes,
+    ))
+}
+
 fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
     println!(
         "| shape | time | growth | memory | growth | preparation over selection | llc's time | llc's memory |"
     );
     for (name, shape) in shapes::SHAPES {
-        let tenth = &*scratch.with_file_name("tenth.ll");
-        save(tenth, shape, SIZE / 10)?;
-        save(scratch, shape, SIZE)?;
-        let [small, large] = best(RUNS, [tenth, scratch].map(|path| machine.ours("select", path)))?;
+        let cells = growth_of(shape, scratch, RUNS, |path| machine.ours("select", path))?;
         let selecting = &["analyse", "build", "combine", "legalize", "select", "schedule", "emit"];
         let [preparation, selection] =
             step_times(machine.ours("select", scratch), [&["prepare"], selecting])?;
@@ -100,14 +119,7 @@ fn growth(machine: &Machine, scratch: &Path) -> Result<()> {
         let llc = llc.map_or("no result | ".to_owned(), |llc| {
             format!("{:.1} s | {:.0} MB", llc.milliseconds / 1e3, llc.megabytes)
         });
-        println!(
-            "| {name} | {:.0} ms | {:.1} | {:.0} MB | {:.1} | {:.2} | {llc} |",
-            large.milliseconds,
-            large.milliseconds / small.milliseconds,
-            large.megabytes,
-            large.megabytes / small.megabytes,
-            preparation / selection,
-        );
+        println!("| {name} | {cells} | {:.2} | {llc} |", preparation / selection);
     }
     Ok(())
 }
@@ -116,17 +128,7 @@ fn native_growth(scratch: &Path) -> Result<()> {
     println!("| shape | time | growth | memory | growth |");
     let machine = Machine { cpu: "gfx1100".to_owned(), features: String::new() };
     for (name, shape) in shapes::SHAPES {
-        let tenth = &*scratch.with_file_name("tenth.ll");
-        save(tenth, shape, SIZE / 10)?;
-        save(scratch, shape, SIZE)?;
-        let [small, large] = best(RUNS / 4, [tenth, scratch].map(|path| machine.native(path)))?;
-        println!(
-            "| {name} | {:.0} ms | {:.1} | {:.0} MB | {:.1} |",
-            large.milliseconds,
-            large.milliseconds / small.milliseconds,
-            large.megabytes,
-            large.megabytes / small.megabytes,
-        );
+        println!("| {name} | {} |", growth_of(shape, scratch, RUNS / 4, |it| machine.native(it))?);
     }
     Ok(())
 }
