@@ -81,14 +81,27 @@ impl<T: Target> Builder<'_, '_, '_, T> {
         Ok(Leaves::new())
     }
 
+    /// A word with this byte in each of its own. An `inline` fill may call nothing, not even to multiply.
+    fn repeated(&mut self, byte: Value) -> Value {
+        let (dag, ty) = (&mut *self.cx.dag, self.target.actions().word());
+        let word = dag.resize(Opcode::ZERO_EXTEND, byte, ty);
+        let mut library = self.cx.native.iter().flat_map(|it| &it.library);
+        if !library.any(|it| it.node == Opcode::MUL && it.ty == ty) {
+            return dag.binary_with(Opcode::MUL, word, u64::MAX / 0xff);
+        }
+        (3..ty.bits().ilog2()).fold(word, |low, log| {
+            let high = dag.shift(Opcode::SHL, low, 1 << log);
+            dag.binary(Opcode::OR, low, high)
+        })
+    }
+
     pub(super) fn fill(&mut self, call: &Instruction, signature: &Signature) -> Result<Leaves> {
         let (byte, size, volatile) = self.bulk_arguments(call)?;
         let (to, byte) = (self.region(call, signature, 0, volatile)?, self.value(byte)?);
         if self.cx.dag.ty(byte) != ValueType::I8 {
             return Err(mistyped());
         }
-        let word = self.cx.dag.resize(Opcode::ZERO_EXTEND, byte, self.target.actions().word());
-        let word = self.cx.dag.binary_with(Opcode::MUL, word, u64::MAX / 0xff);
+        let word = self.repeated(byte);
         for (at, ty) in pieces(size, self.target.actions().word()) {
             let value = match ty.is_vector() {
                 true => self.splat(word, ty.lanes()),

@@ -247,6 +247,7 @@ impl<'a, T: Target> Steps<'a, T> {
         // An inspector goes on past a block that fails, and so may have left the function incomplete.
         if self.options.inspector.is_none() {
             check("emit", machine)?;
+            machine.pack();
             for pass in self.target.after_selection() {
                 (pass.run)(machine);
                 check(pass.name, machine)?;

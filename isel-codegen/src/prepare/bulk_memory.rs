@@ -153,7 +153,11 @@ impl Bulk<'_> {
             return self.source;
         }
         let byte = builder.cast(Op::ZExt, self.source, TypeId::I32);
-        let word = builder.binary(Op::Mul, byte, Operand::from_bits(TypeId::I32, 0x0101_0101));
+        // A product might be a call, which an `inline` fill may not make.
+        let word = [8, 16].into_iter().fold(byte, |low, width| {
+            let high = builder.binary(Op::Shl, low, Operand::from_bits(TypeId::I32, width));
+            builder.binary(Op::Or, low, high)
+        });
         let first = builder.insert_element(Operand::poison(ty), word, Operand::zero(TypeId::I32));
         builder.shuffle(first, Operand::poison(ty), &[0; (1 << CHUNK_LOG) / 4])
     }

@@ -58,8 +58,8 @@ pub fn lower_switches(module: &mut Module, body: &mut Body, word: TypeId, has_ta
     mend_phis(body, &sources);
 }
 
-/// Puts the blocks of a tree in preorder, and each case that only one test leads to after that test. Most
-/// branches are then short, however many cases there are.
+/// Puts the blocks of a tree, and the cases that only one test leads to, in the reverse postorder that later
+/// passes follow. Most branches are then short, however many cases there are.
 fn order_tree(
     body: &mut Body,
     origin: BlockId,
@@ -70,9 +70,7 @@ fn order_tree(
     while let Some(block) = pending.pop() {
         let is_own = block == origin || block.index() >= first_new;
         if is_own {
-            let first = pending.len();
             pending.extend(body.successors(block).filter(|&it| it != origin));
-            pending[first..].reverse();
         }
         if block != origin && (is_own || has_one_test(block)) {
             body.unlink_block(block);

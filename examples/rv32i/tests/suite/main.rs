@@ -34,6 +34,7 @@ fn main() {
     let all_tools = [&tools::TOOLS[..], &["llc-19", "llvm-mc-19", "llvm-objcopy-19"]].concat();
     let mut trials = vec![
         with(&tools::TOOLS, trial!(programs::branches_reach_far)),
+        with(&tools::TOOLS, trial!(programs::inline_fills_call_nothing)),
         with(&tools::TOOLS, trial!(programs::calls_cross_to_clang_and_back)),
         with(&all_tools, trial!(programs::unusual_calls_cross_to_llc_and_back)),
         trial!(tutorial::its_steps_make_this_crate),

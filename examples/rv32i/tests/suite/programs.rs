@@ -77,6 +77,33 @@ pub fn unusual_calls_cross_to_llc_and_back() -> Result<(), Failed> {
     Ok(())
 }
 
+/// LangRef promises that, whatever the size. Without the M extension a product would be a call.
+pub fn inline_fills_call_nothing() -> Result<(), Failed> {
+    let folder = Folder::new()?;
+    for size in [16, 5000] {
+        let text = format!(
+            "declare void @report(i64)
+             define i32 @main() {{
+               %room = alloca [{size} x i8], align 4
+               store volatile i8 -91, ptr %room
+               %byte = load volatile i8, ptr %room
+               call void @llvm.memset.inline(ptr align 4 %room, i8 %byte, i32 {size}, i1 true)
+               %word = load volatile i32, ptr %room
+               %is_right = icmp eq i32 %word, u0xa5a5a5a5
+               %wide = zext i1 %is_right to i64
+               call void @report(i64 %wide)
+               ret i32 0
+             }}"
+        );
+        folder.write("fill.ll", &text)?;
+        let assembly = folder.compile("fill.ll")?;
+        assert_eq!(assembly.matches("\tcall\t").count(), 1, "{assembly}");
+        folder.compile("fill.ll -o fill.o")?;
+        assert_eq!(folder.output("fill.o")?.trim().trim_start_matches('0'), "1");
+    }
+    Ok(())
+}
+
 /// A loop whose body is skipped, or not, by branches over 4 KiB and over 1 MiB.
 pub fn branches_reach_far() -> Result<(), Failed> {
     // Each store to the array that is far in the frame takes three instructions.
