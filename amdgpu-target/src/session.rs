@@ -80,7 +80,7 @@ impl Session {
     }
 }
 
-/// Compiles IR text or a module, for gfx1100 to gfx1201 on HSA. A [`Session`] is faster for more than one.
+/// Compiles IR text or a module, for gfx942 or gfx1100 to gfx1201 on HSA. A [`Session`] is faster for more than one.
 ///
 /// # Errors
 /// Those of [`Session::new`] and [`Session::compile`].

@@ -9,7 +9,7 @@ const GCN: &[&str] = &[
     "gfx600", "gfx700", "gfx803", "gfx900", "gfx90a", "gfx940", "gfx1010", "gfx1030", "gfx1100",
     "gfx1200",
 ];
-const NATIVE: &[&str] = &["gfx1100", "gfx1150", "gfx1201"];
+const NATIVE: &[&str] = &["gfx942", "gfx1100", "gfx1150", "gfx1201"];
 const R600: &[&str] = &["r600", "rv770", "redwood", "cypress", "cayman"];
 
 /// Sets of phrases, with `|` between them, where one can often stand for another.

@@ -111,7 +111,7 @@ foreach mode = FlatModes # Addr64Modes in {
 foreach type = [i32, i64] in {
   defvar data = RegsFor<type>.Vector;
   defm "" : LdsUpdate<atomic_cmp_swap, type, "CMPST", "B" # type.Size, [IsBeforeGFX11],
-                      (ops type:$old, type:$new), (ins data:$old, data:$new)>;
+                      (ops type:$data, type:$data1), (ins data:$data, data:$data1)>;
   defm "" : LdsUpdate<atomic_cmp_swap, type, "CMPSTORE", "B" # type.Size, [IsGFX11Plus],
                       (ops type:$data1, type:$data), (ins data:$data, data:$data1)>;
 }

@@ -250,7 +250,8 @@ multiclass MUBUF_Instructions<BufferShape shape, list<Predicate> exists, bit typ
         let TSFlags = traits.BUFFER;
         let Operation = operation;
         let Formats = !if(!eq(encoding, OldBuffers),
-          [Buffer11<typed, atomic, mode.IsIndexed, mode.HasOffsetRegister, shape.HasStatus>],
+          [Buffer11<typed, atomic, mode.IsIndexed, mode.HasOffsetRegister, shape.HasStatus>]
+            # !if(shape.HasStatus, []<EncodingFormat>, [Buffer9<typed, atomic, mode.IsIndexed, mode.HasOffsetRegister>]),
           [Buffer12<typed, atomic, mode.IsIndexed, mode.HasOffsetRegister, shape.HasStatus>]);
       }
 }

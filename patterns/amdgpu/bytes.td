@@ -44,11 +44,14 @@ foreach name = ["fp8", "bf8"] in {
             (!cast<Instruction>(packs) (result_half $high), $a, 0, $b, $old)>;
 
   let Predicates = [HasFp8Conversions, IsBeforeGFX12] in {
-    def one#_sdwa : Converter<VGPR_32, selected>;
-    def two#_sdwa : Converter<VReg_64, selected>;
+    let TSFlags = !or(traits.VALU, traits.SDWA) in {
+      def one#_sdwa : Converter<VGPR_32, selected>, Encoded<VOP1WithSdwa, one>;
+      def two#_sdwa : Converter<VReg_64, selected>, Encoded<VOP1WithSdwa, two # "_e32">;
+    }
     let Constraints = "$vdst = $old" in
     def dithers#_e64 : Converter<VGPR_32, !con(sources, (ins i32imm:$old_modifiers, VGPR_32:$old,
-                                                             OptionalImm:$op_sel))>;
+                                                             OptionalImm:$op_sel))>,
+        Encoded<VOP3Dithering>;
   }
   def : Pat<(widen i32:$a, byte_selector:$byte),
             (!cast<Instruction>(one # "_sdwa") 0, $a, 0, 0, $byte)>;

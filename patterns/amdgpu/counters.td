@@ -6,9 +6,10 @@ class CounterInst<dag results, dag inputs> : SharedInst<results, inputs> {
   let mayStore = true;
 }
 
-class GdsInst<dag results, dag inputs, EncodingFormat format = GDSWithAddress> : CounterInst<results, inputs> {
+class GdsInst<dag results, dag inputs, list<EncodingFormat> formats = GDSWithAddress>
+    : CounterInst<results, inputs> {
   let TSFlags = !or(traits.LDS, traits.GDS);
-  let Formats = [format];
+  let Formats = formats;
 }
 
 // The active lanes move a counter by their number, and all get its old value. M0 has its address.

@@ -82,6 +82,7 @@ defvar AllFeatures = [
   Feature<"MOVREL", "movrel", [Versions<0, 0x8ff>, Since<0x1000>]>,
   Feature<"VGPR_INDEX_MODE", "vgpr-index-mode", [Versions<0x800, 0xfff>]>,
   Feature<"CU_MODE", "cumode">,
+  Feature<"TG_SPLIT", "tgsplit">,
   Feature<"MORE_VGPRS", "allocate1_5xvgprs",
           [Versions<0x1100>, Versions<0x1101>, Versions<0x1151>, Since<0x1200>]>,
 
@@ -202,7 +203,7 @@ foreach name = [
   "promote-alloca", "required-export-priority", "requires-cov6", "scalar-atomics",
   "scalar-flat-scratch-insts", "scalar-stores", "sdwa", "sdwa-mav", "sdwa-omod", "sdwa-out-mods-vopc",
   "sdwa-scalar", "sdwa-sdst", "sea-islands", "sgpr-init-bug", "si-scheduler",
-  "smem-to-vector-write-hazard", "southern-islands", "tgsplit",
+  "smem-to-vector-write-hazard", "southern-islands",
   "vcmpx-exec-war-hazard", "vcmpx-permlane-hazard", "vgpr-singleuse-hint", "vmem-to-scalar-write-hazard",
   "vmem-write-vgpr-in-order", "volcanic-islands", "vopd", "vscnt", "wavefrontsize16"] in
   def : SubtargetFeature<name>;

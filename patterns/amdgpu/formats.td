@@ -40,6 +40,13 @@ def traits : GenericConstants {
   bits<64> INVALIDATE = 0x800000;
   // It goes to the global data share, whatever its operands are.
   bits<64> GDS = 0x1000000;
+  // It loads into the data share, and writes no register.
+  bits<64> TO_LDS = 0x2000000;
+
+  // It runs on the matrix cores of gfx908 to gfx942.
+  bits<64> MFMA = 0x4000000;
+  bits<64> DOT = 0x8000000;
+  bits<64> SDWA = 0x10000000;
 }
 
 // An instruction's Predicates say which CPUs have it, and each pattern that selects it takes those.

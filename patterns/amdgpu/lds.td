@@ -23,13 +23,13 @@ def LdsLimited : LdsMode<"", (ops (in_reg M0, (SI_INIT_M0 (i32 -1))))> {
 }
 def Lds : LdsMode<"_gfx9", (ops)> {
   let Predicates = [IsGFX9Plus];
-  let Formats = [DSOneAddress];
+  let Formats = DSOneAddress;
 }
 
 // An instruction of the data share that is no access in one of these modes.
 class SharedInst<dag results, dag inputs> : VectorInst<results, inputs> {
   let TSFlags = traits.LDS;
-  let Formats = [DSOneAddress];
+  let Formats = DSOneAddress;
 }
 
 // The global data share has atomics only. On every CPU, M0 holds the size of the function's part.
@@ -37,7 +37,7 @@ def Gds : Mode<"DS", "", Address<i32, "gds_address", (ops i32:$addr, timm:$offse
                [RegionSpace]> {
   let Predicates = [Has<"GDS">];
   let Uses = [M0, EXEC];
-  let Formats = [DSOneAddress];
+  let Formats = DSOneAddress;
   let Controls = (ins i1imm:$gds);
   let Plain = (ops 1, (in_reg M0, (SI_INIT_M0 (i32 $size))));
 }
@@ -54,7 +54,7 @@ class HalfAligned<SDPatternOperator operator, int count>
 class PairInst<Mode mode, string name, dag results, dag data>
     : MemoryInst<mode, name, results,
       !con((ins VGPR_32:$addr), data, (ins i32imm:$offset0, i32imm:$offset1, i1imm:$gds))> {
-  let Formats = !if(!empty(mode.Formats), mode.Formats, [DSTwoAddresses]);
+  let Formats = !if(!empty(mode.Formats), mode.Formats, DSTwoAddresses);
 }
 class PairLoad<Mode mode, string name, int dwords>
     : PairInst<mode, name, (outs Regs<!mul(dwords, 2)>.Vector:$vdst), (ins)> { let mayLoad = true; }

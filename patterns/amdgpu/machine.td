@@ -6,14 +6,14 @@ class Stripes<string bank, int first, int last, int parity> {
                                                       !eq(!and(!srl(number, 3), 1), parity)),
                                       !cast<Register>(bank # number));
 }
-class Sgprs<int first, int last> {
-  list<Register> Registers = !foreach(number, !range(first, !add(last, 1)), !cast<Register>("SGPR" # number));
+class Bank<string bank, int first, int last> {
+  list<Register> Registers = !foreach(number, !range(first, !add(last, 1)), !cast<Register>(bank # number));
 }
 
-// It is the first of `REGISTER_MASKS` (AMDGPUUsage, "Non-Kernel Functions").
-def : CallingConv<["ccc", "fastcc", "coldcc"]> {
-  let CalleeSaved = Stripes<"VGPR", 40, 255, 1>.Registers # Sgprs<30, 105>.Registers;
-}
+// They are the first two of `REGISTER_MASKS` (AMDGPUUsage, "Non-Kernel Functions").
+defvar PreservedRegisters = Stripes<"VGPR", 40, 255, 1>.Registers # Bank<"SGPR", 30, 105>.Registers;
+def : CallingConv<["ccc", "fastcc", "coldcc"]> { let CalleeSaved = PreservedRegisters; }
+def : CallingConv<[]> { let CalleeSaved = PreservedRegisters # Bank<"AGPR", 32, 255>.Registers; }
 
 // That of a kernel with no calls, which can use the registers in their order.
 def : CallingConv<["amdgpu_kernel"]>;
@@ -40,6 +40,7 @@ def ELF_CPUS : GenericTable {
   let FilterClass = "ElfCpu";
   let Fields = ["Name", "Number"];
 }
+def : ElfCpu<"gfx942", 0x4c>;
 def : ElfCpu<"gfx1100", 0x41>;
 def : ElfCpu<"gfx1101", 0x46>;
 def : ElfCpu<"gfx1102", 0x47>;

@@ -18,13 +18,34 @@ class MatrixName<string name> { string Mir = "V_" # !toupper(!subst(".", "_", na
 
 //===- The matrix cores of gfx908 to gfx942 --------------------------------------------------===//
 
+// Products of doubles, of floats, and of narrower types run on units with their own timing.
+class MatrixUnitKind;
+foreach name = ["Doubles", "Singles", "Narrow"] in
+  def name : MatrixUnitKind;
+def MatrixUnit : GenericEnum { let FilterClass = "MatrixUnitKind"; }
+
+// A pass is four cycles on gfx942 (CDNA 3, 7.1.4 and 7.4).
+class OnMatrixCore<MatrixUnitKind unit, int passes> {
+  MatrixUnitKind Unit = unit;
+  bits<8> Passes = passes;
+}
+def MATRIX_TIMINGS : GenericTable {
+  let FilterClass = "OnMatrixCore";
+  let RowName = "MatrixTiming";
+  let Fields = ["NAME", "Unit", "Passes"];
+  let PrimaryKey = ["NAME"];
+  let PrimaryKeyName = "matrix_timing";
+}
+
 // The dwords of each factor and of the sum, and the subtargets that have the product.
-class Mfma<string name, int factor, int sum, list<Predicate> exists> {
+class Mfma<string name, int factor, int sum, int passes, list<Predicate> exists, MatrixUnitKind unit = Narrow> {
   string Name = "mfma." # name;
   // MIR joins the shape and the type of the factors, except for the newest types.
   string Mir = !subst("_XF32", "XF32", !subst("_I8", "I8", MatrixName<Name>.Mir));
   int Factor = factor;
   int Sum = sum;
+  int Passes = passes;
+  MatrixUnitKind Unit = unit;
   list<Predicate> Exists = exists;
 }
 
@@ -35,32 +56,72 @@ defvar Fp8Pairs = ["bf8.bf8", "bf8.fp8", "fp8.bf8", "fp8.fp8"];
 // A type has up to five shapes, with k terms in the first three, 2k in the next and 4k in the last.
 class Shapes<string result, string type, int k, int factor, list<Predicate> exists,
              list<Predicate> deep_exist = exists> {
+  defvar is_single = !eq(type, "f32");
+  defvar unit = !if(is_single, Singles, Narrow);
   list<Mfma> All = [
-    Mfma<result # ".4x4x" # k # type, factor, 4, exists>,
-    Mfma<result # ".16x16x" # k # type, factor, 16, exists>,
-    Mfma<result # ".32x32x" # k # type, factor, 32, exists>,
-    Mfma<result # ".32x32x" # !mul(k, 2) # type, factor, 16, deep_exist>,
-    Mfma<result # ".16x16x" # !mul(k, 4) # type, factor, 4, deep_exist>];
+    Mfma<result # ".4x4x" # k # type, factor, 4, 2, exists, unit>,
+    Mfma<result # ".16x16x" # k # type, factor, 16, 8, exists, unit>,
+    Mfma<result # ".32x32x" # k # type, factor, 32, 16, exists, unit>,
+    Mfma<result # ".32x32x" # !mul(k, 2) # type, factor, 16, !shl(8, is_single), deep_exist, unit>,
+    Mfma<result # ".16x16x" # !mul(k, 4) # type, factor, 4, !shl(4, is_single), deep_exist, unit>];
 }
 
 defvar Mfmas = Shapes<"f32", "f32", 1, 1, AnyCore>.All # Shapes<"f32", "f16", 4, 2, AnyCore>.All
     # Shapes<"i32", "i8", 4, 1, AnyCore, OldCores>.All # Shapes<"f32", "bf16", 2, 1, OldCores>.All
     # Shapes<"f32", "bf16.1k", 4, 2, [HasGFX90AInsts]>.All
-    # [Mfma<"f64.4x4x4f64", 2, 2, [HasGFX90AInsts]>, Mfma<"f64.16x16x4f64", 2, 8, [HasGFX90AInsts]>]
+    # [Mfma<"f64.4x4x4f64", 2, 2, 4, [HasGFX90AInsts], Doubles>,
+       Mfma<"f64.16x16x4f64", 2, 8, 8, [HasGFX90AInsts], Doubles>]
     # !foreach(name, ["i32.16x16x32.i8", "f32.16x16x8.xf32"]
                  # !foreach(types, Fp8Pairs, "f32.16x16x32." # types),
-               Mfma<name, 2, 4, [HasGFX940Insts]>)
+               Mfma<name, 2, 4, 4, [HasGFX940Insts]>)
     # !foreach(name, ["i32.32x32x16.i8", "f32.32x32x4.xf32"]
                  # !foreach(types, Fp8Pairs, "f32.32x32x16." # types),
-               Mfma<name, 2, 16, [HasGFX940Insts]>);
+               Mfma<name, 2, 16, 8, [HasGFX940Insts]>);
 
 def AccumulatesApart : Predicate<"!subtarget.has(Features::GFX90A_INSTS) || !subtarget.is_entry">;
 
-class MfmaInst<Mfma mfma, RegisterClass sums> : VectorInst<(outs sums:$vdst),
-  (ins Regs<mfma.Factor>.Vector:$a, Regs<mfma.Factor>.Vector:$b, sums:$sum, i32imm:$cbsz,
-       i32imm:$abid, i32imm:$blgp)> {
+class ConstantMatrix<ValueType type> : ComplexPattern<type, 1, "matrix_constant", [], [], 0> {
+  let Results = (ops timm:$value);
+}
+
+// `is_apart` has the sum and the result in accumulation registers.
+class MfmaInst<Mfma mfma, bit is_apart, bit has_constant = false> : VectorInst<(outs), (ins)>,
+    OnMatrixCore<mfma.Unit, mfma.Passes> {
+  defvar sums = !if(is_apart, ClassesOfSize<mfma.Sum>.Accumulator, Regs<mfma.Sum>.Vector);
+  let OutOperandList = (outs sums:$vdst);
+  let InOperandList = !con((ins Regs<mfma.Factor>.Vector:$a, Regs<mfma.Factor>.Vector:$b),
+                           !if(has_constant, (ins inline_imm:$sum), (ins sums:$sum)),
+                           (ins i32imm:$cbsz, i32imm:$abid, i32imm:$blgp));
   let Uses = [MODE, EXEC];
   let Constraints = !if(!gt(mfma.Sum, 4), "@earlyclobber $vdst", "");
+  let TSFlags = !or(traits.VALU, traits.MFMA);
+  let Operation = mfma.Mir;
+  let Formats = [MatrixFormat<"sum", is_apart, !if(!eq(mfma.Unit, Doubles), negated_matrices, Named<"blgp">)>];
+}
+
+// The same product with its sum in accumulation registers.
+class Apart<string name> {
+  Instruction Id = !cast<Instruction>(name);
+  Instruction Other = !cast<Instruction>(name # "_apart");
+}
+def APART_PRODUCTS : GenericTable {
+  let FilterClass = "Apart";
+  let Fields = ["Id", "Other"];
+  let PrimaryKey = ["Id"];
+  let PrimaryKeyName = "apart_product";
+}
+
+// A form for the native back end, with its sum in either bank. It takes the place of the result in a loop.
+multiclass NativeMfma<Mfma mfma, bit has_constant> {
+  defvar is_tied = !and(!gt(mfma.Sum, 4), !not(has_constant));
+  foreach is_apart = [false, true] in
+    def NAME#!if(is_apart, "_apart", "") : MfmaInst<mfma, is_apart, has_constant>, NativeOnly,
+        Requires<mfma.Exists # [HasGFX90AInsts]> {
+      let MirName = mfma.Mir # !if(is_tied, "_mac", "") # !if(is_apart, "_e64", "_vgprcd_e64");
+      let Constraints = !cond(is_tied: "@earlyclobber $vdst, $vdst = $sum", !gt(mfma.Sum, 4): "@earlyclobber $vdst",
+                              true: "");
+    }
+  def : Apart<NAME>;
 }
 
 foreach mfma = Mfmas in {
@@ -71,7 +132,7 @@ foreach mfma = Mfmas in {
                                  (i32 timm:$blgp)));
   defvar arguments = (ops $a, $b, $sum, $cbsz, $abid, $blgp);
 
-  def mfma.Mir#_vgprcd_e64 : MfmaInst<mfma, Regs<mfma.Sum>.Vector>,
+  def mfma.Mir#_vgprcd_e64 : MfmaInst<mfma, false>,
       Requires<mfma.Exists # [HasGFX90AInsts]>;
   // A function may have only 64 vector registers, which the largest sum and its result would fill.
   defvar is_largest = !eq(mfma.Sum, 32);
@@ -80,16 +141,40 @@ foreach mfma = Mfmas in {
 
   // gfx908 keeps sums in its accumulation registers only.
   if !or(is_largest, !eq(!head(mfma.Exists), Has<"MAI">)) then {
-    def mfma.Mir#_e64 : MfmaInst<mfma, !cast<RegisterClass>("AReg_" # sum.Size)>,
+    def mfma.Mir#_e64 : MfmaInst<mfma, true>,
         Requires<mfma.Exists>;
     def : Pat<source, (COPY_TO_REGCLASS
       (sum !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_e64"))),
       Regs<mfma.Sum>.Vector)>,
           Requires<[!if(is_largest, AccumulatesApart, LacksGFX90AInsts)]>;
   }
+
+  defm mfma.Mir#_native : NativeMfma<mfma, false>;
+  let AddedComplexity = 5 in
+  def : Pat<source, !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_native"))>, Requires<[Not<LlcFinishes>]>;
+  // A double's inline constants are not those of its halves.
+  if !ne(mfma.Unit, Doubles) then {
+    defm mfma.Mir#_fresh : NativeMfma<mfma, true>;
+    let AddedComplexity = 10 in
+    def : Pat<(sum (operator factor:$a, factor:$b, (ConstantMatrix<sum> i32:$sum), (i32 timm:$cbsz),
+                             (i32 timm:$abid), (i32 timm:$blgp))),
+              !setdagop(arguments, !cast<Instruction>(mfma.Mir # "_fresh"))>, Requires<[Not<LlcFinishes>]>;
+  }
 }
 
 // The first factor is sparse: an index tells where its elements are.
+class SparseMfmaInst<string operation, int dwords, int passes, bit is_apart> : VectorInst<(outs), (ins)>,
+    OnMatrixCore<Narrow, passes>, Encoded<MatrixFormat<"index", is_apart>, operation> {
+  defvar sums = !if(is_apart, ClassesOfSize<dwords>.Accumulator, Regs<dwords>.Vector);
+  let MirName = operation # "_e64";
+  let OutOperandList = (outs sums:$vdst);
+  let InOperandList = (ins VReg_64:$a, VReg_128:$b, VGPR_32:$index, i32imm:$cbsz, i32imm:$abid, sums:$sum);
+  let TSFlags = !or(traits.VALU, traits.MFMA);
+  let Uses = [MODE, EXEC];
+  let Constraints = "$vdst = $sum";
+  let Predicates = [HasGFX940Insts];
+}
+
 foreach side = [16, 32] in {
   defvar shape = side # "x" # side # "x";
   defvar dwords = !if(!eq(side, 16), 4, 16);
@@ -98,14 +183,11 @@ foreach side = [16, 32] in {
   defvar of_bytes = shape # !div(1024, side) # ".";
   foreach name = [of_shorts # "f16", of_shorts # "bf16", "i32." # of_bytes # "i8"]
       # !foreach(types, Fp8Pairs, "f32." # of_bytes # types) in {
-    defvar record = MatrixName<"smfmac." # name>.Mir # "_e64";
-    def record : VectorInst<(outs Regs<dwords>.Vector:$vdst),
-      (ins VReg_64:$a, VReg_128:$b, VGPR_32:$index, i32imm:$cbsz, i32imm:$abid,
-           Regs<dwords>.Vector:$sum)> {
-      let Uses = [MODE, EXEC];
-      let Constraints = "$vdst = $sum";
-      let Predicates = [HasGFX940Insts];
-    }
+    defvar operation = MatrixName<"smfmac." # name>.Mir;
+    defvar record = operation # "_e64";
+    def record : SparseMfmaInst<operation, dwords, !div(side, 4), false>;
+    def record#_apart : SparseMfmaInst<operation, dwords, !div(side, 4), true>, NativeOnly;
+    def : Apart<record>;
     def : Pat<(sum (MatrixIntrinsic<"smfmac." # name, 6, [4, 5]> v2i32:$a, v4i32:$b, sum:$sum,
       i32:$index, (i32 timm:$cbsz), (i32 timm:$abid))),
               (!cast<Instruction>(record) $a, $b, $index, $cbsz, $abid, $sum)>;
@@ -145,10 +227,6 @@ multiclass WaveProduct<Intrinsic operator, int dwords, dag source, dag inputs, d
 
 class Modified<ValueType type, string method> : ComplexPattern<type, 2, method, [], [], 0> {
   let Results = (ops $value, timm:$modifiers);
-}
-
-class ConstantMatrix<ValueType type> : ComplexPattern<type, 1, "matrix_constant", [], [], 0> {
-  let Results = (ops timm:$value);
 }
 
 // A product with a sum that is one constant throughout, which needs no registers.

@@ -196,6 +196,7 @@ foreach sign = ["s", "u"] in
 
 multiclass Dot<SDPatternOperator operator, ValueType result, ValueType source, string feature,
                Layout layout = !if(result.isFP, PackedFloat, PackedInt)> {
+  let TSFlags = !or(layout.Traits, traits.DOT) in
   def NAME : Packed<result, [source, source, result], layout>, Requires<[Has<feature>]>;
   defvar instruction = !cast<VALU>(NAME);
 

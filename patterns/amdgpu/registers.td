@@ -23,7 +23,8 @@ foreach index = 0...255 in
   def VGPR#index : Numbered<!add(256, index)>;
 foreach index = 0...255 in
   def AGPR#index : Numbered<!add(256, index)>;
-// The numbers of the others are those of gfx11 and gfx12, or else of the last CPU that has one.
+// The numbers of the others are those of gfx11 and gfx12, or else of the last CPU that has one. gfx942 has
+// M0 where those have the null register.
 foreach index = 0...15 in
   def TTMP#index : Numbered<!add(108, index)>;
 
@@ -95,13 +96,15 @@ class Tuples<string bank, int count, int dwords, int step = 1> : RegisterTuples<
   !foreach(index, !range(dwords),
            (decimate (sequence bank # "%u", index, !add(!sub(count, dwords), index)), step))>;
 
+class HasM0 { code EncoderMethod = "Some(subtarget.register_number(imm))"; }
+
 // Scalar classes hold i1 as a lane mask: one bit for each lane of the wave.
 def SReg_32 : GcnClass<1, (add (sequence "SGPR%u", 0, 105), (sequence "TTMP%u", 0, 15), VCC_LO,
                                VCC_HI, FLAT_SCR_LO, FLAT_SCR_HI, SGPR_NULL, SP_REG, FP_REG, EXEC_LO,
-                               EXEC_HI, M0), [i1]>;
+                               EXEC_HI, M0), [i1]>, HasM0;
 def SReg_32_XM0 : GcnClass<1, (sub SReg_32, M0), [i1]>;
-def SReg_32_XEXEC : GcnClass<1, (sub SReg_32, EXEC_LO, EXEC_HI), [i1]>;
-def SReg_32_XEXEC_HI : GcnClass<1, (sub SReg_32, EXEC_HI), [i1]>;
+def SReg_32_XEXEC : GcnClass<1, (sub SReg_32, EXEC_LO, EXEC_HI), [i1]>, HasM0;
+def SReg_32_XEXEC_HI : GcnClass<1, (sub SReg_32, EXEC_HI), [i1]>, HasM0;
 def SReg_32_XM0_XEXEC : GcnClass<1, (sub SReg_32_XEXEC, M0), [i1]>;
 def SGPR_32 : GcnClass<1, (sequence "SGPR%u", 0, 105)>;
 def VGPR_32 : GcnClass<1, (sequence "VGPR%u", 0, 255)>, InEachLane;

@@ -16,6 +16,7 @@ def VccFirst_64 : GcnClass<2, (add VCC, SGPR_64), [i1]>;
 // A value that is computed in all lanes shares no register with others, whose waiting lanes it would overwrite.
 def WholeWave_32 : GcnClass<1, (trunc (shl VGPR_32, 32), 8)>, InEachLane, InFlowGraph<1>;
 def WholeWave_64 : GcnClass<2, (trunc (shl VReg_64, 32), 7)>, InEachLane, InFlowGraph<1>;
+def WholeWave_64_Align2 : EvenTuples<2, WholeWave_64>, InEachLane, InFlowGraph<1>;
 
 //===- Roles ---------------------------------------------------------------------------------===//
 
@@ -101,7 +102,7 @@ foreach names = [["ADD", "ADDC"], ["SUB", "SUBB"]] in {
 
 // With one value for both sources and the clamp bit, it only clamps.
 def Clamping : RoleKind;
-foreach name = ["V_MAX_F16_new", "V_MAX_F32", "V_MAX_F64", "V_MAX_NUM_F64"] in
+foreach name = ["V_MAX_F16", "V_MAX_F16_new", "V_MAX_F32", "V_MAX_F64", "V_MAX_NUM_F64"] in
   def : Plays<name, Clamping>;
 
 // With the forms that add to their result, add a literal, and multiply by one.
@@ -113,10 +114,10 @@ def WaveReduction : RoleKind;
 def : Plays<"WAVE_REDUCE_UMIN_PSEUDO_U32", WaveReduction, ["S_MIN_U32"], -1>;
 def : Plays<"WAVE_REDUCE_UMAX_PSEUDO_U32", WaveReduction, ["S_MAX_U32"], 0>;
 
-// With the conversion, and the rounding mode.
+// With the new and the old conversion, and the rounding mode.
 def RoundedTruncation : RoleKind;
-def : Plays<"FPTRUNC_UPWARD_PSEUDO", RoundedTruncation, ["V_CVT_F16_F32_new"], 1>;
-def : Plays<"FPTRUNC_DOWNWARD_PSEUDO", RoundedTruncation, ["V_CVT_F16_F32_new"], 2>;
+def : Plays<"FPTRUNC_UPWARD_PSEUDO", RoundedTruncation, ["V_CVT_F16_F32_new", "V_CVT_F16_F32"], 1>;
+def : Plays<"FPTRUNC_DOWNWARD_PSEUDO", RoundedTruncation, ["V_CVT_F16_F32_new", "V_CVT_F16_F32"], 2>;
 
 def ReadIndexed : RoleKind;
 def WriteIndexed : RoleKind;
@@ -154,16 +155,18 @@ def LANE_ARITHMETIC : GenericTable {
   let PrimaryKeyName = "lane_arithmetic";
 }
 
-// The accesses to a frame, at a constant address and from a register. Row `n` is for `n + 1` dwords.
-class FrameAccess<int dwords> {
-  defvar width = DwordName<dwords>.Name;
+// The accesses to a frame, at a constant address and from a register. Row `n` is for `n + 1` VGPRs, and the
+// same rows for accumulation registers follow.
+class FrameAccess<int dwords, string bank> {
+  defvar width = DwordName<dwords>.Name # bank;
   Instruction FixedLoad = !cast<Instruction>("SCRATCH_ST_LOAD_" # width);
   Instruction FixedStore = !cast<Instruction>("SCRATCH_ST_STORE_" # width);
   Instruction Load = !cast<Instruction>("SCRATCH_SADDR_LOAD_" # width);
   Instruction Store = !cast<Instruction>("SCRATCH_SADDR_STORE_" # width);
 }
-foreach dwords = 1...4 in
-  def : FrameAccess<dwords>;
+foreach bank = ["", "_apart"] in
+  foreach dwords = 1...4 in
+    def : FrameAccess<dwords, bank>;
 def FRAME_ACCESSES : GenericTable {
   let FilterClass = "FrameAccess";
   let Fields = ["FixedLoad", "FixedStore", "Load", "Store"];

@@ -27,7 +27,7 @@ class Command<string name, list<ValueType> operands = [], list<Predicate> exists
 class Hint<string name, list<ValueType> operands = []> : Command<name, operands> { let IsHint = true; }
 
 def OfScalarCache : Control {
-  let Formats = [SMEMCacheControl11, SMEMCacheControl12];
+  let Formats = [SMEMCacheControl11, SMEMCacheControl12, SMEMAlone9];
   let TSFlags = traits.SMEM;
 }
 defvar AtBarrier = Control<kind = traits.BARRIER>;
@@ -39,10 +39,11 @@ defvar Commands = [
   Command<"s_nop", [i16]>, Command<"s_sleep", [i32]>, Command<"s_setprio", [i16]>,
   Command<"s_sethalt", [i32]>, Command<"s_incperflevel", [i32]>, Command<"s_decperflevel", [i32]>,
   Command<"s_ttracedata_imm", [i16], [IsGFX10Plus], Control<SOPP<hex16>>>,
-  Command<"s_waitcnt", [i32], [], Control<SOPP<Printed<i16, "syntax::counts(imm)">>, traits.WAIT>>,
-  Command<"s_dcache_inv", kind = OfScalarCache>, Command<"s_dcache_inv_vol", [], [IsGFX7Plus, IsBeforeGFX10]>,
-  Command<"s_dcache_wb", [], [IsGFX8Plus, Lacks<"GFX10_3_INSTS">]>,
-  Command<"s_dcache_wb_vol", [], [IsGFX8Plus, IsBeforeGFX10]>]
+  Command<"s_waitcnt", [i32], [], Control<SOPP<Printed<i16, "syntax::counts(subtarget, imm)">>, traits.WAIT>>,
+  Command<"s_dcache_inv", kind = OfScalarCache>,
+  Command<"s_dcache_inv_vol", [], [IsGFX7Plus, IsBeforeGFX10], OfScalarCache>,
+  Command<"s_dcache_wb", [], [IsGFX8Plus, Lacks<"GFX10_3_INSTS">], OfScalarCache>,
+  Command<"s_dcache_wb_vol", [], [IsGFX8Plus, IsBeforeGFX10], OfScalarCache>]
     # !foreach(counter, ["load", "store", "sample", "bvh", "exp", "ds", "km"],
       Command<"s_wait_" # counter # "cnt", [i16], [IsGFX12], Control<SOPP<hex16>, traits.WAIT>>);
 
@@ -201,7 +202,7 @@ foreach name = ["s_sendmsg", "s_sendmsghalt"] in {
   defvar record = !toupper(name);
   def int_amdgcn_#name : Effect<[], [llvm_i32_ty, llvm_i32_ty], [0]>;
   def record : SystemInst<(outs), (ins i32imm:$simm16)>,
-      Control<SOPP<Printed<i16, "syntax::message(imm)">>, traits.MESSAGE> { let Uses = [EXEC, M0]; }
+      Control<SOPP<Printed<i16, "syntax::message(subtarget, imm)">>, traits.MESSAGE> { let Uses = [EXEC, M0]; }
   def : Pat<(!cast<Intrinsic>("int_amdgcn_" # name) timm:$message, i32:$data),
             (!cast<Instruction>(record) $message, (in_reg M0, $data))>;
 }
@@ -228,8 +229,10 @@ def : Pat<(int_amdgcn_s_setreg timm:$field, i32:$value), (S_SETREG_B32 $value, (
 
 def int_amdgcn_s_memtime : Effect<[llvm_i64_ty], [], []>;
 def int_amdgcn_s_memrealtime : Effect<[llvm_i64_ty], [], []>;
-def S_MEMTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>, Requires<[Has<"S_MEMTIME">]>;
-def S_MEMREALTIME : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>, Requires<[Has<"S_MEMREALTIME">]>;
+foreach name = ["S_MEMTIME", "S_MEMREALTIME"] in
+  def name : SystemInst<(outs SReg_64_XEXEC:$sdst), (ins)>, Encoded<SMEMAlone9>, Requires<[Has<name>]> {
+    let TSFlags = traits.SMEM;
+  }
 foreach operator = [int_amdgcn_s_memtime, readcyclecounter] in
   def : Pat<(i64 (operator)), (S_MEMTIME)>;
 foreach operator = [int_amdgcn_s_memrealtime, readsteadycounter] in

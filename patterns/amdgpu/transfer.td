@@ -3,7 +3,8 @@
 //===- Into the data share -------------------------------------------------------------------===//
 
 // Each lane's data goes to the address in M0, plus the offset, plus four times the lane's number.
-class ToLds<dag inputs, list<Register> uses> : VectorInst<(outs), inputs> {
+class ToLds<dag inputs, list<Register> uses, int unit> : VectorInst<(outs), inputs> {
+  let TSFlags = !or(unit, traits.TO_LDS);
   let Uses = uses;
   let mayLoad = true;
   let mayStore = true;
@@ -69,7 +70,8 @@ foreach size = [1, 2, 4] in {
     defvar record = "BUFFER_LOAD_" # name # "_LDS" # mode.Name;
     defvar indexed = !eq(mode.Flavors[0], "struct");
     def record : ToLds<!con(mode.Operand, (ins SGPR_128:$srsrc, SSrc_32:$soffset, i32imm:$offset,
-                                               i32imm:$cpol, i32imm:$swz)), [EXEC, M0]>,
+                                               i32imm:$cpol, i32imm:$swz)), [EXEC, M0], traits.BUFFER>,
+        Encoded<BufferToLds9<mode.IsIndexed, mode.HasOffsetRegister>, "LOAD_" # name>,
         Requires<[IsBeforeGFX11]>;
     def : Pat<!setdagop(!con((ops v4i32:$descriptor, i32:$lds, size),
                              !if(indexed, (ops i32:$index), (ops)),
@@ -81,7 +83,8 @@ foreach size = [1, 2, 4] in {
                 !cast<Instruction>(record))>;
   }
 
-  def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC]>,
+  def GLOBAL_LOAD_LDS_#name : ToLds<(ins VReg_64:$vaddr, i32imm:$offset, i32imm:$cpol), [M0, EXEC],
+                                    traits.GLOBAL>, Encoded<Flat9<2, true, false>, "LOAD_LDS_" # name>,
       Requires<[Has<"FLAT_GLOBAL">, IsBeforeGFX11]>, StoresNoRegister {
     let PostSelectHook = "ask_for_guards";
   }

@@ -1,12 +1,13 @@
-// The counters of instructions that finish later (RDNA 3, 5.6, and RDNA 4, 5.7.1).
+// The counters of instructions that finish later (RDNA 3, 5.6; RDNA 4, 5.7.1; CDNA 3, 4.4).
 
 // gfx12 has each counter, and an instruction that waits for it.
-class WaitCounter<Instruction wait, int limit, string older = NAME> {
+class WaitCounter<Instruction wait, int limit, string older = NAME, string oldest = older> {
   Instruction Wait = wait;
   // Its highest value, which asks for no wait.
   bits<8> Limit = limit;
-  // gfx11 counts these instructions with those.
+  // gfx11 and gfx942 count these instructions with those.
   string Older = older;
+  string Oldest = oldest;
 }
 // A run of waits has them in this order.
 def LoadCount : WaitCounter<S_WAIT_LOADCNT, 63>;
@@ -15,19 +16,20 @@ def ExportCount : WaitCounter<S_WAIT_EXPCNT, 7>;
 def SampleCount : WaitCounter<S_WAIT_SAMPLECNT, 63, "LoadCount">;
 def RayCount : WaitCounter<S_WAIT_BVHCNT, 7, "LoadCount">;
 def ScalarCount : WaitCounter<S_WAIT_KMCNT, 31, "SharedCount">;
-def StoreCount : WaitCounter<S_WAIT_STORECNT, 63>;
+def StoreCount : WaitCounter<S_WAIT_STORECNT, 63, oldest = "LoadCount">;
 def Counter : GenericEnum { let FilterClass = "WaitCounter"; }
 
 class CounterFacts<WaitCounter counter> {
   Instruction Wait = counter.Wait;
   bits<8> Limit = counter.Limit;
   WaitCounter OnGfx11 = !cast<WaitCounter>(counter.Older);
+  WaitCounter OnGfx942 = !cast<WaitCounter>(counter.Oldest);
 }
 foreach counter = [LoadCount, SharedCount, ExportCount, SampleCount, RayCount, ScalarCount, StoreCount] in
   def : CounterFacts<counter>;
 def COUNTERS : GenericTable {
   let FilterClass = "CounterFacts";
-  let Fields = ["Wait", "Limit", "OnGfx11"];
+  let Fields = ["Wait", "Limit", "OnGfx11", "OnGfx942"];
 }
 
 // An instruction with one of these traits joins this counter. The first row that fits it decides.

@@ -184,6 +184,17 @@ impl Subtarget {
         self.has(Features::XNACK_SUPPORT) && !self.refused.contains(Features::XNACK)
     }
 
+    /// Whether a mode such as `xnack` is on, unless the code must run either way.
+    pub fn setting(&self, mode: Features) -> Option<bool> {
+        (self.has(mode) || self.refused.contains(mode)).then(|| self.has(mode))
+    }
+
+    /// Whether the accumulation registers and the VGPRs are one file, as on gfx90a and gfx942.
+    #[inline]
+    pub fn is_cdna(&self) -> bool {
+        self.has(Features::GFX90A_INSTS)
+    }
+
     /// Whether the driver handles `s_trap`.
     pub fn has_trap_handler(&self) -> bool {
         self.os == Os::Hsa && self.has_or_hsa_gives(Features::TRAP_HANDLER)

@@ -163,7 +163,7 @@ impl Target for Bound<Gcn> {
     }
 
     fn machine_passes(&self) -> Vec<Pass<Self>> {
-        native::passes()
+        native::passes(&self.0.subtarget)
     }
 
     fn has_symbol(&self, global: &Global) -> bool {

@@ -110,7 +110,9 @@ fn steps(assembly: &str) -> BTreeMap<usize, Vec<Step>> {
             .iter()
             .any(|it| line.starts_with(it))
         {
-            let is_kept = |word: &&str| word.contains('_') || word.ends_with("lc");
+            let is_kept = |word: &&str| {
+                word.contains('_') || word.ends_with("lc") || ["sc0", "sc1", "nt"].contains(word)
+            };
             let words: Vec<_> = line.split(' ').filter(is_kept).collect();
             all.entry(current).or_default().push((words.join(" "), std::mem::take(&mut waits)));
         }
@@ -145,9 +147,9 @@ fn check(cpu: &str, features: &str, every: usize) -> Result<(), Failed> {
 }
 
 pub fn trials() -> impl Iterator<Item = Trial> {
-    let modes = [("", 1), ("+cumode", 3), ("+precise-memory", 7)];
-    ["gfx1100", "gfx1201"].into_iter().flat_map(move |cpu| {
-        modes.map(|(features, every)| {
+    let cpus = [("gfx942", "+tgsplit"), ("gfx1100", "+cumode"), ("gfx1201", "+cumode")];
+    cpus.into_iter().flat_map(|(cpu, of_workgroups)| {
+        [("", 1), (of_workgroups, 3), ("+precise-memory", 7)].map(|(features, every)| {
             let trial = Trial::test(format!("memory_model::{cpu}{features}"), move || {
                 check(cpu, features, every)
             });

@@ -80,11 +80,21 @@ impl<T: Target> Sampler<'_, T> {
     fn members(&mut self, class: RegClassId) -> &[PhysReg] {
         let (description, class) =
             (&self.target.tables().description, self.target.actual_class(class));
+        let is_cdna = self.target.cpu() == "gfx942";
         self.members.entry(class).or_insert_with(|| {
             let all = description.class(class).members.iter();
-            let rank = |register| {
+            let rank = |register: PhysReg| {
                 let name = description.register_name(register);
-                ["VGPR", "SGPR", "VCC", "M0"].iter().position(|it| name.starts_with(it))
+                let first: u8 =
+                    name.split('_').next()?.get(4..).and_then(|it| it.parse().ok()).unwrap_or(0);
+                let is_absent = match name.starts_with("SGPR") {
+                    true => first + register.count() > 102 || name.contains("NULL"),
+                    false => register.count() > 1 && first % 2 == 1,
+                };
+                let rank = ["VGPR", "AGPR", "SGPR", "VCC", "M0"]
+                    .iter()
+                    .position(|it| name.starts_with(it));
+                rank.filter(|_| !(is_cdna && is_absent))
             };
             let mut usable: Vec<_> = all.filter(|&it| rank(it).is_some()).collect();
             usable.sort_by_cached_key(|&it| (rank(it), it.number()));
@@ -103,11 +113,20 @@ impl<T: Target> Sampler<'_, T> {
         let operand = |(position, operand): (usize, &isel_runtime::OperandDesc<'_>)| match operand
             .class
         {
+            // gfx942 cannot read a second SGPR.
+            Some(_) if desc.name == "V_WRITELANE_B32" && position == 2 => Operand::Immediate(1),
             Some(class) => {
                 let members = self.members(class);
                 let null =
                     members.iter().find(|&&it| desc.name == "S_WAITCNT_VSCNT" && is_null(it));
                 Operand::input(*null.unwrap_or(&members[17 * position % members.len().min(100)]))
+            }
+            // gfx942's dot products take each half from its own place.
+            None if operand.name.ends_with("_modifiers")
+                && desc.name.starts_with("V_DOT")
+                && self.target.cpu() == "gfx942" =>
+            {
+                Operand::Immediate(8)
             }
             None if operand.name == "dim" && desc.name.contains("MSAA") => Operand::Immediate(6),
             None => Operand::Immediate(immediate(desc, operand.name).parse().unwrap_or(0)),
@@ -136,6 +155,8 @@ impl<T: Target> Sampler<'_, T> {
             None if operand.name == "cpol" && is_update => {
                 Operand::Immediate(self.random.i64(0..32) & !1 | i64::from(desc.results > 0))
             }
+            // The disassembler crashes on a part of a register that there is not.
+            None if desc.name.ends_with("_sdwa") => Operand::Immediate(self.random.i64(0..7)),
             None if operand.name == "offset" => {
                 Operand::Immediate(self.random.i64(..) >> (40 + choice % 24))
             }
@@ -291,6 +312,7 @@ pub fn trials() -> impl Iterator<Item = Trial> {
     let of_alus: fn(&InstDesc<'_>) -> bool =
         |it| it.name.starts_with(['S', 'V']) || it.name.contains("_TR_");
     [
+        ("gfx942", "+wavefrontsize64", all),
         ("gfx1100", "+wavefrontsize32", all),
         ("gfx1150", "+wavefrontsize64", of_alus),
         ("gfx1201", "+wavefrontsize32", all),

@@ -132,7 +132,7 @@ fn complaints(
 
 /// An instruction on lane masks fits only one size of wave, and is wrong if it fits neither.
 fn gcn() -> Result<(), Failed> {
-    let [wave32, wave64] = ["gfx1030", "gfx900"]
+    let [wave32, wave64] = ["gfx1030", "gfx942"]
         .map(|cpu| complaints(amdgpu_target::gcn_target(&Options::new(cpu))?, "amdgcn--", &GCN));
     let (wave32, mut wrong) = (wave32?, wave64?);
     wrong.retain(|index, _| wave32.contains_key(index));

@@ -1,10 +1,19 @@
-// The layouts of instructions on gfx11 and gfx12 (RDNA 3 and RDNA 4, chapter 15, "Microcode Formats").
+// The layouts of instructions (RDNA 3 and RDNA 4, chapter 15, and CDNA 3, chapter 13, "Microcode Formats").
 
-// Each unit has a table of opcodes in each generation.
-class Space<string unit, Predicate generation> : OpcodeSpace<[generation]> { string Unit = unit; }
+// Each unit has a table of opcodes in each generation. Two formats differ on gfx942 only in the bits above
+// their opcode, so those are part of its number.
+class Space<string unit, Predicate generation> : OpcodeSpace<[generation]> {
+  defvar is_gfx942 = !eq(generation, HasGFX940Insts);
+  string Unit = unit;
+  int Prefix = !cond(!eq(unit, "VOP3"): !shl(!if(is_gfx942, 0b110100, 0b110101), 10),
+                     !eq(unit, "VOP3P"): !shl(!if(is_gfx942, 0b110100111, 0b110011000), 7), true: 0);
+}
+class Row<Space space, string operation, int number, string mnemonic>
+    : OpcodeNumber<space, operation, !or(space.Prefix, number), mnemonic>;
 
-defvar Both = [IsGFX11, IsGFX12];
-class Format<string unit, string syntax, list<Predicate> generations = Both>
+defvar Rdna = [IsGFX11, IsGFX12];
+defvar OnlyGfx942 = [HasGFX940Insts];
+class Format<string unit, string syntax, list<Predicate> generations = Rdna # OnlyGfx942>
     : EncodingFormat<!foreach(generation, generations, Space<unit, generation>), "$mnemonic" # syntax>;
 
 // A row of those tables: the numbers and the names on gfx11 and on gfx12.
@@ -12,9 +21,9 @@ defvar Absent = -1;
 multiclass Op<string unit, string operation, int old, int new = old, string mnemonic = !tolower(operation),
               string renamed = mnemonic> {
   if !ne(old, Absent) then
-    def : OpcodeNumber<Space<unit, IsGFX11>, operation, old, mnemonic>;
+    def : Row<Space<unit, IsGFX11>, operation, old, mnemonic>;
   if !ne(new, Absent) then
-    def : OpcodeNumber<Space<unit, IsGFX12>, operation, new, renamed>;
+    def : Row<Space<unit, IsGFX12>, operation, new, renamed>;
 }
 
 //===- Scalar unit ---------------------------------------------------------------------------===//
@@ -72,7 +81,8 @@ def SOPPBranch : Format<"SOPP", " $target"> {
 
 //===- Vector unit ---------------------------------------------------------------------------===//
 
-class VectorFormat<string unit, string syntax> : Format<unit, syntax> {
+class VectorFormat<string unit, string syntax, list<Predicate> generations = Rdna # OnlyGfx942>
+    : Format<unit, syntax, generations> {
   bits<8> vdst;
   bits<9> src0;
   bits<9> src1;
@@ -91,21 +101,24 @@ def VOP1ToScalar : VOP1Format<" $sdst, $src0"> {
   let vdst = sdst;
 }
 
-class VOP2<string syntax = "_e32 $vdst, $src0, $src1"> : VectorFormat<"VOP2", syntax> {
+class VOP2<string syntax = "_e32 $vdst, $src0, $src1", list<Predicate> generations = Rdna # OnlyGfx942>
+    : VectorFormat<"VOP2", syntax, generations> {
   bits<6> opcode;
   bits<32> Inst = {0, opcode, vdst, src1{7...0}, src0};
 }
 
-class VOPC<string syntax> : VectorFormat<"VOPC", syntax> {
+class VOPC<string syntax, list<Predicate> generations = Rdna> : VectorFormat<"VOPC", syntax, generations> {
   bits<8> opcode;
   bits<32> Inst = {0b0111110, opcode, src1{7...0}, src0};
 }
 
 // Assembly names the part of VCC that the wave has.
-class VOP2WithVcc<string syntax, Predicate wave, string vcc> : VOP2<!subst("VCC", vcc, syntax)> {
+class WithWave<Predicate wave> { list<Predicate> Generations = !if(!eq(wave, IsWave32), Rdna, Rdna # OnlyGfx942); }
+class VOP2WithVcc<string syntax, Predicate wave, string vcc>
+    : VOP2<!subst("VCC", vcc, syntax), WithWave<wave>.Generations> {
   let Predicates = [wave];
 }
-class VOPCToVcc<Predicate wave, string vcc> : VOPC<"_e32 " # vcc # ", $src0, $src1"> {
+class VOPCToVcc<Predicate wave, string vcc> : VOPC<"_e32 " # vcc # ", $src0, $src1", WithWave<wave>.Generations> {
   let Predicates = [wave];
 }
 class WithVcc<string syntax> {
@@ -113,6 +126,7 @@ class WithVcc<string syntax> {
 }
 
 class LongFormat<string unit, string syntax> : VectorFormat<unit, syntax> {
+  bits<16> opcode;
   bits<9> src2;
   bits<4> src0_modifiers;
   bits<4> src1_modifiers;
@@ -123,17 +137,16 @@ class LongFormat<string unit, string syntax> : VectorFormat<unit, syntax> {
   let Inst{10...8} = {src2_modifiers{1}, src1_modifiers{1}, src0_modifiers{1}};
   let Inst{13...11} = {src2_modifiers{2}, src1_modifiers{2}, src0_modifiers{2}};
   let Inst{15} = clamp;
+  let Inst{31...16} = opcode;
   let Inst{58...32} = {src2, src1, src0};
   let Inst{63...61} = {src2_modifiers{0}, src1_modifiers{0}, src0_modifiers{0}};
 }
 
 class VOP3Format<string operands = "$vdst, $src0, $src1, $src2", Operand halves = ModifierBits<"op_sel", 2, true>>
     : LongFormat<"VOP3", " " # operands # "$op_sel$clamp$omod"> {
-  bits<10> opcode;
   bits<2> omod;
   // The first source's modifiers also choose the result's half.
   let Inst{14} = src0_modifiers{3};
-  let Inst{31...16} = {0b110101, opcode};
   let Inst{60...59} = omod;
   let Operands = (ins halves:$op_sel, Switch<"clamp">:$clamp,
     Printed<i32, [{ ["", " mul:2", " mul:4", " div:2"][imm as usize & 3].to_owned() }]>:$omod);
@@ -164,9 +177,7 @@ defvar PackedOperands = (ins ModifierBits<"op_sel", 2>:$op_sel, ModifierBits<"op
                              Switch<"clamp">:$clamp);
 class VOP3PFormat<string last = "$src2">
     : LongFormat<"VOP3P", " $vdst, $src0, $src1, " # last # "$op_sel$op_sel_hi$neg_lo$neg_hi$clamp"> {
-  bits<7> opcode;
   let Inst{14} = src2_modifiers{3};
-  let Inst{31...16} = {0b110011000, opcode};
   let Inst{60...59} = {src1_modifiers{3}, src0_modifiers{3}};
   let Operands = PackedOperands;
 }
@@ -188,8 +199,53 @@ def VOP3PSparse : VOP3PWhole<"$index$key"> {
   let Inst{12...11} = key;
 }
 
-def dpp_pattern : Printed<i32, "syntax::dpp_pattern(imm).unwrap_or_default()"> {
-  let EncoderMethod = "syntax::dpp_pattern(imm).map(|_| imm)";
+// The operands that choose a result's byte have other names than usual.
+def VOP3Dithering : VOP3Format<"$vdst, $src0, $src1", Printed<i32, "syntax::dithered_byte(site)">> {
+  bits<4> old_modifiers;
+  let Inst{13} = old_modifiers{2};
+}
+
+// gfx942's products of matrices. `third` is the sum, or a sparse factor's index.
+class MatrixFormat<string third, bit accumulates_apart = false, Operand pattern = Named<"blgp">>
+    : Format<"VOP3P", " $vdst, $a, $b, $" # third # "$cbsz$abid$blgp", OnlyGfx942> {
+  bits<16> opcode;
+  bits<8> vdst;
+  bits<9> a;
+  bits<9> b;
+  bits<9> sum;
+  bits<9> index;
+  bits<3> cbsz;
+  bits<4> abid;
+  bits<3> blgp;
+  bits<9> Third = !if(!eq(third, "sum"), sum, index);
+  bits<64> Inst = {blgp, 0b00, Third, b, a, opcode, accumulates_apart, abid, cbsz, vdst};
+  let Operands = (ins Named<"cbsz">:$cbsz, Named<"abid">:$abid, pattern:$blgp);
+}
+// A product of doubles negates its operands by those bits.
+def negated_matrices : Printed<i32, "syntax::negated_matrices(imm)">;
+def AccumulatorMove : Format<"VOP3P", " $vdst, $src0", OnlyGfx942> {
+  bits<16> opcode;
+  bits<8> vdst;
+  bits<9> src0;
+  bits<64> Inst;
+  let Inst{40...0} = {src0, opcode, 0b01000000, vdst};
+  let Inst{63...41} = !shl(3, 18);
+}
+
+// A byte or a half of the source. The operand that chooses it has the name that op_sel has elsewhere.
+def VOP1WithSdwa : Format<"VOP1", "_sdwa $vdst, $src0$op_sel", OnlyGfx942> {
+  bits<8> opcode;
+  bits<8> vdst;
+  bits<8> src0;
+  bits<3> op_sel;
+  bits<64> Inst;
+  let Inst{50...0} = {op_sel, 0b00000110, src0, 0b0111111, vdst, opcode, 0b011111001};
+  let Inst{63...51} = 0;
+  let Operands = (ins Printed<i32, "syntax::source_part(imm)">:$op_sel);
+}
+
+def dpp_pattern : Printed<i32, "syntax::dpp_pattern(subtarget, imm).unwrap_or_default()"> {
+  let EncoderMethod = "syntax::dpp_pattern(subtarget, imm).map(|_| imm)";
 }
 // The intrinsics take any number, of which four bits count.
 def dpp_mask : Printed<i32, [{ format!("{:#x}", imm & 15) }]> { let EncoderMethod = "Some(imm & 15)"; }
@@ -206,7 +262,7 @@ def VOP1WithDpp : Format<"VOP1", "_dpp $vdst, $src0 $pattern row_mask:$rows bank
                       Switch<"bound_ctrl:1">:$bound);
 }
 // The place of the first source says whether inactive lanes are read.
-def VOP1WithDpp8 : Format<"VOP1", "_dpp $vdst, $src0 $pattern$fetch_inactive"> {
+def VOP1WithDpp8 : Format<"VOP1", "_dpp $vdst, $src0 $pattern$fetch_inactive", Rdna> {
   bits<8> opcode;
   bits<8> vdst;
   bits<8> src0;
@@ -222,7 +278,7 @@ def second_result : RegisterOperand<VGPR_32> {
   let EncoderMethod = "syntax::is_other_parity(site).then_some(imm >> 1 & 0x7f)";
   let PrintMethod = VGPR_32.PrintMethod;
 }
-def VOPD : Format<"VOPD", ""> {
+def VOPD : Format<"VOPD", "", Rdna> {
   bits<9> opcode;
   bits<8> vdstX;
   bits<7> vdstY;
@@ -261,7 +317,16 @@ class SMEM12<bit has_register, string syntax = ScalarLoadSyntax> : SMEMFormat<Is
   let Inst{25...13} = {0, cpol{1...0}, cpol{4...3}, 0b00, opcode{5...0}};
   let Inst{56...32} = {0, offset};
 }
-class SMEM<bit has_register> { list<EncodingFormat> Formats = [SMEM11<has_register>, SMEM12<has_register>]; }
+class SMEM9<bit has_register, bit has_offset = true> : SMEMFormat<HasGFX940Insts, has_register, ScalarLoadSyntax> {
+  let Inst{31...13} = {0b110000, opcode, has_offset, cpol{0}, 0, has_register, 0};
+  let Inst{56...32} = {0b0000, offset{20...0}};
+  let Inst{63...57} = soffset;
+  let Operands = (ins policy_without_dlc:$cpol, ScalarOffset<!if(has_register, " offset:", ", ")>:$offset);
+}
+class SMEM<bit has_register> {
+  list<EncodingFormat> Formats = [SMEM11<has_register>, SMEM12<has_register>, SMEM9<has_register>];
+}
+def SMEMAlone9 : SMEM9<false, false>;
 let soffset = 0 in {
   def SMEMCacheControl11 : SMEM11<true>;
   def SMEMCacheControl12 : SMEM12<true>;
@@ -274,7 +339,9 @@ def SMEMPrefetch : SMEM12<true, " $sbase$offset, $soffset, $more_lines"> {
 
 //===- The data share ------------------------------------------------------------------------===//
 
-class DSFormat<string offsets> : Format<"DS", " $vdst, $addr, $data, $data1" # offsets # "$gds"> {
+// gfx942 has the opcode and the bit for the global data share one place lower.
+class DSFormat<string offsets, list<Predicate> generations>
+    : Format<"DS", " $vdst, $addr, $data, $data1" # offsets # "$gds", generations> {
   bits<8> opcode;
   bits<8> vdst;
   bits<8> addr;
@@ -282,32 +349,38 @@ class DSFormat<string offsets> : Format<"DS", " $vdst, $addr, $data, $data1" # o
   bits<8> data1;
   bits<16> offset;
   bits<1> gds;
-  bits<64> Inst = {vdst, data1, data, addr, 0b110110, opcode, gds, 0, offset};
+  bits<10> Choice = !if(!eq(generations[0], HasGFX940Insts), {0, opcode, gds}, {opcode, gds, 0});
+  bits<64> Inst = {vdst, data1, data, addr, 0b110110, Choice, offset};
   let Operands = (ins Named<"offset">:$offset, Named<"offset0">:$offset0, Named<"offset1">:$offset1,
                       Switch<"gds">:$gds);
 }
-def DSOneAddress : DSFormat<"$offset">;
-def DSTwoAddresses : DSFormat<"$offset0$offset1"> {
+class DSPairFormat<list<Predicate> generations> : DSFormat<"$offset0$offset1", generations> {
   bits<8> offset0;
   bits<8> offset1;
   let offset = {offset1, offset0};
 }
+defvar DSOneAddress = [DSFormat<"$offset", Rdna>, DSFormat<"$offset", OnlyGfx942>];
+defvar DSTwoAddresses = [DSPairFormat<Rdna>, DSPairFormat<OnlyGfx942>];
 
 // What only the global data share does. Most of it has its one source in the field for addresses.
-class GDSFormat<bit is_address, string registers = " $vdst, $data">
-    : Format<"DS", registers # "$offset gds", [IsGFX11]> {
+class GDSFormat<Predicate generation, bit is_address, string registers>
+    : Format<"DS", registers # "$offset gds", [generation]> {
   bits<8> opcode;
   bits<8> vdst;
   bits<8> data;
   bits<16> offset;
   bits<8> None = 0;
   bits<16> Sources = !if(is_address, {None, data}, {data, None});
-  bits<64> Inst = {vdst, None, Sources, 0b110110, opcode, 1, 0, offset};
+  bits<10> Choice = !if(!eq(generation, HasGFX940Insts), {0, opcode, 1}, {opcode, 1, 0});
+  bits<64> Inst = {vdst, None, Sources, 0b110110, Choice, offset};
   let Operands = (ins Named<"offset">:$offset);
 }
-def GDSWithAddress : GDSFormat<true>;
-def GDSWithData : GDSFormat<false>;
-def GDSAlone : GDSFormat<true, "">;
+class GDSFormats<bit is_address, string registers = " $vdst, $data"> {
+  list<EncodingFormat> Formats = !foreach(it, [IsGFX11, HasGFX940Insts], GDSFormat<it, is_address, registers>);
+}
+defvar GDSWithAddress = GDSFormats<true>.Formats;
+defvar GDSWithData = GDSFormats<false>.Formats;
+defvar GDSAlone = GDSFormats<true, "">.Formats;
 
 //===- Flat, global and scratch memory -------------------------------------------------------===//
 
@@ -337,8 +410,18 @@ class Flat12<int segment, bit has_vector, bit has_scalar> : FlatFormat<IsGFX12, 
   bits<96> Inst = {offset, vaddr, 0, data, cpol{2...0}, cpol{4...3}, AddsVector, 0b000000000, vdst, 0b111011,
                    Segment, 0b00, opcode, 0b0000000, Base};
 }
+// `is_apart` has the data in accumulation registers.
+class Flat9<int segment, bit has_vector, bit has_scalar, bit is_apart = false>
+    : FlatFormat<HasGFX940Insts, segment, has_vector, has_scalar> {
+  bits<7> NoBase = !if(segment, 0x7f, 0);
+  let Base = !if(has_scalar, saddr, NoBase);
+  bits<64> Inst = {vdst, is_apart, Base, data, vaddr, 0b110111, cpol{4}, opcode{6...0}, cpol{1...0}, Segment,
+                   AddsVector, offset{12...0}};
+  let Operands = (ins SignedOffset<>:$offset, policy_without_dlc:$cpol);
+}
 class FlatFormats<int segment, bit has_vector, bit has_scalar> {
-  list<EncodingFormat> Formats = [Flat11<segment, has_vector, has_scalar>, Flat12<segment, has_vector, has_scalar>];
+  list<EncodingFormat> Formats = [Flat11<segment, has_vector, has_scalar>, Flat12<segment, has_vector, has_scalar>,
+                                  Flat9<segment, has_vector, has_scalar>];
 }
 def GlobalCacheControl : Flat12<2, false, false> { let AsmString = "global_$mnemonic$cpol"; }
 
@@ -382,6 +465,23 @@ class Buffer12<bit typed, bit atomic, bit indexed, bit in_register, bit status>
   let Inst{95...62} = {0, offset, vaddr, indexed, in_register};
 }
 def BufferCacheControl : Buffer11<false, false, false, false, false> { let AsmString = "buffer_$mnemonic"; }
+
+class Buffer9<bit typed, bit atomic, bit indexed, bit in_register, bit to_lds = false>
+    : BufferFormat<HasGFX940Insts, typed, atomic, indexed, in_register, false> {
+  bits<64> Inst;
+  let Inst{14...0} = {cpol{0}, indexed, in_register, offset{11...0}};
+  let Inst{31...15} = !if(typed, {0b111010, format, opcode{3...0}}, {0b111000, opcode, cpol{1}, to_lds, cpol{4}});
+  let Inst{52...32} = {srsrc{6...2}, Data, vaddr};
+  let Inst{54...53} = !if(typed, {cpol{1}, cpol{4}}, 0b00);
+  let Inst{63...55} = {soffset, 0};
+  let Operands = (ins Named<"offset">:$offset, policy_without_dlc:$cpol,
+                      Printed<i32, [{ format!(" format:{imm}") }]>:$format);
+}
+class BufferToLds9<bit indexed, bit in_register> : Buffer9<false, false, indexed, in_register, true> {
+  let AsmString = "buffer_$mnemonic " # !if(!or(indexed, in_register), "$vaddr", "off") # ", $srsrc, $soffset"
+      # !if(indexed, " idxen", "") # !if(in_register, " offen", "") # "$offset$cpol lds";
+}
+def BufferCacheControl9 : Buffer9<false, false, false, false> { let AsmString = "buffer_$mnemonic$cpol"; }
 
 //===- Images --------------------------------------------------------------------------------===//
 

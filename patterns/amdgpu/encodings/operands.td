@@ -41,7 +41,7 @@ class Literal<SourceKind kind> : TakesLiteral<255, "Source::" # kind.Name # ".li
 // A register or a constant.
 class SourceOperand<RegisterClass registers, SourceKind kind>
     : RegisterOperand<registers>, Literal<kind>, Relocated<LiteralFixups> {
-  let EncoderMethod = "Source::" # kind.Name # ".code(site)";
+  let EncoderMethod = "Source::" # kind.Name # ".code(subtarget, site)";
   let PrintMethod = "syntax::source(Source::" # kind.Name # ", site, text)";
 }
 
@@ -58,7 +58,7 @@ foreach kind = [Bits32, Bits16, Float16] in
 
 // A source that is never a register, and has no literal.
 def inline_imm : Operand<i32> {
-  let EncoderMethod = "Source::B32.code(site)";
+  let EncoderMethod = "Source::B32.code(subtarget, site)";
   let PrintMethod = "syntax::source(Source::B32, site, text)";
 }
 // One that is always the literal.
@@ -82,6 +82,8 @@ def signed_hex16 : Printed<i32, hex16.PrintMethod>, Signed;
 def unsigned_hex16 : Printed<i32, hex16.PrintMethod>;
 def number16 : Printed<i16, "syntax::number(imm)">;
 def cache_policy : Printed<i32, "syntax::cache_policy(subtarget, site)">;
+// An intrinsic may ask for dlc, which means nothing to gfx942.
+def policy_without_dlc : Printed<i32, cache_policy.PrintMethod> { let EncoderMethod = "Some(imm & !4)"; }
 
 // The operands that stand for one bit of each source's modifiers are always 0, and only give the text a place.
 class ModifierBits<string name, int number, bit with_result = false>

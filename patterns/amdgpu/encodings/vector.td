@@ -1,14 +1,15 @@
 // The opcodes of the vector unit (RDNA 3 and RDNA 4, 15.3), and the short forms that come with them.
 
 // The same instruction in 32 bits: no modifiers, a VGPR as its second source, and VCC as any lane mask.
-class ShortVALU<VALU long> : VectorInst<(outs), (ins)>, NativeOnly {
+// With `is_low`, it reaches only the first 128 VGPRs.
+class ShortVALU<VALU long, bit is_low = long.IsNarrow> : VectorInst<(outs), (ins)>, NativeOnly {
   defvar is_compare = !eq(long.Result, i1);
   defvar has_carry = !isa<VALUWithFlag>(long);
   defvar reads_mask = !eq(long.Sources[!sub(!size(long.Sources), 1)], i1);
   defvar accumulates = !eq(long.Constraints, "$vdst = $src2");
-  defvar vgpr = !if(long.IsNarrow, VGPR_32_Lo128, VGPR_32);
+  defvar vgpr = !if(is_low, VGPR_32_Lo128, VGPR_32);
   defvar second = !if(!eq(long.Sources[!sub(!size(long.Sources), 1)].Size, 64), VReg_64, vgpr);
-  defvar first = !cast<DAGOperand>(!if(long.IsNarrow, "VSrcLow_", "VSrc_") # long.Kinds[0].Suffix);
+  defvar first = !cast<DAGOperand>(!if(is_low, "VSrcLow_", "VSrc_") # long.Kinds[0].Suffix);
 
   let MirName = long.Stem # "_e32";
   let OutOperandList = !if(is_compare, (outs), (outs !if(!eq(long.Result.Size, 64), VReg_64, vgpr):$vdst));
@@ -24,21 +25,25 @@ class ShortVALU<VALU long> : VectorInst<(outs), (ins)>, NativeOnly {
   let Formats = !cond(
     !not(!empty(long.Defs)): [VOPC<"_e32 $src0, $src1">],
     is_compare: [VOPCToVcc<IsWave32, "vcc_lo">, VOPCToVcc<IsWave64, "vcc">],
-    has_carry: WithVcc<"_e32 $vdst, VCC, $src0, $src1, VCC">.Formats,
+    has_carry: WithVcc<"_e32 $vdst, VCC, $src0, $src1" # !if(reads_mask, ", VCC", "")>.Formats,
     reads_mask: WithVcc<"_e32 $vdst, $src0, $src1, VCC">.Formats,
     !eq(!size(long.Sources), 1): [VOP1],
     true: [VOP2<>]);
 }
 
-class ShortForm<string name> {
+// gfx942 has only the long forms of these.
+defvar LongOnGfx942 = ["V_MUL_LEGACY_F32", "V_CVT_PKRTZ_F16_F32"];
+
+class ShortForm<string name, bit on_rdna = true> {
   Instruction Long = !cast<Instruction>(name);
   Instruction Short = !cast<Instruction>(name # "_e32");
-  // It reaches only the first 128 VGPRs.
-  bit LowVgprs = !cast<VALU>(name).IsNarrow;
+  bit LowVgprs = !and(on_rdna, !cast<VALU>(name).IsNarrow);
+  bit OnRdna = on_rdna;
+  bit OnGfx942 = !empty(!filter(other, LongOnGfx942, !eq(other, name)));
 }
 def SHORT_FORMS : GenericTable {
   let FilterClass = "ShortForm";
-  let Fields = ["Long", "Short", "LowVgprs"];
+  let Fields = ["Long", "Short", "LowVgprs", "OnRdna", "OnGfx942"];
   let PrimaryKey = ["Long"];
   let PrimaryKeyName = "short_form";
 }
@@ -57,7 +62,10 @@ multiclass Short<string unit, string operation, int old, int new = old, string m
   defm : Op<"VOP3", operation, !if(!eq(old, Absent), old, !add(first, old)),
             !if(!eq(new, Absent), new, !add(first, new)), mnemonic # "_e64", renamed # "_e64">;
   if !ne(operation, "V_MOV_B32") then
-    def NAME#operation#_e32 : ShortVALU<!cast<VALU>(operation)>;
+    def NAME#operation#_e32 : ShortVALU<!cast<VALU>(operation)> {
+      let Predicates = !cast<VALU>(operation).Predicates
+          # !if(!empty(!filter(other, LongOnGfx942, !eq(other, operation))), []<Predicate>, [IsGFX11Plus]);
+    }
   def : ShortForm<operation>;
 }
 
@@ -167,7 +175,7 @@ class ToExec<VALU compare> : VALU<i1, compare.Sources, Bare, !subst("V_CMP_", "V
   let Defs = [EXEC];
   let Uses = compare.Uses;
   let mayRaiseFPException = compare.mayRaiseFPException;
-  let Predicates = compare.Predicates;
+  let Predicates = compare.Predicates # [IsGFX11Plus];
   let Formats = [VOP3ToExec];
 }
 

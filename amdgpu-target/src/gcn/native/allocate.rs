@@ -4,18 +4,18 @@
 //! lanes that are off alone. So both banks are allocated along the same edges. `exec-masks` then has the
 //! vector moves of each edge run in the lanes that take it.
 
-use super::finish::far_branches::{JUMP_REGISTERS, MANY_BLOCKS};
-use super::frame::{OFFSET_REGISTER, spare_vgprs};
+use super::finish::far_branches::{MANY_BLOCKS, jump_registers};
+use super::frame::{free_agprs, offset_register, spare_vgprs};
 use super::shape::{SourceSlot, shape};
-use super::{Result, SGPRS, whole_wave};
+use super::{Result, whole_wave};
 use crate::gcn::facts::Facts;
 use crate::gcn::registers::Bank;
-use crate::gcn::{RegClass, Role, reg};
+use crate::gcn::{RegClass, Role, even_tuples, reg};
 use isel_machine::Backend;
 use isel_runtime::{Constraint, InstId, MachineFunction, Operand, RegFlags};
 
 /// The position of the convention with no callee-saved register.
-const SAVES_NOTHING: u32 = 1;
+const SAVES_NOTHING: u32 = 2;
 
 /// A fused sum has a short form if it overwrites its addend.
 fn reused_input(opcode: InstId) -> Option<usize> {
@@ -57,7 +57,14 @@ fn keep_masks_apart(function: &mut MachineFunction) {
 
 pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> Result<()> {
     let (block_count, has_calls) = (function.blocks().len(), function.frame.has_calls);
-    if Facts::of(function).subtarget.masks().lanes == 64 {
+    backend.withheld.clear();
+    if Facts::of(function).subtarget.is_cdna() {
+        for register in function.registers() {
+            even_tuples(function.class_of(register))
+                .inspect(|it| function.set_class(register, it.id));
+        }
+        backend.withheld.extend((free_agprs(function).end..256).map(|it| reg::AGPR0.offset(it)));
+    } else if Facts::of(function).subtarget.masks().lanes == 64 {
         keep_masks_apart(function);
     }
     let spare: Vec<_> = spare_vgprs(backend, function);
@@ -65,18 +72,17 @@ pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> 
     backend.alternating_class = (subtarget.masks().lanes == 32).then_some(RegClass::VGPR_32.id());
     (plan.selected_blocks, plan.flow) = (block_count, None);
     backend.reused_input = reused_input;
-    backend.withheld.clear();
     backend
         .withheld
         .extend((plan.max_vgprs as u16..256).map(|it| reg::VGPR0.offset(it)).chain(spare));
     let is_leaf_kernel = abi.convention.is_entry() && !has_calls;
     // Calls and returns have their own uses for the first 34.
     let sgprs = if is_leaf_kernel { plan.max_sgprs } else { plan.max_sgprs.max(34) };
-    backend.withheld.extend((sgprs..SGPRS - 1).map(|it| reg::SGPR0.offset(it as u16)));
+    backend.withheld.extend((sgprs..106).map(|it| reg::SGPR0.offset(it as u16)));
     plan.may_jump_far = block_count > MANY_BLOCKS;
-    backend.withheld.push(OFFSET_REGISTER);
-    backend.withheld.extend(plan.may_jump_far.then_some(JUMP_REGISTERS));
-    backend.withheld.extend(plan.has_whole_wave.then_some(whole_wave::SAVED_LANES));
+    backend.withheld.push(offset_register(subtarget));
+    backend.withheld.extend(plan.may_jump_far.then(|| jump_registers(subtarget)));
+    backend.withheld.extend(plan.has_whole_wave.then(|| whole_wave::saved_lanes(subtarget)));
     function.frame.convention = if is_leaf_kernel { SAVES_NOTHING } else { 0 };
     isel_machine::allocate_registers(backend, function)?;
     function.lane_edges.clear();

@@ -1,6 +1,6 @@
 //! The constants that a source can be: inline, or as a literal (RDNA 3, 4.1, "Instruction Operands").
 
-use crate::gcn::Source;
+use crate::gcn::{Source, Subtarget};
 use isel_runtime::{Operand, OperandSite};
 
 /// The code of the first inline float. They are ±0.5, ±1, ±2, ±4 and 1/2π.
@@ -28,6 +28,15 @@ const DOUBLES: [u64; 9] = [
     0xc010 << 48,
     0x3fc4_5f30_6dc9_c882,
 ];
+
+impl Subtarget {
+    /// The number that stands for a register, given its `HWEncoding`.
+    #[inline]
+    pub(in crate::gcn) fn register_number(&self, encoding: i64) -> i64 {
+        const M0: i64 = 125;
+        encoding - i64::from(encoding == M0 && self.is_cdna())
+    }
+}
 
 impl Source {
     /// The bits that the instruction reads of a constant, with their sign and without.
@@ -71,9 +80,9 @@ impl Source {
 
     /// The number of a register, or the code of an inline constant.
     #[inline]
-    pub(in crate::gcn) fn code(self, site: OperandSite<'_>) -> Option<i64> {
+    pub(in crate::gcn) fn code(self, subtarget: &Subtarget, site: OperandSite<'_>) -> Option<i64> {
         match site.operand {
-            Operand::Register { .. } => Some(site.imm),
+            Operand::Register { .. } => Some(subtarget.register_number(site.imm)),
             _ => self.inline(site.imm).map(i64::from),
         }
     }

@@ -3,11 +3,12 @@
 //! The allocator has put the moves of an edge at its ends, or into a block of their own. Those of SGPRs are
 //! right there, where the wave passes. Those of VGPRs must run in just the lanes that take the edge.
 
-use super::pieces::{is_exec, vgpr_number};
+use super::pieces::is_exec;
 use super::shape::shape;
 use super::{Result, left_to_llc, whole_wave};
 use crate::gcn::code::{FunctionExt, OperandExt, Operands};
 use crate::gcn::facts::Facts;
+use crate::gcn::registers::Bank;
 use crate::gcn::{Inst, MaskSet, Role, traits};
 use isel_runtime::{BlockId, InstId, MachineFunction, MachineInst, Operand, RegFlags};
 
@@ -51,8 +52,9 @@ impl Masks<'_> {
     }
 
     fn is_lane_move(&self, instruction: &MachineInst) -> bool {
+        let register = || instruction.operands(self.function)[0].physical();
         is_move(instruction)
-            && vgpr_number(instruction.operands(self.function)[0]).is_some()
+            && register().is_some_and(|it| Bank::of_physical(it) != Bank::Scalar)
             && !(self.has_whole_wave && whole_wave::is_whole(self.function, instruction))
     }
 

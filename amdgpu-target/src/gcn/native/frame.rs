@@ -1,12 +1,13 @@
 //! Gives spilled values their places, and saves what a caller counts on. The function has its registers.
 //!
 //! An SGPR is spilled to a lane of a spare VGPR, or to a lane's frame once those are full. A VGPR is spilled to
-//! the frame. The stack grows upward. From its base, a frame has the arguments on the stack, the objects, the
-//! spilled registers and the saved ones (AMDGPUUsage, "Non-Kernel Functions").
+//! an accumulation register that is left over, or else to the frame. The stack grows upward. From its base, a frame
+//! has the arguments on the stack, the objects, the spilled registers and the saved ones (AMDGPUUsage, "Non-Kernel
+//! Functions").
 
-use super::finish::far_branches::JUMP_REGISTERS;
+use super::finish::far_branches::jump_registers;
 use super::lower::RETURN_ADDRESS;
-use super::pieces::{RegisterSet, physical_dwords, vgpr_number};
+use super::pieces::{RegisterSet, physical_dwords};
 use super::shape::shape;
 use super::{Result, whole_wave};
 use crate::gcn::code::{FunctionExt, OperandExt, Operands};
@@ -20,14 +21,33 @@ use isel_runtime::{
 };
 
 pub(super) const STACK_ALIGN: u32 = 16;
-/// Holds the address of a spilled value that an instruction's offset does not reach.
-pub(super) const OFFSET_REGISTER: PhysReg = reg::SGPR105;
 pub(super) const STACK_POINTER: PhysReg = reg::SGPR32;
 const FRAME_POINTER: PhysReg = reg::SGPR33;
 /// About so many SGPRs are reserved, or lost between tuples.
 const LOST_SGPRS: u32 = 18;
 /// The lanes whose frames can hold SGPRs.
 const LOW_LANES: u32 = 32;
+/// A callee preserves the accumulation registers from this one on.
+const FIRST_PRESERVED_AGPR: u16 = 32;
+/// The most dwords of one access.
+const ACCESS_DWORDS: u8 = FRAME_ACCESSES.len() as u8 / 2;
+
+/// Holds the address of a spilled value that an instruction's offset does not reach.
+pub(super) fn offset_register(subtarget: &Subtarget) -> PhysReg {
+    subtarget.last_sgprs(1, 1)
+}
+
+/// The accumulation registers that a function need not save, and that its calls leave alone.
+pub(super) fn free_agprs(function: &MachineFunction) -> std::ops::Range<u16> {
+    let Facts { plan, abi, .. } = Facts::of(function);
+    let end = match abi.convention.is_entry() {
+        true => plan.max_agprs as u16,
+        // The lanes that are off may have a caller's values in any of them.
+        false if plan.has_whole_wave => 0,
+        false => FIRST_PRESERVED_AGPR.min(plan.max_agprs as u16),
+    };
+    if function.frame.has_calls { FIRST_PRESERVED_AGPR..end } else { 0..end }
+}
 
 pub(super) fn max_offset(subtarget: &Subtarget) -> i64 {
     if subtarget.generation >= Generation::Gfx12 { (1 << 23) - 1 } else { (1 << 12) - 1 }
@@ -76,19 +96,32 @@ pub(super) fn spare_vgprs(backend: &Backend<'_>, function: &MachineFunction) -> 
     high.take(count as usize).collect()
 }
 
+/// Where a spilled value is.
+#[derive(Clone, Copy)]
+enum Place {
+    /// The first of some lanes.
+    Lanes(u32),
+    Accumulators(PhysReg),
+    Offset(u32),
+}
+
 struct Frame<'a> {
     function: &'a mut MachineFunction,
     masks: &'static MaskSet,
     base: Option<PhysReg>,
     max_offset: i64,
-    /// For each slot: its first lane, or its offset.
-    places: Vec<Option<u32>>,
+    offset_register: PhysReg,
+    has_even_tuples: bool,
+    /// For each slot.
+    places: Vec<Option<Place>>,
     lane_vgprs: Vec<PhysReg>,
     /// If those are too few: the VGPR that other lanes pass through, and their offset.
     overflow: Option<(PhysReg, u32)>,
     /// The registers that the prologue saves, with their lanes or offsets: SGPRs, the active lanes of VGPRs,
     /// and all lanes of VGPRs.
     saved: [Vec<(PhysReg, u32)>; 3],
+    /// The VGPRs that it saves in accumulation registers, with those.
+    kept: Vec<(PhysReg, PhysReg)>,
     bytes: u32,
 }
 
@@ -106,13 +139,28 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     );
     let (masks, max_offset, has_whole_wave) =
         (facts.subtarget.masks(), max_offset(&facts.subtarget), facts.plan.has_whole_wave);
-    let may_jump_far = facts.plan.may_jump_far;
+    let (may_jump_far, subtarget) = (facts.plan.may_jump_far, &facts.subtarget);
+    let (offset_register, has_even_tuples) = (offset_register(subtarget), subtarget.is_cdna());
     if is_entry && !moves_stack && function.frame.objects.is_empty() {
         return Ok(());
     }
     let (mut named, mut written) = (RegisterSet::default(), RegisterSet::default());
     let (mut places, mut lanes, mut bytes) =
         (vec![None; function.frame.objects.len()], 0, facts.usage.frame_bytes);
+    let mut agprs = free_agprs(function);
+    if !agprs.is_empty() {
+        let operands = function.instructions().flat_map(|it| it.operands(function));
+        let named = operands.filter_map(|it| it.physical());
+        let named = named.filter(|&it| Bank::of_physical(it) == Bank::Accumulator);
+        let ends = named.map(|it| it.number() - reg::AGPR0.number() + u16::from(it.count()));
+        agprs.start = ends.fold(agprs.start, u16::max);
+    }
+    let mut take_agprs = |count: u8| {
+        (agprs.len() >= usize::from(count)).then(|| {
+            agprs.start += u16::from(count);
+            reg::AGPR0.offset(agprs.start - u16::from(count)).run(count)
+        })
+    };
     for operands in function.instructions().map(|it| it.operands(function)) {
         for (operand, register) in operands.iter().filter_map(|it| Some((it, it.physical()?))) {
             named.insert(register);
@@ -122,9 +170,11 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
         }
         if let &[value, Operand::FrameIndex(slot), _] = operands {
             let size = function.frame.objects[slot as usize].size as u32;
-            places[slot as usize].get_or_insert_with(|| match vgpr_number(value) {
-                Some(_) => take(&mut bytes, size),
-                None => take(&mut lanes, size / 4),
+            let register = value.physical().expect("it has a register");
+            places[slot as usize].get_or_insert_with(|| match Bank::of_physical(register) {
+                Bank::Scalar => Place::Lanes(take(&mut lanes, size / 4)),
+                _ => take_agprs(register.count())
+                    .map_or_else(|| Place::Offset(take(&mut bytes, size)), Place::Accumulators),
             });
         }
     }
@@ -133,8 +183,8 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     if !is_entry {
         let end = bytes + 4 * lanes.div_ceil(LOW_LANES);
         [
-            (has_spills && i64::from(end) > max_offset, OFFSET_REGISTER),
-            (may_jump_far, JUMP_REGISTERS),
+            (has_spills && i64::from(end) > max_offset, offset_register),
+            (may_jump_far, jump_registers(subtarget)),
             (moves_stack, FRAME_POINTER),
         ]
         .into_iter()
@@ -161,7 +211,8 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
         let size = 4 * (first_spilled + lanes - (found - 1) * masks.lanes).div_ceil(LOW_LANES);
         overflow = Some((lane_vgprs[found as usize - 1], take(&mut bytes, size)));
     }
-    saved[1].extend(vectors.into_iter().map(|it| (it, take(&mut bytes, 4))));
+    let kept: Vec<_> = vectors.iter().map_while(|&it| Some((it, take_agprs(1)?))).collect();
+    saved[1].extend(vectors[kept.len()..].iter().map(|&it| (it, take(&mut bytes, 4))));
     let whole = whole_wave::VGPRS
         .map(|it| reg::VGPR0.offset(it))
         .filter(|&it| has_whole_wave && written.contains(it));
@@ -175,8 +226,20 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     Facts::of_mut(function).usage.frame_bytes = bytes;
     function.frame.objects.clear();
     lane_vgprs.pop_if(|_| overflow.is_some());
-    let mut frame =
-        Frame { function, masks, base, max_offset, places, lane_vgprs, overflow, saved, bytes };
+    let mut frame = Frame {
+        function,
+        masks,
+        base,
+        max_offset,
+        offset_register,
+        has_even_tuples,
+        places,
+        lane_vgprs,
+        overflow,
+        saved,
+        kept,
+        bytes,
+    };
     for block in frame.function.block_ids() {
         if has_spills {
             frame.expand_spills(block);
@@ -212,16 +275,23 @@ impl Frame<'_> {
                 continue;
             };
             self.function.set_place(instruction.place);
-            let (stores, place) =
-                (instruction.opcode == Inst::SPILL.id(), self.places[slot as usize].unwrap_or(0));
+            let stores = instruction.opcode == Inst::SPILL.id();
             let register = value.physical().expect("it has a register");
-            match Bank::of_physical(register) {
-                Bank::Scalar => (self.saved[0].len() as u32 + place..)
+            match self.places[slot as usize].expect("each slot has a place") {
+                Place::Lanes(first) => (self.saved[0].len() as u32 + first..)
                     .zip(physical_dwords(register))
                     .for_each(|(lane, it)| self.in_lane(stores, it, lane)),
-                _ => self.in_memory(stores, register, (self.base, place), OFFSET_REGISTER),
+                Place::Accumulators(holder) => self.in_agprs(stores, register, holder),
+                Place::Offset(offset) => {
+                    self.in_memory(stores, register, (self.base, offset), self.offset_register)
+                }
             }
         }
+    }
+
+    fn in_agprs(&mut self, stores: bool, register: PhysReg, holder: PhysReg) {
+        let (to, from) = if stores { (holder, register) } else { (register, holder) };
+        self.function.emit_copy(to, from);
     }
 
     fn in_lane(&mut self, stores: bool, register: PhysReg, lane: u32) {
@@ -239,7 +309,7 @@ impl Frame<'_> {
         self.function.emit_copy(register, reg::EXEC_LO);
         let only = [Operand::def(reg::EXEC_LO), Operand::Immediate((1i32 << lane).into())];
         self.function.emit(Inst::S_MOV_B32, &only);
-        self.in_memory(stores, holder, (self.base, offset), OFFSET_REGISTER);
+        self.in_memory(stores, holder, (self.base, offset), self.offset_register);
         self.function.emit_copy(reg::EXEC_LO, register);
         self.in_vgpr(false, register, holder, lane);
     }
@@ -260,7 +330,7 @@ impl Frame<'_> {
         }
     }
 
-    /// Stores or loads VGPRs. It changes no flag, but may overwrite `spare`.
+    /// Stores or loads VGPRs or accumulation registers. It changes no flag, but may overwrite `spare`.
     fn in_memory(
         &mut self,
         stores: bool,
@@ -288,12 +358,12 @@ impl Frame<'_> {
             }
             (base, offset) = (Some(spare), 0);
         }
-        for first in (0..count).step_by(FRAME_ACCESSES.len()) {
-            let dwords = (count - first).min(FRAME_ACCESSES.len() as u8);
-            let (row, part) = (
-                &FRAME_ACCESSES[usize::from(dwords) - 1],
-                registers.offset(first.into()).run(dwords),
-            );
+        let is_apart = Bank::of_physical(registers) == Bank::Accumulator;
+        let rows = &FRAME_ACCESSES[if is_apart { ACCESS_DWORDS.into() } else { 0 }..];
+        for first in (0..count).step_by(ACCESS_DWORDS.into()) {
+            let dwords = (count - first).min(ACCESS_DWORDS);
+            let (row, part) =
+                (&rows[usize::from(dwords) - 1], registers.offset(first.into()).run(dwords));
             let (data, flags, opcodes) = match stores {
                 true => (Operand::input(part), MemFlags::STORE, [row.fixed_store, row.store]),
                 false => (Operand::def(part), MemFlags::LOAD, [row.fixed_load, row.load]),
@@ -314,14 +384,20 @@ impl Frame<'_> {
     /// Saves or restores some of `saved`'s VGPRs, from the stack pointer on entry. M0 and VCC hold nothing then.
     fn each_vgpr(&mut self, stores: bool, in_all_lanes: bool) {
         let (masks, saved) = (self.masks, self.saved[1 + usize::from(in_all_lanes)].clone());
-        let switches = in_all_lanes && !saved.is_empty();
+        let (switches, has_even_tuples) = (in_all_lanes && !saved.is_empty(), self.has_even_tuples);
+        if !in_all_lanes {
+            self.kept.clone().into_iter().for_each(|it| self.in_agprs(stores, it.0, it.1));
+        }
         if switches {
             self.function.emit_setting(
                 masks.save_or,
                 &[Operand::def(masks.condition), Operand::Immediate(-1)],
             );
         }
-        for run in saved.chunk_by(|a, b| b.0 == a.0.offset(1) && b.1 == a.1 + 4) {
+        let runs = saved.chunk_by(|a, b| b.0 == a.0.offset(1) && b.1 == a.1 + 4);
+        let is_odd = |it: PhysReg| has_even_tuples && (it.number() - reg::VGPR0.number()) % 2 == 1;
+        let runs = runs.flat_map(|it| <[_; 2]>::from(it.split_at(is_odd(it[0].0).into())));
+        for run in runs.filter(|it| !it.is_empty()) {
             self.in_memory(
                 stores,
                 run[0].0.run(run.len() as u8),

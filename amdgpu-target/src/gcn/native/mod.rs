@@ -1,5 +1,6 @@
-//! The native back end: from selected code to a code object, for gfx11 and gfx12.
+//! The native back end: from selected code to a code object, for gfx942, gfx11 and gfx12.
 
+mod accumulators;
 mod allocate;
 mod constants;
 mod copies;
@@ -32,22 +33,39 @@ pub(crate) use supported::no_native_cpu;
 
 use super::facts::Facts;
 use super::occupancy::max_vgprs;
-use super::{Native, Subtarget};
+use super::{Native, Subtarget, reg};
 use crate::attributes::number;
 use isel_codegen::analysis::Flow;
 use isel_codegen::ir::Attributes;
 use isel_machine::Pass;
-use isel_runtime::{BlockId, MachineFunction, MachineInst};
+use isel_runtime::{BlockId, MachineFunction, MachineInst, PhysReg};
 use std::sync::Arc;
 
 type Result<T> = std::result::Result<T, isel_machine::Error>;
 
-const SGPRS: u32 = 106;
+impl Subtarget {
+    /// How many SGPRs an instruction can name.
+    fn sgprs(&self) -> u32 {
+        if self.is_cdna() { 102 } else { 106 }
+    }
+
+    /// Some SGPRs that start so many before the end of those.
+    fn last_sgprs(&self, distance: u32, count: u8) -> PhysReg {
+        reg::SGPR0.offset((self.sgprs() - distance) as u16).run(count)
+    }
+
+    /// What a launch counts among the SGPRs besides those. gfx942 keeps two more pairs there.
+    fn extra_sgprs(&self, uses_vcc: bool) -> u32 {
+        if self.is_cdna() { 6 } else { 2 * u32::from(uses_vcc) }
+    }
+}
 
 /// What the passes before `frame` settle for each other.
 #[derive(Default)]
 pub(super) struct Plan {
+    /// Until `lower-pseudos`, it counts the accumulation registers too.
     max_vgprs: u32,
+    max_agprs: u32,
     /// Without VCC.
     max_sgprs: u32,
     /// The flow of the blocks, which stays the same from `lower` to `allocate`, and from `waits` to `hazards`.
@@ -57,6 +75,7 @@ pub(super) struct Plan {
     may_jump_far: bool,
     /// About the most SGPRs that are in use at once.
     scalar_pressure: u32,
+    vector_pressure: u32,
     /// The blocks from this number on are the allocator's.
     selected_blocks: usize,
 }
@@ -65,8 +84,9 @@ impl Plan {
     pub fn new(subtarget: &Subtarget, attributes: &Attributes) -> Self {
         let max_vgprs = if subtarget.llc_finishes { 0 } else { max_vgprs(subtarget, attributes) };
         // Like llc's, the request counts VCC. It is raised to what one instruction may need.
-        let asked = number(attributes, "amdgpu-num-sgpr").filter(|&it| it > 2);
-        let max_sgprs = asked.map_or(SGPRS, |it| (it - 2).clamp(24, SGPRS));
+        let (all, extra) = (subtarget.sgprs(), subtarget.extra_sgprs(true));
+        let asked = number(attributes, "amdgpu-num-sgpr").filter(|&it| it > extra);
+        let max_sgprs = asked.map_or(all, |it| (it - extra).clamp(24, all));
         Self { max_vgprs, max_sgprs, ..Self::default() }
     }
 }
@@ -103,8 +123,12 @@ fn in_flow(
 }
 
 /// The passes over a selected function, in order.
-pub(super) fn passes() -> Vec<Pass<Native>> {
-    vec![
+pub(super) fn passes(subtarget: &Subtarget) -> Vec<Pass<Native>> {
+    let others: &[&str] = match subtarget.is_cdna() {
+        true => &["dual-issue", "hazards", "clauses", "delays"],
+        false => &["accumulators", "wait-states"],
+    };
+    let mut passes: Vec<Pass<Native>> = vec![
         Pass { name: "split-phis", run: |_, _, it| always(it, phis::split) },
         Pass { name: "lower-pseudos", run: |_, _, it| lower::run(it) },
         Pass { name: "optimize", run: |_, _, it| in_flow(it, optimize::run) },
@@ -116,6 +140,7 @@ pub(super) fn passes() -> Vec<Pass<Native>> {
         Pass { name: "pairs", run: |_, _, it| always(it, pairs::run) },
         Pass { name: "whole-wave", run: |_, _, it| whole_wave::mark(it) },
         Pass { name: "schedule", run: |_, _, it| in_flow(it, schedule::run) },
+        Pass { name: "accumulators", run: |_, _, it| always(it, accumulators::run) },
         Pass { name: "tuples", run: |_, _, it| in_flow(it, tuples::run) },
         Pass {
             name: "constrain",
@@ -134,10 +159,13 @@ pub(super) fn passes() -> Vec<Pass<Native>> {
         Pass { name: "waits", run: finish::waits::run },
         Pass { name: "expand", run: finish::expand },
         Pass { name: "hazards", run: finish::hazards::run },
+        Pass { name: "wait-states", run: finish::wait_states::run },
         Pass { name: "clauses", run: finish::clauses::run },
         Pass { name: "delays", run: finish::delays::run },
         Pass { name: "addresses", run: finish::addresses::run },
         Pass { name: "far-branches", run: finish::far_branches::run },
         Pass { name: "resources", run: finish::resources::run },
-    ]
+    ];
+    passes.retain(|it| !others.contains(&it.name));
+    passes
 }

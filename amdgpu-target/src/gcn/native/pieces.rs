@@ -74,7 +74,8 @@ pub(super) fn usual_class(bank: Bank, dwords: u32) -> RegClassId {
         (Bank::Scalar, 1) => RegClass::SGPR_32.id(),
         (Bank::Scalar, 2) => RegClass::SGPR_64.id(),
         (Bank::Scalar, _) => size().scalar,
-        _ => size().vector,
+        (Bank::Vector, _) => size().vector,
+        (Bank::Accumulator, _) => size().accumulator,
     }
 }
 

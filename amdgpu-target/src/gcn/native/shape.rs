@@ -28,6 +28,8 @@ pub(super) struct Short {
     pub positions: SmallVec<[u8; 4]>,
     /// Whether it can only name the first 128 VGPRs.
     pub has_low_vgprs: bool,
+    /// Whether gfx11 and gfx12 have it, and whether gfx942 has.
+    exists: [bool; 2],
 }
 
 pub(super) struct Shape {
@@ -36,8 +38,8 @@ pub(super) struct Shape {
     traits: u64,
     pub flags: InstFlags,
     pub sources: SmallVec<[SourceSlot; 3]>,
-    /// How many scalar registers and literals its sources may be.
-    pub bus: u8,
+    /// How many scalar registers and literals its sources may be: on gfx11 and gfx12, and on gfx942.
+    pub bus: [u8; 2],
     /// It does nothing but give its results, and perhaps SCC.
     pub is_pure: bool,
     /// What it gives an active lane depends on which others are, or its result is for the whole wave.
@@ -56,7 +58,7 @@ pub(super) struct Shape {
     pub masks: u32,
     /// Where it can clamp a float result: the type, and the position of the bit.
     pub clamp: Option<(ValueType, usize)>,
-    pub short: Option<Short>,
+    short: Option<Short>,
     /// The opcode for exchanged first and second sources, and their positions.
     pub commuted: Option<(InstId, [usize; 2])>,
     /// For a short form: the one for exchanged sources.
@@ -114,7 +116,8 @@ impl Shape {
                 desc.operand_named(it.name).expect("the long form has each operand") as u8
             };
             let positions = self::desc(form.short).operands.iter().map(position).collect();
-            Short { opcode: form.short, positions, has_low_vgprs: form.low_vgprs }
+            let exists = [form.on_rdna, form.on_gfx942];
+            Short { opcode: form.short, positions, has_low_vgprs: form.low_vgprs, exists }
         });
         let first_two = desc.operand_named("src0").zip(desc.operand_named("src1"));
         Self {
@@ -124,8 +127,9 @@ impl Shape {
             flags: desc.flags,
             sources: names.into_iter().enumerate().filter_map(source).collect(),
             bus: match vector {
-                Some(_) => 1 + u8::from(narrow_bus(opcode).is_none()) - u8::from(reads_mask),
-                None => 3,
+                Some(_) => [narrow_bus(opcode).is_none(), false]
+                    .map(|is_wide| 1 + u8::from(is_wide) - u8::from(reads_mask)),
+                None => [3; 2],
             },
             is_pure: !desc.flags.intersects(effects)
                 && defs.iter().all(|&it| it == reg::SCC)
@@ -155,6 +159,11 @@ impl Shape {
                 .iter()
                 .any(|&it| dual(Inst::V_MOV_B32_e32.id(), opcode, it).is_some()),
         }
+    }
+
+    #[inline]
+    pub fn short(&self, is_cdna: bool) -> Option<&Short> {
+        self.short.as_ref().filter(|it| it.exists[usize::from(is_cdna)])
     }
 
     /// The instructions that its role's record lists.

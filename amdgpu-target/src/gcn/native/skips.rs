@@ -17,7 +17,7 @@ fn is_harmless(function: &MachineFunction, instruction: &MachineInst) -> bool {
         && first != Some(STACK_POINTER)
         && shape.has(traits::SALU | traits::VALU)
         && shape.role != Role::ReadLane
-        && !shape.has(traits::WMMA)
+        && !shape.has(traits::WMMA | traits::MFMA)
 }
 
 /// Whether the code from the first of some blocks runs into `target` soon, and does no harm on the way.

@@ -1,7 +1,7 @@
 //! Refuses the CPUs, triples, conventions and features that are left to llc.
 
 use crate::gcn::abi::Convention;
-use crate::gcn::{Features, Generation, Native, Os, Subtarget};
+use crate::gcn::{ELF_CPUS, Features, Generation, Native, Os, Subtarget};
 use isel_codegen::ir::{Global, Linkage, Module};
 use isel_codegen::native::refuse_unsupported;
 use isel_codegen::{Error, ErrorKind};
@@ -9,31 +9,44 @@ use isel_codegen::{Error, ErrorKind};
 pub(super) const OTHER_WAY: &str = "`--backend llc` has llc-19 finish the code";
 
 /// What all of the back end's CPUs have, and its code counts on.
-const NEEDED: [Features; 8] = [
+const NEEDED: [Features; 6] = [
     Features::ARCHITECTED_FLAT_SCRATCH,
     Features::FLAT,
     Features::FLAT_GLOBAL,
     Features::FLAT_SCRATCH,
     Features::PACKED_TID,
-    Features::TRUE16,
-    Features::VOP3_LITERAL,
     Features::INV_2PI_INLINE_IMM,
 ];
+/// What it counts on to tell gfx11 and gfx12 from gfx942, and the other way round.
+const OF_RDNA: [Features; 3] = [Features::TRUE16, Features::VOP3_LITERAL, Features::MOVREL];
+const OF_CDNA: [Features; 3] =
+    [Features::GFX90A_INSTS, Features::GFX940_INSTS, Features::VGPR_INDEX_MODE];
 
 pub(crate) fn no_native_cpu(cpu: &str) -> Error {
-    let message = format!("the native back end is for gfx1100 to gfx1201, and not for {cpu}");
+    let message =
+        format!("the native back end is for gfx942 and for gfx1100 to gfx1201, and not for {cpu}");
     Error::of(ErrorKind::Unsupported, message).with_note(OTHER_WAY)
 }
 
 pub(in crate::gcn) fn check_subtarget(subtarget: &Subtarget) -> Result<(), Error> {
-    if subtarget.generation < Generation::Gfx11 {
+    if ELF_CPUS.iter().all(|it| it.name != subtarget.cpu()) {
         return Err(no_native_cpu(subtarget.cpu()));
     }
-    let is_missing = |feature| NEEDED.contains(&feature) && !subtarget.has(feature);
-    let Some(missing) = Features::FEATURES.iter().find(|it| is_missing(it.itself)) else {
+    let (own, foreign) = match subtarget.generation >= Generation::Gfx11 {
+        true => (OF_RDNA, OF_CDNA),
+        false => (OF_CDNA, OF_RDNA),
+    };
+    let is_wrong = |feature| match subtarget.has(feature) {
+        true => foreign.contains(&feature),
+        false => NEEDED.contains(&feature) || own.contains(&feature),
+    };
+    let Some(wrong) = Features::FEATURES.iter().find(|it| is_wrong(it.itself)) else {
         return Ok(());
     };
-    let message = format!("the native back end needs the feature `{}`", missing.name);
+    let message = match subtarget.has(wrong.itself) {
+        true => format!("the native back end has no `{}` on {}", wrong.name, subtarget.cpu()),
+        false => format!("the native back end needs the feature `{}`", wrong.name),
+    };
     Err(Error::of(ErrorKind::Unsupported, message).with_note(OTHER_WAY))
 }
 

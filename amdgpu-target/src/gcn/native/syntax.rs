@@ -39,7 +39,12 @@ fn bare_register(site: OperandSite<'_>, name: &str) -> String {
     let Operand::Register { register: Register::Physical(register), .. } = site.operand else {
         return name.to_owned();
     };
-    let banks = [("s", reg::SGPR0, 106), ("v", reg::VGPR0, 256), ("ttmp", reg::TTMP0, 16)];
+    let banks = [
+        ("s", reg::SGPR0, 106),
+        ("v", reg::VGPR0, 256),
+        ("a", reg::AGPR0, 256),
+        ("ttmp", reg::TTMP0, 16),
+    ];
     for (bank, start, count) in banks {
         match (register.number().wrapping_sub(start.number()), u16::from(register.count())) {
             (first, _) if first >= count => {}
@@ -111,6 +116,33 @@ pub(in crate::gcn) fn permutation_flags(site: OperandSite<'_>) -> String {
     unless_zero(flags[0] | flags[1], &list("op_sel", flags.into_iter()))
 }
 
+/// The byte of the result that a conversion writes.
+pub(in crate::gcn) fn dithered_byte(site: OperandSite<'_>) -> String {
+    let bit = |name, number: u32| immediate(site, name).unwrap_or(0) >> number & 1;
+    let bits =
+        [bit(MODIFIERS[0], 2), bit(MODIFIERS[1], 2), bit("old_modifiers", 2), bit(MODIFIERS[0], 3)];
+    unless_zero(bits.iter().sum(), &list("op_sel", bits.into_iter()))
+}
+
+pub(in crate::gcn) fn source_part(part: i64) -> String {
+    match part {
+        0..4 => format!(" src0_sel:BYTE_{part}"),
+        4..6 => format!(" src0_sel:WORD_{}", part - 4),
+        _ => " src0_sel:DWORD".to_owned(),
+    }
+}
+
+pub(in crate::gcn) fn negated_matrices(bits: i64) -> String {
+    unless_zero(bits, &list("neg", (0..3).map(|it| bits >> it & 1)))
+}
+
+/// The operand of `s_set_gpr_idx_on`.
+pub(in crate::gcn) fn indexed_operands(bits: i64) -> String {
+    let names = ["SRC0", "SRC1", "SRC2", "DST"].into_iter().enumerate();
+    let names: Vec<_> = names.filter(|it| bits >> it.0 & 1 == 1).map(|it| it.1).collect();
+    format!("gpr_idx({})", names.join(","))
+}
+
 /// Whether the two results of a dual instruction are an even and an odd register.
 pub(in crate::gcn) fn is_other_parity(site: OperandSite<'_>) -> bool {
     let number = |operand| match operand {
@@ -120,8 +152,8 @@ pub(in crate::gcn) fn is_other_parity(site: OperandSite<'_>) -> bool {
     number(site.operands[0]) != number(site.operand)
 }
 
-/// None for a pattern that gfx10 has dropped, or that never was one (RDNA 3, 7.7.1).
-pub(in crate::gcn) fn dpp_pattern(pattern: i64) -> Option<String> {
+/// None for a pattern that the CPU lacks (RDNA 3, 7.7.1, and CDNA 3, 13.3.9).
+pub(in crate::gcn) fn dpp_pattern(subtarget: &Subtarget, pattern: i64) -> Option<String> {
     let low = pattern & 15;
     Some(match pattern {
         0..=0xff => list("quad_perm", (0..4).map(|lane| pattern >> (2 * lane) & 3))[1..].to_owned(),
@@ -130,6 +162,16 @@ pub(in crate::gcn) fn dpp_pattern(pattern: i64) -> Option<String> {
         0x121..=0x12f => format!("row_ror:{low}"),
         0x140 => "row_mirror".to_owned(),
         0x141 => "row_half_mirror".to_owned(),
+        _ if subtarget.is_cdna() => match pattern {
+            0x130 => "wave_shl:1".to_owned(),
+            0x134 => "wave_rol:1".to_owned(),
+            0x138 => "wave_shr:1".to_owned(),
+            0x13c => "wave_ror:1".to_owned(),
+            0x142 => "row_bcast:15".to_owned(),
+            0x143 => "row_bcast:31".to_owned(),
+            0x150..=0x15f => format!("row_newbcast:{low}"),
+            _ => return None,
+        },
         0x150..=0x15f => format!("row_share:{low}"),
         0x160..=0x16f => format!("row_xmask:{low}"),
         _ => return None,
@@ -149,7 +191,12 @@ pub(in crate::gcn) fn dimension(number: i64) -> String {
 pub(in crate::gcn) fn cache_policy(subtarget: &Subtarget, site: OperandSite<'_>) -> String {
     let policy = site.imm;
     if subtarget.generation < Generation::Gfx12 {
-        let names = [" glc", " slc", " dlc"].into_iter().enumerate();
+        let names: &[&str] = match subtarget.is_cdna() {
+            true if instruction(site).target_flags & traits::SMEM != 0 => &[" glc"],
+            true => &[" sc0", " nt", "", "", " sc1"],
+            false => &[" glc", " slc", " dlc"],
+        };
+        let names = names.iter().copied().enumerate();
         return names.filter(|it| policy >> it.0 & 1 == 1).map(|it| it.1).collect();
     }
     let (hint, scope, desc) = (policy as usize & 7, policy as usize >> 3 & 3, instruction(site));
@@ -181,24 +228,24 @@ pub(in crate::gcn) fn hardware_field(field: i64) -> String {
     }
 }
 
-pub(in crate::gcn) fn message(message: i64) -> String {
+pub(in crate::gcn) fn message(subtarget: &Subtarget, message: i64) -> String {
     match message as u16 {
         1 => "sendmsg(MSG_INTERRUPT)".to_owned(),
-        3 => "sendmsg(MSG_DEALLOC_VGPRS)".to_owned(),
+        3 if !subtarget.is_cdna() => "sendmsg(MSG_DEALLOC_VGPRS)".to_owned(),
         other => other.to_string(),
     }
 }
 
 /// The operand of `s_waitcnt`. A count at its limit asks for no wait.
-pub(in crate::gcn) fn counts(counts: i64) -> String {
-    if counts & 8 != 0 {
+pub(in crate::gcn) fn counts(subtarget: &Subtarget, counts: i64) -> String {
+    let (unused, [loads, exports, shared], most_shared) = match subtarget.is_cdna() {
+        true => (0x3080, [counts & 15 | counts >> 10 & 48, counts >> 4 & 7, counts >> 8 & 15], 15),
+        false => (8, [counts >> 10 & 63, counts & 7, counts >> 4 & 63], 63),
+    };
+    if counts & unused != 0 {
         return format!("{:#x}", counts as u16);
     }
-    let all = [
-        ("vmcnt", counts >> 10 & 63, 63),
-        ("expcnt", counts & 7, 7),
-        ("lgkmcnt", counts >> 4 & 63, 63),
-    ];
+    let all = [("vmcnt", loads, 63), ("expcnt", exports, 7), ("lgkmcnt", shared, most_shared)];
     let waits_for_none = all.iter().all(|it| it.1 == it.2);
     let shown = all.iter().filter(|it| waits_for_none || it.1 != it.2);
     shown.map(|(name, count, _)| format!("{name}({count})")).collect::<Vec<_>>().join(" ")

@@ -9,7 +9,7 @@ use super::{Result, left_to_llc};
 use crate::gcn::code::{FunctionExt, OperandExt};
 use crate::gcn::facts::Facts;
 use crate::gcn::registers::{Bank, dwords};
-use crate::gcn::{Inst, RegClass, Role, reg, traits};
+use crate::gcn::{Inst, RegClass, Role, Subtarget, traits};
 use isel_runtime::{
     InstId, LaneEdge, MachineFunction, MachineInst, NodeFlags, Operand, PhysReg, VirtReg,
 };
@@ -18,8 +18,11 @@ use isel_runtime::{
 const IN_ALL_LANES: NodeFlags = NodeFlags::UNIFORM;
 /// The VGPRs of the classes `WholeWave_32` and `WholeWave_64`.
 pub(super) const VGPRS: std::ops::Range<u16> = 32..40;
-/// Holds the lanes that were on.
-pub(super) const SAVED_LANES: PhysReg = reg::SGPR102.run(2);
+
+/// The pair that holds the lanes that were on.
+pub(super) fn saved_lanes(subtarget: &Subtarget) -> PhysReg {
+    subtarget.last_sgprs(4, 2)
+}
 
 /// The function is in SSA form, with no dead code.
 pub(super) fn mark(function: &mut MachineFunction) -> Result<()> {
@@ -148,7 +151,7 @@ pub(super) fn switch_lanes(function: &mut MachineFunction) {
         return;
     }
     let masks = facts.subtarget.masks();
-    let saved = SAVED_LANES.run((masks.lanes / 32) as u8);
+    let saved = saved_lanes(&facts.subtarget).run((masks.lanes / 32) as u8);
     let mut are_all_on = false;
     let mut switch = |function: &mut MachineFunction, to_all: bool| match (
         std::mem::replace(&mut are_all_on, to_all),

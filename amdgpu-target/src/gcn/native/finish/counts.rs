@@ -1,14 +1,57 @@
 //! What a run of wait instructions asks of the counters, and the shortest run that asks it.
 
 use super::{signal, signalled};
-use crate::gcn::{COUNTERS, Counter, Inst, reg};
+use crate::gcn::{COUNTERS, Counter, Generation, Inst, reg};
 use isel_runtime::{MachineFunction, MachineInst, Operand};
 
 pub(super) const KINDS: usize = Counter::ALL.len();
 
-/// Where `s_waitcnt` has gfx11's counters.
-const FIELDS: [(Counter, u32); 3] =
-    [(Counter::LoadCount, 10), (Counter::SharedCount, 4), (Counter::ExportCount, 0)];
+/// The counters of `s_waitcnt`, and which of its bits each has: on gfx11, and on gfx942.
+const FIELDS: [(Counter, [u32; 2]); 3] = [
+    (Counter::LoadCount, [0xfc00, 0xc00f]),
+    (Counter::SharedCount, [0x3f0, 0xf00]),
+    (Counter::ExportCount, [0x7, 0x70]),
+];
+
+/// A field has its low bits in one run, and any others at the top of the operand.
+#[derive(Clone, Copy)]
+struct Field(u32);
+
+impl Field {
+    /// The position and the length of the low run, and the position of the rest.
+    fn layout(self) -> (u32, u32, u32) {
+        let first = self.0.trailing_zeros();
+        let length = (self.0 >> first).trailing_ones();
+        (first, length, 16 - (self.0.count_ones() - length))
+    }
+
+    fn get(self, operand: u32) -> u32 {
+        let (first, length, rest) = self.layout();
+        operand >> first & ((1 << length) - 1) | (operand & self.0) >> rest << length
+    }
+
+    fn with(self, count: u32) -> u32 {
+        let (first, length, rest) = self.layout();
+        ((count & ((1 << length) - 1)) << first | count >> length << rest) & self.0
+    }
+}
+
+fn fields(generation: Generation) -> [(Counter, Field); 3] {
+    FIELDS
+        .map(|(counter, bits)| (counter, Field(bits[usize::from(generation < Generation::Gfx11)])))
+}
+
+/// The highest value of each counter, which asks for no wait.
+pub(super) fn limits(generation: Generation) -> [u8; KINDS] {
+    let mut limits = std::array::from_fn(|counter| COUNTERS[counter].limit);
+    if generation < Generation::Gfx12 {
+        fields(generation)
+            .iter()
+            .for_each(|it| limits[it.0 as usize] = it.1.get(u16::MAX.into()) as u8);
+    }
+    limits
+}
+
 /// gfx12 can wait for one of these together with the data share.
 const PAIRS: [(Counter, Inst); 2] = [
     (Counter::LoadCount, Inst::S_WAIT_LOADCNT_DSCNT),
@@ -35,14 +78,16 @@ impl Counts {
         &mut self,
         function: &MachineFunction,
         wait: &MachineInst,
-        is_gfx12: bool,
+        generation: Generation,
     ) -> bool {
         let number = signalled(function, wait) & 0xffff;
         if let Some(counter) = COUNTERS.iter().position(|it| it.wait == wait.opcode) {
             self.limit(counter, number);
-        } else if wait.opcode == Inst::S_WAITCNT.id() && !is_gfx12 {
-            for (counter, shift) in FIELDS.map(|(counter, shift)| (counter as usize, shift)) {
-                self.limit(counter, number >> shift & u32::from(COUNTERS[counter].limit));
+        } else if wait.opcode == Inst::S_WAITCNT.id() && generation < Generation::Gfx12 {
+            for (counter, field) in
+                fields(generation).into_iter().filter(|it| !number & it.1.0 != 0)
+            {
+                self.limit(counter as usize, field.get(number));
             }
         } else {
             return false;
@@ -54,19 +99,17 @@ impl Counts {
         mut self,
         function: &mut MachineFunction,
         out: &mut Vec<MachineInst>,
-        is_gfx12: bool,
+        generation: Generation,
     ) {
         let mut take = |counter: Counter| {
             let count = std::mem::replace(&mut self.0[counter as usize], Self::ANY);
             (count != Self::ANY).then_some(u32::from(count))
         };
-        if !is_gfx12 {
-            let counts = FIELDS.map(|(counter, shift)| (take(counter), counter, shift));
+        if generation < Generation::Gfx12 {
+            let counts = fields(generation).map(|(counter, field)| (take(counter), field));
             if counts.iter().any(|it| it.0.is_some()) {
-                let field = |(count, counter, shift): (Option<u32>, Counter, u32)| {
-                    count.unwrap_or(COUNTERS[counter as usize].limit.into()) << shift
-                };
-                out.push(signal(function, Inst::S_WAITCNT, counts.map(field).iter().sum()));
+                let bits = counts.map(|(count, field)| count.map_or(field.0, |it| field.with(it)));
+                out.push(signal(function, Inst::S_WAITCNT, bits.iter().sum()));
             }
             if let Some(count) = take(Counter::StoreCount) {
                 let operands = [Operand::input(reg::SGPR_NULL), Operand::Immediate(count.into())];

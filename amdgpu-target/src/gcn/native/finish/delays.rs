@@ -60,7 +60,7 @@ pub(in crate::gcn::native) fn run(
 ) -> Outcome {
     let mut delays = Delays {
         is_wave32: Facts::of(function).subtarget.has(Features::WAVE32),
-        writers: vec![Writer::default(); slots::COUNT],
+        writers: vec![Writer::default(); slots::AGPR0],
         cycle: 0,
         plain: Pipeline::default(),
         trans: Pipeline::default(),

@@ -7,7 +7,7 @@
 use super::{Outcome, describe, reaches_gds, signal, signalled};
 use crate::gcn::facts::Facts;
 use crate::gcn::global_address::is_relative;
-use crate::gcn::{Inst, Native, depctr, reg};
+use crate::gcn::{Inst, Native, Subtarget, depctr};
 use isel_machine::Backend;
 use isel_runtime::{
     BlockId, Edge, InstFlags, MachineFunction, MachineInst, Operand, PhysReg, Probability,
@@ -22,9 +22,12 @@ const LONGEST_INSTRUCTION: usize = 12;
 const MOST_HOPPING: usize = 1024;
 /// A function with no more selected blocks than this cannot get more of those.
 pub(in crate::gcn::native) const MANY_BLOCKS: usize = MOST_HOPPING / 4;
-pub(in crate::gcn::native) const JUMP_REGISTERS: PhysReg = reg::SGPR104.run(2);
 /// Long jumps make code at most ten times as long, so a branch over no more than this still reaches.
 const NEAR: usize = 12 << 10;
+
+pub(in crate::gcn::native) fn jump_registers(subtarget: &Subtarget) -> PhysReg {
+    subtarget.last_sgprs(2, 2)
+}
 
 /// A place between two blocks that no code falls into.
 struct Island {
@@ -147,19 +150,22 @@ fn jump_far(
 
 /// Makes a block a jump by a distance from the end of its first instruction. Its waits keep off the hazards on SGPRs.
 fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, distance: i64) {
+    let subtarget = &Facts::of(function).subtarget;
+    let (pair, is_cdna) = (jump_registers(subtarget), subtarget.is_cdna());
     let add = |half: u16, number: i64| {
-        let half = JUMP_REGISTERS.offset(half);
+        let half = pair.offset(half);
         [Operand::def(half), Operand::input(half), Operand::Immediate(number)]
     };
     let wait = signal(function, Inst::S_WAITCNT_DEPCTR, (!depctr::SA_SDST).into());
-    let code = vec![
-        function.new_instruction(Inst::S_GETPC_B64, &[Operand::def(JUMP_REGISTERS)]),
+    let mut code = vec![
+        function.new_instruction(Inst::S_GETPC_B64, &[Operand::def(pair)]),
         wait,
         function.new_instruction(Inst::S_ADD_U32, &add(0, distance)),
         function.new_instruction(Inst::S_ADDC_U32, &add(1, distance >> 32)),
         wait,
-        function.new_instruction(Inst::S_SETPC_B64, &[Operand::input(JUMP_REGISTERS)]),
+        function.new_instruction(Inst::S_SETPC_B64, &[Operand::input(pair)]),
     ];
+    code.retain(|it| !is_cdna || it.opcode != wait.opcode);
     function.block_mut(block).instructions = code;
     function.set_successors(block, &[Edge { target, probability: Probability::ALWAYS }]);
 }

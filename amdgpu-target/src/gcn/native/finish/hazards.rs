@@ -127,7 +127,7 @@ impl Hazards {
     fn meet_other_code(self, recent: &mut Recent) {
         recent.masks = if self.of_wave64 { u128::MAX } else { 0 };
         recent.unwritten_masks = recent.masks;
-        recent.products.push(slots::VGPR0..slots::COUNT);
+        recent.products.push(slots::VGPR0..slots::AGPR0);
         recent.sgprs.meet_other_code();
     }
 
@@ -263,7 +263,7 @@ impl Recent {
         is_transfer: bool,
     ) -> Option<MachineInst> {
         // What other code has left is for other code to mind.
-        if is_transfer && self.products.iter().any(|it| it.len() < slots::COUNT - slots::VGPR0) {
+        if is_transfer && self.products.iter().any(|it| it.len() < slots::AGPR0 - slots::VGPR0) {
             return Some(function.new_instruction(Inst::V_NOP_e32, &[]));
         }
         if desc.target_flags & (traits::PERMLANE | traits::WMMA) == 0 {

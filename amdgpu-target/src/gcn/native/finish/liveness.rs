@@ -69,7 +69,9 @@ pub(in crate::gcn) fn mark(function: &mut MachineFunction) {
 
     // A register that a call has destroyed may be read for a value that does not matter.
     let mut preserved = Live::default();
-    let conventions = TABLES.isa.machine().into_iter().flat_map(|it| it.conventions).take(1);
+    let mask = usize::from(Facts::of(function).subtarget.is_cdna());
+    let conventions =
+        TABLES.isa.machine().into_iter().flat_map(|it| it.conventions).skip(mask).take(1);
     conventions.flat_map(|it| it.callee_saved).for_each(|it| preserved.set(slots::of(it), true));
     for block in function.layout.clone() {
         let mut live = live_in[block.index()];
@@ -89,7 +91,8 @@ pub(in crate::gcn) fn mark(function: &mut MachineFunction) {
             }
             let desc = describe(&instruction);
             // It keeps the rest of its tuple. LLVM counts the registers of the description among the operands.
-            if instruction.opcode == Inst::V_MOVRELD_B32_e32.id()
+            if [Inst::V_MOVRELD_B32_e32.id(), Inst::V_MOV_B32_indirect_write.id()]
+                .contains(&instruction.opcode)
                 && let [.., old] = instruction.operands_mut(function)
             {
                 *old = old.constrained(Constraint::Tied(

@@ -1,5 +1,5 @@
 //! Gives atomic, volatile and non-temporal accesses their cache policy, and the waits and cache controls
-//! that their ordering asks for (AMDGPUUsage, "Memory Model GFX10-GFX11" and "Memory Model GFX12").
+//! that their ordering asks for (AMDGPUUsage, "Memory Model" for GFX942, for GFX10-GFX11 and for GFX12).
 //!
 //! An access with no `MemOperand` is a plain one. The waits are `S_WAIT_FOR_MEMORY`, which `waits` resolves.
 
@@ -72,6 +72,10 @@ const HINT: i64 = 7;
 const NON_TEMPORAL: i64 = 1;
 const LAST_USE: i64 = 3;
 const SCOPE: i64 = 3 << 3;
+/// Those of gfx942.
+const SC0: i64 = 1;
+const NT: i64 = 2;
+const SC1: i64 = 16;
 
 /// What an atomic access or a fence orders.
 #[derive(Clone, Copy)]
@@ -86,7 +90,8 @@ struct Model<'a> {
     function: &'a mut MachineFunction,
     out: &'a mut Vec<MachineInst>,
     is_gfx12: bool,
-    /// Whether a workgroup's waves share one first cache, and not two.
+    is_cdna: bool,
+    /// Whether a workgroup's waves share one first cache.
     is_cu_mode: bool,
     /// Whether each access is waited for, so that a fault names the one that caused it.
     is_precise: bool,
@@ -98,11 +103,12 @@ pub(in crate::gcn::native) fn run(
     function: &mut MachineFunction,
 ) -> Outcome {
     let (scopes, subtarget) = (&target.0.scopes, &Facts::of(function).subtarget);
-    let (is_gfx12, is_cu_mode) =
-        (subtarget.generation >= Generation::Gfx12, subtarget.has(Features::CU_MODE));
+    let (is_gfx12, is_cdna) = (subtarget.generation >= Generation::Gfx12, subtarget.is_cdna());
+    let is_cu_mode =
+        if is_cdna { !subtarget.has(Features::TG_SPLIT) } else { subtarget.has(Features::CU_MODE) };
     let is_precise = subtarget.has(Features::PRECISE_MEMORY);
     rewrite(function, |function, old, out| {
-        let mut model = Model { function, out, is_gfx12, is_cu_mode, is_precise };
+        let mut model = Model { function, out, is_gfx12, is_cdna, is_cu_mode, is_precise };
         for instruction in old {
             model.function.set_place(instruction.place);
             let added = model.add(instruction, scopes);
@@ -120,6 +126,16 @@ fn acquires(ordering: AtomicOrdering) -> bool {
 fn releases(ordering: AtomicOrdering) -> bool {
     use AtomicOrdering::*;
     matches!(ordering, Release | AcquireRelease | SequentiallyConsistent)
+}
+
+/// A scope as gfx942's policy names it. The hardware knows which caches that passes.
+fn scope_bits(scope: Scope) -> i64 {
+    match scope {
+        Scope::System => SC0 | SC1,
+        Scope::Agent => SC1,
+        Scope::Workgroup => SC0,
+        _ => 0,
+    }
 }
 
 fn memories(access: &MemOperand) -> u8 {
@@ -199,9 +215,10 @@ impl Model<'_> {
 
     /// Waits for the LDS if that is ordered, and for these counters of other memory.
     fn wait(&mut self, order: Order, counters: u32, is_release: bool) {
-        // What a wave releases must be done even where its workgroup has one cache, since
+        // What a wave of gfx11 or gfx12 releases must be done even where its workgroup has one cache, since
         // another wave may pass it on to a wider scope.
-        let is_far = self.level(order.scope) != 0 || is_release && order.scope == Scope::Workgroup;
+        let is_far = self.level(order.scope) != 0
+            || is_release && order.scope == Scope::Workgroup && !self.is_cdna;
         let far = if is_far && order.memories & (GLOBAL | PRIVATE) != 0 { counters } else { 0 };
         let is_shared =
             order.is_across && order.memories & SHARED != 0 && order.scope >= Scope::Workgroup;
@@ -211,6 +228,9 @@ impl Model<'_> {
     fn release(&mut self, order: Order) {
         if self.is_gfx12 && order.scope == Scope::System && order.memories & GLOBAL != 0 {
             self.out.push(signal(self.function, Inst::GLOBAL_WB, SCOPE as u32));
+        }
+        if self.is_cdna && order.scope >= Scope::Agent && order.memories & GLOBAL != 0 {
+            self.out.push(signal(self.function, Inst::BUFFER_WBL2, scope_bits(order.scope) as u32));
         }
         self.wait(order, LOADS | STORES, true);
     }
@@ -223,6 +243,10 @@ impl Model<'_> {
         }
         if self.is_gfx12 {
             return self.out.push(signal(self.function, Inst::GLOBAL_INV, level as u32));
+        }
+        if self.is_cdna {
+            let policy = scope_bits(order.scope) as u32;
+            return self.out.push(signal(self.function, Inst::BUFFER_INV, policy));
         }
         // The outer one goes first, or the inner could fill again with its stale lines.
         if order.scope >= Scope::Agent {
@@ -269,7 +293,15 @@ impl Model<'_> {
             Order { scope, memories: if is_narrow { own } else { ALL }, is_across: !is_narrow };
         let (stores, level) = (desc.flags.contains(InstFlags::MAY_STORE), self.level(scope));
         let orderings = [access.ordering, access.failure_ordering];
-        if access.ordering != AtomicOrdering::Unordered && level != 0 {
+        if access.ordering != AtomicOrdering::Unordered && self.is_cdna {
+            // In an update, the first bit asks for the old value.
+            let bits = match stores && desc.flags.contains(InstFlags::MAY_LOAD) {
+                true if scope == Scope::System => SC1,
+                true => 0,
+                false => scope_bits(scope),
+            };
+            self.set_policy(instruction, 0, bits);
+        } else if access.ordering != AtomicOrdering::Unordered && level != 0 {
             match self.is_gfx12 {
                 true => _ = self.set_policy(instruction, SCOPE, level),
                 false if !stores => _ = self.set_policy(instruction, GLC, GLC),
@@ -297,6 +329,8 @@ impl Model<'_> {
             access.flags.contains(MemFlags::NON_TEMPORAL),
         );
         let (field, bits) = match self.is_gfx12 {
+            false if self.is_cdna && is_volatile => (0, SC0 | SC1),
+            false if self.is_cdna && is_streamed => (0, NT),
             true if !stores && access.flags.contains(MemFlags::TARGET_2) => (HINT, LAST_USE),
             true if is_streamed => (HINT, NON_TEMPORAL),
             false if is_volatile => (0, if stores { DLC } else { DLC | GLC }),

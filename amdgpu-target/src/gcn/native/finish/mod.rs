@@ -12,6 +12,7 @@ pub(in crate::gcn) mod memory_model;
 pub(super) mod resources;
 mod sgpr_hazard;
 mod slots;
+pub(super) mod wait_states;
 pub(super) mod waits;
 
 use crate::gcn::{TABLES, traits};

@@ -14,6 +14,7 @@ pub(in crate::gcn) struct Usage {
     pub has_dynamic_stack: bool,
     /// One more than the highest numbers.
     pub vgprs: u32,
+    pub agprs: u32,
     pub sgprs: u32,
     pub uses_vcc: bool,
     /// The symbols that it calls by name.
@@ -34,6 +35,9 @@ pub(in crate::gcn::native) fn run(
         slots::for_each(function, instruction, &desc, false, |access| match access.slots.start {
             ..slots::VCC => usage.sgprs = usage.sgprs.max(access.slots.end as u32),
             slots::VCC..slots::SCALAR_END => usage.uses_vcc = true,
+            slots::AGPR0.. => {
+                usage.agprs = usage.agprs.max((access.slots.end - slots::AGPR0) as u32)
+            }
             slots::VGPR0.. => {
                 usage.vgprs = usage.vgprs.max((access.slots.end - slots::VGPR0) as u32)
             }

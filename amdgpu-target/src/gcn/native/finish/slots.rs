@@ -1,4 +1,5 @@
-//! The registers as one row of dwords, in which each has its number as a source operand.
+//! The registers as one row of dwords, in which each has its number as a source operand. The accumulation registers
+//! follow.
 
 use crate::gcn::reg;
 use isel_runtime::{InstDesc, MachineFunction, MachineInst, Operand, PhysReg, RegFlags, Register};
@@ -10,14 +11,16 @@ pub(super) const SCALAR_END: usize = 108;
 pub(super) const EXEC: usize = 126;
 pub(super) const SCC: usize = 253;
 pub(super) const VGPR0: usize = 256;
-pub(super) const COUNT: usize = 512;
+pub(super) const AGPR0: usize = 512;
+pub(super) const COUNT: usize = 768;
+const _: () = assert!(reg::AGPR0.number() == reg::VGPR0.number() + 256);
 
 /// The dwords of a register. They are none for one whose value no instruction waits for.
 #[inline]
 pub(super) fn of(register: PhysReg) -> Range<usize> {
     let (number, count) = (register.number(), usize::from(register.count()));
     let (first, count) = match register.run(1) {
-        _ if number.wrapping_sub(reg::VGPR0.number()) < 256 => {
+        _ if number.wrapping_sub(reg::VGPR0.number()) < 512 => {
             (VGPR0 + usize::from(number - reg::VGPR0.number()), count)
         }
         _ if number.wrapping_sub(reg::SGPR0.number()) < VCC as u16 => {

@@ -2,9 +2,10 @@
 //! model's waits, drops hints, and frees a finished wave's VGPRs. Any other pseudo instruction shows its registers.
 //!
 //! Each instruction that joins a counter gets that counter's next ticket. A function waits at its start for all
-//! that its caller has left, and before it returns for all but its stores, as llc's functions do.
+//! that its caller has left, and before it returns for all but its stores, as llc's functions do. gfx942 counts
+//! its stores with its loads, and in order.
 
-use super::counts::{Counts, KINDS};
+use super::counts::{Counts, KINDS, limits};
 use super::flow::{self, State};
 use super::{Outcome, describe, signal, signalled, slots};
 use crate::gcn::facts::Facts;
@@ -20,7 +21,9 @@ const LOADING: usize = Counter::LoadCount as usize;
 const SHARING: usize = Counter::SharedCount as usize;
 const STORING: usize = Counter::StoreCount as usize;
 /// It stands for the last flat access, whose two halves finish in any order.
-const FLAT: usize = slots::COUNT;
+const FLAT: usize = slots::VGPR0 - 1;
+/// It stands for the data share, which the last load into it will write.
+const TO_LDS: usize = slots::VGPR0 - 2;
 const DEALLOCATE_VGPRS: u32 = 3;
 const _: () = assert!(LOADING == 0);
 
@@ -78,8 +81,13 @@ impl State for InFlight {
 }
 
 struct Waits {
+    generation: Generation,
     is_gfx12: bool,
+    is_cdna: bool,
     is_wave32: bool,
+    /// For each of gfx12's counters: the one that this CPU has for it, and the limit of that.
+    actual: [u8; KINDS],
+    limits: [u8; KINDS],
     /// Whether a scalar load may read what a store of this function then changes.
     reads_changing_memory: bool,
     frees_vgprs: bool,
@@ -111,12 +119,23 @@ pub(in crate::gcn::native) fn run(
         let results = &instruction.operands(function)[..desc.results.into()];
         end = results.iter().fold(end, |end, &it| slots::of_operand(it).end.max(end));
     }
+    let (generation, is_cdna) = (subtarget.generation, subtarget.is_cdna());
+    let actual = |counter: usize| match generation {
+        Generation::Gfx12 => counter as u8,
+        Generation::Gfx11 => COUNTERS[counter].on_gfx11 as u8,
+        _ => COUNTERS[counter].on_gfx942 as u8,
+    };
     let mut waits = Waits {
-        is_gfx12: subtarget.generation >= Generation::Gfx12,
+        generation,
+        is_gfx12: generation >= Generation::Gfx12,
+        is_cdna,
+        actual: std::array::from_fn(actual),
+        limits: limits(generation),
         is_wave32: subtarget.has(Features::WAVE32),
         reads_changing_memory,
-        frees_vgprs: end > slots::VGPR0 + occupancy::vgprs_that_limit_no_waves(subtarget) as usize,
-        tickets: vec![[0; KINDS]; FLAT + 1],
+        frees_vgprs: !is_cdna
+            && end > slots::VGPR0 + occupancy::vgprs_that_limit_no_waves(subtarget) as usize,
+        tickets: vec![[0; KINDS]; if is_cdna { slots::COUNT } else { slots::AGPR0 }],
         touched: Vec::new(),
         issued: [0; KINDS],
         done: [0; KINDS],
@@ -124,7 +143,7 @@ pub(in crate::gcn::native) fn run(
         wanted: Counts::NONE,
     };
     let mut at_entry = InFlight::default();
-    if !is_entry {
+    if !is_entry && !is_cdna {
         (at_entry.flags.busy, at_entry.flags.private) = (1 << STORING, 1 << STORING);
     }
     let flow = flow_of(function);
@@ -154,10 +173,9 @@ fn is_plain_load(desc: &InstDesc<'_>) -> bool {
 }
 
 impl Waits {
-    /// The counter that this CPU has for those of gfx12's.
     #[inline]
     fn actual(&self, counter: usize) -> usize {
-        if self.is_gfx12 { counter } else { COUNTERS[counter].on_gfx11 as usize }
+        self.actual[counter].into()
     }
 
     fn enter(&mut self, state: &InFlight) {
@@ -189,7 +207,7 @@ impl Waits {
     #[inline]
     fn age(&self, slot: usize, counter: usize) -> Option<u8> {
         let ticket = self.tickets[slot][counter];
-        let most = u32::from(COUNTERS[counter].limit) - 1;
+        let most = u32::from(self.limits[counter]) - 1;
         (ticket > self.done[counter]).then(|| (self.issued[counter] - ticket).min(most) as u8)
     }
 
@@ -223,7 +241,7 @@ impl Waits {
             return;
         }
         let wanted = std::mem::replace(&mut self.wanted, Counts::NONE);
-        wanted.write(function, out, self.is_gfx12);
+        wanted.write(function, out, self.generation);
         for (counter, count) in wanted.0.into_iter().enumerate() {
             if count == 0 {
                 self.finish(counter);
@@ -260,11 +278,15 @@ impl Waits {
             }
             let desc = describe(instruction);
             if instruction.opcode == Inst::S_WAIT_FOR_MEMORY.id() {
-                self.drain(signalled(function, instruction));
+                let counters = signalled(function, instruction);
+                self.drain(counters);
+                if counters >> SHARING & 1 == 1 {
+                    self.await_slot(TO_LDS, LOADING);
+                }
                 continue;
             }
             if desc.target_flags & traits::WAIT != 0
-                && self.wanted.absorb(function, instruction, self.is_gfx12)
+                && self.wanted.absorb(function, instruction, self.generation)
             {
                 continue;
             }
@@ -312,9 +334,12 @@ impl Waits {
         {
             self.drain(!(1 << STORING));
         }
-        // LLVM 19 does not count on these CPUs to leave a barrier when an access faults.
-        if desc.target_flags & traits::BARRIER != 0 {
+        // LLVM 19 counts only on gfx942 to leave a barrier when an access faults.
+        if desc.target_flags & traits::BARRIER != 0 && !self.is_cdna {
             self.drain(u32::MAX);
+        }
+        if self.is_cdna && desc.target_flags & (traits::LDS | traits::FLAT | traits::BARRIER) != 0 {
+            self.await_slot(TO_LDS, LOADING);
         }
         // A load that is still under way could bring back a stale line.
         if desc.target_flags & traits::INVALIDATE != 0 && !self.is_gfx12 {
@@ -347,8 +372,8 @@ impl Waits {
         let kind = desc.target_flags;
         if desc.flags.contains(InstFlags::CALL) {
             (0..STORING).for_each(|counter| self.finish(counter));
-            self.flags.busy |= 1 << STORING;
-            self.flags.private |= 1 << STORING;
+            self.flags.busy |= u8::from(!self.is_cdna) << STORING;
+            self.flags.private |= u8::from(!self.is_cdna) << STORING;
         }
         if kind & (traits::SALU | traits::VALU) != 0 && kind & traits::MESSAGE == 0 {
             return;
@@ -356,7 +381,7 @@ impl Waits {
         let row = COUNTED
             .iter()
             .find(|it| kind & it.traits != 0 && (desc.results > 0 || !it.needs_result));
-        // gfx11's invalidations are done when they have been issued.
+        // Before gfx12, invalidations are done when they have been issued.
         let Some(row) = row.filter(|_| self.is_gfx12 || kind & traits::INVALIDATE == 0) else {
             return;
         };
@@ -365,15 +390,20 @@ impl Waits {
         for counter in [own].into_iter().chain(is_flat.then_some(SHARING)) {
             // To leave out one that has no result only makes the waits for others stricter. The manuals
             // and LLVM differ on which of them count.
-            self.issued[counter] += u32::from(desc.results > 0 || counter == SHARING);
+            let is_ordered_store = self.is_cdna && desc.flags.contains(InstFlags::MAY_STORE);
+            self.issued[counter] +=
+                u32::from(desc.results > 0 || counter == SHARING || is_ordered_store);
             self.flags.busy |= 1 << counter;
             self.flags.unordered |= u8::from(row.is_unordered) << counter;
-            self.flags.mixed |= u8::from(!is_plain_load(desc)) << counter;
+            self.flags.mixed |= u8::from(desc.results > 0 && !is_plain_load(desc)) << counter;
             slots::for_each(function, instruction, desc, self.is_wave32, |access| {
                 if access.writes && !access.is_extra {
                     access.slots.for_each(|slot| self.mark(slot, counter));
                 }
             });
+        }
+        if kind & traits::TO_LDS != 0 {
+            self.mark(TO_LDS, LOADING);
         }
         if is_flat {
             for counter in [LOADING, SHARING] {

@@ -37,17 +37,26 @@ pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
     let object_bytes = lowering.objects.bytes;
     drop(facts);
     let has_calls = function.frame.has_calls;
-    let Facts { usage, plan, abi, .. } = Facts::of_mut(function);
+    let Facts { usage, plan, abi, subtarget, .. } = Facts::of_mut(function);
     usage.frame_bytes = object_bytes;
+    // All code of a launch has one border between the two banks. Where calls are, llc has it in the middle.
+    let (all, meets_others) = (plan.max_vgprs, has_calls || !abi.convention.is_entry());
+    plan.max_vgprs = if meets_others && subtarget.is_cdna() { all / 8 * 4 } else { all.min(256) };
     // Arguments take up to 32 VGPRs, and the first that a callee preserves is v40.
-    if has_calls || !abi.convention.is_entry() {
+    if meets_others {
         plan.max_vgprs = plan.max_vgprs.max(if has_calls { 48 } else { 40 });
     }
+    plan.max_agprs = all.saturating_sub(plan.max_vgprs);
+    let is_cdna = subtarget.is_cdna();
     // What a value's users ask of its register, all that the allocator hands out can give.
     for register in function.registers() {
         let class = function.class_of(register);
-        if Bank::of_class(class) == Bank::Scalar && class != RegClass::CCR_SGPR_64.id() {
-            function.set_class(register, usual_class(Bank::Scalar, dwords(class)));
+        match Bank::of_class(class) {
+            Bank::Scalar if class == RegClass::CCR_SGPR_64.id() => {}
+            Bank::Scalar => function.set_class(register, usual_class(Bank::Scalar, dwords(class))),
+            // `accumulators` chooses the bank, and `allocate` aligns the tuples.
+            _ if is_cdna => function.set_class(register, usual_class(Bank::Vector, dwords(class))),
+            _ => {}
         }
     }
     Ok(())
@@ -89,7 +98,7 @@ impl Lowering<'_> {
                 ));
             }
             Role::CallFunction | Role::JumpToFunction
-                if operands(function).iter().any(|it| matches!(it, Operand::RegisterMask(1..))) =>
+                if operands(function).iter().any(|it| matches!(it, Operand::RegisterMask(2..))) =>
             {
                 return Err(left_to_llc(function, &instruction, "calls no graphics code"));
             }
@@ -118,9 +127,15 @@ impl Lowering<'_> {
             Role::WaveReduction => {
                 self.block = sequences::reduce(function, self.facts, self.block, &instruction)
             }
-            Role::RoundedTruncation => sequences::truncate(function, &instruction),
+            Role::RoundedTruncation => sequences::truncate(function, self.facts, &instruction),
             Role::CountCycles => sequences::count_cycles(function, &instruction),
             _ if instruction.opcode == InstId::INLINEASM => assembly(function, &instruction)?,
+            _ if instruction.opcode == InstId::COPY
+                && instruction.operands(function).iter().any(is_accumulator) =>
+            {
+                let why = "gives no operand of assembly an accumulation register by its name";
+                return Err(left_to_llc(function, &instruction, why));
+            }
             _ => {
                 self.adjust(&mut instruction);
                 return Ok(Some(instruction));
@@ -148,6 +163,15 @@ impl Lowering<'_> {
                     &[Operand::register(RETURN_ADDRESS, RegFlags::IMPLICIT)],
                 );
             }
+            // Its one dword must be in an even register.
+            _ if shape.has(traits::GDS) && self.facts.subtarget.is_cdna() => {
+                if let Some(&data) =
+                    instruction.operands(function).first().filter(|it| it.as_virtual().is_some())
+                {
+                    function.emit(InstId::COPY, &[Operand::def(reg::VGPR0), data]);
+                    instruction.operands_mut(function)[0] = Operand::input(reg::VGPR0);
+                }
+            }
             _ if shape.has(traits::SCRATCH) => {
                 self.objects.lower_access(function, self.block, instruction)
             }
@@ -160,6 +184,10 @@ impl Lowering<'_> {
             _ => {}
         }
     }
+}
+
+fn is_accumulator(operand: &Operand) -> bool {
+    operand.physical().is_some_and(|it| Bank::of_physical(it) == Bank::Accumulator)
 }
 
 fn restore_return_address(function: &mut MachineFunction) {
@@ -178,7 +206,7 @@ fn assembly(function: &mut MachineFunction, instruction: &MachineInst) -> Result
         return Err(left_to_llc(function, instruction, "has no assembler for inline assembly"));
     }
     let mut operands = Operands::from_slice(instruction.operands(function));
-    operands.retain(|it| it.named().is_some_and(|it| Bank::of(function, it) != Bank::Accumulator));
+    operands.retain(|it| it.named().is_some() && !is_accumulator(it));
     for operand in &mut operands {
         if let Operand::Register { flags, .. } = operand {
             *flags |= RegFlags::IMPLICIT;

@@ -3,7 +3,7 @@
 use crate::gcn::code::{FunctionExt, Operands};
 use crate::gcn::facts::Facts;
 use crate::gcn::native::shape::shape;
-use crate::gcn::{Inst, RegClass};
+use crate::gcn::{Features, Inst, RegClass};
 use isel_runtime::{
     BlockId, Constraint, InstId, MachineFunction, MachineInst, Operand, Probability,
 };
@@ -64,13 +64,14 @@ pub(super) fn reduce(
 }
 
 /// Converts in another rounding mode.
-pub(super) fn truncate(function: &mut MachineFunction, truncation: &MachineInst) {
+pub(super) fn truncate(function: &mut MachineFunction, facts: &Facts, truncation: &MachineInst) {
     let (shape, operands) =
         (shape(truncation.opcode), Operands::from_slice(truncation.operands(function)));
     let zero = Operand::Immediate(0);
     let old = function.compute(Inst::S_GETREG_B32, RegClass::SGPR_32, &[ROUNDING]);
     function.emit(Inst::S_SETREG_IMM32_B32, &[Operand::Immediate(shape.number()), ROUNDING]);
-    function.emit(shape.with()[0], &[operands[0], zero, operands[1], zero, zero]);
+    let conversion = shape.with()[usize::from(!facts.subtarget.has(Features::TRUE16))];
+    function.emit(conversion, &[operands[0], zero, operands[1], zero, zero]);
     function.emit(Inst::S_SETREG_B32, &[Operand::input(old), ROUNDING]);
 }
 

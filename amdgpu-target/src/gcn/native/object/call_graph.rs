@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Needs {
     pub vgprs: u32,
+    pub agprs: u32,
     pub sgprs: u32,
     pub uses_vcc: bool,
     /// The deepest chain of frames that is known.
@@ -25,6 +26,7 @@ impl Needs {
         let usage = &facts.usage;
         Self {
             vgprs: usage.vgprs,
+            agprs: usage.agprs,
             sgprs: usage.sgprs,
             uses_vcc: usage.uses_vcc,
             stack_bytes: usage.frame_bytes.into(),
@@ -37,6 +39,7 @@ impl Needs {
     /// Adds a callee, whose frame starts after so many bytes.
     fn add(&mut self, callee: &Self, frame_bytes: u64) {
         self.vgprs = self.vgprs.max(callee.vgprs);
+        self.agprs = self.agprs.max(callee.agprs);
         self.sgprs = self.sgprs.max(callee.sgprs);
         self.uses_vcc |= callee.uses_vcc;
         self.stack_bytes = self.stack_bytes.max(frame_bytes + callee.stack_bytes);

@@ -101,12 +101,12 @@ fn kernel<'a>(module: &'a Module, descriptor: &Descriptor<'a>, version: u64) -> 
         (".vgpr_count", kernel.vgprs.into()),
         (".max_flat_workgroup_size", lanes.into()),
     ];
+    let is_cdna = facts.subtarget.is_cdna();
+    entries.extend(is_cdna.then(|| (".agpr_count", descriptor.agprs.into())));
     if version >= 5 {
         entries.push((".uses_dynamic_stack", Node::Flag(kernel.has_dynamic_stack)));
-        entries.push((
-            ".workgroup_processor_mode",
-            u32::from(!facts.subtarget.has(Features::CU_MODE)).into(),
-        ));
+        let spans_units = u32::from(!facts.subtarget.has(Features::CU_MODE));
+        entries.extend((!is_cdna).then(|| (".workgroup_processor_mode", spans_units.into())));
         if attributes.text("uniform-work-group-size") == Some("true") {
             entries.push((".uniform_work_group_size", 1.into()));
         }

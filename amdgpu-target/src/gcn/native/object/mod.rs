@@ -4,6 +4,7 @@ mod call_graph;
 mod descriptor;
 mod document;
 mod metadata;
+mod modes;
 
 use crate::gcn::abi::Convention;
 use crate::gcn::facts::Facts;
@@ -28,6 +29,8 @@ const GENERIC_VERSION: u32 = 1 << 24;
 const KERNEL_ALIGNMENT: u32 = 256;
 /// The hardware fetches up to three lines of 128 bytes after the one that it runs (RDNA 3, 2.4).
 const PREFETCHED_WORDS: u32 = 4 * 128 / 4;
+/// LLVM leaves gfx942 sixteen lines of 64 bytes.
+const PREFETCHED_WORDS_OF_CDNA: u32 = 17 * 64 / 4;
 
 /// AMDGPUUsage, "Relocation Records".
 const REL64: u32 = 5;
@@ -54,9 +57,9 @@ const LINKING: Linking = Linking {
 pub struct Kernel {
     /// Its symbol. That of its descriptor has `.kd` after it.
     pub name: String,
-    /// The vector registers of each lane.
+    /// The vector registers of each lane, with any accumulation registers.
     pub vgprs: u32,
-    /// The scalar registers, with VCC if it is used.
+    /// The scalar registers, with VCC if it is used. On gfx942 six more always count.
     pub sgprs: u32,
     /// The LDS of each workgroup, without any that the launch adds.
     pub lds_bytes: u32,
@@ -98,10 +101,11 @@ pub(in crate::gcn) fn write(
     }
     let number = ELF_CPUS.iter().find(|it| it.name == cpu).expect("other CPUs are refused").number;
     let is_family = subtarget::gpu(&cpu).is_some_and(|it| it.is_family);
+    let (mode_flags, mode_names) = modes::of(&target.0, module, functions)?;
     object.identity = Identity {
         os_abi: OS_ABI_HSA,
         abi_version: version as u8 - 2,
-        flags: number | if is_family { GENERIC_VERSION } else { 0 },
+        flags: number | mode_flags | if is_family { GENERIC_VERSION } else { 0 },
     };
     object.padding = Some(padding(target, instructions)?);
     let descriptors = descriptor_symbols(object, &kernels, emit);
@@ -109,7 +113,7 @@ pub(in crate::gcn) fn write(
     let section = Section::of(SectionKind::ReadOnly);
     let is_constant = |it: &Symbol| matches!(&it.definition, Definition::Contents { section: own, .. } if own.name == section.name);
     object.symbols.sort_by_key(is_constant);
-    let target_id = format!("amdgcn-amd-amdhsa--{cpu}");
+    let target_id = format!("amdgcn-amd-amdhsa--{cpu}{mode_names}");
     let metadata = metadata::document(module, &kernels, &target_id, version);
     let bytes = if emit == FileType::Asm {
         let mut text =
@@ -162,9 +166,17 @@ fn describe_kernels<'a>(
 fn padding(target: &Native, instructions: &InstructionSet<'_>) -> Result<CodePadding, Error> {
     let mut bytes = Vec::new();
     instructions.encode(Inst::S_NOP.into(), &[Operand::Immediate(0)], target, &mut bytes)?;
-    instructions.encode(Inst::S_CODE_END.into(), &[], target, &mut bytes)?;
+    let is_cdna = target.0.subtarget.is_cdna();
+    if !is_cdna {
+        instructions.encode(Inst::S_CODE_END.into(), &[], target, &mut bytes)?;
+    }
     let word = |at: usize| u32::from_le_bytes(bytes.as_chunks().0[at]);
-    Ok(CodePadding { between: word(0), after: word(1), after_count: PREFETCHED_WORDS })
+    Ok(match is_cdna {
+        true => {
+            CodePadding { between: word(0), after: word(0), after_count: PREFETCHED_WORDS_OF_CDNA }
+        }
+        false => CodePadding { between: word(0), after: word(1), after_count: PREFETCHED_WORDS },
+    })
 }
 
 /// Aligns each kernel's code, and gives the symbols of the descriptors.

@@ -120,7 +120,7 @@ impl Optimizer<'_> {
         self.tuple(result, &parts)
     }
 
-    fn known_operand(&self, operand: Operand) -> Known {
+    pub(super) fn known_operand(&self, operand: Operand) -> Known {
         match operand {
             Operand::Immediate(bits) => Known::Constant(bits),
             _ => self.resolve(operand).map_or(Known::Nothing, |it| self.known(it)),

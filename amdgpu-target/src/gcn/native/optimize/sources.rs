@@ -1,12 +1,13 @@
 //! Puts constants and scalar values into an instruction's sources, as far as its constant bus has room.
 //!
 //! A vector instruction reads at most two scalar registers or literals, and any instruction one literal
-//! (RDNA 3, 7.2.2, "Non-Standard Uses of Operand Fields").
+//! (RDNA 3, 7.2.2, "Non-Standard Uses of Operand Fields"). On gfx942 it reads one, and only a short form has a literal.
 
 use super::Optimizer;
 use super::values::Known;
 use crate::gcn::code::OperandExt;
 use crate::gcn::native::shape::{Shape, SourceSlot};
+use crate::gcn::native::shrink::takes_literal;
 use crate::gcn::registers::Bank;
 use crate::gcn::{Source, traits};
 use isel_runtime::{MachineInst, Operand};
@@ -46,7 +47,8 @@ impl Optimizer<'_> {
     /// Gives a bit for the position of each operand that is now final.
     #[inline]
     pub(super) fn choose_sources(&mut self, instruction: &MachineInst, shape: &Shape) -> u32 {
-        let mut bus = Bus { room: shape.bus, literal: None, registers: SmallVec::new() };
+        let room = shape.bus[usize::from(self.subtarget.is_cdna())];
+        let mut bus = Bus { room, literal: None, registers: SmallVec::new() };
         let mut chosen = 0;
         // What is in a VGPR anyway comes last, since it costs least to leave it there.
         let mut waiting = SmallVec::<[&SourceSlot; 3]>::new();
@@ -67,6 +69,29 @@ impl Optimizer<'_> {
         }
         waiting.into_iter().for_each(|slot| self.choose(instruction, shape, slot, &mut bus));
         chosen
+    }
+
+    /// Whether a source may be a constant. Beside gfx942's literal, all others must end up in VGPRs.
+    fn may_hold(
+        &self,
+        instruction: &MachineInst,
+        shape: &Shape,
+        slot: &SourceSlot,
+        bits: i64,
+    ) -> bool {
+        let operands = instruction.operands(self.function);
+        let stays = |other: &SourceSlot| match self.known_operand(operands[other.position]) {
+            _ if other.position == slot.position => false,
+            Known::Constant(its) => {
+                other.kind.inline(its).is_some()
+                    || other.kind.literal(its) == slot.kind.literal(bits)
+            }
+            known => known == Known::Undefined,
+        };
+        !self.subtarget.is_cdna()
+            || !shape.has(traits::VALU)
+            || slot.kind.inline(bits).is_some()
+            || takes_literal(shape, operands, slot) && !shape.sources.iter().any(stays)
     }
 
     fn choose(
@@ -96,7 +121,11 @@ impl Optimizer<'_> {
         };
         let new = match known {
             Known::Undefined if takes_constants => Some(Operand::Immediate(0)),
-            Known::Constant(bits) if takes_constants && bus.takes_constant(slot.kind, bits) => {
+            Known::Constant(bits)
+                if takes_constants
+                    && self.may_hold(instruction, shape, slot, bits)
+                    && bus.takes_constant(slot.kind, bits) =>
+            {
                 Some(Operand::Immediate(bits))
             }
             Known::Constant(_) | Known::Undefined => {

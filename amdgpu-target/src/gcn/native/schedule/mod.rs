@@ -47,7 +47,7 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     }
     let plan = &mut Facts::of_mut(function).plan;
     let scalars = FREE[0].min(plan.max_sgprs as u16 * 4 / 5);
-    plan.scalar_pressure = most[0].max(scalars).into();
+    (plan.scalar_pressure, plan.vector_pressure) = (most[0].max(scalars).into(), most[1].into());
     // What the function needs somewhere, it has everywhere.
     let budget = [scalars, vector_budget(most[1], plan.max_vgprs as u16)];
     for (&block, peak) in flow.order.iter().zip(peaks) {
