@@ -45,6 +45,13 @@ pub struct Instruction {
     pub text: String,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Generation {
+    Gfx9,
+    Gfx11,
+    Gfx12,
+}
+
 pub struct Code {
     pub instructions: Vec<Instruction>,
     pub labels: HashMap<String, usize>,
@@ -102,9 +109,12 @@ fn instruction(function: &str, line: &str) -> Instruction {
 pub struct Descriptor<'a>(pub &'a str);
 
 impl Descriptor<'_> {
+    pub fn find(&self, field: &str) -> Option<usize> {
+        let (_, rest) = self.0.split_once(&format!(".amdhsa_{field} "))?;
+        Some(rest.lines().next().unwrap().parse().unwrap())
+    }
+
     pub fn get(&self, field: &str) -> usize {
-        let (_, rest) =
-            self.0.split_once(&format!(".amdhsa_{field} ")).unwrap_or_else(|| panic!("no {field}"));
-        rest.lines().next().unwrap().parse().unwrap()
+        self.find(field).unwrap_or_else(|| panic!("no {field}"))
     }
 }

@@ -17,7 +17,7 @@ mod wave;
 
 use amdgpu_target::{FileType, Options, Session};
 use arithmetic::Arithmetic;
-use code::{Code, Descriptor, Operand};
+use code::{Code, Descriptor, Generation, Operand};
 use fastrand::Rng;
 use interpreter::{Lane, SHARED, STACK};
 use isel_codegen::ir::DataLayout;
@@ -30,10 +30,22 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use wave::Wave;
 
 const LANES: usize = SHARED / LANE_BYTES;
-const FEW_REGISTERS: &str = r#""amdgpu-num-vgpr"="12" "amdgpu-num-sgpr"="24""#;
+const MACHINES: [(&str, &str, Generation); 5] = [
+    ("gfx1100", "", Generation::Gfx11),
+    ("gfx1100", "+wavefrontsize64", Generation::Gfx11),
+    ("gfx1201", "", Generation::Gfx12),
+    ("gfx1201", "+wavefrontsize64", Generation::Gfx12),
+    ("gfx942", "", Generation::Gfx9),
+];
 
 /// The device's memory and the LDS, then each lane's result.
 type Outcome = (Vec<u8>, Vec<u32>);
+
+fn few_registers(vgprs: u32, generation: Generation) -> String {
+    // gfx942 adds as many for its accumulation registers.
+    let vgprs = if generation == Generation::Gfx9 { vgprs / 2 } else { vgprs };
+    format!(r#""amdgpu-num-vgpr"="{vgprs}" "amdgpu-num-sgpr"="24""#)
+}
 
 fn with_entry(source: &str, attributes: &str, is_inlined: bool) -> String {
     let source = source.replace("define ", "define internal ");
@@ -92,6 +104,7 @@ fn interpret(source: &str, same: u32, memory: &[u8]) -> Outcome {
 fn simulate(
     arithmetic: &mut Arithmetic<'_>,
     [mir, assembly]: &[String; 2],
+    generation: Generation,
     same: u32,
     first: &[u8],
     mut rng: Rng,
@@ -120,9 +133,8 @@ fn simulate(
         (0..LANES).map(|number| number * (registers.lanes - 1) / (LANES - 1)).collect();
     (0..).zip(&places).for_each(|(number, &lane)| *registers.dword("vgpr0", lane) = number);
     registers.write(&registers.mask("exec"), 0, places.iter().map(|lane| 1 << lane).sum());
-    let is_gfx12 = assembly.contains("--gfx12");
     let mut wave =
-        Wave { code, arithmetic, registers, memory, is_gfx12, position: code.labels["main"] };
+        Wave { code, arithmetic, registers, memory, generation, position: code.labels["main"] };
     let ran = catch_unwind(AssertUnwindSafe(|| wave.run()));
     assert!(ran.is_ok(), "in `{}`", code.instructions[wave.position].text);
     let Memory { device, shared, .. } = wave.memory;
@@ -131,29 +143,28 @@ fn simulate(
 }
 
 fn run_kernels(trial: &Trial<'_>) {
-    let machines =
-        ["gfx1100", "gfx1201"].into_iter().flat_map(|cpu| [(cpu, ""), (cpu, "+wavefrontsize64")]);
-    let session = |(cpu, features): (&str, &str)| {
+    let session = |(cpu, features, _): (&str, &str, _)| {
         let mut options = Options::new(cpu);
         options.features = features.into();
         Session::new(&options).unwrap()
     };
-    let (mut sessions, mut arithmetic): (Vec<_>, _) =
-        (machines.map(session).collect(), Arithmetic::new(trial));
+    let (mut sessions, mut arithmetic) = (MACHINES.map(session), Arithmetic::new(trial));
     let (mut spills, mut calls, mut failed) = (0, 0, Vec::new());
-    for seed in 0..std::env::var("SEEDS").map_or(80, |count| count.parse().unwrap()) {
+    for seed in 0..std::env::var("SEEDS").map_or(100, |count| count.parse().unwrap()) {
         let mut rng = Rng::with_seed(seed);
         let (source, same) = (kernels::module(&mut rng, Lanes::Apart), rng.u32(..5));
-        let has_many_values = [4, 7].contains(&seed);
+        let has_many_values = [5, 8, 9].contains(&seed);
         let source = if has_many_values { many_uniform_values() } else { source };
         let memory: Vec<_> = (0..STACK).map(|_| rng.u8(..)).collect();
-        let (has_few, session) = (seed / 4 % 2 == 1, &mut sessions[seed as usize % 4]);
+        let (round, machine) = (seed as usize / MACHINES.len(), seed as usize % MACHINES.len());
+        let (has_few, session, generation) =
+            (round % 2 == 1, &mut sessions[machine], MACHINES[machine].2);
         // A call needs more registers than that.
         let whole = match has_few {
-            _ if has_many_values => with_entry(&source, &FEW_REGISTERS.replace("12", "4"), true),
+            _ if has_many_values => with_entry(&source, &few_registers(4, generation), true),
             true => with_entry(
                 &source.replace("%given)  {", "%given) alwaysinline {"),
-                FEW_REGISTERS,
+                &few_registers(12, generation),
                 true,
             ),
             false => with_entry(&source, "", rng.bool()),
@@ -172,12 +183,13 @@ fn run_kernels(trial: &Trial<'_>) {
                         .any(|it| it.contains("SCRATCH_STORE") && !it.contains("%ir.")),
             );
             assert!(!has_many_values || texts[1].contains("s_mov_b32 exec_lo, 16"));
-            let found = simulate(&mut arithmetic, &texts, same, &memory, rng.fork());
+            let found = simulate(&mut arithmetic, &texts, generation, same, &memory, rng.fork());
             assert!(found == interpret(&source, same, &memory), "memory or a result differs");
             // The simulator must notice what it is there for. Each kernel loads its arguments.
-            if seed < 4 {
+            if round == 0 {
                 let hasty = texts.map(|it| it.replace("S_WAIT", "S_NOP "));
-                let run = || simulate(&mut arithmetic, &hasty, same, &memory, rng.fork());
+                let run =
+                    || simulate(&mut arithmetic, &hasty, generation, same, &memory, rng.fork());
                 assert!(
                     catch_unwind(AssertUnwindSafe(run)).ok() != Some(found),
                     "no wait is needed"
@@ -187,7 +199,7 @@ fn run_kernels(trial: &Trial<'_>) {
         if catch_unwind(AssertUnwindSafe(check)).is_err() {
             let path = format!("{}/wave-{seed}.ll", env!("CARGO_TARGET_TMPDIR"));
             std::fs::write(&path, whole).unwrap();
-            eprintln!("that was {path}, on machine {}", seed % 4);
+            eprintln!("that was {path}, on machine {machine}");
             failed.push(seed);
         }
     }

@@ -1,6 +1,6 @@
 //! Runs loads and stores. There is exactly as much LDS and scratch as the descriptor asks for.
 
-use crate::code::{Instruction, Operand};
+use crate::code::{Generation, Instruction, Operand};
 use crate::registers::{Counter, Registers};
 
 pub const DEVICE_BASE: u64 = 0x7_0000_0000;
@@ -53,10 +53,12 @@ impl Memory {
         registers: &mut Registers,
         access: &Instruction,
         names: &[String],
-        is_gfx12: bool,
+        generation: Generation,
     ) -> bool {
         let (name, is_store) = (&access.name, access.results.is_empty());
-        let scalar = if is_gfx12 { Counter::Scalar } else { Counter::Shared };
+        let counts_stores = generation == Generation::Gfx9;
+        let scalar =
+            if generation == Generation::Gfx12 { Counter::Scalar } else { Counter::Shared };
         let (base, counters, is_ordered): (_, &[_], _) = match name.split('_').collect::<Vec<_>>()[..]
         {
             ["S", "LOAD", ..] => (0, &[scalar], false),
@@ -66,6 +68,8 @@ impl Memory {
             ["FLAT", "LOAD", ..] => (0, &[Counter::Vector, Counter::Shared], false),
             ["GLOBAL", "LOAD", ..] => (0, &[Counter::Vector], true),
             ["SCRATCH", "LOAD", ..] => (PRIVATE_BASE, &[Counter::Vector], true),
+            ["GLOBAL", "STORE", ..] if counts_stores => (0, &[Counter::Vector], true),
+            ["SCRATCH", "STORE", ..] if counts_stores => (PRIVATE_BASE, &[Counter::Vector], true),
             // Nothing here waits for these stores.
             ["FLAT" | "GLOBAL", "STORE", ..] => (0, &[], false),
             ["SCRATCH", "STORE", ..] => (PRIVATE_BASE, &[], false),

@@ -27,19 +27,24 @@ pub struct Registers {
     pub lanes: usize,
     pub noise: Rng,
     values: HashMap<String, [u32; 64]>,
-    granted: [(&'static str, usize); 2],
+    granted: [(&'static str, usize); 3],
     accesses: Vec<Access>,
 }
 
 fn is_vector(name: &str) -> bool {
-    name.starts_with("vgpr")
+    name.starts_with("vgpr") || name.starts_with("agpr")
 }
 
 impl Registers {
     pub fn new(descriptor: &Descriptor<'_>, noise: Rng) -> Self {
-        let granted =
-            ["vgpr", "sgpr"].map(|file| (file, descriptor.get(&format!("next_free_{file}"))));
-        let lanes = if descriptor.get("wavefront_size32") == 1 { 32 } else { 64 };
+        let vectors = descriptor.get("next_free_vgpr");
+        let vgprs = descriptor.find("accum_offset").unwrap_or(vectors).min(vectors);
+        let granted = [
+            ("vgpr", vgprs),
+            ("agpr", vectors - vgprs),
+            ("sgpr", descriptor.get("next_free_sgpr")),
+        ];
+        let lanes = if descriptor.find("wavefront_size32") == Some(1) { 32 } else { 64 };
         let mut registers =
             Self { lanes, noise, values: HashMap::new(), granted, accesses: Vec::new() };
         registers.write(&Operand::register("src_shared_base"), 0, SHARED_BASE.into());

@@ -1,7 +1,7 @@
 //! Runs one wave to its end: branches, calls, waits, and what crosses lanes.
 
 use crate::arithmetic::Arithmetic;
-use crate::code::{Code, Instruction, Operand};
+use crate::code::{Code, Generation, Instruction, Operand};
 use crate::memory::Memory;
 use crate::registers::{Counter, Registers};
 
@@ -12,7 +12,7 @@ pub struct Wave<'a, 'b> {
     pub arithmetic: &'a mut Arithmetic<'b>,
     pub registers: Registers,
     pub memory: Memory,
-    pub is_gfx12: bool,
+    pub generation: Generation,
     /// The number of the instruction that runs, which also stands for its address.
     pub position: usize,
 }
@@ -65,6 +65,10 @@ impl Wave<'_, '_> {
         let field = |first: u32, bits: u32| (inputs[0].number() >> first) as usize % (1 << bits);
         match &**name {
             // The fields are those of the ISA manuals.
+            "S_WAITCNT" if self.generation == Generation::Gfx9 => {
+                registers.wait(Counter::Vector, field(14, 2) << 4 | field(0, 4));
+                registers.wait(Counter::Shared, field(8, 4));
+            }
             "S_WAITCNT" => [(Counter::Vector, 10), (Counter::Shared, 4)]
                 .into_iter()
                 .for_each(|it| registers.wait(it.0, field(it.1, 6))),
@@ -91,6 +95,12 @@ impl Wave<'_, '_> {
                 let [value, lane] = [0, 1].map(|it| registers.read(&inputs[it], 0));
                 registers.write(&results[0], lane as usize % registers.lanes, value);
             }
+            _ if name.starts_with("V_ACCVGPR") || name == "V_MOV_B64_e32" => {
+                for lane in registers.active_lanes() {
+                    let value = registers.read(&inputs[0], lane);
+                    registers.write(&results[0], lane, value);
+                }
+            }
             _ if name.contains("_SAVEEXEC") => {
                 let (exec, source) = (registers.mask("exec"), inputs[0].clone());
                 let old = registers.read(&exec, 0);
@@ -111,7 +121,7 @@ impl Wave<'_, '_> {
                     registers,
                     instruction,
                     &self.arithmetic.input_names(name),
-                    self.is_gfx12,
+                    self.generation,
                 ) {
                     self.arithmetic.run(registers, instruction);
                 }
