@@ -24,7 +24,7 @@ foreach name = ["Doubles", "Singles", "Narrow"] in
   def name : MatrixUnitKind;
 def MatrixUnit : GenericEnum { let FilterClass = "MatrixUnitKind"; }
 
-// A pass is four cycles on gfx942 (CDNA 3, 7.1.4 and 7.4).
+// A pass is four cycles on gfx942 (CDNA 3, 7.1.2 and 7.4).
 class OnMatrixCore<MatrixUnitKind unit, int passes> {
   MatrixUnitKind Unit = unit;
   bits<8> Passes = passes;
