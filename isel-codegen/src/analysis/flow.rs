@@ -315,6 +315,13 @@ impl<B: Idx> Flow<B> {
         })
     }
 
+    /// Whether a block can use what `home` computes at no cost. After a loop, lanes that left it at different
+    /// times would each need their own copy.
+    pub fn is_at_hand(&self, home: B, block: B) -> bool {
+        self.dominates(home, block)
+            && self.loops_around(home).next().is_none_or(|it| self.is_in_loop(block, it))
+    }
+
     /// Whether the loop with this header holds a block.
     pub fn is_in_loop(&self, block: B, header: B) -> bool {
         let holds = |inner| self.node(header).nest.contains(&self.node(inner).nest.start);

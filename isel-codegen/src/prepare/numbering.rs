@@ -26,11 +26,6 @@ pub fn number_values(
     spaces: &dyn AddressSpaces,
 ) {
     let flow = Flow::new(body);
-    // After a loop, lanes that left it at different times would each need their own copy of a value.
-    let is_at_hand = |home: BlockId, block: BlockId| {
-        flow.dominates(home, block)
-            && flow.loops_around(home).next().is_none_or(|it| flow.is_in_loop(block, it))
-    };
     let mut computed = HashTable::<ValueId>::with_capacity(body.value_count());
     let mut memory = FxHashMap::<(Operand, TypeId), Contents>::default();
     let (mut replacements, mut latest) = (Replacements::default(), 0);
@@ -54,7 +49,7 @@ pub fn number_values(
                     match computed.entry(hash(&id), is_same, hash) {
                         Entry::Occupied(mut entry) => {
                             let first = &body[*entry.get()];
-                            let usable = first.block().is_some_and(|it| is_at_hand(it, block));
+                            let usable = first.block().is_some_and(|it| flow.is_at_hand(it, block));
                             *entry.get_mut() = if usable { first.id } else { id };
                             usable.then(|| first.result())
                         }
@@ -73,7 +68,7 @@ pub fn number_values(
                         body.definition(known.value).filter(|it| matches!(it.op, Op::Load(_)));
                     let is_as_good =
                         load.is_none_or(|it| promises_no_more(module, body, it.id, id));
-                    if !(is_fresh && is_as_good && is_at_hand(known.block, block)) {
+                    if !(is_fresh && is_as_good && flow.is_at_hand(known.block, block)) {
                         *known = own;
                     }
                     Some(known.value).filter(|&it| it != own.value)

@@ -31,21 +31,25 @@ struct Term {
 /// Where `may_reorder` accepts an address space, constants also come out of indices and move past them. The
 /// base may then lie outside the object.
 pub fn split_offsets(module: &mut Module, body: &mut Body, may_reorder: impl Fn(u32) -> bool) {
+    let pointer_of = |body: &Body, access: &Instruction| {
+        pointer_position(access.op).map(|at| body.operands(access)[at])
+    };
+    let pointers = body.all_instructions().filter_map(|it| pointer_of(body, it));
+    if !pointers.filter_map(|it| body.definition(it)).any(|it| matches!(it.op, Op::Gep(_))) {
+        return;
+    }
+    let flow = Flow::new(body);
+    super::neighbours::relate_addresses(module, body, &flow, &may_reorder);
     let mut is_address = index_vec![false; body.value_count()];
-    let mut has_any = false;
     for access in body.all_instructions() {
-        let mut pointer = pointer_position(access.op).map(|at| body.operands(access)[at]);
+        let mut pointer = pointer_of(body, access);
         while let Some(gep) = pointer.and_then(|it| body.definition(it))
             && matches!(gep.op, Op::Gep(_))
             && !std::mem::replace(&mut is_address[gep.id], true)
         {
-            (pointer, has_any) = (Some(body.operands(gep)[0]), true);
+            pointer = Some(body.operands(gep)[0]);
         }
     }
-    if !has_any {
-        return;
-    }
-    let flow = Flow::new(body);
     let geps = flow.order.iter().flat_map(|&it| body.instructions(it)).map(|it| it.id);
     let mut sums: IndexVec<ValueId, Option<Sum>> = index_vec![None; body.value_count()];
     for gep in geps.filter(|&it| is_address[it]).collect::<Vec<_>>() {

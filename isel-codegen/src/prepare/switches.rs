@@ -37,6 +37,8 @@ struct Tree<'a, 'b> {
     value: Operand,
     word: TypeId,
     default: BlockId,
+    /// Whether the value is known to have a case.
+    is_exhaustive: bool,
 }
 
 /// Lowers a function's `switch`es. A narrower value is compared as a `word`, which also indexes a table.
@@ -101,11 +103,21 @@ fn lower(
         .chunks_exact(2)
         .filter_map(|it| Some((it[0], it[1].block()?)))
         .filter(|it| it.1 != default);
+    let is_exhaustive =
+        body.instructions(default).next().is_some_and(|it| it.op == Op::Unreachable);
     let mut builder = Builder::before(module, body, switch);
     builder.body.remove(switch);
     builder.switch_to(origin);
-    let mut tree =
-        Tree { builder, sources, origin, last: origin, value: operands[0], word, default };
+    let mut tree = Tree {
+        builder,
+        sources,
+        origin,
+        last: origin,
+        value: operands[0],
+        word,
+        default,
+        is_exhaustive,
+    };
     if ty.bits() > 64 {
         for (case, target) in cases {
             let (test, next) =
@@ -195,7 +207,8 @@ impl Tree<'_, '_> {
         }
         let Some((&leaf, rest)) = leaves.split_first() else { return self.jump(self.default) };
         let (low, high) = (leaf[0].low, leaf[leaf.len() - 1].high);
-        if let ([only], true) = (leaf, low <= least && most <= high) {
+        let is_sure = low <= least && most <= high || rest.is_empty() && self.is_exhaustive;
+        if let ([only], true) = (leaf, is_sure) {
             return self.jump(only.target);
         }
         let (test, index) = if low == high {

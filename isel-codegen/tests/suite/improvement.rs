@@ -138,6 +138,107 @@ fn constants_leave_an_index_only_where_it_cannot_wrap() {
 }
 
 #[test]
+fn an_address_in_a_loop_becomes_a_pointer() {
+    check_file("strides", |module, id| {
+        module.edit_body(id, |module, body| {
+            passes::reduce_strength(module, body, |_| true);
+            passes::remove_dead_code(body, &effects(module));
+        });
+    });
+}
+
+/// A loop that stores at indices of eight bits, which often wrap. Each flag holds in all of its turns.
+fn loop_of_stores(rng: &mut Rng) -> String {
+    const TURNS: usize = 4;
+    type Known = (String, [i8; TURNS]);
+    let mut lines = String::new();
+    let mut compute = |rng: &mut Rng, op: &str, left: &Known, right: &Known| -> Known {
+        let exact = |a: i64, b: i64| match op {
+            "sub" => a - b,
+            "mul" => a * b,
+            "shl" => a << b,
+            "or" => a | b,
+            _ => a + b,
+        };
+        let pairs = || left.1.into_iter().zip(right.1);
+        let flags = [
+            (
+                "nuw ",
+                op != "or"
+                    && pairs().all(|(a, b)| exact((a as u8).into(), (b as u8).into()) >> 8 == 0),
+            ),
+            (
+                "nsw ",
+                op != "or" && pairs().all(|(a, b)| i8::try_from(exact(a.into(), b.into())).is_ok()),
+            ),
+            ("disjoint ", op == "or" && pairs().all(|(a, b)| a & b == 0)),
+        ];
+        let flags: String =
+            flags.iter().filter(|it| it.1 && rng.u8(..8) > 0).map(|it| it.0).collect();
+        let name = format!("%v{}", lines.len());
+        lines += &format!("  {name} = {op} {flags}i8 {}, {}\n", left.0, right.0);
+        (name, std::array::from_fn(|at| exact(left.1[at].into(), right.1[at].into()) as i8))
+    };
+    let constant = |value: i8| (value.to_string(), [value; TURNS]);
+    let (start, step, fixed) = (rng.i8(-32..32) << rng.u8(..3), rng.i8(-3..9), rng.i8(-5..6));
+    let counter = ("%i".to_owned(), std::array::from_fn(|at| start.wrapping_add(step * at as i8)));
+    let invariant = ("%fixed".to_owned(), [fixed; TURNS]);
+    let steps: Vec<_> = (0..rng.usize(..4))
+        .map(|_| match rng.choice(["add", "sub", "mul", "shl", "or"]).unwrap() {
+            "shl" => ("shl", constant(rng.i8(0..3))),
+            op => (
+                op,
+                if rng.bool() { invariant.clone() } else { constant(rng.i8(..) >> rng.u8(..7)) },
+            ),
+        })
+        .collect();
+    let (extension, mut stores) = (rng.choice(["sext", "zext"]).unwrap(), String::new());
+    for store in 0..4 {
+        let op = rng.choice(["add", "or"]).unwrap();
+        let first = compute(rng, op, &counter, &constant(store));
+        let index =
+            steps.iter().fold(first, |so_far, (op, other)| compute(rng, op, &so_far, other)).0;
+        stores += &format!(
+            "  %wide{store} = {extension} i8 {index} to i32\n  %at{store} = getelementptr i8, ptr addrspace(1) %middle, i32 %wide{store}\n  \
+             %mark{store} = add i8 %turn, {}\n  store i8 %mark{store}, ptr addrspace(1) %at{store}\n",
+            16 * store + 1
+        );
+    }
+    let middle = if extension == "sext" { 128 } else { 0 };
+    let by = if step == fixed { invariant } else { constant(step) };
+    let next = compute(rng, "add", &counter, &by).0;
+    format!(
+        "define i32 @kernel(i32 %lane, i32 %same, ptr addrspace(1) %out) {{\nentry:\n  %fixed = freeze i8 {fixed}\n  \
+         %middle = getelementptr i8, ptr addrspace(1) %out, i32 {middle}\n  br label %loop\nloop:\n  \
+         %i = phi i8 [ {start}, %entry ], [ {next}, %loop ]\n  %turn = phi i8 [ 0, %entry ], [ %turns, %loop ]\n{lines}{stores}  \
+         %turns = add i8 %turn, 1\n  %more = icmp ult i8 %turns, {TURNS}\n  br i1 %more, label %loop, label %end\nend:\n  ret i32 0\n}}\n"
+    )
+}
+
+#[test]
+fn addresses_stay_the_same_where_indices_wrap() {
+    let written = |module: &Module| {
+        let mut lane = lanes(module, 0, &[0; STACK]).remove(0);
+        assert!(lane.run(1000));
+        outcome(&lane)
+    };
+    let mut pointers = 0;
+    for seed in 0..std::env::var("SEEDS").map_or(1500, |count| count.parse().unwrap()) {
+        let source = loop_of_stores(&mut Rng::with_seed(seed));
+        let mut module = crate::read(&source);
+        let expected = written(&module);
+        module.edit_body(module.find_global("kernel").unwrap(), |module, body| {
+            passes::split_offsets(module, body, |_| true);
+            passes::reduce_strength(module, body, |_| true);
+        });
+        module.verify().unwrap();
+        assert!(written(&module) == expected, "with seed {seed}:\n{source}\n{module}");
+        pointers += module.to_string().matches("phi ptr").count();
+    }
+    assert!(pointers > 0);
+}
+
+#[test]
 fn a_value_is_computed_once() {
     check_pass("numbering");
 }

@@ -161,6 +161,13 @@ pub(super) fn join(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), E
     })
 }
 
+/// An address of 32 bits takes one instruction as it is.
+pub(super) fn reduce_strength(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+    each(target, module, |module, _, body, _| {
+        generic::reduce_strength(module, body, |it| matches!(it, space::GLOBAL | space::CONSTANT));
+    })
+}
+
 /// A comparison on which lanes agree costs least right before its branch. Any other is kept as a mask.
 pub(super) fn sink(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
     if target.0.is_prepared {

@@ -86,6 +86,7 @@ pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
         IrPass { name: "hoisting", run: improve::hoist },
         IrPass { name: "joining", run: improve::join },
         IrPass { name: "clobbers", run: clobbers::run },
+        IrPass { name: "strides", run: improve::reduce_strength },
         IrPass { name: "sinking", run: improve::sink },
         IrPass { name: "dead-code", run: improve::remove_dead_code },
         IrPass { name: "apertures", run: apertures::run },

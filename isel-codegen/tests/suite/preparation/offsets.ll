@@ -23,3 +23,17 @@ define void @unrolled(ptr addrspace(1) %p, i16 %row, i16 %i) {
   store i32 1, ptr addrspace(1) %b
   ret void
 }
+
+define void @neighbours(ptr addrspace(1) %p, i16 %i, i16 %row) {
+  %first = add nsw i16 %i, %row
+  %a = getelementptr i32, ptr addrspace(1) %p, i16 %first
+  store i32 0, ptr addrspace(1) %a
+  %next = add nsw i16 %i, 1
+  %second = add nsw i16 %next, %row
+  %b = getelementptr i32, ptr addrspace(1) %p, i16 %second
+  store i32 1, ptr addrspace(1) %b
+  %wraps = add i16 %next, %row
+  %c = getelementptr i32, ptr addrspace(1) %p, i16 %wraps
+  store i32 2, ptr addrspace(1) %c
+  ret void
+}
