@@ -27,6 +27,13 @@ class Within<SDNode shift> : PatFrag<(ops node:$a, node:$n), (shift node:$a, nod
   amount(node).saturating_add(amount(dag.operand(node, 0))) < dag.ty(node).bits().into()
 }]>;
 
+// A right shift of a left shift that has lost nothing.
+class Restores<SDNode shift, string test> : PatFrag<(ops node:$a, node:$n), (shift node:$a, node:$n), [{
+  let ty = dag.ty(node);
+  let inner = dag.operand(dag.operand(node, 0), 0);
+  let amount = dag.payload(dag.operand(node, 1)) as u32;
+  amount < ty.bits() && }] # test>;
+
 foreach t = [i1] # Integers in {
   def : Simplify<(or t:$x, 0), (t $x)>;
   def : Simplify<(or t:$x, -1), (t -1)>;
@@ -46,6 +53,8 @@ foreach t = Integers in {
   def : Simplify<(sub t:$x, imm:$c), (add $x, (negated $c))>;
   def : Simplify<(add t:$x, (sub 0, t:$y)), (sub $x, $y)>;
   def : Simplify<(add (add t:$x, imm:$a), imm:$b), (add $x, (WrappingSum<t> $a, $b))>;
+  def : Simplify<(add (sub imm:$a, t:$x), imm:$b), (sub (t (WrappingSum<t> $a, $b)), $x)>;
+  def : Simplify<(sub imm:$a, (add t:$x, imm:$b)), (sub (t (WrappingSum<t> $a, (negated $b))), $x)>;
   def : Simplify<(mul t:$x, 0), (t 0)>;
   def : Simplify<(mul t:$x, -1), (sub 0, $x)>;
   def : Simplify<(mulhu t:$x, 0), (t 0)>;
@@ -67,6 +76,10 @@ foreach t = Integers in {
   def : Simplify<(sra sign_clear:$x, amount:$n), (srl $x, $n)>;
   def : Simplify<(sra (sra t:$x, amount:$a), amount:$b),
                  (sra $x, (i32 (lesser (sum $a, $b), !sub(t.Size, 1))))>;
+
+  def : Simplify<(Restores<srl, "known_bits(dag, inner).max_unsigned(ty).leading_zeros() + ty.bits() >= 64 + amount">
+    (shl t:$x, amount:$n), amount:$n), (t $x)>;
+  def : Simplify<(Restores<sra, "sign_bits(dag, inner) > amount"> (shl t:$x, amount:$n), amount:$n), (t $x)>;
 
   def : Simplify<(select i1:$c, (t 1), 0), (t (zext $c))>;
   def : Simplify<(select (xor i1:$c, -1), t:$a, t:$b), (select $c, $b, $a)>;

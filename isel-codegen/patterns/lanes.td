@@ -34,3 +34,11 @@ foreach element = [i8, i16, f16, bf16] in
     let Predicates = [HasI64] in
     defm : ShiftedLanes<element, count, i64>;
   }
+
+// The same for a vector of bits.
+foreach count = [8, 16, 32] in {
+  defvar all = !cast<ValueType>("i" # count);
+  defvar word = Resized<(all (bitconvert (freeze $vector))), all, i32, anyext>.Value;
+  def : Expansion<(i1 (extractelt !cast<ValueType>("v" # count # "i1"):$vector, Variable<i32>:$index)),
+                  (trunc (srl word, $index))>, Requires<[WordIs<i32>]>;
+}

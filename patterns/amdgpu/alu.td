@@ -111,7 +111,7 @@ class VALU<ValueType result, list<ValueType> sources, Layout layout = Bare, stri
   // For each source: whether it has modifiers to fold, and the pattern that folds them.
   list<bit> Folds = !foreach(type, sources, !and(HasModifiers, !or(type.isFP, type.isVector)));
   list<dag> Folded = !foreach(index, !range(sources),
-    !if(Folds[index], !dag(!cast<Mods>("Mods_" # sources[index]), [sources[index], i32],
+    !if(Folds[index], !dag(!cast<ComplexPattern>("Mods_" # sources[index]), [sources[index], i32],
                            ["x" # index, "m" # index]), (ops)));
 }
 

@@ -126,7 +126,7 @@ def less_32 : SDNodeXForm<imm, [{ imm - 32 }]>;
 def : Rewrite<Legalize, (shl i64:$a, past_half:$n), (pair 0, (shl (lo $a), (i32 (less_32 $n))))>;
 def : Rewrite<Legalize, (srl i64:$a, past_half:$n), (pair (srl (hi $a), (i32 (less_32 $n))), 0)>;
 def : Rewrite<Legalize, (sra i64:$a, past_half:$n),
-              (pair (sra (hi $a), (i32 (less_32 $n))), (sra (hi $a), (i32 31)))>;
+              (sext (sra (hi $a), (i32 (less_32 $n))))>;
 
 // An index that stays within 32 bits when it is scaled can be the offset of a memory instruction.
 def shl_within_dword : PatFrag<(ops node:$a, node:$n), (shl $a, $n), [{
@@ -156,6 +156,15 @@ def : Pat<(complementary (shl i32:$a, within_dword), (srl i32:$b, within_dword:$
           (V_ALIGNBIT_B32 $a, $b, (Const (as_signed $n)))> {
   let AddedComplexity = 10;
 }
+foreach amounts = [[(i32 $n), (sub 32, i32:$n)], [(and i32:$n, 31), (and (sub 0, i32:$n), 31)]] in {
+  def : Rewrite<Combine, (or (srl i32:$a, amounts[0]), (shl i32:$a, amounts[1])), (rotr $a, $n)>;
+  def : Rewrite<Combine, (or (shl i32:$a, amounts[0]), (srl i32:$a, amounts[1])),
+                (rotr $a, (sub (i32 0), $n))>;
+}
+// The shift may be uniform.
+let AddedComplexity = -7 in
+def : Pat<(Divergent<or> (OneUse<shl> i32:$a, within_dword:$n), i32:$b),
+          (V_LSHL_OR_B32 $a, (Const (as_signed $n)), $b)>;
 def : Pat<(i32 (trunc (Divergent<OneUse<srl>> i64:$a, within_dword:$n))),
           (V_ALIGNBIT_B32 (Hi $a), (Lo $a), (Const (as_signed $n)))>;
 
@@ -255,6 +264,11 @@ def V_BCNT_U32_B32 : VALU<i32, [i32, i32]>;
 def : Pat<(ctpop i32:$a), (V_BCNT_U32_B32 $a, (Const 0))>;
 def : Pat<(add (Divergent<ctpop, 1> i32:$a), i32:$b), (V_BCNT_U32_B32 $a, $b)>;
 def : Rewrite<Expand, (ctpop i64:$a), (zext (add (ctpop (lo $a)), (ctpop (hi $a))))>;
+
+def S_BCNT1_I32_B64 : SALU<i32, [i64]>;
+def : Pat<(Uniform<add> (ctpop (lo i64:$a)), (ctpop (hi i64:$a))), (S_BCNT1_I32_B64 $a)>;
+def S_FF1_I32_B64 : SALU<i32, [i64], []>;
+def : Pat<(Uniform<umin> (first_bit_low (lo i64:$a)), (or (first_bit_low (hi i64:$a)), 32)), (S_FF1_I32_B64 $a)>;
 
 defm S_BREV_B32 : ScalarOp<bitreverse, i32, [i32], []>;
 defm V_BFREV_B32 : VectorOp<bitreverse, i32, [i32]>;

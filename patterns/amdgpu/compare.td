@@ -82,6 +82,21 @@ defm : ComparesBits<[SETULT, SETGT], (and $b, (not $a))>;
 defm : ComparesBits<[SETUGE, SETLE], (or $a, (not $b))>;
 defm : ComparesBits<[SETULE, SETGE], (or $b, (not $a))>;
 
+// Two comparisons with one bound ask about the least or the greatest of their values.
+multiclass SharesBound<list<CondCode> below, list<CondCode> above, SDNode minimum, SDNode maximum> {
+  foreach condition = below # above in {
+    defvar is_below = !not(!empty(!filter(other, below, !eq(other, condition))));
+    defvar for_either = !if(is_below, minimum, maximum);
+    defvar for_both = !if(is_below, maximum, minimum);
+    defvar tests = (ops (i1 (OneUse<Divergent<setcc, 3>, 3> i32:$a, i32:$bound, condition)),
+                        (i1 (OneUse<Divergent<setcc, 3>, 3> i32:$b, i32:$bound, condition)));
+    def : Rewrite<Combine, !setdagop(tests, or), (setcc (for_either $a, $b), $bound, condition)>;
+    def : Rewrite<Combine, !setdagop(tests, and), (setcc (for_both $a, $b), $bound, condition)>;
+  }
+}
+defm : SharesBound<[SETLT, SETLE], [SETGT, SETGE], smin, smax>;
+defm : SharesBound<[SETULT, SETULE], [SETUGT, SETUGE], umin, umax>;
+
 //===- Classes of floats ---------------------------------------------------------------------===//
 
 // The hardware numbers the classes as llvm.is.fpclass does.
@@ -163,6 +178,12 @@ foreach type = [i16, f16, i32, f32, v2i16, v2f16] in {
   else
     def : Pat<(select i1:$c, type:$a, type:$b), (V_CNDMASK_B32 0, $b, 0, $a, $c)>;
 }
+
+// One change of sign after the choice may be free in its user.
+foreach type = [f16, f64] in
+  foreach change = [fneg, fabs] in
+    def : Rewrite<Combine, (select i1:$c, (OneUse<change, 1> type:$a), (OneUse<change, 1> type:$b)),
+                  (change (select $c, $a, $b))>;
 
 // Apart, equal halves fold, and a constant half is a literal.
 def : Rewrite<Legalize, (select i1:$c, i64:$a, i64:$b),

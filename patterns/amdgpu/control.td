@@ -12,7 +12,10 @@ class Branch<list<Register> reads> : ScalarInst<(outs), (ins branch_target:$targ
 def S_BRANCH : Branch<[]>;
 def S_CBRANCH_SCC0 : Branch<[SCC]>;
 def S_CBRANCH_SCC1 : Branch<[SCC]>;
+def S_CBRANCH_VCCZ : Branch<[VCC]>;
 def S_CBRANCH_VCCNZ : Branch<[VCC]>;
+
+def branch_after_ballot : WithOperands<brcond, 2, [{ condition::follows_ballot(dag, node) }]>;
 
 // All active lanes agree on these conditions.
 def : Pat<(br bb:$target), (S_BRANCH $target)>;
@@ -30,6 +33,17 @@ foreach wave = Waves in {
   def : Pat<(brcond (OneUse<not, 1> i1:$c), bb:$target),
     (S_CBRANCH_VCCNZ $target,
       (in_reg condition, (i1 (!cast<Instruction>("S_ANDN2_MASK" # lanes) active, $c))))>;
+
+  // Whether any lane says yes, or none does.
+  defvar ballot = (wave.Mask (OneUse<int_amdgcn_ballot, 1> i1:$c));
+  defvar votes = (in_reg condition, (i1 (!cast<Instruction>("S_AND_MASK" # lanes) active, $c)));
+  let AddedComplexity = 5 in
+  foreach test = [setne, seteq] in {
+    defvar taken = !if(!eq(test, setne), S_CBRANCH_VCCNZ, S_CBRANCH_VCCZ);
+    defvar opposite = !if(!eq(test, setne), S_CBRANCH_VCCZ, S_CBRANCH_VCCNZ);
+    def : Pat<(branch_after_ballot (i1 (test ballot, 0)), bb:$target), (taken $target, votes)>;
+    def : Pat<(branch_after_ballot (not (i1 (test ballot, 0))), bb:$target), (opposite $target, votes)>;
+  }
 }
 
 //===- Divergent control flow ----------------------------------------------------------------===//

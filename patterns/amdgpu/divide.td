@@ -7,6 +7,9 @@ defm V_RCP : OpOfAllWidths<int_amdgcn_rcp, 1, layout = Approximated>;
 defm V_RSQ : OpOfAllWidths<int_amdgcn_rsq, 1, layout = Approximated>;
 defm V_SQRT : OpOfAllWidths<int_amdgcn_sqrt, 1, layout = Approximated>;
 
+foreach inverse = [V_RCP_F16, V_RCP_F16_new, V_RCP_F32, V_RCP_F64] in
+  def : NegatesSource<int_amdgcn_rcp, inverse>;
+
 def int_amdgcn_rcp_legacy : Intrinsic<[llvm_f32_ty], [llvm_f32_ty], [IntrNoMem]>;
 def int_amdgcn_rsq_legacy : Intrinsic<[llvm_f32_ty], [llvm_f32_ty], [IntrNoMem]>;
 def int_amdgcn_rsq_clamp : FloatIntrinsic<1>;
@@ -95,15 +98,28 @@ def : Rewrite<Expand, (urem FitsUnsigned<i32, 24>:$n, variable_24:$d),
 
 // Operands that are only extended to 64 bits are divided in 32.
 multiclass DividesDwords<SDNode unsigned, SDNode signed, dag sign_source> {
-  let AddedComplexity = 1 in
+  let AddedComplexity = 2 in
   def : Rewrite<Expand, (unsigned FitsUnsigned<i64, 32>:$n, FitsUnsigned<i64, 32>:$d),
                 (zext (i32 (unsigned (trunc $n), (trunc $d))))>;
+  let AddedComplexity = 1 in
   def : Rewrite<Expand, (signed FitsSigned<i64, 32>:$n, FitsSigned<i64, 32>:$d),
                 (sub (xor (zext (i32 (unsigned (abs (trunc $n)), (abs (trunc $d))))),
+                          (sra:$sign sign_source, (i32 63))), $sign)>;
+  def : Rewrite<Expand, (signed FitsSigned<i64, 32>:$n, Variable<i64>:$d),
+                (sub (xor (unsigned (i64 (zext (i32 (abs (trunc $n))))), (abs $d)),
                           (sra:$sign sign_source, (i32 63))), $sign)>;
 }
 defm : DividesDwords<udiv, sdiv, (xor $n, $d)>;
 defm : DividesDwords<urem, srem, (i64 $n)>;
+
+// Where only the dividend is, a divisor that needs its high half leaves all of it.
+def unsigned_dword : FitsUnsigned<i64, 32>;
+defvar is_small = (i1 (seteq (hi $d), 0));
+defvar small_divisor = (umax (lo $d), 1);
+def : Rewrite<Expand, (udiv unsigned_dword:$n, Variable<i64>:$d),
+              (zext (select is_small, (udiv (lo $n), small_divisor), (i32 0)))>;
+def : Rewrite<Expand, (urem unsigned_dword:$n, Variable<i64>:$d),
+              (zext (select is_small, (urem (lo $n), small_divisor), (lo $n)))>;
 
 //===- Quotients of floats -------------------------------------------------------------------===//
 
@@ -235,6 +251,7 @@ foreach type = [f16, f32] in {
   defvar inverse = !if(!eq(type, f16), fdiv, roughly_divide);
   def : Rewrite<Expand, (inverse IsFloat<type, Pow2<type, 0>.Bits>, type:$d), (int_amdgcn_rcp $d)>;
 }
+def : Rewrite<Expand, (fdiv IsFloat<f16, 0xbc00>, f16:$d), (int_amdgcn_rcp (fneg $d))>;
 def : Rewrite<Expand, (Flagged<fdiv, "RECIPROCAL"> f16:$n, f16:$d), (fmul $n, (int_amdgcn_rcp $d))>;
 // The steps make a NaN of a zero or an infinity.
 defvar rough_quotient = (fma (fma (fneg $d), (fmul:$q $n, TwiceRefined<(f64 $d)>.Reciprocal), $n), $r, $q);

@@ -14,9 +14,6 @@ let Uses = [SCC] in {
   def S_SUBB_U32 : NativeSALU<i32, [i32, i32]>;
   def S_CSELECT_B64 : SALU<i64, [i64, i64], []>;
 }
-def S_MUL_U64 : NativeSALU<i64, [i64, i64], []>, Requires<[IsGFX12]>;
-def S_FF1_I32_B64 : NativeSALU<i32, [i64], []>;
-def S_BCNT1_I32_B64 : NativeSALU<i32, [i64]>;
 foreach halves = ["LH", "HH"] in
   def S_PACK_#halves#_B32_B16 : NativeSALU<i32, [i32, i32], []>;
 def S_PACK_HL_B32_B16 : NativeSALU<i32, [i32, i32], []>, Requires<[IsGFX11Plus]>;
@@ -168,7 +165,6 @@ foreach tests = Orderings in
 
 //===- Control -------------------------------------------------------------------------------===//
 
-def S_CBRANCH_VCCZ : Branch<[VCC]>, NativeOnly;
 def S_CBRANCH_EXECZ : Branch<[EXEC]>, NativeOnly;
 def S_CBRANCH_EXECNZ : Branch<[EXEC]>, NativeOnly;
 def : OppositeBranches<S_CBRANCH_SCC0, S_CBRANCH_SCC1>;

@@ -65,6 +65,12 @@ foreach type = FloatTypes in
   def : Rewrite<Combine, (fsub IsFloat<type, FloatFacts<type>.Sign>, type:$a), (fneg $a)>,
         Requires<[HasPlainDenormalMode, !if(!eq(type, f32), KeepsF32Denormals, KeepsF16Denormals)]>;
 
+foreach type = FloatTypes in
+  def : Rewrite<Combine, (Flagged<fsub, "NO_SIGNED_ZEROS"> IsFloat<type, 0>, type:$a), (fneg $a)>,
+        Requires<[HasPlainDenormalMode, !if(!eq(type, f32), KeepsF32Denormals, KeepsF16Denormals)]>;
+def : Rewrite<Combine, (fsub (v2f16 (build_vector IsFloat<f16, 0x8000>, IsFloat<f16, 0x8000>)), v2f16:$a), (fneg $a)>,
+      Requires<[HasPlainDenormalMode, KeepsF16Denormals]>;
+
 foreach from = FloatTypes in {
   defvar top = !if(!eq(from, f64), (Hi $sign), (i32 (COPY $sign)));
   defvar at_31 = !if(!eq(from, f16), (i32 (V_LSHLREV_B32 (Const 16), top)), top);
@@ -167,6 +173,17 @@ foreach fused = [V_FMA_F32, V_FMA_F64] in {
             (fused (negated $ma), $a, $mb, $b, (negated $mc), $c)>;
 }
 
+foreach plus = [V_ADD_F16, V_ADD_F16_new, V_ADD_F32, V_ADD_F64, V_ADD_F64_pseudo] in {
+  defvar type = plus.Result;
+  def : Pat<(fneg (OneUse<Flagged<fadd, "NO_SIGNED_ZEROS">> (Mods<type> type:$a, i32:$ma), (Mods<type> type:$b, i32:$mb))),
+            (plus (negated $ma), $a, (negated $mb), $b)>;
+}
+// The same for a function that is odd.
+class NegatesSource<SDPatternOperator operator, VALU instruction>
+    : Pat<(instruction.Result (Divergent<fneg, 1>
+      (OneUse<operator, 1> (Mods<!head(instruction.Sources)> !head(instruction.Sources):$a, i32:$m)))),
+          (instruction (negated $m), $a)>;
+
 // With these, 0 times anything is 0.
 def int_amdgcn_fmul_legacy : Intrinsic<[llvm_f32_ty], !listsplat(llvm_f32_ty, 2), [IntrNoMem]>;
 def int_amdgcn_fma_legacy : Intrinsic<[llvm_f32_ty], !listsplat(llvm_f32_ty, 3), [IntrNoMem]>;
@@ -223,6 +240,11 @@ foreach type = FloatTypes # [v2f16] in
     def : Rewrite<Combine, (Flagged<fmaximum, "NO_NANS"> type:$a, type:$b), (fmaxnum_ieee $a, $b)>;
   }
 
+foreach type = FloatTypes in {
+  def : Rewrite<Expand, (Flagged<fminimum, "NO_NANS"> type:$a, type:$b), (fminnum_ieee $a, $b)>;
+  def : Rewrite<Expand, (Flagged<fmaximum, "NO_NANS"> type:$a, type:$b), (fmaxnum_ieee $a, $b)>;
+}
+
 // The instructions put -0 below +0, so only a NaN needs care.
 foreach type = FloatTypes in {
   defvar quiet_nan = (type !or(Pow2<type, !add(FloatFacts<type>.Bias, 1)>.Bits,
@@ -252,20 +274,50 @@ foreach type = FloatTypes # [v2f16] in {
   def : Rewrite<Combine, (fcanonicalize Canonical<type>:$a), (type $a)>;
 }
 
+// Between two constants in the right order, a minimum of a maximum is the median. A NaN gives the lower one.
+// With a zero as the upper one, the median could have the other sign.
+def float_bounds : PatFrag<(ops node:$a, node:$low, node:$high),
+                           (hardware_min (OneUse<Divergent<hardware_max>> $a, $low), $high), [{
+  float::are_bounds(dag, operands[1], operands[2]) && float::is_canonical(subtarget, dag, operands[0])
+}]> {
+  let PredicateCodeUsesOperands = true;
+}
+let AddedComplexity = 10 in
+foreach median = [V_MED3_F16, V_MED3_F32] in
+  def : VectorPat<float_bounds, median>;
+
+// A choice between a value and a constant that it is compared with. A NaN gives the constant.
+foreach test = [setogt, setolt] in {
+  defvar extreme = !if(!eq(test, setogt), fmaxnum_ieee, fminnum_ieee);
+  // The instructions put -0 below +0.
+  defvar bound = FPImmLeaf<f32, "bits & 0x7fffffff <= 0x7f800000 && bits != " # !if(!eq(test, setogt), 0x80000000, 0)>;
+  let DroppedFlags = ["NO_NANS", "NO_INFS"] in
+  def : Rewrite<Combine, (Divergent<select, 3> (i1 (OneUse<test> f32:$a, bound:$bound)), f32:$a, bound:$bound),
+                (extreme (fcanonicalize $a), $bound)>,
+        Requires<[HasPlainDenormalMode, KeepsF32Denormals, IsIEEEMode]>;
+}
+
 // Limits a value to [0, 1]. With DX10 clamping a NaN becomes 0, as it does in fmaxnum(NaN, 0).
 def saturate : SDNode<"GCNISD::SATURATE", SDTFPUnaryOp>;
 
-foreach type = FloatTypes in {
-  defvar zero = IsFloat<type, 0>;
-  defvar one = IsFloat<type, Pow2<type, 0>.Bits>;
+class FloatLanes<ValueType type, int pattern> : PatFrag<(ops),
+  !if(type.isVector, (type (build_vector IsFloat<f16, pattern>, IsFloat<f16, pattern>)), (type IsFloat<type, pattern>))>;
+
+foreach type = FloatTypes # [v2f16] in {
+  defvar zero = (FloatLanes<type, 0>);
+  defvar one = (FloatLanes<type, Pow2<!if(type.isVector, f16, type), 0>.Bits>);
   let Predicates = [Predicate<"subtarget.mode.dx10_clamp">]
-      # !if(!eq(type, f16), [Has16BitInsts], []<Predicate>) in {
+      # !cond(!eq(type, f16): [Has16BitInsts], type.isVector: [HasPackedInsts], true: []<Predicate>) in {
     // The outer node promises nothing of $a.
     let DroppedFlags = ["NO_NANS", "NO_INFS"] in {
       def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
       def : Rewrite<Combine, (fmaxnum (OneUse<Flagged<fminnum, "NO_NANS">> type:$a, one), zero), (saturate $a)>;
+      // The lanes of a long vector come apart after their operands are quieted.
+      def : Rewrite<Late, (hardware_min (OneUse<hardware_max> (fcanonicalize type:$a), zero), one), (saturate $a)>;
+      def : Rewrite<Late, (hardware_min (OneUse<hardware_max> Canonical<type>:$a, zero), one), (saturate $a)>;
     }
-    def : Rewrite<Combine, (int_amdgcn_fmed3 type:$a, zero, one), (saturate $a)>;
+    if !not(type.isVector) then
+      def : Rewrite<Combine, (int_amdgcn_fmed3 type:$a, zero, one), (saturate $a)>;
   }
 }
 
@@ -293,6 +345,8 @@ defm V_TRUNC : OpOfAllWidths<ftrunc, 1, [IsGFX7Plus]>;
 defm V_CEIL : OpOfAllWidths<fceil, 1, [IsGFX7Plus]>;
 defm V_FLOOR : OpOfAllWidths<ffloor, 1, [IsGFX7Plus]>;
 defm V_RNDNE : OpOfAllWidths<froundeven, 1, [IsGFX7Plus]>;
+def : NegatesSource<ftrunc, V_TRUNC_F32>;
+def : NegatesSource<froundeven, V_RNDNE_F32>;
 
 foreach type = FloatTypes in {
   defvar limit = Pow2<type, FloatFacts<type>.Fraction>.Value;

@@ -72,6 +72,16 @@ let Predicates = [IsGFX9Plus] in {
   defm V_XAD_U32 : VectorOp<Nested<add, xor>, i32, [i32, i32, i32]>;
 }
 
+// The shift may be uniform.
+let AddedComplexity = -7 in
+def : Pat<(Divergent<add> (OneUse<shl> i32:$a, within_dword:$n), i32:$b),
+          (V_LSHL_ADD_U32 $a, (Const (as_signed $n)), $b)>;
+
+// It costs no more than the sum alone, and shifts by 4 at most.
+def V_LSHL_ADD_U64 : VALU<i64, [i64, i32, i64]>, Requires<[HasGFX940Insts]>;
+def : Pat<(Divergent<add> (shl i64:$a, ImmLeaf<i32, [{ bits <= 4 }]>:$n), i64:$b),
+          (V_LSHL_ADD_U64 $a, (i32 (as_signed $n)), $b)>;
+
 foreach amount = 1...4 in {
   defvar record = "S_LSHL" # amount # "_ADD_U32";
   def record : SALU<i32, [i32, i32]>, Requires<[IsGFX9Plus]>;
@@ -95,10 +105,11 @@ defm "" : Extreme<umax, "MAX", "U">;
 
 // Between two constants in the right order, a minimum of a maximum is the median.
 class Bounded<SDNode minimum, SDNode maximum, string read>
-    : PatFrag<(ops node:$a, node:$low, node:$high),
-              (minimum (OneUse<Divergent<maximum>> $a, $low), $high),
-              "matches!([1, 2].map(|bound| dag." # read # "(operands[bound])), "
-                # "[Some(low), Some(high)] if low <= high)"> {
+    : PatFrags<(ops node:$a, node:$low, node:$high),
+               [(minimum (OneUse<Divergent<maximum>> $a, $low), $high),
+                (maximum (OneUse<Divergent<minimum>> $a, $high), $low)],
+               "matches!([1, 2].map(|bound| dag." # read # "(operands[bound])), "
+                 # "[Some(low), Some(high)] if low <= high)"> {
   let PredicateCodeUsesOperands = true;
 }
 
@@ -114,7 +125,7 @@ multiclass Medians<string sign, SDNode minimum, SDNode maximum, string read> {
         Requires<!if(!eq(type, i16), [IsGFX9Plus], []<Predicate>)>;
     let AddedComplexity = 10 in {
       def : VectorPat<Bounded<minimum, maximum, read>, !cast<VALU>(record)>;
-      def : VectorPat<Divergent<Median<minimum, maximum>, 3>, !cast<VALU>(record)>;
+      def : VectorPat<Median<minimum, maximum>, !cast<VALU>(record)>;
     }
   }
   let Predicates = [IsGFX11Plus] in {
@@ -211,6 +222,29 @@ def : Rewrite<Expand, (Divergent<mul> i64:$a, i64:$b),
               (pair (lo (mad_u64_u32:$low (lo $a), (lo $b), 0)), (add (hi $low), cross_products))>,
       Requires<[IsGFX7Plus]>;
 
+def scalar_mul : SDNode<"GCNISD::SCALAR_MUL", SDTIntBinOp>;
+def S_MUL_U64 : SALU<i64, [i64, i64], []>, Requires<[IsGFX12]>;
+def : Pat<(scalar_mul i64:$a, i64:$b), (S_MUL_U64 $a, $b)>;
+def : Rewrite<Expand, (Uniform<mul> i64:$a, i64:$b), (scalar_mul $a, $b)>, Requires<[IsGFX12]>;
+
+// The product of the low halves takes in a sum. A constant is left for an address's offset.
+def no_constant_i64 : Such<i64, [{ dag.as_bits(node).is_none() }]>;
+defvar wide_product = OneUse<Divergent<mul>>;
+let Predicates = [IsGFX7Plus] in {
+  def : Rewrite<Combine, (add (wide_product i64:$a, i64:$b), no_constant_i64:$c),
+    (pair (lo (mad_u64_u32:$low (lo $a), (lo $b), $c)), (add (hi $low), cross_products))>;
+  def : Rewrite<Combine, (add (wide_product FitsSigned<i64, 32>:$a, FitsSigned<i64, 32>:$b), no_constant_i64:$c),
+                (mad_i64_i32 (lo $a), (lo $b), $c)>;
+}
+// It is as fast as the product alone.
+foreach mad = [V_MAD_U64_U32, V_MAD_U64_U32_gfx11] in
+  def : Pat<(add (wide_product i32:$a, i32:$b), ImmLeaf<i32, [{ (-16..=64).contains(&imm) }]>:$c),
+            (Lo (i64 (mad $a, $b, (i64 (as_signed $c)))))>, Requires<[IsGFX9Plus]>;
+foreach mad = [V_MAD_U64_U32, V_MAD_U64_U32_gfx11] in
+  def : Pat<(add (wide_product i32:$a, i32:$b), i32:$c),
+    (Lo (i64 (mad $a, $b, (i64 (REG_SEQUENCE VReg_64, (i32 (InVGPR $c)), sub0, (i32 (IMPLICIT_DEF)), sub1)))))>,
+        Requires<[IsGFX9Plus]>;
+
 //===- Changing width ------------------------------------------------------------------------===//
 
 def : Pat<(i32 (anyext i16:$a)), (i32 (COPY $a))>;
@@ -226,6 +260,31 @@ def : Pat<(i32 (sext i16:$a)), (V_BFE_I32 $a, (Const 0), (Const 16))>;
 def : Pat<(i64 (Uniform<zext, 1> i32:$a)), (REG_SEQUENCE SReg_64, $a, sub0, (Const 0), sub1)>;
 def : Pat<(i64 (zext i32:$a)),
           (REG_SEQUENCE VReg_64, $a, sub0, (i32 (V_MOV_B32_e32 (i32 0))), sub1)>;
+
+// Work on 64 bits of which one half is known, or is not read.
+def : Rewrite<Combine, (sra (shl i64:$a, (i32 32)), (i32 32)), (sext (i32 (trunc $a)))>;
+def : Rewrite<Combine, (and i64:$a, 0xffffffff), (zext (i32 (trunc $a)))>;
+def : Rewrite<Combine, (hi FitsUnsigned<i64, 32>), (i32 0)>;
+def : Rewrite<Combine, (hi (sext i32:$a)), (sra $a, (i32 31))>;
+foreach operator = [add, sub] in
+  def : Rewrite<Combine, (lo (OneUse<operator> i64:$a, i64:$b)), (operator (lo $a), (lo $b))>;
+def : Rewrite<Combine, (lo (OneUse<shl> i64:$a, within_dword:$n)), (shl (lo $a), $n)>;
+def : Rewrite<Combine, (i1 (setlt i64:$a, 0)), (setlt (hi $a), 0)>;
+def : Rewrite<Combine, (i1 (setgt i64:$a, -1)), (setgt (hi $a), -1)>;
+
+// A sign as a number.
+def : Rewrite<Combine, (i32 (sext (i1 (OneUse<setlt> i32:$a, 0)))), (sra $a, (i32 31))>;
+def : Rewrite<Combine, (i32 (zext (i1 (OneUse<setlt> i32:$a, 0)))), (srl $a, (i32 31))>;
+def : Rewrite<Combine, (i32 (sext (i1 (OneUse<trunc, 1> i32:$a)))), (sext_inreg $a, i1)>;
+
+def complements : PatFrag<(ops node:$c, node:$a, node:$b), (select $c, $a, $b), [{
+  matches!([1, 2].map(|arm| dag.as_signed(dag.operand(node, arm))), [Some(a), Some(b)] if a == !b)
+}]>;
+foreach type = [i32, i64] in {
+  defvar sign = !if(!eq(type, i32), (sra $x, (i32 31)), (sext (sra $x, (i32 31))));
+  def : Rewrite<Combine, (complements (i1 (OneUse<setlt> i32:$x, 0)), type:$_a, type:$b), (xor sign, $b)>;
+  def : Rewrite<Combine, (complements (i1 (OneUse<setgt> i32:$x, -1)), type:$a, type:$_b), (xor sign, $a)>;
+}
 
 // The rest become what has a pattern, once nothing more can be learnt from their form.
 def : Rewrite<Late, (i64 (sext i32:$a)), (pair $a, (sra $a, (i32 31)))>;

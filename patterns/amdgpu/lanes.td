@@ -46,11 +46,24 @@ let Predicates = [IsWave64] in
 defm V_MBCNT_HI_U32_B32 : VectorOp<int_amdgcn_mbcnt_hi, i32, [i32, i32]>;
 def : Rewrite<Combine, (int_amdgcn_mbcnt_hi i32:$mask, i32:$sum), (i32 $sum)>, Requires<[IsWave32]>;
 
+// The same, once it is said how small the count is. A lane's number is often an index.
+def i6 : VTInt<6>;
+def i7 : VTInt<7>;
+def lanes_below_lo : SDNode<"GCNISD::LANES_BELOW_LO", SDTIntBinOp, [SDNPDivergent]>;
+def lanes_below_hi : SDNode<"GCNISD::LANES_BELOW_HI", SDTIntBinOp, [SDNPDivergent]>;
+def : VectorPat<lanes_below_lo, V_MBCNT_LO_U32_B32>;
+def : VectorPat<lanes_below_hi, V_MBCNT_HI_U32_B32>;
+def : Rewrite<Combine, (int_amdgcn_mbcnt_lo i32:$mask, 0), (assertzext (lanes_below_lo $mask, 0), i6)>;
+def : Rewrite<Combine, (int_amdgcn_mbcnt_hi i32:$mask, FitsUnsigned<i32, 6>:$sum),
+              (assertzext (lanes_below_hi $mask, $sum), i7)>, Requires<[IsWave64]>;
+
 //===- Ballots -------------------------------------------------------------------------------===//
 
 def int_amdgcn_ballot : Intrinsic<[llvm_anyint_ty], [llvm_i1_ty], [IntrNoMem, IntrUniform]>;
 def int_amdgcn_inverse_ballot : Intrinsic<[llvm_i1_ty], [llvm_anyint_ty], [IntrNoMem, IntrDivergent]>;
 def int_amdgcn_wqm_vote : Intrinsic<[llvm_i1_ty], [llvm_i1_ty], [IntrNoMem]>;
+
+def ballot_of_comparison : WithOperands<int_amdgcn_ballot, 1, [{ condition::reads_fresh_comparison(dag, node) }]>;
 
 foreach wave = Waves in {
   defvar mask = wave.Mask;
@@ -75,8 +88,10 @@ foreach wave = Waves in {
               (!cast<SALU>("S_AND_B" # wave.Lanes) (i1 (COPY_TO_REGCLASS $c, LaneMask)), active)>;
     def : Rewrite<Combine, (mask (int_amdgcn_ballot 0)), (mask 0)>;
   }
+  def : Pat<(mask (ballot_of_comparison i1:$c)), (mask (COPY_TO_REGCLASS $c, class_of_mask))>,
+        Requires<[wave.Condition, LlcFinishes]>;
 }
-def : Rewrite<Legalize, (i64 (int_amdgcn_ballot i1:$c)), (zext (i32 (int_amdgcn_ballot $c)))>,
+def : Rewrite<Combine, (i64 (int_amdgcn_ballot i1:$c)), (zext (i32 (int_amdgcn_ballot $c)))>,
       Requires<[IsWave32]>;
 def : Rewrite<Legalize, (i32 (int_amdgcn_ballot i1:$c)), (lo (int_amdgcn_ballot $c))>,
       Requires<[IsWave64]>;

@@ -49,3 +49,8 @@ let Predicates = [HasPackedInsts] in {
   def : BitcastAction<[and, or, xor], [v2i16], i32>;
 }
 def : LegalAction<[fminimum, fmaximum], [v2f16]>, Requires<[HasPackedInsts, IsGFX12Plus]>;
+
+let Predicates = [Has<"PACKED_FP32">] in {
+  def : LegalAction<[fadd, fsub, fmul, fma], [v2f32]>;
+  def : SplitAction<[fadd, fsub, fmul, fma], [v3f32, v4f32, v8f32, v16f32, v32f32]>;
+}

@@ -50,6 +50,11 @@ class Mods<ValueType type> : ComplexFrags<type, !if(type.isVector, packed_modifi
 foreach type = [f16, f32, f64, v2i16, v2f16] in
   def Mods_#type : Mods<type>;
 
+// The halves of a pair of f32 are its two registers.
+def Mods_v2f32 : ComplexPattern<v2f32, 2, "float_pair_modifiers", [], [], 0> {
+  let Results = (ops $value, timm:$modifiers);
+}
+
 // For the instructions that can negate a source, but not take its absolute value.
 def NegMods : ComplexFrags<f32, negation_modifiers>;
 

@@ -8,6 +8,12 @@ def two_halves : ImmXForm<(ops $low, $high), [{ low & 0xffff | high << 16 }]>;
 multiclass Pair<ValueType vector, ValueType element> {
   defvar join = Uniform<build_vector>;
   defvar high = (element (extractelt vector:$whole, (i32 1)));
+  // The same where the register is not known as a pair.
+  defvar shifted = (i16 (trunc (srl i32:$whole, (i32 16))));
+  defvar other_shifted = (i16 (trunc (srl i32:$other, (i32 16))));
+  defvar highs = [high, !if(element.isFP, (f16 (bitconvert shifted)), shifted)];
+  defvar other_highs = [(element (extractelt vector:$other, (i32 1))),
+                        !if(element.isFP, (f16 (bitconvert other_shifted)), other_shifted)];
 
   def : Pat<(element (extractelt vector:$whole, (i32 0))), (element (COPY $whole))>;
   def : Pat<(element (Uniform<extractelt> vector:$whole, (i32 1))),
@@ -16,14 +22,19 @@ multiclass Pair<ValueType vector, ValueType element> {
 
   def : Pat<(vector (join element:$a, element:$b)), (S_PACK_LL_B32_B16 $a, $b)>;
   def : Pat<(vector (build_vector element:$a, element:$b)), (V_PERM_B32 $b, $a, (Const 0x05040100))>;
-  def : Pat<(vector (Divergent<build_vector> element:$a, high)),
-            (V_PERM_B32 $whole, $a, (Const 0x07060100))>;
-  def : Pat<(vector (Divergent<build_vector> high, element:$b)),
-            (V_ALIGNBIT_B32 $b, $whole, (Const 16))>;
-  defvar other_high = (element (extractelt vector:$other, (i32 1)));
-  def : Pat<(vector (Divergent<build_vector> other_high, high)),
-            (V_PERM_B32 $whole, $other, (Const 0x07060302))>, Requires<[IsGFX9Plus]>;
+  foreach form = [0, 1] in
+    let Predicates = [IsGFX9Plus] in {
+      def : Pat<(vector (Divergent<build_vector> element:$a, highs[form])),
+                (V_PERM_B32 $whole, $a, (Const 0x07060100))>;
+      def : Pat<(vector (Divergent<build_vector> highs[form], element:$b)),
+                (V_ALIGNBIT_B32 $b, $whole, (Const 16))>;
+      def : Pat<(vector (Divergent<build_vector> other_highs[form], highs[form])),
+                (V_PERM_B32 $whole, $other, (Const 0x07060302))>;
+    }
+  defvar zero = !if(element.isFP, (f16 IsFloat<f16, 0>), (i16 0));
   let AddedComplexity = 20 in {
+    def : Pat<(vector (Divergent<build_vector> zero, element:$b)), (V_LSHLREV_B32 (Const 16), $b)>;
+    def : Pat<(vector (Divergent<build_vector> element:$a, zero)), (V_AND_B32 (Const 0xffff), $a)>;
     def : Pat<(vector (build_vector element:$a, (element undef))), (vector (COPY $a))>;
     def : Pat<(vector (join (element undef), element:$b)), (S_LSHL_B32 $b, (Const 16))>;
     def : Pat<(vector (build_vector (element undef), element:$b)), (V_LSHLREV_B32 (Const 16), $b)>;
@@ -41,9 +52,12 @@ let Predicates = [IsGFX9Plus], AddedComplexity = 5 in {
             (V_PERM_B32 $b, $a, (Const 0x07060100))>;
 }
 
-def : Pat<(v2i16 (Divergent<build_vector> (i16 (trunc (srl i32:$a, (i32 16)))),
-                                          (i16 (trunc (srl i32:$b, (i32 16)))))),
-          (V_PERM_B32 $b, $a, (Const 0x07060302))>, Requires<[IsGFX9Plus]>;
+// A low lane with nothing above it needs no selector in a register.
+def : Pat<(v2i16 (Divergent<build_vector> (i16 (trunc FitsUnsigned<i32, 16>:$a)), i16:$b)),
+          (V_LSHL_OR_B32 $b, (Const 16), $a)>;
+def : Pat<(v2f16 (Divergent<build_vector> (f16 (bitconvert (i16 (trunc FitsUnsigned<i32, 16>:$a)))), f16:$b)),
+          (V_LSHL_OR_B32 $b, (Const 16), $a)>;
+
 // The other lane may be poison.
 def : Rewrite<Combine, (i32 (sext (i16 (extractelt v2i16:$pair, (i32 1))))),
               (sra (i32 (bitconvert (freeze $pair))), (i32 16))>, Requires<[HasPackedInsts]>;
@@ -120,6 +134,21 @@ def : Pat<(fcanonicalize (Mods<v2f16> v2f16:$a, i32:$m)), (V_PK_MAX_F16 $m, $a, 
       Requires<[IsIEEEMode, HasPlainDenormalMode]> { let AddedComplexity = 1; }
 def : Pat<(fcanonicalize (Mods<v2f16> v2f16:$a, i32:$m)),
           (V_PK_MUL_F16 0, (i32 Pow2<f16, 0>.Bits), $m, $a)>;
+
+def : Pat<(saturate (Mods<v2f16> v2f16:$a, i32:$m)), (V_PK_MAX_F16 $m, $a, $m, $a, 1)>;
+
+// gfx90a and gfx940 also have pairs of f32, in two registers.
+multiclass FloatPairOp<SDNode operator, int count = 2> {
+  def NAME : Packed<v2f32, !listsplat(v2f32, count), PackedFloat>, Requires<[Has<"PACKED_FP32">]>;
+  def : VectorPat<operator, !cast<VALU>(NAME)>;
+}
+defm V_PK_ADD_F32 : FloatPairOp<fadd>;
+defm V_PK_MUL_F32 : FloatPairOp<fmul>;
+defm V_PK_FMA_F32 : FloatPairOp<fma, 3>;
+def : Pat<(fsub (Mods_v2f32 v2f32:$a, i32:$ma), (Mods_v2f32 v2f32:$b, i32:$mb)),
+          (V_PK_ADD_F32 $ma, $a, (both_negated $mb), $b)>;
+let Predicates = [Has<"PACKED_FP32">] in
+defm : Contracts<v2f32>;
 
 //===- Mixed precision -----------------------------------------------------------------------===//
 

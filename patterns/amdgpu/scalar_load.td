@@ -91,3 +91,26 @@ foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
                 (!cast<SALU>("S_SEXT_I32_I" # type.Size) dword)>;
     }
 }
+
+// gfx12 also reads those that lie anywhere else.
+def ScalarShort : ScalarMode<"_IMM",
+  Address<i64, "scalar_short_address", (ops i64:$sbase, timm:$offset), [SDNPWantParent]>,
+  ScalarImmediate.AfterData, [IsGFX12], -20> {
+  let Formats = SMEM<false>.Formats;
+}
+def ScalarShortBoth : ScalarMode<"_SGPR_IMM",
+  Address<i64, "scalar_short_sum_address", (ops i64:$sbase, i32:$soffset, timm:$offset), [SDNPWantParent]>,
+  ScalarBoth.AfterData, [IsGFX12], -10> {
+  let Formats = ScalarBoth.Formats;
+}
+class ScalarShortLoad<string extension, ValueType type> : WithOperands<!cast<PatFrag>(extension # type), 1,
+  [{ access::is_scalar_short_load(dag, node) }]>;
+foreach mode = [ScalarShort, ScalarShortBoth] in
+  foreach type = [i8, i16] in
+    foreach sign = ["I", "U"] in {
+      defvar record = "S_LOAD_" # sign # type.Size # mode.Suffix;
+      def record : ScalarLoad<mode, sign # type.Size, 1>;
+      foreach extension = !if(!eq(sign, "I"), ["sextload"], ["zextload", "extload"]) in
+        def : Pat<(i32 (ScalarShortLoad<extension, type> mode.Matched)),
+                  !setdagop(Arguments<mode.OfLoad>.Tree, !cast<Instruction>(record))>, InMode<mode>;
+    }

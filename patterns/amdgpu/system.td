@@ -96,6 +96,11 @@ def : Rewrite<Lower, (int_amdgcn_s_barrier), (in_order (int_amdgcn_s_barrier_sig
                                                        (int_amdgcn_s_barrier_wait WorkgroupBarrier))>,
       Requires<[IsGFX12]>;
 
+// A wave has nothing to wait for if it is alone in its workgroup.
+let AddedComplexity = 1 in
+def : Rewrite<Lower, (int_amdgcn_s_barrier), (int_amdgcn_wave_barrier)>,
+      Requires<[Predicate<"subtarget.is_one_wave">]>;
+
 // A barrier's number is an inline constant, or else in M0.
 def barrier_number : ImmLeaf<i32, [{ (-16..=64).contains(&imm) }]>;
 multiclass OnBarrier<Intrinsic operator, dag results = (outs), list<Register> flags = []> {

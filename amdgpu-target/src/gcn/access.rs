@@ -28,6 +28,16 @@ pub(super) fn is_scalar_load(dag: &Dag, node: Value) -> bool {
     dag.memory(node).is_some_and(|memory| suits_scalar_cache(dag, node, memory))
 }
 
+/// Whether gfx12's scalar cache can read a byte or a short.
+pub(super) fn is_scalar_short_load(dag: &Dag, node: Value) -> bool {
+    dag.memory(node).is_some_and(|memory| {
+        matches!(memory.address_space, space::CONSTANT | space::CONSTANT_32)
+            && memory.align() >= memory.ty.bytes()
+            && dag.opcode(node) == Opcode::LOAD
+            && !dag.is_divergent(node)
+    })
+}
+
 /// The type of the first piece of `memory`, which is what is left of the node's access.
 pub(super) fn access_type(
     subtarget: &Subtarget,

@@ -29,3 +29,21 @@ pub(super) fn suits_scalar_unit(subtarget: &Subtarget, dag: &Dag, condition: Val
         _ => true,
     }
 }
+
+/// Whether a node's operand is a comparison on the vector unit, from the instruction of the IR right before
+/// its own. No lane has been turned on or off since, and the mask has zeros for those that are off.
+pub(super) fn reads_fresh_comparison(dag: &Dag, node: Value) -> bool {
+    let condition = dag.operand(node, 0);
+    dag.opcode(condition) == Opcode::SETCC
+        && dag.is_divergent(condition)
+        && dag.place(node).abs_diff(dag.place(condition)) <= 1
+}
+
+/// Whether a branch tests a ballot with only that test between them, and so in the same lanes.
+pub(super) fn follows_ballot(dag: &Dag, branch: Value) -> bool {
+    let first = |&it: &Value| dag.operands(it).first().copied();
+    let mut sources = std::iter::successors(Some(branch), first).take(4);
+    sources.any(|it| {
+        dag.opcode(it) == node::int_amdgcn_ballot && dag.place(branch).abs_diff(dag.place(it)) <= 2
+    })
+}

@@ -1,7 +1,7 @@
 //! The methods that the pattern files name. Each is one call into a family's module.
 
 use super::address::{global, lds, private, scalar};
-use super::{Gcn, Hooks, Subtarget, buffer, bytes, classes, image, matrix, operands};
+use super::{Gcn, Hooks, Subtarget, buffer, bytes, classes, image, matrix, modifiers, operands};
 use isel_runtime::{
     Dag, MachineFunction, MachineInst, NodeFlags, Refusal, Results, Value, ValueType,
 };
@@ -24,6 +24,10 @@ impl Hooks for Gcn {
 
     fn tested_classes(&mut self, dag: &mut Dag, condition: Value) -> Indexed {
         classes::tested(dag, condition)
+    }
+
+    fn float_pair_modifiers(&mut self, dag: &mut Dag, value: Value) -> Indexed {
+        Some(modifiers::float_pair(dag, value))
     }
 
     fn matrix_factor(&mut self, dag: &mut Dag, value: Value) -> Indexed {
@@ -94,6 +98,19 @@ impl Hooks for Gcn {
 
     fn scalar_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {
         Some(scalar::immediate(&self.subtarget, dag, address))
+    }
+
+    fn scalar_short_address(&mut self, dag: &mut Dag, address: Value, access: Value) -> Indexed {
+        scalar::short(&self.subtarget, dag, address, access)
+    }
+
+    fn scalar_short_sum_address(
+        &mut self,
+        dag: &mut Dag,
+        address: Value,
+        access: Value,
+    ) -> TwiceIndexed {
+        scalar::short_sum(&self.subtarget, dag, address, access)
     }
 
     fn scalar_literal_address(&mut self, dag: &mut Dag, address: Value) -> Indexed {

@@ -1,7 +1,8 @@
 //! How the triple and a function's attributes change the subtarget.
 
+use super::occupancy::stated_workgroup_size;
 use super::subtarget::{FloatMode, Os, Subtarget};
-use super::{Gcn, Generation, abi::Convention};
+use super::{Features, Gcn, Generation, abi::Convention};
 use crate::attributes;
 use isel_codegen::ir::Function;
 use isel_runtime::Refusal;
@@ -120,6 +121,9 @@ impl Gcn {
         subtarget.flat_reaches_private =
             !convention.is_entry() || subtarget.uses_flat_scratch() || has_stack(function);
         subtarget.is_entry = convention.is_entry();
+        let lanes = if subtarget.has(Features::WAVE32) { 32 } else { 64 };
+        subtarget.is_one_wave =
+            stated_workgroup_size(&function.signature.attributes).is_some_and(|it| it <= lanes);
         self.settings_basis = basis;
         Ok(std::mem::replace(&mut self.subtarget, subtarget) != self.subtarget)
     }

@@ -89,6 +89,8 @@ pub struct Subtarget {
     pub flat_reaches_private: bool,
     /// Whether the hardware starts the function, and no other code calls it.
     pub is_entry: bool,
+    /// Whether the function's workgroups are known to have one wave.
+    pub is_one_wave: bool,
     /// Whether llc finishes the code, and not the native back end.
     pub llc_finishes: bool,
 }
@@ -142,6 +144,7 @@ impl Subtarget {
             address_high_bits: 0,
             flat_reaches_private: true,
             is_entry: true,
+            is_one_wave: false,
             llc_finishes: true,
         })
     }

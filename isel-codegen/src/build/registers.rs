@@ -210,7 +210,11 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             let first = match value.value().filter(is_in_register) {
                 Some(id) => self.registers_of(id)?,
                 None => {
-                    let (first, _) = new_registers(self.cx, self.target, value.ty, false)?;
+                    // A constant is made where the `PHI` wants it, unless it is a mask of lanes.
+                    let divergent = self.state.is_divergent(phi)
+                        && value.value().is_none()
+                        && leaf_types(self.cx, value.ty).iter().all(|it| it.element_bits() > 1);
+                    let (first, _) = new_registers(self.cx, self.target, value.ty, divergent)?;
                     let mut leaves = self.leaves(value)?;
                     if let Some(opcode) = first_lane {
                         leaves

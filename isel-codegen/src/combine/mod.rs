@@ -105,6 +105,7 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
         Opcode::ANY_EXTEND | Opcode::ZERO_EXTEND | Opcode::SIGN_EXTEND => {
             simplify_extension(dag, node)
         }
+        Opcode::TRUNCATE => narrow_choice(dag, node),
         Opcode::FNEG if dag.opcode(first) == Opcode::UNDEF => Some(first),
         Opcode::ASSERT_ZEXT | Opcode::ASSERT_SEXT if dag.as_bits(first).is_some() => Some(first),
         Opcode::FDIV => product_with_inverse(dag, node),
@@ -114,13 +115,17 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
             let defined = with_zeros_for_undefined(dag, first)?;
             Some(dag.build(dag.spec_like(node, &[ty], &[defined])))
         }
+        Opcode::FREEZE => is_settled(dag, first).then_some(first),
         Opcode::SELECT => {
             match (dag.as_unsigned(first), dag.operand(node, 1), dag.operand(node, 2)) {
                 (Some(condition), then, otherwise) => {
                     Some(if condition == 0 { otherwise } else { then })
                 }
                 (_, then, otherwise) if dag.opcode(then) == Opcode::UNDEF => {
-                    is_constant(dag, otherwise).then_some(otherwise)
+                    Some(dag.node(Opcode::FREEZE, ty, &[otherwise]))
+                }
+                (_, then, otherwise) if dag.opcode(otherwise) == Opcode::UNDEF => {
+                    Some(dag.node(Opcode::FREEZE, ty, &[then]))
                 }
                 (_, then, otherwise) => (then == otherwise).then_some(then),
             }
@@ -148,6 +153,27 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
                 .then(|| dag.constant(ty, 0)),
         },
         _ => None,
+    }
+}
+
+/// A choice between two vectors whose lanes are extended only to be cut again.
+fn narrow_choice(dag: &mut Dag, node: Value) -> Option<Value> {
+    let [condition, then, otherwise] = dag.as_node(dag.operand(node, 0), Opcode::SELECT)?;
+    let narrow = |wide| {
+        dag.as_node(wide, Opcode::ZERO_EXTEND)
+            .map(|[it]| it)
+            .filter(|&it| dag.ty(it) == dag.ty(node))
+    };
+    let (then, otherwise) = (narrow(then)?, narrow(otherwise)?);
+    Some(dag.select(condition, then, otherwise))
+}
+
+/// Whether a value has the same bits wherever it is read, even if the IR calls it poison.
+fn is_settled(dag: &Dag, value: Value) -> bool {
+    match dag.opcode(value) {
+        Opcode::BITCAST => is_settled(dag, dag.operand(value, 0)),
+        Opcode::LOAD => dag.memory(value).is_some_and(|it| it.extension != Extension::Any),
+        opcode => opcode == Opcode::FREEZE || is_constant(dag, value),
     }
 }
 
@@ -221,10 +247,16 @@ fn reassembled(dag: &mut Dag, node: Value) -> Option<Value> {
         if dag.opcode(part) == Opcode::UNDEF {
             continue;
         }
-        let offset = extraction(dag, part).filter(|&offset| {
-            offset + dag.ty(part).bits() <= dag.ty(dag.operand(part, 0)).bits()
-        })?;
-        let (source, offset) = locate(dag, dag.operand(part, 0), offset, dag.ty(part).bits());
+        let (mut offset, mut source) = (extraction(dag, part)?, dag.operand(part, 0));
+        if let Some([unshifted, amount]) = dag.as_node(source, Opcode::SRL)
+            && let Some(amount) = dag.as_unsigned(amount).filter(|&it| it < 64)
+        {
+            (offset, source) = (offset + amount as u32, unshifted);
+        }
+        if offset + dag.ty(part).bits() > dag.ty(source).bits() {
+            return None;
+        }
+        let (source, offset) = locate(dag, source, offset, dag.ty(part).bits());
         let fits =
             offset == index as u32 * dag.ty(part).bits() && dag.ty(source).bits() == ty.bits();
         if !fits || whole.replace(source).is_some_and(|other| other != source) {

@@ -182,6 +182,9 @@ impl Legalizer<'_> {
         } else {
             unit.bits()
         };
+        if spans_operands && let Some(pair) = self.pair_of_lanes(value, offset, length) {
+            return self.dag.bitcast(pair, unit);
+        }
         let (mut word, mut done) = (None, 0);
         while done < length {
             let (index, skipped) = ((offset + done) / width, (offset + done) % width);
@@ -207,6 +210,20 @@ impl Legalizer<'_> {
             done += count;
         }
         word.unwrap_or_else(|| self.dag.undef(unit))
+    }
+
+    /// Two variable lanes of a long vector that fill a word, as a vector that the target has.
+    fn pair_of_lanes(&mut self, value: Value, offset: u32, length: u32) -> Option<Value> {
+        let (ty, word) = (self.dag.ty(value), self.actions.word().bits());
+        let (pair, first) = (ty.element().with_lanes(2), (offset / ty.element_bits()) as usize);
+        let fits = self.dag.opcode(value) == Opcode::BUILD_VECTOR
+            && pair.bits() == word
+            && length == word
+            && offset.is_multiple_of(ty.element_bits())
+            && self.actions.is_legal_type(pair);
+        let lanes = *self.dag.operands(value).get(first..)?.first_chunk::<2>().filter(|_| fits)?;
+        let is_variable = |&it: &Value| self.dag.as_bits(it).is_none();
+        lanes.iter().all(is_variable).then(|| self.dag.node(Opcode::BUILD_VECTOR, pair, &lanes))
     }
 
     /// One word of a value that is no shell.

@@ -105,6 +105,16 @@ fn replace_types(dag: &mut Dag, actions: &Actions, node: Value) -> Outcome {
     if let Some(value) = legalizer.move_bits(node) {
         return Outcome::Replace(smallvec![value]);
     }
+    // A rewrite may reach a variable lane by shifts.
+    if matches!(opcode, Opcode::EXTRACT_VECTOR_ELT | Opcode::INSERT_VECTOR_ELT)
+        && legalizer
+            .dag
+            .operands(node)
+            .last()
+            .is_some_and(|&it| legalizer.dag.as_bits(it).is_none())
+    {
+        return Outcome::Expand;
+    }
     if !is_lanewise(opcode) {
         return Outcome::or_expand(legalizer.expand(node));
     }

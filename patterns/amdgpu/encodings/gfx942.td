@@ -144,6 +144,7 @@ defm : Rows942<"VOP3", "V_", 499, ["XAD_U32"] # OfThree<"16">.Names
     # ["LSHL_ADD_U32", "ADD_LSHL_U32", "ADD3_U32", "LSHL_OR_B32", "AND_OR_B32", "OR3_B32"]>;
 def : Row942<"VOP3", "V_FMA_F16_gfx9", 518, "v_fma_f16">;
 def : Row942<"VOP3", "V_DIV_FIXUP_F16_gfx9", 519, "v_div_fixup_f16">;
+def : Row942<"VOP3", "V_LSHL_ADD_U64", 520>;
 defm : Rows942<"VOP3", "V_", 640, ["ADD_F64", "MUL_F64", "MIN_F64", "MAX_F64", "LDEXP_F64", "MUL_LO_U32",
   "MUL_HI_U32", "MUL_HI_I32", "LDEXP_F32", "READLANE_B32", "WRITELANE_B32", "BCNT_U32_B32", "MBCNT_LO_U32_B32",
   "MBCNT_HI_U32_B32", "", "LSHLREV_B64", "LSHRREV_B64", "ASHRREV_I64", "TRIG_PREOP_F64", "BFM_B32",
@@ -155,6 +156,7 @@ defm : Rows942<"VOP3P", "V_PK_", 1, ["MUL_LO_U16", "ADD_I16", "SUB_I16", "LSHLRE
   "MIN_F16", "MAX_F16"]>;
 defm : Rows942<"VOP3P", "V_", 32, ["FMA_MIX_F32", "FMA_MIXLO_F16", "FMA_MIXHI_F16", "DOT2_F32_F16", "", "",
   "DOT2_I32_I16", "DOT2_U32_U16", "DOT4_I32_I8", "DOT4_U32_U8", "DOT8_I32_I4", "DOT8_U32_U4"]>;
+defm : Rows942<"VOP3P", "V_PK_", 48, ["FMA_F32", "MUL_F32", "ADD_F32"]>;
 defm : Rows942<"VOP3P", "V_ACCVGPR_", 88, ["READ_B32", "WRITE_B32"]>;
 
 //===- Matrices ------------------------------------------------------------------------------===//

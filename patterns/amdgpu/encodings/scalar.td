@@ -164,6 +164,10 @@ foreach power = 0...4 in {
 }
 defm : Op<"SMEM", "S_LOAD_DWORDX3", Absent, 5, "s_load_b96">;
 defm : Op<"SMEM", "S_BUFFER_LOAD_DWORDX3", Absent, 21, "s_buffer_load_b96">;
+defm : Op<"SMEM", "S_LOAD_I8", Absent, 8>;
+defm : Op<"SMEM", "S_LOAD_U8", Absent, 9>;
+defm : Op<"SMEM", "S_LOAD_I16", Absent, 10>;
+defm : Op<"SMEM", "S_LOAD_U16", Absent, 11>;
 defm : Op<"SMEM", "S_BUFFER_LOAD_I8", Absent, 24>;
 defm : Op<"SMEM", "S_BUFFER_LOAD_U8", Absent, 25>;
 defm : Op<"SMEM", "S_BUFFER_LOAD_I16", Absent, 26>;

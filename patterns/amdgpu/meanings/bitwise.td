@@ -116,6 +116,8 @@ defm : FindMeans<first_bit_low, "S_FF1_I32_B32", "V_FFBL_B32", first_from_bottom
 defm : FindMeans<int_amdgcn_sffbh, "S_FLBIT_I32", "V_FFBH_I32", first_unlike_sign>;
 
 defm : ScalarMeans<"S_BCNT1_I32_B32", (with_nonzero (bv_count_ones $a)), 1>;
+defm : ScalarMeans<"S_BCNT1_I32_B64", (with_nonzero (bv_zext (bv_count_ones $a), 32)), 1>;
+defm : ScalarMeans<"S_FF1_I32_B64", (first_from_bottom $a), 1>;
 defm : ScalarMeans<"S_BREV_B32", (bv_reverse $a, 1), 1>;
 defm : VectorMeans<"V_BCNT_U32_B32", (bv_add (bv_count_ones $a), $b)>;
 defm : VectorMeans<"V_BFREV_B32", (bv_reverse $a, 1)>;

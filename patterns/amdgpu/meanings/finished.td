@@ -10,7 +10,6 @@ multiclass CarryMeans<string name, string carry_name, MeaningOperation operation
 defm : CarryMeans<"ADD", "ADDC", bv_add>;
 defm : CarryMeans<"SUB", "SUBB", bv_sub>;
 
-defm : ScalarMeans<"S_MUL_U64", (bv_mul $a, $b)>;
 defm : Means<"S_CSELECT_B64", (bv_if $SCC, $src0, $src1)>;
 defm : Means<"S_MOVK_I32", (bv_sext (bv_sext $simm16, 16), 32)>;
 

@@ -24,10 +24,10 @@ multiclass FloatMeans<string name, dag body, int count, list<int> scalar, list<i
 defvar fused = (ieee_fma $a, $b, $c);
 defvar unfused = (ieee_add (ieee_mul $a, $b), $c);
 
-defm : FloatMeans<"ADD", (ieee_add $a, $b), 2, [16, 32], [16, 32, 64], [16]>;
+defm : FloatMeans<"ADD", (ieee_add $a, $b), 2, [16, 32], [16, 32, 64], [16, 32]>;
 defm : FloatMeans<"SUB", (ieee_add $a, (ieee_neg $b)), 2, [16, 32], [16, 32]>;
-defm : FloatMeans<"MUL", (ieee_mul $a, $b), 2, [16, 32], [16, 32, 64], [16]>;
-defm : FloatMeans<"FMA", fused, 3, [], [16, 32, 64], [16]>;
+defm : FloatMeans<"MUL", (ieee_mul $a, $b), 2, [16, 32], [16, 32, 64], [16, 32]>;
+defm : FloatMeans<"FMA", fused, 3, [], [16, 32, 64], [16, 32]>;
 defm : FloatMeans<"FMAC", fused, 3, [32], [32]>;
 defm : FloatMeans<"MAD", unfused, 3, [], [16, 32]>;
 defm : FloatMeans<"MAC", unfused, 3, [], [32]>;

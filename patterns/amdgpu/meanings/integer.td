@@ -36,6 +36,7 @@ foreach amount = 1...4 in
 
 defm : VectorMeans<"V_ADD3_U32", (bv_add $a, $b, $c)>;
 defm : VectorMeans<"V_LSHL_ADD_U32", (bv_add (bv_shl $a, (amount_for $a, $b)), $c)>;
+defm : VectorMeans<"V_LSHL_ADD_U64", (poison_if (bv_ult 4, $b), (bv_add (bv_shl $a, (bv_zext $b, 64)), $c))>;
 defm : VectorMeans<"V_ADD_LSHL_U32", (bv_shl (bv_add $a, $b), (amount_for $a, $c))>;
 defm : VectorMeans<"V_XAD_U32", (bv_add (bv_xor $a, $b), $c)>;
 
@@ -66,7 +67,9 @@ defm : ScalarMeans<"S_ABSDIFF_I32", (with_nonzero (bv_abs (bv_sub $a, $b)))>;
 
 //===- Multiplying ---------------------------------------------------------------------------===//
 
-defm : ScalarMeans<"S_MUL_I32", (bv_mul $a, $b)>;
+foreach name = ["S_MUL_I32", "S_MUL_U64"] in
+  defm : ScalarMeans<name, (bv_mul $a, $b)>;
+def : BinaryMeaning<scalar_mul, (bv_mul $a, $b)>;
 foreach name = ["V_MUL_LO_U32", "V_MUL_LO_U16", "V_PK_MUL_LO_U16"] in
   defm : VectorMeans<name, (bv_mul $a, $b)>;
 foreach name = ["V_MAD_U16", "V_PK_MAD_U16"] in

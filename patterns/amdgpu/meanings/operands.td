@@ -34,7 +34,7 @@ def : Meaning<(SGPR_NULL), (i32 0)>;
 // Bit 1 takes the absolute value, and then bit 0 negates.
 def signed_by : BinaryHelper<(bv_xor (bv_if (bv_bit $b, 1), (ieee_abs $a), $a),
                                      (bv_if (bv_bit $b, 0), (bv_least $a), 0))>;
-def half_by : BinaryHelper<(bv_if $b, (bv_slice $a, 16, 16), (bv_slice $a, 0, 16))>;
+def half_by : BinaryHelper<(bv_if $b, (bv_high_half $a), (bv_low_half $a))>;
 def negated_by : BinaryHelper<(bv_if $b, (ieee_neg $a), $a)>;
 // Bits 2 and 3 choose the halves for the low and the high lane, and bits 0 and 1 negate those.
 def packed_by : BinaryHelper<(bv_concat (negated_by (half_by $a, (bv_bit $b, 3)), (bv_bit $b, 1)),
@@ -50,6 +50,7 @@ class FoldsModifiers<ComplexPattern hook, dag allowed, dag value>
 def : FoldsModifiers<Mods_f32, (i32 3), (signed_by $a, $b)>;
 def : FoldsModifiers<NegMods, (i32 1), (signed_by $a, $b)>;
 def : FoldsModifiers<Mods_v2f16, (bv_if (ieee_is_float $a), 15, 12), (packed_by $a, $b)>;
+def : FoldsModifiers<Mods_v2f32, (i32 15), (packed_by $a, $b)>;
 def : FoldsModifiers<MixMods, (i32 15), (mixed_by $a, $b)>;
 def : Meaning<(NoMods<f32> $a), (f32 $a)>;
 

@@ -140,7 +140,10 @@ impl Abi {
             chain: start,
         };
         if !subtarget.uses_flat_scratch() {
-            let descriptor = dag.copy_from_reg(ValueType::V4I32, self.scratch_descriptor(), false);
+            // Each call reads it anew, since a copy that outlived one would take four preserved registers.
+            let read = NodeSpec::new(Opcode::COPY_FROM_REG, &[ValueType::V4I32], &[]);
+            let register = Register::from(self.scratch_descriptor()).to_raw();
+            let descriptor = dag.build(read.payload(register).chain(context.chain));
             outgoing.operands.push(dag.in_reg(reg::SGPR0.run(4), descriptor));
         }
         if convention == Convention::Function {
@@ -197,6 +200,14 @@ impl Abi {
         }
         if context.dag.ty(call.callee) != ValueType::I64 {
             return Err(Refusal::new("a function's address has 64 bits"));
+        }
+        // Such a call is undefined behavior.
+        let is_null = context.dag.as_bits(call.callee) == Some(0)
+            && !context.function.signature.attributes.has("null_pointer_is_valid");
+        if is_null || context.dag.opcode(call.callee) == Opcode::UNDEF {
+            let mut results = Vec::new();
+            module.types.for_each_leaf(ty, 0, &mut |leaf, _| results.push(context.dag.undef(leaf)));
+            return Ok(results);
         }
         let none = Attributes::default();
         let limits =

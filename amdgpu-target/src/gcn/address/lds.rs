@@ -2,7 +2,8 @@
 
 use super::{has_non_negative_base, parts, vector_constant};
 use crate::gcn::{Features, Generation, Subtarget};
-use isel_runtime::{Dag, Value};
+use isel_codegen::Build;
+use isel_runtime::{Dag, Opcode, Value};
 
 /// A register and an offset that `fits`.
 fn split(
@@ -13,6 +14,16 @@ fn split(
 ) -> (Value, i64) {
     if let Some(constant) = dag.as_signed(address).filter(|&constant| fits(constant)) {
         return (vector_constant(dag, 0), constant);
+    }
+    // Accesses at several constants less one value share its negation.
+    if let Some([constant, value]) = dag.as_node(address, Opcode::SUB)
+        && let Some(offset) = dag.as_signed(constant).filter(|&it| it != 0 && fits(it))
+        && subtarget.generation > Generation::Gfx6
+        && dag.is_divergent(address)
+        && dag.has_one_use(address)
+    {
+        let zero = dag.word(0);
+        return (dag.binary(Opcode::SUB, zero, value), offset);
     }
     let (base, offset) = parts(dag, address);
     // gfx6 drops an access whose base is negative, even if the sum is in bounds.

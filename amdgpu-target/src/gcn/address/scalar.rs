@@ -32,6 +32,31 @@ pub fn immediate(subtarget: &Subtarget, dag: &Dag, address: Value) -> (Value, i6
     encode(subtarget, offset).map_or((address, 0), |units| (base, units))
 }
 
+/// The same for a byte or a short, of whose parts the hardware drops fewer bits.
+pub fn short(
+    subtarget: &Subtarget,
+    dag: &Dag,
+    address: Value,
+    access: Value,
+) -> Option<(Value, i64)> {
+    let ((base, offset), bytes) = (parts(dag, address), dag.memory(access)?.ty.bytes());
+    let units = encode(subtarget, offset).filter(|_| offset % i64::from(bytes) == 0);
+    Some(units.map_or((address, 0), |units| (base, units)))
+}
+
+/// That with an offset in a register too.
+pub fn short_sum(
+    subtarget: &Subtarget,
+    dag: &Dag,
+    address: Value,
+    access: Value,
+) -> Option<(Value, Value, i64)> {
+    let (rest, units) = short(subtarget, dag, address, access)?;
+    let (base, offset) = base_and_dword(dag, rest)?;
+    let dropped = u64::from(dag.memory(access)?.ty.bytes() - 1);
+    (known_bits(dag, offset).zeros & dropped == dropped).then_some((base, offset, units))
+}
+
 /// gfx7's 32-bit literal, in dwords.
 pub fn literal(subtarget: &Subtarget, dag: &Dag, address: Value) -> Option<(Value, i64)> {
     large_offset(subtarget, dag, address).map(|(base, offset)| (base, (offset / 4).into()))

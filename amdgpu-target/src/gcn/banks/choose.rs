@@ -2,7 +2,7 @@
 //!
 //! A value that comes from a vector register either is read from the first lane, or takes with it all that
 //! is computed from it. It is read if something must have it in an SGPR in the end, or if enough scalar
-//! work follows to pay for the read.
+//! work follows to pay for the read, and for any other that this work needs.
 
 use super::forms::form_of;
 use super::is_transfer;
@@ -52,6 +52,10 @@ struct Graph<'a> {
     weights: Vec<u8>,
     /// The values that come straight from a vector register.
     arrivals: Vec<(u32, Unit)>,
+    /// For each value that follows from a vector register: the latest value whose read alone would give it.
+    origins: Vec<Option<u32>>,
+    /// The values that follow from several reads.
+    meetings: Vec<bool>,
     /// The comparison whose answer is in SCC.
     comparison: Option<u32>,
 }
@@ -59,18 +63,30 @@ struct Graph<'a> {
 pub(super) fn choose(subtarget: &Subtarget, function: &MachineFunction) -> Choice {
     let weights = vec![0; function.registers().len()];
     let (edges, arrivals) = (Vec::new(), Vec::new());
-    let mut graph = Graph { subtarget, function, edges, weights, arrivals, comparison: None };
+    let (origins, meetings) = (vec![None; weights.len()], vec![false; weights.len()]);
+    let mut graph = Graph {
+        subtarget,
+        function,
+        edges,
+        weights,
+        arrivals,
+        origins,
+        meetings,
+        comparison: None,
+    };
     let mut first_comparisons = vec![0; function.blocks().len()];
     for block in Flow::of_machine(function).order {
         first_comparisons[block.index()] = graph.weights.len() as u32;
         let code = function.block(block);
         code.phis.iter().chain(&code.instructions).for_each(|it| graph.add(it));
     }
-    let Graph { mut edges, mut weights, arrivals: mut pending, .. } = graph;
+    let Graph { mut edges, mut weights, arrivals: mut pending, meetings, .. } = graph;
     // The second round carries the weights of `PHI`s round their loops.
     for combine in [u8::saturating_add, u8::max] {
         for &(input, result) in edges.iter().rev() {
-            weights[input as usize] = combine(weights[input as usize], weights[result as usize]);
+            let (later, is_meeting) = (weights[result as usize], meetings[result as usize]);
+            let price = if is_meeting && later < u8::MAX { WORTH_A_READ } else { 0 };
+            weights[input as usize] = combine(weights[input as usize], later.saturating_sub(price));
         }
     }
     edges.sort_unstable();
@@ -97,11 +113,17 @@ impl Graph<'_> {
             match operands[0].named().filter(|&it| is_scalar(it)) {
                 Some(Register::Virtual(result)) => {
                     let result = result.index() as u32;
-                    self.edges.extend(scalar_inputs.map(|(_, input)| (input, result)));
+                    scalar_inputs.for_each(|(_, input)| self.link(input, result));
+                    // Each part of a tuple is read on its own.
+                    if operands.iter().any(|it| it.part().is_some()) {
+                        let origin = &mut self.origins[result as usize];
+                        *origin = origin.and(Some(result));
+                    }
                     if !operands.iter().filter_map(|it| it.named()).all(is_scalar) {
                         let differs = instruction.flags.contains(NodeFlags::DIVERGENT);
                         let unit = if differs { Unit::Divergent } else { Unit::Vector };
                         self.arrivals.push((result, unit));
+                        self.origins[result as usize] = Some(result);
                     }
                 }
                 Some(Register::Physical(reg::SCC)) => self.comparison = None,
@@ -120,12 +142,14 @@ impl Graph<'_> {
                 Some(result) => result.index() as u32,
                 None => {
                     self.weights.push(0);
+                    self.origins.push(None);
+                    self.meetings.push(false);
                     *self.comparison.insert(self.weights.len() as u32 - 1)
                 }
             };
             self.weigh(result, 1);
             let inputs = scalar_inputs.map(|(_, input)| input).chain(tested);
-            self.edges.extend(inputs.map(|input| (input, result)));
+            inputs.for_each(|input| self.link(input, result));
             return;
         }
         match tested {
@@ -139,6 +163,14 @@ impl Graph<'_> {
                 self.keep(input);
             }
         }
+    }
+
+    fn link(&mut self, input: u32, result: u32) {
+        self.edges.push((input, result));
+        let (other, own) = (self.origins[input as usize], &mut self.origins[result as usize]);
+        let meets = own.zip(other).is_some_and(|(own, other)| own != other);
+        *own = if meets { Some(result) } else { own.or(other) };
+        self.meetings[result as usize] |= meets;
     }
 
     fn weigh(&mut self, value: u32, more: u8) {

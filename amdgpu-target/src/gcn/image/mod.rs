@@ -192,6 +192,7 @@ pub(super) fn lower(
             "the hardware reads a 16-bit coordinate as `half`, not as `bfloat`",
         ));
     }
+    let reads_nothing = call.dmask == 0 && !call.tfe && !call.lwe && call.policy & VOLATILE == 0;
     let mut texel = None;
     let data = match operation.form.family {
         Family::WritesTexel => stored_data(subtarget, dag, &call)?,
@@ -202,6 +203,12 @@ pub(super) fn lower(
             .data(),
     };
     let (address, a16) = address::pack(subtarget, dag, &mut operation, &mut call.address)?;
+
+    if reads_nothing && texel.is_some() && operation.form.family != Family::ReadsChannel {
+        let mut results: Results = dag.data_types(node).iter().map(|&ty| dag.undef(ty)).collect();
+        results.extend(dag.chain(node));
+        return Ok(Some(results));
+    }
 
     let mut operands: Values =
         data.operand.into_iter().chain([address]).chain(call.descriptors).collect();

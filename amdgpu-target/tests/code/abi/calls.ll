@@ -69,3 +69,10 @@ define float @ends_in_an_indirect_call(float %x, ptr addrspace(4) inreg %table) 
   %y = tail call float %callee(float %x)
   ret float %y
 }
+
+; CHECK-LABEL: calls_null:
+; CHECK-NOT: s_swappc
+define void @calls_null() {
+  call void null()
+  ret void
+}

@@ -78,3 +78,12 @@ define float @offset_differs(<4 x i32> inreg %buffer, i32 %offset) {
   %value = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %buffer, i32 0, i32 %offset, i32 0)
   ret float %value
 }
+
+; CHECK-LABEL: sum_of_many_reads:
+; CHECK-NOT: v_readfirstlane
+define amdgpu_kernel void @sum_of_many_reads(ptr addrspace(3) %p, ptr addrspace(1) %q) {
+  %x = load <8 x i32>, ptr addrspace(3) %p
+  %r = call i32 @llvm.vector.reduce.smax.v8i32(<8 x i32> %x)
+  store i32 %r, ptr addrspace(1) %q
+  ret void
+}

@@ -70,3 +70,18 @@ define amdgpu_ps i32 @one_bit_in_both_senses(i32 inreg %x, i32 inreg %a, i32 inr
   %second = select i1 %clear, i32 %first, i32 %c
   ret i32 %second
 }
+
+; CHECK-LABEL: exhaustive_switch:
+; CHECK: s_cmp
+; CHECK-NOT: s_cmp
+define amdgpu_kernel void @exhaustive_switch(i32 %a, ptr addrspace(1) %p) {
+  switch i32 %a, label %never [ i32 1, label %one i32 5, label %five ]
+one:
+  store volatile i32 7, ptr addrspace(1) %p
+  ret void
+never:
+  unreachable
+five:
+  store volatile i16 9, ptr addrspace(1) %p
+  ret void
+}

@@ -42,3 +42,10 @@ define amdgpu_ps float @gather_keeps_its_dmask(<8 x i32> inreg %r, <4 x i32> inr
   %x = extractelement <4 x float> %v, i32 0
   ret float %x
 }
+
+; CHECK-LABEL: no_channel:
+; CHECK-NOT: image_load
+define amdgpu_ps <4 x float> @no_channel(<8 x i32> inreg %image, i32 %s) {
+  %r = call <4 x float> @llvm.amdgcn.image.load.1d.v4f32.i32(i32 0, i32 %s, <8 x i32> %image, i32 0, i32 0)
+  ret <4 x float> %r
+}

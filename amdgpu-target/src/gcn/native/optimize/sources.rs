@@ -107,6 +107,9 @@ impl Optimizer<'_> {
             || shape.has(traits::PACKED)
                 && modifiers & NEGATIONS == 0
                 && slot.kind != Source::Small;
+        // A pair of `f32` would read a constant as one lane.
+        let takes_constants =
+            takes_constants && !(shape.has(traits::PACKED) && slot.kind == Source::B64);
         let (operand, count) = (
             operands[slot.position],
             1 + u32::from(matches!(slot.kind, Source::B64 | Source::F64)),
