@@ -87,3 +87,22 @@ define i32 @ballot_of_all(i32 %x) {
 define void @llvm.own(ptr addrspace(7) %p) {
   ret void
 }
+; -----
+; CPUS: gfx90a gfx940
+; BACKEND: native
+; -----
+; CPUS: gfx942
+; BACKEND: native
+define void @f(i32 %x) {
+  call void asm sideeffect "; $0", "{a3}"(i32 %x)
+  ret void
+}
+; -----
+; CPUS: gfx942
+; BACKEND: native
+define void @on() "target-features"="+xnack" {
+  ret void
+}
+define void @off() "target-features"="-xnack" {
+  ret void
+}

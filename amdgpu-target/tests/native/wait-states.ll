@@ -1,0 +1,74 @@
+; CPUS: gfx942
+
+; CHECK-LABEL: mask:
+; CHECK: v_cmp_
+; CHECK-NEXT: s_nop 1
+; CHECK-NEXT: v_cndmask_b32
+define i32 @mask(i32 %x, i32 %y, i32 %z) {
+  %test = icmp ult i32 %x, %y
+  %r = select i1 %test, i32 %x, i32 %z
+  ret i32 %r
+}
+
+; CHECK-LABEL: transcendental:
+; CHECK: v_rcp_f32
+; CHECK-NEXT: s_nop 0
+; CHECK-NEXT: v_add_f32
+define float @transcendental(float %x) {
+  %a = call float @llvm.amdgcn.rcp.f32(float %x)
+  %b = fadd float %a, 1.0
+  ret float %b
+}
+
+; CHECK-LABEL: scalar_for_memory:
+; CHECK: v_readfirstlane_b32
+; CHECK-NEXT: s_nop 4
+; CHECK-NEXT: buffer_load_dword
+define float @scalar_for_memory(ptr addrspace(8) inreg %buffer, i32 %x) {
+  %offset = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x)
+  %r = call float @llvm.amdgcn.raw.ptr.buffer.load.f32(ptr addrspace(8) %buffer, i32 0, i32 %offset, i32 0)
+  ret float %r
+}
+
+; CHECK-LABEL: across_lanes:
+; CHECK: v_xor_b32
+; CHECK-NEXT: s_nop 1
+; CHECK-NEXT: v_mov_b32_dpp
+define i32 @across_lanes(i32 %x, i32 %y) {
+  %a = xor i32 %x, %y
+  %r = call i32 @llvm.amdgcn.update.dpp.i32(i32 %a, i32 %a, i32 1, i32 15, i32 15, i1 false)
+  ret i32 %r
+}
+
+; A sum goes straight into the next product. The caller knows nothing of the last one.
+; CHECK-LABEL: products:
+; CHECK: v_mfma_f32_16x16x16_f16
+; CHECK-NEXT: v_mfma_f32_16x16x16_f16
+; CHECK-NEXT: s_nop 5
+; CHECK-NEXT: s_setpc_b64
+define <4 x float> @products(<4 x float> %c, <4 x half> %a, <4 x half> %b) {
+  %d = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> %a, <4 x half> %b, <4 x float> %c, i32 0, i32 0, i32 0)
+  %r = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> %b, <4 x half> %a, <4 x float> %d, i32 0, i32 0, i32 0)
+  ret <4 x float> %r
+}
+
+; CHECK-LABEL: wide_store:
+; CHECK: global_store_dwordx4
+; CHECK-NEXT: s_nop 1
+; CHECK-NEXT: v_mov_b32_e32 v0
+define i32 @wide_store(<4 x i32> %data, ptr addrspace(1) %p) {
+  store <4 x i32> %data, ptr addrspace(1) %p
+  ret i32 7
+}
+
+; CHECK-LABEL: replayed:
+; CHECK: global_load_dword
+; CHECK-NEXT: s_nop 0
+; CHECK-NEXT: global_load_dword
+define <2 x i32> @replayed(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+  %a = load i32, ptr addrspace(1) %p
+  %b = load i32, ptr addrspace(1) %q
+  %low = insertelement <2 x i32> poison, i32 %a, i32 0
+  %r = insertelement <2 x i32> %low, i32 %b, i32 1
+  ret <2 x i32> %r
+}
