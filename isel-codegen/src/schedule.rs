@@ -16,7 +16,7 @@ pub(crate) fn schedule(dag: &Dag, order: &mut Vec<Value>) {
     let mut placed = SmallVec::<[(u32, Value); 128]>::new();
     dag.live_nodes().filter(has_place).for_each(|node| placed.push((dag.place(node), node)));
     order.clear();
-    // The places of a block follow each other, so counting sorts them.
+    // A node has the place of one of its block's instructions, and those follow each other. So counting sorts them.
     let places = placed.iter().map(|it| it.0);
     let Some((first, last)) = places.clone().min().zip(places.max()) else { return };
     let mut starts: SmallVec<[u32; 64]> = smallvec![0; (last - first) as usize + 2];

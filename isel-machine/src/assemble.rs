@@ -398,19 +398,17 @@ impl Assembler<'_> {
         let mut branch = function.block(block).instructions[position];
         let facts = backend.instructions.facts(branch.opcode);
         let turned = facts.opposite.zip(label(function, &branch));
-        let mut expand =
-            || expand::replace(backend, self.callbacks, function, &branch, Some(distance), &mut 1);
-        let plan = match turned {
-            None => Ok(expand()?),
-            Some(turned) if facts.expansions.is_empty() => Err(turned),
-            Some(turned) => expand().map_err(|_| turned),
-        };
-        let (opposite, target) = match plan {
-            Ok(expanded) => {
+        let may_expand = turned.is_none() || !facts.expansions.is_empty();
+        let expanded = may_expand.then(|| {
+            expand::replace(backend, self.callbacks, function, &branch, Some(distance), &mut 1)
+        });
+        let (opposite, target) = match (expanded, turned) {
+            (None | Some(Err(_)), Some(turned)) => turned,
+            (expanded, _) => {
+                let expanded = expanded.transpose()?.into_iter().flatten();
                 function.block_mut(block).instructions.splice(position..=position, expanded);
                 return Ok(None);
             }
-            Err(turned) => turned,
         };
         function.set_place(branch.place);
         let rest = function.new_block();

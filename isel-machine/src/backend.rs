@@ -80,8 +80,8 @@ pub(crate) struct Opcode {
     pub clobbers: bool,
     /// Whether it can be run again elsewhere, if its operands allow that.
     is_repeatable: bool,
-    /// Whether it does nothing but give its one result.
-    pub is_pure: bool,
+    /// Whether it can go if its first operand is a result that nothing needs.
+    pub is_removable: bool,
     /// These take longer to read from the tables.
     pub has_implicit_defs: bool,
     is_call: bool,
@@ -179,7 +179,7 @@ impl<'t> Backend<'t> {
                 is_unconstrained: !clobbers && !reads && !has_ties,
                 is_repeatable: is_repeatable && !reads && desc.implicit_defs.is_empty(),
                 clobbers,
-                is_pure: (opcode.0 as usize) < InstId::STANDARD.len()
+                is_removable: (opcode.0 as usize) < InstId::STANDARD.len()
                     || desc.flags.contains(InstFlags::REMATERIALIZABLE)
                         && desc.results == 1
                         && desc.implicit_defs.is_empty(),

@@ -8,8 +8,8 @@ use isel_runtime::{MachineFunction, MachineInst, VirtReg};
 
 pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
     let only_result = |function: &MachineFunction, instruction: &MachineInst| -> Option<VirtReg> {
-        let is_pure = backend.opcode(instruction.opcode).is_pure;
-        is_pure.then(|| instruction.operands(function).first()?.virtual_def())?
+        let is_removable = backend.opcode(instruction.opcode).is_removable;
+        is_removable.then(|| instruction.operands(function).first()?.virtual_def())?
     };
     let count = function.registers().len();
     let (mut makers, mut is_needed) = (vec![None; count], vec![false; count]);

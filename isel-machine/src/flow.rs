@@ -1,7 +1,6 @@
 //! The flow graphs of a function, and an order of its blocks in which only the edges of loops go back.
 
-use isel_runtime::Lists;
-use isel_runtime::{BlockId, Edge, MachineFunction};
+use isel_runtime::{BlockId, Edge, Lists, MachineFunction};
 use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

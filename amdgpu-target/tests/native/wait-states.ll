@@ -72,3 +72,32 @@ define <2 x i32> @replayed(ptr addrspace(1) %p, ptr addrspace(1) %q) {
   %r = insertelement <2 x i32> %low, i32 %b, i32 1
   ret <2 x i32> %r
 }
+
+; CHECK-LABEL: replayed_alone:
+; CHECK-NOT: s_buffer_load_dwordx4 s[0:3], s[0:3]
+; CHECK: s_buffer_load_dwordx4 s[{{[1-9]}}
+define <4 x i32> @replayed_alone(<4 x i32> inreg %buffer) {
+  %r = call <4 x i32> @llvm.amdgcn.s.buffer.load.v4i32(<4 x i32> %buffer, i32 4, i32 0)
+  ret <4 x i32> %r
+}
+
+; The loads leave so few registers that other instructions sink to their readers.
+; CHECK-LABEL: two_uses_of_m0:
+; CHECK: v_writelane_b32 {{.*}}, m0
+; CHECK: s_mov_b32 m0
+; CHECK: buffer_load_dword {{.*}} lds
+define void @two_uses_of_m0(ptr addrspace(8) inreg %buffer, ptr addrspace(3) inreg %lds, i32 inreg %value,
+                            i32 inreg %lane, i32 %old, ptr addrspace(1) %p) {
+  %offset = call i32 @llvm.amdgcn.writelane(i32 %value, i32 %lane, i32 %old)
+  %early = xor i32 %old, 77
+  %a = load <32 x i32>, ptr addrspace(1) %p
+  %q = getelementptr <32 x i32>, ptr addrspace(1) %p, i32 1
+  %b = load <32 x i32>, ptr addrspace(1) %q
+  store <32 x i32> %b, ptr addrspace(1) %p
+  store <32 x i32> %a, ptr addrspace(1) %q
+  store i32 %old, ptr addrspace(3) null
+  call void @llvm.amdgcn.raw.ptr.buffer.load.lds(ptr addrspace(8) %buffer, ptr addrspace(3) %lds, i32 4, i32 %offset,
+                                                 i32 0, i32 0, i32 0)
+  store i32 %early, ptr addrspace(1) %p
+  ret void
+}

@@ -51,7 +51,8 @@ pub fn lower_switches(module: &mut Module, body: &mut Body, word: TypeId, has_ta
     let (mut sources, edges_in) = (Sources::default(), super::simplify_flow::count_edges(body));
     for switch in switches {
         let (first_new, default) = (body.block_count(), body.operands(&body[switch])[1].block());
-        let origin = body[switch].block();
+        // The counts hold only for code that can be reached.
+        let origin = body[switch].block().filter(|&it| it == body.entry() || edges_in[it] > 0);
         lower(module, body, switch, word, has_tables, &mut sources);
         if let Some(origin) = origin.filter(|_| body.block_count() - first_new > LARGE_TREE) {
             order_tree(body, origin, first_new, |it| edges_in[it] == 1 && Some(it) != default);

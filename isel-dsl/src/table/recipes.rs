@@ -284,7 +284,7 @@ impl Writer<'_> {
     }
 
     /// Writes a step with one result and no effect, unless the recipe has it already. The DAG would give
-    /// the same node again.
+    /// the same node again. An opaque transform may do anything, and so is not shared.
     fn write(&mut self, code: Code<'_>) -> Input {
         let start = self.out.len();
         code.write(&mut self.out);

@@ -12,7 +12,7 @@ use isel_runtime::{Callbacks, InstId, Operand, OperandSite, PhysReg, Register, f
 pub(crate) struct Bits {
     pub words: [u64; 4],
     pub size: u32,
-    /// Whether a symbol or a label is among its operands.
+    /// Whether one of its fields holds a symbol or a label.
     pub has_address: bool,
 }
 
@@ -37,7 +37,7 @@ fn ones(count: u8) -> u64 {
     u64::MAX >> (64 - count)
 }
 
-/// Whether a field takes an immediate as it is, or not at all.
+/// Whether a field takes immediates with no test, encoder or literal.
 #[inline]
 fn is_plain(field: &Field) -> bool {
     field.takes_values && field.test.is_none() && field.encoder.is_none() && field.literal.is_none()
@@ -61,7 +61,7 @@ fn holds(field: &Field, value: i64) -> bool {
 #[inline]
 pub(crate) fn insert(bits: &mut Bits, field: &Field, value: u64) {
     for run in &field.runs {
-        bits.words[usize::from(run.to / 64) % bits.words.len()] |=
+        bits.words[usize::from(run.to / 64)] |=
             (value >> run.from & ones(run.length)) << (run.to % 64);
     }
 }

@@ -182,7 +182,7 @@ impl Dag {
     /// Sizes the table that finds equal nodes for about so many, while it is empty.
     #[doc(hidden)]
     pub fn expect_nodes(&mut self, count: usize) {
-        self.shared.expect(count);
+        self.shared.make_room(count);
     }
 
     /// Gives back the room of the table that finds equal nodes, once no more will be made.

@@ -42,7 +42,8 @@ impl Shared {
         self.count = 0;
     }
 
-    pub fn expect(&mut self, count: usize) {
+    /// Makes an empty table large enough for so many nodes.
+    pub fn make_room(&mut self, count: usize) {
         if self.count == 0 && 2 * count > self.entries.len() {
             self.entries.resize((2 * count).next_power_of_two(), EMPTY);
         }

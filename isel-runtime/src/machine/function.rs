@@ -129,6 +129,13 @@ impl Facts {
     }
 }
 
+/// What [`MachineFunction::pack`] has left.
+#[derive(Clone, Copy, Default)]
+struct Packed {
+    operands: usize,
+    follows_layout: bool,
+}
+
 /// The machine code of a function. It refers to nothing but its target's [`Description`].
 #[derive(Clone, Default)]
 pub struct MachineFunction {
@@ -162,8 +169,7 @@ pub struct MachineFunction {
     /// The place that new instructions get.
     place: u32,
     classes: Vec<RegClassId>,
-    /// How many operands the last [`Self::pack`] left, and whether there was a layout.
-    packed: (usize, bool),
+    last_packed: Packed,
 }
 
 impl MachineFunction {
@@ -191,7 +197,7 @@ impl MachineFunction {
         self.operands.clear();
         self.accesses.clear();
         self.classes.clear();
-        (self.frame, self.current, self.place, self.facts, self.packed) = Default::default();
+        (self.frame, self.current, self.place, self.facts, self.last_packed) = Default::default();
     }
 
     /// Makes room for so many more operands, which costs nothing until they are written.
@@ -206,9 +212,9 @@ impl MachineFunction {
     pub fn pack(&mut self) {
         /// The code of fewer blocks stays in the cache.
         const MANY: usize = 1 << 12;
-        let (packed, was_laid_out) = self.packed;
-        let is_scattered =
-            self.operands.len() > packed + packed / 3 || was_laid_out == self.layout.is_empty();
+        let (last, follows_layout) = (self.last_packed, !self.layout.is_empty());
+        let is_scattered = self.operands.len() > last.operands + last.operands / 3
+            || follows_layout != last.follows_layout;
         if self.blocks.len() < MANY || !is_scattered {
             return;
         }
@@ -229,7 +235,8 @@ impl MachineFunction {
                 code.push(MachineInst { first_operand, has_room: false, ..instruction });
             }
         }
-        (self.packed, self.operands) = ((operands.len(), !self.layout.is_empty()), operands);
+        self.last_packed = Packed { operands: operands.len(), follows_layout };
+        self.operands = operands;
         let mut rest = &code[..];
         for (block, [phis, others]) in order.into_iter().zip(lengths) {
             let block = &mut self.blocks[block.index()];

@@ -8,11 +8,12 @@ use super::finish::far_branches::{MANY_BLOCKS, jump_registers};
 use super::frame::{free_agprs, offset_register, spare_vgprs};
 use super::shape::{SourceSlot, shape};
 use super::{Result, whole_wave};
+use crate::gcn::code::OperandExt;
 use crate::gcn::facts::Facts;
-use crate::gcn::registers::Bank;
-use crate::gcn::{RegClass, Role, even_tuples, reg};
+use crate::gcn::registers::{Bank, dwords};
+use crate::gcn::{RegClass, Role, even_tuples, reg, traits};
 use isel_machine::Backend;
-use isel_runtime::{Constraint, InstId, MachineFunction, Operand, RegFlags};
+use isel_runtime::{Constraint, InstId, MachineFunction, MachineInst, Operand, RegFlags};
 
 /// The position of the convention with no callee-saved register.
 const SAVES_NOTHING: u32 = 2;
@@ -55,6 +56,20 @@ fn keep_masks_apart(function: &mut MachineFunction) {
     }
 }
 
+/// A scalar load of several dwords may fault part of the way, and is then run again. So it may not overwrite its
+/// address (CDNA 3, 8.2.1.1).
+fn keep_scalar_addresses(function: &mut MachineFunction) {
+    let is_wide_load = |it: &&MachineInst| {
+        let result = || it.operands(function).first()?.virtual_def();
+        shape(it.opcode).has(traits::SMEM)
+            && result().is_some_and(|it| dwords(function.class_of(it)) > 1)
+    };
+    for load in function.instructions().filter(is_wide_load).copied().collect::<Vec<_>>() {
+        let result = &mut load.operands_mut(function)[0];
+        *result = result.constrained(Constraint::EarlyClobber);
+    }
+}
+
 pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> Result<()> {
     let (block_count, has_calls) = (function.blocks().len(), function.frame.has_calls);
     backend.withheld.clear();
@@ -62,6 +77,9 @@ pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> 
         for register in function.registers() {
             even_tuples(function.class_of(register))
                 .inspect(|it| function.set_class(register, it.id));
+        }
+        if Facts::of(function).subtarget.may_replay_loads() {
+            keep_scalar_addresses(function);
         }
         backend.withheld.extend((free_agprs(function).end..256).map(|it| reg::AGPR0.offset(it)));
     } else if Facts::of(function).subtarget.masks().lanes == 64 {

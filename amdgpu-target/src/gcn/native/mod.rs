@@ -66,6 +66,8 @@ pub(super) struct Plan {
     /// Until `lower-pseudos`, it counts the accumulation registers too.
     max_vgprs: u32,
     max_agprs: u32,
+    /// Its callers may give it no accumulation registers, and what it calls needs none.
+    waives_agprs: bool,
     /// Without VCC.
     max_sgprs: u32,
     /// The flow of the blocks, which stays the same from `lower` to `allocate`, and from `waits` to `hazards`.
@@ -87,7 +89,8 @@ impl Plan {
         let (all, extra) = (subtarget.sgprs(), subtarget.extra_sgprs(true));
         let asked = number(attributes, "amdgpu-num-sgpr").filter(|&it| it > extra);
         let max_sgprs = asked.map_or(all, |it| (it - extra).clamp(24, all));
-        Self { max_vgprs, max_sgprs, ..Self::default() }
+        let waives_agprs = attributes.has("amdgpu-no-agpr");
+        Self { max_vgprs, max_sgprs, waives_agprs, ..Self::default() }
     }
 }
 

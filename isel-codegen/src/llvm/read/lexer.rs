@@ -87,6 +87,16 @@ const CLASSES: [u8; 256] = {
     classes
 };
 
+/// The value modulo 2⁶⁴ of any digits at the start of `text`, and what follows them.
+#[inline(always)]
+pub(super) fn leading_number(text: &[u8]) -> (u64, &[u8]) {
+    let (mut rest, mut number) = (text, 0u64);
+    while let [digit @ b'0'..=b'9', others @ ..] = rest {
+        (rest, number) = (others, number.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+    }
+    (number, rest)
+}
+
 /// How many bytes at the start of `text` can be in a name with no quotes.
 #[inline]
 pub(super) fn name_length(text: &[u8]) -> usize {
@@ -171,7 +181,8 @@ impl<'s> Cursor<'s> {
     fn read_token(&mut self) {
         let (bytes, mut start) = (self.source.as_bytes(), self.span().end);
         self.previous_end = start;
-        let mut rest = &bytes[start..];
+        // One blank is the commonest gap, and none is the next.
+        let mut rest = bytes[start..].strip_prefix(b" ").unwrap_or(&bytes[start..]);
         while let [b' ' | b'\n', others @ ..] = rest {
             rest = others;
         }
@@ -225,11 +236,7 @@ impl<'s> Cursor<'s> {
             && let [b' ', signed @ ..] = &text[ty.len()..]
         {
             let digits = signed.strip_prefix(b"-").unwrap_or(signed);
-            let (mut rest, mut number) = (digits, 0u64);
-            while let [digit @ b'0'..=b'9', others @ ..] = rest {
-                (rest, number) =
-                    (others, number.wrapping_mul(10).wrapping_add((digit - b'0').into()));
-            }
+            let (number, rest) = leading_number(digits);
             if rest.len() == digits.len() || !matches!(rest, [b',' | b']' | b'>', ..]) {
                 break;
             }

@@ -4,7 +4,7 @@
 //! So it reports no mistake.
 
 use super::Reader;
-use super::lexer::name_length;
+use super::lexer::{leading_number, name_length};
 use super::names::Key;
 use crate::ir::{Bits, Operand, Source, Type, TypeId};
 
@@ -18,10 +18,7 @@ fn is_end(rest: &[u8]) -> bool {
 #[inline(always)]
 fn number(text: &[u8]) -> Option<(u64, &[u8])> {
     const MOST_DIGITS: usize = 19;
-    let (mut rest, mut number) = (text, 0u64);
-    while let [digit @ b'0'..=b'9', others @ ..] = rest {
-        (rest, number) = (others, number.wrapping_mul(10).wrapping_add((digit - b'0').into()));
-    }
+    let (number, rest) = leading_number(text);
     ((1..=MOST_DIGITS).contains(&(text.len() - rest.len())) && is_end(rest))
         .then_some((number, rest))
 }
@@ -136,9 +133,15 @@ mod tests {
             let ty = TYPES[rng.usize(..TYPES.len())];
             let [a, b] = [(); 2].map(|()| values[rng.usize(..values.len())]);
             let align = ["4", "3", "0", "4294967296", "(8)", "8x"][rng.usize(..6)];
-            let line = match rng.u8(..3) {
+            let line = match rng.u8(..5) {
                 0 => format!("%r = add {ty} {a}, {b}"),
                 1 => format!("store {ty} {a}, ptr %p, align {align}"),
+                2 => format!("%r = getelementptr [4 x i8], ptr {b}, {ty} {a}, i32 1"),
+                3 => {
+                    let row = format!("{{ {ty}, i8 }}");
+                    let rows = format!("{row} {{ {ty} {a}, i8 1 }}, {row} {{ {ty} {b}, i8 2 }}");
+                    format!("store [2 x {row}] [{rows}], ptr %p")
+                }
                 _ => format!("%r = alloca i8, align {align}\n  store {ty} {a}, ptr {b}"),
             };
             let parameters =

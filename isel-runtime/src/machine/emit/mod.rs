@@ -510,7 +510,7 @@ impl<M: RegisterModel> Block<'_, M> {
             for (operand, listed) in
                 instruction.operands_mut(self.function).iter_mut().zip(desc.operands)
             {
-                *operand = state_constraint(listed, *operand);
+                *operand = constrained_as(listed, *operand);
             }
         }
         for (register, source) in fixed_inputs {
@@ -642,7 +642,7 @@ type Operands = SmallVec<[Operand; 16]>;
 
 /// An operand with the constraint that its description states.
 #[inline(always)]
-fn state_constraint(listed: &OperandDesc<'_>, operand: Operand) -> Operand {
+fn constrained_as(listed: &OperandDesc<'_>, operand: Operand) -> Operand {
     match listed.tied_to {
         Some(result) => operand.constrained(Constraint::Tied(result)),
         None if listed.early_clobber => operand.constrained(Constraint::EarlyClobber),

@@ -1,6 +1,6 @@
 //! Emits the commonest instructions: those that need no copy, no fixed register and no hook.
 
-use super::{Block, RegisterModel, leaf_operand, state_constraint};
+use super::{Block, RegisterModel, constrained_as, leaf_operand};
 use crate::machine::{Operand, Register};
 use crate::{InstDesc, InstFlags, InstId, Value};
 
@@ -51,14 +51,14 @@ impl<M: RegisterModel> Block<'_, M> {
                     return None;
                 }
             }
-            self.function.operands.push(state_constraint(listed, Operand::input(register)));
+            self.function.operands.push(constrained_as(listed, Operand::input(register)));
         }
         if let [listed] = result {
             let class = self.model.actual_class(listed.class?);
             let class = self.description.class(class).allocatable.then_some(class)?;
             let register = self.result_register(node, class);
             self.progress[node.index()].register = Some(register.into());
-            self.function.operands[first] = state_constraint(listed, Operand::def(register));
+            self.function.operands[first] = constrained_as(listed, Operand::def(register));
         }
         Some(())
     }

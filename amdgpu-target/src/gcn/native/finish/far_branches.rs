@@ -20,7 +20,7 @@ const SPACING: usize = REACH / 2;
 const LONGEST_INSTRUCTION: usize = 12;
 /// The most labels of far branches that islands serve.
 const MOST_HOPPING: usize = 1024;
-/// A function with no more selected blocks than this cannot get more of those.
+/// A function with no more selected blocks than this cannot get more such labels.
 pub(in crate::gcn::native) const MANY_BLOCKS: usize = MOST_HOPPING / 4;
 /// Long jumps make code at most ten times as long, so a branch over no more than this still reaches.
 const NEAR: usize = 12 << 10;
@@ -51,9 +51,8 @@ pub(in crate::gcn::native) fn run(
     let size = |function: &MachineFunction, it: &MachineInst| {
         backend.instructions.size(it.opcode, it.operands(function), target).unwrap_or(0) as usize
     };
-    let code = function.layout.iter().flat_map(|&it| &function.block(it).instructions);
-    let sizes: Vec<_> = code.map(|it| size(function, it) as u8).collect();
-    let extents = measure(function, sizes.iter().map(|&it| it.into()));
+    let sizes = sizes_of(function, size);
+    let extents = measure(function, &sizes);
     let mut is_far = vec![false; function.blocks().len()];
     for &block in &function.layout {
         for label in function.block(block).successors().iter().map(|it| it.target.index()) {
@@ -67,8 +66,8 @@ pub(in crate::gcn::native) fn run(
         jump_far(function, &extents, size);
         return Ok(());
     }
-    let (afters, sizes) = make_room(function, &sizes);
-    let (starts, ends) = measure(function, sizes.into_iter().map(usize::from));
+    let (afters, sizes) = make_room(function, &sizes, size);
+    let (starts, ends) = measure(function, &sizes);
     let island =
         |after: BlockId| Island { offset: ends[after.index()], after, hops: BTreeMap::new() };
     let mut islands: Vec<_> = afters.into_iter().map(island).collect();
@@ -138,8 +137,7 @@ fn jump_far(
         }
         function.set_successors(block, &edges);
     }
-    let code = function.layout.iter().flat_map(|&it| &function.block(it).instructions);
-    let (starts, _) = measure(function, code.map(|it| size(function, it)));
+    let (starts, _) = measure(function, &sizes_of(function, &size));
     for (block, label) in jumps {
         let counter =
             starts[block.index()] + size(function, &function.block(block).instructions[0]);
@@ -170,11 +168,18 @@ fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, di
     function.set_successors(block, &[Edge { target, probability: Probability::ALWAYS }]);
 }
 
-/// Where each block starts and ends, given the size of each instruction in the order of the layout.
-fn measure(
+/// The bytes of each instruction, in the order of the layout.
+fn sizes_of(
     function: &MachineFunction,
-    mut sizes: impl Iterator<Item = usize>,
-) -> (Vec<usize>, Vec<usize>) {
+    size: impl Fn(&MachineFunction, &MachineInst) -> usize,
+) -> Vec<usize> {
+    let code = function.layout.iter().flat_map(|&it| &function.block(it).instructions);
+    code.map(|it| size(function, it)).collect()
+}
+
+/// Where each block starts and ends.
+fn measure(function: &MachineFunction, sizes: &[usize]) -> (Vec<usize>, Vec<usize>) {
+    let mut sizes = sizes.iter();
     let (mut starts, mut offset) = (vec![0; function.blocks().len()], 0);
     let mut ends = starts.clone();
     for &block in &function.layout {
@@ -193,13 +198,16 @@ fn end_with_jump(function: &mut MachineFunction, block: BlockId, target: BlockId
 
 /// Cuts the code at even distances, and has each part jump to the next. Gives the blocks before the cuts, and
 /// the sizes of the instructions with those of the jumps.
-fn make_room(function: &mut MachineFunction, mut sizes: &[u8]) -> (Vec<BlockId>, Vec<u8>) {
-    const JUMP: u8 = 4;
+fn make_room(
+    function: &mut MachineFunction,
+    mut sizes: &[usize],
+    size: impl Fn(&MachineFunction, &MachineInst) -> usize,
+) -> (Vec<BlockId>, Vec<usize>) {
     let (mut afters, mut new_sizes, mut bytes) = (Vec::new(), Vec::with_capacity(sizes.len()), 0);
     for mut block in std::mem::take(&mut function.layout) {
         let own;
         (own, sizes) = sizes.split_at(function.block(block).instructions.len());
-        let length: usize = own.iter().map(|&it| usize::from(it)).sum();
+        let length: usize = own.iter().sum();
         if bytes + length <= SPACING {
             bytes += length;
             new_sizes.extend(own);
@@ -210,18 +218,19 @@ fn make_room(function: &mut MachineFunction, mut sizes: &[u8]) -> (Vec<BlockId>,
         let edges = function.block(block).successors().to_vec();
         // The instructions before this position must stay with the one before them.
         let mut bound = 0;
-        for (position, (instruction, &size)) in code.iter().zip(own).enumerate() {
+        for (position, (instruction, &length)) in code.iter().zip(own).enumerate() {
             if bytes >= SPACING && position >= bound {
                 let rest = function.new_block();
                 end_with_jump(function, block, rest);
-                new_sizes.push(JUMP);
+                new_sizes
+                    .extend(function.block(block).instructions.last().map(|it| size(function, it)));
                 function.layout.push(block);
                 afters.push(block);
                 (block, bytes) = (rest, 0);
             }
             bound = bound.max(position + 1 + followers(function, &code[position..]));
-            bytes += usize::from(size);
-            new_sizes.push(size);
+            bytes += length;
+            new_sizes.push(length);
             function.block_mut(block).instructions.push(*instruction);
         }
         function.set_successors(block, &edges);

@@ -81,7 +81,7 @@ struct Event {
 }
 
 /// A run of accesses to scalar or to vector memory. After a fault it is run again from its start, so none of them
-/// may overwrite a source (CDNA 3, 8.2). An access that is alone only overwrites one once it cannot fault.
+/// may overwrite a source (CDNA 3, 8.2). One that is alone may, but for a wide scalar load, which `allocate` sees to.
 #[derive(Clone, Default, PartialEq)]
 struct Clause {
     /// The traits of its instructions, of any path.

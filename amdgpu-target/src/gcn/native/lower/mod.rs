@@ -39,14 +39,15 @@ pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
     let has_calls = function.frame.has_calls;
     let Facts { usage, plan, abi, subtarget, .. } = Facts::of_mut(function);
     usage.frame_bytes = object_bytes;
-    // All code of a launch has one border between the two banks. Where calls are, llc has it in the middle.
+    // All code of a launch has one border between the two banks. Where calls and AGPRs are, llc has it in the middle.
     let (all, meets_others) = (plan.max_vgprs, has_calls || !abi.convention.is_entry());
     plan.max_vgprs = if meets_others && subtarget.is_cdna() { all / 8 * 4 } else { all.min(256) };
     // Arguments take up to 32 VGPRs, and the first that a callee preserves is v40.
     if meets_others {
         plan.max_vgprs = plan.max_vgprs.max(if has_calls { 48 } else { 40 });
     }
-    plan.max_agprs = all.saturating_sub(plan.max_vgprs);
+    plan.max_agprs =
+        if meets_others && plan.waives_agprs { 0 } else { all.saturating_sub(plan.max_vgprs) };
     let is_cdna = subtarget.is_cdna();
     // What a value's users ask of its register, all that the allocator hands out can give.
     for register in function.registers() {

@@ -52,9 +52,13 @@ impl<'a> Descriptor<'a> {
             &module.global(id).as_function().expect("it has code").signature.attributes;
         let (subtarget, memory, mut needs) = (&facts.subtarget, &facts.shared_memory, graph.of(id));
         if needs.calls_unknown {
-            let all = occupancy::max_vgprs(subtarget, attributes);
-            needs.vgprs = needs.vgprs.max(if subtarget.is_cdna() { all / 8 * 4 } else { all });
-            needs.agprs = needs.agprs.max(all.saturating_sub(needs.vgprs.next_multiple_of(4)));
+            // The other module does not know how many waves this kernel asks for.
+            let all = occupancy::vgprs_for_workgroup(subtarget, attributes);
+            let has_agprs = subtarget.is_cdna() && (needs.agprs > 0 || !facts.plan.waives_agprs);
+            needs.vgprs = needs.vgprs.max(if has_agprs { all / 8 * 4 } else { all.min(256) });
+            if has_agprs {
+                needs.agprs = needs.agprs.max(all.saturating_sub(needs.vgprs.next_multiple_of(4)));
+            }
             (needs.sgprs, needs.uses_vcc) = (subtarget.sgprs(), true);
         }
         let first_agpr = needs.vgprs.max(1).next_multiple_of(4);

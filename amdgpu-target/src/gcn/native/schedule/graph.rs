@@ -43,7 +43,10 @@ pub(super) struct Graph {
 
 fn kind(function: &MachineFunction, instruction: &MachineInst) -> Kind {
     let (shape, operands) = (shape(instruction.opcode), instruction.operands(function));
-    let mut is_fixed = instruction.flags.contains(NodeFlags::STRICT);
+    // On gfx942 a lane's number may go through M0, which must not happen between another write and its reader.
+    let mut is_fixed = instruction.flags.contains(NodeFlags::STRICT)
+        || instruction.opcode == crate::gcn::Inst::V_WRITELANE_B32.id()
+            && operands[2].as_virtual().is_some();
     for operand in operands {
         let Some(register) = operand.physical() else { continue };
         let is_written = operand.has_flags(RegFlags::DEF);
