@@ -128,7 +128,7 @@ mod tests {
             -9223372036854775808 99999999999999999999 1.0 0x10 null 1a %\"a\"";
         let values: Vec<_> = VALUES.split(' ').collect();
         let mut accepted = 0;
-        for seed in 0..5000 {
+        for seed in 0..10_000 {
             let rng = &mut fastrand::Rng::with_seed(seed);
             let ty = TYPES[rng.usize(..TYPES.len())];
             let [a, b] = [(); 2].map(|()| values[rng.usize(..values.len())]);
