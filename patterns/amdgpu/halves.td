@@ -48,7 +48,7 @@ multiclass HighHalves<Mode mode> {
                             (build_vector element:$old, new))), loaded>,
               InMode<mode, 0, [PreservesOtherHalf]>;
       }
-      // Longer vectors are packed as integers. Only in global memory and before gfx12 can this load
+      // Lanes of bf16 are packed as integers. Only in global memory and before gfx12 can this load
       // follow that of the low half with no wait.
       if !and(!eq(access, Loads[2]), !eq(half, "_D16_HI"), !eq(mode.Unit, "GLOBAL")) then
         foreach form = access.Forms[0...1] in {

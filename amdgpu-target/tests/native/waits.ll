@@ -49,12 +49,12 @@ define amdgpu_kernel void @workgroup_barrier(ptr addrspace(3) %p) {
   ret void
 }
 
-; On gfx11 the second load follows the first into its register.
+; On gfx11 the second load follows the first into its register. On gfx12 it must wait.
 ; CHECK-LABEL: halves:
 ; CHECK: global_load_u16 [[PAIR:v[0-9]+]]
 ; GFX1100-NOT: s_waitcnt
-; GFX1100: global_load_d16_hi_b16 [[PAIR]]
-; GFX1201-NOT: d16
+; GFX1201: s_wait_loadcnt 0x0
+; CHECK: global_load_d16_hi_b16 [[PAIR]]
 ; CHECK: s_setpc_b64
 define void @halves(ptr addrspace(1) %p, ptr addrspace(1) %q, ptr addrspace(1) %out) {
   %a = load half, ptr addrspace(1) %p
