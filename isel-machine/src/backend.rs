@@ -84,7 +84,7 @@ pub(crate) struct Opcode {
     pub is_removable: bool,
     /// These take longer to read from the tables.
     pub has_implicit_defs: bool,
-    is_call: bool,
+    pub is_call: bool,
     is_terminator: bool,
 }
 

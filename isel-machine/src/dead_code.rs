@@ -13,22 +13,24 @@ pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     };
     let count = function.registers().len();
     let (mut makers, mut is_needed) = (vec![None; count], vec![false; count]);
-    let mut pending = Vec::new();
-    let mut need_inputs = |instruction: &MachineInst, pending: &mut Vec<VirtReg>| {
-        for input in instruction.operands(function).iter().filter_map(|it| it.virtual_use()) {
-            if !std::mem::replace(&mut is_needed[input.index()], true) {
-                pending.push(input);
+    for block in function.blocks() {
+        for instruction in block.phis.iter().chain(&block.instructions) {
+            if let Some(result) = only_result(function, instruction) {
+                makers[result.index()] = Some(instruction);
+                continue;
             }
-        }
-    };
-    for instruction in function.instructions() {
-        match only_result(function, instruction) {
-            Some(result) => makers[result.index()] = Some(instruction),
-            None => need_inputs(instruction, &mut pending),
+            let inputs = instruction.operands(function).iter().filter_map(|it| it.virtual_use());
+            inputs.for_each(|input| is_needed[input.index()] = true);
         }
     }
-    while let Some(value) = pending.pop() {
-        makers[value.index()].inspect(|maker| need_inputs(maker, &mut pending));
+    let needed_makers = makers.iter().zip(&is_needed).filter_map(|(&it, &is)| it.filter(|_| is));
+    let mut pending: Vec<_> = needed_makers.collect();
+    while let Some(maker) = pending.pop() {
+        for input in maker.operands(function).iter().filter_map(|it| it.virtual_use()) {
+            if !std::mem::replace(&mut is_needed[input.index()], true) {
+                pending.extend(makers[input.index()]);
+            }
+        }
     }
     if makers.iter().zip(&is_needed).all(|(maker, &is_needed)| is_needed || maker.is_none()) {
         return Ok(());

@@ -174,18 +174,19 @@ impl Rewriter {
     /// Has a node wait for its inputs or, if they are final, updates it.
     #[inline]
     fn settle_inputs(&mut self, dag: &mut Dag, node: Value, depth: usize) -> Inputs {
+        let is_done = |&input: &Value| self.states[dag.standing_node(input).index()] == State::Done;
+        let are_done = dag.inputs(node).iter().all(is_done);
         self.states[node.index()] = State::Open;
-        self.stack.push((node, depth));
-        let waiting = self.stack.len();
-        for &input in dag.inputs(node).iter().rev() {
-            let source = dag.standing_node(input);
-            match self.states[source.index()] {
-                State::Unseen => self.stack.push((source, depth)),
-                State::Open => return Inputs::Cyclic,
-                State::Done => {}
+        if !are_done {
+            self.stack.push((node, depth));
+            for &input in dag.inputs(node).iter().rev() {
+                let source = dag.standing_node(input);
+                match self.states[source.index()] {
+                    State::Unseen => self.stack.push((source, depth)),
+                    State::Open => return Inputs::Cyclic,
+                    State::Done => {}
+                }
             }
-        }
-        if self.stack.len() > waiting {
             return Inputs::Pending;
         }
         if !dag.update(node) {
@@ -193,9 +194,9 @@ impl Rewriter {
         }
         self.make_room(dag);
         if dag.is_replaced(node) {
+            self.stack.push((node, depth));
             return Inputs::Pending;
         }
-        self.stack.pop();
         Inputs::Final
     }
 }

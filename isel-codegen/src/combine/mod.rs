@@ -20,7 +20,15 @@ use smallvec::smallvec;
 /// The simpler values that can stand for a node's results.
 #[inline(always)]
 pub(crate) fn combine(dag: &mut Dag, node: Value) -> Option<Results> {
-    if dag.operands(node).is_empty() { None } else { combine_operation(dag, node) }
+    use Opcode as O;
+    // Of these, only the order of the operands and their value as constants are looked at here.
+    let is_plain = matches!(dag.opcode(node), O::ADD | O::SUB | O::MUL | O::MULHU | O::OR | O::XOR);
+    let &first = dag.operands(node).first()?;
+    if is_plain && !matches!(dag.opcode(first), O::CONSTANT | O::TARGET_CONSTANT | O::BUILD_VECTOR)
+    {
+        return None;
+    }
+    combine_operation(dag, node)
 }
 
 fn combine_operation(dag: &mut Dag, node: Value) -> Option<Results> {

@@ -134,7 +134,12 @@ impl Body {
     #[inline]
     fn store_operands(&mut self, operands: &[Operand]) -> OperandList {
         let (start, length) = (self.operands.len() as u32, operands.len() as u32);
-        self.operands.extend_from_slice(operands);
+        // A call to memcpy costs more than two operands do.
+        match *operands {
+            [only] => self.operands.push(only),
+            [first, second] => self.operands.extend_from_slice(&[first, second]),
+            _ => self.operands.extend_from_slice(operands),
+        }
         OperandList { start, length, capacity: length }
     }
 

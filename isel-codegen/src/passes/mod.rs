@@ -244,7 +244,7 @@ impl Rules {
 impl Passes {
     pub fn new(target: &impl Target) -> Self {
         let (mut generic, integers) =
-            (Matcher::new(&generic::TABLES).folding_zeros(), generic::Integers::USUAL);
+            (Matcher::new(&generic::TABLES).folding_constants(), generic::Integers::USUAL);
         generic.resolve_predicates(&generic::Bound(integers));
         let target = Matcher::new(target.tables());
         Self {

@@ -5,7 +5,9 @@ use crate::coalesce::extraction;
 use crate::error::Result;
 use crate::operands::{OperandExt, parts};
 use crate::registers::Reg;
-use isel_runtime::{BlockId, Constraint, InstId, MachineInst, Operand, Register, VirtReg};
+use isel_runtime::{
+    BlockId, Constraint, InstId, MachineInst, Operand, RegFlags, Register, VirtReg,
+};
 use smallvec::SmallVec;
 
 impl Allocator<'_> {
@@ -192,13 +194,14 @@ impl Allocator<'_> {
                 _ => {}
             }
         }
-        if backend.convention_of(opcode, operands).is_some() || backend.opcode(opcode).clobbers {
+        let (inputs, facts) = (&inputs[..], backend.opcode(opcode));
+        if facts.is_call || facts.clobbers {
             return false;
         }
         let reused =
             (backend.reused_input)(opcode).map(|at| operands[at]).filter(|it| it.part().is_none());
         let reused = reused.and_then(|it| self.value(it.as_virtual()?).home);
-        for &(value, ..) in &inputs {
+        for &(value, ..) in inputs {
             self.note_read(value);
             if !self.survives(value) {
                 self.release(value);
@@ -212,7 +215,9 @@ impl Allocator<'_> {
             return false;
         }
         if let Some((value, register)) = result.zip(register) {
-            self.note_maker(value, instruction);
+            if inputs.is_empty() {
+                self.note_maker(value, instruction);
+            }
             if Some(self.value(value).class) == backend.alternating_class
                 && Some(register) != reused
             {
@@ -220,13 +225,14 @@ impl Allocator<'_> {
             }
         }
         let mut homes = inputs.iter().map(|it| it.2);
-        for operand in instruction
-            .operands_mut(self.function)
-            .iter_mut()
-            .filter(|it| it.as_virtual().is_some())
-        {
-            let home = if operand.is_def() { register } else { homes.next() };
-            home.inspect(|&home| *operand = operand.naming(self.file.physical(home), None));
+        for operand in instruction.operands_mut(self.function) {
+            if let Operand::Register { register: named @ Register::Virtual(_), part, flags, .. } =
+                operand
+                && let Some(home) =
+                    if flags.contains(RegFlags::DEF) { register } else { homes.next() }
+            {
+                (*named, *part) = (self.file.physical(home).into(), None);
+            }
         }
         self.emit(instruction);
         if let Some((value, register)) = result.zip(register) {

@@ -118,13 +118,28 @@ impl Dag {
         if new == old {
             return false;
         }
-        self.acquire(new, uses);
-        self.links[old.index()] = Link::new(new, old);
-        if uses != 0 {
-            self.release_inputs(old);
+        if uses != 0 && self.takes_over_inputs(new, old) {
+            self.links[new.index()] = Link { uses, node_uses: uses, ..Link::new(new, new) };
+            self.links[old.index()] = Link::new(new, old);
+        } else {
+            self.acquire(new, uses);
+            self.links[old.index()] = Link::new(new, old);
+            if uses != 0 {
+                self.release_inputs(old);
+            }
         }
         self.replacements += 1;
         true
+    }
+
+    /// Whether an instruction that is not live yet has the same two inputs as a node. They then keep their counts.
+    #[inline(always)]
+    fn takes_over_inputs(&self, new: Value, old: Value) -> bool {
+        let (&[a, b], &[c, d]) = (self.inputs(new), self.inputs(old)) else { return false };
+        (a, b) == (c, d)
+            && self.opcode(new).instruction().is_some()
+            && self.data(new).result_count == 1
+            && !self.starts_live_node(new)
     }
 
     #[inline(never)]

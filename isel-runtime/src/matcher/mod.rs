@@ -39,7 +39,7 @@ pub struct Matcher<'t> {
     operands: Vec<Value>,
     /// Nodes that came to life behind selection's sweep.
     late: BinaryHeap<Value>,
-    folds_zeros: bool,
+    folds_constants: bool,
 }
 
 impl<'t> Matcher<'t> {
@@ -65,15 +65,15 @@ impl<'t> Matcher<'t> {
             rest: Vec::new(),
             operands: Vec::new(),
             late: BinaryHeap::new(),
-            folds_zeros: false,
+            folds_constants: false,
         }
     }
 
-    /// Has its rewrites make no `x + 0`, `x * 0` and the like inside their results, but take the answer.
+    /// Has its rewrites make no `x + 0`, `x * 4` and the like inside their results, but what those simplify to.
     #[doc(hidden)]
     #[must_use]
-    pub fn folding_zeros(self) -> Self {
-        Self { folds_zeros: true, ..self }
+    pub fn folding_constants(self) -> Self {
+        Self { folds_constants: true, ..self }
     }
 
     /// The tables that it runs.

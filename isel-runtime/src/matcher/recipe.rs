@@ -165,7 +165,7 @@ impl Matcher<'_> {
             let at_hand = match opcode {
                 _ if role.contains(Role::ROOT) => None,
                 Opcode::EXTRACT_ELEMENT => half_at_hand(dag, types[0], &self.operands),
-                _ if self.folds_zeros => with_zero(dag, opcode, &self.operands),
+                _ if self.folds_constants => with_constant(dag, opcode, &self.operands),
                 _ => None,
             };
             if let Some(value) = at_hand {
@@ -297,20 +297,29 @@ fn half_at_hand(dag: &mut Dag, ty: ValueType, operands: &[Value]) -> Option<Valu
     Some(halves[index]).filter(|&half| dag.ty(half) == ty && !dag.is_replaced(half))
 }
 
-/// The operand that an operation with a zero comes to. The high half of a wide integer is often one.
+/// What an operation with a zero, or a product with a power of two, would simplify to. The high half of a wide
+/// integer is often one of those.
 #[inline]
-fn with_zero(dag: &Dag, opcode: Opcode, operands: &[Value]) -> Option<Value> {
+fn with_constant(dag: &mut Dag, opcode: Opcode, operands: &[Value]) -> Option<Value> {
     let is_absorbed = match opcode {
         Opcode::ADD | Opcode::OR | Opcode::XOR => false,
         Opcode::MUL | Opcode::MULHU | Opcode::AND => true,
         _ => return None,
     };
-    let is_zero = |value| dag.opcode(value) == Opcode::CONSTANT && dag.payload(value) == 0;
-    let (zero, other) = match *operands {
-        [other, zero] | [zero, other] if is_zero(zero) => (zero, other),
+    let (constant, other) = match *operands {
+        [other, constant] | [constant, other] if dag.opcode(constant) == Opcode::CONSTANT => {
+            (constant, other)
+        }
         _ => return None,
     };
-    Some(if is_absorbed { zero } else { other })
+    match dag.payload(constant) {
+        0 => Some(if is_absorbed { constant } else { other }),
+        factor @ 2.. if opcode == Opcode::MUL && factor.is_power_of_two() => {
+            let amount = dag.constant(ValueType::I32, factor.ilog2().into());
+            Some(dag.node(Opcode::SHL, dag.ty(other), &[other, amount]))
+        }
+        _ => None,
+    }
 }
 
 /// A node with one result, and no chain, glue or memory.

@@ -117,6 +117,9 @@ impl Emitter {
         };
         block.survey();
         for &node in order.iter().chain(&[dag.root()]) {
+            if block.emit_if_ready(dag.node_of(node)) {
+                continue;
+            }
             self.stack.push(dag.node_of(node));
             while let Some(&node) = self.stack.last() {
                 let (waiting, progress) = (self.stack.len(), &mut block.progress[node.index()]);

@@ -5,6 +5,22 @@ use crate::machine::{Operand, Register};
 use crate::{InstDesc, InstFlags, InstId, Value};
 
 impl<M: RegisterModel> Block<'_, M> {
+    /// Emits a plain instruction that need not wait for any input, and tells whether it was one. An input that is
+    /// not emitted yet has no register, and so is not plain.
+    #[inline]
+    pub(super) fn emit_if_ready(&mut self, node: Value) -> bool {
+        let (dag, is_emitted) = (self.dag, |it: Value| self.progress[it.index()].emitted);
+        let Some(opcode) = dag.opcode(node).instruction() else { return false };
+        let is_due = opcode.0 as usize >= InstId::STANDARD.len()
+            && !is_emitted(node)
+            && dag.chain(node).is_none_or(|chain| is_emitted(dag.standing_node(chain)));
+        if is_due {
+            self.function.set_place(dag.place(node));
+            self.progress[node.index()].emitted = self.emit_plainly(node, opcode);
+        }
+        is_due && self.progress[node.index()].emitted
+    }
+
     /// Does what `emit_instruction` would, or else nothing. The operands go straight into the function.
     #[inline]
     pub(super) fn emit_plainly(&mut self, node: Value, opcode: InstId) -> bool {
