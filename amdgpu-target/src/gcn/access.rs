@@ -32,6 +32,7 @@ pub(super) fn is_scalar_load(dag: &Dag, node: Value) -> bool {
 pub(super) fn is_scalar_short_load(dag: &Dag, node: Value) -> bool {
     dag.memory(node).is_some_and(|memory| {
         matches!(memory.address_space, space::CONSTANT | space::CONSTANT_32)
+            && memory.is_simple()
             && memory.align() >= memory.ty.bytes()
             && dag.opcode(node) == Opcode::LOAD
             && !dag.is_divergent(node)

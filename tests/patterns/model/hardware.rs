@@ -191,6 +191,7 @@ fn integer(name: &str, ty: ValueType, operands: &[u128]) -> Option<u128> {
             ("first_bit_high" | "first_high_bit", &[x]) => position((x as u32).leading_zeros()),
             ("first_bit_low" | "first_low_bit", &[x]) => position((x as u32).trailing_zeros()),
             ("sffbh", &[x]) => position((x as u32 ^ (x as i32 >> 31) as u32).leading_zeros()),
+            ("scalar_mul", &[a, b]) => a * b,
             ("mad_u64_u32", &[a, b, c]) => a * b + c,
             ("mad_i64_i32", &[a, b, c]) => (signed(a, 32) * signed(b, 32) + c as i128) as u128,
             ("mul.u24" | "mul_u24", &[a, b]) => low(a, 24) * low(b, 24),

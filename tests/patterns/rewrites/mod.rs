@@ -89,7 +89,7 @@ fn evaluate(
 
 /// Whether `after` may stand for what the source gave with its open bits clear and set.
 ///
-/// NaNs are all alike. A denormal may stand for the zero that its users will see, and the other way
+/// NaNs are all alike, and zeros under `nsz`. A denormal may stand for the zero that its users will see, and the other way
 /// round. Only a canonical number is held to more.
 fn refines(dag: &Dag, result: Value, denormals: Denormals, [a, other, b]: [u128; 3]) -> bool {
     let is_bfloat = dag.opcode(result) == Opcode::FP_TO_BF16;
@@ -100,6 +100,10 @@ fn refines(dag: &Dag, result: Value, denormals: Denormals, [a, other, b]: [u128;
     let are_nans = [a, b].iter().all(|&bits| numbers::to_f64(ty, bits).is_nan());
     if dag.opcode(result) == Opcode::FCANONICALIZE {
         return are_nans && !numbers::is_signalling(ty, b);
+    }
+    let are_zeros = [a, b].iter().all(|&bits| numbers::to_f64(ty, bits) == 0.0);
+    if are_zeros && dag.flags(result).contains(isel_runtime::NodeFlags::NO_SIGNED_ZEROS) {
+        return true;
     }
     let is_flushed = denormals.of(ty) != Default::default();
     are_nans || numbers::flush(ty, a, is_flushed) == numbers::flush(ty, b, is_flushed)

@@ -33,7 +33,10 @@ pub fn make(
         NodeFlags::STRICT,
         NodeFlags::LOW_PRECISION,
     ])?;
-    let mut source = Source { analysis, numbering, dag, rng, flags, names: HashMap::new() };
+    let flags = if flags.is_empty() && seed % 4 == 2 { NodeFlags::NO_SIGNED_ZEROS } else { flags };
+    let (names, relates_constants) = (HashMap::new(), seed % 4 == 3);
+    let mut source =
+        Source { analysis, numbering, dag, rng, flags, names, relates_constants, last: None };
     let root = source.value(pattern.source)?;
     let results: Vec<_> = dag.results(root).collect();
     let user = dag.node(Opcode::TOKEN_FACTOR, ValueType::CHAIN, &results);
@@ -49,6 +52,9 @@ struct Source<'a> {
     /// Those of each float operation.
     flags: NodeFlags,
     names: HashMap<Name, Value>,
+    /// Whether a float constant repeats the last, and an integer is its complement. Chance would seldom do that.
+    relates_constants: bool,
+    last: Option<Value>,
 }
 
 impl Source<'_> {
@@ -94,7 +100,11 @@ impl Source<'_> {
                 self.dag.constant(ty, numbers::from_f64(ty, self.rng.u8(..2).into()) as u64)
             }
             Opcode::CONSTANT | Opcode::CONSTANT_FP => {
-                self.dag.constant(ty, numbers::any(&mut self.rng, ty) as u64)
+                let any = numbers::any(&mut self.rng, ty) as u64;
+                let last = self.last.filter(|&it| self.relates_constants && self.dag.ty(it) == ty);
+                let last = last.and_then(|it| self.dag.as_bits(it));
+                let bits = last.map_or(any, |it| if ty.is_float() { it } else { !it });
+                *self.last.insert(self.dag.constant(ty, bits))
             }
             Opcode::TARGET_CONSTANT => {
                 self.dag.target_constant(ty, self.rng.u64(..1024) & ty.mask())
@@ -130,6 +140,9 @@ impl Source<'_> {
             0..3 if ty.is_int() && !ty.is_vector() => {
                 let shift = self.rng.choice([Opcode::SRL, Opcode::SRL, Opcode::SRA]).unwrap();
                 self.dag.shift(shift, input, self.rng.u32(ty.bits() / 4..ty.bits()))
+            }
+            _ if self.relates_constants && ty.is_int() && !ty.is_vector() && self.rng.bool() => {
+                self.node(Opcode::CONSTANT, &[ty], &[])
             }
             3 if ty == ValueType::I32 && self.rng.bool() => {
                 self.dag.constant(ty, self.rng.u64(..32))

@@ -11,6 +11,13 @@ define void @constant_less_index(i32 %i) {
   ret void
 }
 
+; CHECK-LABEL: volatile_byte:
+; GFX1200: global_load_u8 {{.*}} scope:SCOPE_SYS
+define i8 @volatile_byte(ptr addrspace(4) inreg %p) {
+  %x = load volatile i8, ptr addrspace(4) %p
+  ret i8 %x
+}
+
 ; CHECK-LABEL: scalar_byte:
 ; GFX1200: s_load_i8 s{{[0-9]+}}, s[0:1], s2 offset:0x3
 define i32 @scalar_byte(ptr addrspace(4) inreg %p, i32 inreg %i) {
