@@ -76,8 +76,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        compilers, empty = Compilers(arguments.cpu), Path(scratch, "empty.ll")
+        # tinygrad reads its device when it is first imported, so the corpus comes first.
         groups = corpus.write(folder, arguments.cpu)
+        compilers, empty = Compilers(arguments.cpu), Path(scratch, "empty.ll")
         paths = [path for group in groups.values() for path in group]
         empty.write_text(EMPTY)
         start = compilers.milliseconds(empty, 10 * RUNS)
