@@ -179,7 +179,7 @@ impl<'t> Backend<'t> {
                 is_unconstrained: !clobbers && !reads && !has_ties,
                 is_repeatable: is_repeatable && !reads && desc.implicit_defs.is_empty(),
                 clobbers,
-                is_removable: (opcode.0 as usize) < InstId::STANDARD.len()
+                is_removable: opcode.is_standard()
                     || desc.flags.contains(InstFlags::REMATERIALIZABLE)
                         && desc.results == 1
                         && desc.implicit_defs.is_empty(),

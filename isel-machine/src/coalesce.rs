@@ -161,7 +161,7 @@ fn place_extractions(backend: &Backend<'_>, function: &mut MachineFunction) {
         function.block_mut(block).instructions = code;
     }
     for_each_operand(function, |opcode, operand| {
-        let is_plain = opcode.0 as usize >= InstId::STANDARD.len()
+        let is_plain = !opcode.is_standard()
             && operand.constraint() == Constraint::None
             && operand.part().is_none();
         if let Some((whole, index)) =

@@ -13,15 +13,13 @@ pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     };
     let count = function.registers().len();
     let (mut makers, mut is_needed) = (vec![None; count], vec![false; count]);
-    for block in function.blocks() {
-        for instruction in block.phis.iter().chain(&block.instructions) {
-            if let Some(result) = only_result(function, instruction) {
-                makers[result.index()] = Some(instruction);
-                continue;
-            }
-            let inputs = instruction.operands(function).iter().filter_map(|it| it.virtual_use());
-            inputs.for_each(|input| is_needed[input.index()] = true);
+    for instruction in function.instructions() {
+        if let Some(result) = only_result(function, instruction) {
+            makers[result.index()] = Some(instruction);
+            continue;
         }
+        let inputs = instruction.operands(function).iter().filter_map(|it| it.virtual_use());
+        inputs.for_each(|input| is_needed[input.index()] = true);
     }
     let needed_makers = makers.iter().zip(&is_needed).filter_map(|(&it, &is)| it.filter(|_| is));
     let mut pending: Vec<_> = needed_makers.collect();

@@ -35,18 +35,12 @@ struct Layout {
 }
 
 pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Result<()> {
-    let layout = lay_out(backend, function)?;
+    let survey = Survey::of(backend, function);
+    let layout = lay_out(backend, function, &survey)?;
     let base = layout.frame_pointer.filter(|_| function.frame.is_dynamic);
     let base = base.unwrap_or((backend.machine.stack_pointer, layout.bottom));
+    survey.with_indices.iter().try_for_each(|it| replace_indices(function, it, &layout, base))?;
     for block in function.block_ids() {
-        let code = std::mem::take(&mut function.block_mut(block).instructions);
-        for instruction in &code {
-            if instruction.operands(function).iter().any(|it| matches!(it, Operand::FrameIndex(_)))
-            {
-                replace_indices(function, instruction, &layout, base)?;
-            }
-        }
-        function.block_mut(block).instructions = code;
         let code = &function.block(block).instructions;
         let end = backend.first_terminator(code);
         if end < code.len() && function.block(block).successors().is_empty() {
@@ -61,39 +55,63 @@ pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     Ok(())
 }
 
-/// The registers to save, and whether the function has calls.
-fn saved_registers(backend: &Backend<'_>, function: &MachineFunction) -> (Vec<PhysReg>, bool) {
-    let (file, machine) = (backend.registers(), &backend.machine);
-    let (mut is_written, mut is_called) =
-        (vec![false; file.unit_count], vec![false; machine.conventions.len()]);
-    let mut write = |register| {
-        file.find(register).inspect(|&it| file.for_each_unit(it, |it| is_written[it] = true));
-    };
-    for instruction in function.blocks().iter().flat_map(|it| &it.instructions) {
-        let (operands, opcode) =
-            (instruction.operands(function), backend.opcode(instruction.opcode));
-        for operand in operands.iter().filter(|it| it.is_def()) {
-            operand.physical().into_iter().for_each(&mut write);
+/// What the code of a function needs of its frame.
+struct Survey {
+    /// For each unit.
+    is_written: Vec<bool>,
+    has_calls: bool,
+    /// The instructions that name a frame index.
+    with_indices: Vec<MachineInst>,
+}
+
+impl Survey {
+    fn of(backend: &Backend<'_>, function: &MachineFunction) -> Self {
+        let (file, mut with_indices) = (backend.registers(), Vec::new());
+        let (mut is_written, mut is_called) =
+            (vec![false; file.unit_count], vec![false; backend.machine.conventions.len()]);
+        let mut write = |register| {
+            file.find(register).inspect(|&it| file.for_each_unit(it, |it| is_written[it] = true));
+        };
+        for instruction in function.blocks().iter().flat_map(|it| &it.instructions) {
+            let (operands, mut has_index) = (instruction.operands(function), false);
+            for operand in operands {
+                has_index |= matches!(operand, Operand::FrameIndex(_));
+                if operand.is_def() {
+                    operand.physical().into_iter().for_each(&mut write);
+                }
+            }
+            if has_index {
+                with_indices.push(*instruction);
+            }
+            if backend.opcode(instruction.opcode).has_implicit_defs {
+                backend.desc(instruction.opcode).implicit_defs.iter().copied().for_each(&mut write);
+            }
+            backend.convention_of(instruction.opcode, operands).inspect(|&it| is_called[it] = true);
         }
-        if opcode.has_implicit_defs {
-            backend.desc(instruction.opcode).implicit_defs.iter().copied().for_each(&mut write);
+        for (clobbered, _) in backend.clobbered.iter().zip(&is_called).filter(|it| *it.1) {
+            clobbered.iter().for_each(|&unit| is_written[unit as usize] = true);
         }
-        backend.convention_of(instruction.opcode, operands).inspect(|&it| is_called[it] = true);
+        Self { is_written, has_calls: is_called.contains(&true), with_indices }
     }
-    for (clobbered, _) in backend.clobbered.iter().zip(&is_called).filter(|it| *it.1) {
-        clobbered.iter().for_each(|&unit| is_written[unit as usize] = true);
-    }
-    let (has_calls, pointer) = (is_called.contains(&true), pointer(backend, function));
+}
+
+fn saved_registers(
+    backend: &Backend<'_>,
+    function: &MachineFunction,
+    &Survey { ref is_written, has_calls, .. }: &Survey,
+) -> Vec<PhysReg> {
+    let (file, machine, pointer) =
+        (backend.registers(), &backend.machine, pointer(backend, function));
     let changes = |&it: &PhysReg| file.units_of(it).iter().any(|&unit| is_written[unit as usize]);
     let link = machine.return_address.filter(|it| has_calls || pointer.is_some() || changes(it));
     let convention = machine.conventions.get(function.frame.convention as usize);
     let others = convention.into_iter().flat_map(|it| &it.callee_saved).copied().filter(changes);
     let others =
         others.filter(|&it| ![link, pointer, Some(machine.stack_pointer)].contains(&Some(it)));
-    (link.into_iter().chain(pointer).chain(others).collect(), has_calls)
+    link.into_iter().chain(pointer).chain(others).collect()
 }
 
-fn lay_out(backend: &Backend<'_>, function: &MachineFunction) -> Result<Layout> {
+fn lay_out(backend: &Backend<'_>, function: &MachineFunction, survey: &Survey) -> Result<Layout> {
     let (machine, frame) = (&backend.machine, &function.frame);
     let (align, pushed) = (u64::from(machine.stack_alignment), u64::from(machine.pushed_bytes));
     if frame.is_dynamic && machine.frame_pointer.is_none() {
@@ -106,7 +124,7 @@ fn lay_out(backend: &Backend<'_>, function: &MachineFunction) -> Result<Layout> 
     }
     // Depths count from the aligned address above what the call has pushed.
     let offset = |depth: u64| pushed as i64 - depth as i64;
-    let (registers, has_calls) = saved_registers(backend, function);
+    let (registers, has_calls) = (saved_registers(backend, function, survey), survey.has_calls);
     let top = pushed + u64::from(frame.saved_argument_bytes).next_multiple_of(align);
     let (mut depth, mut saves) = (top, Vec::new());
     for register in registers {

@@ -41,6 +41,12 @@ impl InstId {
         "INLINEASM",
         "SUBREG_TO_REG",
     ];
+
+    /// Whether it is one that every target has, such as `COPY` or `PHI`.
+    #[inline]
+    pub const fn is_standard(self) -> bool {
+        (self.0 as usize) < Self::STANDARD.len()
+    }
 }
 
 bitflags::bitflags! {

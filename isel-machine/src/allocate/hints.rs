@@ -29,8 +29,9 @@ impl Allocator<'_> {
         for &block in &self.flow.order {
             for instruction in &function.block(block).instructions {
                 let operands = instruction.operands(function);
-                let is_standard = (instruction.opcode.0 as usize) < InstId::STANDARD.len();
-                if !is_standard && operands.iter().all(|it| it.constraint() == Constraint::None) {
+                if !instruction.opcode.is_standard()
+                    && operands.iter().all(|it| it.constraint() == Constraint::None)
+                {
                     continue;
                 }
                 let result = operands.first().and_then(|it| it.virtual_def());

@@ -122,7 +122,7 @@ impl Verifier<'_> {
             self.phi(operands, here.0)?;
         } else if instruction.opcode == InstId::INLINEASM {
             self.assembly(instruction, operands)?;
-        } else if instruction.opcode.0 as usize >= InstId::STANDARD.len() {
+        } else if !instruction.opcode.is_standard() {
             self.shape(instruction.opcode, operands)?;
         }
         operands.iter().try_for_each(|&operand| self.operand(operand, operands, here, is_phi))

@@ -221,12 +221,17 @@ impl<'s> Reader<'s> {
     fn statement(&mut self, block: BlockId) -> Result<Op> {
         let (span, location) = (self.at.span(), self.location());
         let name = (self.at.token == Token::Local).then(|| &self.at.text()[1..]);
-        if name.is_some() && !self.printed_assignment() {
-            self.at.advance();
-            self.at.expect(Token::Equals, "`=`")?;
-        }
         self.operands.clear();
-        let (op, ty, flags) = self.instruction()?;
+        let (op, ty, flags) = match self.printed_statement(name.is_some()) {
+            Some(instruction) => instruction,
+            None => {
+                if name.is_some() && !self.printed_assignment() {
+                    self.at.advance();
+                    self.at.expect(Token::Equals, "`=`")?;
+                }
+                self.instruction()?
+            }
+        };
         let mut attachments = Attachments::default();
         while self.at.eat(Token::Comma) || self.at.token == Token::MetadataName {
             self.attachment(&mut attachments)?;

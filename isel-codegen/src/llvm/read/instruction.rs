@@ -17,6 +17,29 @@ pub(super) fn starts_expression(keyword: &str) -> bool {
         || Op::plain(keyword).is_some_and(|op| op != Op::Freeze)
 }
 
+#[inline]
+pub(super) fn flag_named(word: &str) -> Option<Flags> {
+    Some(match word {
+        "nuw" => Flags::NO_UNSIGNED_WRAP,
+        "nsw" | "nusw" => Flags::NO_SIGNED_WRAP,
+        "inbounds" => Flags::IN_BOUNDS | Flags::NO_SIGNED_WRAP,
+        "exact" => Flags::EXACT,
+        "disjoint" => Flags::DISJOINT,
+        "nneg" => Flags::NON_NEGATIVE,
+        "nnan" => Flags::NO_NANS,
+        "ninf" => Flags::NO_INFS,
+        "nsz" => Flags::NO_SIGNED_ZEROS,
+        "arcp" => Flags::RECIPROCAL,
+        "contract" => Flags::CONTRACT,
+        "afn" => Flags::APPROXIMATE,
+        "reassoc" => Flags::REASSOCIATE,
+        "fast" => Flags::FAST,
+        // It lets an optimizer choose between a signed and an unsigned comparison.
+        "samesign" => Flags::empty(),
+        _ => return None,
+    })
+}
+
 impl Reader<'_> {
     #[inline]
     fn push(&mut self, operand: Operand) -> TypeId {
@@ -51,32 +74,15 @@ impl Reader<'_> {
     pub(super) fn flags(&mut self) -> Result<Flags> {
         let mut flags = Flags::empty();
         loop {
-            flags |= match self.at.word() {
-                "nuw" => Flags::NO_UNSIGNED_WRAP,
-                "nsw" | "nusw" => Flags::NO_SIGNED_WRAP,
-                "inbounds" => Flags::IN_BOUNDS | Flags::NO_SIGNED_WRAP,
-                "exact" => Flags::EXACT,
-                "disjoint" => Flags::DISJOINT,
-                "nneg" => Flags::NON_NEGATIVE,
-                "nnan" => Flags::NO_NANS,
-                "ninf" => Flags::NO_INFS,
-                "nsz" => Flags::NO_SIGNED_ZEROS,
-                "arcp" => Flags::RECIPROCAL,
-                "contract" => Flags::CONTRACT,
-                "afn" => Flags::APPROXIMATE,
-                "reassoc" => Flags::REASSOCIATE,
-                "fast" => Flags::FAST,
-                // It lets an optimizer choose between a signed and an unsigned comparison.
-                "samesign" => Flags::empty(),
+            if let Some(flag) = flag_named(self.at.word()) {
+                flags |= flag;
+                self.at.advance();
+            } else if self.at.eat_word("inrange") {
                 // It lets an optimizer split the global, and means nothing to code generation.
-                "inrange" => {
-                    self.at.advance();
-                    self.at.skip_parentheses()?;
-                    continue;
-                }
-                _ => return Ok(flags),
-            };
-            self.at.advance();
+                self.at.skip_parentheses()?;
+            } else {
+                return Ok(flags);
+            }
         }
     }
 
@@ -200,10 +206,7 @@ impl Reader<'_> {
         if self.depth > 0 {
             return self.next_operand().map(|_| ty);
         }
-        let second = match self.printed_next_value(ty) {
-            Some(operand) => operand,
-            None => self.at.comma().and_then(|()| self.value(ty))?,
-        };
+        let second = self.at.comma().and_then(|()| self.value(ty))?;
         Ok(self.push(second))
     }
 

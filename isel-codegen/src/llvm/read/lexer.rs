@@ -181,8 +181,11 @@ impl<'s> Cursor<'s> {
     fn read_token(&mut self) {
         let (bytes, mut start) = (self.source.as_bytes(), self.span().end);
         self.previous_end = start;
-        // One blank is the commonest gap, and none is the next.
-        let mut rest = bytes[start..].strip_prefix(b" ").unwrap_or(&bytes[start..]);
+        // The commonest gaps are one blank, none, and the start of an instruction's line.
+        let mut rest = match &bytes[start..] {
+            [b'\n', b' ', b' ', rest @ ..] => rest,
+            all => &all[usize::from(all.first() == Some(&b' '))..],
+        };
         while let [b' ' | b'\n', others @ ..] = rest {
             rest = others;
         }
@@ -221,8 +224,13 @@ impl<'s> Cursor<'s> {
     }
 
     /// Moves past `text`, which [`Self::rest`] starts with and which ends with a token.
-    #[inline]
+    #[inline(always)]
     pub fn skip(&mut self, text: &'s str) {
+        let end = self.start + text.len();
+        if self.source.as_bytes().get(end) == Some(&b',') {
+            self.previous_end = end;
+            return self.set(Token::Comma, end..end + 1);
+        }
         self.text = text;
         self.read_token();
     }

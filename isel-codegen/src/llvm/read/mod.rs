@@ -46,25 +46,29 @@ struct Lines {
     /// The line ends before the current line.
     newlines: u32,
     line_start: usize,
-    line_length: Option<usize>,
+    /// The text before this offset has been searched for line ends.
+    searched: usize,
 }
 
 impl Lines {
+    /// Notes that no line ends between the last offset and this one.
+    #[inline]
+    fn pass_within_line(&mut self, offset: usize) {
+        self.searched = offset;
+    }
+
     #[inline]
     fn locate(&mut self, source: &str, offset: usize) -> Location {
         if offset < self.line_start {
             *self = Self::default();
         }
-        loop {
-            let rest = &source.as_bytes()[self.line_start..];
-            let length = || memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-            match self.line_start + *self.line_length.get_or_insert_with(length) {
-                end if offset <= end => break,
-                end => (self.newlines, self.line_start) = (self.newlines + 1, end + 1),
-            }
-            self.line_length = None;
+        let start = self.searched.min(offset);
+        let mut pass = |at| (self.newlines, self.line_start) = (self.newlines + 1, start + at + 1);
+        match &source.as_bytes()[start..offset] {
+            b"\n  " => pass(0),
+            gap => memchr::memchr_iter(b'\n', gap).for_each(pass),
         }
-
+        self.searched = self.searched.max(offset);
         Location {
             line: self.newlines + 1,
             column: (offset - self.line_start) as u32 + 1,

@@ -1,12 +1,17 @@
-//! Reads the commonest parts of an instruction from its bytes, if they are spelled as LLVM prints them.
+//! Reads the commonest instructions, and parts of others, from their bytes if they are spelled as LLVM prints them.
 //!
 //! Tokens take twice as long. A function here moves on only if it is sure, and leaves all else to the tokens.
 //! So it reports no mistake.
 
 use super::Reader;
+use super::instruction::flag_named;
 use super::lexer::{leading_number, name_length};
 use super::names::Key;
-use crate::ir::{Bits, Operand, Source, Type, TypeId};
+use crate::ir::{Access, Bits, Flags, Op, OpClass, Operand, Source, Type, TypeId};
+use crate::llvm::keywords;
+
+/// What was read, and the text that follows it.
+type Read<'s, T> = Option<(T, &'s [u8])>;
 
 /// Whether the text that follows a name or a number ends it.
 #[inline(always)]
@@ -23,6 +28,18 @@ fn number(text: &[u8]) -> Option<(u64, &[u8])> {
         .then_some((number, rest))
 }
 
+#[inline(always)]
+fn alignment(text: &[u8]) -> Read<'_, u32> {
+    let (align, rest) = number(text.strip_prefix(b", align ")?)?;
+    Some((u32::try_from(align).ok().filter(|it| it.is_power_of_two())?, rest))
+}
+
+/// Whether a type that this text follows is whole. A typed pointer's star may even stand on the next line.
+#[inline(always)]
+fn ends_type(rest: &[u8]) -> bool {
+    matches!(rest, [b',', ..] | [b'\n', b' ', b' ', b'%' | b'b'..=b'z', ..])
+}
+
 impl<'s> Reader<'s> {
     /// Moves on to `rest`, which is a tail of the source.
     #[inline(always)]
@@ -31,39 +48,136 @@ impl<'s> Reader<'s> {
         self.at.skip(&all[..all.len() - rest.len()]);
     }
 
+    #[inline(always)]
+    fn take<T>(&mut self, read: Read<'s, T>) -> Option<T> {
+        let (it, rest) = read?;
+        self.go_to(rest);
+        Some(it)
+    }
+
     /// Reads `before`, a type and a value.
     #[inline(always)]
     pub(super) fn printed_operand(&mut self, before: &str) -> Option<Operand> {
-        self.printed_typed_value(self.at.rest().as_bytes().strip_prefix(before.as_bytes())?)
+        let read = self.typed_value_in(self.at.rest().as_bytes().strip_prefix(before.as_bytes())?);
+        self.take(read)
     }
 
-    /// Reads a comma and a value of this type.
+    /// Reads a comma and an alignment.
     #[inline]
-    pub(super) fn printed_next_value(&mut self, ty: TypeId) -> Option<Operand> {
-        self.printed_value(ty, self.at.rest().as_bytes().strip_prefix(b", ")?)
+    pub(super) fn printed_alignment(&mut self) -> Option<u32> {
+        self.take(alignment(self.at.rest().as_bytes()))
     }
 
-    fn printed_typed_value(&mut self, text: &'s [u8]) -> Option<Operand> {
-        let (ty, rest) = match text {
-            [b'p', b't', b'r', b' ', b'%' | b'@', ..] => (TypeId::PTR, &text[4..]),
-            [b'i', b'3', b'2', b' ', rest @ ..] => (TypeId::I32, rest),
-            [b'i', b'6', b'4', b' ', rest @ ..] => (TypeId::I64, rest),
-            [b'i', b'1', b'6', b' ', rest @ ..] => (TypeId::I16, rest),
-            [b'i', b'8', b' ', rest @ ..] => (TypeId::I8, rest),
-            [b'i', b'1', b' ', rest @ ..] => (TypeId::I1, rest),
-            [b'f', b'l', b'o', b'a', b't', b' ', rest @ ..] => (TypeId::FLOAT, rest),
-            [b'p' | b'<', ..] => {
-                let (spelling, ty) = self.recent_type(text)?;
-                (ty, text[spelling.len()..].strip_prefix(b" ")?)
+    /// Moves past the current token, and an equals sign after it.
+    #[inline]
+    pub(super) fn printed_assignment(&mut self) -> bool {
+        let after = &self.at.rest().as_bytes()[self.at.text().len()..];
+        after.strip_prefix(b" =").map(|rest| self.go_to(rest)).is_some()
+    }
+
+    /// Reads a statement up to its metadata. The current token is its result's name, or else its keyword.
+    #[inline]
+    pub(super) fn printed_statement(&mut self, is_named: bool) -> Option<(Op, TypeId, Flags)> {
+        let text = self.at.rest().as_bytes();
+        let (instruction, rest) = match is_named {
+            true => self.result_in(text[self.at.text().len()..].strip_prefix(b" = ")?)?,
+            false => {
+                let (value, rest) = self.typed_value_in(text.strip_prefix(b"store ")?)?;
+                let ((address, access), rest) = self.access_in(rest)?;
+                self.operands.extend_from_slice(&[value, address]);
+                ((Op::Store(access), TypeId::VOID, Flags::empty()), rest)
             }
+        };
+        self.lines.pass_within_line(self.source.len() - rest.len());
+        self.go_to(rest);
+        Some(instruction)
+    }
+
+    /// An instruction with a result. Its operands go to the reader's list, if it is read.
+    #[inline(always)]
+    fn result_in(&mut self, text: &'s [u8]) -> Read<'s, (Op, TypeId, Flags)> {
+        if let Some(text) = text.strip_prefix(b"load ") {
+            let (ty, rest) = self.type_in(text)?;
+            let ((address, access), rest) = self.access_in(rest)?;
+            self.operands.push(address);
+            return Some(((Op::Load(access), ty, Flags::empty()), rest));
+        }
+        let (keyword, mut text) = self.word_in(text)?;
+        let mut flags = Flags::empty();
+        let op = match keyword {
+            "icmp" => {
+                let (condition, rest) = self.word_in(text)?;
+                text = rest;
+                Op::ICmp(keywords::condition_named(false, condition)?)
+            }
+            _ => Op::plain(keyword)?,
+        };
+        while !matches!(op, Op::ICmp(_))
+            && let Some((word, rest)) = self.word_in(text)
+            && let Some(flag) = flag_named(word)
+        {
+            (flags, text) = (flags | flag, rest);
+        }
+        let (first, text) = self.typed_value_in(text)?;
+        let ty = match (op, op.class()) {
+            (_, OpClass::Cast) => {
+                let (ty, rest) = self.type_in(text.strip_prefix(b" to ")?)?;
+                self.operands.push(ends_type(rest).then_some(first)?);
+                return Some(((op, ty, flags), rest));
+            }
+            (Op::ICmp(_), _) => self.module.types.shaped_like(first.ty, TypeId::I1),
+            (_, OpClass::IntegerBinary | OpClass::FloatBinary) => first.ty,
             _ => return None,
         };
-        self.printed_value(ty, rest)
+        let (second, rest) = self.value_in(first.ty, text.strip_prefix(b", ")?)?;
+        self.operands.extend_from_slice(&[first, second]);
+        Some(((op, ty, flags), rest))
+    }
+
+    /// A word of small letters, and the text after the blank that ends it.
+    #[inline(always)]
+    fn word_in(&self, text: &'s [u8]) -> Read<'s, &'s str> {
+        let (start, length) =
+            (self.source.len() - text.len(), text.iter().position(|it| !it.is_ascii_lowercase())?);
+        let rest = text[length..].strip_prefix(b" ")?;
+        Some((self.source.get(start..start + length)?, rest))
+    }
+
+    /// A comma, an address and an alignment.
+    #[inline(always)]
+    fn access_in(&mut self, text: &'s [u8]) -> Read<'s, (Operand, Access)> {
+        let (address, rest) = self.typed_value_in(text.strip_prefix(b", ")?)?;
+        let (align, rest) = alignment(rest)?;
+        Some(((address, Access { align: Some(align), ..Access::default() }), rest))
+    }
+
+    /// The caller checks that what follows is not more of the type.
+    #[inline(always)]
+    fn type_in(&self, text: &'s [u8]) -> Read<'s, TypeId> {
+        Some(match text {
+            [b'i', b'3', b'2', rest @ ..] => (TypeId::I32, rest),
+            [b'i', b'6', b'4', rest @ ..] => (TypeId::I64, rest),
+            [b'i', b'1', b'6', rest @ ..] => (TypeId::I16, rest),
+            [b'i', b'8', rest @ ..] => (TypeId::I8, rest),
+            [b'i', b'1', rest @ ..] => (TypeId::I1, rest),
+            [b'f', b'l', b'o', b'a', b't', rest @ ..] => (TypeId::FLOAT, rest),
+            [b'p', b't', b'r', rest @ ..] if !rest.starts_with(b" a") => (TypeId::PTR, rest),
+            [b'p' | b'<', ..] => {
+                let (spelling, ty) = self.recent_type(text)?;
+                (ty, &text[spelling.len()..])
+            }
+            _ => return None,
+        })
+    }
+
+    fn typed_value_in(&mut self, text: &'s [u8]) -> Read<'s, Operand> {
+        let (ty, rest) = self.type_in(text)?;
+        self.value_in(ty, rest.strip_prefix(b" ")?)
     }
 
     /// A name is read only if it is known already.
     #[inline(always)]
-    fn printed_value(&mut self, ty: TypeId, text: &'s [u8]) -> Option<Operand> {
+    fn value_in(&mut self, ty: TypeId, text: &'s [u8]) -> Read<'s, Operand> {
         let (source, rest) = match text {
             [b'%', name @ ..] if self.depth == 0 => {
                 let (key, rest) = match number(name) {
@@ -86,24 +200,7 @@ impl<'s> Reader<'s> {
                     .then(|| (Source::Bits(Bits(bits & int.mask())), rest))?
             }
         };
-        self.go_to(rest);
-        Some(Operand { ty, source })
-    }
-
-    /// Reads a comma and an alignment.
-    #[inline]
-    pub(super) fn printed_alignment(&mut self) -> Option<u32> {
-        let (align, rest) = number(self.at.rest().as_bytes().strip_prefix(b", align ")?)?;
-        let align = u32::try_from(align).ok().filter(|it| it.is_power_of_two())?;
-        self.go_to(rest);
-        Some(align)
-    }
-
-    /// Moves past the current token, and an equals sign after it.
-    #[inline]
-    pub(super) fn printed_assignment(&mut self) -> bool {
-        let after = &self.at.rest().as_bytes()[self.at.text().len()..];
-        after.strip_prefix(b" =").map(|rest| self.go_to(rest)).is_some()
+        Some((Operand { ty, source }, rest))
     }
 }
 
@@ -128,13 +225,21 @@ mod tests {
             -9223372036854775808 99999999999999999999 1.0 0x10 null 1a %\"a\"";
         let values: Vec<_> = VALUES.split(' ').collect();
         let mut accepted = 0;
-        for seed in 0..10_000 {
+        for seed in 0..20_000 {
             let rng = &mut fastrand::Rng::with_seed(seed);
             let ty = TYPES[rng.usize(..TYPES.len())];
             let [a, b] = [(); 2].map(|()| values[rng.usize(..values.len())]);
             let align = ["4", "3", "0", "4294967296", "(8)", "8x"][rng.usize(..6)];
-            let line = match rng.u8(..5) {
-                0 => format!("%r = add {ty} {a}, {b}"),
+            let other = TYPES[rng.usize(..TYPES.len())];
+            let flags = ["", "", "nsw ", "nuw nsw ", "fast ", "samesign ", "ne "][rng.usize(..7)];
+            let end =
+                ["", "", "*", "\n  *", " addrspace(1)*", "\n  addrspace(1)*", "x", ", !a !{}"];
+            let end = end[rng.usize(..end.len())];
+            let line = match rng.u8(..8) {
+                0 => format!("%r = add {flags}{ty} {a}, {b}{end}"),
+                4 => format!("%r = icmp {flags}ult {ty} {a}, {b}"),
+                5 => format!("%r = load {ty}{end}, {other} {a}, align {align}"),
+                6 => format!("%r = bitcast {flags}{ty} {a} to {other}{end}"),
                 1 => format!("store {ty} {a}, ptr %p, align {align}"),
                 2 => format!("%r = getelementptr [4 x i8], ptr {b}, {ty} {a}, i32 1"),
                 3 => {

@@ -48,7 +48,9 @@ pub fn promote_objects(
             return;
         }
         let survey = |module: &Module, body: &Body| {
-            let uses = Uses::new(body);
+            let uses = Uses::of_some(body, |it| {
+                matches!(body[it].op, Op::Alloca(..) | Op::Gep(_) | Op::AddrSpaceCast | Op::Bitcast)
+            });
             allocas.iter().filter_map(|&it| Object::of(module, body, effects, &uses, it)).collect()
         };
         let mut objects: Vec<_> = survey(module, body);

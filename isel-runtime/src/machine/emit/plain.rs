@@ -11,7 +11,7 @@ impl<M: RegisterModel> Block<'_, M> {
     pub(super) fn emit_if_ready(&mut self, node: Value) -> bool {
         let (dag, is_emitted) = (self.dag, |it: Value| self.progress[it.index()].emitted);
         let Some(opcode) = dag.opcode(node).instruction() else { return false };
-        let is_due = opcode.0 as usize >= InstId::STANDARD.len()
+        let is_due = !opcode.is_standard()
             && !is_emitted(node)
             && dag.chain(node).is_none_or(|chain| is_emitted(dag.standing_node(chain)));
         if is_due {
