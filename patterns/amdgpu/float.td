@@ -300,19 +300,26 @@ foreach test = [setogt, setolt] in {
 // Limits a value to [0, 1]. With DX10 clamping a NaN becomes 0, as it does in fmaxnum(NaN, 0).
 def saturate : SDNode<"GCNISD::SATURATE", SDTFPUnaryOp>;
 
+// Before gfx9 a maximum passes on a denormal that the mode would flush.
+class MaximumFollows<Predicate keeps>
+    : Predicate<!interleave(!foreach(either, [keeps, IsGFX9Plus], either.CondString), " || ")>;
+
 class FloatLanes<ValueType type, int pattern> : PatFrag<(ops),
   !if(type.isVector, (type (build_vector IsFloat<f16, pattern>, IsFloat<f16, pattern>)), (type IsFloat<type, pattern>))>;
 
 foreach type = FloatTypes # [v2f16] in {
   defvar zero = (FloatLanes<type, 0>);
   defvar one = (FloatLanes<type, Pow2<!if(type.isVector, f16, type), 0>.Bits>);
-  let Predicates = [Predicate<"subtarget.mode.dx10_clamp">]
-      # !cond(!eq(type, f16): [Has16BitInsts], type.isVector: [HasPackedInsts], true: []<Predicate>) in {
+  defvar keeps = !if(!eq(type, f32), KeepsF32Denormals, KeepsF16Denormals);
+  defvar clamps = [Predicate<"subtarget.mode.dx10_clamp">]
+      # !cond(!eq(type, f16): [Has16BitInsts], type.isVector: [HasPackedInsts], true: []<Predicate>);
+  let Predicates = clamps in {
     // The outer node promises nothing of $a.
     let DroppedFlags = ["NO_NANS", "NO_INFS"] in {
       def : Rewrite<Combine, (fminnum (OneUse<fmaxnum> type:$a, zero), one), (saturate $a)>;
       def : Rewrite<Combine, (fmaxnum (OneUse<Flagged<fminnum, "NO_NANS">> type:$a, one), zero), (saturate $a)>;
       // The lanes of a long vector come apart after their operands are quieted.
+      let Predicates = clamps # [HasPlainDenormalMode, MaximumFollows<keeps>] in
       def : Rewrite<Late, (hardware_min (OneUse<hardware_max> (fcanonicalize type:$a), zero), one), (saturate $a)>;
       def : Rewrite<Late, (hardware_min (OneUse<hardware_max> Canonical<type>:$a, zero), one), (saturate $a)>;
     }
