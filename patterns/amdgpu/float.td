@@ -276,15 +276,23 @@ foreach type = FloatTypes # [v2f16] in {
 
 // Between two constants in the right order, a minimum of a maximum is the median. A NaN gives the lower one.
 // With a zero as the upper one, the median could have the other sign.
-def float_bounds : PatFrag<(ops node:$a, node:$low, node:$high),
-                           (hardware_min (OneUse<Divergent<hardware_max>> $a, $low), $high), [{
-  float::are_bounds(dag, operands[1], operands[2]) && float::is_canonical(subtarget, dag, operands[0])
+class FloatBounds<ValueType type> : PatFrag<(ops node:$a, node:$low, node:$high),
+  (hardware_min (OneUse<Divergent<hardware_max>> $a, $low), $high), [{
+  let (normal, infinity) = (}] # Pow2<type, !sub(1, FloatFacts<type>.Bias)>.Bits # [{u64, }]
+    # Pow2<type, !add(FloatFacts<type>.Bias, 1)>.Bits # [{u64);
+  let size = |bits: u64| bits & (infinity | (normal - 1));
+  let is_plain = |bits: u64| size(bits) == 0 || (normal..=infinity).contains(&size(bits));
+  let rank = |bits: u64| if bits == size(bits) { bits as i64 } else { -(size(bits) as i64) };
+  let (value, bounds) = (operands[0], [1, 2].map(|bound| dag.as_bits(operands[bound])));
+  matches!(bounds, [Some(low), Some(high)]
+      if is_plain(low) && is_plain(high) && rank(low) < rank(high) && size(high) != 0)
+    && float::is_canonical(subtarget, dag, value)
 }]> {
   let PredicateCodeUsesOperands = true;
 }
 let AddedComplexity = 10 in
 foreach median = [V_MED3_F16, V_MED3_F32] in
-  def : VectorPat<float_bounds, median>;
+  def : VectorPat<FloatBounds<median.Result>, median>;
 
 // A choice between a value and a constant that it is compared with. A NaN gives the constant.
 foreach test = [setogt, setolt] in {

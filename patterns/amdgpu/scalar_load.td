@@ -93,18 +93,18 @@ foreach mode = [ScalarImmediate, ScalarRegister, ScalarLiteral, ScalarBoth] in {
 }
 
 // gfx12 also reads those that lie anywhere else.
-def ScalarShort : ScalarMode<"_IMM",
-  Address<i64, "scalar_short_address", (ops i64:$sbase, timm:$offset), [SDNPWantParent]>,
-  ScalarImmediate.AfterData, [IsGFX12], -20> {
+def ScalarShortAddress : Address<i64, "scalar_short_address", (ops i64:$sbase, timm:$offset), [SDNPWantParent]>;
+def ScalarShortSumAddress
+    : Address<i64, "scalar_short_sum_address", (ops i64:$sbase, i32:$soffset, timm:$offset), [SDNPWantParent]>;
+def ScalarShort : ScalarMode<"_IMM", ScalarShortAddress, ScalarImmediate.AfterData, [IsGFX12], -20> {
   let Formats = SMEM<false>.Formats;
 }
-def ScalarShortBoth : ScalarMode<"_SGPR_IMM",
-  Address<i64, "scalar_short_sum_address", (ops i64:$sbase, i32:$soffset, timm:$offset), [SDNPWantParent]>,
-  ScalarBoth.AfterData, [IsGFX12], -10> {
+def ScalarShortBoth : ScalarMode<"_SGPR_IMM", ScalarShortSumAddress, ScalarBoth.AfterData, [IsGFX12], -10> {
   let Formats = ScalarBoth.Formats;
 }
-class ScalarShortLoad<string extension, ValueType type> : WithOperands<!cast<PatFrag>(extension # type), 1,
-  [{ access::is_scalar_short_load(dag, node) }]>;
+class ScalarShortLoad<string extension, ValueType type>
+    : WithOperands<InSpaces<!cast<PatFrag>(extension # type), 1, [ConstantSpace, Constant32Space], "load">, 1,
+                   [{ access::is_scalar_short_load(dag, node) }]>;
 foreach mode = [ScalarShort, ScalarShortBoth] in
   foreach type = [i8, i16] in
     foreach sign = ["I", "U"] in {

@@ -46,9 +46,11 @@ defm : RoundingMeans<"CEIL", ieee_ceil>;
 defm : RoundingMeans<"FLOOR", ieee_floor>;
 defm : RoundingMeans<"RNDNE", ieee_round_even>;
 
+class Extremum<MeaningHelper pick> : BinaryHelper<
+  (bv_if (bv_or (ieee_is_signalling $a), (ieee_is_signalling $b)), (ieee_nan $a), (pick $a, $b))>;
+
 multiclass ExtremeMeans<string name, MeaningHelper pick> {
-  defvar extreme = BinaryHelper<
-    (bv_if (bv_or (ieee_is_signalling $a), (ieee_is_signalling $b)), (ieee_nan $a), (pick $a, $b))>;
+  defvar extreme = Extremum<pick>;
   defm : FloatMeans<name, (extreme $a, $b), 2, [16, 32], [16, 32, 64], [16]>;
   defm : FloatMeans<name # "_NUM", (pick $a, $b), 2, [], [64]>;
   defm : FloatMeans<name # "3", (extreme (extreme $a, $b), $c), 3, [], [16, 32]>;
@@ -57,6 +59,18 @@ multiclass ExtremeMeans<string name, MeaningHelper pick> {
 }
 defm : ExtremeMeans<"MIN", ieee_lesser>;
 defm : ExtremeMeans<"MAX", ieee_greater>;
+
+// With a NaN it is the least of the three. Otherwise the first source that equals the greatest drops out.
+defvar min_of = Extremum<ieee_lesser>;
+defvar max_of = Extremum<ieee_greater>;
+def median_of : OfSources<3,
+  (bv_if (bv_or (ieee_unordered $a, $b), (ieee_is_nan $c)), (min_of (min_of $a, $b), $c),
+         (bv_if (ieee_eq (max_of:$top (max_of $a, $b), $c), $a), (max_of $b, $c),
+                (bv_if (ieee_eq $top, $b), (max_of $a, $c), (max_of $a, $b))))>;
+defm : FloatMeans<"MED3", (median_of $a, $b, $c), 3, [], [16, 32]>;
+// LangRef lets an operation take a signalling NaN for a quiet one, and LLVM does so with this one.
+def : Meaning<(int_amdgcn_fmed3 $a, $b, $c),
+  (bv_if (any_bits 1), (median_of $a, $b, $c), (median_of (ieee_quiet $a), (ieee_quiet $b), (ieee_quiet $c)))>;
 
 //===- Conversions ---------------------------------------------------------------------------===//
 

@@ -30,3 +30,16 @@ foreach prefix = ["DS", "DS_LIMITED"] in
 defm : Means<"GLOBAL_LOAD_SHORT_D16_HI",
   (bv_concat (memory_load (bv_add (i64 $vaddr), (bv_sext $offset, 64)), 16), (bv_zext $old, 16)),
   InGlobalMemory>;
+
+// gfx12's scalar loads of a byte use all bits of each part of the address (RDNA4, 8.1.1). Those of a short drop
+// one bit of each, and a hook's meaning cannot say that its parts are even only for those.
+defvar scalar_sum = (bv_add (i64 $sbase), (bv_sext $offset, 64));
+defvar scalar_sum_of_three = (bv_add scalar_sum, (bv_zext $soffset, 64));
+// Older CPUs, which have no such loads, count an offset in dwords. So these are no `Contract`s.
+def : Meaning<(ScalarShortAddress $sbase, $offset), scalar_sum>;
+def : Meaning<(ScalarShortSumAddress $sbase, $soffset, $offset), scalar_sum_of_three>;
+foreach extend = [bv_sext, bv_zext] in {
+  defvar name = "S_LOAD_" # !if(!eq(extend, bv_sext), "I8", "U8");
+  defm : Means<name # "_IMM", (extend (memory_load scalar_sum, 8), 32), InGlobalMemory>;
+  defm : Means<name # "_SGPR_IMM", (extend (memory_load scalar_sum_of_three, 8), 32), InGlobalMemory>;
+}

@@ -50,3 +50,72 @@ define amdgpu_kernel void @lane_as_index(ptr addrspace(1) %p) {
   store i32 1, ptr addrspace(1) %at
   ret void
 }
+
+; Proofs are about one lane, so nothing else checks which way these branches go.
+; CHECK-LABEL: store_if_any_lane:
+; CHECK: v_cmp_gt_u32_e32 vcc{{(_lo)?}}, 12, v0
+; CHECK: s_cbranch_vccz [[DONE:.LBB[0-9_]+]]
+; CHECK: global_store
+; CHECK: [[DONE]]:
+define void @store_if_any_lane(i32 %a, ptr addrspace(1) %p) {
+  %c = icmp ult i32 %a, 12
+  %b = call i64 @llvm.amdgcn.ballot.i64(i1 %c)
+  %test = icmp ne i64 %b, 0
+  br i1 %test, label %store, label %done
+store:
+  store i32 1, ptr addrspace(1) %p
+  br label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: store_if_no_lane:
+; CHECK: v_cmp_gt_u32_e32 vcc{{(_lo)?}}, 12, v0
+; CHECK: s_cbranch_vccnz [[DONE:.LBB[0-9_]+]]
+; CHECK: global_store
+; CHECK: [[DONE]]:
+define void @store_if_no_lane(i32 %a, ptr addrspace(1) %p) {
+  %c = icmp ult i32 %a, 12
+  %b = call i64 @llvm.amdgcn.ballot.i64(i1 %c)
+  %test = icmp eq i64 %b, 0
+  br i1 %test, label %store, label %done
+store:
+  store i32 1, ptr addrspace(1) %p
+  br label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: store_if_not_any_lane:
+; CHECK: v_cmp_gt_u32_e32 vcc{{(_lo)?}}, 12, v0
+; CHECK: s_cbranch_vccnz [[DONE:.LBB[0-9_]+]]
+; CHECK: global_store
+; CHECK: [[DONE]]:
+define void @store_if_not_any_lane(i32 %a, ptr addrspace(1) %p) {
+  %c = icmp ult i32 %a, 12
+  %b = call i64 @llvm.amdgcn.ballot.i64(i1 %c)
+  %test = icmp ne i64 %b, 0
+  br i1 %test, label %done, label %store
+store:
+  store i32 1, ptr addrspace(1) %p
+  br label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: store_if_not_no_lane:
+; CHECK: v_cmp_gt_u32_e32 vcc{{(_lo)?}}, 12, v0
+; CHECK: s_cbranch_vccz [[DONE:.LBB[0-9_]+]]
+; CHECK: global_store
+; CHECK: [[DONE]]:
+define void @store_if_not_no_lane(i32 %a, ptr addrspace(1) %p) {
+  %c = icmp ult i32 %a, 12
+  %b = call i64 @llvm.amdgcn.ballot.i64(i1 %c)
+  %test = icmp eq i64 %b, 0
+  br i1 %test, label %done, label %store
+store:
+  store i32 1, ptr addrspace(1) %p
+  br label %done
+done:
+  ret void
+}
