@@ -285,11 +285,12 @@ def : InstExpansion<(ADDI $rd, $base, $offset), far_base # [(ADDI $rd, X31, (low
 
 def call_plt : Fixup<19> { let IsRelative = true; } // R_RISCV_CALL_PLT
 def callee : FarOperand<i32>, Relocated<[call_plt]>;
+def Callee : ComplexPattern<i32, 1, "callee", [globaladdr], [], 12>;
 let isCall = true in {
   def CALL : Far<"call\t$to", callee, 1, 1>;
   def PseudoCALLIndirect : Pseudo<(outs), (ins GPR:$rs1)>, PseudoInstExpansion<(JALR X1, $rs1, 0)>;
 }
-def : Pat<(call (Global tglobaladdr:$f)), (CALL $f)>;
+def : Pat<(call (Callee tglobaladdr:$f)), (CALL $f)>;
 def : Pat<(call i32:$address), (PseudoCALLIndirect $address)>;
 
 class System<bits<32> word> : Format<"", (outs), (ins)> {

@@ -34,7 +34,7 @@ mod target;
 pub use build::Intrinsics;
 pub use combine::early::opposite_comparison;
 pub use combine::{KnownBits, is_constant, known_bits, sign_bits};
-pub use driver::{Log, LogEntry, Monitor, Options, Prepared, Selection, Session};
+pub use driver::{IrPass, Log, LogEntry, Monitor, Options, Prepared, Selection, Session};
 pub use error::{Error, ErrorKind};
 pub use llvm::select;
 pub use native::compile;
@@ -42,6 +42,4 @@ pub use nodes::{Build, base_and_offset, is_sign_clear};
 #[doc(hidden)]
 pub use passes::generic_rewrites;
 pub use pointer::Pointer;
-pub use target::{
-    AsmConstraints, AsmRegisters, Branch, Call, Context, IrPass, Lanes, MachinePass, Target,
-};
+pub use target::{AsmConstraints, AsmRegisters, Branch, Call, Context, Lanes, MachinePass, Target};

@@ -4,7 +4,7 @@ use crate::analysis::Uses;
 use crate::ir::{CallSite, Function, Global, Instruction, Module, TypeId};
 use crate::legalize::Actions;
 use crate::native::{self, convention};
-use crate::{Error, ErrorKind, llvm};
+use crate::{Error, ErrorKind, IrPass, llvm};
 use isel_runtime::isa::Machine;
 use isel_runtime::{
     AsmPlace, BlockId, Callbacks, Dag, MachineFunction, MemFlags, MemOperand, NodeSpec, Opcode,
@@ -87,14 +87,6 @@ impl Branch<'_> {
         context.chain =
             context.dag.build(NodeSpec::new(Opcode::BRCOND, &[], &operands).chain(context.chain));
     }
-}
-
-/// A pass that changes the IR before selection.
-pub struct IrPass<T> {
-    /// Its name for `--print-after`.
-    pub name: &'static str,
-    /// The pass. It gets a valid module, and leaves one.
-    pub run: fn(&mut T, &mut Module) -> Result<(), Error>,
 }
 
 /// A pass that completes a selected function, whichever back end then finishes it.

@@ -10,13 +10,19 @@ class Bank<string bank, int first, int last> {
   list<Register> Registers = !foreach(number, !range(first, !add(last, 1)), !cast<Register>(bank # number));
 }
 
-// They are the first two of `REGISTER_MASKS` (AMDGPUUsage, "Non-Kernel Functions").
-defvar PreservedRegisters = Stripes<"VGPR", 40, 255, 1>.Registers # Bank<"SGPR", 30, 105>.Registers;
+// What a call preserves, as the first two of `REGISTER_MASKS`. Of the SGPRs, those are the ones that LLVM 19's
+// functions and LLVM 22's both save.
+defvar PreservedVGPRs = Stripes<"VGPR", 40, 255, 1>.Registers;
+defvar PreservedRegisters = PreservedVGPRs # Bank<"SGPR", 30, 39>.Registers # Stripes<"SGPR", 48, 95, 0>.Registers
+    # Bank<"SGPR", 96, 105>.Registers;
 def : CallingConv<["ccc", "fastcc", "coldcc"]> { let CalleeSaved = PreservedRegisters; }
 def : CallingConv<[]> { let CalleeSaved = PreservedRegisters # Bank<"AGPR", 32, 255>.Registers; }
 
 // That of a kernel with no calls, which can use the registers in their order.
 def : CallingConv<["amdgpu_kernel"]>;
+
+// What a function saves, since LLVM 19's callers count on it (AMDGPUUsage, "Non-Kernel Functions").
+def : CallingConv<[]> { let CalleeSaved = PreservedVGPRs # Bank<"SGPR", 30, 105>.Registers; }
 
 def : Machine<"amdgcn-amd-amdhsa",
   "p:64:64-p2:32:32-p3:32:32-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128-p9:192:256:256:32-i64:64-A5-G1"> {

@@ -109,6 +109,17 @@ defm V_PK_LSHLREV_B16 : PackedOp<Reversed<shl>, v2i16>;
 defm V_PK_LSHRREV_B16 : PackedOp<Reversed<srl>, v2i16>;
 defm V_PK_ASHRREV_I16 : PackedOp<Reversed<sra>, v2i16>;
 
+// The side that fills in moves in two steps, since a shift by the whole width is poison.
+class BothLanes<int number> { dag Pair = (v2i16 (build_vector (i16 number), (i16 number))); }
+defvar lane_turn = (and $n, BothLanes<15>.Pair);
+defvar rest_of_lane_turn = (xor lane_turn, BothLanes<15>.Pair);
+let Predicates = [HasPackedInsts] in {
+  def : Rewrite<Legalize, (Divergent<fshl, 3> v2i16:$a, v2i16:$b, v2i16:$n),
+                (or (shl $a, lane_turn), (srl (srl $b, BothLanes<1>.Pair), rest_of_lane_turn))>;
+  def : Rewrite<Legalize, (Divergent<fshr, 3> v2i16:$a, v2i16:$b, v2i16:$n),
+                (or (shl (shl $a, BothLanes<1>.Pair), rest_of_lane_turn), (srl $b, lane_turn))>;
+}
+
 def V_PK_ADD_I16 : Packed<v2i16, [v2i16, v2i16], PackedInt>;
 def V_PK_SUB_U16 : Packed<v2i16, [v2i16, v2i16], PackedInt>;
 def : VectorPat<uaddsat, V_PK_ADD_U16, (ops 1)>;

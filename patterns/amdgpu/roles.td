@@ -102,7 +102,7 @@ foreach names = [["ADD", "ADDC"], ["SUB", "SUBB"]] in {
 
 // With one value for both sources and the clamp bit, it only clamps.
 def Clamping : RoleKind;
-foreach name = ["V_MAX_F16", "V_MAX_F16_new", "V_MAX_F32", "V_MAX_F64", "V_MAX_NUM_F64"] in
+foreach name = ["V_MAX_F16", "V_MAX_F16_new", "V_MAX_F32", "V_MAX_F64", "V_MAX_NUM_F64", "V_PK_MAX_F16"] in
   def : Plays<name, Clamping>;
 
 // With the forms that add to their result, add a literal, and multiply by one.

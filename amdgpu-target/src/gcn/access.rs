@@ -31,8 +31,7 @@ pub(super) fn is_scalar_load(dag: &Dag, node: Value) -> bool {
 /// Whether gfx12's scalar cache can read a byte or a short.
 pub(super) fn is_scalar_short_load(dag: &Dag, node: Value) -> bool {
     dag.memory(node).is_some_and(|memory| {
-        matches!(memory.address_space, space::CONSTANT | space::CONSTANT_32)
-            && memory.is_simple()
+        memory.is_simple()
             && memory.align() >= memory.ty.bytes()
             && dag.opcode(node) == Opcode::LOAD
             && !dag.is_divergent(node)

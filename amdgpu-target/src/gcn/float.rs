@@ -59,17 +59,6 @@ fn is_zero_normal_or_infinite(ty: ValueType, bits: u64) -> bool {
     infinity(ty).is_some_and(|infinity| magnitude == 0 || is_within(infinity))
 }
 
-/// Whether two values are constants in rising order, of which the second is no zero.
-pub(super) fn are_bounds(dag: &Dag, low: Value, high: Value) -> bool {
-    let rank = |value| {
-        let (ty, bits) = (dag.ty(value), dag.as_bits(value)?);
-        let magnitude = (bits & ty.mask() >> 1) as i64;
-        let sign = if bits > ty.mask() >> 1 { -1 } else { 1 };
-        is_zero_normal_or_infinite(ty, bits).then_some(sign * magnitude)
-    };
-    matches!([low, high].map(rank), [Some(low), Some(high)] if low < high && high != 0)
-}
-
 /// Whether an `f32` cannot be denormal.
 pub(super) fn is_never_denormal(dag: &Dag, value: Value) -> bool {
     match (dag.opcode(value), dag.operands(value)) {

@@ -157,7 +157,7 @@ impl Gcn {
         let is_external =
             global.address_space == space::LOCAL && global.linkage == Linkage::External;
         let has_loader = matches!(self.subtarget.os, Os::Hsa | Os::Pal);
-        let (size, align) = (module.types.size(ty), global.align.unwrap_or(module.types.align(ty)));
+        let (size, align) = (module.types.size(ty), module.variable_align(global));
         if is_external && has_loader && size == 0 && self.abi.convention.is_entry() {
             let memory = &mut self.shared_memory;
             memory.dynamic_align = memory.dynamic_align.max(Some(align));

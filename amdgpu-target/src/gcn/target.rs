@@ -67,7 +67,7 @@ impl Target for Bound<Gcn> {
         let mut passes = prepare::passes();
         if !self.0.subtarget.llc_finishes {
             // It follows the upgrade, which settles the triple and the features.
-            passes.insert(1, IrPass { name: "supported", run: native::supported::run });
+            passes.insert(1, IrPass::of_module("supported", native::supported::run));
         }
         passes
     }

@@ -57,7 +57,7 @@ impl LocalMemory {
         if size == 0 && initializer.is_none() {
             return Err("is dynamic local memory, which is not supported");
         }
-        let align = global.align.unwrap_or(module.types.align(ty));
+        let align = module.variable_align(global);
         let offset = u64::from(self.size).next_multiple_of(align.into());
         self.size = (offset.saturating_add(size).try_into())
             .map_err(|_| "does not fit into local memory")?;

@@ -23,6 +23,60 @@ define float @clamped(float %x, float %y) {
   ret float %r
 }
 
+; CHECK-LABEL: {{^}}clamped_halves:
+; CHECK: v_pk_add_f16 v0, v0, v1 clamp
+; CHECK-NOT: v_pk_max
+define <2 x half> @clamped_halves(<2 x half> %x, <2 x half> %y) {
+  %sum = fadd <2 x half> %x, %y
+  %positive = call <2 x half> @llvm.maxnum.v2f16(<2 x half> %sum, <2 x half> zeroinitializer)
+  %r = call <2 x half> @llvm.minnum.v2f16(<2 x half> %positive, <2 x half> <half 1.0, half 1.0>)
+  ret <2 x half> %r
+}
+
+; Two chains take turns, and so issue in pairs.
+; CHECK-LABEL: {{^}}chains:
+; CHECK-COUNT-3: v_dual_mul_f32 {{.*}} :: v_dual_mul_f32
+define <2 x float> @chains(float %x, float %y) {
+  %x2 = fmul float %x, %x
+  %x4 = fmul float %x2, %x2
+  %x8 = fmul float %x4, %x4
+  %y2 = fmul float %y, %y
+  %y4 = fmul float %y2, %y2
+  %y8 = fmul float %y4, %y4
+  %first = insertelement <2 x float> poison, float %x8, i32 0
+  %both = insertelement <2 x float> %first, float %y8, i32 1
+  ret <2 x float> %both
+}
+
+; CHECK-LABEL: {{^}}guarded_loads:
+; CHECK: v_lshlrev_b64
+; CHECK: s_and_saveexec
+; CHECK-NOT: v_lshlrev_b64
+; CHECK: s_setpc_b64
+define float @guarded_loads(ptr addrspace(1) %p, i32 %at, i1 %has_left, i1 %has_right) {
+entry:
+  br i1 %has_left, label %left, label %middle
+left:
+  %previous = add nsw i32 %at, -1
+  %left.index = sext i32 %previous to i64
+  %left.place = getelementptr float, ptr addrspace(1) %p, i64 %left.index
+  %left.value = load float, ptr addrspace(1) %left.place
+  br label %middle
+middle:
+  %first = phi float [ 0.0, %entry ], [ %left.value, %left ]
+  br i1 %has_right, label %right, label %end
+right:
+  %next = add nsw i32 %at, 2
+  %right.index = sext i32 %next to i64
+  %right.place = getelementptr float, ptr addrspace(1) %p, i64 %right.index
+  %right.value = load float, ptr addrspace(1) %right.place
+  br label %end
+end:
+  %second = phi float [ 0.0, %middle ], [ %right.value, %right ]
+  %sum = fadd float %first, %second
+  ret float %sum
+}
+
 ; CHECK-LABEL: {{^}}dual:
 ; CHECK: v_dual_mul_f32 {{.*}} :: v_dual_mul_f32
 define <2 x float> @dual(<2 x float> %x, <2 x float> %y) {

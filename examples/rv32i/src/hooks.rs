@@ -29,4 +29,10 @@ impl Hooks for Rv32i {
         let is_shared = near(dag, address).is_some_and(|(base, _)| !dag.has_one_use(base));
         if is_shared { None } else { symbol_operand(dag, address).map(|it| [it]) }
     }
+
+    fn callee(&mut self, dag: &mut Dag, address: Value) -> Option<[Value; 1]> {
+        // An assembler takes no offset in a `call`.
+        dag.as_symbol(address).filter(|it| it.offset == 0)?;
+        symbol_operand(dag, address).map(|it| [it])
+    }
 }

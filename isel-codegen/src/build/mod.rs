@@ -328,7 +328,10 @@ impl<T: Target> Builder<'_, '_, '_, T> {
                 self.start_variadic(instruction)?
             }
             Op::Call(site) => self.call(instruction, self.state.body.call_site(site))?,
-            Op::VaArg => return Err(Refusal::new("variadic functions are not supported")),
+            Op::VaArg => {
+                let ty = self.cx.module.types.name(instruction.ty);
+                return Err(Refusal::new(format!("`va_arg` of `{ty}` is not supported")));
+            }
             Op::Load(_)
             | Op::Store(_)
             | Op::ReadModifyWrite(..)

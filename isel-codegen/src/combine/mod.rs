@@ -157,6 +157,13 @@ fn simplify(dag: &mut Dag, node: Value) -> Option<Value> {
             amount if amount >= ty.bits().into() => Some(dag.constant(ty, 0)),
             _ if dag.opcode(first) == Opcode::UNDEF && ty.bits() <= 64 => Some(dag.constant(ty, 0)),
             _ if opcode == Opcode::SHL || ty.bits() > 64 => None,
+            amount
+                if opcode == Opcode::SRA
+                    && amount + 1 == ty.bits().into()
+                    && sign_bits(dag, first) == ty.bits() =>
+            {
+                Some(first)
+            }
             amount => (known_bits(dag, first).max_unsigned(ty) >> amount == 0)
                 .then(|| dag.constant(ty, 0)),
         },

@@ -3,6 +3,7 @@
 mod log;
 mod monitor;
 mod options;
+mod preparation;
 mod selection;
 mod session;
 mod steps;
@@ -12,6 +13,7 @@ pub use log::{Log, LogEntry};
 pub use monitor::Monitor;
 pub(crate) use monitor::{Clock, Step};
 pub use options::Options;
+pub use preparation::IrPass;
 pub use selection::Selection;
 pub use session::{Prepared, Session};
 pub use threads::NewTarget;

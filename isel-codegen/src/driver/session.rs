@@ -102,13 +102,7 @@ impl<T: Target> Session<T> {
         options.apply_triple(&mut module);
         module.triple.get_or_insert_with(|| self.target.default_triple().to_owned());
         self.begin_module(&module)?;
-        for pass in passes {
-            (pass.run)(&mut self.target, &mut module)?;
-            options.print_after(pass.name, 0, || format!("\n{module}"));
-            if cfg!(debug_assertions) {
-                module.verify().map_err(|error| error.blaming(pass.name))?;
-            }
-        }
+        super::preparation::run(&mut self.target, &passes, &mut module, &options)?;
         module.renumber_scopes();
         clock.lap(Step::Prepare);
         options.monitor.iter().for_each(|monitor| monitor.expect(&module));

@@ -76,6 +76,7 @@ pub(super) struct Tables {
     /// The name of each of `items` that is a field.
     labels: Vec<Option<TextId>>,
     attachments: Vec<(TextId, Metadata)>,
+    empty_tuple: Option<Metadata>,
 }
 
 impl Module {
@@ -131,13 +132,19 @@ impl Module {
         Metadata::Node(id)
     }
 
+    /// One empty tuple, for the attachments that say all by their names.
+    pub fn empty_tuple(&mut self) -> Metadata {
+        let tuple = self.metadata.empty_tuple.unwrap_or_else(|| self.tuple(&[]));
+        *self.metadata.empty_tuple.insert(tuple)
+    }
+
     /// A node.
     pub fn node(&self, id: NodeId) -> &Node {
         &self.metadata.nodes[id]
     }
 
     /// Every node's id.
-    pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+    pub fn node_ids(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
         (0..self.metadata.nodes.len()).map(NodeId::new)
     }
 
@@ -187,7 +194,21 @@ impl Module {
 
     /// Attaches one more piece of metadata. Copies of `attachments` do not get it.
     pub fn attach(&mut self, attachments: &mut Attachments, name: &str, metadata: Metadata) {
-        let name = self.intern_text(name.as_bytes());
+        self.attach_as(attachments, name.as_bytes(), metadata);
+    }
+
+    /// Whether the module had these attachments when a copy of it got them.
+    pub(super) fn has_attachments(&self, attachments: Attachments) -> bool {
+        attachments.end as usize <= self.metadata.attachments.len()
+    }
+
+    pub(super) fn attach_as(
+        &mut self,
+        attachments: &mut Attachments,
+        name: &[u8],
+        metadata: Metadata,
+    ) {
+        let name = self.intern_text(name);
         let all = &mut self.metadata.attachments;
         if attachments.end as usize != all.len() {
             let start = all.len() as u32;

@@ -208,6 +208,18 @@ impl Module {
         self.add_global(Global { name: Name::Text(name.into()), ..self.globals[id].clone() })
     }
 
+    /// The alignment in bytes to give a variable. Where a definition states none, LLVM's optimizer has counted on
+    /// the preferred one, and on 16 for more than 16 bytes.
+    pub fn variable_align(&self, variable: &Global) -> u32 {
+        variable.align.unwrap_or_else(|| match variable.kind {
+            GlobalKind::Variable { ty, initializer: None, .. } => self.types.align(ty),
+            GlobalKind::Variable { ty, .. } => {
+                self.types.preferred_align(ty).max(if self.types.size(ty) > 16 { 16 } else { 1 })
+            }
+            _ => 1,
+        })
+    }
+
     /// The address of a global, as an operand.
     pub fn address_of(&mut self, id: GlobalId) -> Operand {
         let ty = self.types.intern(Type::Pointer(self.globals[id].address_space));

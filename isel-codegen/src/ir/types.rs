@@ -118,7 +118,7 @@ impl Types {
     }
 
     /// Every type's id. A type comes after those that it is made of.
-    pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = TypeId> + use<> {
         (0..self.entries.len() as u32).map(TypeId)
     }
 
@@ -231,6 +231,18 @@ impl Types {
     /// The alignment in bytes that the ABI gives the type.
     pub fn align(&self, id: TypeId) -> u32 {
         self.entry(id).align
+    }
+
+    /// The alignment in bytes that the layout prefers for a variable of the type.
+    pub(super) fn preferred_align(&self, mut id: TypeId) -> u32 {
+        while let &Type::Array(element, _) = self.get(id) {
+            id = element;
+        }
+        self.align(id).max(match (self.get(id), self.value_type(id)) {
+            (&Type::Pointer(space), _) => self.layout.preferred_pointer_align(space),
+            (_, Some(ty)) => self.layout.alignments_of(ty)[1],
+            _ => self.layout.preferred_struct_align,
+        })
     }
 
     /// How many scalars and vectors make up a value of the type.

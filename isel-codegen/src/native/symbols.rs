@@ -13,6 +13,21 @@ use std::sync::Arc;
 /// The priority of a constructor that states none.
 const LAST_PRIORITY: u64 = 65535;
 
+/// The sections whose names say that they hold data.
+const DATA_SECTIONS: [&str; 11] = [
+    ".data",
+    ".sdata",
+    ".rodata",
+    ".bss",
+    ".sbss",
+    ".tdata",
+    ".tbss",
+    ".note",
+    ".init_array",
+    ".fini_array",
+    ".preinit_array",
+];
+
 /// For a `ComplexPattern`: the `tglobaladdr` of a global's address, or of that plus a constant.
 pub fn symbol_operand(dag: &mut Dag, address: Value) -> Option<Value> {
     let (base, offset) = base_and_offset(dag, address).unwrap_or((address, 0));
@@ -92,6 +107,9 @@ fn add(
     };
     if let Some(code) = code {
         let section = section(global, Section::of(SectionKind::Code));
+        if DATA_SECTIONS.iter().any(|family| is_in(&section, family)) {
+            return Err(format!("the section `{}` holds no code", section.name));
+        }
         return object
             .add_function(symbol, section, global.align.unwrap_or(1), code)
             .map_err(|it| it.cause);
@@ -108,10 +126,8 @@ fn add(
         GlobalKind::Variable { ty, constant, initializer: Some(value) }
             if global.linkage != Linkage::AvailableExternally =>
         {
-            let (align, mut contents) = (
-                global.align.unwrap_or(module.types.align(ty)),
-                data::contents(object, module, nulls, value)?,
-            );
+            let (align, mut contents) =
+                (module.variable_align(global), data::contents(object, module, nulls, value)?);
             // In a section of the user's, an empty variable marks a place in a table.
             if module.types.size(ty) == 0 && own_section(global).is_some() {
                 contents.zeros = 0;
@@ -146,6 +162,10 @@ fn section(global: &Global, usual: Section) -> Section {
     own_section(global).map_or(usual.clone(), |name| Section { name: name.into(), ..usual })
 }
 
+fn is_in(section: &Section, family: &str) -> bool {
+    section.name.strip_prefix(family).is_some_and(|it| it.is_empty() || it.starts_with('.'))
+}
+
 fn data_section(
     global: &Global,
     is_constant: bool,
@@ -162,9 +182,7 @@ fn data_section(
     }
     // ELF gives some names their types.
     let mut own = section(global, usual);
-    let is_in = |family: &str| {
-        own.name.strip_prefix(family).is_some_and(|it| it.is_empty() || it.starts_with('.'))
-    };
+    let is_in = |family| is_in(&own, family);
     own.kind = match own.kind {
         _ if is_in(".init_array") => SectionKind::Constructors,
         _ if is_in(".fini_array") => SectionKind::Destructors,
@@ -173,7 +191,10 @@ fn data_section(
         }
         _ if is_in(".bss") => SectionKind::Zeros,
         _ if is_in(".rodata") && is_constant => SectionKind::ReadOnly,
-        _ if is_in(".note") || is_in(".preinit_array") => {
+        _ if is_in(".rodata") => return Err(format!("`{}` holds only constants", own.name)),
+        _ if is_in(".data") => SectionKind::Data,
+        _ if is_in(".text") => return Err(format!("`{}` holds only code", own.name)),
+        _ if [".note", ".preinit_array", ".tdata", ".tbss"].into_iter().any(is_in) => {
             return Err(format!("the type of the section `{}` is not supported", own.name));
         }
         SectionKind::Zeros if own_section(global).is_some() => SectionKind::Data,

@@ -9,6 +9,9 @@ use index_vec::index_vec;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
+/// How many dominators up an address may move.
+const SHARING_DEPTH: usize = 4;
+
 /// What memory is known to hold.
 #[derive(Clone, Copy)]
 struct Contents {
@@ -48,6 +51,11 @@ pub fn number_values(
                     let hash = |&it: &ValueId| FxBuildHasher.hash_one(key(body, it));
                     match computed.entry(hash(&id), is_same, hash) {
                         Entry::Occupied(mut entry) => {
+                            let place = shared_place(body, &flow, *entry.get(), id);
+                            if let Some(place) = place {
+                                body.remove(*entry.get());
+                                body.insert_before(body.terminator(place).id, *entry.get());
+                            }
                             let first = &body[*entry.get()];
                             let usable = first.block().is_some_and(|it| flow.is_at_hand(it, block));
                             *entry.get_mut() = if usable { first.id } else { id };
@@ -93,6 +101,26 @@ pub fn number_values(
         at_end[block] = generation;
     }
     replacements.apply(body);
+}
+
+/// The block to move `first` to, if it is part of an address that two blocks compute, of which neither dominates the
+/// other. Guarded loads often share one. Only a signed index costs enough to be worth its registers.
+fn shared_place(body: &Body, flow: &Flow, first: ValueId, second: ValueId) -> Option<BlockId> {
+    let has_signed_index = |it: &Instruction| {
+        let index = || body.definition(*body.operands(it).last()?);
+        matches!(it.op, Op::Gep(_)) && index().is_some_and(|it| it.op == Op::SExt)
+    };
+    let address = match body[second].op {
+        Op::SExt => body.following(second).next()?,
+        _ => &body[second],
+    };
+    let (home, block) =
+        (body[first].block()?, has_signed_index(address).then(|| address.block())??);
+    let dominators = std::iter::successors(Some(home), |&it| Some(flow.immediate_dominator(it)));
+    let place = dominators.take(SHARING_DEPTH).find(|&it| flow.dominates(it, block))?;
+    let loop_of = |block| flow.loops_around(block).next();
+    (place != home && [home, block].iter().all(|&it| loop_of(it) == loop_of(place)))
+        .then_some(place)
 }
 
 /// What two instructions have in common if they compute the same. A call's callee is an operand.

@@ -7,16 +7,13 @@
 use super::finish::far_branches::{MANY_BLOCKS, jump_registers};
 use super::frame::{free_agprs, offset_register, spare_vgprs};
 use super::shape::{SourceSlot, shape};
-use super::{Result, whole_wave};
+use super::{Result, convention, whole_wave};
 use crate::gcn::code::OperandExt;
 use crate::gcn::facts::Facts;
 use crate::gcn::registers::{Bank, dwords};
 use crate::gcn::{RegClass, Role, even_tuples, reg, traits};
 use isel_machine::Backend;
 use isel_runtime::{Constraint, InstId, MachineFunction, MachineInst, Operand, RegFlags};
-
-/// The position of the convention with no callee-saved register.
-const SAVES_NOTHING: u32 = 2;
 
 /// A fused sum has a short form if it overwrites its addend.
 fn reused_input(opcode: InstId) -> Option<usize> {
@@ -101,7 +98,8 @@ pub(super) fn run(backend: &mut Backend<'_>, function: &mut MachineFunction) -> 
     backend.withheld.push(offset_register(subtarget));
     backend.withheld.extend(plan.may_jump_far.then(|| jump_registers(subtarget)));
     backend.withheld.extend(plan.has_whole_wave.then(|| whole_wave::saved_lanes(subtarget)));
-    function.frame.convention = if is_leaf_kernel { SAVES_NOTHING } else { 0 };
+    function.frame.convention =
+        if is_leaf_kernel { convention::OF_LEAF_KERNELS } else { convention::OF_CALLS } as u32;
     isel_machine::allocate_registers(backend, function)?;
     function.lane_edges.clear();
     Ok(())

@@ -70,7 +70,7 @@ fn lane_vgprs(
 ) -> impl DoubleEndedIterator<Item = PhysReg> + use<> {
     let (plan, has_calls) = (&Facts::of(function).plan, function.frame.has_calls);
     let mut preserved = RegisterSet::default();
-    backend.machine.conventions[0]
+    backend.machine.conventions[super::convention::OF_CALLS]
         .callee_saved
         .iter()
         .filter(|_| has_calls)
@@ -191,7 +191,8 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
         .filter(|it| it.0)
         .for_each(|it| written.insert(it.1));
     }
-    let preserved = backend.machine.conventions[0].callee_saved.iter().copied();
+    let preserved =
+        backend.machine.conventions[super::convention::OF_PROLOGUES].callee_saved.iter().copied();
     let (scalars, vectors): (Vec<_>, Vec<_>) = (preserved.filter(|_| !is_entry))
         .filter(|&it| written.contains(it) && it != STACK_POINTER && !it.overlaps(RETURN_ADDRESS))
         .partition(|&it| Bank::of_physical(it) == Bank::Scalar);

@@ -43,6 +43,13 @@ use std::sync::Arc;
 
 type Result<T> = std::result::Result<T, isel_machine::Error>;
 
+/// The positions of the conventions in `machine.td`.
+mod convention {
+    pub const OF_CALLS: usize = 0;
+    pub const OF_LEAF_KERNELS: usize = 2;
+    pub const OF_PROLOGUES: usize = 3;
+}
+
 impl Subtarget {
     /// How many SGPRs an instruction can name.
     fn sgprs(&self) -> u32 {

@@ -109,7 +109,9 @@ impl Shape {
             | InstFlags::TERMINATOR
             | InstFlags::CALL;
         let is_plain_result = desc.results == 1
-            && desc.target_flags & traits::PACKED == 0
+            && vector.is_some_and(|it| {
+                it.result.is_vector() == (desc.target_flags & traits::PACKED != 0)
+            })
             && desc.operands.iter().all(|it| it.tied_to.is_none());
         let short = short_form(opcode).map(|form| {
             let position = |it: &isel_runtime::OperandDesc<'_>| {

@@ -2,10 +2,13 @@
 
 use super::{atomic_loops, find_all};
 use crate::gcn::{Bound, Features, Gcn, Generation, Subtarget, space};
-use isel_codegen::Error;
 use isel_codegen::analysis::Uses;
 use isel_codegen::ir::{Access, Body, Builder, Instruction, Module, Op, Operand, ValueId};
 use isel_runtime::{AtomicOrdering, Opcode as O, ValueType};
+
+/// The metadata of an access that stays on its device, and of one to memory that the host does not share meanwhile.
+const DEVICE_MEMORY: &str = "amdgpu.no.remote.memory";
+pub(super) const COARSE_GRAINED: &str = "amdgpu.no.fine.grained.memory";
 
 /// What decides whether an instruction may perform an `atomicrmw`.
 struct Update {
@@ -14,6 +17,8 @@ struct Update {
     space: u32,
     /// Whether it must be atomic for the host too, which only some operations are over PCIe.
     reaches_host: bool,
+    /// Whether llc has prepared the module. It takes more operations than PCIe has to reach the host.
+    is_prepared: bool,
     /// Whether the function accepts flushed denormals, and has no fine-grained memory.
     is_unsafe: bool,
     is_read: bool,
@@ -23,6 +28,8 @@ impl Update {
     fn has_instruction(&self, subtarget: &Subtarget) -> bool {
         let is_shared = self.space == space::LOCAL;
         match self.operation {
+            O::ATOMIC_LOAD_ADD | O::ATOMIC_SWAP => true,
+            _ if self.reaches_host && !is_shared && !self.is_prepared => false,
             O::ATOMIC_LOAD_MIN | O::ATOMIC_LOAD_MAX | O::ATOMIC_LOAD_UMIN | O::ATOMIC_LOAD_UMAX => {
                 is_shared || !self.reaches_host
             }
@@ -100,7 +107,7 @@ fn as_load(builder: &mut Builder<'_>, _: &Subtarget, at: ValueId) {
 
 type Expansion = fn(&mut Builder<'_>, &Subtarget, ValueId);
 
-pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
     let is_update = |_: &Body, it: &Instruction| {
         matches!(it.op, Op::ReadModifyWrite(..) | Op::CompareExchange(_))
     };
@@ -132,6 +139,7 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             {
                 return Some(as_load);
             }
+            let is_stated = |name| module.attachment(body[value].attachments, name).is_some();
             let update = Update {
                 operation,
                 ty,
@@ -139,7 +147,8 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
                 reaches_host: matches!(
                     module.scopes()[usize::from(access.scope.0)].as_str(),
                     "" | "one-as"
-                ),
+                ) && !(is_stated(DEVICE_MEMORY) || is_stated(COARSE_GRAINED)),
+                is_prepared: target.0.is_prepared,
                 is_unsafe: function.signature.attributes.text("amdgpu-unsafe-fp-atomics")
                     == Some("true"),
                 is_read: uses.is_used(value),
@@ -155,5 +164,4 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             }
         });
     }
-    Ok(())
 }

@@ -4,7 +4,6 @@
 use super::improve::{Spaces, each, signature};
 use crate::gcn::abi::Convention;
 use crate::gcn::{Bound, Gcn, TABLES, space};
-use isel_codegen::Error;
 use isel_codegen::analysis::{AddressSpaces, Effect, Effects, Flow, Origin, pointer_position};
 use isel_codegen::ir::{Body, Instruction, Module, Op, Signature};
 use isel_runtime::{AtomicOrdering, NodeProperties};
@@ -24,8 +23,7 @@ struct Writes {
     acquire: usize,
 }
 
-pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
-    let mut empty = None;
+pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, id, body, effects| {
         let signature = signature(module, id);
         let is_candidate = |it: &Instruction| {
@@ -65,7 +63,7 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
         });
         for (load, _) in loads {
             if module.attachment(body[load].attachments, "amdgpu.noclobber").is_none() {
-                let empty = *empty.get_or_insert_with(|| module.tuple(&[]));
+                let empty = module.empty_tuple();
                 module.attach(&mut body[load].attachments, "amdgpu.noclobber", empty);
             }
         }

@@ -3,24 +3,24 @@
 
 use super::masks::Masks;
 use crate::gcn::{Bound, Gcn, TABLES, mask_use};
+use isel_codegen::Intrinsics;
 use isel_codegen::analysis::{Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{
     BlockId, Body, Builder, GlobalId, Instruction, Module, Op, Operand, TypeId, ValueId,
 };
 use isel_codegen::prepare::{Construct, lower_switches, make_reducible, structurize};
-use isel_codegen::{Error, Intrinsics};
 use rustc_hash::FxHashSet;
 
 pub(super) const UNIFORM: &str = "amdgpu.uniform";
 
-pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
     let mut functions = module.definitions();
     functions.retain(|&id| {
         let body = body_of(module, id);
         body.blocks().any(|block| is_undecided(module, body, body.terminator(block)))
     });
     if functions.is_empty() {
-        return Ok(());
+        return;
     }
     // Annotation declares more intrinsics, but no function that is yet to be analysed calls them.
     let intrinsics = Intrinsics::new(module, &TABLES.description);
@@ -50,7 +50,6 @@ pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Er
             annotate(module, body, masks, &constructs);
         });
     }
-    Ok(())
 }
 
 fn body_of(module: &Module, id: GlobalId) -> &Body {
@@ -133,7 +132,6 @@ fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Co
         body.operands_mut(end)[0] = test;
         is_annotated[block.index()] = true;
     }
-    let empty = module.tuple(&[]);
     for block in blocks {
         if let Some(lanes) = waiting[block.index()] {
             let first = body.instructions(block).find(|it| it.op != Op::Phi);
@@ -142,7 +140,7 @@ fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Co
         }
         // The `phi`s of the new blocks can hide from a later analysis that lanes agree on a branch.
         if !is_annotated[block.index()] && is_undecided(module, body, body.terminator(block)) {
-            let end = body.terminator(block).id;
+            let (end, empty) = (body.terminator(block).id, module.empty_tuple());
             module.attach(&mut body[end].attachments, UNIFORM, empty);
         }
     }

@@ -4,7 +4,6 @@
 
 use crate::gcn::abi::{Convention, Stage};
 use crate::gcn::{Bound, Gcn, Generation, Subtarget, TABLES, access, address_space_facts, space};
-use isel_codegen::Error;
 use isel_codegen::analysis::{AddressSpaces, Effects, Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{Body, GlobalId, Instruction, Module, Op, Signature};
 use isel_codegen::prepare as generic;
@@ -47,11 +46,10 @@ pub(super) fn each(
     target: &Bound<Gcn>,
     module: &mut Module,
     pass: impl FnMut(&mut Module, GlobalId, &mut Body, &Effects),
-) -> Result<(), Error> {
+) {
     if !target.0.is_prepared {
         generic::each_function(module, &TABLES.description, pass);
     }
-    Ok(())
 }
 
 pub(super) fn signature(module: &Module, id: GlobalId) -> &Signature {
@@ -72,7 +70,7 @@ impl Subtargets<'_> {
     }
 }
 
-pub(super) fn inline(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn inline(target: &Bound<Gcn>, module: &mut Module) {
     let changes_code = |name: &str| {
         name.ends_with("fp-math") && name != "no-trapping-math"
             || matches!(
@@ -89,21 +87,20 @@ pub(super) fn inline(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(),
     if !target.0.is_prepared {
         generic::inline_functions(module, changes_code);
     }
-    Ok(())
 }
 
-pub(super) fn simplify_flow(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn simplify_flow(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, _, body, _| generic::simplify_flow(module, body))
 }
 
-pub(super) fn promote(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn promote(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, _, body, effects| {
         generic::promote_objects(module, body, effects, INDEXED_BYTES);
     })
 }
 
 /// The host can name no LDS and no private memory, so the pointers that it gives a kernel are global.
-pub(super) fn infer_spaces(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn infer_spaces(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, id, body, _| {
         let is_kernel =
             Convention::of(signature(module, id)).is_ok_and(|it| it == Convention::Kernel);
@@ -124,7 +121,7 @@ pub(super) fn infer_spaces(target: &mut Bound<Gcn>, module: &mut Module) -> Resu
 }
 
 /// A flat access takes its aperture from its base, and older hardware checks the base against the bounds.
-pub(super) fn split_offsets(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn split_offsets(target: &Bound<Gcn>, module: &mut Module) {
     let mut subtargets = Subtargets(&target.0, None);
     each(target, module, |module, id, body, _| {
         let Some(generation) = subtargets.of(module, id).map(|it| it.generation) else { return };
@@ -136,19 +133,19 @@ pub(super) fn split_offsets(target: &mut Bound<Gcn>, module: &mut Module) -> Res
     })
 }
 
-pub(super) fn number_values(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn number_values(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, _, body, effects| {
         generic::number_values(module, body, effects, &Spaces);
     })
 }
 
-pub(super) fn hoist(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn hoist(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, _, body, effects| {
         generic::hoist_invariants(module, body, effects, &Spaces);
     })
 }
 
-pub(super) fn join(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn join(target: &Bound<Gcn>, module: &mut Module) {
     let mut subtargets = Subtargets(&target.0, None);
     each(target, module, |module, id, body, effects| {
         let (signature, Some(subtarget)) =
@@ -162,16 +159,16 @@ pub(super) fn join(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), E
 }
 
 /// An address of 32 bits takes one instruction as it is.
-pub(super) fn reduce_strength(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn reduce_strength(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, _, body, _| {
         generic::reduce_strength(module, body, |it| matches!(it, space::GLOBAL | space::CONSTANT));
     })
 }
 
 /// A comparison on which lanes agree costs least right before its branch. Any other is kept as a mask.
-pub(super) fn sink(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn sink(target: &Bound<Gcn>, module: &mut Module) {
     if target.0.is_prepared {
-        return Ok(());
+        return;
     }
     let effects = Effects::new(module, &TABLES.description);
     for id in module.definitions() {
@@ -203,18 +200,19 @@ pub(super) fn sink(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), E
             });
         });
     }
-    Ok(())
 }
 
 /// The hardware is asked for each input of a pixel shader that has a user, so this runs on any module.
-pub(super) fn remove_dead_code(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
-    let is_pixel_shader = |id| {
+pub(super) fn remove_dead_code(target: &Bound<Gcn>, module: &mut Module) {
+    let is_pixel_shader = |module: &Module, id| {
         Convention::of(signature(module, id)).is_ok_and(|it| it == Convention::Shader(Stage::Pixel))
     };
-    if !target.0.is_prepared || module.definitions().into_iter().any(is_pixel_shader) {
-        generic::each_function(module, &TABLES.description, |_, _, body, effects| {
-            generic::remove_dead_code(body, effects)
+    let is_wanted = |module: &Module, id| !target.0.is_prepared || is_pixel_shader(module, id);
+    if module.definitions().into_iter().any(|id| is_wanted(module, id)) {
+        generic::each_function(module, &TABLES.description, |module, id, body, effects| {
+            if is_wanted(module, id) {
+                generic::remove_dead_code(body, effects)
+            }
         });
     }
-    Ok(())
 }

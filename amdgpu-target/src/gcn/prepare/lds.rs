@@ -130,7 +130,7 @@ fn dynamic_alignment(module: &Module, global: &Global) -> Option<u32> {
     let is_waiting = global.address_space == space::LOCAL
         && module.types.size(ty) == 0
         && fixed_address(module, global).is_none();
-    is_waiting.then(|| global.align.unwrap_or(module.types.align(ty)))
+    is_waiting.then(|| module.variable_align(global))
 }
 
 /// Keeps a linker from placing a variable that only kernels use. Each must know how much it needs.
@@ -151,7 +151,7 @@ fn shape_of(module: &Module, global: &Global) -> Option<(u64, u32)> {
     let is_waiting = global.address_space == space::LOCAL
         && fixed_address(module, global).is_none()
         && initializer.map_or(size > 0, Operand::is_undefined);
-    is_waiting.then(|| (size, global.align.unwrap_or(module.types.align(ty))))
+    is_waiting.then(|| (size, module.variable_align(global)))
 }
 
 /// What each function refers to, and the functions that a call of an address may reach.

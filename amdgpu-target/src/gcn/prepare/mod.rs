@@ -10,6 +10,7 @@ mod control_flow;
 mod enqueued;
 mod fat_pointers;
 mod fences;
+mod flat_atomics;
 mod improve;
 mod lane_loop;
 mod launch;
@@ -30,70 +31,64 @@ use isel_codegen::prepare as generic;
 /// A longer copy is shorter as a loop.
 const MOST_INLINE_BYTES: u64 = 1024;
 
-/// A pass that needs no target and cannot fail.
-macro_rules! generic {
-    ($name:literal, |$module:ident| $pass:expr) => {
-        IrPass {
-            name: $name,
-            run: |_, $module| {
-                $pass;
-                Ok(())
-            },
-        }
+/// A pass over the module that cannot fail.
+macro_rules! infallible {
+    ($name:literal, |$target:pat_param, $module:ident| $pass:expr) => {
+        IrPass::of_module($name, |$target, $module| {
+            $pass;
+            Ok(())
+        })
     };
 }
 
 pub(super) fn passes() -> Vec<IrPass<Bound<Gcn>>> {
     vec![
-        IrPass {
-            name: "upgrade",
-            run: |target, module| {
-                target.0.is_prepared = improve::is_prepared(module);
-                generic::remove_convergence_tokens(module)?;
-                upgrade::run(&target.0, module)
-            },
-        },
-        IrPass { name: "launch", run: launch::run },
-        IrPass {
-            name: "code-object",
-            run: |target, module| {
-                code_object::run(&target.0.options, module)?;
-                target.0.breaks_waiver = apertures::is_wrongly_waived(&target.0, module);
-                Ok(())
-            },
-        },
-        IrPass { name: "constructors", run: constructors::run },
-        IrPass { name: "enqueued", run: enqueued::run },
-        IrPass { name: "printf", run: printf::run },
-        generic!("variadic", |module| generic::pass_variadic_in_memory(module, 4)),
-        generic!("queries", |module| generic::answer_queries(module)),
-        IrPass { name: "inline", run: improve::inline },
-        IrPass { name: "simplify-flow", run: improve::simplify_flow },
-        IrPass { name: "promote", run: improve::promote },
-        IrPass { name: "address-spaces", run: improve::infer_spaces },
-        generic!("masked", |module| generic::expand_masked_accesses(module)),
-        IrPass { name: "lds", run: lds::run },
-        IrPass { name: "uncalled", run: uncalled::run },
-        IrPass { name: "relocations", run: relocations::run },
-        IrPass { name: "stack", run: stack::run },
-        generic!("bulk-memory", |module| {
+        IrPass::of_module("upgrade", |target: &mut Bound<Gcn>, module| {
+            target.0.is_prepared = improve::is_prepared(module);
+            generic::remove_convergence_tokens(module)?;
+            upgrade::run(&target.0, module)
+        }),
+        IrPass::of_module("launch", launch::run),
+        IrPass::of_module("code-object", |target: &mut Bound<Gcn>, module| {
+            code_object::run(&target.0.options, module)?;
+            target.0.breaks_waiver = apertures::is_wrongly_waived(&target.0, module);
+            Ok(())
+        }),
+        IrPass::of_module("constructors", constructors::run),
+        IrPass::of_module("enqueued", enqueued::run),
+        IrPass::of_module("printf", printf::run),
+        infallible!("variadic", |_, module| generic::pass_variadic_in_memory(module, 4)),
+        infallible!("queries", |_, module| generic::answer_queries(module)),
+        infallible!("inline", |target, module| improve::inline(target, module)),
+        IrPass::of_functions("simplify-flow", improve::simplify_flow),
+        IrPass::of_functions("promote", improve::promote),
+        IrPass::of_functions("address-spaces", improve::infer_spaces),
+        infallible!("masked", |_, module| generic::expand_masked_accesses(module)),
+        IrPass::of_module("lds", lds::run),
+        IrPass::of_module("uncalled", uncalled::run),
+        IrPass::of_module("relocations", relocations::run),
+        IrPass::of_module("stack", stack::run),
+        infallible!("bulk-memory", |_, module| {
             generic::expand_bulk_memory(module, MOST_INLINE_BYTES, space::FLAT, &improve::Spaces)
         }),
-        generic!("wide-division", |module| generic::expand_wide_division(module, 64)),
-        IrPass { name: "offsets", run: improve::split_offsets },
-        IrPass { name: "short-loads", run: short_loads::run },
-        IrPass { name: "numbering", run: improve::number_values },
-        IrPass { name: "hoisting", run: improve::hoist },
-        IrPass { name: "joining", run: improve::join },
-        IrPass { name: "clobbers", run: clobbers::run },
-        IrPass { name: "strides", run: improve::reduce_strength },
-        IrPass { name: "sinking", run: improve::sink },
-        IrPass { name: "dead-code", run: improve::remove_dead_code },
-        IrPass { name: "apertures", run: apertures::run },
-        IrPass { name: "control-flow", run: control_flow::run },
-        IrPass { name: "atomics", run: atomics::run },
-        IrPass { name: "fat-pointers", run: fat_pointers::run },
-        IrPass { name: "fences", run: fences::run },
+        IrPass::of_functions("wide-division", |_, module| {
+            generic::expand_wide_division(module, 64)
+        }),
+        IrPass::of_functions("offsets", improve::split_offsets),
+        IrPass::of_functions("short-loads", short_loads::run),
+        IrPass::of_functions("numbering", improve::number_values),
+        IrPass::of_functions("hoisting", improve::hoist),
+        IrPass::of_functions("joining", improve::join),
+        IrPass::of_functions("clobbers", clobbers::run),
+        IrPass::of_functions("strides", improve::reduce_strength),
+        IrPass::of_functions("sinking", improve::sink),
+        IrPass::of_functions("dead-code", improve::remove_dead_code),
+        IrPass::of_functions("flat-atomics", flat_atomics::run),
+        IrPass::of_functions("control-flow", control_flow::run),
+        IrPass::of_functions("atomics", atomics::run),
+        IrPass::of_module("apertures", apertures::run),
+        IrPass::of_module("fat-pointers", fat_pointers::run),
+        IrPass::of_module("fences", fences::run),
     ]
 }
 

@@ -4,13 +4,12 @@
 use super::improve::{Spaces, each, signature};
 use crate::gcn::abi::Convention;
 use crate::gcn::{Bound, Gcn, node};
-use isel_codegen::Error;
 use isel_codegen::analysis::{AddressSpaces, Effects, base_and_offset, known_alignment};
 use isel_codegen::ir::{
     Access, Body, Builder, Instruction, Module, Op, Operand, Signature, TypeId, ValueId,
 };
 
-pub(super) fn run(target: &mut Bound<Gcn>, module: &mut Module) -> Result<(), Error> {
+pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
     each(target, module, |module, id, body, effects| {
         let found = |load: &Instruction| {
             let Op::Load(access) = load.op else { return None };

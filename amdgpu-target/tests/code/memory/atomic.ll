@@ -12,7 +12,7 @@ define i32 @read(ptr addrspace(1) %p, i32 %x) {
 ; CHECK-LABEL: unread:
 ; GFX900: flat_atomic_xor_x2 v[0:1], v[2:3]{{$}}
 define void @unread(ptr %p, i64 %x) {
-  %old = atomicrmw xor ptr %p, i64 %x monotonic
+  %old = atomicrmw xor ptr %p, i64 %x syncscope("agent") monotonic, !noalias.addrspace !{i32 5, i32 6}
   ret void
 }
 

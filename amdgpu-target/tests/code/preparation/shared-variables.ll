@@ -14,9 +14,9 @@ define void @uses_a() {
   ret void
 }
 
-; No kernel reaches both `@a` and `@b`.
+; No kernel reaches both `@a` and `@b`. An optimizer takes the longer one to be aligned to 16.
 ; CHECK-LABEL: {{^}}uses_b:
-; CHECK: ds_write_b32 {{.*}} offset:8{{$}}
+; CHECK: ds_write_b32 {{.*}} offset:16{{$}}
 define void @uses_b() {
   store volatile i32 1, ptr addrspace(3) @b
   store volatile i64 1, ptr addrspace(3) @both
@@ -35,7 +35,7 @@ define amdgpu_kernel void @direct() {
 @table.used = addrspace(1) global ptr @uses_b
 
 ; CHECK-LABEL: {{^}}indirect:
-; CHECK: .amdhsa_group_segment_fixed_size 40
+; CHECK: .amdhsa_group_segment_fixed_size 48
 define amdgpu_kernel void @indirect(ptr %function) {
   call void %function()
   ret void

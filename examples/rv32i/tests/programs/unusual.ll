@@ -44,6 +44,10 @@ declare i32 @listed(i32, ...)
 @bits = constant <8 x i1> <i1 1, i1 0, i1 0, i1 1, i1 0, i1 0, i1 0, i1 1>
 @shared = common global i64 0
 @five = global i32 5
+; An optimizer counts on the preferred alignment of a variable that states none.
+@odd = global i8 1
+@large = global [17 x i8] c"seventeen bytes.."
+@pair = global { i8, i8 } { i8 1, i8 2 }
 
 define i32 @main() {
   %w = call i128 @wide(i32 1, i128 12345678901234567890123456789, i48 -5)
@@ -72,6 +76,17 @@ define i32 @main() {
   call void @llvm.memcpy.inline.p0.p0.i32(ptr @shared, ptr @0, i32 %size, i1 false)
   %copied = load volatile i64, ptr @shared
   call void @report(i64 %copied)
+  %longer = sext i128 %w to i160
+  %quotient = sdiv i160 %longer, -1000000007
+  %upper = lshr i160 %quotient, 40
+  %cut = trunc i160 %upper to i64
+  call void @report(i64 %cut)
+  %address = ptrtoint ptr @large to i64
+  %misalignment = and i64 %address, 15
+  call void @report(i64 %misalignment)
+  %pair = ptrtoint ptr @pair to i64
+  %rest = and i64 %pair, 7
+  call void @report(i64 %rest)
   switch i128 %w, label %other [ i128 0, label %same
                                  i128 -1, label %same ]
 same:

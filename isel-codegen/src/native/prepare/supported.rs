@@ -4,7 +4,7 @@ use crate::ir::{Body, Global, GlobalKind, Linkage, Metadata, Module};
 use crate::{Error, ErrorKind};
 
 /// The attributes of a function that ask for more code than its own.
-const INSTRUMENTING: [&str; 15] = [
+const INSTRUMENTING: [&str; 16] = [
     "naked",
     "interrupt",
     "ssp",
@@ -15,6 +15,7 @@ const INSTRUMENTING: [&str; 15] = [
     "split-stack",
     "probe-stack",
     "patchable-function-entry",
+    "patchable-function-prefix",
     "function-instrument",
     "fentry-call",
     "instrument-function-entry-inlined",
@@ -48,7 +49,7 @@ pub fn refuse_unsupported(own_abi: &str, module: &mut Module) -> Result<(), Erro
         }
     }
     Error::all(module.globals().filter_map(|(_, global)| {
-        let what = unsupported(global)?;
+        let what = unsupported(module, global)?;
         Some(
             refusal(format!("cannot compile `@{}`: {what} is not supported", global.name))
                 .at(module, global.location),
@@ -64,7 +65,7 @@ fn stated_abi(module: &Module) -> Option<&str> {
     module.named_metadata.get("llvm.module.flags")?.iter().find_map(value)
 }
 
-fn unsupported(global: &Global) -> Option<String> {
+fn unsupported(module: &Module, global: &Global) -> Option<String> {
     let attributes =
         global.as_definition().map_or(&[][..], |it| it.signature.attributes.as_slice());
     if let Some(attribute) = attributes.iter().find(|it| INSTRUMENTING.contains(&&*it.name)) {
@@ -75,6 +76,11 @@ fn unsupported(global: &Global) -> Option<String> {
     let is_strong = matches!(global.linkage, Linkage::External);
     let what = match (&global.kind, global.properties.as_deref()) {
         _ if name.starts_with(".LBB") || name.starts_with(".LJTI") => "a name like that of a label",
+        _ if global.as_definition().is_some()
+            && module.attachment(global.attachments, "kcfi_type").is_some() =>
+        {
+            "`!kcfi_type`"
+        }
         (GlobalKind::Alias { is_resolved_by_loader: true, .. }, _) => "an `ifunc`",
         (_, Some(it)) if it.thread_local.is_some() => "thread-local storage",
         (_, Some(it)) if it.prefix.is_some() || it.prologue.is_some() => "prefix or prologue data",

@@ -8,8 +8,8 @@ use isel_machine::Backend;
 use isel_runtime::{MachineFunction, MachineInst, Operand};
 
 /// The cycles until the result of each kind of instruction is ready, if one issues in each.
-const VALU_CYCLES: u32 = 5;
-const TRANS_CYCLES: u32 = 10;
+pub(in crate::gcn::native) const VALU_CYCLES: u32 = 5;
+pub(in crate::gcn::native) const TRANS_CYCLES: u32 = 10;
 const SALU_CYCLES: u32 = 2;
 /// The code for the nearest instruction of each kind, and how many codes there are.
 const VALU_CODES: (u32, u32) = (1, 4);

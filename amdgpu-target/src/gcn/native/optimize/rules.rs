@@ -12,6 +12,8 @@ use smallvec::{SmallVec, smallvec};
 
 /// How many instructions back a clamp looks for the one that it can become part of.
 const CLAMP_REACH: usize = 8;
+/// The modifiers of a packed source that is read as it is.
+const HALVES_IN_PLACE: i64 = 8;
 
 impl Optimizer<'_> {
     /// What stands for an instruction's only result, if the instruction itself is not needed.
@@ -215,7 +217,10 @@ impl Optimizer<'_> {
         let [first, second] = [0, 1].map(|at| self.resolve(operands[shape.sources[at].position]));
         let source = first.filter(|it| first == second && it.dword.is_none())?.register;
         let is_plain = |(at, it): (usize, &Operand)| {
-            it.immediate().is_none_or(|it| it == i64::from(at == bit))
+            let are_halves =
+                ty.is_vector() && shape.sources.iter().any(|it| it.modifiers == Some(at));
+            let plain = if are_halves { HALVES_IN_PLACE } else { i64::from(at == bit) };
+            it.immediate().is_none_or(|it| it == plain)
         };
         operands.iter().enumerate().all(is_plain).then_some(())?;
         let recent = self.function.block(self.block).instructions.iter().rev().take(CLAMP_REACH);

@@ -15,8 +15,9 @@ pub(super) const SPACES: usize = 3;
 pub(super) enum Kind {
     /// It depends on nothing but its inputs.
     Movable,
-    /// It must stay after the stores to these spaces, and fills `size` registers of a bank.
-    Load { spaces: u8, bank: usize, size: u16 },
+    /// It must stay after the earlier stores to some spaces, and before the later stores to some. It fills `size`
+    /// registers of a bank.
+    Load { after: u8, before: u8, bank: usize, size: u16 },
     /// It stays where it is, and stores to these spaces.
     Fixed { spaces: u8 },
     /// Nothing passes it.
@@ -81,13 +82,13 @@ fn kind(function: &MachineFunction, instruction: &MachineInst) -> Kind {
     let Some(result) = result.filter(|_| !is_fixed && !shape.reads_m0) else {
         return Kind::Barrier;
     };
-    let is_constant = shape.has(traits::SMEM)
-        && memory.flags.intersects(MemFlags::INVARIANT | MemFlags::TARGET_1)
-        || memory.flags.contains(MemFlags::INVARIANT);
+    let before = if memory.flags.contains(MemFlags::INVARIANT) { 0 } else { spaces };
+    // That no store comes before a load says nothing of those that follow it.
+    let is_unclobbered = shape.has(traits::SMEM) && memory.flags.contains(MemFlags::TARGET_1);
     let bank = usize::from(Bank::of(function, result) != Bank::Scalar);
     let is_tied = desc(instruction.opcode).operands.iter().any(|it| it.tied_to.is_some());
     let size = if is_tied { 0 } else { dwords(function.class_of(result)) };
-    Kind::Load { spaces: if is_constant { 0 } else { spaces }, bank, size: size as u16 }
+    Kind::Load { after: if is_unclobbered { 0 } else { before }, before, bank, size: size as u16 }
 }
 
 fn is_trap(register: isel_runtime::PhysReg) -> bool {

@@ -3,14 +3,16 @@
 //! Where many registers are in use, instructions first move down to their users.
 //!
 //! A load takes along what computes its address. Loads that arrive at one place come in a row, after all
-//! their addresses, and so make a clause. All else keeps its order.
+//! their addresses, and so make a clause. On RDNA, chains of arithmetic then take turns.
 
 mod graph;
+mod interleave;
 mod pressure;
 mod sink;
 
 use super::shape::shape;
 use crate::gcn::facts::Facts;
+use crate::gcn::traits;
 use graph::{Graph, Kind};
 use isel_codegen::analysis::Flow;
 use isel_runtime::{BlockId, InstFlags, MachineFunction, MachineInst};
@@ -20,6 +22,9 @@ use pressure::{Lives, Pressure};
 const FREE: Pressure = [80, 56];
 /// How many instructions a load passes at most.
 const REACH: usize = 512;
+/// The most registers that chains of arithmetic may add by taking turns, and the fewest instructions that are worth it.
+const INTERLEAVING_ROOM: Pressure = [4, 8];
+const INTERLEAVED_INSTRUCTIONS: usize = 4;
 
 pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     let mut lives = Lives::new(function, flow);
@@ -45,18 +50,20 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
         peaks.push(peak);
         most = pressure::max(most, peak);
     }
+    let is_cdna = Facts::of(function).subtarget.is_cdna();
     let plan = &mut Facts::of_mut(function).plan;
     let scalars = FREE[0].min(plan.max_sgprs as u16 * 4 / 5);
     (plan.scalar_pressure, plan.vector_pressure) = (most[0].max(scalars).into(), most[1].into());
     // What the function needs somewhere, it has everywhere.
     let budget = [scalars, vector_budget(most[1], plan.max_vgprs as u16)];
-    for (&block, peak) in flow.order.iter().zip(peaks) {
+    let max_vgprs = plan.max_vgprs as u16;
+    for (&block, peak) in flow.order.iter().zip(&mut peaks) {
         let code = &function.block(block).instructions;
         if !code.iter().skip(1).any(|it| shape(it.opcode).flags.contains(InstFlags::MAY_LOAD)) {
             continue;
         }
         graph.build(function, code);
-        let allowed = pressure::max(peak, [budget[0] + 12, budget[1] + 4]);
+        let allowed = pressure::max(*peak, [budget[0] + 12, budget[1] + 4]);
         // The addresses that move up may live longer than was reckoned.
         for budget in [budget, budget.map(|it| it * 3 / 4)] {
             lives.profile(function, block, code, &mut profile);
@@ -64,8 +71,22 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
             let reached = lives.profile(function, block, &new, &mut profile);
             if pressure::max(reached, allowed) == allowed {
                 std::mem::swap(&mut function.block_mut(block).instructions, &mut new);
+                *peak = reached;
                 break;
             }
+        }
+    }
+    let mut interleaver = interleave::Interleaver::default();
+    for (&block, peak) in flow.order.iter().zip(peaks).filter(|_| !is_cdna) {
+        let code = &function.block(block).instructions;
+        let vectors = most[1].max(FREE[1]).max(peak[1] + INTERLEAVING_ROOM[1] / 2);
+        let limit = [scalars, vectors.min(max_vgprs - max_vgprs / 8)];
+        let room = [0, 1].map(|it| limit[it].saturating_sub(peak[it]).min(INTERLEAVING_ROOM[it]));
+        let mut arithmetic = code.iter().filter(|it| shape(it.opcode).has(traits::VALU));
+        if room[1] > 0 && arithmetic.nth(INTERLEAVED_INSTRUCTIONS - 1).is_some() {
+            graph.build(function, code);
+            interleaver.run((function, &graph, &lives), code, room, &mut new);
+            std::mem::swap(&mut function.block_mut(block).instructions, &mut new);
         }
     }
 }
@@ -94,9 +115,9 @@ fn hoist_loads(
         let mut key = (node.start, u32::MAX, number);
         ready.push(match node.kind {
             Kind::Movable => (earliest, level),
-            Kind::Load { spaces, bank, size } => {
+            Kind::Load { after, bank, size, .. } => {
                 let stores =
-                    (0..graph::SPACES).filter(|it| spaces >> it & 1 != 0).map(|it| stored[it]);
+                    (0..graph::SPACES).filter(|it| after >> it & 1 != 0).map(|it| stored[it]);
                 let lowest = (stores.fold(earliest, u32::max) as usize)
                     .max((node.start as usize).saturating_sub(REACH));
                 let passed = profile[lowest..node.start as usize].iter().rev();

@@ -101,6 +101,11 @@ impl<'a> Lives<'a> {
         self.lives[value.index()].end > self.flow.rank(block)
     }
 
+    pub fn size(&self, value: VirtReg) -> Pressure {
+        let life = self.lives[value.index()];
+        [0, 1].map(|bank| if life.bank == bank { life.dwords.into() } else { 0 })
+    }
+
     /// What a value's registers are worth. VGPRs decide how many waves can run.
     pub fn weight(&self, value: VirtReg) -> u32 {
         let life = self.lives[value.index()];

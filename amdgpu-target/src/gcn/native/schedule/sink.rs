@@ -30,8 +30,8 @@ pub(super) fn sink(
         let in_spaces = |spaces: u8| (0..SPACES).filter(move |it| spaces >> it & 1 != 0);
         let limit = match node.kind {
             Kind::Movable => ceiling,
-            Kind::Load { spaces, .. } => {
-                in_spaces(spaces).map(|it| stored[it]).fold(ceiling, u32::min)
+            Kind::Load { before, .. } => {
+                in_spaces(before).map(|it| stored[it]).fold(ceiling, u32::min)
             }
             Kind::Fixed { spaces } => {
                 in_spaces(spaces).for_each(|it| stored[it] = node.start);

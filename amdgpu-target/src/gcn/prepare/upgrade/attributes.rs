@@ -1,5 +1,6 @@
 //! The attributes, features and scopes of other versions.
 
+use crate::gcn::prepare::atomics::COARSE_GRAINED;
 use crate::gcn::prepare::find_all;
 use crate::gcn::settings::Denormals;
 use crate::gcn::space;
@@ -92,8 +93,6 @@ fn drop_foreign_features(attributes: &mut Attributes, known: &mut FxHashMap<Stri
         attributes.set_text("target-features", kept);
     }
 }
-
-const COARSE_GRAINED: &str = "amdgpu.no.fine.grained.memory";
 
 /// Since LLVM 20 each `atomicrmw` states what LLVM 19 has one attribute for. That holds for a function
 /// if all of its updates of floats in global memory state it. One with none has no answer.
