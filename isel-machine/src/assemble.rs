@@ -209,7 +209,7 @@ impl Assembler<'_> {
     }
 
     fn encode_block(&mut self, block: BlockId, pending: &mut Vec<MachineInst>) -> Result<()> {
-        let mut code = std::mem::take(&mut self.function.block_mut(block).instructions);
+        let mut code = self.function.take_instructions(block);
         let mut fitting = 0;
         while fitting < code.len() && self.append(block, fitting, &code[fitting])? {
             fitting += 1;

@@ -122,7 +122,7 @@ fn place_extractions(backend: &Backend<'_>, function: &mut MachineFunction) {
 
     let (mut splits, mut in_place) = (vec![Vec::new(); count], vec![None; count]);
     for block in function.block_ids() {
-        let mut code = std::mem::take(&mut function.block_mut(block).instructions);
+        let mut code = function.take_instructions(block);
         code.retain(|copy| {
             let Some((part, whole, index)) = is_in_bank(function, copy) else { return true };
             if !stays_whole[whole.index()] {
@@ -140,8 +140,7 @@ fn place_extractions(backend: &Backend<'_>, function: &mut MachineFunction) {
         function.block_mut(block).instructions = code;
     }
     for block in function.block_ids() {
-        let (old, mut code) =
-            (std::mem::take(&mut function.block_mut(block).instructions), Vec::new());
+        let (old, mut code) = (function.take_instructions(block), Vec::new());
         let mut split_results = |code: &mut Vec<MachineInst>, maker: &MachineInst| {
             let (mut next, mut maker) = (code.len(), Some(*maker));
             // A part may be split in turn.

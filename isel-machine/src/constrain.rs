@@ -37,7 +37,7 @@ pub(crate) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
         function.live_ins.iter().map(|&(register, it)| (register, Held::Value(it))).collect();
     let mut state = Block { backend, function, code: Vec::new(), held };
     for block in state.function.block_ids() {
-        let mut old = std::mem::take(&mut state.function.block_mut(block).instructions);
+        let mut old = state.function.take_instructions(block);
         state.code.reserve(old.len());
         for instruction in old.drain(..) {
             let done = state.add(instruction);
@@ -54,7 +54,7 @@ fn copy_phi_inputs(
     function: &mut MachineFunction,
     block: BlockId,
 ) -> Result<()> {
-    for position in 0..function.block(block).phis.len() {
+    for position in 0..function.visit(block).phis.len() {
         let phi = function.block(block).phis[position];
         let Some(result) = phi.operands(function)[0].as_virtual() else { continue };
         let class = function.class_of(result);

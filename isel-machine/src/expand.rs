@@ -20,7 +20,7 @@ pub(crate) fn run(
     let is_pseudo = |it: &MachineInst| backend.instructions.facts(it.opcode).encodings.is_empty();
     let (mut code, mut pending) = (Vec::new(), Vec::new());
     for block in function.block_ids() {
-        if !function.block(block).instructions.iter().any(is_pseudo) {
+        if !function.visit(block).instructions.iter().any(is_pseudo) {
             continue;
         }
         std::mem::swap(&mut function.block_mut(block).instructions, &mut code);

@@ -34,7 +34,7 @@ fn skip_empty_blocks(backend: &Backend<'_>, function: &mut MachineFunction) {
     };
     for block in function.block_ids().skip(1) {
         // In an empty loop, the block that would close the cycle stays.
-        if let [only] = &function.block(block).instructions[..]
+        if let [only] = &function.visit(block).instructions[..]
             && only.opcode == backend.machine.jump
             && let Some(next) = label(function, only)
         {
@@ -45,7 +45,7 @@ fn skip_empty_blocks(backend: &Backend<'_>, function: &mut MachineFunction) {
         targets[block.index()] = end_of(&mut targets, block);
     }
     for block in function.block_ids() {
-        let first = backend.first_terminator(&function.block(block).instructions);
+        let first = backend.first_terminator(&function.visit(block).instructions);
         retarget(function, block, first, |it| targets[it.index()]);
     }
     // The lanes' graphs have done their work, and would keep skipped blocks reachable.
@@ -94,7 +94,7 @@ fn fall_through(
     block: BlockId,
     next: BlockId,
 ) {
-    let code = &function.block(block).instructions;
+    let code = &function.visit(block).instructions;
     let Some((jump, before)) = code.split_last().filter(|it| it.0.opcode == backend.machine.jump)
     else {
         return;

@@ -234,7 +234,7 @@ impl Body {
     /// The instructions of a block, in order.
     #[inline]
     pub fn instructions(&self, block: BlockId) -> impl Iterator<Item = &Instruction> + Clone {
-        self.instructions_from(self.blocks[block].first)
+        self.instructions_from(self.visit(block).first)
     }
 
     /// The instructions of all blocks, in order.
@@ -262,7 +262,7 @@ impl Body {
     /// A block's last instruction. The block must not be empty.
     #[inline]
     pub fn terminator(&self, block: BlockId) -> &Instruction {
-        &self.values.raw[self.blocks[block].last as usize]
+        &self.values.raw[self.visit(block).last as usize]
     }
 
     /// The blocks that a block jumps to, once for each edge.

@@ -31,6 +31,7 @@ mod metadata;
 mod module;
 mod op;
 mod operand;
+mod pack;
 mod shards;
 mod types;
 mod verify;

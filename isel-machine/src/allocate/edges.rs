@@ -15,7 +15,7 @@ impl Allocator<'_> {
         let (mut middles, mut moves, mut code) = (FxHashMap::default(), Vec::new(), Vec::new());
         for &source in &self.flow.order {
             let split_before = middles.len();
-            let place = self.function.block(source).instructions.last().map_or(0, |it| it.place);
+            let place = self.function.visit(source).instructions.last().map_or(0, |it| it.place);
             self.function.set_place(place);
             for graph in &self.flow.graphs {
                 for &target in graph.successors.of(source.index()) {
@@ -83,7 +83,7 @@ impl Allocator<'_> {
             (std::mem::take(&mut self.births), FxHashMap::<_, Vec<_>>::default());
         births.retain(|birth| self.value(birth.value).slot.is_some());
         for own in births.chunk_by(|a, b| a.block == b.block) {
-            let old = std::mem::take(&mut self.function.block_mut(own[0].block).instructions);
+            let old = self.function.take_instructions(own[0].block);
             let (mut code, mut copied) = (Vec::with_capacity(old.len() + own.len()), 0);
             for &Birth { value, register, block, position, place } in own {
                 let store = Move {

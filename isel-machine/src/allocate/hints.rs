@@ -27,7 +27,7 @@ impl Allocator<'_> {
             None => values[value.index()].becomes = Some(becomes),
         };
         for &block in &self.flow.order {
-            for instruction in &function.block(block).instructions {
+            for instruction in &function.visit(block).instructions {
                 let operands = instruction.operands(function);
                 if !instruction.opcode.is_standard()
                     && operands.iter().all(|it| it.constraint() == Constraint::None)

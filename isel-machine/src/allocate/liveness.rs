@@ -69,7 +69,7 @@ impl Liveness {
         function.live_ins.iter().for_each(|input| values[input.1.index()].start = 0);
         let mut position = 0;
         for &block in &flow.order {
-            let (code, start) = (function.block(block), position);
+            let (code, start) = (function.visit(block), position);
             for (number, instruction) in code.phis.iter().chain(&code.instructions).enumerate() {
                 let (is_phi, mut operands) =
                     (number < code.phis.len(), instruction.operands(function));
@@ -196,7 +196,7 @@ impl Liveness {
 fn phi_inputs(function: &MachineFunction, flow: &Flow) -> Lists<PhiInput> {
     let mut all = Vec::new();
     for block in function.block_ids() {
-        for operands in function.block(block).phis.iter().map(|phi| phi.operands(function)) {
+        for operands in function.visit(block).phis.iter().map(|phi| phi.operands(function)) {
             let Some(result) = operands[0].as_virtual() else { continue };
             let inputs = incoming(operands).filter(|it| flow.is_reachable(it.1));
             all.extend(inputs.map(|(input, from)| (from.0, PhiInput { block, result, input })));

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 impl Allocator<'_> {
     pub(super) fn scan(&mut self, block: BlockId) -> Result<()> {
-        let mut old = std::mem::take(&mut self.function.block_mut(block).instructions);
+        let mut old = self.function.take_instructions(block);
         (self.block, self.position) = (block, self.live.blocks[block.index()].start);
         for value in self.live.live_out.of(block.index()) {
             self.values[value.index()].live_out_of = self.flow.rank(block) + 1;

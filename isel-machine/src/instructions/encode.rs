@@ -102,6 +102,29 @@ impl InstructionSet<'_> {
         self.first_fit(opcode, operands, 0, None, callbacks).map(|it| it.1.size)
     }
 
+    /// The same for an instruction that is known to have such an encoding. It seldom has to try the operands.
+    #[inline]
+    pub fn size_of_valid(
+        &self,
+        opcode: InstId,
+        operands: &[Operand],
+        callbacks: &dyn Callbacks,
+    ) -> Option<u32> {
+        let encodings = &self.facts(opcode).encodings;
+        let is_register = |it: &Field| {
+            matches!(operands.get(it.operand as usize), Some(Operand::Register { .. }))
+        };
+        let size = encodings.first()?.size;
+        let has_that_size = |it: &Encoding| {
+            it.size == size && it.fields.iter().all(|it| it.literal.is_none() || is_register(it))
+        };
+        if encodings.iter().all(has_that_size) {
+            Some(size)
+        } else {
+            self.size(opcode, operands, callbacks)
+        }
+    }
+
     /// Whether there is such an encoding.
     #[inline]
     pub fn fits(&self, opcode: InstId, operands: &[Operand], callbacks: &dyn Callbacks) -> bool {

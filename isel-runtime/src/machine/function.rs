@@ -129,13 +129,6 @@ impl Facts {
     }
 }
 
-/// What [`MachineFunction::pack`] has left.
-#[derive(Clone, Copy, Default)]
-struct Packed {
-    operands: usize,
-    follows_layout: bool,
-}
-
 /// The machine code of a function. It refers to nothing but its target's [`Description`].
 #[derive(Clone, Default)]
 pub struct MachineFunction {
@@ -161,15 +154,15 @@ pub struct MachineFunction {
     pub(super) description: Option<&'static Description<'static>>,
     pub(super) operands: Vec<Operand>,
     pub(super) accesses: Vec<MemOperand>,
-    blocks: Vec<MachineBlock>,
+    pub(super) blocks: Vec<MachineBlock>,
     /// Emptied instruction lists, whose memory serves the next blocks.
     spare_lists: Vec<Vec<MachineInst>>,
     /// The block that [`Self::push`] appends to.
     current: BlockId,
     /// The place that new instructions get.
     place: u32,
-    classes: Vec<RegClassId>,
-    last_packed: Packed,
+    pub(super) classes: Vec<RegClassId>,
+    pub(super) last_packed: super::pack::Packed,
 }
 
 impl MachineFunction {
@@ -203,47 +196,6 @@ impl MachineFunction {
     /// Makes room for so many more operands, which costs nothing until they are written.
     pub fn reserve_operands(&mut self, count: usize) {
         self.operands.reserve(count);
-    }
-
-    /// Puts the code of a long function in memory in the order of its layout, or else of its blocks, if passes
-    /// have scattered it. Each later pass would wait for memory at each block.
-    ///
-    /// An instruction that is in no block can no longer be used.
-    pub fn pack(&mut self) {
-        /// The code of fewer blocks stays in the cache.
-        const MANY: usize = 1 << 12;
-        let (last, follows_layout) = (self.last_packed, !self.layout.is_empty());
-        let is_scattered = self.operands.len() > last.operands + last.operands / 3
-            || follows_layout != last.follows_layout;
-        if self.blocks.len() < MANY || !is_scattered {
-            return;
-        }
-        let mut is_laid_out = vec![false; self.blocks.len()];
-        self.layout.iter().for_each(|it| is_laid_out[it.index()] = true);
-        let others = self.block_ids().filter(|it| !is_laid_out[it.index()]);
-        let order: Vec<_> = self.layout.iter().copied().chain(others).collect();
-        // All lists are given back before any is made, so that the new ones fill no holes.
-        let (mut operands, mut code) = (Vec::with_capacity(self.operands.capacity()), Vec::new());
-        code.reserve(self.blocks.iter().map(|it| it.phis.len() + it.instructions.len()).sum());
-        let mut lengths = Vec::with_capacity(order.len());
-        for &block in &order {
-            let MachineBlock { phis, instructions, .. } = &mut self.blocks[block.index()];
-            lengths.push([phis.len(), instructions.len()]);
-            for instruction in [phis, instructions].into_iter().flat_map(std::mem::take) {
-                let first_operand = operands.len() as u32;
-                operands.extend_from_slice(&self.operands[instruction.operand_range()]);
-                code.push(MachineInst { first_operand, has_room: false, ..instruction });
-            }
-        }
-        self.last_packed = Packed { operands: operands.len(), follows_layout };
-        self.operands = operands;
-        let mut rest = &code[..];
-        for (block, [phis, others]) in order.into_iter().zip(lengths) {
-            let block = &mut self.blocks[block.index()];
-            block.phis = rest[..phis].to_vec();
-            block.instructions = rest[phis..][..others].to_vec();
-            rest = &rest[phis + others..];
-        }
     }
 
     /// Makes room for so many more blocks.
@@ -328,7 +280,9 @@ impl MachineFunction {
 
     /// The instructions of all blocks, in order.
     pub fn instructions(&self) -> impl Iterator<Item = &MachineInst> {
-        self.blocks.iter().flat_map(|block| block.phis.iter().chain(&block.instructions))
+        self.block_ids()
+            .map(|it| self.visit(it))
+            .flat_map(|it| it.phis.iter().chain(&it.instructions))
     }
 
     /// Makes an instruction that is in no block yet.

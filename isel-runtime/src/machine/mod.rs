@@ -6,6 +6,7 @@ mod frame;
 mod function;
 mod instruction;
 mod lines;
+mod pack;
 mod print;
 mod register;
 mod verify;

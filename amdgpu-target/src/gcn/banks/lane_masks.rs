@@ -102,7 +102,7 @@ fn definitions(
     };
     let mut all = vec![(BlockId(0), Known::Nothing); function.registers().len()];
     for &block in &flow.order {
-        let code = function.block(block);
+        let code = function.visit(block);
         for instruction in code.phis.iter().chain(&code.instructions) {
             let operands = instruction.operands(function);
             let Some(result) = operands.first().and_then(|it| it.virtual_def()) else { continue };

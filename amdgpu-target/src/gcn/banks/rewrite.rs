@@ -110,7 +110,7 @@ impl Rewriter<'_> {
         if self.choice.is_none() && !code.any(|it| copies_scc(self.function, it)) {
             return;
         }
-        let code = std::mem::take(&mut self.function.block_mut(block).instructions);
+        let code = self.function.take_instructions(block);
         self.function.block_mut(block).instructions.reserve(code.len() + 8);
         self.function.switch_to(block);
         (self.block, self.condition) = (block, None);

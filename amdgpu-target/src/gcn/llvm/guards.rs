@@ -11,7 +11,7 @@ pub(in crate::gcn) fn add(subtarget: &Subtarget, function: &mut MachineFunction)
     }
     for block in function.block_ids() {
         function.switch_to(block);
-        for instruction in std::mem::take(&mut function.block_mut(block).instructions) {
+        for instruction in function.take_instructions(block) {
             function.set_place(instruction.place);
             if store_of_no_register(instruction.opcode).is_some()
                 && subtarget.generation < Generation::Gfx10

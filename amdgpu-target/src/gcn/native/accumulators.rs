@@ -56,7 +56,7 @@ pub(super) fn run(function: &mut MachineFunction) {
     }
     for block in function.block_ids() {
         function.switch_to(block);
-        for instruction in std::mem::take(&mut function.block_mut(block).instructions) {
+        for instruction in function.take_instructions(block) {
             add(function, instruction);
         }
     }

@@ -138,7 +138,7 @@ pub(super) fn run(function: &mut MachineFunction) {
     }
     let (is_gfx12, mut sets) = (subtarget.generation >= Generation::Gfx12, Vec::new());
     for block in function.block_ids() {
-        let mut code = std::mem::take(&mut function.block_mut(block).instructions);
+        let mut code = function.take_instructions(block);
         if code.iter().filter(|it| shape(it.opcode).can_pair).nth(1).is_some() {
             sets.clear();
             sets.extend(code.iter().map(|it| registers(function, it)));

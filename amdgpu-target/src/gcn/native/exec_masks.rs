@@ -60,7 +60,7 @@ impl Masks<'_> {
 
     /// The position after a block's last opener.
     fn opened_at(&self, block: BlockId) -> Option<usize> {
-        let code = self.function.block(block).instructions.iter();
+        let code = self.function.visit(block).instructions.iter();
         let start = code.take_while(|it| is_move(it) || self.is_opener(it));
         start.enumerate().filter(|it| self.is_opener(it.1)).last().map(|it| it.0 + 1)
     }
@@ -68,7 +68,7 @@ impl Masks<'_> {
     /// Has the vector moves at the start of a block wait for its openers.
     fn open(&mut self, block: BlockId) {
         let Some(end) = self.opened_at(block).filter(|&it| it > 1) else { return };
-        let mut code = std::mem::take(&mut self.function.block_mut(block).instructions);
+        let mut code = self.function.take_instructions(block);
         code[..end].sort_by_key(|it| self.is_lane_move(it));
         self.function.block_mut(block).instructions = code;
     }
@@ -78,7 +78,7 @@ impl Masks<'_> {
         if target.index() < self.selected_blocks {
             return Vec::new();
         }
-        let code = std::mem::take(&mut self.function.block_mut(target).instructions);
+        let code = self.function.take_instructions(target);
         let (moves, rest) = code.into_iter().partition(|it| self.is_lane_move(it));
         self.function.block_mut(target).instructions = rest;
         moves

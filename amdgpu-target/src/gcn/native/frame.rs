@@ -270,7 +270,7 @@ impl Frame<'_> {
 
     fn expand_spills(&mut self, block: BlockId) {
         self.function.switch_to(block);
-        for instruction in std::mem::take(&mut self.function.block_mut(block).instructions) {
+        for instruction in self.function.take_instructions(block) {
             let &[value, Operand::FrameIndex(slot), _] = instruction.operands(self.function) else {
                 self.function.push(instruction);
                 continue;

@@ -62,13 +62,13 @@ impl Access {
 
 pub(super) fn run(function: &mut MachineFunction) {
     for block in function.block_ids() {
-        let code = &function.block(block).instructions;
+        let code = &function.visit(block).instructions;
         if code.iter().filter(|it| shape(it.opcode).role == Role::PairedAccess).nth(1).is_none() {
             continue;
         }
         let mut partners = partners(function, code).into_iter();
         function.switch_to(block);
-        for instruction in std::mem::take(&mut function.block_mut(block).instructions) {
+        for instruction in function.take_instructions(block) {
             match partners.next().flatten() {
                 None => function.push(instruction),
                 Some(None) => {}

@@ -90,7 +90,7 @@ pub(super) fn join(function: &mut MachineFunction) -> bool {
     for block in function.block_ids() {
         // Each input that is a dword of a tuple: the tuple, the edge, the dword, and the `PHI`.
         let mut takers = Vec::new();
-        for (index, phi) in function.block(block).phis.iter().enumerate() {
+        for (index, phi) in function.visit(block).phis.iter().enumerate() {
             for pair in phi.operands(function)[1..].chunks_exact(2) {
                 if let Some(Piece { register, dword: Some(dword) }) = Piece::of(pair[0])
                     && Bank::of(function, register) == Bank::Vector

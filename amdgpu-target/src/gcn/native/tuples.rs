@@ -79,7 +79,7 @@ impl<'a> Splitter<'a> {
         for &block in &flow.order {
             let start = position + 1;
             position = start;
-            for index in 0..this.function.block(block).phis.len() {
+            for index in 0..this.function.visit(block).phis.len() {
                 let result = this.function.block(block).phis[index].operands(this.function)[0];
                 result.as_virtual().inspect(|&it| this.define(it, block, start));
             }
@@ -92,7 +92,7 @@ impl<'a> Splitter<'a> {
                 [start, start + 1 + this.function.first_terminator(block) as u32, position];
         }
         for block in this.function.block_ids() {
-            for index in 0..this.function.block(block).phis.len() {
+            for index in 0..this.function.visit(block).phis.len() {
                 let phi = this.function.block(block).phis[index];
                 for at in (1..phi.operands(this.function).len()).step_by(2) {
                     if let [input, Operand::Block(from), ..] = phi.operands(this.function)[at..] {
@@ -173,7 +173,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn split_block(&mut self, block: BlockId) {
-        let code = std::mem::take(&mut self.function.block_mut(block).instructions);
+        let code = self.function.take_instructions(block);
         self.function.block_mut(block).instructions.reserve(code.len() + code.len() / 2);
         self.function.switch_to(block);
         let start = self.blocks[block.index()][0];
@@ -284,7 +284,7 @@ impl<'a> Splitter<'a> {
     /// Gives each `PHI` whole registers. On an edge that has no room for moves, each has one of its own.
     fn feed_phis(&mut self, block: BlockId, flow: &Flow<BlockId>) {
         let (start, mut taken) = (self.blocks[block.index()][0], rustc_hash::FxHashSet::default());
-        for index in 0..self.function.block(block).phis.len() {
+        for index in 0..self.function.visit(block).phis.len() {
             let phi = self.function.block(block).phis[index];
             let result = phi.operands(self.function)[0].as_virtual().expect("a `PHI` has a result");
             for at in (1..phi.operands(self.function).len()).step_by(2) {

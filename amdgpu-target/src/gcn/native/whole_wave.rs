@@ -84,7 +84,7 @@ pub(super) fn mark(function: &mut MachineFunction) -> Result<()> {
         }
     }
     for block in function.block_ids() {
-        let mut code = std::mem::take(&mut function.block_mut(block).instructions);
+        let mut code = function.take_instructions(block);
         for instruction in &mut code {
             let (shape, operands) = (shape(instruction.opcode), instruction.operands_mut(function));
             let is_whole = operands
@@ -169,7 +169,7 @@ pub(super) fn switch_lanes(function: &mut MachineFunction) {
     for block in function.block_ids() {
         let body = function.first_terminator(block);
         function.switch_to(block);
-        let code = std::mem::take(&mut function.block_mut(block).instructions);
+        let code = function.take_instructions(block);
         for (position, instruction) in code.into_iter().enumerate() {
             function.set_place(instruction.place);
             let shape = shape(instruction.opcode);

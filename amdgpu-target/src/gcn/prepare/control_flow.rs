@@ -26,7 +26,10 @@ pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
     let intrinsics = Intrinsics::new(module, &TABLES.description);
     let has_masks = intrinsics.target_opcodes().any(|it| mask_use(it).is_some());
     for id in functions {
-        module.edit_body(id, |module, body| lower_switches(module, body, TypeId::I32, false));
+        module.edit_body(id, |module, body| {
+            lower_switches(module, body, TypeId::I32, false);
+            body.pack();
+        });
         let body = body_of(module, id);
         let uses_mask = |it| intrinsics.target_opcode(body, it).and_then(mask_use).is_some();
         if has_masks && body.all_instructions().any(uses_mask) {
@@ -34,7 +37,10 @@ pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
         }
         let mut flow = Flow::new(body);
         if flow.irreducible {
-            module.edit_body(id, make_reducible);
+            module.edit_body(id, |module, body| {
+                make_reducible(module, body);
+                body.pack();
+            });
             flow = Flow::new(body_of(module, id));
         }
         let divergent = divergent_branches(target, module, &intrinsics, id, &flow);
@@ -48,6 +54,7 @@ pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
         module.edit_body(id, |module, body| {
             let constructs = structurize(module, body, result, &|it| divergent.contains(&it));
             annotate(module, body, masks, &constructs);
+            body.pack();
         });
     }
 }

@@ -44,12 +44,13 @@ pub(in crate::gcn::native) fn run(
     function: &mut MachineFunction,
 ) -> Outcome {
     let count: usize = function.blocks().iter().map(|it| it.instructions.len()).sum();
-    if count * LONGEST_INSTRUCTION <= REACH || function.layout.len() < 2 {
+    if count * LONGEST_INSTRUCTION <= REACH || !may_have_far_edge(function) {
         return Ok(());
     }
     // The encoder reports an instruction that has no size.
     let size = |function: &MachineFunction, it: &MachineInst| {
-        backend.instructions.size(it.opcode, it.operands(function), target).unwrap_or(0) as usize
+        backend.instructions.size_of_valid(it.opcode, it.operands(function), target).unwrap_or(0)
+            as usize
     };
     let sizes = sizes_of(function, size);
     let extents = measure(function, &sizes);
@@ -168,12 +169,26 @@ fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, di
     function.set_successors(block, &[Edge { target, probability: Probability::ALWAYS }]);
 }
 
+/// Whether any edge would be far if all instructions were of the longest kind.
+fn may_have_far_edge(function: &MachineFunction) -> bool {
+    let (mut extents, mut offset) = (vec![[0; 2]; function.blocks().len()], 0);
+    for &block in &function.layout {
+        let end = offset + function.block(block).instructions.len() * LONGEST_INSTRUCTION;
+        extents[block.index()] = [std::mem::replace(&mut offset, end), end];
+    }
+    function.layout.iter().any(|&block| {
+        let distance =
+            |it: &Edge| extents[it.target.index()][0].abs_diff(extents[block.index()][1]);
+        function.block(block).successors().iter().any(|it| distance(it) > REACH)
+    })
+}
+
 /// The bytes of each instruction, in the order of the layout.
 fn sizes_of(
     function: &MachineFunction,
     size: impl Fn(&MachineFunction, &MachineInst) -> usize,
 ) -> Vec<usize> {
-    let code = function.layout.iter().flat_map(|&it| &function.block(it).instructions);
+    let code = function.layout.iter().flat_map(|&it| &function.visit(it).instructions);
     code.map(|it| size(function, it)).collect()
 }
 
@@ -214,7 +229,7 @@ fn make_room(
             function.layout.push(block);
             continue;
         }
-        let code = std::mem::take(&mut function.block_mut(block).instructions);
+        let code = function.take_instructions(block);
         let edges = function.block(block).successors().to_vec();
         // The instructions before this position must stay with the one before them.
         let mut bound = 0;

@@ -19,7 +19,7 @@ pub(super) fn rewrite<S: State>(
 ) {
     let count = flow.order.len();
     let (mut states, mut is_stale) = (vec![None::<S>; count], vec![false; count]);
-    let take = |&block: &BlockId| std::mem::take(&mut function.block_mut(block).instructions);
+    let take = |&block: &BlockId| function.take_instructions(block);
     let old: Vec<_> = flow.order.iter().map(take).collect();
     (states[0], is_stale[0]) = (Some(at_entry), true);
     let mut first_stale = 0;
@@ -30,7 +30,7 @@ pub(super) fn rewrite<S: State>(
                 continue;
             };
             let block = flow.order[rank];
-            let mut new = std::mem::take(&mut function.block_mut(block).instructions);
+            let mut new = function.take_instructions(block);
             new.clear();
             new.reserve(old[rank].len() + 4);
             edit(function, block, &old[rank], &mut state, &mut new);

@@ -55,7 +55,7 @@ fn rewrite(
     let mut new = Vec::new();
     for rank in 0..function.layout.len() {
         let block = function.layout[rank];
-        let old = std::mem::take(&mut function.block_mut(block).instructions);
+        let old = function.take_instructions(block);
         edit(function, &old, &mut new)?;
         function.block_mut(block).instructions = std::mem::replace(&mut new, old);
         new.clear();

@@ -30,7 +30,7 @@ pub(in crate::gcn::native) fn run(
     let mut usage = std::mem::take(&mut Facts::of_mut(function).usage);
     let is_entry = Facts::of(function).subtarget.is_entry;
     usage.has_dynamic_stack = function.frame.is_dynamic;
-    for instruction in function.layout.iter().flat_map(|&it| &function.block(it).instructions) {
+    for instruction in function.layout.iter().flat_map(|&it| &function.visit(it).instructions) {
         let desc = describe(instruction);
         slots::for_each(function, instruction, &desc, false, |access| match access.slots.start {
             ..slots::VCC => usage.sgprs = usage.sgprs.max(access.slots.end as u32),

@@ -65,7 +65,7 @@ pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
 
 impl Lowering<'_> {
     fn block(&mut self, block: BlockId) -> Result<()> {
-        let code = std::mem::take(&mut self.function.block_mut(block).instructions);
+        let code = self.function.take_instructions(block);
         self.function.block_mut(block).instructions.reserve(code.len() + 2);
         self.function.switch_to(block);
         self.block = block;

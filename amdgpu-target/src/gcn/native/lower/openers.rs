@@ -23,7 +23,7 @@ fn misplaced(function: &MachineFunction, instruction: &MachineInst) -> Error {
 
 /// The terminator that makes lanes wait, and the block where they do.
 fn wait_after(function: &MachineFunction, block: BlockId) -> Option<(MachineInst, BlockId)> {
-    let code = function.block(block);
+    let code = function.visit(block);
     let branch = *code.instructions.iter().nth_back(1)?;
     let target = branch.operands(function).last()?.block()?;
     match shape(branch.opcode).role {

@@ -82,6 +82,7 @@ impl Optimizer<'_> {
         self.epoch += 1;
         self.numbering.forget_flag();
         self.function.switch_to(block);
+        self.function.visit(block);
         let mut phis = std::mem::take(&mut self.function.block_mut(block).phis);
         phis.retain(|phi| self.keeps_phi(phi));
         let code = self.function.block_mut(block);

@@ -32,7 +32,7 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     let mut peaks = Vec::with_capacity(flow.order.len());
     let (mut graph, mut new, mut readers) = (Graph::new(function), Vec::new(), Vec::new());
     for &block in &flow.order {
-        let code = &function.block(block).instructions;
+        let code = &function.visit(block).instructions;
         let mut peak = lives.profile(function, block, code, &mut profile);
         if pressure::max(peak, FREE) != FREE {
             graph.build(function, code);
@@ -58,7 +58,7 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     let budget = [scalars, vector_budget(most[1], plan.max_vgprs as u16)];
     let max_vgprs = plan.max_vgprs as u16;
     for (&block, peak) in flow.order.iter().zip(&mut peaks) {
-        let code = &function.block(block).instructions;
+        let code = &function.visit(block).instructions;
         if !code.iter().skip(1).any(|it| shape(it.opcode).flags.contains(InstFlags::MAY_LOAD)) {
             continue;
         }
@@ -78,7 +78,7 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     }
     let mut interleaver = interleave::Interleaver::default();
     for (&block, peak) in flow.order.iter().zip(peaks).filter(|_| !is_cdna) {
-        let code = &function.block(block).instructions;
+        let code = &function.visit(block).instructions;
         let vectors = most[1].max(FREE[1]).max(peak[1] + INTERLEAVING_ROOM[1] / 2);
         let limit = [scalars, vectors.min(max_vgprs - max_vgprs / 8)];
         let room = [0, 1].map(|it| limit[it].saturating_sub(peak[it]).min(INTERLEAVING_ROOM[it]));

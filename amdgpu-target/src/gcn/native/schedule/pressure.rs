@@ -64,7 +64,7 @@ impl<'a> Lives<'a> {
                 entered.fold(life.end.max(end), |end, header| end.max(loop_ends[header.index()]));
         };
         for (rank, &block) in (0..).zip(&flow.order) {
-            let code = function.block(block);
+            let code = function.visit(block);
             code.phis
                 .iter()
                 .filter_map(|it| it.operands(function)[0].as_virtual())
