@@ -1,5 +1,11 @@
 // Atomic updates of global, flat and local memory. What has no instruction is a loop by now.
 
+foreach pointer = [i32, i64] in
+  foreach access = [(i128 (atomic_load pointer:$_address)), (atomic_store i128:$_value, pointer:$_address),
+                    (i128 (atomic_swap pointer:$_address, i128:$_value)),
+                    (i128 (atomic_cmp_swap pointer:$_address, i128:$_expected, i128:$_value))] in
+    def : Refuse<Lower, access, "no instruction accesses more than 64 bits atomically">;
+
 class AtomicInst<Mode mode, string name, dag results, dag inputs, list<Predicate> exists>
     : MemoryInst<mode, name, results, inputs, exists> {
   let mayLoad = true;

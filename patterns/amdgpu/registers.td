@@ -30,10 +30,10 @@ foreach index = 0...15 in
 
 foreach name = ["VCC", "EXEC", "FLAT_SCR"] in {
   defvar number = !cond(!eq(name, "VCC"): 106, !eq(name, "EXEC"): 126, true: 102);
-  def name#_LO : Numbered<number>;
-  def name#_HI : Numbered<!add(number, 1)>;
-  def name : RegisterWithSubRegs<"", [!cast<Register>(name # "_LO"),
-                                      !cast<Register>(name # "_HI")]> {
+  defvar spelling = !subst("flat_scr", "flat_scratch", !tolower(name));
+  def name#_LO : Numbered<number> { let AsmName = spelling # "_lo"; }
+  def name#_HI : Numbered<!add(number, 1)> { let AsmName = spelling # "_hi"; }
+  def name : RegisterWithSubRegs<spelling, [!cast<Register>(name # "_LO"), !cast<Register>(name # "_HI")]> {
     let SubRegIndices = [sub0, sub1];
     let HWEncoding = number;
   }

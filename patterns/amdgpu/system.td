@@ -142,6 +142,13 @@ def : Pat<(int_amdgcn_s_barrier_init barrier_number:$barrier, i32:$count),
 def : Pat<(int_amdgcn_s_barrier_init i32:$barrier, i32:$count),
           (S_BARRIER_INIT_M0 (in_reg M0, (i32 (S_OR_B32 $barrier, members))))>;
 
+// RDNA 4's manual has no named barriers.
+foreach call = [(int_amdgcn_s_barrier_init i32:$_barrier, i32:$_count), (int_amdgcn_s_barrier_join i32:$_barrier),
+                (int_amdgcn_s_wakeup_barrier i32:$_barrier), (i1 (int_amdgcn_s_barrier_leave)),
+                (i32 (int_amdgcn_s_get_barrier_state i32:$_barrier))] in
+  def : Refuse<Lower, call, "the native back end has no named barriers; `--backend llc` has llc-19 finish the code">,
+        Requires<[IsGFX12, Predicate<"!subtarget.llc_finishes">]>;
+
 def int_amdgcn_s_sleep_var : Effect<[], [llvm_i32_ty], []>;
 def S_SLEEP_VAR : SystemInst<(outs), (ins SSrc_32:$src0)>, Encoded<SOP1>, Requires<[IsGFX12]>;
 def : Pat<(int_amdgcn_s_sleep_var i32:$duration), (S_SLEEP_VAR $duration)>;

@@ -92,3 +92,9 @@ pub(super) fn vgprs_that_limit_no_waves(subtarget: &Subtarget) -> u32 {
     let file = RegisterFile::of(subtarget);
     file.share(file.max_waves)
 }
+
+/// How many of a wave's registers are VGPRs on gfx942, in code that meets other code. All code of a launch has one
+/// border between those and the accumulation registers, and llc has it in the middle.
+pub(super) fn vgprs_beside_agprs(all: u32) -> u32 {
+    all / 8 * 4
+}

@@ -103,3 +103,9 @@ define i32 @f(<4 x float> %a) {
   %r = call i32 @llvm.vector.reduce.add(<4 x float> %a)
   ret i32 %r
 }
+; -----
+; CPUS: gfx1100
+define i128 @f(ptr %p) {
+  %v = load atomic i128, ptr %p seq_cst, align 16
+  ret i128 %v
+}

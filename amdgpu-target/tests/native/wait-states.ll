@@ -101,3 +101,10 @@ define void @two_uses_of_m0(ptr addrspace(8) inreg %buffer, ptr addrspace(3) inr
   store i32 %early, ptr addrspace(1) %p
   ret void
 }
+
+; CHECK-LABEL: {{^}}scratch_base:
+; CHECK: s_mov_b64 {{.*}}, flat_scratch{{$}}
+define i64 @scratch_base() {
+  %base = call i64 @llvm.read_register.i64(metadata !{!"flat_scratch"})
+  ret i64 %base
+}

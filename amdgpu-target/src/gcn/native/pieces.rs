@@ -84,6 +84,7 @@ pub(super) fn physical_dwords(register: PhysReg) -> SmallVec<[PhysReg; 8]> {
     match register {
         reg::VCC => smallvec![reg::VCC_LO, reg::VCC_HI],
         reg::EXEC => smallvec![reg::EXEC_LO, reg::EXEC_HI],
+        reg::FLAT_SCR => smallvec![reg::FLAT_SCR_LO, reg::FLAT_SCR_HI],
         _ => (0..register.count().into()).map(|at| register.offset(at)).collect(),
     }
 }

@@ -39,9 +39,12 @@ pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
     let has_calls = function.frame.has_calls;
     let Facts { usage, plan, abi, subtarget, .. } = Facts::of_mut(function);
     usage.frame_bytes = object_bytes;
-    // All code of a launch has one border between the two banks. Where calls and AGPRs are, llc has it in the middle.
     let (all, meets_others) = (plan.max_vgprs, has_calls || !abi.convention.is_entry());
-    plan.max_vgprs = if meets_others && subtarget.is_cdna() { all / 8 * 4 } else { all.min(256) };
+    plan.max_vgprs = if meets_others && subtarget.is_cdna() {
+        crate::gcn::occupancy::vgprs_beside_agprs(all)
+    } else {
+        all.min(256)
+    };
     // Arguments take up to 32 VGPRs, and the first that a callee preserves is v40.
     if meets_others {
         plan.max_vgprs = plan.max_vgprs.max(if has_calls { 48 } else { 40 });
