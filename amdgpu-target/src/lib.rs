@@ -14,7 +14,7 @@
 //! # Ok::<(), amdgpu_target::Error>(())
 //! ```
 //!
-//! [`select`] takes the place of only one pass of LLVM 19, `amdgpu-isel`, for all CPUs and for shaders too:
+//! [`select`] gives MIR for llc-19 to finish, for all CPUs and for shaders too:
 //!
 //! ```
 //! let shader = r#"
@@ -50,10 +50,9 @@ pub use {
 /// The key in [`Options::settings`] for the version of HSA's code objects: `4`, `5` or `6`.
 pub const CODE_OBJECT_VERSION: &str = "code-object-version";
 
-/// Turns LLVM IR text, as `llc -stop-before=amdgpu-isel` leaves it, into MIR text.
+/// Turns LLVM IR text into MIR text.
 ///
-/// IR with no divergent branch needs no such preparation. For the CPUs from `r600` to `cayman`, llc's
-/// flag is `-stop-after=structurizecfg`.
+/// For the CPUs from `r600` to `cayman`, the IR must be as `llc -stop-after=structurizecfg` leaves it.
 ///
 /// The CPU may be a target id, such as `gfx90a:xnack+`.
 pub fn select(source: &str, options: &Options) -> Result<String, Error> {

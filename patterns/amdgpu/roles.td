@@ -80,6 +80,11 @@ def GivesSource : RoleKind;
 foreach name = ["S_MOV_B32", "S_MOV_B64", "S_MOV_B64_IMM_PSEUDO", "V_MOV_B32_e32", "V_MOV_B64_PSEUDO"] in
   def : Plays<name, GivesSource>;
 
+// It clears SCC in all waves of a workgroup but the first. In a workgroup of one wave it does nothing.
+def FindsFirstWave : RoleKind;
+foreach form = ["IMM", "M0"] in
+  def : Plays<"S_BARRIER_SIGNAL_ISFIRST_" # form, FindsFirstWave>;
+
 // It gives one lane's value of its source.
 def ReadLane : RoleKind;
 foreach name = ["V_READFIRSTLANE_B32", "V_READLANE_B32"] in

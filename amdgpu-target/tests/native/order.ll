@@ -37,3 +37,13 @@ define amdgpu_kernel void @across_a_call(<16 x i32> %many, ptr addrspace(1) %out
   store volatile <16 x i32> %later, ptr addrspace(1) %out
   ret void
 }
+
+declare hidden void @of_scalars(<16 x i32> inreg, <8 x i32> inreg)
+
+; A jump would have no registers for its address.
+; CHECK-LABEL: {{^}}many_scalars:
+; CHECK: s_swappc_b64
+define void @many_scalars(<16 x i32> inreg %a, <8 x i32> inreg %b) {
+  tail call void @of_scalars(<16 x i32> inreg %a, <8 x i32> inreg %b)
+  ret void
+}

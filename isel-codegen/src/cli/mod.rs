@@ -83,7 +83,7 @@ enum Command {
     Compile {
         #[command(flatten)]
         job: Job,
-        /// What to write [default: obj if the output's name ends in `.o`, else asm]
+        /// What to write [default: the kind that the output's extension names, as `.o` does obj; else asm]
         #[arg(long, alias = "filetype")]
         emit: Option<String>,
         /// What finishes the code [default: llc if the target has that way, else native]

@@ -21,6 +21,9 @@ pub(in crate::gcn) const REGISTER_MASKS: &[&str] =
 /// The most bytes that a `byval` argument may have, since it is copied without a loop.
 const COPY_LIMIT: u64 = 1 << 16;
 
+/// More scalar arguments may leave a jump no pair of SGPRs for its address that need not be restored.
+const JUMP_SCALAR_BYTES: u64 = 64;
+
 /// Where a call's arguments go.
 struct Outgoing {
     registers: Registers,
@@ -99,7 +102,14 @@ impl Abi {
             (0..count).any(|index| signature.parameter(index).passing().intersects(passing))
         };
         let returns_nothing = context.module.types.leaf_count(context.function.result) == 0;
+        let scalar_bytes = || {
+            let is_scalar =
+                |at| call.site.signature.parameter(at).passing().contains(Passing::IN_REG);
+            let scalars = (0..).zip(call.arguments).filter(|it| is_scalar(it.0));
+            scalars.map(|it| context.module.types.size(it.1.0).next_multiple_of(4)).sum::<u64>()
+        };
         call.is_last
+            && (call.site.tail == "musttail" || scalar_bytes() <= JUMP_SCALAR_BYTES)
             && matches!(call.site.tail, "tail" | "musttail")
             && convention == self.convention
             && !context.machine.frame.is_dynamic

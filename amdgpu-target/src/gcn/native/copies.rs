@@ -25,6 +25,10 @@ pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
                     write_lane(function, instruction)
                 }
                 Role::GivesSource => constant(function, instruction, is_cdna),
+                Role::FindsFirstWave => {
+                    function.emit(Inst::S_CMP_EQ_U32, &[Operand::Immediate(0); 2]);
+                    function.push(instruction)
+                }
                 Role::ReadIndexed | Role::WriteIndexed => index(function, &instruction),
                 Role::EndWave | Role::HaltWave => block = trap(function, block, &instruction),
                 _ => function.push(instruction),

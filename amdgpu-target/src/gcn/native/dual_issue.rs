@@ -66,7 +66,8 @@ fn fit(first: &Half, second: &Half) -> bool {
             };
             own += 1;
             has_sgpr |= operand.immediate().is_none() && own == 1;
-            if !scalars.contains(&operand) {
+            // LLVM counts the mask once for each half that selects.
+            if !scalars.contains(&operand) || Some(operand) == mask {
                 literals += u32::from(operand.immediate().is_some());
                 scalars.push(operand);
             }

@@ -84,7 +84,7 @@ fn lane_vgprs(
 /// The VGPRs to keep from the allocator, in case it needs all others and SGPRs are spilled too.
 pub(super) fn spare_vgprs(backend: &Backend<'_>, function: &MachineFunction) -> Vec<PhysReg> {
     let Facts { plan, subtarget, abi, .. } = Facts::of(function);
-    let overwritten = if function.frame.has_calls { 32 } else { 0 };
+    let overwritten = if function.frame.has_calls { 64 } else { 0 };
     let free = plan.max_sgprs.saturating_sub(LOST_SGPRS + overwritten);
     let saved = if abi.convention.is_entry() { 0 } else { plan.scalar_pressure.min(76) };
     // Values of different sizes share no lanes.

@@ -4,7 +4,7 @@
 
 use super::find_all;
 use crate::gcn::abi::Convention;
-use crate::gcn::{Bound, Gcn, space};
+use crate::gcn::{Bound, Features, Gcn, space};
 use isel_codegen::ir::{Body, Builder, Instruction, Module, Op, Operand, Type, TypeId, ValueId};
 
 pub(super) const IS_PRIVATE: &str = "llvm.amdgcn.is.private";
@@ -21,10 +21,17 @@ pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
     };
     for (id, atomics) in find_all(module, may_be_dropped) {
         let function = module.global(id).as_definition().expect("it has instructions");
-        let is_kernel =
-            Convention::of(&function.signature).is_ok_and(|it| it == Convention::Kernel);
-        // The only private memory that a kernel can name is its own.
-        if is_kernel && !function.body.all_instructions().any(|it| matches!(it.op, Op::Alloca(..)))
+        // Selection reports a convention, a CPU or a feature that is unknown.
+        let (Ok(convention), Ok(subtarget)) =
+            (Convention::of(&function.signature), target.0.subtarget_of(function))
+        else {
+            continue;
+        };
+        let has_objects =
+            || function.body.all_instructions().any(|it| matches!(it.op, Op::Alloca(..)));
+        // An entry can name no private memory but its own, and code that cannot find the aperture none at all.
+        if convention.is_entry() && !has_objects()
+            || convention.is_graphics() && !subtarget.has(Features::APERTURE_REGS)
         {
             continue;
         }

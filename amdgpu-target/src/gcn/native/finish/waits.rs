@@ -11,8 +11,8 @@ use super::{Outcome, describe, signal, signalled, slots};
 use crate::gcn::facts::Facts;
 use crate::gcn::native::flow_of;
 use crate::gcn::{
-    COUNTED, COUNTERS, Counter, Features, Generation, Inst, Native, empty_hint, occupancy, space,
-    traits,
+    COUNTED, COUNTERS, Counter, Features, Generation, Inst, Native, empty_hint, occupancy, reg,
+    space, traits,
 };
 use isel_machine::Backend;
 use isel_runtime::{InstDesc, InstFlags, MachineFunction, MachineInst, MemFlags};
@@ -391,8 +391,9 @@ impl Waits {
             // To leave out one that has no result only makes the waits for others stricter. The manuals
             // and LLVM differ on which of them count.
             let is_ordered_store = self.is_cdna && desc.flags.contains(InstFlags::MAY_STORE);
-            self.issued[counter] +=
-                u32::from(desc.results > 0 || counter == SHARING || is_ordered_store);
+            // The first at a barrier gets its answer in SCC.
+            let has_result = desc.results > 0 || desc.implicit_defs.contains(&reg::SCC);
+            self.issued[counter] += u32::from(has_result || counter == SHARING || is_ordered_store);
             self.flags.busy |= 1 << counter;
             self.flags.unordered |= u8::from(row.is_unordered) << counter;
             self.flags.mixed |= u8::from(desc.results > 0 && !is_plain_load(desc)) << counter;
