@@ -1,6 +1,6 @@
 ; CPUS: gfx803
 ; A shader has no way to the aperture here, and so no flat address of private memory.
-target triple = "amdgcn--amdpal"
+target triple = "amdgcn-unknown-amdpal"
 
 ; CHECK-LABEL: {{^}}sum:
 ; CHECK-NOT: s_cbranch
