@@ -44,7 +44,10 @@ impl Tool for AmdgpuIsel {
     }
 
     fn compile(&self, source: &str, options: &Options, emit: FileType) -> Result<Vec<u8>, Error> {
-        // The process ends with this module, so nothing is gained by freeing the session.
+        // The process ends with this module, so nothing is gained by freeing the session. Nor is it by giving
+        // pages back, which the system would clear again for the next pass.
+        #[cfg(feature = "mimalloc")]
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
         let mut session = std::mem::ManuallyDrop::new(amdgpu_target::Session::new(options)?);
         Ok(session.compile(source, emit)?.bytes)
     }

@@ -65,24 +65,38 @@ define amdgpu_kernel void @main(ptr addrspace(1) %all, i32 %same) {attributes} {
     )
 }
 
-/// A kernel with more uniform values alive than the lanes of its few VGPRs can hold. Some lanes read them early.
+/// A kernel with more uniform values alive than the lanes of its few VGPRs can hold. They change places in a loop.
+/// Then some lanes read them, then none do, and then all.
 fn many_uniform_values() -> String {
     let mut text =
-        "define i32 @kernel(i32 %lane, i32 %same, ptr addrspace(1) %device)  {\n%u0 = add i32 %same, 3\n".to_owned();
+        "define i32 @kernel(i32 %lane, i32 %same, ptr addrspace(1) %device)  {\nentry:\n%u0 = add i32 %same, 3\n".to_owned();
     const COUNT: usize = 160;
     for (last, next) in (0..COUNT).zip(1..) {
         text += &format!("%m{next} = mul i32 %u{last}, 77\n%u{next} = xor i32 %m{next}, {next}\n");
     }
-    text += "%c = icmp ugt i32 %lane, 1\nbr i1 %c, label %some, label %all\nsome:\n";
-    let store = "store i32 %a0, ptr addrspace(1) %device\nbr label %all\nall:\n";
-    for (sum, end) in [("a", store), ("b", "ret i32 %b0\n}")] {
-        text += &format!("%{sum}{COUNT} = add i32 %lane, 1\n");
-        for (next, last) in (0..COUNT).map(|it| (it, it + 1)).rev() {
-            let operation = ["sub", "xor"][next % 2];
-            text += &format!("%{sum}{next} = {operation} i32 %u{last}, %{sum}{last}\n");
-        }
-        text += end;
+    text += "br label %loop\nloop:\n%turn = phi i32 [0, %entry], [%turns, %loop]\n";
+    for own in 1..=COUNT {
+        text += &format!("%p{own} = phi i32 [%u{own}, %entry], [%p{}, %loop]\n", own % COUNT + 1);
     }
+    text += "%turns = add i32 %turn, 1\n%again = icmp ule i32 %turn, %same\n";
+    text += "br i1 %again, label %loop, label %after\nafter:\n";
+    for (sum, condition) in [("a", "%lane, 1"), ("b", "%same, 9"), ("c", "%turns, 0")] {
+        text += &format!(
+            "%if.{sum} = icmp ugt i32 {condition}
+             br i1 %if.{sum}, label %{sum}, label %after.{sum}
+             {sum}:\n%{sum}{COUNT} = load i32, ptr addrspace(1) %device\n"
+        );
+        // Each sum starts with the value that the one before ends with.
+        for next in (0..COUNT).rev() {
+            let value = if sum == "b" { COUNT - next } else { next + 1 };
+            let operation = ["sub", "xor"][next % 2];
+            text += &format!("%{sum}{next} = {operation} i32 %p{value}, %{sum}{}\n", next + 1);
+        }
+        text += &format!(
+            "store i32 %{sum}0, ptr addrspace(1) %device\nbr label %after.{sum}\nafter.{sum}:\n"
+        );
+    }
+    text += "ret i32 %turns\n}";
     text + "\ndeclare i32 @llvm.amdgcn.workitem.id.x()\n"
 }
 
@@ -182,7 +196,7 @@ fn run_kernels(trial: &Trial<'_>) {
                         .lines()
                         .any(|it| it.contains("SCRATCH_STORE") && !it.contains("%ir.")),
             );
-            assert!(!has_many_values || texts[1].contains("s_mov_b32 exec_lo, 16"));
+            assert!(!has_many_values || texts[1].contains("s_mov_b32 exec_lo, -1"));
             let found = simulate(&mut arithmetic, &texts, generation, same, &memory, rng.fork());
             assert!(found == interpret(&source, same, &memory), "memory or a result differs");
             // The simulator must notice what it is there for. Each kernel loads its arguments.

@@ -93,8 +93,8 @@ pub(super) fn vgprs_that_limit_no_waves(subtarget: &Subtarget) -> u32 {
     file.share(file.max_waves)
 }
 
-/// How many of a wave's registers are VGPRs on gfx942, in code that meets other code. All code of a launch has one
+/// How many of a wave's registers can be VGPRs. Where code on gfx942 meets other code, all of a launch has one
 /// border between those and the accumulation registers, and llc has it in the middle.
-pub(super) fn vgprs_beside_agprs(all: u32) -> u32 {
-    all / 8 * 4
+pub(super) fn vgprs_among(all: u32, shares_border: bool) -> u32 {
+    if shares_border { all / 8 * 4 } else { all.min(256) }
 }

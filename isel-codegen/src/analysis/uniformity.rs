@@ -52,7 +52,7 @@ impl Uniformity {
             uses,
             divergent: index_vec![false; body.value_count()],
             pinned: index_vec![false; body.value_count()],
-            is_branch: index_vec![false; body.value_count()],
+            branch_ranks: index_vec![NO_BRANCH; body.value_count()],
             partly_undefined,
             pending: Vec::new(),
             joined: index_vec![false; body.block_count()],
@@ -63,7 +63,11 @@ impl Uniformity {
         };
         spread.pin(masks);
         for value in body.parameters().chain(body.all_instructions()) {
-            spread.is_branch[value.id] = matches!(value.op, Op::Branch | Op::Switch);
+            if let (Op::Branch | Op::Switch, Some(block)) = (&value.op, value.block())
+                && flow.is_reachable(block)
+            {
+                spread.branch_ranks[value.id] = flow.rank(block);
+            }
             match divergence(value) {
                 Divergence::Always => spread.mark(value.id),
                 Divergence::Never => spread.pinned[value.id] = true,
@@ -87,6 +91,8 @@ impl Uniformity {
     }
 }
 
+const NO_BRANCH: u32 = u32::MAX;
+
 struct Spread<'a> {
     body: &'a Body,
     flow: &'a Flow,
@@ -94,8 +100,8 @@ struct Spread<'a> {
     divergent: IndexVec<ValueId, bool>,
     /// The values that stay uniform whatever their operands are.
     pinned: IndexVec<ValueId, bool>,
-    /// It spares the spread a look at each instruction, which is seldom in the cache.
-    is_branch: IndexVec<ValueId, bool>,
+    /// For a reachable branch: its block's rank. That spares a look at each instruction, which is seldom in the cache.
+    branch_ranks: IndexVec<ValueId, u32>,
     partly_undefined: PartlyUndefined,
     /// The divergent values whose users are not marked yet.
     pending: Vec<ValueId>,
@@ -161,11 +167,9 @@ impl Spread<'_> {
     fn run(&mut self) {
         loop {
             while let Some(value) = self.pending.pop() {
-                match self.is_branch[value].then(|| self.body[value].block()).flatten() {
-                    Some(block) if self.flow.is_reachable(block) => {
-                        self.branches.push(self.flow.rank(block));
-                    }
-                    _ => self.uses.of(value).iter().for_each(|&user| self.mark(user)),
+                match self.branch_ranks[value] {
+                    NO_BRANCH => self.uses.of(value).iter().for_each(|&user| self.mark(user)),
+                    rank => self.branches.push(rank),
                 }
             }
             let Some(rank) = self.branches.pop() else { return };

@@ -77,15 +77,15 @@ fn on_threads<T: Sync>(target: &T, module: &mut Module, passes: &[FunctionPass<T
         return run(module);
     }
     let base = &module.without_bodies();
+    let run_share = &|share: &mut _| {
+        let mut shard = base.clone();
+        shard.put_bodies(std::mem::take(share));
+        run(&mut shard);
+        shard
+    };
     std::thread::scope(|scope| {
-        let spawn = |share| {
-            std::thread::Builder::new().spawn_scoped(scope, move || {
-                let mut shard = base.clone();
-                shard.put_bodies(std::mem::take(share));
-                run(&mut shard);
-                shard
-            })
-        };
+        let spawn =
+            |share| std::thread::Builder::new().spawn_scoped(scope, move || run_share(share));
         let threads: Vec<_> = shares.iter_mut().map(spawn).filter_map(Result::ok).collect();
         run(module);
         for thread in threads {
@@ -94,10 +94,7 @@ fn on_threads<T: Sync>(target: &T, module: &mut Module, passes: &[FunctionPass<T
         }
     });
     // The system has refused a thread for each share that is left.
-    for share in shares.into_iter().filter(|it| !it.is_empty()) {
-        let mut shard = base.clone();
-        shard.put_bodies(share);
-        run(&mut shard);
-        module.join_shard(base, shard);
+    for share in shares.iter_mut().filter(|it| !it.is_empty()) {
+        module.join_shard(base, run_share(share));
     }
 }

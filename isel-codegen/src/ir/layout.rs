@@ -2,11 +2,20 @@
 
 use isel_runtime::ValueType;
 
+/// The pointers into one address space. All sizes are in bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Pointer {
+    space: u32,
+    bits: u32,
+    index_bits: u32,
+    align: u32,
+    preferred_align: u32,
+}
+
 /// What a target's data layout string says about sizes. The default is LLVM's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
-    /// Address space, then width, alignment, the width of an offset and the preferred alignment, in bits.
-    pointers: Vec<[u32; 5]>,
+    pointers: Vec<Pointer>,
     /// The letter for integers, floats or vectors, then the width, and the ABI's and the preferred alignment, in bits.
     alignments: Vec<(char, u32, [u32; 2])>,
     /// The bytes that a struct is preferably aligned to at least.
@@ -41,10 +50,15 @@ impl DataLayout {
                 characters.as_str().split(':').map(|number| number.parse().unwrap_or(0)).collect();
             match (kind, &numbers[..]) {
                 (Some('p'), &[space, bits, align, ..]) => {
-                    let (index, preferred) = (numbers.get(4), numbers.get(3));
-                    let (index, preferred) =
-                        (*index.unwrap_or(&bits), *preferred.unwrap_or(&align));
-                    layout.pointers.push([space, bits, align, index, preferred])
+                    let index_bits = *numbers.get(4).unwrap_or(&bits);
+                    let preferred_align = *numbers.get(3).unwrap_or(&align);
+                    layout.pointers.push(Pointer {
+                        space,
+                        bits,
+                        index_bits,
+                        align,
+                        preferred_align,
+                    })
                 }
                 (Some(kind @ ('i' | 'f' | 'v')), &[bits, align, ..]) => {
                     layout.alignments.retain(|known| (known.0, known.1) != (kind, bits));
@@ -66,28 +80,30 @@ impl DataLayout {
         layout
     }
 
-    fn pointer(&self, space: u32) -> [u32; 5] {
-        let find = |space| self.pointers.iter().copied().find(|pointer| pointer[0] == space);
-        find(space).or_else(|| find(0)).unwrap_or([0, 64, 64, 64, 64])
+    fn pointer(&self, space: u32) -> Pointer {
+        const USUAL: Pointer =
+            Pointer { space: 0, bits: 64, index_bits: 64, align: 64, preferred_align: 64 };
+        let find = |space| self.pointers.iter().copied().find(|it| it.space == space);
+        find(space).or_else(|| find(0)).unwrap_or(USUAL)
     }
 
     /// The width in bits of a pointer into an address space.
     pub fn pointer_bits(&self, space: u32) -> u32 {
-        self.pointer(space)[1]
+        self.pointer(space).bits
     }
 
     /// The width in bits of the part of such a pointer that a GEP changes.
     pub fn index_bits(&self, space: u32) -> u32 {
-        self.pointer(space)[3]
+        self.pointer(space).index_bits
     }
 
     /// The alignment in bytes of such a pointer.
     pub fn pointer_align(&self, space: u32) -> u32 {
-        (self.pointer(space)[2] / 8).max(1)
+        (self.pointer(space).align / 8).max(1)
     }
 
     pub(super) fn preferred_pointer_align(&self, space: u32) -> u32 {
-        (self.pointer(space)[4] / 8).max(1)
+        (self.pointer(space).preferred_align / 8).max(1)
     }
 
     /// The alignment in bytes that the ABI gives a scalar or a vector.

@@ -94,6 +94,9 @@ impl Body {
             }
         }
         (self.first_block, self.last_block) = (0, blocks.len() as u32 - 1);
-        (self.values, self.blocks, self.operands) = (values, blocks, operands);
+        // The old lists have room to grow, in pages that the system has handed out already.
+        self.values.raw.clone_from(&values.raw);
+        self.operands.clone_from(&operands);
+        self.blocks = blocks;
     }
 }

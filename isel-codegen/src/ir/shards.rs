@@ -15,8 +15,8 @@ impl Module {
     /// Takes the bodies of all but the first of at most `count` shares, which are of about one size.
     pub(crate) fn take_shares(&mut self, count: usize) -> Vec<Bodies> {
         let ids = self.definitions();
-        let sizes: Vec<_> =
-            ids.iter().map(|&id| self.edit_body(id, |_, it| it.value_count())).collect();
+        let size = |&id| self.global(id).as_function().map_or(0, |it| it.body.value_count());
+        let sizes: Vec<_> = ids.iter().map(size).collect();
         let (size, mut passed) = (sizes.iter().sum::<usize>().div_ceil(count), 0);
         let mut shares = Vec::<Bodies>::new();
         for (id, own) in ids.into_iter().zip(sizes) {

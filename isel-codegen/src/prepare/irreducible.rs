@@ -29,6 +29,8 @@ struct Cycles<'a> {
 
 /// Makes a function's control flow reducible.
 pub fn make_reducible(module: &mut Module, body: &mut Body) {
+    // It about doubles the blocks, which are structurized next.
+    body.reserve(2 * super::structurize::ADDED_EACH * body.block_count());
     let blank = |leader| Node { incoming: Vec::new(), subtree: 0..0, leader };
     let nodes = (0..body.block_count()).map(BlockId::new).map(blank).collect();
     let entry = body.entry();

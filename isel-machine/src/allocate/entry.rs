@@ -7,6 +7,14 @@ use crate::registers::Reg;
 use isel_runtime::{BlockId, VirtReg};
 use smallvec::SmallVec;
 
+/// Has a long list grow in large steps. Spare room costs nothing until it is written, but each move takes new pages.
+fn make_room<T>(list: &mut Vec<T>, more: usize) {
+    const LONG: usize = 1 << 16;
+    if list.len() > LONG && list.capacity() - list.len() < more {
+        list.reserve(7 * list.len());
+    }
+}
+
 impl Allocator<'_> {
     /// What a block that has been scanned leaves of a value in a register.
     pub(super) fn exit_of(&self, block: BlockId, value: VirtReg) -> Option<Exit> {
@@ -42,6 +50,7 @@ impl Allocator<'_> {
     }
 
     pub(super) fn enter_block(&mut self) {
+        make_room(&mut self.entries, self.owners.len());
         let (block, first) = (self.block, self.entries.len());
         let mut arrivals = SmallVec::<[VirtReg; 32]>::new();
         let mut guides = SmallVec::<[Option<BlockId>; 2]>::new();
@@ -143,6 +152,7 @@ impl Allocator<'_> {
 
     /// Notes what the registers hold at the end of the block, and empties them.
     pub(super) fn leave_block(&mut self) {
+        make_room(&mut self.exits, self.owners.len());
         let (block, first) = (self.block, self.exits.len());
         for phi in self.live.phi_inputs.of(block.index()) {
             _ = self.locate(phi.input);

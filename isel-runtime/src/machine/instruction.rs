@@ -157,14 +157,13 @@ impl MachineInst {
     /// Adds operands after its last, in amortized constant time for each.
     pub fn add_operands(&mut self, function: &mut MachineFunction, more: &[Operand]) {
         let (old, count) = (self.operand_range(), self.operand_count as usize + more.len());
-        // A list that has been moved has room up to the next power of two.
-        if !self.has_room || count > old.len().next_power_of_two() {
+        // A list that has been moved has room for a `PHI` with two inputs, or for twice or four times as many, and so on.
+        let room = |count: usize| (count.max(5) - 1).next_power_of_two() + 1;
+        if !self.has_room || count > room(old.len()) {
             self.first_operand = function.operands.len() as u32;
             function.operands.extend_from_within(old.clone());
-            function.operands.resize(
-                self.first_operand as usize + count.next_power_of_two(),
-                Operand::Immediate(0),
-            );
+            let end = self.first_operand as usize + room(count);
+            function.operands.resize(end, Operand::Immediate(0));
         }
         (self.operand_count, self.has_room) = (count as u32, true);
         self.operands_mut(function)[old.len()..].copy_from_slice(more);

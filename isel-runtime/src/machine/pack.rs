@@ -68,7 +68,7 @@ impl MachineFunction {
         }
     }
 
-    /// Packs a long function whether it is scattered or not, and numbers its virtual registers anew in the order of
+    /// Packs a long function however little it is scattered, and numbers its virtual registers anew in the order of
     /// the code. The tables of later passes are then shorter, and are read in order.
     ///
     /// No register that is known outside its instructions and [`Self::live_ins`] can be used any more.
@@ -76,7 +76,9 @@ impl MachineFunction {
         if self.blocks.len() < MANY_BLOCKS {
             return;
         }
-        self.gather();
+        if self.operands.len() != self.last_packed.operands {
+            self.gather();
+        }
         let old = std::mem::take(&mut self.classes);
         let mut numbers = vec![u32::MAX; old.len()];
         let named = self.operands.iter_mut().filter_map(|operand| match operand {
@@ -99,7 +101,7 @@ impl MachineFunction {
         let others = self.block_ids().filter(|it| !is_laid_out[it.index()]);
         let order: Vec<_> = self.layout.iter().copied().chain(others).collect();
         // All lists are given back before any is made, so that the new ones fill no holes.
-        let (mut operands, mut code) = (Vec::with_capacity(self.operands.capacity()), Vec::new());
+        let (mut operands, mut code) = (Vec::with_capacity(self.operands.len()), Vec::new());
         code.reserve(self.blocks.iter().map(|it| it.phis.len() + it.instructions.len()).sum());
         let mut lengths = Vec::with_capacity(order.len());
         for &block in &order {
@@ -113,7 +115,8 @@ impl MachineFunction {
         }
         self.last_packed =
             Packed { operands: operands.len(), follows_layout: !self.layout.is_empty() };
-        self.operands = operands;
+        // The old list has room to grow, in pages that the system has handed out already.
+        self.operands.clone_from(&operands);
         let mut rest = &code[..];
         for (block, [phis, others]) in order.into_iter().zip(lengths) {
             let block = &mut self.blocks[block.index()];

@@ -141,10 +141,8 @@ pub(super) fn passes(subtarget: &Subtarget) -> Vec<Pass<Native>> {
     let mut passes: Vec<Pass<Native>> = vec![
         Pass { name: "split-phis", run: |_, _, it| always(it, phis::split) },
         Pass { name: "lower-pseudos", run: |_, _, it| lower::run(it) },
-        Pass {
-            name: "optimize",
-            run: |_, _, it| in_flow(it, optimize::run).inspect(|()| it.pack_with_registers()),
-        },
+        Pass { name: "optimize", run: |_, _, it| in_flow(it, optimize::run) },
+        Pass { name: "renumber", run: |_, _, it| always(it, MachineFunction::pack_with_registers) },
         Pass {
             name: "join-phis",
             run: |_, _, it| if phis::join(it) { in_flow(it, optimize::run) } else { Ok(()) },

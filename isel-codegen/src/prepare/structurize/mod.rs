@@ -44,6 +44,9 @@ pub enum Construct {
     },
 }
 
+/// About the most instructions that a block adds, with the target's marks on its branches.
+pub(super) const ADDED_EACH: usize = 8;
+
 enum Task {
     Enter(BlockId),
     CloseIf { skipped: PathId, path: Path, mark: usize, is_else: bool },
@@ -84,6 +87,7 @@ pub fn structurize(
     result: TypeId,
     is_divergent: &dyn Fn(ValueId) -> bool,
 ) -> Vec<Construct> {
+    body.reserve(ADDED_EACH * body.block_count());
     let exit = add_exit(module, body, result);
     let (flow, first_new) = (Flow::new(body), body.value_count());
     let mut walk = Walk {

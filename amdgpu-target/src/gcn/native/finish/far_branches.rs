@@ -12,6 +12,7 @@ use isel_machine::Backend;
 use isel_runtime::{
     BlockId, Edge, InstFlags, MachineFunction, MachineInst, Operand, PhysReg, Probability,
 };
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// A branch reaches 128 KiB. The rest is left for the islands that it passes.
@@ -53,7 +54,8 @@ pub(in crate::gcn::native) fn run(
             as usize
     };
     let sizes = sizes_of(function, size);
-    let extents = measure(function, &sizes);
+    let lengths = lengths_of(function, &sizes);
+    let extents = measure(function, |it| lengths[it.index()]);
     let mut is_far = vec![false; function.blocks().len()];
     for &block in &function.layout {
         for label in function.block(block).successors().iter().map(|it| it.target.index()) {
@@ -64,16 +66,17 @@ pub(in crate::gcn::native) fn run(
     if far == 0 {
         return Ok(());
     } else if far > MOST_HOPPING && Facts::of(function).plan.may_jump_far {
-        jump_far(function, &extents, size);
+        jump_far(function, &extents, lengths, size);
         return Ok(());
     }
     let (afters, sizes) = make_room(function, &sizes, size);
-    let (starts, ends) = measure(function, &sizes);
+    let lengths = lengths_of(function, &sizes);
+    let (starts, ends) = measure(function, |it| lengths[it.index()]);
     let island =
         |after: BlockId| Island { offset: ends[after.index()], after, hops: BTreeMap::new() };
     let mut islands: Vec<_> = afters.into_iter().map(island).collect();
     for block in function.layout.clone() {
-        let mut edges = smallvec::SmallVec::<[_; 2]>::from(function.block(block).successors());
+        let mut edges = SmallVec::<[_; 2]>::from(function.block(block).successors());
         for edge in &mut edges {
             let label = edge.target;
             edge.target =
@@ -113,42 +116,65 @@ fn retarget(function: &mut MachineFunction, block: BlockId, old: BlockId, new: B
 fn jump_far(
     function: &mut MachineFunction,
     (starts, ends): &(Vec<usize>, Vec<usize>),
+    mut lengths: Vec<usize>,
     size: impl Fn(&MachineFunction, &MachineInst) -> usize,
 ) {
     let (old, mut jumps) = (std::mem::take(&mut function.layout), Vec::new());
+    let length = |function: &MachineFunction, code: &[MachineInst]| -> usize {
+        code.iter().map(|it| size(function, it)).sum()
+    };
+    let mut jump_length = None;
     for (rank, &block) in old.iter().enumerate() {
-        let (mut edges, before) = (function.block(block).successors().to_vec(), jumps.len());
+        let mut edges = SmallVec::<[_; 2]>::from(function.block(block).successors());
+        let before = function.layout.len() + 1;
         function.layout.push(block);
         for edge in &mut edges {
             let label = edge.target;
             if starts[label.index()].abs_diff(ends[block.index()]) > NEAR {
                 edge.target = function.new_block();
                 retarget(function, block, label, edge.target);
-                long_jump(function, edge.target, label, NEAR as i64);
+                long_jump(function, edge.target, label);
+                let code = &function.block(edge.target).instructions;
+                lengths.push(*jump_length.get_or_insert_with(|| length(function, code)));
                 function.layout.push(edge.target);
                 jumps.push((edge.target, label));
             }
         }
-        let last = function.block(block).instructions.last();
-        if jumps.len() > before && last.is_some_and(|it| it.opcode != Inst::S_BRANCH.id()) {
-            let next = old.get(rank + 1).filter(|&&next| edges.iter().any(|it| it.target == next));
-            let jump =
-                next.map(|&it| function.new_instruction(Inst::S_BRANCH, &[Operand::Block(it)]));
-            function.block_mut(block).instructions.extend(jump);
+        let Some(&first) = function.layout.get(before) else { continue };
+        let last = function.block(block).instructions.last().copied();
+        match last.filter(|it| it.opcode == Inst::S_BRANCH.id()) {
+            Some(jump) if jump.operands(function) == [Operand::Block(first)] => {
+                function.block_mut(block).instructions.pop();
+                lengths[block.index()] -= size(function, &jump);
+            }
+            Some(_) => {}
+            None => {
+                let is_edge = |&&next: &&BlockId| edges.iter().any(|it| it.target == next);
+                if let Some(&next) = old.get(rank + 1).filter(is_edge) {
+                    let jump = function.new_instruction(Inst::S_BRANCH, &[Operand::Block(next)]);
+                    lengths[block.index()] += size(function, &jump);
+                    function.block_mut(block).instructions.push(jump);
+                }
+            }
         }
         function.set_successors(block, &edges);
     }
-    let (starts, _) = measure(function, &sizes_of(function, &size));
+    let (starts, _) = measure(function, |it| lengths[it.index()]);
     for (block, label) in jumps {
-        let counter =
-            starts[block.index()] + size(function, &function.block(block).instructions[0]);
-        long_jump(function, block, label, starts[label.index()] as i64 - counter as i64);
+        let code = &function.block(block).instructions;
+        let counter = starts[block.index()] + length(function, &code[..1]);
+        let distance = starts[label.index()] as i64 - counter as i64;
+        let low = code.iter().position(|it| it.opcode == Inst::S_ADD_U32.id()).expect("it adds");
+        for (sum, number) in [(code[low], distance), (code[low + 1], distance >> 32)] {
+            sum.operands_mut(function)[2] = Operand::Immediate(number);
+        }
     }
     function.find_predecessors();
 }
 
-/// Makes a block a jump by a distance from the end of its first instruction. Its waits keep off the hazards on SGPRs.
-fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, distance: i64) {
+/// Makes a block a jump by a distance from the end of its first instruction, with a stand-in of the same size for
+/// that. Its waits keep off the hazards on SGPRs.
+fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId) {
     let subtarget = &Facts::of(function).subtarget;
     let (pair, is_cdna) = (jump_registers(subtarget), subtarget.is_cdna());
     let add = |half: u16, number: i64| {
@@ -159,8 +185,8 @@ fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, di
     let mut code = vec![
         function.new_instruction(Inst::S_GETPC_B64, &[Operand::def(pair)]),
         wait,
-        function.new_instruction(Inst::S_ADD_U32, &add(0, distance)),
-        function.new_instruction(Inst::S_ADDC_U32, &add(1, distance >> 32)),
+        function.new_instruction(Inst::S_ADD_U32, &add(0, NEAR as i64)),
+        function.new_instruction(Inst::S_ADDC_U32, &add(1, 0)),
         wait,
         function.new_instruction(Inst::S_SETPC_B64, &[Operand::input(pair)]),
     ];
@@ -171,14 +197,10 @@ fn long_jump(function: &mut MachineFunction, block: BlockId, target: BlockId, di
 
 /// Whether any edge would be far if all instructions were of the longest kind.
 fn may_have_far_edge(function: &MachineFunction) -> bool {
-    let (mut extents, mut offset) = (vec![[0; 2]; function.blocks().len()], 0);
-    for &block in &function.layout {
-        let end = offset + function.block(block).instructions.len() * LONGEST_INSTRUCTION;
-        extents[block.index()] = [std::mem::replace(&mut offset, end), end];
-    }
+    let (starts, ends) =
+        measure(function, |it| function.block(it).instructions.len() * LONGEST_INSTRUCTION);
     function.layout.iter().any(|&block| {
-        let distance =
-            |it: &Edge| extents[it.target.index()][0].abs_diff(extents[block.index()][1]);
+        let distance = |it: &Edge| starts[it.target.index()].abs_diff(ends[block.index()]);
         function.block(block).successors().iter().any(|it| distance(it) > REACH)
     })
 }
@@ -192,14 +214,26 @@ fn sizes_of(
     code.map(|it| size(function, it)).collect()
 }
 
+/// The bytes of each block, from those of the instructions.
+fn lengths_of(function: &MachineFunction, sizes: &[usize]) -> Vec<usize> {
+    let (mut lengths, mut sizes) = (vec![0; function.blocks().len()], sizes.iter());
+    for &block in &function.layout {
+        lengths[block.index()] =
+            sizes.by_ref().take(function.block(block).instructions.len()).sum();
+    }
+    lengths
+}
+
 /// Where each block starts and ends.
-fn measure(function: &MachineFunction, sizes: &[usize]) -> (Vec<usize>, Vec<usize>) {
-    let mut sizes = sizes.iter();
+fn measure(
+    function: &MachineFunction,
+    length: impl Fn(BlockId) -> usize,
+) -> (Vec<usize>, Vec<usize>) {
     let (mut starts, mut offset) = (vec![0; function.blocks().len()], 0);
     let mut ends = starts.clone();
     for &block in &function.layout {
         starts[block.index()] = offset;
-        offset += sizes.by_ref().take(function.block(block).instructions.len()).sum::<usize>();
+        offset += length(block);
         ends[block.index()] = offset;
     }
     (starts, ends)

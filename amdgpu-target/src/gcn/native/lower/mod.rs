@@ -40,11 +40,7 @@ pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
     let Facts { usage, plan, abi, subtarget, .. } = Facts::of_mut(function);
     usage.frame_bytes = object_bytes;
     let (all, meets_others) = (plan.max_vgprs, has_calls || !abi.convention.is_entry());
-    plan.max_vgprs = if meets_others && subtarget.is_cdna() {
-        crate::gcn::occupancy::vgprs_beside_agprs(all)
-    } else {
-        all.min(256)
-    };
+    plan.max_vgprs = crate::gcn::occupancy::vgprs_among(all, meets_others && subtarget.is_cdna());
     // Arguments take up to 32 VGPRs, and the first that a callee preserves is v40.
     if meets_others {
         plan.max_vgprs = plan.max_vgprs.max(if has_calls { 48 } else { 40 });

@@ -47,8 +47,8 @@ pub(super) fn place(function: &mut MachineFunction) -> Result<()> {
     }
     for (branch, join) in waits {
         let is_dead_end =
-            function.first_terminator(join) == function.block(join).instructions.len();
-        if !is_opened[join.index()] && !is_dead_end {
+            || function.first_terminator(join) == function.block(join).instructions.len();
+        if !is_opened[join.index()] && !is_dead_end() {
             return Err(misplaced(function, &branch));
         }
     }

@@ -55,11 +55,7 @@ impl<'a> Descriptor<'a> {
             // The other module does not know how many waves this kernel asks for.
             let all = occupancy::vgprs_for_workgroup(subtarget, attributes);
             let has_agprs = subtarget.is_cdna() && (needs.agprs > 0 || !facts.plan.waives_agprs);
-            needs.vgprs = needs.vgprs.max(if has_agprs {
-                occupancy::vgprs_beside_agprs(all)
-            } else {
-                all.min(256)
-            });
+            needs.vgprs = needs.vgprs.max(occupancy::vgprs_among(all, has_agprs));
             if has_agprs {
                 needs.agprs = needs.agprs.max(all.saturating_sub(needs.vgprs.next_multiple_of(4)));
             }

@@ -4,7 +4,7 @@
 //! changes its order, and nothing moves up to where it would be the first to wait for a load.
 
 use super::graph::{Graph, Kind};
-use super::pressure::{Lives, Pressure};
+use super::pressure::{Lives, Pressure, max};
 use crate::gcn::code::OperandExt;
 use crate::gcn::native::finish::delays::{TRANS_CYCLES, VALU_CYCLES};
 use crate::gcn::native::shape::shape;
@@ -77,7 +77,7 @@ impl Interleaver {
             for &user in users.of(number as usize) {
                 let state = &mut self.states[user as usize];
                 state.missing_inputs -= 1;
-                (state.ready, state.loads) = (state.ready.max(ready), later(state.loads, loads));
+                (state.ready, state.loads) = (state.ready.max(ready), max(state.loads, loads));
                 if user < end && self.is_filler(user) {
                     fillers |= 1 << (user - head);
                 }
@@ -153,7 +153,7 @@ impl Interleaver {
         (state.is_placed, state.is_early) = (true, is_early);
         state.size.filter(|_| is_early).inspect(|&size| self.extra = sum(self.extra, size));
         if state.cycles > 0 {
-            self.awaited = later(self.awaited, state.loads);
+            self.awaited = max(self.awaited, state.loads);
             self.cycle = self.cycle.max(state.ready) + 1;
         }
     }
@@ -177,10 +177,6 @@ impl Interleaver {
             self.extra = [0, 1].map(|bank| self.extra[bank] - size[bank]);
         }
     }
-}
-
-fn later(first: [u32; 2], second: [u32; 2]) -> [u32; 2] {
-    [first[0].max(second[0]), first[1].max(second[1])]
 }
 
 fn sum(first: Pressure, second: Pressure) -> Pressure {

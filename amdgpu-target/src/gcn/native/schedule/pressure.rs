@@ -14,7 +14,7 @@ pub(super) type Pressure = [u16; 2];
 /// The most loops round a use that are looked at.
 const DEPTH: usize = 8;
 
-pub(super) fn max(first: Pressure, second: Pressure) -> Pressure {
+pub(super) fn max<T: Ord + Copy>(first: [T; 2], second: [T; 2]) -> [T; 2] {
     [first[0].max(second[0]), first[1].max(second[1])]
 }
 

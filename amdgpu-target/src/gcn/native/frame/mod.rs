@@ -5,20 +5,20 @@
 //! has the arguments on the stack, the objects, the spilled registers and the saved ones (AMDGPUUsage, "Non-Kernel
 //! Functions").
 
+mod spills;
+
 use super::finish::far_branches::jump_registers;
 use super::lower::RETURN_ADDRESS;
-use super::pieces::{RegisterSet, physical_dwords};
+use super::pieces::RegisterSet;
 use super::shape::shape;
 use super::{Result, whole_wave};
-use crate::gcn::code::{FunctionExt, OperandExt, Operands};
+use crate::gcn::code::{FunctionExt, OperandExt};
 use crate::gcn::facts::Facts;
 use crate::gcn::registers::Bank;
-use crate::gcn::{FRAME_ACCESSES, Generation, Inst, MaskSet, Subtarget, reg, space};
+use crate::gcn::{Generation, Inst, MaskSet, Subtarget, reg};
 use isel_machine::{Backend, Error};
-use isel_runtime::{
-    BlockId, Constraint, InstFlags, MachineFunction, MemFlags, MemOperand, Operand, PhysReg,
-    RegFlags, ValueType,
-};
+use isel_runtime::{BlockId, InstFlags, MachineFunction, Operand, PhysReg, RegFlags};
+use spills::Window;
 
 pub(super) const STACK_ALIGN: u32 = 16;
 pub(super) const STACK_POINTER: PhysReg = reg::SGPR32;
@@ -26,11 +26,9 @@ const FRAME_POINTER: PhysReg = reg::SGPR33;
 /// About so many SGPRs are reserved, or lost between tuples.
 const LOST_SGPRS: u32 = 18;
 /// The lanes whose frames can hold SGPRs.
-const LOW_LANES: u32 = 32;
+const ROW_LANES: u32 = 32;
 /// A callee preserves the accumulation registers from this one on.
 const FIRST_PRESERVED_AGPR: u16 = 32;
-/// The most dwords of one access.
-const ACCESS_DWORDS: u8 = FRAME_ACCESSES.len() as u8 / 2;
 
 /// Holds the address of a spilled value that an instruction's offset does not reach.
 pub(super) fn offset_register(subtarget: &Subtarget) -> PhysReg {
@@ -115,8 +113,8 @@ struct Frame<'a> {
     /// For each slot.
     places: Vec<Option<Place>>,
     lane_vgprs: Vec<PhysReg>,
-    /// If those are too few: the VGPR that other lanes pass through, and their offset.
-    overflow: Option<(PhysReg, u32)>,
+    /// Only if those are too few.
+    window: Option<Window>,
     /// The registers that the prologue saves, with their lanes or offsets: SGPRs, the active lanes of VGPRs,
     /// and all lanes of VGPRs.
     saved: [Vec<(PhysReg, u32)>; 3],
@@ -181,7 +179,7 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     let (mut saved, has_spills): ([Vec<_>; 3], _) =
         (Default::default(), places.iter().any(Option::is_some));
     if !is_entry {
-        let end = bytes + 4 * lanes.div_ceil(LOW_LANES);
+        let end = bytes + 4 * lanes.div_ceil(ROW_LANES);
         [
             (has_spills && i64::from(end) > max_offset, offset_register),
             (may_jump_far, jump_registers(subtarget)),
@@ -204,13 +202,13 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
         .filter(|&it| !named.contains(it))
         .take(count as usize)
         .collect();
-    let (found, mut overflow) = (lane_vgprs.len() as u32, None);
+    let (found, mut window) = (lane_vgprs.len() as u32, None);
     if found < count {
         if found <= first_spilled.div_ceil(masks.lanes) {
             return Err(Error::new("there are too few VGPRs for the SGPRs that are spilled"));
         }
-        let size = 4 * (first_spilled + lanes - (found - 1) * masks.lanes).div_ceil(LOW_LANES);
-        overflow = Some((lane_vgprs[found as usize - 1], take(&mut bytes, size)));
+        let size = 4 * (first_spilled + lanes - (found - 1) * masks.lanes).div_ceil(ROW_LANES);
+        window = Some(Window::new(lane_vgprs[found as usize - 1], take(&mut bytes, size)));
     }
     let kept: Vec<_> = vectors.iter().map_while(|&it| Some((it, take_agprs(1)?))).collect();
     saved[1].extend(vectors[kept.len()..].iter().map(|&it| (it, take(&mut bytes, 4))));
@@ -226,7 +224,7 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
     let bytes = bytes.next_multiple_of(if moves_stack { STACK_ALIGN } else { 4 });
     Facts::of_mut(function).usage.frame_bytes = bytes;
     function.frame.objects.clear();
-    lane_vgprs.pop_if(|_| overflow.is_some());
+    lane_vgprs.pop_if(|_| window.is_some());
     let mut frame = Frame {
         function,
         masks,
@@ -236,14 +234,17 @@ pub(super) fn run(backend: &Backend<'_>, function: &mut MachineFunction) -> Resu
         has_even_tuples,
         places,
         lane_vgprs,
-        overflow,
+        window,
         saved,
         kept,
         bytes,
     };
+    if has_spills {
+        frame.expand_spills();
+    }
     for block in frame.function.block_ids() {
-        if has_spills {
-            frame.expand_spills(block);
+        if !frame.function.block(block).successors().is_empty() {
+            continue;
         }
         let end = frame.function.first_terminator(block);
         let returns = |it: &isel_runtime::MachineInst| {
@@ -266,120 +267,6 @@ impl Frame<'_> {
         self.function.set_place(place);
         add(self);
         self.function.block_mut(block).instructions.extend(rest);
-    }
-
-    fn expand_spills(&mut self, block: BlockId) {
-        self.function.switch_to(block);
-        for instruction in self.function.take_instructions(block) {
-            let &[value, Operand::FrameIndex(slot), _] = instruction.operands(self.function) else {
-                self.function.push(instruction);
-                continue;
-            };
-            self.function.set_place(instruction.place);
-            let stores = instruction.opcode == Inst::SPILL.id();
-            let register = value.physical().expect("it has a register");
-            match self.places[slot as usize].expect("each slot has a place") {
-                Place::Lanes(first) => (self.saved[0].len() as u32 + first..)
-                    .zip(physical_dwords(register))
-                    .for_each(|(lane, it)| self.in_lane(stores, it, lane)),
-                Place::Accumulators(holder) => self.in_agprs(stores, register, holder),
-                Place::Offset(offset) => {
-                    self.in_memory(stores, register, (self.base, offset), self.offset_register)
-                }
-            }
-        }
-    }
-
-    fn in_agprs(&mut self, stores: bool, register: PhysReg, holder: PhysReg) {
-        let (to, from) = if stores { (holder, register) } else { (register, holder) };
-        self.function.emit_copy(to, from);
-    }
-
-    fn in_lane(&mut self, stores: bool, register: PhysReg, lane: u32) {
-        let width = self.masks.lanes;
-        if let Some(&holder) = self.lane_vgprs.get((lane / width) as usize) {
-            return self.in_vgpr(stores, register, holder, lane % width);
-        }
-        let (holder, first) = self.overflow.expect("each lane has a place");
-        let number = lane - width * self.lane_vgprs.len() as u32;
-        let (offset, lane) = (first + 4 * (number / LOW_LANES), number % LOW_LANES);
-        // While the VGPR has its value, the SGPR keeps the low half of EXEC. Higher lanes move only noise.
-        if stores {
-            self.in_vgpr(true, register, holder, lane);
-        }
-        self.function.emit_copy(register, reg::EXEC_LO);
-        let only = [Operand::def(reg::EXEC_LO), Operand::Immediate((1i32 << lane).into())];
-        self.function.emit(Inst::S_MOV_B32, &only);
-        self.in_memory(stores, holder, (self.base, offset), self.offset_register);
-        self.function.emit_copy(reg::EXEC_LO, register);
-        self.in_vgpr(false, register, holder, lane);
-    }
-
-    fn in_vgpr(&mut self, stores: bool, register: PhysReg, holder: PhysReg, lane: u32) {
-        let lane = Operand::Immediate(lane.into());
-        if stores {
-            let old = Operand::input(holder).constrained(Constraint::Tied(0));
-            self.function.emit(
-                Inst::V_WRITELANE_B32,
-                &[Operand::def(holder), Operand::input(register), lane, old],
-            );
-        } else {
-            self.function.emit(
-                Inst::V_READLANE_B32,
-                &[Operand::def(register), Operand::input(holder), lane],
-            );
-        }
-    }
-
-    /// Stores or loads VGPRs or accumulation registers. It changes no flag, but may overwrite `spare`.
-    fn in_memory(
-        &mut self,
-        stores: bool,
-        registers: PhysReg,
-        (mut base, offset): (Option<PhysReg>, u32),
-        spare: PhysReg,
-    ) {
-        let (function, count, mut offset) =
-            (&mut *self.function, registers.count(), i64::from(offset));
-        if offset + 4 * i64::from(count - 1) > self.max_offset {
-            let (sum, far, lowest_bit) =
-                (Operand::def(spare), Operand::Immediate(offset), Operand::Immediate(0));
-            match base {
-                None => function.emit(Inst::S_MOV_B32, &[sum, far]),
-                // The sum is even, so its lowest bit can keep the flag.
-                Some(base) => {
-                    function.emit(Inst::S_ADDC_U32, &[sum, Operand::input(base), far]);
-                    function
-                        .emit_setting(Inst::S_BITCMP1_B32, &[Operand::input(spare), lowest_bit]);
-                    function.emit(
-                        Inst::S_BITSET0_B32,
-                        &[sum, lowest_bit, Operand::input(spare).constrained(Constraint::Tied(0))],
-                    );
-                }
-            }
-            (base, offset) = (Some(spare), 0);
-        }
-        let is_apart = Bank::of_physical(registers) == Bank::Accumulator;
-        let rows = &FRAME_ACCESSES[if is_apart { ACCESS_DWORDS.into() } else { 0 }..];
-        for first in (0..count).step_by(ACCESS_DWORDS.into()) {
-            let dwords = (count - first).min(ACCESS_DWORDS);
-            let (row, part) =
-                (&rows[usize::from(dwords) - 1], registers.offset(first.into()).run(dwords));
-            let (data, flags, opcodes) = match stores {
-                true => (Operand::input(part), MemFlags::STORE, [row.fixed_store, row.store]),
-                false => (Operand::def(part), MemFlags::LOAD, [row.fixed_load, row.load]),
-            };
-            let mut operands: Operands =
-                [data].into_iter().chain(base.map(Operand::input)).collect();
-            operands.extend([offset + 4 * i64::from(first), 0].map(Operand::Immediate));
-            let mut access =
-                function.new_instruction(opcodes[usize::from(base.is_some())], &operands);
-            access.set_memory(
-                function,
-                MemOperand::new(ValueType::I32.with_lanes(dwords.into()), flags, space::PRIVATE, 4),
-            );
-            function.push(access);
-        }
     }
 
     /// Saves or restores some of `saved`'s VGPRs, from the stack pointer on entry. M0 and VCC hold nothing then.
