@@ -199,6 +199,8 @@ class Undoing<SDNode operator> : PatFrag<(ops node:$a, node:$n), (operator $a, $
 
 defm : Field<"U32", and, (ops (srl i32:$value, within_dword:$n), low_mask:$mask),
              (as_signed $n), (mask_width $mask)>;
+def : Pat<(Divergent<and> (OneUse<srl> i32:$value, i32:$n), low_mask:$mask),
+          (V_BFE_U32 $value, $n, (Const (mask_width $mask)))>;
 defm : Field<"U32", Undoing<srl>, (ops (shl i32:$value, within_dword:$left), within_dword:$n),
              (difference $n, $left), (from_32 $n)>;
 defm : Field<"I32", Undoing<sra>, (ops (shl i32:$value, within_dword:$left), within_dword:$n),

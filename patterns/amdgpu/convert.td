@@ -33,7 +33,7 @@ let Predicates = [Not<Has16BitInsts>] in {
 
 defvar scale_down = Pow2<f32, -32>.Value;
 
-multiclass Converts<string sign, SDNode to_float, SDNode to_int, SDNode extend> {
+multiclass Converts<string sign, SDNode to_float, SDNode to_int, SDNode extend, PatLeaf fits_16> {
   foreach type = [f32, f64] in {
     defm V_CVT_F#type.Size#_#sign#32 : VectorOp<to_float, type, [i32], FromInt>;
     defm V_CVT_#sign#"32_F"#type.Size : VectorOp<to_int, i32, [type], Float>;
@@ -44,6 +44,8 @@ multiclass Converts<string sign, SDNode to_float, SDNode to_int, SDNode extend> 
   defm V_CVT_#sign#"16_F16" : VectorOp16<to_int, i16, [f16], Float>;
   defm S_CVT_F32_#sign#32 : ScalarFloatOp<to_float, f32, [i32]>;
 
+  def : Rewrite<Legalize, (f16 (Divergent<to_float, 1> fits_16:$a)), (to_float (i16 (trunc $a)))>,
+        Requires<[Has16BitInsts]>;
   // An integer that f32 must round is infinite as an f16, so rounding twice does no harm.
   foreach type = [i32, i64] in
     def : Rewrite<Legalize, (f16 (to_float type:$a)), (fpround (f32 (to_float $a)))>;
@@ -74,8 +76,8 @@ multiclass Converts<string sign, SDNode to_float, SDNode to_int, SDNode extend> 
                            Pow2<f64, 32>.Negated, $whole)),
           (to_int $high))>;
 }
-defm "" : Converts<"I", sint_to_fp, fp_to_sint, sext>;
-defm "" : Converts<"U", uint_to_fp, fp_to_uint, zext>;
+defm "" : Converts<"I", sint_to_fp, fp_to_sint, sext, FitsSigned<i32, 16>>;
+defm "" : Converts<"U", uint_to_fp, fp_to_uint, zext, FitsUnsigned<i32, 16>>;
 
 // Shifts the significant bits into the high half, and lets its last bit stand for all those below.
 class NormalizesFirst<SDNode to_float, dag shift> : Rewrite<Expand, (f32 (to_float i64:$a)),

@@ -301,7 +301,9 @@ def : Rewrite<Expand, (fsqrt f16:$a), (int_amdgcn_sqrt $a)>, Requires<[Has16BitI
 def : Rewrite<Expand, (fsqrt f16:$a), exact_half_root>, Requires<[Not<Has16BitInsts>]>;
 def : Rewrite<Expand, (Flagged<fsqrt, "APPROXIMATE", 1> f32:$a), (int_amdgcn_sqrt $a)>;
 
+def never_denormal : Such<f32, [{ float::is_never_denormal(dag, node) }]>;
 defvar near_root = Flagged<fsqrt, "LOW_PRECISION", 1>;
+def : Rewrite<Expand, (near_root never_denormal:$a), (int_amdgcn_sqrt $a)>;
 def : Rewrite<Expand, (near_root f32:$a), (int_amdgcn_sqrt $a)>,
       Requires<[HasPlainDenormalMode, FlushesF32Denormals]>;
 def : Rewrite<Expand, (near_root f32:$a),

@@ -211,6 +211,7 @@ multiclass Products<string sign, SDNode high, SDNode wide_mad, PatLeaf fits_24,
   def : VectorPat<wide_mad, !cast<VALU>(wide)>;
   def : VectorPat<wide_mad, !cast<VALU>(wide # "_gfx11")>;
   def : Rewrite<Combine, (add (OneUse<wide_mad, 3> $a, $b, 0), i64:$c), (wide_mad $a, $b, $c)>;
+  def : Rewrite<Combine, (lo (OneUse<wide_mad, 3> $a, $b, $c)), (add (mul $a, $b), (lo $c))>;
 }
 defm "" : Products<"U", mulhu, mad_u64_u32, FitsUnsigned<i32, 24>, FitsUnsigned<i64, 32>>;
 defm "" : Products<"I", mulhs, mad_i64_i32, FitsSigned<i32, 24>, FitsSigned<i64, 32>>;

@@ -18,7 +18,6 @@ let Predicates = [Not<Has16BitInsts>] in {
   def : Rewrite<Expand, (fexp2 f16:$a), (fpround (int_amdgcn_exp2 (f32 (fpextend $a))))>;
 }
 
-def never_denormal : Such<f32, [{ float::is_never_denormal(dag, node) }]>;
 def : Rewrite<Expand, (flog2 never_denormal:$a), (int_amdgcn_log $a)>;
 let Predicates = [FlushesF32Denormals] in {
   def : Rewrite<Expand, (flog2 f32:$a), (int_amdgcn_log $a)>;

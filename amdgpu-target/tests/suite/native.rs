@@ -195,8 +195,67 @@ fn long_jumps() -> Result<(), Failed> {
     Ok(())
 }
 
-pub fn trials() -> [Trial; 5] {
+/// The addresses of all loads together would not fit beside their results, but the loads must still overlap.
+fn many_addresses() -> Result<(), Failed> {
+    let (mut loads, mut phis, mut stores) = (String::new(), String::new(), String::new());
+    for (last, own) in (0..32).zip(1..) {
+        loads += &format!(
+            "%index{own} = add i32 %first, {own}
+             %wide{own} = zext i32 %index{own} to i64
+             %at{own} = getelementptr float, ptr addrspace(1) %p, i64 %wide{own}
+             %x{own} = load float, ptr addrspace(1) %at{own}
+             %sum{own} = fadd float %sum{last}, %x{own}\n"
+        );
+        phis += &format!("%y{own} = phi float [0.0, %entry], [%x{own}, %read]\n");
+        stores += &format!("store volatile float %y{own}, ptr addrspace(3) null\n");
+    }
+    let source = format!(
+        "define float @f(ptr addrspace(1) inreg %p, i32 %first, float %sum0, i1 %reads) {{
+         entry:
+           br i1 %reads, label %read, label %end
+         read:
+           {loads}
+           br label %end
+         end:
+           %sum = phi float [0.0, %entry], [%sum32, %read]
+           {phis}{stores}
+           ret float %sum
+         }}"
+    );
+    let assembly = String::from_utf8(compile(&source, "gfx1100", FileType::Asm)?)?;
+    let waits = assembly.matches("s_waitcnt vmcnt(0)").count();
+    assert!(waits < 8, "{waits} loads are waited for alone");
+    Ok(())
+}
+
+/// Each of some long-lived values fills a tuple in a block of its own. Those tuples can share their registers.
+fn late_splats() -> Result<(), Failed> {
+    let mut source = "define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) {\n".to_owned();
+    for own in 0..24 {
+        source += &format!("%x{own} = load volatile i32, ptr addrspace(1) %p\n");
+    }
+    for own in 0..24 {
+        source += &format!(
+            "%stores{own} = icmp ugt i32 %n, {own}
+             br i1 %stores{own}, label %store{own}, label %after{own}
+             store{own}:
+             %one{own} = insertelement <4 x i32> poison, i32 %x{own}, i32 0
+             %all{own} = shufflevector <4 x i32> %one{own}, <4 x i32> poison, <4 x i32> zeroinitializer
+             store volatile <4 x i32> %all{own}, ptr addrspace(1) %p
+             br label %after{own}
+             after{own}:\n"
+        );
+    }
+    source += "ret void }";
+    let compiled = amdgpu_target::compile(&*source, &Options::new("gfx1100"), FileType::Obj)?;
+    assert!(compiled.kernels[0].vgprs < 48, "it takes {} VGPRs", compiled.kernels[0].vgprs);
+    Ok(())
+}
+
+pub fn trials() -> [Trial; 7] {
     [
+        Trial::test("native::many_addresses", many_addresses),
+        Trial::test("native::late_splats", late_splats),
         with_tools(Trial::test("native::linked_alone", linked_alone), &TOOLS),
         with_tools(Trial::test("native::loadable_object", loadable_object), &TOOLS),
         with_tools(Trial::test("native::far_branches", far_branches), &TOOLS),

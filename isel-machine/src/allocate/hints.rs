@@ -55,7 +55,13 @@ impl Allocator<'_> {
                 if let (InstId::REG_SEQUENCE | InstId::SUBREG_TO_REG, Some(tuple)) =
                     (instruction.opcode, result)
                 {
-                    for (_, part, index) in parts(operands) {
+                    // A value from an earlier block that fills all parts would keep the others empty until then.
+                    let is_splat = |part: VirtReg| {
+                        self.live.values[part.index()].start < self.live.blocks[block.index()].start
+                            && parts(operands).filter(|it| it.1 == part).count() > 2
+                    };
+                    let splat = parts(operands).next().map(|it| it.1).filter(|&it| is_splat(it));
+                    for (_, part, index) in parts(operands).filter(|it| Some(it.1) != splat) {
                         hint(values, &goes_round, part, (tuple, Some(index)));
                     }
                 }

@@ -6,10 +6,9 @@ use crate::gcn::{Bound, Gcn, TABLES, mask_use};
 use isel_codegen::Intrinsics;
 use isel_codegen::analysis::{Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{
-    BlockId, Body, Builder, GlobalId, Instruction, Module, Op, Operand, TypeId, ValueId,
+    BlockId, Body, Builder, GlobalId, Instruction, Module, Op, Operand, TypeId,
 };
 use isel_codegen::prepare::{Construct, lower_switches, make_reducible, structurize};
-use rustc_hash::FxHashSet;
 
 pub(super) const UNIFORM: &str = "amdgpu.uniform";
 
@@ -44,7 +43,7 @@ pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
             flow = Flow::new(body_of(module, id));
         }
         let divergent = divergent_branches(target, module, &intrinsics, id, &flow);
-        if divergent.is_empty() {
+        if !divergent.contains(&true) {
             continue;
         }
         let function = module.global(id).as_definition().expect("it has blocks");
@@ -52,7 +51,8 @@ pub(super) fn run(target: &Bound<Gcn>, module: &mut Module) {
         let Ok(subtarget) = target.0.subtarget_of(function) else { continue };
         let (result, masks) = (function.result, Masks::of(&subtarget));
         module.edit_body(id, |module, body| {
-            let constructs = structurize(module, body, result, &|it| divergent.contains(&it));
+            let constructs =
+                structurize(module, body, result, &|it| divergent.get(it.index()) == Some(&true));
             annotate(module, body, masks, &constructs);
             body.pack();
         });
@@ -69,24 +69,26 @@ fn is_undecided(module: &Module, body: &Body, end: &Instruction) -> bool {
     end.op == Op::Switch || end.op == Op::Branch && body.operands(end).len() == 3 && !is_marked()
 }
 
-/// The branches on which lanes can disagree.
+/// For each value: whether it is a branch on which lanes can disagree.
 fn divergent_branches(
     target: &Bound<Gcn>,
     module: &Module,
     intrinsics: &Intrinsics,
     id: GlobalId,
     flow: &Flow,
-) -> FxHashSet<ValueId> {
+) -> Vec<bool> {
     let function = module.global(id).as_definition().expect("it has blocks");
     let body = &function.body;
     let (uses, undefined) = (Uses::new(body), PartlyUndefined::Divergent);
     let uniformity =
         Uniformity::for_target(target, module, intrinsics, function, flow, &uses, undefined)
             .expect("the target has lanes");
-    let ends = flow.order.iter().map(|&block| body.terminator(block));
-    let divergent =
-        ends.filter(|it| uniformity.is_divergent(it.id) && is_undecided(module, body, it));
-    divergent.map(|it| it.id).collect()
+    let mut divergent = vec![false; body.value_count()];
+    for end in flow.order.iter().map(|&block| body.terminator(block)) {
+        divergent[end.id.index()] =
+            uniformity.is_divergent(end.id) && is_undecided(module, body, end);
+    }
+    divergent
 }
 
 fn annotate(module: &mut Module, body: &mut Body, masks: Masks, constructs: &[Construct]) {

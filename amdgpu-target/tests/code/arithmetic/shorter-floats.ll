@@ -99,3 +99,29 @@ define <2 x half> @lane_over_zero(half %a) {
   %r = insertelement <2 x half> zeroinitializer, half %a, i32 1
   ret <2 x half> %r
 }
+
+; CHECK-LABEL: byte_to_half:
+; CHECK: v_cvt_f16_i16
+; CHECK-NEXT: s_setpc
+define half @byte_to_half(i8 signext %a) {
+  %r = sitofp i8 %a to half
+  ret half %r
+}
+
+; CHECK-LABEL: wide_field_to_half:
+; CHECK: v_cvt_f32_u32
+define half @wide_field_to_half(i32 %a) {
+  %field = and i32 %a, 131071
+  %r = uitofp i32 %field to half
+  ret half %r
+}
+
+; No `half` is denormal as a `float`.
+; CHECK-LABEL: root_of_extended_half:
+; CHECK-NOT: v_ldexp
+; CHECK: s_setpc
+define float @root_of_extended_half(half %a) {
+  %wide = fpext half %a to float
+  %r = call float @llvm.sqrt.f32(float %wide), !fpmath !{float 3.0}
+  ret float %r
+}

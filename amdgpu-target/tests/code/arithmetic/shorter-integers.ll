@@ -190,3 +190,22 @@ define i32 @choice_of_undefined(i32 %a, i1 %c) {
   %r = select i1 %c, i32 %a, i32 undef
   ret i32 %r
 }
+
+; CHECK-LABEL: field_at_any_place:
+; CHECK: v_bfe_u32 v0, v0, v1, 4
+define i32 @field_at_any_place(i32 %a, i32 %place) {
+  %moved = lshr i32 %a, %place
+  %r = and i32 %moved, 15
+  ret i32 %r
+}
+
+; CHECK-LABEL: low_half_of_an_index:
+; CHECK-NOT: s_mul_hi
+; CHECK: s_setpc
+define i64 @low_half_of_an_index(i64 inreg %row, i64 inreg %pitch, i64 %column, i64 inreg %step) {
+  %rows = mul i64 %row, %pitch
+  %columns = mul i64 %column, %step
+  %sum = add i64 %rows, %columns
+  %r = and i64 %sum, 4294967295
+  ret i64 %r
+}

@@ -27,7 +27,9 @@ struct Done {
 }
 
 pub(super) struct Numbering {
-    done: FxHashMap<u64, Done>,
+    /// A position in `done`, by a hash. This table is read all over, and so is kept small.
+    latest: FxHashMap<u64, u32>,
+    done: Vec<Done>,
     /// The name of what SCC holds.
     flag: u32,
     last_number: u32,
@@ -37,9 +39,23 @@ pub(super) struct Numbering {
 
 impl Numbering {
     pub fn new(function: &MachineFunction) -> Self {
-        let done =
-            FxHashMap::with_capacity_and_hasher(function.registers().len() / 2, Default::default());
-        Self { done, flag: 0, last_number: 0, hoisted: vec![[0; 2]; function.blocks().len()] }
+        let count = function.registers().len() / 2;
+        Self {
+            latest: FxHashMap::with_capacity_and_hasher(count, Default::default()),
+            done: Vec::with_capacity(count),
+            flag: 0,
+            last_number: 0,
+            hoisted: vec![[0; 2]; function.blocks().len()],
+        }
+    }
+
+    fn get(&self, hash: u64) -> Option<Done> {
+        self.latest.get(&hash).map(|&it| self.done[it as usize])
+    }
+
+    fn insert(&mut self, hash: u64, done: Done) {
+        self.latest.insert(hash, self.done.len() as u32);
+        self.done.push(done);
     }
 
     fn new_number(&mut self) -> u32 {
@@ -114,7 +130,7 @@ impl Optimizer<'_> {
             (hash(self.function, &instruction, context), self.numbering.new_number());
         let new = Done { instruction, block: self.block, context, number };
         let number = self.equal(key, &new).map_or(number, |done| done.number);
-        self.numbering.done.insert(key, Done { number, ..new });
+        self.numbering.insert(key, Done { number, ..new });
         if self.numbering.flag != number {
             self.place(instruction);
             self.numbering.flag = number;
@@ -137,7 +153,7 @@ impl Optimizer<'_> {
         let class = |it: &Done| {
             Some(function.class_of(it.instruction.operands(function).first()?.virtual_def()?))
         };
-        self.numbering.done.get(&key).copied().filter(|old| {
+        self.numbering.get(key).filter(|old| {
             old.instruction.opcode == new.instruction.opcode
                 && old.context == new.context
                 && class(old) == class(new)
@@ -167,7 +183,7 @@ impl Optimizer<'_> {
         let target = std::mem::replace(&mut self.target, new.block);
         make(self);
         self.target = target;
-        self.numbering.done.insert(hash, new);
+        self.numbering.insert(hash, new);
     }
 
     /// The block for an instruction that depends on nothing but its operands.

@@ -65,9 +65,10 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
         graph.build(function, code);
         let allowed = pressure::max(*peak, [budget[0] + 12, budget[1] + 4]);
         // The addresses that move up may live longer than was reckoned.
-        for budget in [budget, budget.map(|it| it * 3 / 4)] {
+        let lower = budget.map(|it| it * 3 / 4);
+        for (budget, batch) in [(budget, u32::MAX), (lower, u32::MAX), (budget, 8), (lower, 1)] {
             lives.profile(function, block, code, &mut profile);
-            hoist_loads(&graph, code, &mut profile, budget, &mut new);
+            hoist_loads(&graph, code, &mut profile, budget, batch, &mut new);
             let reached = lives.profile(function, block, &new, &mut profile);
             if pressure::max(reached, allowed) == allowed {
                 std::mem::swap(&mut function.block_mut(block).instructions, &mut new);
@@ -96,23 +97,25 @@ fn vector_budget(needed: u16, limit: u16) -> u16 {
     (needed + needed / 5).max(FREE[1]).min(limit.saturating_sub(limit / 8))
 }
 
+/// The addresses of `batch` loads that move to one place come before the first of those.
 fn hoist_loads(
     graph: &Graph,
     code: &[MachineInst],
     profile: &mut [Pressure],
     budget: Pressure,
+    batch: u32,
     new: &mut Vec<MachineInst>,
 ) {
     // For each node: the first position that its users can move to, and how many loads it waits for in turn.
     let mut ready = Vec::<(u32, u32)>::with_capacity(graph.nodes.len());
     // For each node: where it goes, its turn among those that go there, and its number.
-    let mut keys = Vec::<(u32, u32, u32)>::with_capacity(graph.nodes.len());
-    let (mut floor, mut stored) = (0, [0; graph::SPACES]);
+    let mut keys = Vec::<(u32, u64, u32)>::with_capacity(graph.nodes.len());
+    let (mut floor, mut stored, mut loads) = (0, [0; graph::SPACES], 0);
     for (number, node) in (0..).zip(&graph.nodes) {
         let inputs = graph.inputs(node).iter().map(|&it| ready[it as usize]);
         let (earliest, level) =
             inputs.fold((floor, 0), |all, it| (all.0.max(it.0), all.1.max(it.1)));
-        let mut key = (node.start, u32::MAX, number);
+        let mut key = (node.start, u64::MAX, number);
         ready.push(match node.kind {
             Kind::Movable => (earliest, level),
             Kind::Load { after, bank, size, .. } => {
@@ -126,7 +129,8 @@ fn hoist_loads(
                 profile[target as usize..node.start as usize]
                     .iter_mut()
                     .for_each(|it| it[bank] += size);
-                key = (target, 2 * level + 1, number);
+                key = (target, u64::from(level) << 32 | u64::from(2 * (loads / batch) + 1), number);
+                loads += 1;
                 (target, level + 1)
             }
             Kind::Fixed { spaces } => {
@@ -144,7 +148,7 @@ fn hoist_loads(
     }
     for (number, node) in graph.nodes.iter().enumerate().rev() {
         let (target, turn, _) = keys[number];
-        for &input in graph.inputs(node).iter().filter(|_| turn != u32::MAX) {
+        for &input in graph.inputs(node).iter().filter(|_| turn != u64::MAX) {
             if graph.nodes[input as usize].kind == Kind::Movable {
                 keys[input as usize] = keys[input as usize].min((target, turn & !1, input));
             }
