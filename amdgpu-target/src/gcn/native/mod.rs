@@ -10,6 +10,7 @@ mod exec_masks;
 mod finish;
 mod frame;
 mod lower;
+mod merge;
 pub(super) mod object;
 mod optimize;
 mod pairs;
@@ -164,6 +165,7 @@ pub(super) fn passes(subtarget: &Subtarget) -> Vec<Pass<Native>> {
         Pass { name: "copies", run: |_, _, it| copies::run(it) },
         Pass { name: "layout", run: |_, backend, it| isel_machine::lay_out_blocks(backend, it) },
         Pass { name: "skips", run: |_, _, it| always(it, skips::run) },
+        Pass { name: "merge-blocks", run: |_, _, it| always(it, merge::run) },
         Pass { name: "shrink", run: |_, _, it| always(it, shrink::run) },
         Pass { name: "dual-issue", run: |_, _, it| always(it, dual_issue::run) },
         Pass { name: "memory-model", run: finish::memory_model::run },
