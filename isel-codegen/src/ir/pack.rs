@@ -19,21 +19,18 @@ impl Body {
         &self.blocks[block]
     }
 
-    /// A block leads to its instructions, and those to their operands. So each is fetched some blocks before the next.
+    /// The code of the next blocks lies after this one's.
     #[inline(never)]
     fn fetch_after(&self, block: BlockId) {
-        const STEP: usize = 4;
-        let ends = |steps: usize| {
-            let block = self.blocks.raw.get(block.index() + steps * STEP);
-            block.map_or([NONE; 2], |it| [it.first, it.last]).map(|it| it as usize)
-        };
-        for (near, far) in ends(1).into_iter().zip(ends(2)) {
-            // An instruction lies in two lines of the cache.
-            [far, far + 1].into_iter().for_each(|at| prefetch_index(&self.values.raw, at));
-            if let Some(instruction) = self.values.raw.get(near) {
-                prefetch_index(&self.operands, instruction.operands.start as usize);
-            }
-        }
+        /// How many instructions ahead it fetches, and about how many a short block has.
+        const AHEAD: usize = 32;
+        const SHORT: usize = 6;
+        /// An instruction has about two operands, and a line of the cache four.
+        const OPERANDS: [usize; 3] = [2 * AHEAD, 2 * AHEAD + 4, 2 * AHEAD + 8];
+        let Some(first) = self.values.raw.get(self.blocks[block].first as usize) else { return };
+        let (value, operand) = (first.id.index() + AHEAD, first.operands.start as usize);
+        (value..value + SHORT).for_each(|at| prefetch_index(&self.values.raw, at));
+        OPERANDS.into_iter().for_each(|at| prefetch_index(&self.operands, operand + at));
     }
 
     /// Gives all values and blocks new ids in the order of the text, if the function is long and passes have

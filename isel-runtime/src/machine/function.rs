@@ -87,7 +87,7 @@ pub struct MachineBlock {
     pub live_ins: Vec<PhysReg>,
     /// The table that it jumps through.
     pub jump_table: Option<Box<JumpTable>>,
-    successors: SmallVec<[Edge; 2]>,
+    pub(super) successors: SmallVec<[Edge; 2]>,
     predecessors: SmallVec<[BlockId; 4]>,
 }
 

@@ -3,6 +3,7 @@
 
 use super::{BlockId, MachineBlock, MachineFunction, MachineInst, Operand, Register, VirtReg};
 use prefetch_index::prefetch_index;
+use std::slice::from_ref;
 
 /// The code of fewer blocks stays in the cache.
 const MANY_BLOCKS: usize = 1 << 12;
@@ -24,21 +25,32 @@ impl MachineFunction {
         self.block(block)
     }
 
+    /// The same, to be changed.
+    #[inline]
+    pub fn visit_mut(&mut self, block: BlockId) -> &mut MachineBlock {
+        self.visit(block);
+        self.block_mut(block)
+    }
+
     /// Takes the instructions out of a block, for such a pass.
     #[inline]
     pub fn take_instructions(&mut self, block: BlockId) -> Vec<MachineInst> {
-        self.visit(block);
-        std::mem::take(&mut self.block_mut(block).instructions)
+        std::mem::take(&mut self.visit_mut(block).instructions)
     }
 
     /// A block leads to its lists, and those to their operands. So each is fetched some blocks before the next.
     #[inline(never)]
     fn fetch_after(&self, block: BlockId) {
-        const STEP: usize = 4;
+        const STEP: usize = 6;
         /// So many instructions and operands fill a line of the cache, or nearly.
         const IN_LINE: [usize; 2] = [2, 4];
         let ahead = |steps: usize| block.index() + steps * STEP;
-        prefetch_index(&self.blocks, ahead(3));
+        // A block lies in several lines itself.
+        if let Some(MachineBlock { phis, instructions, successors, .. }) = self.blocks.get(ahead(3))
+        {
+            [phis, instructions].into_iter().for_each(|it| prefetch_index(from_ref(it), 0));
+            prefetch_index(from_ref(successors), 0);
+        }
         let (Some(near), Some(far)) = (self.blocks.get(ahead(1)), self.blocks.get(ahead(2))) else {
             return;
         };
@@ -105,6 +117,7 @@ impl MachineFunction {
         code.reserve(self.blocks.iter().map(|it| it.phis.len() + it.instructions.len()).sum());
         let mut lengths = Vec::with_capacity(order.len());
         for &block in &order {
+            self.fetch_after(block);
             let MachineBlock { phis, instructions, .. } = &mut self.blocks[block.index()];
             lengths.push([phis.len(), instructions.len()]);
             for instruction in [phis, instructions].into_iter().flat_map(std::mem::take) {

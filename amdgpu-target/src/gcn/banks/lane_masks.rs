@@ -75,7 +75,7 @@ pub(super) fn run(function: &mut MachineFunction) {
 }
 
 fn wait_after(function: &MachineFunction, masks: &MaskSet, from: BlockId) -> Option<Wait> {
-    let code = function.block(from);
+    let code = function.visit(from);
     let branch = code.instructions.iter().nth_back(1)?;
     let target = branch.operands(function).last()?.block()?;
     if branch.opcode == masks.branch_loop {
@@ -141,7 +141,7 @@ impl Merger<'_> {
         }
         let mut late_reads = Vec::new();
         for &block in &self.flow.order {
-            let code = self.function.block(block);
+            let code = self.function.visit(block);
             for instruction in code.phis.iter().chain(&code.instructions) {
                 let operands = instruction.operands(self.function);
                 for (position, operand) in operands.iter().enumerate() {

@@ -64,7 +64,7 @@ pub(super) fn rewrite(
 /// Has a copy in the predecessor bring a vector input to a scalar `PHI`.
 fn feed_scalar_phis(function: &mut MachineFunction) {
     for block in function.block_ids() {
-        for index in 0..function.block(block).phis.len() {
+        for index in 0..function.visit(block).phis.len() {
             let phi = function.block(block).phis[index];
             let result = phi.operands(function)[0].as_virtual().expect("a `PHI` has a result");
             if Bank::of(function, result) != Bank::Scalar {

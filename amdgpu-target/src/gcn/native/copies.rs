@@ -15,7 +15,7 @@ use isel_runtime::{
 pub(super) fn run(function: &mut MachineFunction) -> Result<()> {
     let (mut code, is_cdna) = (Vec::new(), Facts::of(function).subtarget.is_cdna());
     for mut block in function.block_ids() {
-        std::mem::swap(&mut code, &mut function.block_mut(block).instructions);
+        std::mem::swap(&mut code, &mut function.visit_mut(block).instructions);
         function.switch_to(block);
         for instruction in code.drain(..) {
             function.set_place(instruction.place);

@@ -58,7 +58,7 @@ pub(super) fn run(function: &mut MachineFunction) {
         is_needed
     };
     for block in function.block_ids() {
-        let code = function.block_mut(block);
+        let code = function.visit_mut(block);
         code.phis.retain_mut(&mut stays);
         code.instructions.retain_mut(&mut stays);
     }

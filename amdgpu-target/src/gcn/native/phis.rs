@@ -15,7 +15,7 @@ pub(super) fn split(function: &mut MachineFunction) {
     let result = |function: &MachineFunction, phi: &MachineInst| {
         phi.operands(function)[0].as_virtual().filter(|&it| is_wide(function, it))
     };
-    let phis = || function.blocks().iter().flat_map(|it| &it.phis);
+    let phis = || function.block_ids().flat_map(|it| &function.visit(it).phis);
     if phis().all(|it| result(function, it).is_none()) {
         return;
     }

@@ -20,7 +20,7 @@ pub(super) fn run(function: &mut MachineFunction) {
     let cpu = Cpu { vcc: subtarget.masks().condition, is_cdna: subtarget.is_cdna() };
     let mut code = Vec::new();
     for block in function.block_ids() {
-        std::mem::swap(&mut code, &mut function.block_mut(block).instructions);
+        std::mem::swap(&mut code, &mut function.visit_mut(block).instructions);
         function.switch_to(block);
         for old in code.drain(..) {
             let (shape, operands) = (shape(old.opcode), old.operands(function));

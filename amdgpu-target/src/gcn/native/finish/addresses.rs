@@ -21,7 +21,7 @@ pub(in crate::gcn::native) fn run(
     for block in function.block_ids() {
         // The bytes since the program counter was read, and the halves of the distance that are still to come.
         let (mut bytes, mut halves) = (0, 0);
-        for position in 0..function.block(block).instructions.len() {
+        for position in 0..function.visit(block).instructions.len() {
             let instruction = function.block(block).instructions[position];
             let is_distance =
                 |it: &Operand| matches!(it, Operand::Symbol(it) if is_relative(it.relocation));

@@ -61,7 +61,7 @@ fn open(function: &mut MachineFunction, block: BlockId, saved: Option<&[bool]>) 
     let is_saved =
         |it: &Operand| it.virtual_use().zip(saved).is_some_and(|(it, saved)| saved[it.index()]);
     let mut found = SmallVec::<[usize; 2]>::new();
-    let code = &function.block(block).instructions;
+    let code = &function.visit(block).instructions;
     for (position, instruction) in code.iter().enumerate() {
         let operands = instruction.operands(function);
         if matches!(shape(instruction.opcode).role, Role::MeetLanes | Role::SwitchSides) {

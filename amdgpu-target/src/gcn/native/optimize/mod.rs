@@ -82,8 +82,7 @@ impl Optimizer<'_> {
         self.epoch += 1;
         self.numbering.forget_flag();
         self.function.switch_to(block);
-        self.function.visit(block);
-        let mut phis = std::mem::take(&mut self.function.block_mut(block).phis);
+        let mut phis = std::mem::take(&mut self.function.visit_mut(block).phis);
         phis.retain(|phi| self.keeps_phi(phi));
         let code = self.function.block_mut(block);
         code.phis = phis;
@@ -114,7 +113,7 @@ impl Optimizer<'_> {
     fn feed_phis(&mut self, block: BlockId) {
         // Every block is complete, so all new instructions are late.
         self.block = BlockId(u32::MAX);
-        for index in 0..self.function.block(block).phis.len() {
+        for index in 0..self.function.visit(block).phis.len() {
             let phi = self.function.block(block).phis[index];
             let result = phi.operands(self.function)[0].as_virtual().expect("a `PHI` has a result");
             self.function.set_place(phi.place);

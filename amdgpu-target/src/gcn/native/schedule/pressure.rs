@@ -80,7 +80,7 @@ impl<'a> Lives<'a> {
                 }
             }
         }
-        for phi in function.blocks().iter().flat_map(|it| &it.phis) {
+        for phi in function.block_ids().flat_map(|it| &function.visit(it).phis) {
             for pair in phi.operands(function)[1..].chunks_exact(2) {
                 if let (Some(input), Operand::Block(from)) = (pair[0].as_virtual(), pair[1]) {
                     extend(&mut lives[input.index()], from, flow.rank(from) + 1);
