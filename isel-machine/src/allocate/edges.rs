@@ -5,7 +5,7 @@ use super::{Allocator, Birth, Entry, Exit};
 use crate::Error;
 use crate::error::Result;
 use crate::flow::{Graph, retarget};
-use isel_runtime::{BlockId, Edge, LaneEdge, MachineInst, Operand, Probability};
+use isel_runtime::{BlockId, Edge, LaneEdge, MachineInst, Operand, Probability, VirtReg};
 use rustc_hash::FxHashMap;
 
 impl Allocator<'_> {
@@ -52,27 +52,38 @@ impl Allocator<'_> {
     /// One sweep from the last block to the first meets nearly all, in the order in which they lie in memory.
     fn find_needed_entries(&mut self) {
         let mut pending = Vec::new();
-        for swept in (0..self.entries.len()).rev() {
-            pending.extend(self.entries[swept].is_needed.then_some(swept));
-            while let Some(entry) = pending.pop() {
-                let Entry { value, block, .. } = self.entries[entry];
-                if self.live.values[value.index()].start == self.live.blocks[block.index()].start {
-                    continue;
+        for &block in self.flow.order.iter().rev() {
+            for swept in self.blocks[block.index()].entries.clone().rev() {
+                pending.extend(self.entries[swept].is_needed.then_some((swept, block)));
+                while let Some((entry, block)) = pending.pop() {
+                    self.need_in_predecessors(self.entries[entry].value, block, |entry, source| {
+                        pending.extend((entry > swept).then_some((entry, source)))
+                    });
                 }
-                for &source in self.flow.predecessors(self.graph_of(value), block) {
-                    match self.exit_of(source, value) {
-                        None => _ = self.outside(value),
-                        Some(Exit { entry: Some(earlier), .. }) => {
-                            let is_new = !std::mem::replace(
-                                &mut self.entries[earlier.index()].is_needed,
-                                true,
-                            );
-                            pending
-                                .extend(Some(earlier.index()).filter(|&it| is_new && it > swept));
-                        }
-                        Some(_) => {}
+            }
+        }
+    }
+
+    /// Has each predecessor keep a value for a block. Reports the entries that this makes needed.
+    fn need_in_predecessors(
+        &mut self,
+        value: VirtReg,
+        block: BlockId,
+        mut report: impl FnMut(usize, BlockId),
+    ) {
+        if self.live.values[value.index()].start == self.live.blocks[block.index()].start {
+            return;
+        }
+        for &source in self.flow.predecessors(self.graph_of(value), block) {
+            match self.exit_of(source, value) {
+                None => _ = self.outside(value),
+                Some(Exit { entry: Some(earlier), .. }) => {
+                    let earlier = earlier.index(&self.blocks[source.index()]);
+                    if !std::mem::replace(&mut self.entries[earlier].is_needed, true) {
+                        report(earlier, source);
                     }
                 }
+                Some(_) => {}
             }
         }
     }
@@ -120,7 +131,7 @@ impl Allocator<'_> {
             None => this.outside(value),
         };
         for position in entries.clone() {
-            let Entry { value, register, is_needed, .. } = self.entries[position];
+            let Entry { value, register, is_needed } = self.entries[position];
             if is_needed
                 && self.graph_of(value) == graph
                 && live.values[value.index()].start != start

@@ -78,8 +78,8 @@ impl Allocator<'_> {
         self.place_phis(&guides);
         for value in arrivals {
             let Some(register) = self.value(value).home else { continue };
-            self.value_mut(value).entry = Some(EntryId::new(self.entries.len()));
-            self.entries.push(Entry { value, register, is_needed: false, block });
+            self.value_mut(value).entry = Some(EntryId::new(self.entries.len() - first));
+            self.entries.push(Entry { value, register, is_needed: false });
         }
         self.blocks[block.index()].entries = first..self.entries.len();
     }
@@ -138,7 +138,7 @@ impl Allocator<'_> {
         if let Some(own) = self.live.loops[block.index()].filter(|it| it.start == self.position) {
             self.promise(register, own.end);
         }
-        self.entries.push(Entry { value, register, is_needed: true, block });
+        self.entries.push(Entry { value, register, is_needed: true });
     }
 
     fn evict_for_phi(&mut self, phi: VirtReg) -> Option<Reg> {

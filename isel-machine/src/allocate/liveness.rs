@@ -13,9 +13,11 @@ use crate::{Backend, Error};
 use isel_runtime::{BlockId, Lists, MachineFunction, VirtReg};
 use std::cell::OnceCell;
 
-/// The edges that may be followed for each position of the function, and for any one value.
+/// The edges that may be followed for each position of the function, and for each value.
 const STEPS_PER_POSITION: usize = 32;
 const STEPS_PER_VALUE: usize = 16;
+/// The most for any one value. A few that span a huge function would fill the memory, and leave the others wide.
+const MOST_STEPS: usize = 1 << 12;
 /// A use after the current loop counts as so much further away.
 const LOOP_EXIT: u32 = 1 << 16;
 const UNDEFINED: u32 = u32::MAX;
@@ -250,6 +252,7 @@ impl Walk<'_> {
         let mark = value.index() as u32;
         self.pending.clear();
         self.pending.extend(uses);
+        let floor = budget.saturating_sub(MOST_STEPS);
         while let Some((block, is_at_end)) = self.pending.pop() {
             let [at_start, at_end] = &mut self.marks[block.index()];
             if is_at_end && std::mem::replace(at_end, mark) != mark {
@@ -266,8 +269,10 @@ impl Walk<'_> {
                     uses[0].0.0
                 )));
             }
-            let Some(rest) = budget.checked_sub(sources.len()) else { return Ok(false) };
-            *budget = rest;
+            if *budget - floor < sources.len() {
+                return Ok(false);
+            }
+            *budget -= sources.len();
             self.pending.extend(sources.iter().map(|&source| (source, true)));
         }
         Ok(true)

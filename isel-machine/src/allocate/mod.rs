@@ -28,7 +28,7 @@ use crate::{Backend, Error};
 use isel_runtime::{BlockId, MachineFunction, MachineInst, RegClassId, SubRegIndex, VirtReg};
 use liveness::Liveness;
 pub(crate) use orders::Orders;
-use std::num::NonZeroU32;
+use std::num::NonZeroU16;
 
 /// What is known of a value.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ struct Value {
     class: RegClassId,
     /// The register that holds it now.
     home: Option<Reg>,
-    /// Its item in [`Allocator::entries`], while it has been in that register unread since its block began.
+    /// Its entry, while it has been in that register unread since the block began.
     entry: Option<EntryId>,
     /// Its last use in the blocks so far.
     last_use: u32,
@@ -60,7 +60,6 @@ struct Entry {
     register: Reg,
     /// Whether anything reads it there. If not, no edge need bring it.
     is_needed: bool,
-    block: BlockId,
 }
 
 /// A value in a register at the end of a block.
@@ -72,17 +71,18 @@ struct Exit {
     entry: Option<EntryId>,
 }
 
-/// A position in [`Allocator::entries`]. There are dozens for each block, so an optional one takes no more room.
+/// A position among the entries of one block. Each has a register of its own, so it fits where a [`Reg`] does.
 #[derive(Clone, Copy)]
-struct EntryId(NonZeroU32);
+struct EntryId(NonZeroU16);
 
 impl EntryId {
-    fn new(index: usize) -> Self {
-        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    fn new(position: usize) -> Self {
+        Self(NonZeroU16::MIN.saturating_add(position as u16))
     }
 
-    fn index(self) -> usize {
-        self.0.get() as usize - 1
+    /// Its position in [`Allocator::entries`].
+    fn index(self, block: &BlockState) -> usize {
+        block.entries.start + usize::from(self.0.get()) - 1
     }
 }
 
@@ -262,7 +262,12 @@ impl<'a> Allocator<'a> {
     #[inline]
     fn note_read(&mut self, value: VirtReg) {
         if let Some(entry) = self.value_mut(value).entry.take() {
-            self.entries[entry.index()].is_needed = true;
+            self.need(entry);
         }
+    }
+
+    #[inline]
+    fn need(&mut self, entry: EntryId) {
+        self.entries[entry.index(&self.blocks[self.block.index()])].is_needed = true;
     }
 }

@@ -221,7 +221,7 @@ impl Allocator<'_> {
         for (_, value, old, entry) in displaced {
             if let Some(new) = self.refuge(value) {
                 self.occupy(value, new);
-                entry.inspect(|&entry| self.entries[entry.index()].is_needed = true);
+                entry.inspect(|&entry| self.need(entry));
                 moves.push(Move {
                     to: Location::Register(new),
                     from: Location::Register(old),
