@@ -35,9 +35,10 @@ foreach t = [i32, i64] in {
     def : Expansion<(sdiv t:$n, Divisor<t, Signed, "signed", overflows>:$d),
                     (add (sra !if(overflows, (add high, $n), high), (i32 (Signed.Shift $d))),
                          (srl $n, top))>;
-  def : Expansion<(sdiv t:$n, ImmLeaf<t, [{ imm > 1 && bits.is_power_of_two() }]>:$d),
+  def : Expansion<(sdiv t:$n, ImmLeaf<t, [{ imm > 2 && bits.is_power_of_two() }]>:$d),
                   (sra (add $n, (srl (sra $n, top), (i32 (other_bits $d)))),
                        (i32 (divisor_log2 $d)))>;
+  def : Expansion<(sdiv t:$n, 2), (sra (add $n, (srl $n, top)), (i32 1))>;
   def : Expansion<(sdiv t:$n, 1), (t $n)>;
   def : Expansion<(sdiv t:$n, ImmLeaf<t, [{ imm < 0 && !bits.is_power_of_two() }]>:$d),
                   (sub 0, (sdiv $n, (opposite $d)))>;

@@ -39,8 +39,8 @@ mod table;
 mod value_type;
 
 pub use dag::{
-    AtomicOrdering, CondCode, Dag, Extension, MemFlags, MemOperand, NodeFlags, NodeSpec, Results,
-    Symbol, Value,
+    AtomicOrdering, CondCode, Dag, Extension, MemFlags, MemObject, MemOperand, NodeFlags, NodeSpec,
+    Results, Symbol, Value,
 };
 pub use description::{
     Description, InstDesc, InstFlags, InstId, NodeDesc, NodeProperties, OperandDesc,

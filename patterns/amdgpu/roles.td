@@ -131,13 +131,13 @@ foreach dwords = [9, 10, 11, 12, 16, 32] in {
   def : Plays<"SI_INDIRECT_DST_V" # dwords, WriteIndexed>;
 }
 
-// With the instructions for two accesses whose offsets count elements, and 64 elements. The number is an
-// element's bytes.
+// With the instructions for two accesses whose offsets count elements, and 64 elements; and the one that moves their
+// address. The number is an element's bytes.
 def PairedAccess : RoleKind;
 foreach access = ["READ", "WRITE"] in
   foreach width = [32, 64] in
     def : Plays<"DS_" # access # "_B" # width, PairedAccess,
-      ["DS_" # access # "2_B" # width, "DS_" # access # "2ST64_B" # width], !div(width, 8)>;
+      ["DS_" # access # "2_B" # width, "DS_" # access # "2ST64_B" # width, "V_ADD_U32"], !div(width, 8)>;
 
 // These have one instruction each.
 foreach names = [["SI_CALL_ISEL", "CallFunction"], ["SI_RETURN", "ReturnToCaller"], ["tail_call_jump", "JumpToFunction"],

@@ -8,7 +8,7 @@ use isel_runtime::{
 };
 
 /// The flag of a load that no store of the kernel can have come before.
-const NO_CLOBBER: MemFlags = MemFlags::TARGET_1;
+pub(super) const NO_CLOBBER: MemFlags = MemFlags::TARGET_1;
 
 /// The scalar cache sees no store, and ignores the two low bits of an address.
 fn suits_scalar_cache(dag: &Dag, node: Value, memory: &MemOperand) -> bool {

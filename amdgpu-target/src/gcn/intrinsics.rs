@@ -35,7 +35,9 @@ pub(super) fn memory(
     types.for_each_leaf(call.ty, 0, &mut |leaf, _| ty = leaf);
     let align = ty.bytes().next_power_of_two();
     let mut memory = MemOperand::new(ty, flags, types.address_space(pointer.ty)?, align);
-    memory.pointer = Pointer::of(pointer).map(Pointer::number);
+    // A transposing load gives a lane what the pointers of others name.
+    let own = Pointer::of(pointer).filter(|_| effect != MemoryEffect::ReadsPointee);
+    memory.pointer = own.map(Pointer::number);
     Some(memory)
 }
 

@@ -228,6 +228,45 @@ fn many_addresses() -> Result<(), Failed> {
     Ok(())
 }
 
+/// Sums that fill all accumulation registers leave the VGPRs to the loads of their factors.
+fn many_sums() -> Result<(), Failed> {
+    let (mut phis, mut products, mut stores) = (String::new(), String::new(), String::new());
+    for own in 0..16 {
+        phis += &format!(
+            "%sum{own} = phi <16 x float> [zeroinitializer, %entry], [%new{own}, %loop]\n"
+        );
+        products += &format!(
+            "%at{own} = getelementptr [64 x <4 x half>], ptr addrspace(1) %row, i32 {own}
+             %x{own} = load <4 x half>, ptr addrspace(1) %at{own}
+             %new{own} = call <16 x float> @llvm.amdgcn.mfma.f32.32x32x8f16(<4 x half> %x{own}, <4 x half> %x{own},
+                 <16 x float> %sum{own}, i32 0, i32 0, i32 0)\n"
+        );
+        stores += &format!("store volatile <16 x float> %new{own}, ptr addrspace(3) null\n");
+    }
+    let source = format!(
+        r#"define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) "amdgpu-flat-work-group-size"="1,256" {{
+         entry:
+           %lane = call i32 @llvm.amdgcn.workitem.id.x()
+           br label %loop
+         loop:
+           %i = phi i32 [0, %entry], [%next, %loop]
+           {phis}
+           %row = getelementptr [1024 x <4 x half>], ptr addrspace(1) %p, i32 %i, i32 %lane
+           {products}
+           %next = add i32 %i, 1
+           %more = icmp ult i32 %next, %n
+           br i1 %more, label %loop, label %end
+         end:
+           {stores}
+           ret void
+         }}"#
+    );
+    let assembly = String::from_utf8(compile(&source, "gfx942", FileType::Asm)?)?;
+    let (before, _) = assembly.split_once("v_mfma").ok_or("there is no product")?;
+    assert_eq!(before.matches("global_load").count(), 16, "{assembly}");
+    Ok(())
+}
+
 /// Each of some long-lived values fills a tuple in a block of its own. Those tuples can share their registers.
 fn late_splats() -> Result<(), Failed> {
     let mut source = "define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) {\n".to_owned();
@@ -252,9 +291,10 @@ fn late_splats() -> Result<(), Failed> {
     Ok(())
 }
 
-pub fn trials() -> [Trial; 7] {
+pub fn trials() -> [Trial; 8] {
     [
         Trial::test("native::many_addresses", many_addresses),
+        Trial::test("native::many_sums", many_sums),
         Trial::test("native::late_splats", late_splats),
         with_tools(Trial::test("native::linked_alone", linked_alone), &TOOLS),
         with_tools(Trial::test("native::loadable_object", loadable_object), &TOOLS),

@@ -1,10 +1,12 @@
 //! Builds loads, stores, atomics and fences.
 
 use super::{Builder, Leaves, Result};
+use crate::analysis::Origin;
 use crate::ir::{Access, Instruction, Op, Operand, TypeId};
 use crate::{Build, Pointer, Target};
 use isel_runtime::{
-    AtomicOrdering, CondCode, MemFlags, MemOperand, NodeSpec, Opcode, Refusal, Value, ValueType,
+    AtomicOrdering, CondCode, MemFlags, MemObject, MemOperand, NodeSpec, Opcode, Refusal, Value,
+    ValueType,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -66,9 +68,24 @@ impl<T: Target> Builder<'_, '_, '_, T> {
             access.align.unwrap_or(types.align(ty)),
         );
         whole.pointer = Pointer::of(pointer).map(Pointer::number);
+        whole.object = self.object_of(pointer);
         (whole.ordering, whole.failure_ordering) = (access.ordering, access.failure_ordering);
         whole.scope = access.scope.0;
         whole
+    }
+
+    fn object_of(&self, pointer: Operand) -> MemObject {
+        let (signature, body) = (&self.cx.function.signature, self.state.body);
+        match Origin::of(self.cx.module, signature, body, pointer) {
+            Origin::Own(object) => match body[object].op {
+                Op::Argument(index) => {
+                    index.try_into().map_or(MemObject::Unknown, MemObject::Argument)
+                }
+                _ => MemObject::Other,
+            },
+            Origin::Variable(_) | Origin::Outside => MemObject::Other,
+            Origin::Unknown => MemObject::Unknown,
+        }
     }
 
     fn load(

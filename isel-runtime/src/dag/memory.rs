@@ -53,6 +53,24 @@ bitflags::bitflags! {
     }
 }
 
+/// The memory that a pointer is computed from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MemObject {
+    /// That of the `noalias` argument at this position.
+    Argument(u8),
+    /// That of no such argument.
+    Other,
+    /// Any.
+    Unknown,
+}
+
+impl MemObject {
+    /// Whether a store to one cannot change the other.
+    pub fn is_apart_from(self, other: Self) -> bool {
+        self != other && self != Self::Unknown && other != Self::Unknown
+    }
+}
+
 /// A memory access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -71,6 +89,8 @@ pub struct MemOperand {
     pub pointer: Option<u32>,
     /// The distance in bytes from that pointer.
     pub offset: u32,
+    /// What that pointer is computed from.
+    pub object: MemObject,
     /// The ordering, or that of a compare-and-swap that succeeds.
     pub ordering: AtomicOrdering,
     /// The ordering of a compare-and-swap that fails.
@@ -90,6 +110,7 @@ impl MemOperand {
             base_align: align,
             pointer: None,
             offset: 0,
+            object: MemObject::Unknown,
             ordering: AtomicOrdering::NotAtomic,
             failure_ordering: AtomicOrdering::NotAtomic,
             scope: 0,

@@ -15,7 +15,7 @@ mod verify;
 
 pub use build::NodeSpec;
 pub use cond_code::CondCode;
-pub use memory::{AtomicOrdering, Extension, MemFlags, MemOperand};
+pub use memory::{AtomicOrdering, Extension, MemFlags, MemObject, MemOperand};
 
 use crate::{BlockId, Description, NodeProperties, Opcode, Register, ValueType};
 use smallvec::SmallVec;

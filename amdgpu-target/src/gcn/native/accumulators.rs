@@ -43,14 +43,19 @@ fn sum_position(instruction: &MachineInst) -> Option<usize> {
     apart_product(instruction.opcode).and_then(|it| desc(it.id).operand_named("sum"))
 }
 
-pub(super) fn run(function: &mut MachineFunction) {
+/// Tells whether any sum has moved, and so left its VGPRs to other values.
+pub(super) fn run(function: &mut MachineFunction) -> bool {
     let plan = &Facts::of(function).plan;
     let excess = (plan.vector_pressure + LOST_VGPRS).saturating_sub(plan.max_vgprs);
     let room = free_agprs(function).len() as u32;
     if excess == 0 || room == 0 || function.frame.has_calls || plan.has_whole_wave {
-        return;
+        return false;
     }
-    for value in choose(function, room) {
+    let chosen = choose(function, room);
+    if chosen.is_empty() {
+        return false;
+    }
+    for value in chosen {
         let count = dwords(function.class_of(value));
         function.set_class(value, usual_class(Bank::Accumulator, count));
     }
@@ -60,6 +65,7 @@ pub(super) fn run(function: &mut MachineFunction) {
             add(function, instruction);
         }
     }
+    true
 }
 
 /// The values of as many webs as fit into `room` registers, if each has one value at a time.

@@ -152,7 +152,10 @@ pub(super) fn passes(subtarget: &Subtarget) -> Vec<Pass<Native>> {
         Pass { name: "pairs", run: |_, _, it| always(it, pairs::run) },
         Pass { name: "whole-wave", run: |_, _, it| whole_wave::mark(it) },
         Pass { name: "schedule", run: |_, _, it| in_flow(it, schedule::run) },
-        Pass { name: "accumulators", run: |_, _, it| always(it, accumulators::run) },
+        Pass {
+            name: "accumulators",
+            run: |_, _, it| if accumulators::run(it) { in_flow(it, schedule::run) } else { Ok(()) },
+        },
         Pass { name: "tuples", run: |_, _, it| in_flow(it, tuples::run) },
         Pass {
             name: "constrain",

@@ -16,6 +16,14 @@ define i32 @signed_by_three(i32 %a) {
   ret i32 %r
 }
 
+; CHECK-LABEL: halved:
+; CHECK-NOT: v_ashr
+; CHECK: v_lshrrev_b32_e32 v{{[0-9]+}}, 31, v0
+define i32 @halved(i32 %a) {
+  %r = sdiv i32 %a, 2
+  ret i32 %r
+}
+
 ; CHECK-LABEL: long_remainder:
 ; CHECK: 0x5f7ffffc
 define i64 @long_remainder(i64 %a, i64 %b) {

@@ -1,10 +1,11 @@
 //! What each instruction of a block must wait for.
 
+use crate::gcn::access::NO_CLOBBER;
 use crate::gcn::code::{OperandExt, desc};
 use crate::gcn::native::pieces::is_exec;
 use crate::gcn::native::shape::shape;
 use crate::gcn::registers::{Bank, dwords};
-use crate::gcn::{reg, traits};
+use crate::gcn::{reg, space, traits};
 use isel_runtime::{InstFlags, MachineFunction, MachineInst, MemFlags, NodeFlags, RegFlags};
 
 /// The LDS, private memory, and the rest.
@@ -82,9 +83,11 @@ fn kind(function: &MachineFunction, instruction: &MachineInst) -> Kind {
     let Some(result) = result.filter(|_| !is_fixed && !shape.reads_m0) else {
         return Kind::Barrier;
     };
-    let before = if memory.flags.contains(MemFlags::INVARIANT) { 0 } else { spaces };
+    let is_constant = memory.flags.contains(MemFlags::INVARIANT)
+        || matches!(memory.address_space, space::CONSTANT | space::CONSTANT_32);
+    let before = if is_constant { 0 } else { spaces };
     // That no store comes before a load says nothing of those that follow it.
-    let is_unclobbered = shape.has(traits::SMEM) && memory.flags.contains(MemFlags::TARGET_1);
+    let is_unclobbered = memory.flags.contains(NO_CLOBBER);
     let bank = usize::from(Bank::of(function, result) != Bank::Scalar);
     let is_tied = desc(instruction.opcode).operands.iter().any(|it| it.tied_to.is_some());
     let size = if is_tied { 0 } else { dwords(function.class_of(result)) };

@@ -5,6 +5,7 @@
 //! A load takes along what computes its address. Loads that arrive at one place come in a row, after all
 //! their addresses, and so make a clause. On RDNA, chains of arithmetic then take turns.
 
+mod aliases;
 mod graph;
 mod interleave;
 mod pressure;
@@ -56,19 +57,20 @@ pub(super) fn run(function: &mut MachineFunction, flow: &Flow<BlockId>) {
     (plan.scalar_pressure, plan.vector_pressure) = (most[0].max(scalars).into(), most[1].into());
     // What the function needs somewhere, it has everywhere.
     let budget = [scalars, vector_budget(most[1], plan.max_vgprs as u16)];
-    let max_vgprs = plan.max_vgprs as u16;
+    let (max_vgprs, mut aliases) = (plan.max_vgprs as u16, aliases::Aliases::default());
     for (&block, peak) in flow.order.iter().zip(&mut peaks) {
         let code = &function.visit(block).instructions;
         if !code.iter().skip(1).any(|it| shape(it.opcode).flags.contains(InstFlags::MAY_LOAD)) {
             continue;
         }
         graph.build(function, code);
+        let floors = aliases.floors(function, &graph, code);
         let allowed = pressure::max(*peak, [budget[0] + 12, budget[1] + 4]);
         // The addresses that move up may live longer than was reckoned.
         let lower = budget.map(|it| it * 3 / 4);
         for (budget, batch) in [(budget, u32::MAX), (lower, u32::MAX), (budget, 8), (lower, 1)] {
             lives.profile(function, block, code, &mut profile);
-            hoist_loads(&graph, code, &mut profile, budget, batch, &mut new);
+            hoist_loads((&graph, floors), code, &mut profile, budget, batch, &mut new);
             let reached = lives.profile(function, block, &new, &mut profile);
             if pressure::max(reached, allowed) == allowed {
                 std::mem::swap(&mut function.block_mut(block).instructions, &mut new);
@@ -99,7 +101,7 @@ fn vector_budget(needed: u16, limit: u16) -> u16 {
 
 /// The addresses of `batch` loads that move to one place come before the first of those.
 fn hoist_loads(
-    graph: &Graph,
+    (graph, floors): (&Graph, &[u32]),
     code: &[MachineInst],
     profile: &mut [Pressure],
     budget: Pressure,
@@ -110,7 +112,7 @@ fn hoist_loads(
     let mut ready = Vec::<(u32, u32)>::with_capacity(graph.nodes.len());
     // For each node: where it goes, its turn among those that go there, and its number.
     let mut keys = Vec::<(u32, u64, u32)>::with_capacity(graph.nodes.len());
-    let (mut floor, mut stored, mut loads) = (0, [0; graph::SPACES], 0);
+    let (mut floor, mut loads) = (0, 0);
     for (number, node) in (0..).zip(&graph.nodes) {
         let inputs = graph.inputs(node).iter().map(|&it| ready[it as usize]);
         let (earliest, level) =
@@ -118,10 +120,8 @@ fn hoist_loads(
         let mut key = (node.start, u64::MAX, number);
         ready.push(match node.kind {
             Kind::Movable => (earliest, level),
-            Kind::Load { after, bank, size, .. } => {
-                let stores =
-                    (0..graph::SPACES).filter(|it| after >> it & 1 != 0).map(|it| stored[it]);
-                let lowest = (stores.fold(earliest, u32::max) as usize)
+            Kind::Load { bank, size, .. } => {
+                let lowest = (earliest.max(floors[number as usize]) as usize)
                     .max((node.start as usize).saturating_sub(REACH));
                 let passed = profile[lowest..node.start as usize].iter().rev();
                 let count = passed.take_while(|it| it[bank] + size <= budget[bank]).count() as u32;
@@ -133,12 +133,7 @@ fn hoist_loads(
                 loads += 1;
                 (target, level + 1)
             }
-            Kind::Fixed { spaces } => {
-                (0..graph::SPACES)
-                    .filter(|it| spaces >> it & 1 != 0)
-                    .for_each(|it| stored[it] = node.end);
-                (node.end, 0)
-            }
+            Kind::Fixed { .. } => (node.end, 0),
             Kind::Barrier => {
                 floor = node.end;
                 (node.end, 0)

@@ -8,7 +8,7 @@ use crate::gcn::registers::{Bank, dwords};
 use isel_codegen::analysis::Flow;
 use isel_runtime::{BlockId, MachineFunction, MachineInst, Operand, VirtReg};
 
-/// The scalar and the vector dwords.
+/// The SGPRs and the VGPRs. Accumulation registers are apart from both.
 pub(super) type Pressure = [u16; 2];
 
 /// The most loops round a use that are looked at.
@@ -41,8 +41,9 @@ impl<'a> Lives<'a> {
     pub fn new(function: &MachineFunction, flow: &'a Flow<BlockId>) -> Self {
         let life = |register| {
             let class = function.class_of(register);
-            let bank = u8::from(Bank::of_class(class) != Bank::Scalar);
-            Life { bank, dwords: dwords(class) as u8, ..Life::default() }
+            let bank = Bank::of_class(class);
+            let dwords = if bank == Bank::Accumulator { 0 } else { dwords(class) as u8 };
+            Life { bank: u8::from(bank != Bank::Scalar), dwords, ..Life::default() }
         };
         let (mut lives, count): (Vec<_>, _) =
             (function.registers().map(life).collect(), flow.order.len());
