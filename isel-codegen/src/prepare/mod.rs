@@ -4,6 +4,7 @@
 mod address_spaces;
 mod atomics;
 mod bulk_memory;
+mod carries;
 mod convergence;
 mod counted_loop;
 mod dead_code;
@@ -33,6 +34,7 @@ mod wide_division;
 pub use address_spaces::infer_address_spaces;
 pub use atomics::{PartOfWord, updated_value};
 pub use bulk_memory::expand_bulk_memory;
+pub use carries::mark_sums_without_carry;
 pub use convergence::remove_convergence_tokens;
 pub use counted_loop::CountedLoop;
 pub use dead_code::remove_dead_code;

@@ -281,3 +281,64 @@ fn queries_get_answers() {
 fn variable_arguments_go_through_memory() {
     check_file("variadic", |module, _| passes::pass_variadic_in_memory(module, 4));
 }
+
+/// Writes a random `i32` of `%x` and `%id`. Gives its name, and its value for each pair of those.
+fn bit_field(
+    rng: &mut Rng,
+    depth: u32,
+    inputs: &[[u32; 2]],
+    lines: &mut String,
+) -> (String, Vec<u32>) {
+    let constant = |bits: u32| ((bits as i32).to_string(), vec![bits; inputs.len()]);
+    if depth == 0 {
+        return match rng.usize(..3) {
+            2 => constant(rng.u32(..8) << rng.u32(..32)),
+            at => (["%x", "%id"][at].to_owned(), inputs.iter().map(|it| it[at]).collect()),
+        };
+    }
+    let op = rng.choice(["and", "or", "xor", "add", "shl", "lshr"]).unwrap();
+    let (depths, amount) = ([rng.u32(..depth), rng.u32(..depth)], rng.u32(..32));
+    let left = bit_field(rng, depths[0], inputs, lines);
+    let right =
+        if op.contains("sh") { constant(amount) } else { bit_field(rng, depths[1], inputs, lines) };
+    let apply = |(a, b): (u32, u32)| match op {
+        "and" => a & b,
+        "or" => a | b,
+        "xor" => a ^ b,
+        "add" => a.wrapping_add(b),
+        "shl" => a << b,
+        _ => a >> b,
+    };
+    let name = format!("%v{}", lines.len());
+    *lines += &format!("  {name} = {op} i32 {}, {}\n", left.0, right.0);
+    (name, left.1.into_iter().zip(right.1).map(apply).collect())
+}
+
+#[test]
+fn marked_sums_carry_no_bit() {
+    let mut marked = 0;
+    for seed in 0..3000 {
+        let mut rng = Rng::with_seed(seed);
+        let (highest, mut lines) = (rng.u32(..1024) >> rng.u32(..10), String::new());
+        let mut inputs = vec![[u32::MAX, highest]];
+        inputs.resize_with(32, || [rng.u32(..), rng.u32(..=highest)]);
+        let [left, right] = [3, 1].map(|depth| bit_field(&mut rng, depth, &inputs, &mut lines));
+        let source = format!(
+            "declare i32 @id()\ndefine i64 @f(i32 %x) {{\n  %id = call i32 @id()\n{lines}  %sum = add i32 {}, {}\n  \
+             %wide = sext i32 %sum to i64\n  ret i64 %wide\n}}\n",
+            left.0, right.0
+        );
+        let mut module = crate::read(&source);
+        module.edit_body(module.find_global("f").unwrap(), |_, body| {
+            passes::mark_sums_without_carry(body, |_, _| Some(highest.into()))
+        });
+        if module.to_string().contains("add nuw nsw") {
+            marked += 1;
+            assert!(
+                left.1.iter().zip(right.1).all(|(a, b)| a & b == 0),
+                "with {highest}:\n{source}"
+            );
+        }
+    }
+    assert!(marked > 100, "{marked}");
+}

@@ -11,6 +11,7 @@ use crate::gcn::subtarget::Os;
 use crate::gcn::{
     Features, Generation, RegClass, Subtarget, node, occupancy, reg, settings, space,
 };
+use isel_codegen::ir::{Global, Module};
 use isel_codegen::{Build, Context};
 use isel_runtime::{MemFlags, MemOperand, NodeSpec, Opcode, PhysReg, Refusal, Value, ValueType};
 use smallvec::SmallVec;
@@ -33,6 +34,25 @@ pub(in crate::gcn) enum Input {
 }
 
 impl Input {
+    pub fn read_by(intrinsic: Opcode) -> Option<Self> {
+        Some(match intrinsic {
+            node::int_amdgcn_workitem_id_x => Self::Workitem(0),
+            node::int_amdgcn_workitem_id_y => Self::Workitem(1),
+            node::int_amdgcn_workitem_id_z => Self::Workitem(2),
+            node::int_amdgcn_workgroup_id_x => Self::Workgroup(0),
+            node::int_amdgcn_workgroup_id_y => Self::Workgroup(1),
+            node::int_amdgcn_workgroup_id_z => Self::Workgroup(2),
+            node::int_amdgcn_dispatch_ptr => Self::Dispatch,
+            node::int_amdgcn_dispatch_id => Self::DispatchId,
+            node::int_amdgcn_queue_ptr => Self::Queue,
+            node::int_amdgcn_kernarg_segment_ptr => Self::Arguments,
+            node::int_amdgcn_implicitarg_ptr => Self::ImplicitArguments,
+            node::int_amdgcn_implicit_buffer_ptr => Self::ImplicitBuffer,
+            node::int_amdgcn_lds_kernel_id => Self::KernelId,
+            _ => return None,
+        })
+    }
+
     /// Its key in MIR's `argumentInfo`.
     pub fn name(self) -> &'static str {
         match self {
@@ -143,15 +163,17 @@ fn is_wanted(context: &Context<'_>, input: Input) -> bool {
     !context.function.signature.attributes.has(input.waiver())
 }
 
-pub(super) fn has_queue_register(module: &isel_codegen::ir::Module) -> bool {
+pub(super) fn has_queue_register(module: &Module) -> bool {
     module.flag("amdhsa_code_object_version").is_some_and(|version| version < 500)
 }
 
 /// The highest id that a work-item can have along an axis.
-fn max_workitem(context: &Context<'_>, axis: u8) -> u64 {
-    let required = context.module.attached(context.global.attachments, "reqd_work_group_size");
-    let flat =
-        || occupancy::stated_workgroup_size(&context.function.signature.attributes).map(u64::from);
+pub fn max_workitem(module: &Module, function: &Global, axis: u8) -> u64 {
+    let required = module.attached(function.attachments, "reqd_work_group_size");
+    let flat = || {
+        occupancy::stated_workgroup_size(&function.as_function()?.signature.attributes)
+            .map(u64::from)
+    };
     let size = required
         .filter(|sizes| sizes.len() == 3)
         .and_then(|sizes| sizes[usize::from(axis)].as_int());
@@ -306,7 +328,8 @@ impl Abi {
                 }
             }
             let is_read = |&axis: &u8| {
-                is_wanted(context, Input::Workitem(axis)) && max_workitem(context, axis) > 0
+                is_wanted(context, Input::Workitem(axis))
+                    && max_workitem(context.module, context.global, axis) > 0
             };
             let last = (1..3).rfind(is_read).unwrap_or(0);
             let shared = (subtarget.has(Features::PACKED_TID) && last > 0).then_some(reg::VGPR0);
@@ -336,23 +359,10 @@ impl Abi {
         context: &mut Context<'_>,
         node: Value,
     ) -> Result<Option<Value>, Refusal> {
-        let input = match context.dag.opcode(node) {
-            node::int_amdgcn_workitem_id_x => Input::Workitem(0),
-            node::int_amdgcn_workitem_id_y => Input::Workitem(1),
-            node::int_amdgcn_workitem_id_z => Input::Workitem(2),
-            node::int_amdgcn_workgroup_id_x => Input::Workgroup(0),
-            node::int_amdgcn_workgroup_id_y => Input::Workgroup(1),
-            node::int_amdgcn_workgroup_id_z => Input::Workgroup(2),
-            node::int_amdgcn_dispatch_ptr => Input::Dispatch,
-            node::int_amdgcn_dispatch_id => Input::DispatchId,
-            node::int_amdgcn_queue_ptr => Input::Queue,
-            node::int_amdgcn_kernarg_segment_ptr => Input::Arguments,
-            node::int_amdgcn_implicitarg_ptr => Input::ImplicitArguments,
-            node::int_amdgcn_implicit_buffer_ptr => Input::ImplicitBuffer,
-            node::int_amdgcn_lds_kernel_id => Input::KernelId,
-            node::int_returnaddress => return Ok(self.return_address(context, node)),
-            _ => return Ok(None),
-        };
+        if context.dag.opcode(node) == node::int_returnaddress {
+            return Ok(self.return_address(context, node));
+        }
+        let Some(input) = Input::read_by(context.dag.opcode(node)) else { return Ok(None) };
         // Reading an input after promising not to has no defined result.
         let (waived, ty) = (!is_wanted(context, input), context.dag.ty(node));
         let value =
@@ -389,7 +399,7 @@ impl Abi {
             matches!(self.convention, Convention::Shader(stage) if stage != Stage::Compute);
         match input {
             Input::Workitem(axis) => {
-                let highest = max_workitem(context, axis);
+                let highest = max_workitem(context.module, context.global, axis);
                 if highest == 0 {
                     return Some(context.dag.word(0));
                 }

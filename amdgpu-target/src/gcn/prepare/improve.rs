@@ -2,7 +2,7 @@
 //!
 //! They leave alone a module that llc has prepared. Its masks of lanes tie each instruction to its block.
 
-use crate::gcn::abi::{Convention, Stage};
+use crate::gcn::abi::{Convention, Input, Stage, max_workitem};
 use crate::gcn::{Bound, Gcn, Generation, Subtarget, TABLES, access, address_space_facts, space};
 use isel_codegen::analysis::{AddressSpaces, Effects, Flow, PartlyUndefined, Uniformity, Uses};
 use isel_codegen::ir::{Body, GlobalId, Instruction, Module, Op, Signature};
@@ -123,8 +123,14 @@ pub(super) fn infer_spaces(target: &Bound<Gcn>, module: &mut Module) {
 /// A flat access takes its aperture from its base, and older hardware checks the base against the bounds.
 pub(super) fn split_offsets(target: &Bound<Gcn>, module: &mut Module) {
     let mut subtargets = Subtargets(&target.0, None);
-    each(target, module, |module, id, body, _| {
+    each(target, module, |module, id, body, effects| {
         let Some(generation) = subtargets.of(module, id).map(|it| it.generation) else { return };
+        generic::mark_sums_without_carry(body, |body, call| {
+            match Input::read_by(effects.intrinsics.target_opcode(body, call)?)? {
+                Input::Workitem(axis) => Some(max_workitem(module, module.global(id), axis)),
+                _ => None,
+            }
+        });
         generic::split_offsets(module, body, |it| match it {
             space::GLOBAL | space::CONSTANT => true,
             space::LOCAL => generation > Generation::Gfx6,
